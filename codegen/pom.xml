@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lanework</groupId>
+    <artifactId>lanework-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>lanework-codegen</artifactId>
+  <description>Expands kernel templates and unrolls sorting networks at build time; not published</description>
+</project>

@@ -1,0 +1,194 @@
+package io.lanework.codegen;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Expands the macros of one generated class. Indexes count elements.
+ *
+ * <ul>
+ *   <li>{@code $pin(a, b);} pins the class of segments, and vanishes for arrays.
+ *   <li>{@code $get(data, i)}, {@code $set(data, i, value)}, {@code $load(data, i)} and {@code $store(data, i, vector)}
+ *       access the variant's type and storage. With the suffix {@code Int} or {@code Long} they access a segment of
+ *       that type. {@code $loadWide} and {@code $storeWide} move the type in long lanes, as {@code $loadWideInt} does.
+ *   <li>{@code $define(name, a, b, expression);}, defines {@code $name(a, b)}. For statements, the last argument is
+ *       {@code () -> { ... }}. An initializer block that holds only definitions vanishes.
+ *   <li>{@code $toInts(vector)} keeps the low 32 bits of each lane.
+ *   <li>{@code $drillData(segment)} gives the first 4 KiB of a segment in the variant's storage.
+ *   <li>{@code $sortNetwork(4);} sorts the vectors {@code v0} to {@code v3} as one sequence. {@code $bitonicNetwork}
+ *       does so for a bitonic sequence, and {@code $taggedBitonicNetwork} for long keys that tags {@code t0}... follow
+ *       and break the ties of. Their shuffles become constants at the end of the class.
+ * </ul>
+ */
+final class Macros {
+    private static final Pattern CALL = Pattern.compile("\\$(\\w+)\\(");
+    private static final Pattern ACCESS = Pattern.compile("(get|set|load|store)(Wide)?(Int|Long)?");
+    private static final List<String> IMPORTS = List.of(
+            "io.lanework.kernels.internal.Segments",
+            "io.lanework.kernels.internal.simd.Species",
+            "java.lang.foreign.MemorySegment",
+            "jdk.incubator.vector.DoubleVector",
+            "jdk.incubator.vector.FloatVector",
+            "jdk.incubator.vector.IntVector",
+            "jdk.incubator.vector.LongVector",
+            "jdk.incubator.vector.VectorMask",
+            "jdk.incubator.vector.VectorOperators",
+            "jdk.incubator.vector.VectorShuffle");
+
+    /**
+     * Macros parenthesize their arguments; a constant times a lane count cannot overflow; and a scalar kernel names its
+     * vector subclass only in a lambda that runs after both are initialized.
+     */
+    private static final String NO_FAULTS_HERE =
+            "@SuppressWarnings({\"UnnecessaryParentheses\", \"NarrowCalculation\", \"ClassInitializationDeadlock\"})";
+
+    private final Map<String, List<String>> definitions = new HashMap<>();
+    private final Variables variant;
+    private final List<String> constants = new ArrayList<>();
+
+    Macros(Variables variant) {
+        this.variant = variant;
+    }
+
+    String expandFile(String source) {
+        StringBuilder file = new StringBuilder();
+        // An expansion that ends in its own semicolon leaves the template's behind as an empty statement.
+        file.append(expand(source).replaceAll("(?m)^ *;\n", "").replaceAll("(?m)^ *static \\{(\\s|//.*)*}\n", ""));
+        for (String constant : constants) {
+            file.insert(file.lastIndexOf("}"), "\n    private static final " + constant + ";\n");
+        }
+        int afterPackage = file.indexOf("\n\n", file.indexOf("\npackage ")) + 2;
+        for (String type : IMPORTS.reversed()) {
+            String simpleName = type.substring(type.lastIndexOf('.') + 1);
+            if (Pattern.compile("\\b" + simpleName + "\\b").matcher(file).find() && file.indexOf(type + ";") < 0) {
+                file.insert(afterPackage, "import " + type + ";\n");
+            }
+        }
+        return file.toString().replaceFirst("(?m)^(\\w+ )*class ", NO_FAULTS_HERE + "\n$0");
+    }
+
+    private String expand(String text) {
+        StringBuilder result = new StringBuilder();
+        Matcher call = CALL.matcher(text);
+        int done = 0;
+        while (call.find(done)) {
+            result.append(text, done, call.start());
+            List<String> arguments = new ArrayList<>();
+            done = readArguments(text, call.end(), arguments);
+            String indent = " ".repeat(call.start() - text.lastIndexOf('\n', call.start()) - 1);
+            result.append(apply(call.group(1), arguments).replace("\n", "\n" + indent));
+        }
+        return result.append(text, done, text.length()).toString();
+    }
+
+    /** Collects the expanded arguments that begin at {@code start}, and returns the position after them. */
+    private int readArguments(String text, int start, List<String> arguments) {
+        int depth = 0;
+        for (int at = start; ; at++) {
+            char c = text.charAt(at);
+            if (depth == 0 && (c == ',' || c == ')')) {
+                arguments.add(expand(text.substring(start, at).strip()));
+                start = at + 1;
+                if (c == ')') {
+                    return start;
+                }
+            }
+            depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+        }
+    }
+
+    private String apply(String macro, List<String> arguments) {
+        Matcher access = ACCESS.matcher(macro);
+        if (access.matches()) {
+            Variables element = access.group(3) == null
+                    ? variant
+                    : Variables.NONE.with("type", access.group(3).equals("Int") ? "int" : "long");
+            boolean widened = access.group(2) != null && element.satisfy("type=int");
+            String pattern = widened ? wideAccess(access.group(1)) : access(access.group(1), element);
+            String index = parenthesized(arguments.get(1));
+            return element.substitute(pattern).formatted(arguments.getFirst(), index, arguments.getLast());
+        }
+        StringBuilder code = new StringBuilder();
+        switch (macro) {
+            case "pin" -> {
+                if (variant.satisfy("storage=segment")) {
+                    arguments.forEach(name -> code.append(name + " = Segments.pin(" + name + ");\n"));
+                }
+            }
+            case "toInts" ->
+                code.append(
+                        variant.satisfy("type=int")
+                                ? arguments.getFirst()
+                                : "((IntVector) " + arguments.getFirst()
+                                        + ".convertShape(VectorOperators.L2I, Species.HALF_INTS, 0))");
+            case "drillData" -> {
+                String copy = ".asSlice(0, 4096).toArray(java.lang.foreign.ValueLayout.JAVA_";
+                String conversion = variant.byStorage("", copy + "$TYPE$)", copy + "$FLOAT$)");
+                code.append(arguments.getFirst()).append(variant.substitute(conversion));
+            }
+            case "sortNetwork" -> network(variant, arguments, false, code).sort();
+            case "bitonicNetwork" -> network(variant, arguments, false, code).sortBitonic();
+            case "taggedBitonicNetwork" ->
+                network(variant.with("type", "long"), arguments, true, code).sortBitonic();
+            case "define" -> definitions.put(arguments.getFirst(), arguments.subList(1, arguments.size()));
+            default -> code.append(applyDefined(macro, arguments));
+        }
+        return code.toString();
+    }
+
+    private String applyDefined(String macro, List<String> arguments) {
+        List<String> definition = definitions.get(macro);
+        if (definition == null || definition.size() != arguments.size() + 1) {
+            throw new IllegalArgumentException("no macro $" + macro + " takes " + arguments);
+        }
+        String body = definition.getLast().replaceFirst("(?s)^\\(\\) -> (.*)", "$1\n");
+        return Pattern.compile("\\w+").matcher(body).replaceAll(word -> {
+            int parameter = definition.subList(0, arguments.size()).indexOf(word.group());
+            return parameter < 0 ? word.group() : parenthesized(arguments.get(parameter));
+        });
+    }
+
+    private static String parenthesized(String expression) {
+        return expression.matches("\\w+") ? expression : "(" + expression + ")";
+    }
+
+    private Network network(Variables lane, List<String> arguments, boolean tagged, StringBuilder code) {
+        int lanes = Integer.parseInt(lane.get("bits")) / 8 / Integer.parseInt(lane.get("bytes"));
+        int registers = Integer.parseInt(arguments.getFirst());
+        return new Network(registers, lanes, new VectorCode(lane, tagged, constants, code));
+    }
+
+    private static String access(String verb, Variables element) {
+        return switch (verb) {
+            case "get" ->
+                element.byStorage(
+                        "%s.get(Segments.$TYPE$, %s * $bytes$L)",
+                        "%s[(int) %s]", "$Float$.$float$ToRaw$Type$Bits(%s[(int) %s])");
+            case "set" ->
+                element.byStorage(
+                        "%s.set(Segments.$TYPE$, %s * $bytes$L, %s)",
+                        "%s[(int) %s] = %s", "%s[(int) %s] = $Float$.$type$BitsTo$Float$(%s)");
+            case "load" ->
+                element.byStorage(
+                        "$Vector$.fromMemorySegment($SPECIES$, %s, %s * $bytes$L, Segments.ORDER)",
+                        "$Vector$.fromArray($SPECIES$, %s, (int) %s)",
+                        "$Float$Vector.fromArray(Species.$FLOAT$S, %s, (int) %s).reinterpretAs$Type$s()");
+            default ->
+                element.byStorage(
+                        "%3$s.intoMemorySegment(%1$s, %2$s * $bytes$L, Segments.ORDER)",
+                        "%3$s.intoArray(%1$s, (int) %2$s)", "%3$s.reinterpretAs$Float$s().intoArray(%1$s, (int) %2$s)");
+        };
+    }
+
+    private static String wideAccess(String verb) {
+        return verb.equals("load")
+                ? "((LongVector) IntVector.fromMemorySegment(Species.HALF_INTS, %s, %s * 4L, Segments.ORDER)"
+                        + ".convertShape(VectorOperators.I2L, Species.LONGS, 0))"
+                : "%3$s.convertShape(VectorOperators.L2I, Species.HALF_INTS, 0)"
+                        + ".intoMemorySegment(%1$s, %2$s * 4L, Segments.ORDER)";
+    }
+}

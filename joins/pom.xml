@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lanework</groupId>
+    <artifactId>lanework-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>lanework-joins</artifactId>
+  <description>Hash and sort-merge joins</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lanework</groupId>
+      <artifactId>lanework-kernels</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lanework</groupId>
+      <artifactId>lanework-radix</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lanework</groupId>
+      <artifactId>lanework-simd-sort</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lanework</groupId>
+      <artifactId>lanework-simd-hash</artifactId>
+    </dependency>
+  </dependencies>
+</project>

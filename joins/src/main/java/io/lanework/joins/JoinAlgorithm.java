@@ -1,0 +1,13 @@
+package io.lanework.joins;
+
+/** How a join finds equal keys. All algorithms give the same rows, and more may be added. */
+public enum JoinAlgorithm {
+    /** The planner chooses, and {@code explain()} says what and why. Its choices may change between releases. */
+    AUTO,
+    /** All workers build one hash table, then probe it. Best while that table fits in the caches. */
+    NO_PARTITION_HASH,
+    /** Both sides are partitioned by hash until each partition's table fits in L2. Best for a large build side. */
+    RADIX_HASH,
+    /** Both sides are partitioned by range and sorted in cache-sized runs, which a multiway merge brings together. */
+    M_WAY
+}

@@ -1,0 +1,10 @@
+/** Hash and sort-merge joins. */
+module io.lanework.joins {
+    requires transitive io.lanework.kernels;
+    requires transitive io.lanework.radix;
+    requires io.lanework.sort;
+    requires io.lanework.hash;
+    requires static org.jspecify;
+
+    exports io.lanework.joins;
+}

@@ -1,0 +1,111 @@
+package io.lanework.kernels;
+
+import io.lanework.kernels.internal.ColumnData;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable view of fewer than 2<sup>31</sup> values of one type, some of which may be null.
+ *
+ * <p>A column wraps the caller's memory in Arrow's layout, and neither copies nor owns it. That memory must stay alive
+ * and unchanged while an operation reads the column.
+ */
+public sealed interface Column permits ColumnData {
+    /** {@return a column that wraps {@code values}} */
+    static Column of(int[] values) {
+        return ofInts(MemorySegment.ofArray(values));
+    }
+
+    /** {@return a column that wraps {@code values}} */
+    static Column of(long[] values) {
+        return ofLongs(MemorySegment.ofArray(values));
+    }
+
+    /** {@return a column that wraps {@code values}} */
+    static Column of(float[] values) {
+        return ofFloats(MemorySegment.ofArray(values));
+    }
+
+    /** {@return a column that wraps {@code values}} */
+    static Column of(double[] values) {
+        return ofDoubles(MemorySegment.ofArray(values));
+    }
+
+    /** {@return a binary column with a UTF-8 copy of {@code values}, in which a null string is a null row} */
+    static Column of(@Nullable String... values) {
+        return ColumnData.ofStrings(values);
+    }
+
+    /** {@return a column that wraps a segment of whole ints} */
+    static Column ofInts(MemorySegment values) {
+        return ColumnData.of(ColumnType.INT, values);
+    }
+
+    /** {@return a column that wraps a segment of whole longs} */
+    static Column ofLongs(MemorySegment values) {
+        return ColumnData.of(ColumnType.LONG, values);
+    }
+
+    /** {@return a column that wraps a segment of whole floats} */
+    static Column ofFloats(MemorySegment values) {
+        return ColumnData.of(ColumnType.FLOAT, values);
+    }
+
+    /** {@return a column that wraps a segment of whole doubles} */
+    static Column ofDoubles(MemorySegment values) {
+        return ColumnData.of(ColumnType.DOUBLE, values);
+    }
+
+    /** {@return a column that wraps a segment of whole 16-byte values} */
+    static Column ofInt128s(MemorySegment values) {
+        return ColumnData.of(ColumnType.INT128, values);
+    }
+
+    /**
+     * Wraps byte strings. Offsets are checked as they are read: an operation that meets ones that run backwards or past
+     * the data throws {@link IllegalArgumentException}.
+     *
+     * @param offsets one int more than there are rows, or none for no rows
+     * @param data row {@code r} is its bytes from {@code offsets[r]} up to {@code offsets[r + 1]}
+     */
+    static Column ofBinary(MemorySegment offsets, MemorySegment data) {
+        return ColumnData.ofBinary(offsets, Integer.BYTES, data);
+    }
+
+    /** As {@link #ofBinary}, with long offsets, for more than 2 GiB of data. Each row stays below that. */
+    static Column ofLargeBinary(MemorySegment offsets, MemorySegment data) {
+        return ColumnData.ofBinary(offsets, Long.BYTES, data);
+    }
+
+    /**
+     * Returns this column with the given nulls in place of any it has. Values under nulls are ignored.
+     *
+     * @param bitmap one bit a row, low bit first; a set bit means that the value is present
+     * @param bitOffset the bit that belongs to this column's row 0
+     */
+    Column withValidity(MemorySegment bitmap, long bitOffset);
+
+    /** {@return a view of {@code count} rows, whose row 0 is this column's row {@code fromRow}} */
+    Column slice(int fromRow, int count);
+
+    /** {@return the type of the values} */
+    ColumnType type();
+
+    /** {@return the number of rows} */
+    int size();
+
+    /**
+     * {@return whether {@code row} is null}
+     *
+     * @throws IndexOutOfBoundsException if there is no such row
+     */
+    boolean isNull(int row);
+
+    /**
+     * {@return the value of {@code row}, boxed, for inspection: a number, a {@code byte[]} or null}
+     *
+     * @throws IndexOutOfBoundsException if there is no such row
+     */
+    @Nullable
+    Object get(int row);
+}

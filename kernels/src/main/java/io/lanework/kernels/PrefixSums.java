@@ -1,0 +1,131 @@
+package io.lanework.kernels;
+
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.Window;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Running sums of ints and longs.
+ *
+ * <p>{@code sums} may be {@code values} itself. Sums wrap on overflow, as {@code +} does, and nothing reports it. To sum
+ * a sequence piece by piece, pass each call's result as the next call's carry. Segments may have any length, and those
+ * larger than L2 are shared among the workspace's threads.
+ */
+public final class PrefixSums {
+    private enum Kind {
+        INCLUSIVE,
+        EXCLUSIVE
+    }
+
+    private PrefixSums() {}
+
+    /** Writes for each int the sum of the values up to and including it, and returns the total. */
+    public static int inclusiveInts(MemorySegment values, MemorySegment sums) {
+        return inclusiveInts(values, 0, sums, Workspace.temporary());
+    }
+
+    /** Writes for each int {@code carry} plus the values up to and including it, and returns the next carry. */
+    public static int inclusiveInts(MemorySegment values, int carry, MemorySegment sums, Workspace workspace) {
+        return (int) run(Kind.INCLUSIVE, Integer.BYTES, values, carry, sums, workspace);
+    }
+
+    /** Writes for each int the sum of the values before it, and returns the total. */
+    public static int exclusiveInts(MemorySegment values, MemorySegment sums) {
+        return exclusiveInts(values, 0, sums, Workspace.temporary());
+    }
+
+    /** Writes for each int {@code carry} plus the values before it, and returns the next carry. */
+    public static int exclusiveInts(MemorySegment values, int carry, MemorySegment sums, Workspace workspace) {
+        return (int) run(Kind.EXCLUSIVE, Integer.BYTES, values, carry, sums, workspace);
+    }
+
+    /** Writes for each long the sum of the values up to and including it, and returns the total. */
+    public static long inclusiveLongs(MemorySegment values, MemorySegment sums) {
+        return inclusiveLongs(values, 0, sums, Workspace.temporary());
+    }
+
+    /** Writes for each long {@code carry} plus the values up to and including it, and returns the next carry. */
+    public static long inclusiveLongs(MemorySegment values, long carry, MemorySegment sums, Workspace workspace) {
+        return run(Kind.INCLUSIVE, Long.BYTES, values, carry, sums, workspace);
+    }
+
+    /** Writes for each long the sum of the values before it, and returns the total. */
+    public static long exclusiveLongs(MemorySegment values, MemorySegment sums) {
+        return exclusiveLongs(values, 0, sums, Workspace.temporary());
+    }
+
+    /** Writes for each long {@code carry} plus the values before it, and returns the next carry. */
+    public static long exclusiveLongs(MemorySegment values, long carry, MemorySegment sums, Workspace workspace) {
+        return run(Kind.EXCLUSIVE, Long.BYTES, values, carry, sums, workspace);
+    }
+
+    private static long run(
+            Kind kind, int width, MemorySegment values, long carry, MemorySegment sums, Workspace workspace) {
+        long count = Arguments.count("values", values, width);
+        MemorySegment out = Arguments.output("sums", sums, width, count);
+        Arguments.sameOrDisjoint("sums", out, "values", values);
+        try (Operation operation = Operation.begin(workspace)) {
+            operation.share("values", values);
+            operation.share("sums", out);
+            Job job = new Job(kind, width, values, out, operation);
+            int workers = operation.workersFor(count);
+            return workers == 1 || values.byteSize() <= operation.caches().level2()
+                    ? job.scan(0, count, carry)
+                    : job.scanInParallel(workers, count, carry);
+        }
+    }
+
+    private record Job(Kind kind, int width, MemorySegment values, MemorySegment sums, Operation operation) {
+        long scan(long from, long to, long carry) {
+            Window in = new Window(values, width, operation);
+            Window out = new Window(sums, width, operation);
+            int step = Window.step(in, out);
+            for (long row = from; row < to; row += step) {
+                operation.checkCancelled();
+                int count = (int) Math.min(step, to - row);
+                long first = in.read(row, count);
+                Scan kernel = Scan.of(width).pick(count);
+                carry = kind == Kind.INCLUSIVE
+                        ? kernel.inclusive(in.memory(), first, count, carry, out.memory(), out.indexOf(row))
+                        : kernel.exclusive(in.memory(), first, count, carry, out.memory(), out.indexOf(row));
+                out.flush(row, count);
+            }
+            return carry;
+        }
+
+        /**
+         * Cuts one stretch more than there are workers. While the first is scanned, the middle ones are only summed;
+         * that gives the carries with which all but the first are then scanned.
+         */
+        long scanInParallel(int workers, long count, long carry) {
+            long[] carries = new long[workers];
+            operation.parallel(workers, workers, () -> part -> {
+                long from = Operation.cut(count, workers + 1, part);
+                long to = Operation.cut(count, workers + 1, part + 1);
+                carries[part] = part == 0 ? scan(from, to, carry) : sum(from, to);
+            });
+            for (int part = 1; part < workers; part++) {
+                carries[part] += carries[part - 1];
+            }
+            operation.parallel(workers, workers, () -> part -> {
+                long from = Operation.cut(count, workers + 1, part + 1);
+                carries[part] = scan(from, Operation.cut(count, workers + 1, part + 2), carries[part]);
+            });
+            return carries[workers - 1];
+        }
+
+        private long sum(long from, long to) {
+            Window in = new Window(values, width, operation);
+            long sum = 0;
+            for (long row = from; row < to; row += Segments.BATCH) {
+                operation.checkCancelled();
+                int count = Segments.batch(row, to);
+                sum += Scan.of(width).pick(count).sum(in.memory(), in.read(row, count), count);
+            }
+            return sum;
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package io.lanework.kernels;
+
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.work.BlockPool;
+import io.lanework.kernels.internal.work.Caches;
+import io.lanework.kernels.internal.work.Resources;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scratch memory and the threads that operations may use.
+ *
+ * <p>A workspace keeps its memory between calls, which saves the page faults that dominate a first call, and holds it
+ * under a limit. Calls on it may be concurrent or nested, and it stays usable after one fails.
+ */
+public sealed interface Workspace extends AutoCloseable permits Resources {
+    /** {@return a builder for a workspace with one thread and no memory limit} */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** {@return the workspace of calls that name none: it has one thread, keeps no memory, and needs no closing} */
+    static Workspace temporary() {
+        return Resources.TEMPORARY;
+    }
+
+    /**
+     * Returns a view of this workspace whose operations throw {@link java.util.concurrent.CancellationException} soon
+     * after {@code cancelled} turns true. Any worker may poll it. Other operations on this workspace go on, and closing
+     * the view does nothing. Interrupting the calling thread cancels an operation on any workspace, and leaves the
+     * thread's interrupt status set.
+     */
+    Workspace cancelledWhen(BooleanSupplier cancelled);
+
+    /** {@return the most threads that one operation uses, the calling thread included} */
+    int threads();
+
+    /** {@return the native memory held now, whether in use or kept for the next call} */
+    long currentBytes();
+
+    /** {@return the most native memory that was ever held at once} */
+    long peakBytes();
+
+    /** Frees the memory. Running operations fail at their next allocation and free theirs; later ones are refused. */
+    @Override
+    void close();
+
+    /** Collects the settings of a workspace. */
+    final class Builder {
+        private Executor executor = Runnable::run;
+        private int threads = 1;
+        private long memoryLimit = Long.MAX_VALUE;
+        private @Nullable Caches caches;
+
+        private Builder() {}
+
+        /**
+         * Lets each operation use up to {@code threads} threads: the calling thread, and tasks given to {@code
+         * executor}. An operation finishes even if the executor never gets round to them. Segments must then not be
+         * confined.
+         */
+        public Builder parallel(Executor executor, int threads) {
+            this.threads = (int) Arguments.inRange("threads", threads, 1, 1 << 12);
+            this.executor = Objects.requireNonNull(executor, "executor");
+            return this;
+        }
+
+        /** Limits the native memory held at once. An operation that needs more throws {@link MemoryLimitException}. */
+        public Builder memoryLimit(long bytes) {
+            memoryLimit = Arguments.inRange("memoryLimit", bytes, 0, Long.MAX_VALUE);
+            return this;
+        }
+
+        /**
+         * Overrides the cache sizes that partitions and sorted runs are fitted to. By default they are read from Linux,
+         * and are 1 MiB and 16 MiB elsewhere.
+         *
+         * @param level2Bytes the cache of one core, at least 1 KiB
+         * @param level3Bytes the cache that cores share, at least as large
+         */
+        public Builder cacheSizes(long level2Bytes, long level3Bytes) {
+            caches = new Caches(
+                    Arguments.inRange("level2Bytes", level2Bytes, 1 << 10, 1 << 30),
+                    Arguments.inRange("level3Bytes", level3Bytes, level2Bytes, Long.MAX_VALUE));
+            return this;
+        }
+
+        /** {@return a new workspace, which the caller must close} */
+        public Workspace build() {
+            return new Resources(new BlockPool(memoryLimit), executor, threads, caches);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package io.lanework.kernels.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.work.Operation;
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory behind a {@link Column}.
+ *
+ * @param values exactly the column's values; for a binary column, its offsets
+ * @param width the bytes that one element of {@code values} takes
+ * @param data the bytes of a binary column; otherwise empty
+ */
+public record ColumnData(
+        ColumnType type,
+        int size,
+        MemorySegment values,
+        int width,
+        MemorySegment data,
+        @Nullable Bits validity) implements Column {
+    private static final int ROWS_SHOWN = 10;
+
+    public static ColumnData of(ColumnType type, MemorySegment values) {
+        return new ColumnData(
+                type,
+                Arguments.rows("values", values, type.byteSize()),
+                values,
+                type.byteSize(),
+                MemorySegment.NULL,
+                null);
+    }
+
+    public static ColumnData ofBinary(MemorySegment offsets, int width, MemorySegment data) {
+        int count = Arguments.rows("offsets", offsets, width);
+        Arguments.readable("data", data);
+        MemorySegment atLeastOne = count == 0 ? MemorySegment.ofArray(new byte[width]) : offsets;
+        return new ColumnData(ColumnType.BINARY, Math.max(count - 1, 0), atLeastOne, width, data, null);
+    }
+
+    public static Column ofStrings(@Nullable String[] values) {
+        int[] offsets = new int[values.length + 1];
+        ByteArrayOutputStream data = new ByteArrayOutputStream();
+        BitSet present = new BitSet();
+        for (int row = 0; row < values.length; row++) {
+            String value = values[row];
+            if (value != null) {
+                data.writeBytes(value.getBytes(UTF_8));
+                present.set(row);
+            }
+            offsets[row + 1] = data.size();
+        }
+        Column column =
+                ofBinary(MemorySegment.ofArray(offsets), Integer.BYTES, MemorySegment.ofArray(data.toByteArray()));
+        byte[] bitmap = Arrays.copyOf(present.toByteArray(), Math.ceilDiv(values.length, 8));
+        return present.cardinality() == values.length ? column : column.withValidity(MemorySegment.ofArray(bitmap), 0);
+    }
+
+    /** Opens a caller's column, after checking that every worker of {@code operation} can read it. */
+    public static ColumnData open(String name, Column column, Operation operation) {
+        ColumnData open = (ColumnData) Objects.requireNonNull(column, name);
+        operation.share(name, open.values);
+        operation.share(name, open.data);
+        if (open.validity != null) {
+            operation.share(name + "'s validity", open.validity.bytes());
+        }
+        return open;
+    }
+
+    /** Checks that an output overlaps no memory of this column. */
+    public void checkApart(String name, String outputName, MemorySegment output) {
+        Arguments.disjoint(outputName, output, name, values);
+        Arguments.disjoint(outputName, output, name, data);
+        if (validity != null) {
+            Arguments.disjoint(outputName, output, name + "'s validity", validity.bytes());
+        }
+    }
+
+    /** Where the bytes of a binary row start. */
+    public long start(int row) {
+        return Segments.get(values, width, row);
+    }
+
+    /** The length of a binary row, after checking that its bytes exist. */
+    public int length(int row) {
+        return checkedLength(row, start(row), start(row + 1));
+    }
+
+    public int checkedLength(int row, long start, long end) {
+        if (start < 0 || end < start || end > data.byteSize()) {
+            throw new IllegalArgumentException("the offsets of row " + row + " run from " + start + " to " + end
+                    + ", but must rise and stay within the " + data.byteSize() + " bytes of data");
+        }
+        return (int) Arguments.inRange("the length of a row", end - start, 0, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public Column withValidity(MemorySegment bitmap, long bitOffset) {
+        Arguments.bitmap("bitmap", bitmap, bitOffset, size);
+        return new ColumnData(type, size, values, width, data, new Bits(bitmap, bitOffset));
+    }
+
+    @Override
+    public ColumnData slice(int fromRow, int count) {
+        Arguments.inRange("fromRow", fromRow, 0, size);
+        Arguments.inRange("count", count, 0, size - fromRow);
+        long elements = type == ColumnType.BINARY ? count + 1L : count;
+        MemorySegment part = values.asSlice((long) fromRow * width, elements * width);
+        Bits bits = validity == null ? null : new Bits(validity.bytes(), validity.offset() + fromRow);
+        return new ColumnData(type, count, part, width, data, bits);
+    }
+
+    @Override
+    public boolean isNull(int row) {
+        Objects.checkIndex(row, size);
+        return validity != null && !validity.get(row);
+    }
+
+    @Override
+    public @Nullable Object get(int row) {
+        if (isNull(row)) {
+            return null;
+        }
+        return switch (type) {
+            case INT -> values.getAtIndex(Segments.INT, row);
+            case LONG -> values.getAtIndex(Segments.LONG, row);
+            case FLOAT -> Float.intBitsToFloat(values.getAtIndex(Segments.INT, row));
+            case DOUBLE -> Double.longBitsToDouble(values.getAtIndex(Segments.LONG, row));
+            case INT128 ->
+                BigInteger.valueOf(values.getAtIndex(Segments.LONG, 2L * row + 1))
+                        .shiftLeft(Long.SIZE)
+                        .add(new BigInteger(Long.toUnsignedString(values.getAtIndex(Segments.LONG, 2L * row))));
+            case BINARY -> bytesOf(row);
+        };
+    }
+
+    private byte[] bytesOf(int row) {
+        int length = length(row);
+        return data.asSlice(start(row), length).toArray(Segments.BYTE);
+    }
+
+    @Override
+    public String toString() {
+        StringJoiner text = new StringJoiner(", ", type + " column of " + size + " rows [", "]");
+        try {
+            for (int row = 0; row < Math.min(size, ROWS_SHOWN); row++) {
+                Object value = get(row);
+                text.add(value instanceof byte[] bytes ? '"' + new String(bytes, UTF_8) + '"' : String.valueOf(value));
+            }
+        } catch (IllegalStateException | IllegalArgumentException | WrongThreadException e) {
+            return text.add("unreadable: " + e.getMessage()).toString();
+        }
+        return (size > ROWS_SHOWN ? text.add("...") : text).toString();
+    }
+}

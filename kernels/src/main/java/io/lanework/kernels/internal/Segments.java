@@ -1,0 +1,43 @@
+package io.lanework.kernels.internal;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+
+/** The layouts that kernels read memory with, and the cast that keeps those reads fast. */
+public final class Segments {
+    public static final ByteOrder ORDER = ByteOrder.LITTLE_ENDIAN;
+    public static final ValueLayout.OfByte BYTE = ValueLayout.JAVA_BYTE;
+    public static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ORDER);
+    public static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ORDER);
+
+    /** Rows in a batch: few enough that several columns of them fit in L1, enough to hide the cost of a call. */
+    public static final int BATCH = 1024;
+
+    private static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
+
+    private Segments() {}
+
+    /**
+     * Tells C2 that a segment is native or mapped. Otherwise it consults type profiles inside the JDK, which all code in
+     * the JVM shares, and any use of a heap segment anywhere slows the kernel severalfold.
+     */
+    public static MemorySegment pin(MemorySegment segment) {
+        return NATIVE.cast(segment);
+    }
+
+    /** Reads an int or a long, for code outside hot loops. */
+    public static long get(MemorySegment values, int width, long index) {
+        return width == Integer.BYTES ? values.getAtIndex(INT, index) : values.getAtIndex(LONG, index);
+    }
+
+    /** Copies {@code count} elements of {@code width} bytes, without allocating. */
+    public static void copy(MemorySegment from, long first, MemorySegment to, long at, long count, int width) {
+        MemorySegment.copy(from, first * width, to, at * width, count * width);
+    }
+
+    /** The size of the batch that starts at {@code from}. */
+    public static int batch(long from, long to) {
+        return (int) Math.min(BATCH, to - from);
+    }
+}

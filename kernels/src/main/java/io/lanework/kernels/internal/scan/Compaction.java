@@ -1,0 +1,25 @@
+package io.lanework.kernels.internal.scan;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/** The kernel that keeps the values of a batch whose bit is set. */
+public interface Compaction {
+    static Twins<Compaction> of(int width) {
+        return width == Integer.BYTES ? IntCompaction.TWINS : LongCompaction.TWINS;
+    }
+
+    /**
+     * Writes the kept values from {@code at} on, and returns where they end. May work in place.
+     *
+     * @param bits bit {@code i} selects value {@code first + i}; the last word is clear past {@code count}
+     * @param end how far {@code out} may be overwritten with anything
+     */
+    long keep(MemorySegment values, long first, int count, long[] bits, MemorySegment out, long at, long end);
+
+    static void drill(Compaction kernel, MemorySegment random, MemorySegment spare, int count) {
+        long[] bits = random.asSlice(0, 128).toArray(Segments.LONG);
+        kernel.keep(random, 0, (count + 63 & -64) * 4, bits, spare, 0, 3L * count);
+    }
+}

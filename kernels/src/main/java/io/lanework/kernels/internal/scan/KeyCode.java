@@ -1,0 +1,34 @@
+package io.lanework.kernels.internal.scan;
+
+import io.lanework.kernels.ColumnType;
+
+/**
+ * A reversible map from keys in some order to signed integers in ascending order, so that kernels need know no other.
+ * For 32-bit keys only the low half of the result counts.
+ *
+ * @param magnitude the bits to invert in a negative key, which turns sign and magnitude into two's complement
+ * @param bias the number of NaNs with the sign set; subtracting it wraps them round to the top, beside the others
+ * @param flip the bits to invert last: the sign for unsigned keys, and all for descending order
+ */
+public record KeyCode(long magnitude, long bias, long flip) {
+    public static final KeyCode NONE = new KeyCode(0, 0, 0);
+
+    public static KeyCode of(ColumnType type, boolean unsigned, boolean descending) {
+        long sign = type.byteSize() == Integer.BYTES ? Integer.MIN_VALUE : Long.MIN_VALUE;
+        long flip = (unsigned ? sign : 0) ^ (descending ? -1 : 0);
+        return switch (type) {
+            case FLOAT -> new KeyCode(~sign, (1L << 23) - 1, flip);
+            case DOUBLE -> new KeyCode(~sign, (1L << 52) - 1, flip);
+            default -> new KeyCode(0, 0, flip);
+        };
+    }
+
+    /** Takes the raw bits of a key, with their sign extended. */
+    public long encode(long key) {
+        return (key ^ key >> 63 & magnitude) - bias ^ flip;
+    }
+
+    public boolean changesKeys() {
+        return (magnitude | flip) != 0;
+    }
+}

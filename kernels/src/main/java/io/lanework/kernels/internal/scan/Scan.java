@@ -1,0 +1,35 @@
+package io.lanework.kernels.internal.scan;
+
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/** Kernels that pass once over a batch of ints or longs in native memory. Sums wrap at the width of the values. */
+public interface Scan {
+    static Twins<Scan> of(int width) {
+        return width == Integer.BYTES ? IntScan.TWINS : LongScan.TWINS;
+    }
+
+    /** Writes running sums that include each value, and returns the last. May work in place. */
+    long inclusive(MemorySegment values, long first, int count, long carry, MemorySegment sums, long at);
+
+    /** Writes running sums that exclude each value, and returns the total. May work in place. */
+    long exclusive(MemorySegment values, long first, int count, long carry, MemorySegment sums, long at);
+
+    long sum(MemorySegment values, long first, int count);
+
+    /** Widens {@code range} to hold the values. */
+    void widen(Range range, MemorySegment values, long first, int count);
+
+    /** Writes {@code start}, {@code start + 1} and so on. */
+    void sequence(long start, int count, MemorySegment out, long at);
+
+    /** Writes the values at the given int row ids. Always scalar: segments have no gather instruction. */
+    void gather(MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at);
+
+    static void drill(Scan kernel, MemorySegment random, MemorySegment spare, int count) {
+        kernel.inclusive(random, 0, 2 * count, 0, spare, 0);
+        kernel.exclusive(random, 0, 2 * count, 0, spare, 0);
+        kernel.widen(new Range(), random, 0, count);
+        kernel.sequence(kernel.sum(random, 0, count), count, spare, 0);
+    }
+}

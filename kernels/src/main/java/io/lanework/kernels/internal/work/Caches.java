@@ -1,0 +1,27 @@
+package io.lanework.kernels.internal.work;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The bytes in one core's L2 cache and in the shared L3. */
+public record Caches(long level2, long level3) {
+    private static final class Host {
+        // Linux lists the L1 data and instruction caches first.
+        static final Caches CACHES = new Caches(read("index2", 1 << 20), read("index3", 16 << 20));
+
+        private static long read(String cache, long fallback) {
+            try {
+                String size = Files.readString(Path.of("/sys/devices/system/cpu/cpu0/cache", cache, "size"));
+                long bytes = Long.parseLong(size.strip().replace("K", "")) << 10;
+                return bytes > 0 ? bytes : fallback;
+            } catch (IOException | NumberFormatException e) {
+                return fallback;
+            }
+        }
+    }
+
+    static Caches ofHost() {
+        return Host.CACHES;
+    }
+}

@@ -1,0 +1,70 @@
+package io.lanework.kernels.internal.work;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The blocks that one operation has borrowed. */
+final class Scratch {
+    /** Small buffers share slabs, because each block of a pool is a shared arena, and closing one stops all threads. */
+    private static final int SLAB = 1 << 16;
+
+    private static final int SMALL = SLAB / 4;
+
+    private final @Nullable BlockPool pool;
+    private final List<Block> blocks = new ArrayList<>();
+    private MemorySegment slabRest = MemorySegment.NULL;
+
+    Scratch(@Nullable BlockPool pool) {
+        this.pool = pool;
+    }
+
+    synchronized MemorySegment allocate(long bytes) {
+        if (bytes == 0) {
+            return MemorySegment.NULL;
+        }
+        if (bytes > SMALL || pool == null || pool.limit() < 16 * SLAB) {
+            return borrow(bytes);
+        }
+        long lines = (bytes + Block.ALIGNMENT - 1) & -Block.ALIGNMENT;
+        if (slabRest.byteSize() < lines) {
+            slabRest = borrow(SLAB);
+        }
+        MemorySegment memory = slabRest.asSlice(0, bytes);
+        slabRest = slabRest.asSlice(lines);
+        return memory;
+    }
+
+    private MemorySegment borrow(long bytes) {
+        Block block = pool == null ? Block.allocate(bytes, Arena.ofConfined()) : pool.take(bytes);
+        blocks.add(block);
+        return block.memory().asSlice(0, bytes);
+    }
+
+    /** Gives back what {@link #allocate} returned. Small buffers stay until the end. */
+    synchronized void release(MemorySegment memory) {
+        if (memory.byteSize() > SMALL) {
+            int index = blocks.size() - 1;
+            while (blocks.get(index).memory().address() != memory.address()) {
+                index--;
+            }
+            giveBack(blocks.remove(index));
+        }
+    }
+
+    synchronized void releaseAll() {
+        while (!blocks.isEmpty()) {
+            giveBack(blocks.removeLast());
+        }
+    }
+
+    private void giveBack(Block block) {
+        if (pool == null) {
+            block.free();
+        } else {
+            pool.giveBack(block);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+/** SIMD dispatch, columns, workspaces, prefix sums and selections. */
+module io.lanework.kernels {
+    requires static jdk.incubator.vector;
+    requires static org.jspecify;
+
+    exports io.lanework.kernels;
+    exports io.lanework.kernels.internal to
+            io.lanework.radix,
+            io.lanework.sort,
+            io.lanework.hash,
+            io.lanework.joins;
+    exports io.lanework.kernels.internal.scan to
+            io.lanework.radix,
+            io.lanework.sort,
+            io.lanework.hash,
+            io.lanework.joins;
+    exports io.lanework.kernels.internal.simd to
+            io.lanework.radix,
+            io.lanework.sort,
+            io.lanework.hash,
+            io.lanework.joins;
+    exports io.lanework.kernels.internal.work to
+            io.lanework.radix,
+            io.lanework.sort,
+            io.lanework.hash,
+            io.lanework.joins;
+
+    uses io.lanework.kernels.internal.simd.KernelCatalog;
+
+    provides io.lanework.kernels.internal.simd.KernelCatalog with
+            io.lanework.kernels.internal.scan.ScanCatalog;
+}

@@ -1,0 +1,31 @@
+// #variants type=int,long storage=segment,array,floats
+package io.lanework.kernels.internal.scan;
+
+import io.lanework.kernels.internal.simd.Twins;
+
+/** The scalar {@link Encoder} of $type$ lanes in a {@code $Data$}. */
+public class $Kind$Encoder implements Encoder<$Data$> {
+    public static final Twins<Encoder<$Data$>> TWINS = new Twins<>(
+            "$Kind$ encoder", new $Kind$Encoder(), () -> new Vector$Kind$Encoder(), (kernel, random, spare, count) -> {
+                $Data$ keys = $drillData(random);
+                kernel.encode(keys, 0, count, KeyCode.NONE);
+                kernel.decode(keys, 0, count, KeyCode.NONE);
+            });
+
+    @Override
+    public void encode($Data$ keys, long first, int count, KeyCode code) {
+        $pin(keys);
+        for (int i = 0; i < count; i++) {
+            $set(keys, first + i, $narrow$code.encode($get(keys, first + i)));
+        }
+    }
+
+    @Override
+    public void decode($Data$ keys, long first, int count, KeyCode code) {
+        $pin(keys);
+        for (int i = 0; i < count; i++) {
+            $type$ folded = $narrow$(($get(keys, first + i) ^ code.flip()) + code.bias());
+            $set(keys, first + i, $narrow$(folded ^ folded >> ($Box$.SIZE - 1) & code.magnitude()));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+// #variants type=int,long
+package io.lanework.kernels.internal.scan;
+
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+
+/** The scalar {@link Scan} of $type$s. */
+class $Type$Scan implements Scan {
+    static final Twins<Scan> TWINS = new Twins<>(
+            "$type$ scan", new $Type$Scan(), () -> new Vector$Type$Scan(), Scan::drill, Need.$TYPE$_SHUFFLES);
+
+    // #for kind=inclusive,exclusive
+    @Override
+    public long $kind$(MemorySegment values, long first, int count, long carry, MemorySegment sums, long at) {
+        $pin(values, sums);
+        $type$ sum = $narrow$carry;
+        for (int i = 0; i < count; i++) {
+            $type$ value = $get(values, first + i);
+            // #if kind=inclusive
+            $set(sums, at + i, sum + value);
+            // #else
+            $set(sums, at + i, sum);
+            // #end
+            sum += value;
+        }
+        return sum;
+    }
+
+    // #end
+    @Override
+    public long sum(MemorySegment values, long first, int count) {
+        $pin(values);
+        $type$ sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += $get(values, first + i);
+        }
+        return sum;
+    }
+
+    @Override
+    public void widen(Range range, MemorySegment values, long first, int count) {
+        $pin(values);
+        long min = range.min;
+        long max = range.max;
+        for (int i = 0; i < count; i++) {
+            $type$ value = $get(values, first + i);
+            min = Math.min(min, value);
+            max = Math.max(max, value);
+        }
+        range.min = min;
+        range.max = max;
+    }
+
+    @Override
+    public void sequence(long start, int count, MemorySegment out, long at) {
+        $pin(out);
+        for (int i = 0; i < count; i++) {
+            $set(out, at + i, $narrow$(start + i));
+        }
+    }
+
+    @Override
+    public final void gather(
+            MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at) {
+        $pin(values, rows, out);
+        for (int i = 0; i < count; i++) {
+            $set(out, at + i, $get(values, $getInt(rows, first + i)));
+        }
+    }
+}

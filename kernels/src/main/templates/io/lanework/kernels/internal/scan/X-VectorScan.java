@@ -1,0 +1,99 @@
+// #variants type=int,long
+package io.lanework.kernels.internal.scan;
+
+/** The vector {@link Scan} of $type$s. */
+final class Vector$Type$Scan extends $Type$Scan {
+    private static final int LANES = $SPECIES$.length();
+    private static final $Vector$ IOTA = $Vector$.zero($SPECIES$).addIndex(1);
+
+    // Three ways to say "the lanes n back", reaching into the previous vector. AVX-512 uses the first alone.
+    // #for n=1,2,4,8
+    private static final $Vector$ BACK_$n$ = IOTA.add(LANES - $n$);
+    private static final VectorMask<$Box$> LAST_$n$ = IOTA.compare(VectorOperators.GE, LANES - $n$);
+    private static final VectorShuffle<$Box$> ROTATE_$n$ = VectorShuffle.iota($SPECIES$, -$n$, 1, true);
+    // #end
+
+    // #for kind=inclusive,exclusive
+    /**
+     * Doubles a sliding window until each lane holds the sum of the last LANES values. Adding that to the sums one
+     * vector back gives the new sums, so the loop carries a single addition and broadcasts nothing.
+     */
+    @Override
+    public long $kind$(MemorySegment values, long first, int count, long carry, MemorySegment sums, long at) {
+        $pin(values, sums);
+        $Vector$ total = $Vector$.broadcast($SPECIES$, $narrow$carry);
+        // #for n=1,2,4,8
+        $Vector$ previous$n$ = $Vector$.zero($SPECIES$);
+        // #end
+        int i = 0;
+        for (int end = count & -LANES; i < end; i += LANES) {
+            $Vector$ value = $load(values, first + i);
+            $Vector$ window = value;
+            // #for n=1,2,4,8
+            if (LANES > $n$) {
+                $Vector$ back = Species.BITS == 512
+                        ? BACK_$n$.selectFrom(previous$n$, window)
+                        : window.blend(previous$n$, LAST_$n$).rearrange(ROTATE_$n$);
+                previous$n$ = window;
+                window = window.add(back);
+            }
+            // #end
+            total = total.add(window);
+            // #if kind=inclusive
+            $store(sums, at + i, total);
+            // #else
+            $store(sums, at + i, total.sub(value));
+            // #end
+        }
+        return super.$kind$(values, first + i, count - i, total.lane(LANES - 1), sums, at + i);
+    }
+
+    // #end
+    @Override
+    public long sum(MemorySegment values, long first, int count) {
+        $pin(values);
+        $Vector$ sum = $Vector$.zero($SPECIES$);
+        int i = 0;
+        for (int end = count & -LANES; i < end; i += LANES) {
+            sum = sum.add($load(values, first + i));
+        }
+        return $narrow$(sum.reduceLanes(VectorOperators.ADD) + super.sum(values, first + i, count - i));
+    }
+
+    @Override
+    public void widen(Range range, MemorySegment values, long first, int count) {
+        if (count < LANES) {
+            super.widen(range, values, first, count);
+            return;
+        }
+        $pin(values);
+        $Vector$ min = $load(values, first + count - LANES);
+        $Vector$ max = min;
+        for (int i = 0, end = count & -LANES; i < end; i += LANES) {
+            $Vector$ value = $load(values, first + i);
+            min = min.min(value);
+            max = max.max(value);
+        }
+        // AVX2 cannot reduce long lanes to a minimum, so fold them by rotating.
+        // #for n=1,2,4,8
+        if (LANES > $n$) {
+            min = min.min(min.rearrange(ROTATE_$n$));
+            max = max.max(max.rearrange(ROTATE_$n$));
+        }
+        // #end
+        range.min = Math.min(range.min, min.lane(0));
+        range.max = Math.max(range.max, max.lane(0));
+    }
+
+    @Override
+    public void sequence(long start, int count, MemorySegment out, long at) {
+        $pin(out);
+        $Vector$ next = IOTA.add($narrow$start);
+        int i = 0;
+        for (int end = count & -LANES; i < end; i += LANES) {
+            $store(out, at + i, next);
+            next = next.add(LANES);
+        }
+        super.sequence(start + i, count - i, out, at + i);
+    }
+}

@@ -1,0 +1,15 @@
+package io.lanework.radix.internal;
+
+import java.lang.foreign.MemorySegment;
+
+/** Where a batch of tuples lies in native memory. Its reader moves it along, so that no batch allocates. */
+public final class Batch {
+    public MemorySegment keys = MemorySegment.NULL;
+    public long firstKey;
+    public MemorySegment payloads = MemorySegment.NULL;
+    public long firstPayload;
+    public int size;
+
+    /** The row of the source at which the batch was read. */
+    public int firstRow;
+}

@@ -1,0 +1,45 @@
+package io.lanework.radix.internal;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Operation;
+
+/** One worker's pass over a source to count its digits. */
+public final class Counter {
+    final Source.Reader reader;
+    final int[] digits;
+
+    private final int keyWidth;
+    private final Digits rule;
+    private final Operation operation;
+
+    Counter(Source source, Digits rule, Operation operation) {
+        this.rule = rule;
+        this.operation = operation;
+        reader = source.open(operation);
+        keyWidth = source.keyWidth();
+        digits = new int[Segments.batch(0, source.rows())];
+    }
+
+    /** Returns the histogram of each of {@code parts} stretches of the source, with spare counters at the end. */
+    public static int[][] histograms(Source source, Digits rule, int parts, Operation operation) {
+        int[][] histograms = new int[parts][];
+        operation.forEachStretch(source.rows(), parts, (part, from, to) -> {
+            histograms[part] = newHistogram(rule);
+            new Counter(source, rule, operation).count(from, to, histograms[part]);
+        });
+        return histograms;
+    }
+
+    static int[] newHistogram(Digits rule) {
+        return new int[rule.partitions() + DigitKernel.SPARE_COUNTERS];
+    }
+
+    void count(long from, long to, int[] histogram) {
+        for (long row = from; row < to; row += Segments.BATCH) {
+            operation.checkCancelled();
+            Batch batch = reader.keys((int) row, Segments.batch(row, to));
+            rule.extract(batch, keyWidth, digits);
+            DigitKernel.of(keyWidth).pick(batch.size).count(digits, batch.size, histogram);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.lanework.radix.internal;
+
+import io.lanework.kernels.internal.Segments;
+import java.lang.foreign.MemorySegment;
+
+/** A rule that sends each tuple to a partition. Its number is the tuple's digit. */
+public interface Digits {
+    int partitions();
+
+    /** Writes the digit of each tuple of a batch. */
+    void extract(Batch batch, int keyWidth, int[] digits);
+
+    /** The digit is {@code count} bits of the key, from bit {@code shift} up. */
+    record Bits(int shift, int count) implements Digits {
+        @Override
+        public int partitions() {
+            return 1 << count;
+        }
+
+        @Override
+        public void extract(Batch batch, int keyWidth, int[] digits) {
+            DigitKernel.of(keyWidth)
+                    .pick(batch.size)
+                    .bits(batch.keys, batch.firstKey, batch.size, shift, partitions() - 1, digits);
+        }
+
+        @Override
+        public String toString() {
+            return count + " bits from bit " + shift;
+        }
+    }
+
+    /** The caller gives the digit of each row. */
+    record Given(MemorySegment ids, int partitions) implements Digits {
+        @Override
+        public void extract(Batch batch, int keyWidth, int[] digits) {
+            MemorySegment.copy(ids, Segments.INT, (long) batch.firstRow * Integer.BYTES, digits, 0, batch.size);
+            int outside = 0;
+            for (int i = 0; i < batch.size; i++) {
+                outside |= digits[i] | partitions - 1 - digits[i];
+            }
+            for (int i = 0; outside < 0 && i < batch.size; i++) {
+                if (digits[i] < 0 || digits[i] >= partitions) {
+                    throw new IllegalArgumentException("the partition id of row " + (batch.firstRow + i) + " is "
+                            + digits[i] + ", but must be from 0 to " + (partitions - 1));
+                }
+            }
+        }
+
+        @Override
+        public String toString() {
+            return "given ids below " + partitions;
+        }
+    }
+}

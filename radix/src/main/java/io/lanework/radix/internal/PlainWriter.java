@@ -1,0 +1,24 @@
+package io.lanework.radix.internal;
+
+/** Stores each tuple straight into the output. */
+final class PlainWriter implements Writer {
+    private final Tuples out;
+    private int[] cursors = {};
+
+    PlainWriter(Tuples out) {
+        this.out = out;
+    }
+
+    @Override
+    public void begin(int[] cursors) {
+        this.cursors = cursors;
+    }
+
+    @Override
+    public void write(Batch batch, int[] digits) {
+        ScatterKernel.of(out).pick(batch.size).scatter(batch, digits, cursors, out);
+    }
+
+    @Override
+    public void finish() {}
+}

@@ -1,0 +1,79 @@
+package io.lanework.radix.internal;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.Window;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+
+/** Rows that workers read as tuples, a batch at a time. A source may compute its tuples, and may leave rows out. */
+public interface Source {
+    int rows();
+
+    int keyWidth();
+
+    /** Returns a reader for one worker. */
+    Reader open(Operation operation);
+
+    /** Reads up to {@link Segments#BATCH} rows. The batch is valid until the next call. */
+    interface Reader {
+        Batch tuples(int fromRow, int count);
+
+        /** As {@link #tuples}, but the payloads may be missing. */
+        default Batch keys(int fromRow, int count) {
+            return tuples(fromRow, count);
+        }
+    }
+
+    /** Reads tuples where they lie. */
+    static Source of(Tuples tuples) {
+        return new Stored(tuples, false);
+    }
+
+    /** Reads keys where they lie, with their row ids as payloads. */
+    static Source numbered(MemorySegment keys, int keyWidth) {
+        return new Stored(new Tuples(keys, keyWidth, MemorySegment.NULL, 0), true);
+    }
+
+    /** Tuples in any kind of memory. */
+    record Stored(Tuples tuples, boolean numbered) implements Source {
+        @Override
+        public int rows() {
+            return (int) tuples.count();
+        }
+
+        @Override
+        public int keyWidth() {
+            return tuples.keyWidth();
+        }
+
+        @Override
+        public Reader open(Operation operation) {
+            Window keys = new Window(tuples.keys(), keyWidth(), operation);
+            Window payloads = new Window(tuples.payloads(), tuples.payloadWidth(), operation);
+            Batch batch = new Batch();
+            batch.keys = keys.memory();
+            batch.payloads =
+                    numbered ? operation.allocate((long) Segments.batch(0, rows()) * Integer.BYTES) : payloads.memory();
+            return new Reader() {
+                @Override
+                public Batch keys(int fromRow, int count) {
+                    batch.firstKey = keys.read(fromRow, count);
+                    batch.firstRow = fromRow;
+                    batch.size = count;
+                    return batch;
+                }
+
+                @Override
+                public Batch tuples(int fromRow, int count) {
+                    if (numbered) {
+                        Scan.of(Integer.BYTES).pick(count).sequence(fromRow, count, batch.payloads, 0);
+                    } else {
+                        batch.firstPayload = payloads.read(fromRow, count);
+                    }
+                    return keys(fromRow, count);
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,14 @@
+/** Histograms and partitioners. */
+module io.lanework.radix {
+    requires transitive io.lanework.kernels;
+    requires static jdk.incubator.vector;
+    requires static org.jspecify;
+
+    exports io.lanework.radix;
+    exports io.lanework.radix.internal to
+            io.lanework.sort,
+            io.lanework.joins;
+
+    provides io.lanework.kernels.internal.simd.KernelCatalog with
+            io.lanework.radix.internal.RadixCatalog;
+}

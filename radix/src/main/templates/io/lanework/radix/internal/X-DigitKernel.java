@@ -1,0 +1,48 @@
+// #variants type=int,long
+package io.lanework.radix.internal;
+
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+
+/** The scalar {@link DigitKernel} for $type$ keys. */
+class $Type$DigitKernel implements DigitKernel {
+    static final Twins<DigitKernel> TWINS = new Twins<>(
+            "$type$ digits",
+            new $Type$DigitKernel(),
+            () -> new Vector$Type$DigitKernel(),
+            DigitKernel::drill,
+            Need.$TYPE$_SHUFFLES);
+
+    @Override
+    public void bits(MemorySegment keys, long first, int count, int shift, int mask, int[] digits) {
+        $pin(keys);
+        for (int i = 0; i < count; i++) {
+            $type$ shifted = $get(keys, first + i) >>> shift;
+            digits[i] = $toInt$shifted & mask;
+        }
+    }
+
+    @Override
+    public void cells(MemorySegment keys, long first, int count, long least, long greatest, int shift, int[] digits) {
+        $pin(keys);
+        for (int i = 0; i < count; i++) {
+            digits[i] = (int) (Math.min(Math.max($get(keys, first + i), least), greatest) - least >>> shift);
+        }
+    }
+
+    @Override
+    public final void search(MemorySegment keys, long first, int count, long[] splitters, int step, int[] digits) {
+        $pin(keys);
+        for (int i = 0; i < count; i++) {
+            int digit = digits[i];
+            digits[i] = splitters[digit + step - 1] <= $get(keys, first + i) ? digit + step : digit;
+        }
+    }
+
+    @Override
+    public void count(int[] digits, int count, int[] counters) {
+        for (int i = 0; i < count; i++) {
+            counters[digits[i]]++;
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package io.lanework.hash.internal;
+
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Kernels for the buckets of a {@link LinearTable}. A bucket is one cache line:
+ *
+ * <pre>
+ * long keys:  k0 k1 k2 k3 k4          | v0 v1 v2 v3 v4       | state
+ * int keys:   k0 k1 k2 k3 k4 k5 k6 -- | v0 v1 v2 v3 v4 v5 v6 | state
+ * </pre>
+ *
+ * <p>Slots fill in order, and every byte starts as 0xFF. The state is the complement of the number of keys, or {@link
+ * #OVERFLOWED}; so it is negative, like the value of an empty slot. A probe takes the value of the first slot whose key
+ * matches, and the state if none does, and a negative result is a miss. That takes no branch and reserves no key.
+ */
+interface BucketKernel {
+    int BYTES = 64;
+    int STATE = 60;
+
+    /** The bucket is full, and a key has moved on from it to the next. */
+    int OVERFLOWED = Integer.MIN_VALUE;
+
+    /** Another thread is adding a key. */
+    int LATCHED = 0;
+
+    static Twins<BucketKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? ScalarIntBuckets.TWINS : ScalarLongBuckets.TWINS;
+    }
+
+    static int slots(int keyWidth) {
+        return STATE / (keyWidth + Integer.BYTES);
+    }
+
+    /** Reads each home bucket, so that the cache misses overlap. Returns a number only to keep the reads alive. */
+    int touch(MemorySegment table, int[] homes, int count);
+
+    /** Writes the value of each key, or a negative number. Returns the bitwise or of what it wrote. */
+    int find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
+
+    /** Adds each absent key with its value, and replaces the value of a present one by the table's. Returns the keys added. */
+    int insert(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
+
+    /** As {@link #insert}, while other threads insert too. */
+    int insertLatched(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
+
+    static void drill(BucketKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+        int buckets = count / 4 + 2; // crowded, so that buckets overflow
+        MemorySegment table = spare.asSlice(0, (long) buckets * BYTES).fill((byte) -1);
+        int[] homes = new int[2 * count];
+        for (int i = 0; i < homes.length; i++) {
+            homes[i] = (i * i + i / 3) % buckets;
+        }
+        int[] values = new int[homes.length];
+        kernel.insertLatched(table, random, 0, count / 4, homes, values);
+        kernel.insert(table, random, 0, count / 2, homes, values);
+        kernel.insertLatched(table, random, 0, count / 2 + 1, homes, values);
+        for (int repeat = 0; repeat < 4; repeat++) {
+            kernel.find(table, random, 0, homes.length, homes, values);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Hashing and hash table kernels. Not API. */
+@NullMarked
+package io.lanework.hash.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,13 @@
+/** Hash functions and hash tables. */
+module io.lanework.hash {
+    requires transitive io.lanework.kernels;
+    requires static jdk.incubator.vector;
+    requires static org.jspecify;
+
+    exports io.lanework.hash;
+    exports io.lanework.hash.internal to
+            io.lanework.joins;
+
+    provides io.lanework.kernels.internal.simd.KernelCatalog with
+            io.lanework.hash.internal.HashCatalog;
+}

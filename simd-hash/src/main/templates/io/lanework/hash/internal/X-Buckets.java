@@ -1,0 +1,187 @@
+// #variants type=int,long path=Scalar,Vector
+package io.lanework.hash.internal;
+
+// #if path=Scalar
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+// #else
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import jdk.incubator.vector.VectorSpecies;
+// #end
+
+/** A {@link BucketKernel} for $type$ keys. The twins differ only in how they compare a key with a bucket. */
+final class $path$$Type$Buckets implements BucketKernel {
+    private static final int SLOTS = BucketKernel.slots($bytes$);
+    private static final int VALUES = STATE - SLOTS * Integer.BYTES;
+    private static final int FULL = ~SLOTS;
+    private static final VarHandle LATCH =
+            ValueLayout.JAVA_INT.withOrder(Segments.ORDER).varHandle();
+
+    // #if path=Scalar
+    static final Twins<BucketKernel> TWINS = new Twins<>(
+            "$type$ buckets",
+            new Scalar$Type$Buckets(),
+            () -> new Vector$Type$Buckets(),
+            BucketKernel::drill,
+            Need.$TYPE$_SHUFFLES);
+
+    /** Returns the first slot that holds {@code key}, or SLOTS. Only the first empty slot can match by accident. */
+    private static int slotOf(MemorySegment table, long bucket, $type$ key) {
+        $pin(table);
+        int slot = 0;
+        while (slot < SLOTS && table.get(Segments.$TYPE$, bucket + slot * $bytes$L) != key) {
+            slot++;
+        }
+        return slot;
+    }
+
+    static {
+        $define(slotOf, table, bucket, key, slotOf(table, bucket, key));
+    }
+    // #else
+    // #if type=int
+    private static final VectorSpecies<Integer> KEYS = Species.BITS == 128 ? Species.INTS : IntVector.SPECIES_256;
+    // #else
+    private static final VectorSpecies<Long> KEYS = Species.LONGS;
+    // #end
+    private static final int LANES = KEYS.length();
+
+    // slotOf is the first slot that holds the key, or SLOTS. Lanes past the keys lose to the bit that stands for that.
+    static {
+        $define(
+                equal,
+                table,
+                bucket,
+                key,
+                lane,
+                $Vector$.fromMemorySegment(KEYS, table, bucket + lane * $bytes$L, Segments.ORDER)
+                        .eq(key)
+                        .toLong());
+        $define(
+                slotOf,
+                table,
+                bucket,
+                key,
+                Long.numberOfTrailingZeros($equal(table, bucket, key, 0)
+                        | (LANES == 2 ? $equal(table, bucket, key, 2) << 2 : 0)
+                        | (LANES <= 4 ? $equal(table, bucket, key, 4) << 4 : 0)
+                        | 1L << SLOTS));
+    }
+    // #end
+
+    @Override
+    public int touch(MemorySegment table, int[] homes, int count) {
+        $pin(table);
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += table.get(Segments.INT, (long) homes[i] * BYTES + STATE);
+        }
+        return sum;
+    }
+
+    @Override
+    public int find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
+        int all = findAtHome(table, keys, first, count, homes, values);
+        if (all >= 0) {
+            return all;
+        }
+        $pin(keys);
+        all = 0;
+        for (int i = 0; i < count; i++) {
+            if (values[i] == OVERFLOWED) {
+                values[i] = findAfter(table, (long) homes[i] * BYTES, $get(keys, first + i));
+            }
+            all |= values[i];
+        }
+        return all;
+    }
+
+    private static int findAtHome(
+            MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
+        $pin(table, keys);
+        int all = 0;
+        for (int i = 0; i < count; i++) {
+            long bucket = (long) homes[i] * BYTES;
+            $type$ key = $get(keys, first + i);
+            int value = table.get(Segments.INT, bucket + VALUES + 4L * $slotOf(table, bucket, key));
+            values[i] = value;
+            all |= value;
+        }
+        return all;
+    }
+
+    private static int findAfter(MemorySegment table, long bucket, $type$ key) {
+        $pin(table);
+        int value;
+        do {
+            bucket = next(table, bucket);
+            value = table.get(Segments.INT, bucket + VALUES + 4L * $slotOf(table, bucket, key));
+        } while (value == OVERFLOWED);
+        return value;
+    }
+
+    private static long next(MemorySegment table, long bucket) {
+        long next = bucket + BYTES;
+        return next & next - Segments.pin(table).byteSize() >> 63; // wraps to 0 without a rare branch
+    }
+
+    @Override
+    public int insert(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
+        $pin(table, keys);
+        int added = 0;
+        for (int i = 0; i < count; i++) {
+            $type$ key = $get(keys, first + i);
+            long bucket = (long) homes[i] * BYTES;
+            int value = table.get(Segments.INT, bucket + VALUES + 4L * $slotOf(table, bucket, key));
+            int state = table.get(Segments.INT, bucket + STATE);
+            if (value >= 0) {
+                values[i] = value;
+            } else if (state > FULL) {
+                table.set(Segments.$TYPE$, bucket + ~state * $bytes$L, key);
+                table.set(Segments.INT, bucket + VALUES + ~state * 4L, values[i]);
+                table.set(Segments.INT, bucket + STATE, state - 1);
+                added++;
+            } else {
+                added += insertOne(table, bucket, key, values, i);
+            }
+        }
+        return added;
+    }
+
+    @Override
+    public int insertLatched(
+            MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
+        $pin(keys);
+        int added = 0;
+        for (int i = 0; i < count; i++) {
+            added += insertOne(table, (long) homes[i] * BYTES, $get(keys, first + i), values, i);
+        }
+        return added;
+    }
+
+    /**
+     * Inserts safely beside other threads, and returns 1 if the key was absent. The slots that a state counts never
+     * change, so they are read without the latch; taking the latch fails if a key has come since.
+     */
+    private static int insertOne(MemorySegment table, long bucket, $type$ key, int[] values, int i) {
+        $pin(table);
+        while (true) {
+            int state = (int) LATCH.getAcquire(table, bucket + STATE);
+            int slot = $slotOf(table, bucket, key);
+            if (slot < Math.min(~state, SLOTS)) {
+                values[i] = table.get(Segments.INT, bucket + VALUES + 4L * slot);
+                return 0;
+            }
+            if (state <= FULL) {
+                LATCH.setRelease(table, bucket + STATE, OVERFLOWED);
+                bucket = next(table, bucket);
+            } else if (state != LATCHED && LATCH.compareAndSet(table, bucket + STATE, state, LATCHED)) {
+                table.set(Segments.$TYPE$, bucket + ~state * $bytes$L, key);
+                table.set(Segments.INT, bucket + VALUES + ~state * 4L, values[i]);
+                LATCH.setRelease(table, bucket + STATE, state - 1);
+                return 1;
+            }
+        }
+    }
+}

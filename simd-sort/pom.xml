@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lanework</groupId>
+    <artifactId>lanework-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>lanework-simd-sort</artifactId>
+  <description>Sorting networks, merges and sorts</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lanework</groupId>
+      <artifactId>lanework-kernels</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lanework</groupId>
+      <artifactId>lanework-radix</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,6 @@
+package io.lanework.sort;
+
+/** Sorts of columns. */
+public final class Sorts {
+    private Sorts() {}
+}

@@ -1,0 +1,38 @@
+package io.lanework.sort.internal;
+
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/** Kernels that put a key and its position into one long, a <em>word</em>, and take them out again. */
+interface PackKernel {
+    /** A word is {@code (key - least) >>> shift} above {@code positionBits} bits of position, with the sign flipped. */
+    record Layout(long least, int shift, int positionBits) {
+        long word(long key, long position) {
+            return (key - least >>> shift << positionBits | position) ^ Long.MIN_VALUE;
+        }
+
+        int positionMask() {
+            return (int) ((1L << positionBits) - 1);
+        }
+    }
+
+    static Twins<PackKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? IntPack.TWINS : LongPack.TWINS;
+    }
+
+    /** Writes the word of each key, whose position is its index. May work in place on long keys. */
+    void pack(MemorySegment keys, long first, int count, Layout layout, MemorySegment words);
+
+    /** Writes the position in each word, as an int. */
+    void positions(MemorySegment words, long first, int count, Layout layout, MemorySegment positions);
+
+    /** Writes the key in each word, where the layout shifts no bit out. May work in place, front to back. */
+    void keys(MemorySegment words, long first, int count, Layout layout, MemorySegment keys);
+
+    static void drill(PackKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+        Layout layout = new Layout(0, 0, 10);
+        kernel.pack(random, 0, 3 * count, layout, spare);
+        kernel.positions(spare, 0, 3 * count, layout, random);
+        kernel.keys(spare, 0, 3 * count, layout, random);
+    }
+}

@@ -1,0 +1,23 @@
+package io.lanework.sort.internal;
+
+import io.lanework.kernels.internal.simd.KernelCatalog;
+import io.lanework.kernels.internal.simd.Twins;
+import java.util.List;
+
+/** The kernels of this module. */
+public final class SortCatalog implements KernelCatalog {
+    @Override
+    public List<Twins<?>> kernels() {
+        return List.of(
+                IntSort.TWINS,
+                LongSort.TWINS,
+                IntArraySort.TWINS,
+                LongArraySort.TWINS,
+                FloatArraySort.TWINS,
+                DoubleArraySort.TWINS,
+                IntMerge.TWINS,
+                LongMerge.TWINS,
+                IntPack.TWINS,
+                LongPack.TWINS);
+    }
+}

@@ -1,0 +1,46 @@
+package io.lanework.sort.internal;
+
+/** Kernels that sort in place the keys held in a {@code D}: a segment or an array. Ranges exclude their end. */
+interface SortKernel<D> {
+    long get(D keys, long index);
+
+    /** The fewest keys that a network takes in vector registers. */
+    int smallestNetwork();
+
+    /** The most keys that a network takes. */
+    int largestNetwork();
+
+    /** Sorts {@code size} keys: a power of two from the smallest network to the largest. */
+    void network(D keys, long first, int size);
+
+    /** Sorts a few keys without vectors. */
+    void insertionSort(D keys, long from, long to);
+
+    /** Moves the keys that are at most {@code threshold} before the others, and returns where the others start. */
+    long partition(D keys, long from, long to, long threshold);
+
+    /** The median of three medians of three keys, which lie {@code stride} apart. */
+    long ninther(D keys, long first, long stride);
+
+    /** Returns the first index whose key is less than the one before, or {@code to}. */
+    long ascendingUntil(D keys, long from, long to);
+
+    /** Returns the first index whose key is greater than the one before, or {@code to}. */
+    long descendingUntil(D keys, long from, long to);
+
+    /** Swaps the keys from {@code first} upwards with those from {@code end} downwards. */
+    void mirror(D keys, long first, long end, long count);
+
+    static <D> void drill(SortKernel<D> kernel, D keys, int count) {
+        kernel.partition(keys, 0, 256 + count, kernel.ninther(keys, count, 1));
+        kernel.partition(keys, 0, count, kernel.get(keys, count));
+        for (int first = 0; first < 256; first += kernel.largestNetwork()) {
+            for (int size = kernel.smallestNetwork(); size <= kernel.largestNetwork(); size *= 2) {
+                kernel.network(keys, first, size);
+            }
+        }
+        kernel.ascendingUntil(keys, 0, count + count / 2);
+        kernel.mirror(keys, 0, count, count / 2);
+        kernel.descendingUntil(keys, 0, count + count % 2 * 64);
+    }
+}

@@ -1,0 +1,105 @@
+// #variants type=int,long storage=segment,array,floats
+package io.lanework.sort.internal;
+
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+
+/** The scalar {@link SortKernel} for $type$ lanes in a {@code $Data$}. */
+class $Kind$Sort implements SortKernel<$Data$> {
+    static final Twins<SortKernel<$Data$>> TWINS = new Twins<>(
+            "$Kind$ sort",
+            new $Kind$Sort(),
+            () -> Vector$Kind$Sort.create(),
+            (kernel, random, spare, count) -> SortKernel.drill(kernel, $drillData(random), count),
+            Need.$TYPE$_SHUFFLES);
+
+    static {
+        $define(median, a, b, c, Math.max(Math.min(a, b), Math.min(Math.max(a, b), c)));
+    }
+
+    @Override
+    public final long get($Data$ keys, long index) {
+        $pin(keys);
+        return $get(keys, index);
+    }
+
+    @Override
+    public int smallestNetwork() {
+        return 2;
+    }
+
+    @Override
+    public int largestNetwork() {
+        return 16;
+    }
+
+    @Override
+    public void network($Data$ keys, long first, int size) {
+        insertionSort(keys, first, first + size);
+    }
+
+    @Override
+    public final void insertionSort($Data$ keys, long from, long to) {
+        $pin(keys);
+        for (long next = from + 1; next < to; next++) {
+            $type$ key = $get(keys, next);
+            long at = next;
+            for (; at > from && $get(keys, at - 1) > key; at--) {
+                $set(keys, at, $get(keys, at - 1));
+            }
+            $set(keys, at, key);
+        }
+    }
+
+    /** Lomuto's scheme, swapping every key so that no branch depends on it. */
+    @Override
+    public long partition($Data$ keys, long from, long to, long threshold) {
+        $pin(keys);
+        long middle = from;
+        for (long i = from; i < to; i++) {
+            $type$ key = $get(keys, i);
+            $set(keys, i, $get(keys, middle));
+            $set(keys, middle, key);
+            middle += key <= threshold ? 1 : 0;
+        }
+        return middle;
+    }
+
+    @Override
+    public final long ninther($Data$ keys, long first, long stride) {
+        $pin(keys);
+        // #for i=0,1,2,3,4,5,6,7,8
+        $type$ key$i$ = $get(keys, first + $i$ * stride);
+        // #end
+        return $median($median(key0, key3, key6), $median(key1, key4, key7), $median(key2, key5, key8));
+    }
+
+    // #for order=ascending,descending
+    @Override
+    public long $order$Until($Data$ keys, long from, long to) {
+        $pin(keys);
+        for (long i = from + 1; i < to; i++) {
+            // #if order=ascending
+            if ($get(keys, i) < $get(keys, i - 1)) {
+                return i;
+            }
+            // #else
+            if ($get(keys, i) > $get(keys, i - 1)) {
+                return i;
+            }
+            // #end
+        }
+        return to;
+    }
+
+    // #end
+    @Override
+    public void mirror($Data$ keys, long first, long end, long count) {
+        $pin(keys);
+        for (long i = 0; i < count; i++) {
+            $type$ key = $get(keys, first + i);
+            $set(keys, first + i, $get(keys, end - 1 - i));
+            $set(keys, end - 1 - i, key);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+// #variants type=int,long storage=segment,array,floats
+package io.lanework.sort.internal;
+
+/** The vector {@link SortKernel} for $type$ lanes in a {@code $Data$}, less the networks, which depend on the width. */
+abstract class Vector$Kind$Sort extends $Kind$Sort {
+    static final int LANES = $SPECIES$.length();
+    static final VectorShuffle<$Box$> REVERSE = VectorShuffle.iota($SPECIES$, LANES - 1, -1, true);
+
+    /** Keys read at once from one end. Choosing the end is a branch that cannot be predicted, so it should be rare. */
+    private static final int BLOCK = 4 * LANES;
+
+    /** Sixteen lanes would take too large a table of shuffles, so they are split by compressing. */
+    private static final boolean BY_TABLE = LANES <= 8;
+
+    private static final $type$[] SPLITS = BY_TABLE ? splits() : new $type$[0];
+
+    static {
+        // The lanes that are not in the mask first, and those in it last.
+        $define(
+                split,
+                keys,
+                mask,
+                bits,
+                BY_TABLE
+                        ? $Vector$.fromArray($SPECIES$, SPLITS, (bits & (1 << LANES) - 1) * LANES)
+                                .selectFrom(keys)
+                        : keys.compress(mask.not()).or(keys.compress(mask).rearrange(REVERSE)));
+    }
+
+    static SortKernel<$Data$> create() {
+        return switch (Species.BITS) {
+            case 512 -> new $Kind$Networks512();
+            case 256 -> new $Kind$Networks256();
+            default -> new $Kind$Networks128();
+        };
+    }
+
+    private static $type$[] splits() {
+        $type$[] shuffles = new $type$[(1 << LANES) * LANES];
+        for (int mask = 0, at = 0; mask < 1 << LANES; mask++) {
+            for (int lane = 0; lane < 2 * LANES; lane++) {
+                if ((mask >> lane % LANES & 1) == lane / LANES) {
+                    shuffles[at++] = lane % LANES;
+                }
+            }
+        }
+        return shuffles;
+    }
+
+    /**
+     * Holds a block from each end in registers, which opens two gaps. Each vector is split, and stored whole into both
+     * gaps; each gap keeps its part, and the rest is overwritten later. The next block comes from beside the smaller
+     * gap, so that both have room.
+     *
+     * <pre>
+     * | low keys |  gap  | unread |  gap  | high keys |
+     *            left    readLeft readRight  right
+     * </pre>
+     */
+    @Override
+    public final long partition($Data$ keys, long from, long to, long threshold) {
+        if (to - from < 2 * BLOCK) {
+            return super.partition(keys, from, to, threshold);
+        }
+        $pin(keys);
+        $Vector$ limit = $Vector$.broadcast($SPECIES$, $narrow$threshold);
+        // #for i=0,1,2,3
+        $Vector$ first$i$ = $load(keys, from + $i$ * LANES);
+        $Vector$ last$i$ = $load(keys, to - BLOCK + $i$ * LANES);
+        // #end
+        long left = from;
+        long right = to - LANES;
+        long readLeft = from + BLOCK;
+        long readRight = to - BLOCK;
+        $define(place, vector, mask, count, () -> {
+            int bits = (int) mask.toLong();
+            $Vector$ parted = $split(vector, mask, bits);
+            $store(keys, left, parted);
+            $store(keys, right, parted);
+            left += count - Integer.bitCount(bits);
+            right -= Integer.bitCount(bits);
+        });
+        // First the keys that make no whole block: a part of a vector, whose other lanes land in the middle...
+        int ragged = (int) (to - from) & LANES - 1;
+        $Vector$ part = $load(keys, readLeft);
+        VectorMask<$Box$> partHigh = limit.lt(part).and(VectorMask.fromLong($SPECIES$, (1L << ragged) - 1));
+        $place(part, partHigh, ragged);
+        readLeft += ragged;
+        // ...and up to three whole ones. The right gap loses at most 4 * LANES - 1 to all these.
+        for (; (readRight - readLeft & BLOCK - 1) != 0; readLeft += LANES) {
+            $Vector$ next = $load(keys, readLeft);
+            VectorMask<$Box$> high = limit.lt(next);
+            $place(next, high, LANES);
+        }
+        while (readLeft < readRight) {
+            long at = readLeft;
+            if (readLeft - left <= BLOCK) {
+                readLeft += BLOCK;
+            } else {
+                readRight -= BLOCK;
+                at = readRight;
+            }
+            // #for i=0,1,2,3
+            $Vector$ next$i$ = $load(keys, at + $i$ * LANES);
+            // #end
+            // #for i=0,1,2,3
+            VectorMask<$Box$> high$i$ = limit.lt(next$i$);
+            $place(next$i$, high$i$, LANES);
+            // #end
+        }
+        // #for held=first0,first1,first2,first3,last0,last1,last2,last3
+        VectorMask<$Box$> $held$High = limit.lt($held$);
+        $place($held$, $held$High, LANES);
+        // #end
+        return left;
+    }
+
+    // #for order=ascending,descending
+    @Override
+    public final long $order$Until($Data$ keys, long from, long to) {
+        $pin(keys);
+        for (; from + LANES < to; from += LANES) {
+            // #if order=ascending
+            VectorMask<$Box$> broken = $load(keys, from + 1).lt($load(keys, from));
+            // #else
+            VectorMask<$Box$> broken = $load(keys, from).lt($load(keys, from + 1));
+            // #end
+            if (broken.anyTrue()) {
+                return from + 1 + broken.firstTrue();
+            }
+        }
+        return super.$order$Until(keys, from, to);
+    }
+
+    // #end
+    @Override
+    public final void mirror($Data$ keys, long first, long end, long count) {
+        $pin(keys);
+        for (; count >= LANES; count -= LANES, first += LANES, end -= LANES) {
+            $Vector$ front = $load(keys, first).rearrange(REVERSE);
+            $store(keys, first, $load(keys, end - LANES).rearrange(REVERSE));
+            $store(keys, end - LANES, front);
+        }
+        super.mirror(keys, first, end, count);
+    }
+}
