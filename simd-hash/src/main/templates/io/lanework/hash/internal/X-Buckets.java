@@ -1,14 +1,11 @@
 // #variants type=int,long path=Scalar,Vector
 package io.lanework.hash.internal;
 
-// #if path=Scalar
 import io.lanework.kernels.internal.simd.Need;
 import io.lanework.kernels.internal.simd.Twins;
-// #else
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.VectorSpecies;
-// #end
 
 /** A {@link BucketKernel} for $type$ keys. The twins differ only in how they compare a key with a bucket. */
 final class $path$$Type$Buckets implements BucketKernel {
