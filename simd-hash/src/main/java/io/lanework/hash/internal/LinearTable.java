@@ -18,6 +18,8 @@ public final class LinearTable {
     private final int[] homes;
     private MemorySegment memory = MemorySegment.NULL;
     private int buckets;
+
+    @SuppressWarnings("unused") // a store that keeps C2 from dropping the reads that fetch buckets
     private int touched;
 
     public LinearTable(int keyWidth, long largestBatch, Operation operation) {
