@@ -26,7 +26,7 @@ public final class MergeSort {
 
     /** The keys in a run. It and its copy fill half of L2. */
     public static long runLength(int width, Operation operation) {
-        return Long.highestOneBit(operation.caches().level2() / Integer.getInteger("run", 4) / width);
+        return Long.highestOneBit(operation.caches().level2() / 4 / width);
     }
 
     /** Sorts the first {@code count} native keys, with as much spare memory. They are all still there after a failure. */

@@ -11,7 +11,7 @@ import java.util.List;
  */
 public final class MergeTree {
     private static final int SMALLEST_QUEUE = 4 * MergeKernel.LARGEST_STEP;
-    private static final int LARGEST_QUEUE = Integer.getInteger("lq", 2048);
+    private static final int LARGEST_QUEUE = 2048;
 
     private final TwoWayMerge merge;
     private final int keyWidth;

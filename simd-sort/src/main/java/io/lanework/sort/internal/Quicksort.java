@@ -21,7 +21,7 @@ final class Quicksort<D> {
     }
 
     /** Smaller pieces take the median of 9 keys as pivot, and larger ones that of 27. */
-    private static final int WIDER_SAMPLE_FROM = Integer.getInteger("wide", 1024);
+    private static final int WIDER_SAMPLE_FROM = 1024;
 
     private static final int CANCEL_CHECK_FROM = 1 << 14;
 
