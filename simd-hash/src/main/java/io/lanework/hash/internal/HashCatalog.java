@@ -1,13 +1,25 @@
 package io.lanework.hash.internal;
 
+import io.lanework.hash.internal.function.Blend;
+import io.lanework.hash.internal.function.HashFunction;
+import io.lanework.hash.internal.input.Rewrite;
 import io.lanework.kernels.internal.simd.KernelCatalog;
 import io.lanework.kernels.internal.simd.Twins;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The kernels of this module. */
 public final class HashCatalog implements KernelCatalog {
     @Override
     public List<Twins<?>> kernels() {
-        return List.of(IntMixer.TWINS, LongMixer.TWINS, ScalarIntBuckets.TWINS, ScalarLongBuckets.TWINS);
+        List<Twins<?>> kernels = new ArrayList<>(List.of(
+                Rewrite.CANONICAL_FLOATS, Rewrite.CANONICAL_DOUBLES, Rewrite.CANONICAL_NANS, Rewrite.WIDENED_INTS));
+        for (int width : List.of(Integer.BYTES, Long.BYTES)) {
+            kernels.addAll(List.of(Mixer.of(width), BucketKernel.of(width), Blend.of(width)));
+        }
+        for (HashFunction function : HashFunction.values()) {
+            kernels.addAll(List.of(function.words(4), function.words(8), function.words(16)));
+        }
+        return kernels.stream().distinct().toList();
     }
 }

@@ -1,0 +1,44 @@
+package io.lanework.hash.internal;
+
+import io.lanework.hash.internal.function.HashFunction;
+import io.lanework.hash.internal.input.Rewrite;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.simd.Twins;
+import org.jspecify.annotations.Nullable;
+
+/** A hash function, and the form in which it is given each type of value. By default that is the value's own bytes. */
+public enum Recipe {
+    DEFAULT(HashFunction.DEFAULT),
+    DEFAULT_OF_RAW_BITS(HashFunction.DEFAULT),
+    MURMUR3(HashFunction.MURMUR3),
+    XXH64(HashFunction.XXH64),
+    XXH3(HashFunction.XXH3),
+    SPARK(HashFunction.SPARK_MURMUR3),
+    ICEBERG(HashFunction.MURMUR3),
+    ICEBERG_DECIMAL(HashFunction.MURMUR3),
+    KAFKA(HashFunction.KAFKA_MURMUR2);
+
+    private final HashFunction function;
+
+    Recipe(HashFunction function) {
+        this.function = function;
+    }
+
+    public HashFunction function() {
+        return function;
+    }
+
+    @Nullable
+    Twins<Rewrite> rewrite(ColumnType type) {
+        return switch (this) {
+            case DEFAULT, SPARK -> Rewrite.canonical(type);
+            case ICEBERG -> type == ColumnType.INT ? Rewrite.WIDENED_INTS : null;
+            case KAFKA -> type == ColumnType.DOUBLE ? Rewrite.CANONICAL_NANS : null;
+            default -> null;
+        };
+    }
+
+    boolean readsAsDecimal(ColumnType type) {
+        return this == ICEBERG_DECIMAL || (this == SPARK && type == ColumnType.INT128);
+    }
+}

@@ -1,0 +1,23 @@
+package io.lanework.hash.internal.function;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/** The kernel that gives the null rows of a batch their results, after all rows were hashed alike. */
+public interface Blend {
+    static Twins<Blend> of(int width) {
+        return width == Integer.BYTES ? IntBlend.TWINS : LongBlend.TWINS;
+    }
+
+    /** Writes one value to every row. */
+    void fill(long value, int count, MemorySegment out, long at);
+
+    /** Writes element {@code i} of {@code others} to each row {@code i} whose bit in {@code present} is clear. */
+    void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at);
+
+    static void drill(Blend kernel, MemorySegment random, MemorySegment spare, int count) {
+        kernel.fill(count, 3 * count, spare, 0);
+        kernel.replaceNulls(random.asSlice(0, 128).toArray(Segments.LONG), 3 * count, random, spare, 0);
+    }
+}

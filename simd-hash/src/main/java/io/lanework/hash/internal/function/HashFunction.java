@@ -1,0 +1,54 @@
+package io.lanework.hash.internal.function;
+
+import io.lanework.kernels.internal.simd.Twins;
+
+/** The hash functions, and the kernels of each. */
+public enum HashFunction {
+    DEFAULT(Long.BYTES),
+    XXH64(Long.BYTES),
+    XXH3(Long.BYTES),
+    MURMUR3(Integer.BYTES),
+    /** Differs from {@link #MURMUR3} in the last bytes of a length that is no multiple of 4. */
+    SPARK_MURMUR3(Integer.BYTES),
+    /** Reads ints and longs as big-endian. */
+    KAFKA_MURMUR2(Integer.BYTES);
+
+    private final int width;
+
+    HashFunction(int width) {
+        this.width = width;
+    }
+
+    /** The bytes in a hash. */
+    public int width() {
+        return width;
+    }
+
+    /** The kernel for keys of 4, 8 or 16 bytes. */
+    public Twins<WordKernel> words(int keyWidth) {
+        return switch (this) {
+            case DEFAULT ->
+                byWidth(keyWidth, DefaultHashOfInts.TWINS, DefaultHashOfLongs.TWINS, DefaultHashOfInt128s.TWINS);
+            case XXH64 -> byWidth(keyWidth, Xxh64OfInts.TWINS, Xxh64OfLongs.TWINS, Xxh64OfInt128s.TWINS);
+            case XXH3 -> byWidth(keyWidth, Xxh3OfInts.TWINS, Xxh3OfLongs.TWINS, Xxh3OfInt128s.TWINS);
+            case MURMUR3, SPARK_MURMUR3 ->
+                byWidth(keyWidth, Murmur3OfInts.TWINS, Murmur3OfLongs.TWINS, Murmur3OfInt128s.TWINS);
+            case KAFKA_MURMUR2 -> byWidth(keyWidth, Murmur2OfInts.TWINS, Murmur2OfLongs.TWINS, Murmur2OfInt128s.TWINS);
+        };
+    }
+
+    private static <T> T byWidth(int keyWidth, T ints, T longs, T int128s) {
+        return keyWidth == Integer.BYTES ? ints : keyWidth == Long.BYTES ? longs : int128s;
+    }
+
+    public BytesKernel newBytesKernel() {
+        return switch (this) {
+            case DEFAULT -> new DefaultHash();
+            case XXH64 -> new Xxh64();
+            case XXH3 -> new Xxh3();
+            case MURMUR3 -> new Murmur3(Murmur3.Tail.STANDARD);
+            case SPARK_MURMUR3 -> new Murmur3(Murmur3.Tail.SPARK);
+            case KAFKA_MURMUR2 -> new Murmur2();
+        };
+    }
+}

@@ -1,0 +1,43 @@
+package io.lanework.hash.internal.input;
+
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.Window;
+import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** As a {@link Window} on a column of fixed width, but it shows the values after an optional {@link Rewrite}. */
+public final class Words {
+    private final Window window;
+    private final @Nullable Twins<Rewrite> rewrite;
+    private final int width;
+    private final MemorySegment memory;
+
+    public Words(ColumnData column, @Nullable Twins<Rewrite> rewrite, Operation operation) {
+        this.rewrite = rewrite;
+        window = new Window(column.values(), column.width(), operation);
+        width = rewrite == null ? column.width() : rewrite.pick(0).width();
+        memory =
+                rewrite == null ? window.memory() : operation.allocate((long) Segments.batch(0, column.size()) * width);
+    }
+
+    public int width() {
+        return width;
+    }
+
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    /** Makes a batch readable, and returns the index of its first value. */
+    public long read(int fromRow, int count) {
+        long first = window.read(fromRow, count);
+        if (rewrite == null) {
+            return first;
+        }
+        rewrite.pick(count).apply(window.memory(), first, count, memory);
+        return 0;
+    }
+}

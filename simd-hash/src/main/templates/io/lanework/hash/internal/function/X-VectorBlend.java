@@ -1,0 +1,36 @@
+// #variants type=int,long
+package io.lanework.hash.internal.function;
+
+/** The vector {@link Blend} of $type$s. */
+final class Vector$Type$Blend extends $Type$Blend {
+    private static final int LANES = $SPECIES$.length();
+
+    /** Each lane's own bit. Not all hardware can make a mask straight from a word. */
+    private static final $Vector$ BITS = $Vector$.broadcast($SPECIES$, 1)
+            .lanewise(VectorOperators.LSHL, $Vector$.zero($SPECIES$).addIndex(1));
+
+    @Override
+    public void fill(long value, int count, MemorySegment out, long at) {
+        $pin(out);
+        int i = 0;
+        for (int end = count & -LANES; i < end; i += LANES) {
+            $store(out, at + i, $Vector$.broadcast($SPECIES$, $narrow$value));
+        }
+        super.fill(value, count - i, out, at + i);
+    }
+
+    @Override
+    public void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at) {
+        $pin(others, out);
+        int i = 0;
+        for (int end = count & -LANES; i < end; i += LANES) {
+            long word = present[i >>> 6] >>> i;
+            $store(
+                    out,
+                    at + i,
+                    $load(out, at + i)
+                            .blend($load(others, i), BITS.and($narrow$word).eq(0)));
+        }
+        replaceFrom(i, present, count, others, out, at);
+    }
+}

@@ -1,0 +1,50 @@
+// #variants rule=CanonicalFloats,CanonicalDoubles,CanonicalNans,WidenedInts
+package io.lanework.hash.internal.input;
+
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+
+/** A scalar {@link Rewrite}. */
+class $rule$ implements Rewrite {
+    // #if rule=CanonicalFloats
+    private static final int WIDTH = Integer.BYTES;
+    // #else
+    private static final int WIDTH = Long.BYTES;
+    // #end
+
+    static final Twins<Rewrite> TWINS = new Twins<>(
+            "$rule$",
+            new $rule$(),
+            () -> new Vector$rule$(),
+            (kernel, random, spare, count) -> kernel.apply(random, 0, 7 * count, spare),
+            WIDTH == Integer.BYTES ? Need.INT_SHUFFLES : Need.LONG_SHUFFLES);
+
+    @Override
+    public final int width() {
+        return WIDTH;
+    }
+
+    @Override
+    public void apply(MemorySegment values, long first, int count, MemorySegment out) {
+        applyFrom(0, values, first, count, out);
+    }
+
+    // Adding zero changes only a negative zero.
+    static void applyFrom(int from, MemorySegment values, long first, int count, MemorySegment out) {
+        $pin(values, out);
+        for (int i = from; i < count; i++) {
+            // #if rule=CanonicalFloats
+            $setInt(out, i, Float.floatToIntBits(Float.intBitsToFloat($getInt(values, first + i)) + 0f));
+            // #end
+            // #if rule=CanonicalDoubles
+            $setLong(out, i, Double.doubleToLongBits(Double.longBitsToDouble($getLong(values, first + i)) + 0d));
+            // #end
+            // #if rule=CanonicalNans
+            $setLong(out, i, Double.doubleToLongBits(Double.longBitsToDouble($getLong(values, first + i))));
+            // #end
+            // #if rule=WidenedInts
+            $setLong(out, i, $getInt(values, first + i));
+            // #end
+        }
+    }
+}

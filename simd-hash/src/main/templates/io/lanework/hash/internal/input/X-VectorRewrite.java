@@ -1,0 +1,38 @@
+// #variants rule=CanonicalFloats,CanonicalDoubles,CanonicalNans,WidenedInts
+package io.lanework.hash.internal.input;
+
+/** A vector {@link Rewrite}. Floats are told apart by their bits: a NaN's magnitude lies above infinity's. */
+final class Vector$rule$ extends $rule$ {
+    // #if rule=CanonicalFloats
+    private static final int LANES = Species.INTS.length();
+    // #else
+    private static final int LANES = Species.LONGS.length();
+    // #end
+
+    @Override
+    public void apply(MemorySegment values, long first, int count, MemorySegment out) {
+        $pin(values, out);
+        int i = 0;
+        for (int end = count & -LANES; i < end; i += LANES) {
+            // #if rule=CanonicalFloats
+            IntVector bits = $loadInt(values, first + i);
+            IntVector magnitude = bits.and(Integer.MAX_VALUE);
+            bits = bits.blend(0x7FC00000, magnitude.compare(VectorOperators.GT, 0x7F800000));
+            $storeInt(out, i, bits.blend(0, magnitude.eq(0)));
+            // #end
+            // #if rule=CanonicalDoubles,CanonicalNans
+            LongVector bits = $loadLong(values, first + i);
+            LongVector magnitude = bits.and(Long.MAX_VALUE);
+            bits = bits.blend(0x7FF8L << 48, magnitude.compare(VectorOperators.GT, 0x7FF0L << 48));
+            // #if rule=CanonicalDoubles
+            bits = bits.blend(0, magnitude.eq(0));
+            // #end
+            $storeLong(out, i, bits);
+            // #end
+            // #if rule=WidenedInts
+            $storeLong(out, i, $loadWideInt(values, first + i));
+            // #end
+        }
+        applyFrom(i, values, first, count, out);
+    }
+}
