@@ -13,8 +13,8 @@ interface DigitKernel {
         return keyWidth == Integer.BYTES ? IntDigitKernel.TWINS : LongDigitKernel.TWINS;
     }
 
-    /** Writes {@code key >>> shift & mask}. */
-    void bits(MemorySegment keys, long first, int count, int shift, int mask, int[] digits);
+    /** Writes {@code key - base >>> shift & mask}. */
+    void bits(MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits);
 
     /** Writes {@code clamp(key, least, greatest) - least >>> shift}. */
     void cells(MemorySegment keys, long first, int count, long least, long greatest, int shift, int[] digits);
@@ -28,7 +28,7 @@ interface DigitKernel {
     static void drill(DigitKernel kernel, MemorySegment random, MemorySegment spare, int count) {
         int[] digits = new int[Segments.BATCH];
         kernel.cells(random, 0, 4 * count - 1, -1, 1, 0, digits);
-        kernel.bits(random, 0, 4 * count - 1, 0, count % 2 == 0 ? 15 : 0, digits);
+        kernel.bits(random, 0, 4 * count - 1, 0, 0, count % 2 == 0 ? 15 : 0, digits);
         kernel.count(digits, count, new int[16 + SPARE_COUNTERS]);
     }
 }

@@ -10,8 +10,12 @@ public interface Digits {
     /** Writes the digit of each tuple of a batch. */
     void extract(Batch batch, int keyWidth, int[] digits);
 
-    /** The digit is {@code count} bits of the key, from bit {@code shift} up. */
-    record Bits(int shift, int count) implements Digits {
+    /** The digit is {@code count} bits of {@code key - base}, from bit {@code shift} up. */
+    record Bits(long base, int shift, int count) implements Digits {
+        public Bits(int shift, int count) {
+            this(0, shift, count);
+        }
+
         @Override
         public int partitions() {
             return 1 << count;
@@ -21,7 +25,7 @@ public interface Digits {
         public void extract(Batch batch, int keyWidth, int[] digits) {
             DigitKernel.of(keyWidth)
                     .pick(batch.size)
-                    .bits(batch.keys, batch.firstKey, batch.size, shift, partitions() - 1, digits);
+                    .bits(batch.keys, batch.firstKey, batch.size, base, shift, partitions() - 1, digits);
         }
 
         @Override

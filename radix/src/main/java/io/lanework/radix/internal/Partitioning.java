@@ -6,6 +6,8 @@ import io.lanework.radix.Scatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Stable partitioning in one or more passes. In the first, each worker counts its stretch of the input, a prefix sum
@@ -45,11 +47,11 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
         int[][] cursors = Counter.histograms(source, rule, workers, operation);
         int[] offsets = new int[rule.partitions() + 1];
         offsets[rule.partitions()] = toCursors(cursors, rule.partitions(), 0, offsets, 0);
-        operation.forEachStretch(
-                source.rows(),
-                workers,
-                (part, from, to) ->
-                        new Worker(source, rule, out, to - from, operation).scatter(from, to, cursors[part]));
+        operation.forEachStretch(source.rows(), workers, (part, from, to) -> {
+            Worker worker = new Worker(source, rule, out, to - from, operation);
+            worker.scatter(from, to, cursors[part]);
+            worker.writer.release(operation);
+        });
         return offsets;
     }
 
@@ -58,8 +60,10 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
         int fanOut = rule.partitions();
         int[] offsets = new int[tasks * fanOut + 1];
         offsets[tasks * fanOut] = coarse[tasks];
+        Queue<Writer> writers = new ConcurrentLinkedQueue<>();
         operation.parallel(workers, tasks, () -> {
             Worker worker = new Worker(source, rule, out, source.rows() / tasks, operation);
+            writers.add(worker.writer);
             int[][] cursors = {Counter.newHistogram(rule)};
             return task -> {
                 Arrays.fill(cursors[0], 0);
@@ -68,6 +72,7 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
                 worker.scatter(coarse[task], coarse[task + 1], cursors[0]);
             };
         });
+        writers.forEach(writer -> writer.release(operation));
         return offsets;
     }
 
@@ -98,7 +103,7 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
     private final class Worker {
         final Counter counter;
         private final Digits rule;
-        private final Writer writer;
+        final Writer writer;
         private final int keyWidth;
         private final Operation operation;
 
@@ -110,7 +115,7 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
             long bytes = typicalRows * (keyWidth + out.payloadWidth());
             writer = resolve(scatter, rule.partitions(), bytes, operation) == Scatter.PLAIN
                     ? new PlainWriter(out)
-                    : CombiningWriter.allocate(rule.partitions(), out, operation);
+                    : new CombiningWriter(rule.partitions(), typicalRows, out, operation);
         }
 
         void scatter(long from, long to, int[] cursors) {

@@ -16,9 +16,14 @@ final class PlainWriter implements Writer {
 
     @Override
     public void write(Batch batch, int[] digits) {
-        ScatterKernel.of(out).pick(batch.size).scatter(batch, digits, cursors, out);
+        claimPlaces(digits, batch.size, cursors);
+        ScatterKernel.of(out).pick(0).scatter(batch, digits, out);
     }
 
-    @Override
-    public void finish() {}
+    /** Replaces each digit with its partition's cursor, and advances that. */
+    static void claimPlaces(int[] digits, int count, int[] cursors) {
+        for (int i = 0; i < count; i++) {
+            digits[i] = cursors[digits[i]]++;
+        }
+    }
 }

@@ -1,12 +1,17 @@
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.work.Operation;
+
 /** One worker's way of moving tuples to their partitions. */
 interface Writer {
     /** Starts over, with the index in the output at which each partition's next tuple belongs. May change them. */
     void begin(int[] cursors);
 
+    /** May overwrite the digits. */
     void write(Batch batch, int[] digits);
 
     /** Writes out whatever is held back. */
-    void finish();
+    default void finish() {}
+
+    default void release(Operation operation) {}
 }

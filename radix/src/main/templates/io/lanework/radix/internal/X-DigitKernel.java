@@ -14,10 +14,10 @@ class $Type$DigitKernel implements DigitKernel {
             Need.$TYPE$_SHUFFLES);
 
     @Override
-    public void bits(MemorySegment keys, long first, int count, int shift, int mask, int[] digits) {
+    public void bits(MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
         $pin(keys);
         for (int i = 0; i < count; i++) {
-            $type$ shifted = $get(keys, first + i) >>> shift;
+            $type$ shifted = $get(keys, first + i) - $narrow$base >>> shift;
             digits[i] = $toInt$shifted & mask;
         }
     }
@@ -43,6 +43,14 @@ class $Type$DigitKernel implements DigitKernel {
     public void count(int[] digits, int count, int[] counters) {
         for (int i = 0; i < count; i++) {
             counters[digits[i]]++;
+        }
+    }
+
+    /** Stores each value at its place in the output. */
+    static void scatter(MemorySegment values, long first, int count, int[] places, MemorySegment out) {
+        $pin(values, out);
+        for (int i = 0; i < count; i++) {
+            $set(out, places[i], $get(values, first + i));
         }
     }
 }

@@ -4,7 +4,10 @@ package io.lanework.radix.internal;
 import io.lanework.kernels.internal.simd.Need;
 import io.lanework.kernels.internal.simd.Twins;
 
-/** The scalar {@link ScatterKernel} for $type$ keys with $payload$ bytes of payload. */
+/**
+ * The scalar {@link ScatterKernel} for $type$ keys with $payload$ bytes of payload. A key or payload that is narrower than
+ * its half of a slot is the low end of that half.
+ */
 class $Type$Scatter$payload$ implements ScatterKernel {
     static final Twins<ScatterKernel> TWINS = new Twins<>(
             "$type$ scatter with $payload$ bytes",
@@ -14,85 +17,119 @@ class $Type$Scatter$payload$ implements ScatterKernel {
             Need.$SLOT$_SHUFFLES);
 
     @Override
-    public final void scatter(Batch batch, int[] digits, int[] cursors, Tuples out) {
-        MemorySegment keys = Segments.pin(batch.keys);
-        MemorySegment outKeys = Segments.pin(out.keys());
-        long firstKey = batch.firstKey;
+    public final void scatter(Batch batch, int[] places, Tuples out) {
+        $Type$DigitKernel.scatter(batch.keys, batch.firstKey, batch.size, places, out.keys());
         // #if payload=4,8
-        MemorySegment payloads = Segments.pin(batch.payloads);
-        MemorySegment outPayloads = Segments.pin(out.payloads());
-        long firstPayload = batch.firstPayload;
+        $Payload$DigitKernel.scatter(batch.payloads, batch.firstPayload, batch.size, places, out.payloads());
         // #end
-        for (int i = 0, count = batch.size; i < count; i++) {
-            int at = cursors[digits[i]]++;
-            $set(outKeys, at, $get(keys, firstKey + i));
-            // #if payload=4,8
-            $set$Payload$(outPayloads, at, $get$Payload$(payloads, firstPayload + i));
-            // #end
-        }
     }
 
     @Override
-    public final int buffer(Batch batch, int[] digits, int from, CombiningWriter writer) {
+    public final void buffer(Batch batch, int[] slots, int from, int to, MemorySegment buffers) {
+        $pin(buffers);
         MemorySegment keys = Segments.pin(batch.keys);
-        MemorySegment buffers = Segments.pin(writer.buffers);
         long firstKey = batch.firstKey;
         // #if payload=4,8
         MemorySegment payloads = Segments.pin(batch.payloads);
         long firstPayload = batch.firstPayload;
         // #end
-        int[] slots = writer.slots;
-        int count = batch.size;
-        for (int i = from; i < count; i++) {
-            int digit = digits[i];
-            int slot = slots[digit]++;
+        for (int i = from; i < to; i++) {
+            $type$ key = $get(keys, firstKey + i);
             // #if payload=0
-            $set(buffers, slot, $get(keys, firstKey + i));
+            $set(buffers, slots[i], key);
             // #else
-            $set$Slot$(buffers, 2L * slot, $get(keys, firstKey + i));
-            $set$Slot$(buffers, 2L * slot + 1, $get$Payload$(payloads, firstPayload + i));
+            long payload = $get$Payload$(payloads, firstPayload + i);
+            // #if Slot=Int
+            $setLong(buffers, slots[i], Integer.toUnsignedLong(key) | payload << Integer.SIZE);
+            // #else
+            long half = 2L * slots[i];
+            $setLong(buffers, half, key);
+            $setLong(buffers, half + 1, payload);
             // #end
-            if ((slot + 1 & CombiningWriter.CAPACITY - 1) == 0) {
-                int place = writer.queued++;
-                slots[digit] = writer.queuedBuffers[place];
-                writer.queuedBuffers[place] = slot & -CombiningWriter.CAPACITY;
-                writer.queuedTargets[place] = digit;
-                if (place == CombiningWriter.QUEUE - 1) {
-                    return i + 1;
-                }
-            }
+            // #end
         }
-        return count;
     }
 
     @Override
-    public void flush(CombiningWriter writer, int count) {
-        for (int i = 0; i < count; i++) {
-            drain(
-                    writer.buffers,
-                    writer.queuedBuffers[i],
-                    CombiningWriter.CAPACITY,
-                    writer.out,
-                    writer.queuedTargets[i]);
+    public final void fetch(Lines lines, Tuples out) {
+        MemorySegment keys = Segments.pin(out.keys());
+        // #if payload=4,8
+        MemorySegment payloads = Segments.pin(out.payloads());
+        // #end
+        int[] targets = lines.targets;
+        int sum = 0;
+        for (int line = 0, count = lines.count; line < count; line++) {
+            long at = targets[line];
+            sum += $getInt(keys, at * ($bytes$ / 4));
+            // #if type=long
+            sum += $getInt(keys, 2 * at + Lines.TUPLES);
+            // #end
+            // #if payload=4,8
+            sum += $getInt(payloads, at * ($payload$ / 4));
+            // #end
+            // #if payload=8
+            sum += $getInt(payloads, 2 * at + Lines.TUPLES);
+            // #end
+        }
+        lines.fetched = sum;
+    }
+
+    @Override
+    public void flush(MemorySegment buffers, Lines lines, Tuples out) {
+        for (int line = 0; line < lines.count; line++) {
+            drain(buffers, lines.slots[line], Lines.TUPLES, out, lines.targets[line]);
         }
     }
 
     @Override
     public final void drain(MemorySegment buffers, int firstSlot, int count, Tuples out, int at) {
         $pin(buffers);
-        MemorySegment outKeys = Segments.pin(out.keys());
+        MemorySegment keys = Segments.pin(out.keys());
         // #if payload=4,8
-        MemorySegment outPayloads = Segments.pin(out.payloads());
+        MemorySegment payloads = Segments.pin(out.payloads());
         // #end
         for (int i = 0; i < count; i++) {
             // #if payload=0
-            $set(outKeys, at + i, $get(buffers, firstSlot + i));
+            $set(keys, at + i, $get(buffers, firstSlot + i));
             // #else
-            // A key or payload narrower than its half of the slot is the low end of that half.
             long slot = (firstSlot + i) * 2L * $slotBytes$;
-            $set(outKeys, at + i, buffers.get(Segments.$TYPE$, slot));
-            $set$Payload$(outPayloads, at + i, buffers.get(Segments.$PAYLOAD$, slot + $slotBytes$));
+            $set(keys, at + i, buffers.get(Segments.$TYPE$, slot));
+            $set$Payload$(payloads, at + i, buffers.get(Segments.$PAYLOAD$, slot + $slotBytes$));
             // #end
         }
+    }
+
+    @Override
+    public final int insert(Tuples tuples, int from, int next, int to, long base, int reach) {
+        MemorySegment keys = Segments.pin(tuples.keys());
+        // #if payload=4,8
+        MemorySegment payloads = Segments.pin(tuples.payloads());
+        // #end
+        $type$ bias = $narrow$base + $Box$.MIN_VALUE; // makes the comparison a signed one
+        for (int i = next; i < to; i++) {
+            $type$ key = $get(keys, i);
+            if ($get(keys, i - 1) - bias <= key - bias) {
+                continue;
+            }
+            if (i - from > reach && $get(keys, i - reach - 1) - bias > key - bias) {
+                return i;
+            }
+            // #if payload=4,8
+            var payload = $get$Payload$(payloads, i);
+            // #end
+            int at = i;
+            do {
+                $set(keys, at, $get(keys, at - 1));
+                // #if payload=4,8
+                $set$Payload$(payloads, at, $get$Payload$(payloads, at - 1));
+                // #end
+                at--;
+            } while (at > from && $get(keys, at - 1) - bias > key - bias);
+            $set(keys, at, key);
+            // #if payload=4,8
+            $set$Payload$(payloads, at, payload);
+            // #end
+        }
+        return to;
     }
 }

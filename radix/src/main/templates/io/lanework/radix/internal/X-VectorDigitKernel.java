@@ -8,16 +8,18 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
     private static final IntVector IOTA = IntVector.zero(Species.INTS).addIndex(1);
 
     @Override
-    public void bits(MemorySegment keys, long first, int count, int shift, int mask, int[] digits) {
+    public void bits(MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
         if (count < LANES) {
-            super.bits(keys, first, count, shift, mask, digits);
+            super.bits(keys, first, count, base, shift, mask, digits);
             return;
         }
         $pin(keys);
         for (int next = 0; next < count; next += LANES) {
             int i = Math.min(next, count - LANES);
-            $Vector$ digit =
-                    $load(keys, first + i).lanewise(VectorOperators.LSHR, shift).and(mask);
+            $Vector$ digit = $load(keys, first + i)
+                    .sub($narrow$base)
+                    .lanewise(VectorOperators.LSHR, shift)
+                    .and(mask);
             $toInts(digit).intoArray(digits, i);
         }
     }

@@ -10,30 +10,31 @@ final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
     // #end
 
     @Override
-    public void flush(CombiningWriter writer, int count) {
-        MemorySegment buffers = Segments.pin(writer.buffers);
-        MemorySegment outKeys = Segments.pin(writer.out.keys());
+    public void flush(MemorySegment buffers, Lines lines, Tuples out) {
+        $pin(buffers);
+        MemorySegment keys = Segments.pin(out.keys());
         // #if payload=4,8
-        MemorySegment outPayloads = Segments.pin(writer.out.payloads());
+        MemorySegment payloads = Segments.pin(out.payloads());
         // #end
-        for (int buffer = 0; buffer < count; buffer++) {
-            long slot = writer.queuedBuffers[buffer];
-            long at = writer.queuedTargets[buffer];
-            for (int i = 0; i < CombiningWriter.CAPACITY; i += LANES) {
-                // #if payload=0
-                $store(outKeys, at + i, $load(buffers, slot + i));
-                // #else
-                $Slot$Vector low = $load$Slot$(buffers, 2 * (slot + i));
-                $Slot$Vector high = $load$Slot$(buffers, 2 * (slot + i) + LANES);
-                // #if Slot=Int
-                $store(outKeys, at + i, EVEN.selectFrom(low, high));
-                $store(outPayloads, at + i, ODD.selectFrom(low, high));
-                // #else
-                $storeWide(outKeys, at + i, EVEN.selectFrom(low, high));
-                $storeWide$Payload$(outPayloads, at + i, ODD.selectFrom(low, high));
-                // #end
-                // #end
-            }
+        int[] slots = lines.slots;
+        int[] targets = lines.targets;
+        for (int i = 0, end = lines.count * Lines.TUPLES; i < end; i += LANES) {
+            int line = i >>> Integer.numberOfTrailingZeros(Lines.TUPLES);
+            long slot = (long) slots[line] + (i & Lines.TUPLES - 1);
+            long at = (long) targets[line] + (i & Lines.TUPLES - 1);
+            // #if payload=0
+            $store(keys, at, $load(buffers, slot));
+            // #else
+            $Slot$Vector low = $load$Slot$(buffers, 2 * slot);
+            $Slot$Vector high = $load$Slot$(buffers, 2 * slot + LANES);
+            // #if Slot=Int
+            $store(keys, at, EVEN.selectFrom(low, high));
+            $store(payloads, at, ODD.selectFrom(low, high));
+            // #else
+            $storeWide(keys, at, EVEN.selectFrom(low, high));
+            $storeWide$Payload$(payloads, at, ODD.selectFrom(low, high));
+            // #end
+            // #end
         }
     }
 }
