@@ -42,6 +42,9 @@ interface BucketKernel {
     /** Adds each absent key with its value, and replaces the value of a present one by the table's. Returns the keys added. */
     int insert(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
 
+    /** As {@link #insert}, but absent keys get the values from {@code next} on, in turn. */
+    int number(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int next, int[] values);
+
     /** As {@link #insert}, while other threads insert too. */
     int insertLatched(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
 
@@ -56,6 +59,7 @@ interface BucketKernel {
         kernel.insertLatched(table, random, 0, count / 4, homes, values);
         kernel.insert(table, random, 0, count / 2, homes, values);
         kernel.insertLatched(table, random, 0, count / 2 + 1, homes, values);
+        kernel.number(table, random, 0, count, homes, 0, values);
         for (int repeat = 0; repeat < 4; repeat++) {
             kernel.find(table, random, 0, homes.length, homes, values);
         }

@@ -49,6 +49,11 @@ public final class LinearTable {
         return locate(keys, first, count).insert(memory, keys, first, count, homes, values);
     }
 
+    /** As {@link #insert}, but absent keys get the values from {@code next} on, in turn. */
+    public int number(MemorySegment keys, long first, int count, int next, int[] values) {
+        return locate(keys, first, count).number(memory, keys, first, count, homes, next, values);
+    }
+
     /** As {@link #insert}, while other threads insert through handles of their own. */
     public int insertShared(MemorySegment keys, long first, int count, int[] values) {
         return locate(keys, first, count).insertLatched(memory, keys, first, count, homes, values);

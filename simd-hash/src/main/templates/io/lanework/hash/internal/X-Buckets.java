@@ -123,11 +123,8 @@ final class $path$$Type$Buckets implements BucketKernel {
         return next & next - Segments.pin(table).byteSize() >> 63; // wraps to 0 without a rare branch
     }
 
-    @Override
-    public int insert(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
-        $pin(table, keys);
-        int added = 0;
-        for (int i = 0; i < count; i++) {
+    static {
+        $define(insertRow, i, () -> {
             $type$ key = $get(keys, first + i);
             long bucket = (long) homes[i] * BYTES;
             int value = table.get(Segments.INT, bucket + VALUES + 4L * $slotOf(table, bucket, key));
@@ -142,6 +139,27 @@ final class $path$$Type$Buckets implements BucketKernel {
             } else {
                 added += insertOne(table, bucket, key, values, i);
             }
+        });
+    }
+
+    @Override
+    public int insert(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
+        $pin(table, keys);
+        int added = 0;
+        for (int i = 0; i < count; i++) {
+            $insertRow(i);
+        }
+        return added;
+    }
+
+    @Override
+    public int number(
+            MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int next, int[] values) {
+        $pin(table, keys);
+        int added = 0;
+        for (int i = 0; i < count; i++) {
+            values[i] = next + added;
+            $insertRow(i);
         }
         return added;
     }
