@@ -7,8 +7,8 @@ public enum Scatter {
     /** Each row is stored straight into its partition. */
     PLAIN,
     /**
-     * Rows gather in a small buffer for each partition, and leave it as whole cache lines. Each worker's buffers take up
-     * to 512 bytes a partition.
+     * Rows gather in a buffer for each partition, and leave it as whole cache lines. Each worker's buffers take up to
+     * four times the size of L2, or 256 bytes a partition if that is more.
      */
     WRITE_COMBINING
 }

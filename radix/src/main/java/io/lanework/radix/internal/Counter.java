@@ -20,26 +20,20 @@ public final class Counter {
         digits = new int[Segments.batch(0, source.rows())];
     }
 
-    /** Returns the histogram of each of {@code parts} stretches of the source, with spare counters at the end. */
+    /** Returns the histogram of each of {@code parts} stretches of the source. */
     public static int[][] histograms(Source source, Digits rule, int parts, Operation operation) {
         int[][] histograms = new int[parts][];
         operation.forEachStretch(source.rows(), parts, (part, from, to) -> {
-            histograms[part] = newHistogram(rule);
+            histograms[part] = new int[rule.partitions()];
             new Counter(source, rule, operation).count(from, to, histograms[part]);
         });
         return histograms;
     }
 
-    static int[] newHistogram(Digits rule) {
-        return new int[rule.partitions() + DigitKernel.SPARE_COUNTERS];
-    }
-
     void count(long from, long to, int[] histogram) {
         for (long row = from; row < to; row += Segments.BATCH) {
             operation.checkCancelled();
-            Batch batch = reader.keys((int) row, Segments.batch(row, to));
-            rule.extract(batch, keyWidth, digits);
-            DigitKernel.of(keyWidth).pick(batch.size).count(digits, batch.size, histogram);
+            rule.count(reader.keys((int) row, Segments.batch(row, to)), keyWidth, histogram, digits);
         }
     }
 }

@@ -6,9 +6,6 @@ import java.lang.foreign.MemorySegment;
 
 /** Kernels that turn a batch of keys into digits, and count digits. */
 interface DigitKernel {
-    /** The counters past the last partition that {@link #count} needs. It leaves them at zero. */
-    int SPARE_COUNTERS = 16;
-
     static Twins<DigitKernel> of(int keyWidth) {
         return keyWidth == Integer.BYTES ? IntDigitKernel.TWINS : LongDigitKernel.TWINS;
     }
@@ -22,13 +19,31 @@ interface DigitKernel {
     /** One step of a binary search: adds {@code step} to each digit whose key is past that many more splitters. */
     void search(MemorySegment keys, long first, int count, long[] splitters, int step, int[] digits);
 
-    /** Adds each digit to its counter. May overwrite the digits. */
+    /** Adds each digit to its counter. */
     void count(int[] digits, int count, int[] counters);
+
+    /** Counts the digits that {@link #bits} would write. The counters must number a power of two. */
+    void countBits(MemorySegment keys, long first, int count, long base, int shift, int[] counters, int[] digits);
+
+    /**
+     * Replaces each digit with a slot in that partition's buffer: the one at its place, or the last if the place lies
+     * beyond. Sets the bit in {@code late} of each tuple that gets the last.
+     */
+    void slots(int[] digits, int[] places, int count, int capacityBits, long[] late);
+
+    /** Gives each tuple its partition's cursor as its place, and advances that. {@code places} may be {@code digits}. */
+    static void claim(int[] digits, int count, int[] cursors, int[] places) {
+        for (int i = 0; i < count; i++) {
+            places[i] = cursors[digits[i]]++;
+        }
+    }
 
     static void drill(DigitKernel kernel, MemorySegment random, MemorySegment spare, int count) {
         int[] digits = new int[Segments.BATCH];
-        kernel.cells(random, 0, 4 * count - 1, -1, 1, 0, digits);
-        kernel.bits(random, 0, 4 * count - 1, 0, 0, count % 2 == 0 ? 15 : 0, digits);
-        kernel.count(digits, count, new int[16 + SPARE_COUNTERS]);
+        int size = 4 * count - 1;
+        kernel.cells(random, 0, size, -1, 1, 0, digits);
+        kernel.bits(random, 0, size, 0, 0, 15, digits);
+        kernel.slots(digits, digits, size, 4, new long[Segments.BATCH / Long.SIZE]);
+        kernel.countBits(random, 0, size, 0, 0, new int[1 << count % 4], digits);
     }
 }

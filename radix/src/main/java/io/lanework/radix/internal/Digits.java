@@ -10,6 +10,12 @@ public interface Digits {
     /** Writes the digit of each tuple of a batch. */
     void extract(Batch batch, int keyWidth, int[] digits);
 
+    /** Adds each tuple of a batch to its partition's counter. May overwrite {@code digits}. */
+    default void count(Batch batch, int keyWidth, int[] counters, int[] digits) {
+        extract(batch, keyWidth, digits);
+        DigitKernel.of(keyWidth).pick(batch.size).count(digits, batch.size, counters);
+    }
+
     /** The digit is {@code count} bits of {@code key - base}, from bit {@code shift} up. */
     record Bits(long base, int shift, int count) implements Digits {
         public Bits(int shift, int count) {
@@ -26,6 +32,13 @@ public interface Digits {
             DigitKernel.of(keyWidth)
                     .pick(batch.size)
                     .bits(batch.keys, batch.firstKey, batch.size, base, shift, partitions() - 1, digits);
+        }
+
+        @Override
+        public void count(Batch batch, int keyWidth, int[] counters, int[] digits) {
+            DigitKernel.of(keyWidth)
+                    .pick(batch.size)
+                    .countBits(batch.keys, batch.firstKey, batch.size, base, shift, counters, digits);
         }
 
         @Override

@@ -64,7 +64,7 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
         operation.parallel(workers, tasks, () -> {
             Worker worker = new Worker(source, rule, out, source.rows() / tasks, operation);
             writers.add(worker.writer);
-            int[][] cursors = {Counter.newHistogram(rule)};
+            int[][] cursors = {new int[fanOut]};
             return task -> {
                 Arrays.fill(cursors[0], 0);
                 worker.counter.count(coarse[task], coarse[task + 1], cursors[0]);

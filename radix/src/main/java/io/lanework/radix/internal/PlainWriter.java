@@ -16,14 +16,7 @@ final class PlainWriter implements Writer {
 
     @Override
     public void write(Batch batch, int[] digits) {
-        claimPlaces(digits, batch.size, cursors);
+        DigitKernel.claim(digits, batch.size, cursors, digits);
         ScatterKernel.of(out).pick(0).scatter(batch, digits, out);
-    }
-
-    /** Replaces each digit with its partition's cursor, and advances that. */
-    static void claimPlaces(int[] digits, int count, int[] cursors) {
-        for (int i = 0; i < count; i++) {
-            digits[i] = cursors[digits[i]]++;
-        }
     }
 }

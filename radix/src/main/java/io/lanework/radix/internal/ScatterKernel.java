@@ -1,10 +1,14 @@
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
-/** Kernels that move tuples of one shape. Only {@link #flush} has a vector form: segments have no scatter. */
+/**
+ * Kernels that move tuples of one shape. A <em>slot</em> holds one tuple in a write-combine buffer: a bare key, or two
+ * halves as wide as the wider of key and payload, each with its value at the low end.
+ */
 interface ScatterKernel {
     List<Twins<ScatterKernel>> ALL = List.of(
             IntScatter0.TWINS,
@@ -18,34 +22,39 @@ interface ScatterKernel {
         return ALL.get(shape.keyWidth() / 8 * 3 + shape.payloadWidth() / 4);
     }
 
-    /** Stores each tuple at its place in the output. */
+    /** Stores each tuple at its place in the output. Always scalar: segments have no scatter instruction. */
     void scatter(Batch batch, int[] places, Tuples out);
 
-    /** Stores the tuples from {@code from} up to {@code to} in their slots. */
-    void buffer(Batch batch, int[] slots, int from, int to, MemorySegment buffers);
+    /** Lays the tuples from {@code from} on out as slots. Bare keys are slots already, and stay in the batch. */
+    void pack(Batch batch, int from, long[] packed);
 
-    /** Brings the targets of the lines into the cache. */
-    void fetch(Lines lines, Tuples out);
+    /** Stores each packed tuple in its slot. */
+    void buffer(Batch batch, long[] packed, int[] slots, MemorySegment buffers);
 
-    /** Copies the lines to their targets. */
-    void flush(MemorySegment buffers, Lines lines, Tuples out);
+    /** Stores packed tuple {@code i} in a slot. */
+    void bufferOne(Batch batch, long[] packed, int i, MemorySegment buffers, int slot);
 
-    /** Copies any slots to the output. */
-    void drain(MemorySegment buffers, int firstSlot, int count, Tuples out, int at);
+    /** Copies consecutive slots to the output. */
+    void flush(MemorySegment buffers, int firstSlot, int count, Tuples out, int at);
 
     /**
-     * Sorts the tuples from {@code from} up to {@code to} by insertion, as the unsigned numbers {@code key - base}.
-     * Stops at a tuple that would move more than {@code reach} places, and returns how far it got.
+     * Sorts the tuples from {@code from} up to {@code to} by insertion. Stops at a tuple that would move more than
+     * {@code reach} places, and returns how far it got.
      *
      * @param next the first tuple that may be out of order, past {@code from}
      */
-    int insert(Tuples tuples, int from, int next, int to, long base, int reach);
+    int insert(Tuples tuples, int from, int next, int to, int reach);
 
     static void drill(ScatterKernel kernel, MemorySegment random, MemorySegment spare, int count) {
-        Lines lines = new Lines(64);
-        for (int line = 0; line < count / 4; line++) {
-            lines.add(line * Lines.TUPLES, line * Lines.TUPLES);
-        }
-        kernel.flush(random, lines, new Tuples(spare, 8, spare, 8));
+        Batch batch = new Batch();
+        batch.keys = random;
+        batch.payloads = random;
+        batch.size = 2 * count - 1;
+        long[] packed = new long[Segments.BATCH];
+        kernel.pack(batch, 0, packed);
+        kernel.buffer(batch, packed, new int[batch.size], spare);
+        Tuples out = new Tuples(spare, 8, spare, 8);
+        kernel.flush(random, 0, count / 8, out, 0);
+        kernel.flush(random, 0, 4 * count, out, 0);
     }
 }

@@ -46,6 +46,34 @@ class $Type$DigitKernel implements DigitKernel {
         }
     }
 
+    @Override
+    public void countBits(
+            MemorySegment keys, long first, int count, long base, int shift, int[] counters, int[] digits) {
+        $pin(keys);
+        for (int i = 0; i < count; i++) {
+            $type$ shifted = $get(keys, first + i) - $narrow$base >>> shift;
+            counters[$toInt$shifted & counters.length - 1]++;
+        }
+    }
+
+    @Override
+    public void slots(int[] digits, int[] places, int count, int capacityBits, long[] late) {
+        slotsFrom(0, digits, places, count, capacityBits, late);
+    }
+
+    /** Starts at a multiple of 64. */
+    static void slotsFrom(int from, int[] digits, int[] places, int count, int capacityBits, long[] late) {
+        int last = (1 << capacityBits) - 1;
+        for (int first = from; first < count; first += Long.SIZE) {
+            long word = 0;
+            for (int i = Math.min(first + Long.SIZE, count) - 1; i >= first; i--) {
+                word = word << 1 | last - 1 - places[i] >>> 31;
+                digits[i] = (digits[i] << capacityBits) + Math.min(places[i], last);
+            }
+            late[first >>> 6] = word;
+        }
+    }
+
     /** Stores each value at its place in the output. */
     static void scatter(MemorySegment values, long first, int count, int[] places, MemorySegment out) {
         $pin(values, out);

@@ -4,10 +4,7 @@ package io.lanework.radix.internal;
 import io.lanework.kernels.internal.simd.Need;
 import io.lanework.kernels.internal.simd.Twins;
 
-/**
- * The scalar {@link ScatterKernel} for $type$ keys with $payload$ bytes of payload. A key or payload that is narrower than
- * its half of a slot is the low end of that half.
- */
+/** The scalar {@link ScatterKernel} for $type$ keys with $payload$ bytes of payload. */
 class $Type$Scatter$payload$ implements ScatterKernel {
     static final Twins<ScatterKernel> TWINS = new Twins<>(
             "$type$ scatter with $payload$ bytes",
@@ -25,64 +22,54 @@ class $Type$Scatter$payload$ implements ScatterKernel {
     }
 
     @Override
-    public final void buffer(Batch batch, int[] slots, int from, int to, MemorySegment buffers) {
-        $pin(buffers);
-        MemorySegment keys = Segments.pin(batch.keys);
-        long firstKey = batch.firstKey;
+    public void pack(Batch batch, int from, long[] packed) {
         // #if payload=4,8
+        MemorySegment keys = Segments.pin(batch.keys);
         MemorySegment payloads = Segments.pin(batch.payloads);
+        long firstKey = batch.firstKey;
         long firstPayload = batch.firstPayload;
-        // #end
-        for (int i = from; i < to; i++) {
+        for (int i = from, count = batch.size; i < count; i++) {
             $type$ key = $get(keys, firstKey + i);
-            // #if payload=0
-            $set(buffers, slots[i], key);
-            // #else
             long payload = $get$Payload$(payloads, firstPayload + i);
             // #if Slot=Int
-            $setLong(buffers, slots[i], Integer.toUnsignedLong(key) | payload << Integer.SIZE);
+            packed[i] = Integer.toUnsignedLong(key) | payload << Integer.SIZE;
             // #else
-            long half = 2L * slots[i];
-            $setLong(buffers, half, key);
-            $setLong(buffers, half + 1, payload);
-            // #end
+            packed[2 * i] = key;
+            packed[2 * i + 1] = payload;
             // #end
         }
-    }
-
-    @Override
-    public final void fetch(Lines lines, Tuples out) {
-        MemorySegment keys = Segments.pin(out.keys());
-        // #if payload=4,8
-        MemorySegment payloads = Segments.pin(out.payloads());
         // #end
-        int[] targets = lines.targets;
-        int sum = 0;
-        for (int line = 0, count = lines.count; line < count; line++) {
-            long at = targets[line];
-            sum += $getInt(keys, at * ($bytes$ / 4));
-            // #if type=long
-            sum += $getInt(keys, 2 * at + Lines.TUPLES);
-            // #end
-            // #if payload=4,8
-            sum += $getInt(payloads, at * ($payload$ / 4));
-            // #end
-            // #if payload=8
-            sum += $getInt(payloads, 2 * at + Lines.TUPLES);
-            // #end
-        }
-        lines.fetched = sum;
     }
 
     @Override
-    public void flush(MemorySegment buffers, Lines lines, Tuples out) {
-        for (int line = 0; line < lines.count; line++) {
-            drain(buffers, lines.slots[line], Lines.TUPLES, out, lines.targets[line]);
+    public void buffer(Batch batch, long[] packed, int[] slots, MemorySegment buffers) {
+        // #if payload=0
+        $Type$DigitKernel.scatter(batch.keys, batch.firstKey, batch.size, slots, buffers);
+        // #else
+        for (int i = 0, count = batch.size; i < count; i++) {
+            bufferOne(batch, packed, i, buffers, slots[i]);
         }
+        // #end
     }
 
     @Override
-    public final void drain(MemorySegment buffers, int firstSlot, int count, Tuples out, int at) {
+    public final void bufferOne(Batch batch, long[] packed, int i, MemorySegment buffers, int slot) {
+        $pin(buffers);
+        // #if payload=0
+        MemorySegment keys = Segments.pin(batch.keys);
+        $set(buffers, slot, $get(keys, batch.firstKey + i));
+        // #else
+        // #if Slot=Int
+        $setLong(buffers, slot, packed[i]);
+        // #else
+        $setLong(buffers, 2L * slot, packed[2 * i]);
+        $setLong(buffers, 2L * slot + 1, packed[2 * i + 1]);
+        // #end
+        // #end
+    }
+
+    @Override
+    public void flush(MemorySegment buffers, int firstSlot, int count, Tuples out, int at) {
         $pin(buffers);
         MemorySegment keys = Segments.pin(out.keys());
         // #if payload=4,8
@@ -100,18 +87,17 @@ class $Type$Scatter$payload$ implements ScatterKernel {
     }
 
     @Override
-    public final int insert(Tuples tuples, int from, int next, int to, long base, int reach) {
+    public final int insert(Tuples tuples, int from, int next, int to, int reach) {
         MemorySegment keys = Segments.pin(tuples.keys());
         // #if payload=4,8
         MemorySegment payloads = Segments.pin(tuples.payloads());
         // #end
-        $type$ bias = $narrow$base + $Box$.MIN_VALUE; // makes the comparison a signed one
         for (int i = next; i < to; i++) {
             $type$ key = $get(keys, i);
-            if ($get(keys, i - 1) - bias <= key - bias) {
+            if ($get(keys, i - 1) <= key) {
                 continue;
             }
-            if (i - from > reach && $get(keys, i - reach - 1) - bias > key - bias) {
+            if (i - from > reach && $get(keys, i - reach - 1) > key) {
                 return i;
             }
             // #if payload=4,8
@@ -124,7 +110,7 @@ class $Type$Scatter$payload$ implements ScatterKernel {
                 $set$Payload$(payloads, at, $get$Payload$(payloads, at - 1));
                 // #end
                 at--;
-            } while (at > from && $get(keys, at - 1) - bias > key - bias);
+            } while (at > from && $get(keys, at - 1) > key);
             $set(keys, at, key);
             // #if payload=4,8
             $set$Payload$(payloads, at, payload);

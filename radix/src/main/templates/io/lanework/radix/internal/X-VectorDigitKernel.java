@@ -5,7 +5,6 @@ package io.lanework.radix.internal;
 final class Vector$Type$DigitKernel extends $Type$DigitKernel {
     private static final int LANES = $SPECIES$.length();
     private static final int DIGIT_LANES = Species.INTS.length();
-    private static final IntVector IOTA = IntVector.zero(Species.INTS).addIndex(1);
 
     @Override
     public void bits(MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
@@ -39,28 +38,77 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
         }
     }
 
-    /** Increments of one counter wait for each other, so a frequent digit is spread over the spare counters. */
+    /** Increments of one counter wait for each other, so a digit that most keys share is counted by comparing. */
     @Override
     public void count(int[] digits, int count, int[] counters) {
-        if (count < DIGIT_LANES) {
+        int frequent = count < Long.SIZE ? -1 : frequent(digits);
+        if (frequent < 0) {
             super.count(digits, count, counters);
             return;
         }
-        int frequent = digits[1] == digits[2] ? digits[1] : digits[0];
-        if (IntVector.fromArray(Species.INTS, digits, 0).eq(frequent).trueCount() <= DIGIT_LANES / 2) {
-            super.count(digits, count, counters);
-            return;
+        int first = 0;
+        for (int end = count & -Long.SIZE; first < end; first += Long.SIZE) {
+            long same = equal(digits, first, frequent);
+            counters[frequent] += Long.bitCount(same);
+            for (long others = ~same; others != 0; others &= others - 1) {
+                counters[digits[first + Long.numberOfTrailingZeros(others)]]++;
+            }
         }
-        int firstSpare = counters.length - SPARE_COUNTERS;
-        IntVector spares = IOTA.add(firstSpare);
-        for (int i = 0, end = count & -DIGIT_LANES; i < end; i += DIGIT_LANES) {
-            IntVector digit = IntVector.fromArray(Species.INTS, digits, i);
-            digit.blend(spares, digit.eq(frequent)).intoArray(digits, i);
+        for (; first < count; first++) {
+            counters[digits[first]]++;
         }
-        super.count(digits, count, counters);
-        for (int spare = firstSpare; spare < counters.length; spare++) {
-            counters[frequent] += counters[spare];
-            counters[spare] = 0;
+    }
+
+    /** Without a frequent digit, one scalar loop is fastest: its counting overlaps its wait for memory. */
+    @Override
+    public void countBits(
+            MemorySegment keys, long first, int count, long base, int shift, int[] counters, int[] digits) {
+        if (count >= Long.SIZE) {
+            bits(keys, first, Long.SIZE, base, shift, counters.length - 1, digits);
+            if (frequent(digits) >= 0) {
+                bits(keys, first, count, base, shift, counters.length - 1, digits);
+                count(digits, count, counters);
+                return;
+            }
         }
+        super.countBits(keys, first, count, base, shift, counters, digits);
+    }
+
+    /** Returns the digit that over half of the first 64 have, or -1. It may overlook one. */
+    private static int frequent(int[] digits) {
+        int guess = digits[1] == digits[2] ? digits[1] : digits[0];
+        return Long.bitCount(equal(digits, 0, guess)) > Long.SIZE / 2 ? guess : -1;
+    }
+
+    /** Returns a bit for each of 64 digits. */
+    private static long equal(int[] digits, int first, int digit) {
+        long word = 0;
+        for (int i = 0; i < Long.SIZE; i += DIGIT_LANES) {
+            word |= IntVector.fromArray(Species.INTS, digits, first + i)
+                            .eq(digit)
+                            .toLong()
+                    << i;
+        }
+        return word;
+    }
+
+    @Override
+    public void slots(int[] digits, int[] places, int count, int capacityBits, long[] late) {
+        int last = (1 << capacityBits) - 1;
+        int first = 0;
+        for (int end = count & -Long.SIZE; first < end; first += Long.SIZE) {
+            long word = 0;
+            for (int i = 0; i < Long.SIZE; i += DIGIT_LANES) {
+                IntVector place =
+                        IntVector.fromArray(Species.INTS, places, first + i).min(last);
+                word |= place.eq(last).toLong() << i;
+                IntVector.fromArray(Species.INTS, digits, first + i)
+                        .lanewise(VectorOperators.LSHL, capacityBits)
+                        .add(place)
+                        .intoArray(digits, first + i);
+            }
+            late[first >>> 6] = word;
+        }
+        slotsFrom(first, digits, places, count, capacityBits, late);
     }
 }
