@@ -79,16 +79,19 @@ final class Macros {
             result.append(text, done, call.start());
             List<String> arguments = new ArrayList<>();
             done = readArguments(text, call.end(), arguments);
+            if (done < 0) {
+                throw new IllegalArgumentException(call.group() + " is never closed");
+            }
             String indent = " ".repeat(call.start() - text.lastIndexOf('\n', call.start()) - 1);
             result.append(apply(call.group(1), arguments).replace("\n", "\n" + indent));
         }
         return result.append(text, done, text.length()).toString();
     }
 
-    /** Collects the expanded arguments that begin at {@code start}, and returns the position after them. */
+    /** Collects the expanded arguments that begin at {@code start}, and returns the position after them, or -1. */
     private int readArguments(String text, int start, List<String> arguments) {
         int depth = 0;
-        for (int at = start; ; at++) {
+        for (int at = start; at < text.length(); at++) {
             char c = text.charAt(at);
             if (depth == 0 && (c == ',' || c == ')')) {
                 arguments.add(expand(text.substring(start, at).strip()));
@@ -99,6 +102,7 @@ final class Macros {
             }
             depth += c == '(' ? 1 : c == ')' ? -1 : 0;
         }
+        return -1;
     }
 
     private String apply(String macro, List<String> arguments) {

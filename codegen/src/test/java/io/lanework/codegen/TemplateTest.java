@@ -1,0 +1,104 @@
+package io.lanework.codegen;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TemplateTest {
+    private static String template(String variants, String body) {
+        return "// #variants " + variants + "\npackage p;\n\nclass $Kind$Loop {\n" + body + "\n}\n";
+    }
+
+    private static Map<String, String> expand(String variants, String body) {
+        return new Template("X-Loop.java", template(variants, body).lines().toList()).expand();
+    }
+
+    @Test
+    void writesAClassForEachVariant() {
+        Map<String, String> sources = expand("type=int,long storage=segment,array,floats", "$pin(a);\n$get(a, i + 1);");
+        assertThat(sources).hasSize(6);
+        assertThat(sources.get("LongLoop.java"))
+                .startsWith("// Generated from X-Loop.java")
+                .contains("a = Segments.pin(a);", "a.get(Segments.LONG, (i + 1) * 8L);")
+                .containsOnlyOnce("import io.lanework.kernels.internal.Segments;");
+        assertThat(sources.get("IntArrayLoop.java"))
+                .contains("a[(int) (i + 1)];")
+                .doesNotContain("Segments");
+        assertThat(sources.get("DoubleArrayLoop.java")).contains("Double.doubleToRawLongBits(a[(int) (i + 1)]);");
+    }
+
+    @Test
+    void nestsLoopsAndConditions() {
+        String source = expand("type=int", """
+                        // #for i<3
+                        // #if i=0,2
+                        // #for j=a,b
+                        $j$$i$
+                        // #end
+                        // #else
+                        // #if type=long
+                        never
+                        // #end
+                        odd$i$
+                        // #end
+                        // #end
+                        """).get("IntLoop.java");
+        assertThat(source).contains("{\na0\nb0\nodd1\na2\nb2\n");
+    }
+
+    @Test
+    void expandsDefinedMacrosWithTheirArgumentsInParentheses() {
+        String source = expand("type=int", """
+                        static {
+                            $define(scale, x, by, x * by + xs);
+                        }
+                        int y = $scale(f(a, b) + 1, $scale(c, 2));
+                        """).get("IntLoop.java");
+        assertThat(source)
+                .contains("int y = (f(a, b) + 1) * (c * 2 + xs) + xs;")
+                .doesNotContain("static");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            type=int          | // #if type=int | X-Loop.java:5: no #end
+            type=int          | // #end         | X-Loop.java:5: stray #end
+            type=int          | $typo$          | unknown variable $typo$
+            type=int          | $typo(a);       | no macro $typo
+            type=int          | $get(a, i;      | $get( is never closed
+            type=int bits=1,2 | int a;          | must name a different class in each variant
+            """)
+    void namesTheFaultInABadTemplate(String variants, String body, String message) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> expand(variants, body))
+                .withMessageContaining(message);
+    }
+
+    @Test
+    void rewritesOnlyWhatChangedAndDeletesWhatIsGone(@TempDir Path templates, @TempDir Path output) throws IOException {
+        Path file = Files.createDirectory(templates.resolve("p")).resolve("X-Loop.java");
+        String[] arguments = {templates.toString(), output.toString()};
+        Files.writeString(file, template("type=int,long", ""));
+        Generator.main(arguments);
+        Path kept = Files.setLastModifiedTime(output.resolve("p/IntLoop.java"), FileTime.fromMillis(0));
+        assertThat(output.resolve("p/LongLoop.java")).exists();
+
+        Files.writeString(file, template("type=int", ""));
+        Generator.main(arguments);
+        assertThat(Files.getLastModifiedTime(kept).toMillis()).isZero();
+        assertThat(output.resolve("p/LongLoop.java")).doesNotExist();
+
+        Files.writeString(file, template("type=int", "$type$ added;"));
+        Generator.main(arguments);
+        assertThat(kept).content().contains("int added;");
+    }
+}
