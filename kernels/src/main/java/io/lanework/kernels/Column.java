@@ -2,6 +2,7 @@ package io.lanework.kernels;
 
 import io.lanework.kernels.internal.ColumnData;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,6 +94,24 @@ public sealed interface Column permits ColumnData {
 
     /** {@return the number of rows} */
     int size();
+
+    /** {@return the number of null rows} It is counted anew on each call. */
+    int nullCount();
+
+    /**
+     * {@return the memory of exactly this column's values} For a binary column these are its offsets: one more than
+     * there are rows, as ints or, from {@link #ofLargeBinary}, as longs. Those of a slice need not start at 0.
+     */
+    MemorySegment values();
+
+    /** {@return the bytes that a binary column's offsets point into, or an empty segment for any other type} */
+    MemorySegment data();
+
+    /** {@return the bitmap that tells which rows are present, if there is one} See {@link #withValidity}. */
+    Optional<MemorySegment> validityBitmap();
+
+    /** {@return the bit of {@link #validityBitmap} that belongs to row 0, or 0 if there is no bitmap} */
+    long validityOffset();
 
     /**
      * {@return whether {@code row} is null}

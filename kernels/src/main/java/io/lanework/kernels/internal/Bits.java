@@ -4,6 +4,8 @@ import java.lang.foreign.MemorySegment;
 
 /** A bitmap in Arrow's layout, low bit first, whose bit {@code offset} belongs to row 0. */
 public record Bits(MemorySegment bytes, long offset) {
+    private static final int WORDS_AT_ONCE = 128;
+
     public boolean get(long row) {
         long bit = offset + row;
         return (bytes.get(Segments.BYTE, bit >>> 3) >> (bit & 7) & 1) != 0;
@@ -31,20 +33,48 @@ public record Bits(MemorySegment bytes, long offset) {
 
     /** Copies the bits of a batch into words, as {@code Compaction} takes them, and returns how many are set. */
     public int read(long firstRow, int count, long[] words) {
+        int whole = count >>> 6;
+        long first = (offset + firstRow) >>> 3;
+        int shift = (int) (offset + firstRow) & 7;
+        MemorySegment.copy(bytes, Segments.LONG, first, words, 0, whole); // one access suits every kind of segment
+        if (shift > 0 && whole > 0) {
+            for (int i = 0; i < whole - 1; i++) {
+                words[i] = words[i] >>> shift | words[i + 1] << -shift;
+            }
+            words[whole - 1] = word(firstRow + (whole - 1L) * Long.SIZE, Long.SIZE);
+        }
         int set = 0;
-        for (int i = 0; i < count; i += Long.SIZE) {
-            words[i >>> 6] = word(firstRow + i, Math.min(Long.SIZE, count - i));
-            set += Long.bitCount(words[i >>> 6]);
+        if (count % Long.SIZE > 0) {
+            words[whole] = word(firstRow + (long) whole * Long.SIZE, count % Long.SIZE);
+            set = Long.bitCount(words[whole]);
+        }
+        for (int i = 0; i < whole; i++) {
+            set += Long.bitCount(words[i]);
         }
         return set;
     }
 
     /** Counts the set bits of the rows from {@code from} up to {@code to}. */
     public long count(long from, long to) {
+        long[] words = new long[Math.clamp(Math.ceilDiv(to - from, Long.SIZE), 0, WORDS_AT_ONCE)];
         long set = 0;
-        for (long row = from; row < to; row += Long.SIZE) {
-            set += Long.bitCount(word(row, (int) Math.min(Long.SIZE, to - row)));
+        for (long row = from; row < to; row += WORDS_AT_ONCE * Long.SIZE) {
+            set += read(row, (int) Math.min(WORDS_AT_ONCE * Long.SIZE, to - row), words);
         }
         return set;
+    }
+
+    /** Returns the bits at up to 64 native int row ids, and that of row 0 for -1. */
+    public long gather(MemorySegment rows, long first, int count) {
+        long word = 0;
+        for (int i = count - 1; i >= 0; i--) {
+            long row = Segments.getNative(rows, Integer.BYTES, first + i);
+            long bit = offset + (row & ~(row >> 63));
+            int eight = bytes.isNative()
+                    ? Segments.pin(bytes).get(Segments.BYTE, bit >>> 3)
+                    : bytes.get(Segments.BYTE, bit >>> 3);
+            word = word << 1 | eight >> (bit & 7) & 1;
+        }
+        return word;
     }
 }

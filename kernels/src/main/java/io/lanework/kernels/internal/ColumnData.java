@@ -11,6 +11,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +86,13 @@ public record ColumnData(
         }
     }
 
+    /** Checks that this is a column of ints or longs. */
+    public void checkIntegers(String name, String remedy) {
+        if (type != ColumnType.INT && type != ColumnType.LONG) {
+            throw new IllegalArgumentException(name + " has type " + type + ", but must be INT or LONG; " + remedy);
+        }
+    }
+
     /** Where the bytes of a binary row start. */
     public long start(int row) {
         return Segments.get(values, width, row);
@@ -117,6 +125,21 @@ public record ColumnData(
         MemorySegment part = values.asSlice((long) fromRow * width, elements * width);
         Bits bits = validity == null ? null : new Bits(validity.bytes(), validity.offset() + fromRow);
         return new ColumnData(type, count, part, width, data, bits);
+    }
+
+    @Override
+    public int nullCount() {
+        return validity == null ? 0 : size - (int) validity.count(0, size);
+    }
+
+    @Override
+    public Optional<MemorySegment> validityBitmap() {
+        return Optional.ofNullable(validity).map(Bits::bytes);
+    }
+
+    @Override
+    public long validityOffset() {
+        return validity == null ? 0 : validity.offset();
     }
 
     @Override

@@ -28,6 +28,12 @@ public record KeyCode(long magnitude, long bias, long flip) {
         return (key ^ key >> 63 & magnitude) - bias ^ flip;
     }
 
+    /** Undoes {@link #encode} for a key of {@code width} bytes. */
+    public long decode(long key, int width) {
+        long folded = (key ^ flip) + bias;
+        return folded ^ (width == Integer.BYTES ? (int) folded : folded) >> 63 & magnitude;
+    }
+
     public boolean changesKeys() {
         return (magnitude | flip) != 0;
     }

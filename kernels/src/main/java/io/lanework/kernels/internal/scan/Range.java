@@ -1,20 +1,59 @@
 package io.lanework.kernels.internal.scan;
 
+import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.Window;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** The least and the greatest of the signed values seen so far. */
 public final class Range {
     public long min = Long.MAX_VALUE;
     public long max = Long.MIN_VALUE;
 
-    /** Scans the first {@code count} native values. */
+    /** Scans the first {@code count} values. */
     public static Range of(MemorySegment values, int width, long count, int workers, Operation operation) {
+        return of(values, width, count, null, KeyCode.NONE, workers, operation);
+    }
+
+    /** Scans the encoded values of the rows that are not null. */
+    public static Range of(ColumnData column, KeyCode code, int workers, Operation operation) {
+        return of(column.values(), column.width(), column.size(), column.validity(), code, workers, operation);
+    }
+
+    private static Range of(
+            MemorySegment values,
+            int width,
+            long rows,
+            @Nullable Bits validity,
+            KeyCode code,
+            int workers,
+            Operation operation) {
         Range all = new Range();
-        operation.forEachStretch(count, workers, (part, from, to) -> {
+        operation.forEachStretch(rows, workers, (part, from, to) -> {
             Range range = new Range();
-            operation.forEachBatch(
-                    from, to, (first, size) -> Scan.of(width).pick(size).widen(range, values, first, size));
+            Window in = new Window(values, width, operation);
+            boolean staged = validity != null || code.changesKeys();
+            MemorySegment stage = operation.allocate(staged ? (long) Segments.batch(from, to) * width : 0);
+            long[] present = new long[Segments.BATCH / Long.SIZE];
+            operation.forEachBatch(from, to, (row, count) -> {
+                long first = in.read(row, count);
+                int kept = validity == null ? count : validity.read(row, count, present);
+                if (kept < count) {
+                    Compaction.of(width).pick(count).keep(in.memory(), first, count, present, stage, 0, count);
+                } else if (code.changesKeys()) {
+                    Segments.copy(in.memory(), first, stage, 0, count, width);
+                } else {
+                    Scan.of(width).pick(count).widen(range, in.memory(), first, count);
+                    return;
+                }
+                if (code.changesKeys()) {
+                    Encoder.of(width).pick(kept).encode(stage, 0, kept, code);
+                }
+                Scan.of(width).pick(kept).widen(range, stage, 0, kept);
+            });
             all.include(range);
         });
         return all;

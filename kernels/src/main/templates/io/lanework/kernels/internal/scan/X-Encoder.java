@@ -24,8 +24,7 @@ public class $Kind$Encoder implements Encoder<$Data$> {
     public void decode($Data$ keys, long first, int count, KeyCode code) {
         $pin(keys);
         for (int i = 0; i < count; i++) {
-            $type$ folded = $narrow$(($get(keys, first + i) ^ code.flip()) + code.bias());
-            $set(keys, first + i, $narrow$(folded ^ folded >> ($Box$.SIZE - 1) & code.magnitude()));
+            $set(keys, first + i, $narrow$code.decode($get(keys, first + i), $bytes$));
         }
     }
 }

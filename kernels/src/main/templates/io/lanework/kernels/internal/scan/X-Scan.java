@@ -52,6 +52,23 @@ class $Type$Scan implements Scan {
     }
 
     @Override
+    public void markNotNegative(MemorySegment values, long first, int count, long[] bits) {
+        markFrom(0, values, first, count, bits);
+    }
+
+    /** Starts at a multiple of 64. */
+    static void markFrom(int from, MemorySegment values, long first, int count, long[] bits) {
+        $pin(values);
+        for (int start = from; start < count; start += Long.SIZE) {
+            long word = 0;
+            for (int i = Math.min(start + Long.SIZE, count) - 1; i >= start; i--) {
+                word = word << 1 | ~$get(values, first + i) >>> $Box$.SIZE - 1;
+            }
+            bits[start >>> 6] = word;
+        }
+    }
+
+    @Override
     public void sequence(long start, int count, MemorySegment out, long at) {
         $pin(out);
         for (int i = 0; i < count; i++) {

@@ -86,6 +86,20 @@ final class Vector$Type$Scan extends $Type$Scan {
     }
 
     @Override
+    public void markNotNegative(MemorySegment values, long first, int count, long[] bits) {
+        $pin(values);
+        int start = 0;
+        for (int end = count & -Long.SIZE; start < end; start += Long.SIZE) {
+            long negative = 0;
+            for (int i = 0; i < Long.SIZE; i += LANES) {
+                negative |= $load(values, first + start + i).lt(0).toLong() << i;
+            }
+            bits[start >>> 6] = ~negative;
+        }
+        markFrom(start, values, first, count, bits);
+    }
+
+    @Override
     public void sequence(long start, int count, MemorySegment out, long at) {
         $pin(out);
         $Vector$ next = IOTA.add($narrow$start);

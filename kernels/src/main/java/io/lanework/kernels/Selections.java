@@ -1,0 +1,103 @@
+package io.lanework.kernels;
+
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.select.Filter;
+import io.lanework.kernels.internal.select.Outputs;
+import io.lanework.kernels.internal.select.Take;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
+
+/**
+ * Picks rows out of columns of any type, by row ids or by a bitmap.
+ *
+ * {@snippet :
+ * Column names = Selections.take(customerNames, result.rightRows(), arena);
+ * }
+ *
+ * <p>A new column lies in memory from the caller's allocator, such as an {@link java.lang.foreign.Arena}, and lives as
+ * long as that does. The allocator is called on the calling thread, once for each of values, data and validity that the
+ * column needs, with an alignment of 8. Its memory need not be zeroed. A binary column keeps the width of its offsets,
+ * and a result that outgrows them is refused.
+ *
+ * <p>Bitmaps have Arrow's layout: row {@code r} is bit {@code bitOffset + r}, low bit first.
+ */
+public final class Selections {
+    private Selections() {}
+
+    /** As {@link #take(Column, MemorySegment, SegmentAllocator, Workspace)}, on the calling thread. */
+    public static Column take(Column column, MemorySegment rows, SegmentAllocator allocator) {
+        return take(column, rows, allocator, Workspace.temporary());
+    }
+
+    /**
+     * Returns a column whose row {@code i} is row {@code rows[i]} of {@code column}, or null where that is -1. It has a
+     * validity bitmap only if {@code column} has one or a row id is -1.
+     *
+     * @param rows int row ids in any order, which may repeat; one out of range is refused before anything is allocated
+     */
+    public static Column take(Column column, MemorySegment rows, SegmentAllocator allocator, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            ColumnData open = ColumnData.open("column", column, operation);
+            Arguments.rows("rows", rows, Integer.BYTES);
+            operation.share("rows", rows);
+            return new Take(open, rows, operation).run(new Outputs(allocator, open, "rows", rows, operation));
+        }
+    }
+
+    /** As {@link #filter(Column, MemorySegment, long, SegmentAllocator, Workspace)}, on the calling thread. */
+    public static Column filter(Column column, MemorySegment bitmap, long bitOffset, SegmentAllocator allocator) {
+        return filter(column, bitmap, bitOffset, allocator, Workspace.temporary());
+    }
+
+    /**
+     * Returns a column of the rows whose bit is set, in their order. Null rows stay null. It has a validity bitmap only
+     * if {@code column} has one.
+     */
+    public static Column filter(
+            Column column, MemorySegment bitmap, long bitOffset, SegmentAllocator allocator, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            ColumnData open = ColumnData.open("column", column, operation);
+            Outputs outputs = new Outputs(allocator, open, "bitmap", bitmap, operation);
+            return filter(bitmap, bitOffset, open.size(), operation).column(open, outputs);
+        }
+    }
+
+    /** {@return how many of {@code rowCount} rows have their bit set} */
+    public static int count(MemorySegment bitmap, long bitOffset, int rowCount) {
+        try (Operation operation = Operation.begin(Workspace.temporary())) {
+            return filter(bitmap, bitOffset, rowCount, operation).count();
+        }
+    }
+
+    /** As {@link #toRows(MemorySegment, long, int, MemorySegment, Workspace)}, on the calling thread. */
+    public static int toRows(MemorySegment bitmap, long bitOffset, int rowCount, MemorySegment outRows) {
+        return toRows(bitmap, bitOffset, rowCount, outRows, Workspace.temporary());
+    }
+
+    /**
+     * Writes the ids of the rows whose bit is set, as ascending ints, and returns how many there are.
+     *
+     * @param outRows needs room for those alone, and is left as it is beyond them
+     */
+    public static int toRows(
+            MemorySegment bitmap, long bitOffset, int rowCount, MemorySegment outRows, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            Filter filter = filter(bitmap, bitOffset, rowCount, operation);
+            MemorySegment out = Arguments.output("outRows", outRows, Integer.BYTES, filter.count());
+            operation.share("outRows", out);
+            Arguments.disjoint("outRows", out, "bitmap", bitmap);
+            filter.rows(out);
+            return filter.count();
+        }
+    }
+
+    private static Filter filter(MemorySegment bitmap, long bitOffset, int rowCount, Operation operation) {
+        Arguments.inRange("rowCount", rowCount, 0, Integer.MAX_VALUE);
+        Arguments.bitmap("bitmap", bitmap, bitOffset, rowCount);
+        operation.share("bitmap", bitmap);
+        return new Filter(new Bits(bitmap, bitOffset), rowCount, operation);
+    }
+}

@@ -1,0 +1,50 @@
+package io.lanework.kernels.internal.select;
+
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Gets a new column's memory from the caller's allocator, and checks it as it would any other output. */
+public final class Outputs {
+    private static final String NAME = "the allocator's memory";
+
+    private final SegmentAllocator allocator;
+    private final ColumnData column;
+    private final String selectionName;
+    private final MemorySegment selection;
+    private final Operation operation;
+    private final List<MemorySegment> given = new ArrayList<>();
+
+    /** Takes the inputs that no output may overlap: the column, and the row ids or bitmap that select from it. */
+    public Outputs(
+            SegmentAllocator allocator,
+            ColumnData column,
+            String selectionName,
+            MemorySegment selection,
+            Operation operation) {
+        this.allocator = Objects.requireNonNull(allocator, "allocator");
+        this.column = column;
+        this.selectionName = selectionName;
+        this.selection = selection;
+        this.operation = operation;
+    }
+
+    MemorySegment allocate(long bytes) {
+        MemorySegment memory = Arguments.output(NAME, allocator.allocate(bytes, Long.BYTES), 1, bytes);
+        operation.share(NAME, memory);
+        column.checkApart("column", NAME, memory);
+        Arguments.disjoint(NAME, memory, selectionName, selection);
+        given.forEach(earlier -> Arguments.disjoint(NAME, memory, "what it gave before", earlier));
+        given.add(memory);
+        return memory;
+    }
+
+    MemorySegment allocateBitmap(int rows) {
+        return allocate(Math.ceilDiv(rows, Byte.SIZE));
+    }
+}

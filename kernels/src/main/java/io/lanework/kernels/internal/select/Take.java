@@ -1,0 +1,92 @@
+package io.lanework.kernels.internal.select;
+
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.Window;
+import io.lanework.kernels.internal.scan.Range;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+
+/** Gathers the rows of a column by their ids, after one pass over those that checks them and looks for a -1. */
+public final class Take {
+    private final ColumnData column;
+    private final MemorySegment rows;
+    private final int count;
+    private final int workers;
+    private final Operation operation;
+
+    public Take(ColumnData column, MemorySegment rows, Operation operation) {
+        this.column = column;
+        this.rows = rows;
+        this.operation = operation;
+        count = (int) (rows.byteSize() / Integer.BYTES);
+        workers = operation.workersFor(count);
+    }
+
+    public Column run(Outputs outputs) {
+        Range range = Range.of(rows, Integer.BYTES, count, workers, operation);
+        if (range.min < -1 || range.max >= column.size()) {
+            throw badRowId();
+        }
+        Bits validity = null;
+        if (range.min < 0 || column.validity() != null) {
+            validity = new Bits(outputs.allocateBitmap(count), 0);
+            takeValidity(validity.bytes());
+        }
+        Column result = column.type() == ColumnType.BINARY
+                ? new BinaryTake(column, rows, validity, operation).run(outputs)
+                : takeValues(outputs.allocate((long) count * column.width()));
+        return validity == null ? result : result.withValidity(validity.bytes(), 0);
+    }
+
+    private IllegalArgumentException badRowId() {
+        int i = 0;
+        int row = rows.getAtIndex(Segments.INT, i);
+        while (row >= -1 && row < column.size()) {
+            row = rows.getAtIndex(Segments.INT, ++i);
+        }
+        return new IllegalArgumentException("rows[" + i + "] is " + row + ", but the column has " + column.size()
+                + " rows; a row id must be below that, or -1 for null");
+    }
+
+    private void takeValidity(MemorySegment bitmap) {
+        operation.forEachStretch(count, workers, (part, from, to) -> {
+            Window ids = new Window(rows, Integer.BYTES, operation);
+            BitWriter writer = new BitWriter(bitmap, from);
+            long[] words = new long[Segments.BATCH / Long.SIZE];
+            operation.forEachBatch(from, to, (row, size) -> {
+                long first = ids.read(row, size);
+                Scan.of(Integer.BYTES).pick(size).markNotNegative(ids.memory(), first, size, words);
+                for (int i = 0; i < size; i += Long.SIZE) {
+                    int length = Math.min(Long.SIZE, size - i);
+                    long word = words[i >>> 6];
+                    if (word != 0 && column.validity() != null) {
+                        word &= column.validity().gather(ids.memory(), first + i, length);
+                    }
+                    writer.append(word, length);
+                }
+            });
+            writer.finish();
+        });
+    }
+
+    private Column takeValues(MemorySegment values) {
+        if (column.size() == 0) {
+            return ColumnData.of(column.type(), values.fill((byte) 0)); // there is no row 0 to stand in for -1
+        }
+        Gather gather = Gather.from(column.values(), column.width());
+        operation.forEachStretch(count, workers, (part, from, to) -> {
+            Window ids = new Window(rows, Integer.BYTES, operation);
+            Window out = new Window(values, column.width(), operation);
+            operation.forEachBatch(from, to, (row, size) -> {
+                gather.gather(ids.memory(), ids.read(row, size), size, out.memory(), out.indexOf(row));
+                out.flush(row, size);
+            });
+        });
+        return ColumnData.of(column.type(), values);
+    }
+}
