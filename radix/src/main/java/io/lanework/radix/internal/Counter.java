@@ -20,6 +20,11 @@ public final class Counter {
         digits = new int[Segments.batch(0, source.rows())];
     }
 
+    /** A worker with fewer rows than counters would spend its time and memory on those. */
+    static int workersFor(Source source, Digits rule, Operation operation) {
+        return Math.clamp(source.rows() / rule.partitions(), 1, operation.workersFor(source.rows()));
+    }
+
     /** Returns the histogram of each of {@code parts} stretches of the source. */
     public static int[][] histograms(Source source, Digits rule, int parts, Operation operation) {
         int[][] histograms = new int[parts][];
@@ -28,6 +33,18 @@ public final class Counter {
             new Counter(source, rule, operation).count(from, to, histograms[part]);
         });
         return histograms;
+    }
+
+    /** Returns the histogram of the whole source. */
+    public static int[] histogram(Source source, Digits rule, Operation operation) {
+        int parts = workersFor(source, rule, operation);
+        int[][] histograms = histograms(source, rule, parts, operation);
+        for (int part = 1; part < parts; part++) {
+            for (int partition = 0; partition < rule.partitions(); partition++) {
+                histograms[0][partition] += histograms[part][partition];
+            }
+        }
+        return histograms[0];
     }
 
     void count(long from, long to, int[] histogram) {

@@ -1,11 +1,27 @@
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /** A rule that sends each tuple to a partition. Its number is the tuple's digit. */
 public interface Digits {
     int partitions();
+
+    /** The bits that a digit takes. */
+    default int bitCount() {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(partitions() - 1);
+    }
+
+    /** Refuses a caller's keys if this rule cannot apply to them. */
+    default void checkKeys(ColumnData keys, Operation operation) {}
+
+    /** Returns the rule whose digit is {@code count} bits of this one's, from bit {@code low} up. */
+    default Digits part(int low, int count) {
+        return new Part(this, low, 1 << count);
+    }
 
     /** Writes the digit of each tuple of a batch. */
     void extract(Batch batch, int keyWidth, int[] digits);
@@ -28,6 +44,19 @@ public interface Digits {
         }
 
         @Override
+        public void checkKeys(ColumnData keys, Operation operation) {
+            if (shift + count > keys.width() * Byte.SIZE) {
+                throw new IllegalArgumentException("shift + bits is " + (shift + count) + ", but " + keys.type()
+                        + " keys have " + keys.width() * Byte.SIZE + " bits; choose a range inside the key");
+            }
+        }
+
+        @Override
+        public Digits part(int low, int bits) {
+            return new Bits(base, shift + low, bits);
+        }
+
+        @Override
         public void extract(Batch batch, int keyWidth, int[] digits) {
             DigitKernel.of(keyWidth)
                     .pick(batch.size)
@@ -47,8 +76,25 @@ public interface Digits {
         }
     }
 
+    /** Some bits of another rule's digit, for one of several passes. */
+    record Part(Digits whole, int shift, int partitions) implements Digits {
+        @Override
+        public void extract(Batch batch, int keyWidth, int[] digits) {
+            whole.extract(batch, keyWidth, digits);
+            for (int i = 0; i < batch.size; i++) {
+                digits[i] = digits[i] >>> shift & partitions - 1;
+            }
+        }
+    }
+
     /** The caller gives the digit of each row. */
     record Given(MemorySegment ids, int partitions) implements Digits {
+        @Override
+        public void checkKeys(ColumnData keys, Operation operation) {
+            operation.share("ids", ids);
+            Arguments.matching("ids", ids, Integer.BYTES, keys.size());
+        }
+
         @Override
         public void extract(Batch batch, int keyWidth, int[] digits) {
             MemorySegment.copy(ids, Segments.INT, (long) batch.firstRow * Integer.BYTES, digits, 0, batch.size);

@@ -15,13 +15,20 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * partitions so far, one to a task.
  */
 public record Partitioning(List<Digits> passes, Scatter scatter) {
-    /** Shares a bit range evenly among the passes, highest bits first. */
     public static Partitioning byBits(int shift, int bits, int passCount, Scatter scatter) {
+        return inPasses(new Digits.Bits(shift, bits), passCount, scatter);
+    }
+
+    /**
+     * Shares the bits of a rule's digit evenly among the passes, highest bits first. With several, empty partitions
+     * round the number up to a power of two.
+     */
+    public static Partitioning inPasses(Digits rule, int passCount, Scatter scatter) {
         List<Digits> passes = new ArrayList<>();
-        for (int left = bits; passes.size() < passCount; ) {
+        for (int left = rule.bitCount(); passes.size() < passCount; ) {
             int count = Math.ceilDiv(left, passCount - passes.size());
             left -= count;
-            passes.add(new Digits.Bits(shift + left, count));
+            passes.add(passCount == 1 ? rule : rule.part(left, count));
         }
         return new Partitioning(passes, scatter);
     }
@@ -32,7 +39,7 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
         Tuples spare =
                 Tuples.allocate(passes.size() > 1 ? source.rows() : 0, out.keyWidth(), out.payloadWidth(), operation);
         Tuples written = passes.size() % 2 == 1 ? out : spare;
-        int[] offsets = firstPass(source, written, workers, operation);
+        int[] offsets = firstPass(source, written, operation);
         for (Digits rule : passes.subList(1, passes.size())) {
             Source input = Source.of(written);
             written = written.equals(out) ? spare : out;
@@ -42,8 +49,9 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
         return offsets;
     }
 
-    private int[] firstPass(Source source, Tuples out, int workers, Operation operation) {
+    private int[] firstPass(Source source, Tuples out, Operation operation) {
         Digits rule = passes.getFirst();
+        int workers = Counter.workersFor(source, rule, operation);
         int[][] cursors = Counter.histograms(source, rule, workers, operation);
         int[] offsets = new int[rule.partitions() + 1];
         offsets[rule.partitions()] = toCursors(cursors, rule.partitions(), 0, offsets, 0);

@@ -1,5 +1,8 @@
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.work.Operation;
 import java.util.Arrays;
 
 /**
@@ -10,6 +13,8 @@ import java.util.Arrays;
  * evenly spread keys.
  */
 public final class Ranges implements Digits {
+    public static final int MOST_SPLITTERS = Character.MAX_VALUE;
+
     /** 16 KiB of table, half of L1. */
     private static final int MOST_CELL_BITS = 13;
 
@@ -23,7 +28,7 @@ public final class Ranges implements Digits {
     /** Padded with the largest long, so that no step runs off the end. */
     private final long[] splitters;
 
-    /** Takes fewer than 2<sup>16</sup> splitters in ascending order. */
+    /** Takes up to {@link #MOST_SPLITTERS} splitters in ascending order. They must fit in the type of the keys. */
     public Ranges(long[] ascending) {
         splitterCount = ascending.length;
         least = splitterCount == 0 ? 0 : ascending[0];
@@ -47,6 +52,15 @@ public final class Ranges implements Digits {
     @Override
     public int partitions() {
         return splitterCount + 1;
+    }
+
+    @Override
+    public void checkKeys(ColumnData keys, Operation operation) {
+        keys.checkIntegers("keys", "splitters apply to no other");
+        if (keys.type() == ColumnType.INT && (least < Integer.MIN_VALUE || greatest > Integer.MAX_VALUE)) {
+            throw new IllegalArgumentException("the splitters run from " + least + " to " + greatest
+                    + ", but the keys are ints; give splitters that fit in an int");
+        }
     }
 
     @Override

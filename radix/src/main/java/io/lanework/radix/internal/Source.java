@@ -32,7 +32,7 @@ public interface Source {
 
     /** Reads keys where they lie, with their row ids as payloads. */
     static Source numbered(MemorySegment keys, int keyWidth) {
-        return new Stored(new Tuples(keys, keyWidth, MemorySegment.NULL, 0), true);
+        return new Stored(Tuples.ofKeys(keys, keyWidth), true);
     }
 
     /** Tuples in any kind of memory. */

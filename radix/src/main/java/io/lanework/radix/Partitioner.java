@@ -1,0 +1,195 @@
+package io.lanework.radix;
+
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.internal.Counter;
+import io.lanework.radix.internal.Digits;
+import io.lanework.radix.internal.Partitioning;
+import io.lanework.radix.internal.Ranges;
+import io.lanework.radix.internal.Source;
+import io.lanework.radix.internal.Tuples;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * A rule that sends each row to a partition, and the means to count and move rows by it.
+ *
+ * {@snippet :
+ * int[] offsets = Partitioner.byBits(0, 10).using(workspace).partitionWithRows(keys, outKeys, outRows);
+ * // Partition p lies from offsets[p] up to offsets[p + 1].
+ * }
+ *
+ * <p>Partitioning is stable: the rows of a partition keep their order. So the output is the same whatever the passes,
+ * the {@link Scatter} and the threads. Keys and payloads are columns of 4- or 8-byte values without nulls. To move any
+ * other column, partition with row ids and pass those to {@link io.lanework.kernels.Selections#take}.
+ *
+ * <p>A partitioner is immutable, and threads may share it. Scratch memory is one copy of the output for a second pass,
+ * another for output on the heap, and the buffers of {@link Scatter#WRITE_COMBINING}. Each worker also keeps up to three
+ * ints a partition on the heap.
+ */
+public final class Partitioner {
+    private static final int MOST_BITS = 24;
+
+    /** Beyond this many bits, two passes are faster than one. */
+    private static final int BITS_A_PASS = 14;
+
+    private final Digits rule;
+    private final int passes;
+    private final Scatter scatter;
+    private final Workspace workspace;
+
+    private Partitioner(Digits rule, int passes, Scatter scatter, Workspace workspace) {
+        this.rule = rule;
+        this.passes = passes;
+        this.scatter = scatter;
+        this.workspace = workspace;
+    }
+
+    private Partitioner(Digits rule, int passes) {
+        this(rule, passes, Scatter.AUTO, Workspace.temporary());
+    }
+
+    /**
+     * Returns a partitioner by which a key's partition is {@code (key >>> shift) & ((1 << bits) - 1)}. Floats count as
+     * their raw bits. Keys that lack any of these bits are refused.
+     *
+     * @param bits from 0 to 24
+     */
+    public static Partitioner byBits(int shift, int bits) {
+        Arguments.inRange("bits", bits, 0, MOST_BITS);
+        Arguments.inRange("shift", shift, 0, Long.SIZE - bits);
+        return new Partitioner(new Digits.Bits(shift, bits), bits > BITS_A_PASS ? 2 : 1);
+    }
+
+    /**
+     * Returns a partitioner that reads each row's partition from {@code ids}, which it does not copy. An id outside the
+     * partitions is refused before anything is written.
+     *
+     * @param ids an int for each row
+     * @param partitions from 1 to 2<sup>24</sup>
+     */
+    public static Partitioner byIds(MemorySegment ids, int partitions) {
+        Arguments.rows("ids", ids, Integer.BYTES);
+        Arguments.inRange("partitions", partitions, 1, 1 << MOST_BITS);
+        return new Partitioner(new Digits.Given(ids, partitions), 1);
+    }
+
+    /**
+     * Returns a partitioner of int or long keys by which a key's partition is the number of splitters that are at most
+     * the key. So partition {@code p} starts at {@code splitters[p - 1]} and ends before {@code splitters[p]}.
+     *
+     * @param splitters up to 65,535 values in ascending order, which may repeat; they are copied
+     */
+    public static Partitioner bySplitters(long... splitters) {
+        Objects.requireNonNull(splitters, "splitters");
+        Arguments.inRange("the number of splitters", splitters.length, 0, Ranges.MOST_SPLITTERS);
+        for (int i = 1; i < splitters.length; i++) {
+            if (splitters[i] < splitters[i - 1]) {
+                throw new IllegalArgumentException("splitters[" + i + "] is " + splitters[i]
+                        + ", which is less than the " + splitters[i - 1] + " before it; sort the splitters");
+            }
+        }
+        return new Partitioner(new Ranges(splitters), 1);
+    }
+
+    /**
+     * Returns a partitioner that moves rows this many times, each time to fewer places. The default is one pass, or two
+     * for a range of more than 14 bits.
+     *
+     * @param passes from 1 to 4
+     */
+    public Partitioner passes(int passes) {
+        return new Partitioner(rule, (int) Arguments.inRange("passes", passes, 1, 4), scatter, workspace);
+    }
+
+    /** {@return a partitioner that moves rows in the given way} The default is {@link Scatter#AUTO}. */
+    public Partitioner scatter(Scatter scatter) {
+        return new Partitioner(rule, passes, Objects.requireNonNull(scatter, "scatter"), workspace);
+    }
+
+    /** {@return a partitioner that takes its scratch memory and threads from {@code workspace}} */
+    public Partitioner using(Workspace workspace) {
+        return new Partitioner(rule, passes, scatter, Objects.requireNonNull(workspace, "workspace"));
+    }
+
+    /** {@return the number of partitions} */
+    public int partitions() {
+        return rule.partitions();
+    }
+
+    /** {@return the number of rows in each partition} */
+    public int[] histogram(Column keys) {
+        try (Operation operation = Operation.begin(workspace)) {
+            ColumnData open = Transfer.open("keys", keys, operation);
+            rule.checkKeys(open, operation);
+            return Counter.histogram(Source.of(Tuples.ofKeys(open.values(), open.width())), rule, operation);
+        }
+    }
+
+    /**
+     * Writes the keys, partition after partition.
+     *
+     * @return where each partition starts, followed by the number of rows
+     */
+    public int[] partition(Column keys, MemorySegment outKeys) {
+        try (Operation operation = Operation.begin(workspace)) {
+            return run(Transfer.ofKeys(keys, outKeys, operation), operation);
+        }
+    }
+
+    /** As {@link #partition(Column, MemorySegment)}, and moves each row's payload along with its key. */
+    public int[] partition(Column keys, Column payloads, MemorySegment outKeys, MemorySegment outPayloads) {
+        try (Operation operation = Operation.begin(workspace)) {
+            return run(Transfer.withPayloads(keys, payloads, outKeys, outPayloads, operation), operation);
+        }
+    }
+
+    /** As {@link #partition(Column, MemorySegment)}, and writes the int row id that each key came from. */
+    public int[] partitionWithRows(Column keys, MemorySegment outKeys, MemorySegment outRows) {
+        try (Operation operation = Operation.begin(workspace)) {
+            return run(Transfer.withRows(keys, outKeys, outRows, operation), operation);
+        }
+    }
+
+    private int[] run(Transfer transfer, Operation operation) {
+        rule.checkKeys(transfer.keys(), operation);
+        if (rule instanceof Digits.Given given) {
+            transfer.checkApart("ids", given.ids());
+        }
+        Tuples out = transfer.out().toNative(operation);
+        int[] offsets = rule instanceof Digits.Given given && passes > 1
+                ? carryIds(given, transfer.source(), out, operation)
+                : Partitioning.inPasses(rule, passes, scatter).run(transfer.source(), out, operation);
+        transfer.out().deliver(out, operation);
+        return Arrays.copyOf(offsets, partitions() + 1);
+    }
+
+    /** A later pass cannot look an id up by its row. So each column travels on its own, as the payload of the ids. */
+    private int[] carryIds(Digits.Given given, Source.Stored source, Tuples out, Operation operation) {
+        MemorySegment ids = given.ids();
+        Tuples in = source.tuples();
+        Counter.histogram(source, given, operation); // refuses a bad id
+        Partitioning byId = Partitioning.inPasses(new Digits.Bits(0, given.bitCount()), passes, scatter);
+        MemorySegment outIds = operation.allocate(ids.byteSize());
+        if (out.payloadWidth() > 0) {
+            byId.run(
+                    new Source.Stored(
+                            new Tuples(ids, Integer.BYTES, in.payloads(), in.payloadWidth()), source.numbered()),
+                    new Tuples(outIds, Integer.BYTES, out.payloads(), out.payloadWidth()),
+                    operation);
+        }
+        return byId.run(
+                Source.of(new Tuples(ids, Integer.BYTES, in.keys(), in.keyWidth())),
+                new Tuples(outIds, Integer.BYTES, out.keys(), out.keyWidth()),
+                operation);
+    }
+
+    @Override
+    public String toString() {
+        return "Partitioner[by " + rule + ", passes=" + passes + ", scatter=" + scatter + "]";
+    }
+}

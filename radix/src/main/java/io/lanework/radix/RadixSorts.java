@@ -1,0 +1,63 @@
+package io.lanework.radix;
+
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.internal.RadixSort;
+import io.lanework.radix.internal.Tuples;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Stable radix sorts of int and long keys into signed ascending order.
+ *
+ * <p>The input stays as it is. Keys have no nulls; payloads are 4- or 8-byte values without nulls. Time is linear in the
+ * rows, and falls as the span from the least key to the greatest narrows. Scratch memory is at most one copy of the
+ * output, another for output on the heap, and for each worker the buffers of {@link Scatter#WRITE_COMBINING}.
+ */
+public final class RadixSorts {
+    private RadixSorts() {}
+
+    /** Writes the keys in order. */
+    public static void sort(Column keys, MemorySegment outKeys) {
+        sort(keys, outKeys, Workspace.temporary());
+    }
+
+    /** Writes the keys in order, on the workspace's threads. */
+    public static void sort(Column keys, MemorySegment outKeys, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            run(Transfer.ofKeys(keys, outKeys, operation), operation);
+        }
+    }
+
+    /** Writes the keys in order, and the payloads in the order of their keys. */
+    public static void sort(Column keys, Column payloads, MemorySegment outKeys, MemorySegment outPayloads) {
+        sort(keys, payloads, outKeys, outPayloads, Workspace.temporary());
+    }
+
+    /** Writes the keys in order, and the payloads in the order of their keys, on the workspace's threads. */
+    public static void sort(
+            Column keys, Column payloads, MemorySegment outKeys, MemorySegment outPayloads, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            run(Transfer.withPayloads(keys, payloads, outKeys, outPayloads, operation), operation);
+        }
+    }
+
+    /** Writes the keys in order, and the int row id that each came from. */
+    public static void sortWithRows(Column keys, MemorySegment outKeys, MemorySegment outRows) {
+        sortWithRows(keys, outKeys, outRows, Workspace.temporary());
+    }
+
+    /** Writes the keys in order, and the int row id that each came from, on the workspace's threads. */
+    public static void sortWithRows(Column keys, MemorySegment outKeys, MemorySegment outRows, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            run(Transfer.withRows(keys, outKeys, outRows, operation), operation);
+        }
+    }
+
+    private static void run(Transfer transfer, Operation operation) {
+        transfer.keys().checkIntegers("keys", "sort floats with Sorts, in lanework-simd-sort");
+        Tuples out = transfer.out().toNative(operation);
+        new RadixSort(operation).sort(transfer.source(), out);
+        transfer.out().deliver(out, operation);
+    }
+}

@@ -1,0 +1,136 @@
+package io.lanework.radix.internal;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.Range;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Buffer;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.Arrays;
+
+/**
+ * One worker's stable sort of tuples that fit in the cache.
+ *
+ * <p>Only as many leading bits are sorted, lowest digit first, as it takes to tell most of the keys apart. Insertion
+ * puts the few ties in order. Where it meets a long run of them, that run is sorted like a leaf of its own.
+ */
+final class LeafSort {
+    /** Insertion moves no tuple further than this. */
+    private static final int REACH = 24;
+
+    /** With this many bits more than it takes to count the keys, one key in 32 has a tie. */
+    private static final int SPARE_BITS = 5;
+
+    /** A pass writes to one line a partition and column, and those should stay in L1. */
+    private static final int MOST_DIGIT_BITS = 10;
+
+    private final Operation operation;
+    private final Buffer spareKeys;
+    private final Buffer sparePayloads;
+    private final Batch batch = new Batch();
+    private final Range range = new Range();
+    private final int[] digits = new int[Segments.BATCH];
+    private final int[][] cursorsByBits = new int[MOST_DIGIT_BITS + 1][];
+
+    LeafSort(Operation operation) {
+        this.operation = operation;
+        spareKeys = new Buffer(operation);
+        sparePayloads = new Buffer(operation);
+    }
+
+    void sort(Tuples tuples) {
+        int count = (int) tuples.count();
+        ScatterKernel kernel = ScatterKernel.of(tuples).pick(0);
+        int shift = count <= REACH ? Long.SIZE : sortLeadingBits(tuples, count);
+        long base = range.min;
+        for (int next = 1; shift > 0 && (next = kernel.insert(tuples, 0, next, count, REACH)) < count; ) {
+            int from = edgeOfTies(tuples, next, -1, base, shift) + 1;
+            next = edgeOfTies(tuples, next, 1, base, shift);
+            sort(tuples.slice(from, next));
+        }
+    }
+
+    /** Sorts by {@code key - range.min >>> shift}, and returns the shift. */
+    private int sortLeadingBits(Tuples tuples, int count) {
+        operation.checkCancelled();
+        range.min = Long.MAX_VALUE;
+        range.max = Long.MIN_VALUE;
+        Scan.of(tuples.keyWidth()).pick(count).widen(range, tuples.keys(), 0, count);
+        if (range.bits() == 0) {
+            return 0;
+        }
+        int countBits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
+        int widest = Math.min(countBits, MOST_DIGIT_BITS);
+        int passes = Math.ceilDiv(Math.min(range.bits(), countBits + SPARE_BITS), widest);
+        int digitBits = Math.min(widest, Math.ceilDiv(range.bits(), passes));
+        int shift = Math.max(0, range.bits() - passes * digitBits);
+
+        Tuples spare = new Tuples(
+                spareKeys.atLeast(tuples.keys().byteSize()),
+                tuples.keyWidth(),
+                sparePayloads.atLeast(tuples.payloads().byteSize()),
+                tuples.payloadWidth());
+        for (int pass = 0; pass < passes; pass++) {
+            int low = shift + pass * digitBits;
+            Digits rule = new Digits.Bits(range.min, low, Math.min(digitBits, range.bits() - low));
+            move(pass % 2 == 0 ? tuples : spare, count, rule, pass % 2 == 0 ? spare : tuples);
+        }
+        if (passes % 2 == 1) {
+            Segments.copy(spare.keys(), 0, tuples.keys(), 0, count, tuples.keyWidth());
+            Segments.copy(spare.payloads(), 0, tuples.payloads(), 0, count, tuples.payloadWidth());
+        }
+        return shift;
+    }
+
+    private void move(Tuples in, int count, Digits rule, Tuples out) {
+        int[] cursors = clearedCursors(rule);
+        for (int row = 0; row < count; row += Segments.BATCH) {
+            rule.count(batch(in, row, count), in.keyWidth(), cursors, digits);
+        }
+        for (int partition = 0, start = 0; partition < cursors.length; partition++) {
+            int size = cursors[partition];
+            cursors[partition] = start;
+            start += size;
+        }
+        Writer writer = new PlainWriter(out);
+        writer.begin(cursors);
+        for (int row = 0; row < count; row += Segments.BATCH) {
+            rule.extract(batch(in, row, count), in.keyWidth(), digits);
+            writer.write(batch, digits);
+        }
+    }
+
+    private int[] clearedCursors(Digits rule) {
+        int bits = rule.bitCount();
+        if (cursorsByBits[bits] == null) {
+            cursorsByBits[bits] = new int[rule.partitions()];
+        }
+        Arrays.fill(cursorsByBits[bits], 0);
+        return cursorsByBits[bits];
+    }
+
+    private Batch batch(Tuples tuples, int row, int count) {
+        batch.keys = tuples.keys();
+        batch.payloads = tuples.payloads();
+        batch.firstKey = row;
+        batch.firstPayload = row;
+        batch.size = Segments.batch(row, count);
+        return batch;
+    }
+
+    /** Walks from tuple {@code at} to the first whose leading bits differ, which may lie just outside the tuples. */
+    private static int edgeOfTies(Tuples tuples, int at, int step, long base, int shift) {
+        long leading = Segments.get(tuples.keys(), tuples.keyWidth(), at) - base >>> shift;
+        long count = tuples.count();
+        do {
+            at += step;
+        } while (at >= 0
+                && at < count
+                && Segments.get(tuples.keys(), tuples.keyWidth(), at) - base >>> shift == leading);
+        return at;
+    }
+
+    void release() {
+        spareKeys.release();
+        sparePayloads.release();
+    }
+}

@@ -1,0 +1,110 @@
+package io.lanework.radix.internal;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.Range;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.Scatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * A stable radix sort. All workers split the tuples on the highest bits in which keys differ, until a part fits in the
+ * cache. One worker then finishes each part with a {@link LeafSort}.
+ */
+public final class RadixSort {
+    /** More partitions than this make a pass through memory slower than the leaves gain. */
+    private static final int MOST_SPLIT_BITS = 11;
+
+    private final Operation operation;
+
+    public RadixSort(Operation operation) {
+        this.operation = operation;
+    }
+
+    /** Fills native {@code out} from a source that leaves no row out. */
+    public void sort(Source source, Tuples out) {
+        if (source.rows() <= leafRows(out)) {
+            copy(source, out);
+            new LeafSort(operation).sort(out);
+        } else {
+            finish(out, split(source, range(source), out));
+        }
+    }
+
+    /** The most rows in a leaf. Parts are cut to an eighth of that on average, so that few need cutting again. */
+    private int leafRows(Tuples shape) {
+        return (int) (2 * operation.caches().level2() / (shape.keyWidth() + shape.payloadWidth()));
+    }
+
+    /** Returns the offsets of the parts that are still to be sorted. */
+    private int[] split(Source source, Range range, Tuples out) {
+        if (range.bits() == 0) {
+            copy(source, out);
+            return new int[] {0};
+        }
+        int wanted = Long.SIZE - Long.numberOfLeadingZeros((8L * source.rows() - 1) / leafRows(out));
+        // Keys that span few bits are sorted by one pass.
+        int bits = range.bits() <= MOST_SPLIT_BITS ? range.bits() : Math.clamp(wanted, 8, MOST_SPLIT_BITS);
+        Digits rule = new Digits.Bits(range.min, range.bits() - bits, bits);
+        int[] offsets = new Partitioning(List.of(rule), Scatter.AUTO).run(source, out, operation);
+        return bits == range.bits() ? new int[] {0} : offsets;
+    }
+
+    private void finish(Tuples tuples, int[] offsets) {
+        List<Tuples> leaves = new ArrayList<>();
+        for (int i = 0; i < offsets.length - 1; i++) {
+            Tuples part = tuples.slice(offsets[i], offsets[i + 1]);
+            if (part.count() > leafRows(tuples)) {
+                sortInPlace(part);
+            } else if (part.count() > 1) {
+                leaves.add(part);
+            }
+        }
+        Queue<LeafSort> sorts = new ConcurrentLinkedQueue<>();
+        operation.parallel(operation.workersFor(tuples.count()), leaves.size(), () -> {
+            LeafSort sort = new LeafSort(operation);
+            sorts.add(sort);
+            return leaf -> sort.sort(leaves.get(leaf));
+        });
+        sorts.forEach(LeafSort::release);
+    }
+
+    private void sortInPlace(Tuples part) {
+        Range range = range(Source.of(part));
+        if (range.bits() > 0) {
+            Tuples spare = Tuples.allocate(part.count(), part.keyWidth(), part.payloadWidth(), operation);
+            copy(Source.of(part), spare);
+            int[] offsets = split(Source.of(spare), range, part);
+            spare.release(operation);
+            finish(part, offsets);
+        }
+    }
+
+    private Range range(Source source) {
+        Range all = new Range();
+        operation.forEachStretch(source.rows(), operation.workersFor(source.rows()), (part, from, to) -> {
+            Source.Reader reader = source.open(operation);
+            Range range = new Range();
+            operation.forEachBatch(from, to, (first, count) -> {
+                Batch batch = reader.keys((int) first, count);
+                Scan.of(source.keyWidth()).pick(count).widen(range, batch.keys, batch.firstKey, count);
+            });
+            all.include(range);
+        });
+        return all;
+    }
+
+    private void copy(Source source, Tuples out) {
+        operation.forEachStretch(source.rows(), operation.workersFor(source.rows()), (part, from, to) -> {
+            Source.Reader reader = source.open(operation);
+            operation.forEachBatch(from, to, (first, count) -> {
+                Batch batch = reader.tuples((int) first, count);
+                Segments.copy(batch.keys, batch.firstKey, out.keys(), first, count, out.keyWidth());
+                Segments.copy(batch.payloads, batch.firstPayload, out.payloads(), first, count, out.payloadWidth());
+            });
+        });
+    }
+}
