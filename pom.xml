@@ -26,6 +26,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <hash4j.version>0.31.0</hash4j.version>
+    <parquet.version>1.18.2</parquet.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <errorprone.paths/>
     <errorprone>-Xplugin:ErrorProne -Xep:OperatorPrecedence:OFF -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>

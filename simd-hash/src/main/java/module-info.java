@@ -1,4 +1,4 @@
-/** Hash functions and hash tables. */
+/** Hash functions, a hash table and a Bloom filter. */
 module io.lanework.hash {
     requires transitive io.lanework.kernels;
     requires static jdk.incubator.vector;
@@ -6,6 +6,8 @@ module io.lanework.hash {
 
     exports io.lanework.hash;
     exports io.lanework.hash.internal to
+            io.lanework.joins;
+    exports io.lanework.hash.internal.bloom to
             io.lanework.joins;
 
     provides io.lanework.kernels.internal.simd.KernelCatalog with

@@ -1,4 +1,4 @@
-/** Hash functions and hash tables. The rules in {@link io.lanework.kernels} apply. */
+/** Hash functions, a hash table and a Bloom filter. The rules in {@link io.lanework.kernels} apply. */
 @NullMarked
 package io.lanework.hash;
 

@@ -1,7 +1,9 @@
 package io.lanework.hash.internal;
 
+import io.lanework.hash.internal.bloom.BloomKernel;
 import io.lanework.hash.internal.function.Blend;
 import io.lanework.hash.internal.function.HashFunction;
+import io.lanework.hash.internal.function.Modulo;
 import io.lanework.hash.internal.input.Rewrite;
 import io.lanework.kernels.internal.simd.KernelCatalog;
 import io.lanework.kernels.internal.simd.Twins;
@@ -14,6 +16,7 @@ public final class HashCatalog implements KernelCatalog {
     public List<Twins<?>> kernels() {
         List<Twins<?>> kernels = new ArrayList<>(List.of(
                 Rewrite.CANONICAL_FLOATS, Rewrite.CANONICAL_DOUBLES, Rewrite.CANONICAL_NANS, Rewrite.WIDENED_INTS));
+        kernels.addAll(List.of(Modulo.TWINS, BloomKernel.twins()));
         for (int width : List.of(Integer.BYTES, Long.BYTES)) {
             kernels.addAll(List.of(Mixer.of(width), BucketKernel.of(width), Blend.of(width)));
         }

@@ -4,6 +4,8 @@ import io.lanework.hash.internal.function.HashFunction;
 import io.lanework.hash.internal.input.Rewrite;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.simd.Twins;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A hash function, and the form in which it is given each type of value. By default that is the value's own bytes. */
@@ -26,6 +28,20 @@ public enum Recipe {
 
     public HashFunction function() {
         return function;
+    }
+
+    /** Whether the project that defines this recipe hashes a type. */
+    public boolean takes(ColumnType type) {
+        boolean isFloat = type == ColumnType.FLOAT || type == ColumnType.DOUBLE;
+        return switch (this) {
+            case ICEBERG -> !isFloat;
+            case ICEBERG_DECIMAL -> !isFloat && type != ColumnType.BINARY;
+            default -> true;
+        };
+    }
+
+    public List<ColumnType> types() {
+        return Arrays.stream(ColumnType.values()).filter(this::takes).toList();
     }
 
     @Nullable

@@ -1,0 +1,104 @@
+package io.lanework.hash;
+
+import io.lanework.hash.internal.KeyColumns;
+import io.lanework.hash.internal.KeyHasher;
+import io.lanework.hash.internal.function.Modulo;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.Window;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** An immutable rule, from {@link Hashes}, that gives each row the partition that another project would. */
+public final class HashPartitioner {
+    /** The way from a hash to a partition. */
+    enum Rule {
+        /** The remainder of the signed hash, which is never negative. Keys may have several columns, and nulls. */
+        FLOOR_MOD,
+        /** The remainder of the hash without its sign bit. A key has one column, and a null has no partition. */
+        CLEARED_SIGN
+    }
+
+    private final Hasher hasher;
+    private final Rule rule;
+    private final int partitions;
+
+    HashPartitioner(Hasher hasher, Rule rule, int partitions) {
+        this.hasher = hasher;
+        this.rule = rule;
+        this.partitions = (int) Arguments.inRange("partitions", partitions, 1, Integer.MAX_VALUE);
+    }
+
+    /** {@return the number of partitions} */
+    public int partitions() {
+        return partitions;
+    }
+
+    /** {@return the partition of each row, as {@link #assign(List, MemorySegment, Workspace)} writes it} */
+    public int[] assign(Column... columns) {
+        int[] ids = new int[columns.length == 0 ? 0 : columns[0].size()];
+        assign(List.of(columns), MemorySegment.ofArray(ids), Workspace.temporary());
+        return ids;
+    }
+
+    /**
+     * Writes an int for each row: its partition, below {@link #partitions}, or -1 for a null to which the other project
+     * gives none. Long columns are shared among the workspace's threads.
+     *
+     * @throws IllegalArgumentException if the other project takes no such columns
+     */
+    public void assign(List<Column> columns, MemorySegment partitionIds, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            KeyColumns key = KeyColumns.open("columns", columns, operation);
+            checkTypes(key.types());
+            MemorySegment output = key.output("partitionIds", partitionIds, Integer.BYTES, key.size(), operation);
+            key.forEachBatch(operation, () -> newWorker(key, new Window(output, Integer.BYTES, operation), operation));
+        }
+    }
+
+    private void checkTypes(List<ColumnType> types) {
+        if (rule == Rule.CLEARED_SIGN && types.size() > 1) {
+            throw new IllegalArgumentException("columns has " + types.size() + " columns, but the " + hasher.name()
+                    + " takes one; pass only that");
+        }
+        if (!hasher.recipe().takes(types.getFirst())) {
+            throw new IllegalArgumentException("columns[0] is of type " + types.getFirst() + ", for which there is no "
+                    + hasher.name() + "; pass one of " + hasher.recipe().types());
+        }
+    }
+
+    private Operation.Step newWorker(KeyColumns key, Window out, Operation operation) {
+        KeyHasher rows = new KeyHasher(hasher.recipe(), key, operation);
+        int bitsUsed = rule == Rule.FLOOR_MOD ? -1 : Integer.MAX_VALUE;
+        Bits validity = rule == Rule.FLOOR_MOD ? null : key.column(0).validity();
+        return (first, count) -> {
+            long at = out.indexOf(first);
+            rows.hash((int) first, count, hasher.seed(), out.memory(), at);
+            Modulo.TWINS.pick(count).reduce(out.memory(), at, count, bitsUsed, partitions);
+            if (validity != null) {
+                markNulls(validity, first, count, out.memory(), at);
+            }
+            out.flush(first, count);
+        };
+    }
+
+    private static void markNulls(Bits validity, long first, int count, MemorySegment ids, long at) {
+        ids = Segments.pin(ids);
+        for (int i = 0; i < count; i += Long.SIZE) {
+            int rows = Math.min(Long.SIZE, count - i);
+            for (long nulls = ~validity.word(first + i, rows) & -1L >>> -rows; nulls != 0; nulls &= nulls - 1) {
+                ids.setAtIndex(Segments.INT, at + i + Long.numberOfTrailingZeros(nulls), -1);
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "HashPartitioner[" + hasher.name() + ", partitions=" + partitions + "]";
+    }
+}

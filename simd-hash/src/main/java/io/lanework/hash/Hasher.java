@@ -1,0 +1,104 @@
+package io.lanework.hash;
+
+import io.lanework.hash.internal.KeyColumns;
+import io.lanework.hash.internal.KeyHasher;
+import io.lanework.hash.internal.Recipe;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.Window;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * An immutable hash function with its seed, from {@link Hashes}.
+ *
+ * <p>A row of several columns is hashed as a chain: the hash of each value is the seed for the next. Long columns are
+ * shared among the workspace's threads.
+ */
+public final class Hasher {
+    private final String name;
+    private final Recipe recipe;
+    private final long seed;
+
+    Hasher(String name, Recipe recipe, long seed) {
+        this.name = name;
+        this.recipe = recipe;
+        this.seed = seed;
+    }
+
+    /**
+     * {@return this function with another seed}
+     *
+     * @param seed for a 32-bit function, an int, signed or unsigned
+     */
+    public Hasher withSeed(long seed) {
+        if (byteSize() == Integer.BYTES) {
+            Arguments.inRange("the seed of a 32-bit hash", seed, Integer.MIN_VALUE, 0xFFFFFFFFL);
+        }
+        return new Hasher(name, recipe, seed);
+    }
+
+    /** {@return the bytes in one hash: 4 if it is an int, 8 if it is a long} */
+    public int byteSize() {
+        return recipe.function().width();
+    }
+
+    /** Writes one hash of {@link #byteSize} bytes for each row of {@code column}. */
+    public void hash(Column column, MemorySegment hashes) {
+        hash(List.of(column), hashes, Workspace.temporary());
+    }
+
+    /** Writes one hash of {@link #byteSize} bytes for each row of {@code columns}: one or more, of one size. */
+    public void hash(List<Column> columns, MemorySegment hashes, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            KeyColumns key = KeyColumns.open("columns", columns, operation);
+            MemorySegment output = key.output("hashes", hashes, byteSize(), key.size(), operation);
+            key.forEachBatch(operation, () -> {
+                KeyHasher hasher = new KeyHasher(recipe, key, operation);
+                Window out = new Window(output, byteSize(), operation);
+                return (first, count) -> {
+                    hasher.hash((int) first, count, seed, out.memory(), out.indexOf(first));
+                    out.flush(first, count);
+                };
+            });
+        }
+    }
+
+    /**
+     * Continues a chain with further columns: each of {@code hashes} seeds its row, and is replaced by the result. This
+     * hasher's own seed plays no part.
+     */
+    public void chain(List<Column> columns, MemorySegment hashes, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            KeyColumns key = KeyColumns.open("columns", columns, operation);
+            MemorySegment output = key.output("hashes", hashes, byteSize(), key.size(), operation);
+            key.forEachBatch(operation, () -> {
+                KeyHasher hasher = new KeyHasher(recipe, key, operation);
+                Window out = new Window(output, byteSize(), operation);
+                return (first, count) -> {
+                    hasher.chain((int) first, count, out.memory(), out.read(first, count));
+                    out.flush(first, count);
+                };
+            });
+        }
+    }
+
+    String name() {
+        return name;
+    }
+
+    Recipe recipe() {
+        return recipe;
+    }
+
+    long seed() {
+        return seed;
+    }
+
+    @Override
+    public String toString() {
+        return "Hasher[" + name + ", " + Byte.SIZE * byteSize() + " bits, seed=" + seed + "]";
+    }
+}

@@ -1,0 +1,74 @@
+package io.lanework.hash.internal;
+
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/**
+ * One or more columns of one size, whose rows are keys.
+ *
+ * @param name what the caller's argument is called
+ */
+public record KeyColumns(String name, List<ColumnData> columns) {
+    /** Opens a caller's columns, after checking them. */
+    public static KeyColumns open(String name, List<Column> columns, Operation operation) {
+        if (Objects.requireNonNull(columns, name).isEmpty()) {
+            throw new IllegalArgumentException(name + " is empty; pass at least one column");
+        }
+        List<ColumnData> open = new ArrayList<>(columns.size());
+        for (Column column : columns) {
+            String columnName = open.isEmpty() && columns.size() == 1 ? name : name + "[" + open.size() + "]";
+            open.add(ColumnData.open(columnName, column, operation));
+            if (column.size() != open.getFirst().size()) {
+                throw new IllegalArgumentException(columnName + " has " + column.size() + " rows, but " + name
+                        + "[0] has " + open.getFirst().size() + "; slice them to one size");
+            }
+        }
+        return new KeyColumns(name, open);
+    }
+
+    public ColumnData column(int index) {
+        return columns.get(index);
+    }
+
+    /** The number of rows. */
+    public int size() {
+        return column(0).size();
+    }
+
+    public List<ColumnType> types() {
+        List<ColumnType> types = new ArrayList<>(columns.size());
+        for (ColumnData column : columns) {
+            types.add(column.type());
+        }
+        return types;
+    }
+
+    /** Checks an output for {@code count} elements, and returns the part that they fill. */
+    public MemorySegment output(String outputName, MemorySegment segment, int width, long count, Operation operation) {
+        MemorySegment output = Arguments.output(outputName, segment, width, count);
+        operation.share(outputName, output);
+        for (ColumnData column : columns) {
+            column.checkApart(name, outputName, output);
+        }
+        return output;
+    }
+
+    /** Shares the rows among the operation's threads, each with a step of its own. Batches start on multiples of 64. */
+    public void forEachBatch(Operation operation, Supplier<Operation.Step> newWorker) {
+        int workers = operation.workersFor(size());
+        if (workers == 1) {
+            operation.forEachBatch(0, size(), newWorker.get());
+        } else {
+            operation.forEachStretch(
+                    size(), workers, (part, from, to) -> operation.forEachBatch(from, to, newWorker.get()));
+        }
+    }
+}

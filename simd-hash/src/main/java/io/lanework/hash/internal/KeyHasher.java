@@ -1,0 +1,29 @@
+package io.lanework.hash.internal;
+
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+
+/** As a {@link RowHasher}, for all columns of a key. The hashes of a batch stay in L1 from one column to the next. */
+public final class KeyHasher {
+    private final RowHasher[] columns;
+
+    public KeyHasher(Recipe recipe, KeyColumns key, Operation operation) {
+        columns = new RowHasher[key.columns().size()];
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = new RowHasher(recipe, key.column(i), operation);
+        }
+    }
+
+    public void hash(int fromRow, int count, long seed, MemorySegment hashes, long at) {
+        columns[0].hash(fromRow, count, seed, hashes, at);
+        for (int i = 1; i < columns.length; i++) {
+            columns[i].chain(fromRow, count, hashes, at);
+        }
+    }
+
+    public void chain(int fromRow, int count, MemorySegment hashes, long at) {
+        for (RowHasher column : columns) {
+            column.chain(fromRow, count, hashes, at);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package io.lanework.hash.internal.bloom;
+
+import io.lanework.hash.internal.Recipe;
+import io.lanework.hash.internal.RowHasher;
+import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.Window;
+import io.lanework.kernels.internal.scan.Compaction;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's batch of hashes for a Bloom filter: those of a column's values, or a column of ready ones. */
+public final class KeyHashes {
+    private final Loader loader;
+    private final MemorySegment memory;
+    private final @Nullable Bits validity;
+    private final long[] present = new long[Segments.BATCH / Long.SIZE];
+    private long first;
+
+    private KeyHashes(Loader loader, MemorySegment memory, @Nullable Bits validity) {
+        this.loader = loader;
+        this.memory = memory;
+        this.validity = validity;
+    }
+
+    /** Hashes values as Parquet does: XXH64 of their plain bytes, with seed 0. */
+    public static KeyHashes ofValues(ColumnData keys, Operation operation) {
+        RowHasher hasher = new RowHasher(Recipe.XXH64, keys, operation);
+        MemorySegment memory = operation.allocate((long) Segments.batch(0, keys.size()) * Long.BYTES);
+        Loader loader = (fromRow, count) -> {
+            hasher.hash((int) fromRow, count, 0, memory, 0);
+            return 0;
+        };
+        return new KeyHashes(loader, memory, keys.validity());
+    }
+
+    /** Takes longs without nulls as they are. */
+    public static KeyHashes ready(ColumnData hashes, Operation operation) {
+        Window window = new Window(hashes.values(), Long.BYTES, operation);
+        return new KeyHashes(window::read, window.memory(), null);
+    }
+
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    /** The index of the first hash that {@link #loadPresent} brought. */
+    public long first() {
+        return first;
+    }
+
+    /** Brings the hashes of those rows that are not null, and returns how many. */
+    public int loadPresent(long fromRow, int count) {
+        first = loader.load(fromRow, count);
+        if (validity == null || validity.read(fromRow, count, present) == count) {
+            return count;
+        }
+        return (int) Compaction.of(Long.BYTES).pick(count).keep(memory, 0, count, present, memory, 0, count);
+    }
+
+    /** As {@link SplitBlocks#probe}, for rows. No null is found. */
+    public int probe(SplitBlocks filter, long fromRow, int count, long[] found) {
+        int passed = filter.probe(memory, loader.load(fromRow, count), count, found);
+        if (validity != null && validity.read(fromRow, count, present) < count) {
+            for (int word = 0; word * Long.SIZE < count; word++) {
+                passed -= Long.bitCount(found[word] & ~present[word]);
+                found[word] &= present[word];
+            }
+        }
+        return passed;
+    }
+
+    private interface Loader {
+        /** Brings the hashes of a batch into memory, and returns the index of the first. */
+        long load(long fromRow, int count);
+    }
+}

@@ -1,0 +1,59 @@
+// #variants type=long memory=Native,Heap
+package io.lanework.hash.internal.bloom;
+
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+
+/** A scalar {@link BloomKernel}. Each kind of memory has a class of its own, so that neither slows the other. */
+final class $memory$Bloom implements BloomKernel {
+    private static final int[] SALTS = BloomKernel.salts();
+
+    // #if memory=Native
+    static final Twins<BloomKernel> TWINS = new Twins<>(
+            "Bloom filter", new NativeBloom(), () -> new VectorBloom(), BloomKernel::drill, Need.INT_SHUFFLES);
+    // #end
+
+    // Two ints of a block at a time, as a long.
+    static {
+        $define(bit, lane, ((int) hash * SALTS[lane] >>> 27));
+        $define(bitsOf, pair, (1L << $bit(2 * pair) | 1L << 32 << $bit(2 * pair + 1)));
+    }
+
+    @Override
+    public void insert(MemorySegment bitset, MemorySegment hashes, long first, int count) {
+        // #if memory=Native
+        $pin(bitset);
+        // #end
+        $pin(hashes);
+        long blocks = bitset.byteSize() / BLOCK_BYTES;
+        for (int i = 0; i < count; i++) {
+            long hash = $get(hashes, first + i);
+            long at = 4 * BloomKernel.blockOf(hash, blocks);
+            // #for pair<4
+            $set(bitset, at + $pair$, $get(bitset, at + $pair$) | $bitsOf($pair$));
+            // #end
+        }
+    }
+
+    @Override
+    public void probe(MemorySegment bitset, MemorySegment hashes, long first, int count, long[] found) {
+        // #if memory=Native
+        $pin(bitset);
+        // #end
+        $pin(hashes);
+        long blocks = bitset.byteSize() / BLOCK_BYTES;
+        for (int start = 0; start < count; start += Long.SIZE) {
+            long word = 0;
+            for (int i = start, end = Math.min(count, start + Long.SIZE); i < end; i++) {
+                long hash = $get(hashes, first + i);
+                long at = 4 * BloomKernel.blockOf(hash, blocks);
+                long missing = 0;
+                // #for pair<4
+                missing |= ~$get(bitset, at + $pair$) & $bitsOf($pair$);
+                // #end
+                word |= (~missing & missing - 1) >>> 63 << i;
+            }
+            found[start >>> 6] = word;
+        }
+    }
+}

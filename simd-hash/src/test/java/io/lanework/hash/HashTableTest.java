@@ -1,0 +1,261 @@
+package io.lanework.hash;
+
+import static io.lanework.kernels.ColumnType.BINARY;
+import static io.lanework.kernels.ColumnType.INT;
+import static io.lanework.kernels.ColumnType.LONG;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanework.fixtures.Lengths;
+import io.lanework.fixtures.Memory;
+import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.Sandbox;
+import io.lanework.fixtures.VectorPath;
+import io.lanework.hash.internal.Mixer;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.MemoryLimitException;
+import io.lanework.kernels.Workspace;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@OnEveryPath
+class HashTableTest {
+    /** Numbers keys with the JDK's map. */
+    private static final class Oracle {
+        final Map<List<Object>, Integer> ids = new LinkedHashMap<>();
+
+        int[] groupIds(List<Column> key) {
+            return IntStream.range(0, key.getFirst().size())
+                    .map(row -> ids.computeIfAbsent(keyOf(key, row), absent -> ids.size()))
+                    .toArray();
+        }
+
+        int[] find(List<Column> key) {
+            return IntStream.range(0, key.getFirst().size())
+                    .map(row -> ids.getOrDefault(keyOf(key, row), -1))
+                    .toArray();
+        }
+
+        /** Boxed NaNs are all equal, and adding zero leaves only one zero. */
+        static List<Object> keyOf(List<Column> key, int row) {
+            List<Object> values = new ArrayList<>();
+            for (Column column : key) {
+                values.add(
+                        switch (column.get(row)) {
+                            case null -> null;
+                            case Float value -> value + 0f;
+                            case Double value -> value + 0d;
+                            case byte[] bytes -> ByteBuffer.wrap(bytes);
+                            case Object value -> value;
+                        });
+            }
+            return values;
+        }
+
+        void checkGroupIds(HashTable table, List<Column> key, MemorySegment out) {
+            int before = ids.size();
+            int added = table.groupIds(key, out);
+            assertThat(out.toArray(JAVA_INT_UNALIGNED)).isEqualTo(groupIds(key));
+            assertThat(added).isEqualTo(ids.size() - before);
+        }
+
+        void checkFind(HashTable table, List<Column> key, MemorySegment out) {
+            int found = table.find(key, out);
+            int[] expected = find(key);
+            assertThat(out.toArray(JAVA_INT_UNALIGNED)).isEqualTo(expected);
+            assertThat(found)
+                    .isEqualTo(Arrays.stream(expected).filter(id -> id >= 0).count());
+        }
+
+        void checkKeys(HashTable table, int columns) {
+            try (Arena arena = Arena.ofConfined()) {
+                List<Column> keys = IntStream.range(0, columns)
+                        .mapToObj(column -> table.keys(column, arena))
+                        .toList();
+                assertThat(find(keys)).isEqualTo(IntStream.range(0, ids.size()).toArray());
+                assertThat(table.size()).isEqualTo(ids.size());
+            }
+        }
+    }
+
+    private static HashTable.Builder builderFor(List<Sample> key) {
+        return HashTable.builder(key.stream().map(Sample::type).toArray(ColumnType[]::new));
+    }
+
+    private static MemorySegment idsFor(List<Column> key) {
+        return MemorySegment.ofArray(new int[key.getFirst().size()]);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void numbersKeysAsAMapDoes(ColumnType type, SplittableRandom random, Sandbox sandbox) {
+        Workspace parallel = sandbox.shrunkWorkspace(3);
+        for (int length : Lengths.past(8)) {
+            int count = Math.min(length, 6000);
+            List<Sample> pool = Sample.key(type, random.nextInt(1, 2 * count + 2), random);
+            HashTable.Builder builder = builderFor(pool)
+                    .workspace(random.nextBoolean() ? parallel : Workspace.temporary())
+                    .expectedKeys(random.nextBoolean() ? 0 : random.nextInt(count + 1));
+            Oracle oracle = new Oracle();
+            try (HashTable table = builder.build()) {
+                for (int call = 0; call < 3; call++) {
+                    int[] picks = random.ints(count, 0, pool.getFirst().size()).toArray();
+                    List<Column> key = pool.stream()
+                            .map(sample -> sample.pick(picks))
+                            .map(sample -> random.nextInt(6) == 0 ? sample.withSomeNulls(random) : sample)
+                            .map(sample -> sample.column(sandbox, random))
+                            .toList();
+                    MemorySegment out = sandbox.allocate(Memory.forTurn(call + count), 4L * count);
+                    oracle.checkFind(table, key, out);
+                    if (random.nextInt(8) == 0) {
+                        table.clear();
+                        oracle.ids.clear();
+                    }
+                    oracle.checkGroupIds(table, key, out);
+                }
+                oracle.checkKeys(table, pool.size());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"INT", "LONG"})
+    void growsAndStaysRightOnceCompiled(ColumnType type, SplittableRandom random, Sandbox sandbox) {
+        int width = type.byteSize();
+        long[] values = random.longs(1 << 16, -50_000, 50_000)
+                .map(key -> key << 8 * width - 17)
+                .toArray();
+        MemorySegment keys = sandbox.copy(Memory.NATIVE, width, values);
+        Column column = type == INT ? Column.ofInts(keys) : Column.ofLongs(keys);
+        MemorySegment grouped = sandbox.allocate(Memory.NATIVE, 4L * values.length);
+        MemorySegment found = sandbox.allocate(Memory.NATIVE, 4L * values.length);
+        try (HashTable table = HashTable.builder(type).build()) {
+            VectorPath.warmUp(
+                    values.length,
+                    rows -> {
+                        table.clear();
+                        table.groupIds(column.slice(0, rows), grouped);
+                        table.find(column.slice(0, rows), found);
+                    },
+                    Mixer.of(width));
+        }
+        int[] expected = new Oracle().groupIds(List.of(column));
+        assertThat(grouped.toArray(JAVA_INT_UNALIGNED)).isEqualTo(expected);
+        assertThat(found.toArray(JAVA_INT_UNALIGNED)).isEqualTo(expected);
+    }
+
+    @Test
+    void reservesNoKey() {
+        Column keys = Column.of(new long[] {Long.MAX_VALUE, 0, Long.MIN_VALUE, 0, -1})
+                .withValidity(MemorySegment.ofArray(new byte[] {0b11101}), 0);
+        int[] ids = new int[5];
+        try (HashTable table = HashTable.builder(LONG).build()) {
+            assertThat(table.find(keys, MemorySegment.ofArray(ids))).isZero();
+            assertThat(table.insert(keys)).isEqualTo(5);
+            table.find(keys, MemorySegment.ofArray(ids));
+        }
+        assertThat(ids).containsExactly(0, 1, 2, 3, 4);
+    }
+
+    /**
+     * The default hash adds a long to a multiple of its seed. So whatever the first column holds, a second one can be made
+     * to bring all rows to one hash.
+     */
+    @ParameterizedTest
+    @EnumSource
+    void tellsApartKeysWithOneHash(ColumnType type, SplittableRandom random, Sandbox sandbox) {
+        Sample first = Sample.random(type, 3000, random);
+        Column column = Sample.of(
+                        type, 3000, row -> row % 100 == 7 ? null : first.rows().get(row))
+                .column(sandbox, random);
+        long[] second = Arrays.stream(Hashes.hash(column))
+                .map(seed -> -seed * 0x9E3779B97F4A7C15L)
+                .toArray();
+        List<Column> key = List.of(column, Column.of(second));
+        assertThat(Arrays.stream(Hashes.hash(column, key.getLast())).distinct()).hasSize(1);
+
+        Oracle oracle = new Oracle();
+        try (HashTable table = HashTable.builder(type, LONG).build()) {
+            List<Column> oneRow = key.stream().map(all -> all.slice(0, 1)).toList();
+            oracle.checkGroupIds(table, oneRow, idsFor(oneRow));
+            oracle.checkFind(table, key, idsFor(key));
+            oracle.checkGroupIds(table, key, idsFor(key));
+            oracle.checkFind(table, key, idsFor(key));
+            oracle.checkKeys(table, 2);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"LONG", "BINARY"})
+    void keepsItsFirstRowsWhereverACallIsCancelled(ColumnType type, SplittableRandom random, Sandbox sandbox) {
+        List<Column> key = distinctKeys(type, 5000, random, sandbox);
+        AtomicInteger checksLeft = new AtomicInteger();
+        Workspace workspace = sandbox.workspace(1).cancelledWhen(() -> checksLeft.decrementAndGet() == 0);
+        for (int checks = 1; ; checks++) {
+            checksLeft.set(0);
+            try (HashTable table = HashTable.builder(type).workspace(workspace).build()) {
+                checksLeft.set(checks);
+                try {
+                    table.insert(key);
+                    assertThat(checks).as("checks for cancelling").isGreaterThan(10);
+                    return;
+                } catch (CancellationException expected) {
+                    Oracle oracle = checkFirstRows(table, key);
+                    oracle.checkGroupIds(table, key, idsFor(key));
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"LONG", "BINARY"})
+    void keepsItsFirstRowsAtTheMemoryLimit(ColumnType type, SplittableRandom random, Sandbox sandbox) {
+        List<Column> key = distinctKeys(type, 20_000, random, sandbox);
+        for (int limit = 150_000; limit < 700_000; limit += limit / 3) {
+            Workspace workspace = sandbox.own(Workspace.builder().memoryLimit(limit));
+            try (HashTable table = HashTable.builder(type).workspace(workspace).build()) {
+                assertThatThrownBy(() -> table.insert(key)).isInstanceOf(MemoryLimitException.class);
+                assertThat(table.size()).isPositive();
+                checkFirstRows(table, key);
+            }
+            assertThat(workspace.peakBytes()).isLessThanOrEqualTo(limit);
+        }
+    }
+
+    private static List<Column> distinctKeys(ColumnType type, int count, SplittableRandom random, Sandbox sandbox) {
+        Sample keys = Sample.of(type, count, row -> row == 1500 ? null : Sample.bytes(8, random));
+        return List.of(keys.column(Memory.NATIVE, sandbox, random));
+    }
+
+    private static Oracle checkFirstRows(HashTable table, List<Column> distinct) {
+        Oracle oracle = new Oracle();
+        oracle.groupIds(List.of(distinct.getFirst().slice(0, table.size())));
+        oracle.checkFind(table, distinct, idsFor(distinct));
+        return oracle;
+    }
+
+    @Test
+    void letsSeveralThreadsFindAtOnce(SplittableRandom random, Sandbox sandbox) {
+        List<Column> key = distinctKeys(BINARY, 5000, random, sandbox);
+        try (HashTable table =
+                HashTable.builder(BINARY).workspace(sandbox.workspace(1)).build()) {
+            table.insert(key.getFirst().slice(0, 3000));
+            IntStream.range(0, 8).parallel().forEach(turn -> checkFirstRows(table, key));
+        }
+    }
+}
