@@ -15,6 +15,9 @@ import java.util.regex.Pattern;
  *   <li>{@code $get(data, i)}, {@code $set(data, i, value)}, {@code $load(data, i)} and {@code $store(data, i, vector)}
  *       access the variant's type and storage. With the suffix {@code Int} or {@code Long} they access a segment of
  *       that type. {@code $loadWide} and {@code $storeWide} move the type in long lanes, as {@code $loadWideInt} does.
+ *   <li>{@code $exact(IntVector, species, vector)} pins the class of a vector that was loaded, broadcast or converted.
+ *       Otherwise C2 takes it from type profiles, and boxes the vector where they are missing or show two widths. {@code
+ *       $load}, {@code $store} and {@code $broadcast(value)} do this themselves.
  *   <li>{@code $define(name, a, b, expression);}, defines {@code $name(a, b)}. For statements, the last argument is
  *       {@code () -> { ... }}. An initializer block that holds only definitions vanishes.
  *   <li>{@code $toInts(vector)} keeps the low 32 bits of each lane.
@@ -27,6 +30,7 @@ import java.util.regex.Pattern;
 final class Macros {
     private static final Pattern CALL = Pattern.compile("\\$(\\w+)\\(");
     private static final Pattern ACCESS = Pattern.compile("(get|set|load|store)(Wide)?(Int|Long)?");
+    private static final String TO_INTS = ".convertShape(VectorOperators.L2I, Species.HALF_INTS, 0)";
     private static final List<String> IMPORTS = List.of(
             "io.lanework.kernels.internal.Segments",
             "io.lanework.kernels.internal.simd.Species",
@@ -114,6 +118,13 @@ final class Macros {
             boolean widened = access.group(2) != null && element.satisfy("type=int");
             String pattern = widened ? wideAccess(access.group(1)) : access(access.group(1), element);
             String index = parenthesized(arguments.get(1));
+            String type = widened ? "LongVector" : "$Vector$";
+            String species = widened ? "Species.LONGS" : "$SPECIES$";
+            if (access.group(1).equals("load")) {
+                pattern = exact(type, species, pattern);
+            } else if (access.group(1).equals("store")) {
+                pattern = pattern.replace("%3$s", exact(type, species, "%3$s"));
+            }
             return element.substitute(pattern).formatted(arguments.getFirst(), index, arguments.getLast());
         }
         StringBuilder code = new StringBuilder();
@@ -123,12 +134,14 @@ final class Macros {
                     arguments.forEach(name -> code.append(name + " = Segments.pin(" + name + ");\n"));
                 }
             }
+            case "exact" -> code.append(exact(arguments.get(0), arguments.get(1), arguments.get(2)));
+            case "broadcast" -> {
+                String broadcast = exact("$Vector$", "$SPECIES$", "$Vector$.broadcast($SPECIES$, %s)");
+                code.append(variant.substitute(broadcast).formatted(arguments.getFirst()));
+            }
             case "toInts" ->
                 code.append(
-                        variant.satisfy("type=int")
-                                ? arguments.getFirst()
-                                : "((IntVector) " + arguments.getFirst()
-                                        + ".convertShape(VectorOperators.L2I, Species.HALF_INTS, 0))");
+                        variant.satisfy("type=int") ? arguments.getFirst() : halfInts(arguments.getFirst() + TO_INTS));
             case "drillData" -> {
                 String copy = ".asSlice(0, 4096).toArray(java.lang.foreign.ValueLayout.JAVA_";
                 String conversion = variant.byStorage("", copy + "$TYPE$)", copy + "$FLOAT$)");
@@ -154,6 +167,14 @@ final class Macros {
             int parameter = definition.subList(0, arguments.size()).indexOf(word.group());
             return parameter < 0 ? word.group() : parenthesized(arguments.get(parameter));
         });
+    }
+
+    private static String exact(String type, String species, String vector) {
+        return "((" + type + ") " + species + ".vectorType().cast(" + vector + "))";
+    }
+
+    private static String halfInts(String vector) {
+        return exact("IntVector", "Species.HALF_INTS", vector);
     }
 
     private static String parenthesized(String expression) {
@@ -190,9 +211,8 @@ final class Macros {
 
     private static String wideAccess(String verb) {
         return verb.equals("load")
-                ? "((LongVector) IntVector.fromMemorySegment(Species.HALF_INTS, %s, %s * 4L, Segments.ORDER)"
-                        + ".convertShape(VectorOperators.I2L, Species.LONGS, 0))"
-                : "%3$s.convertShape(VectorOperators.L2I, Species.HALF_INTS, 0)"
-                        + ".intoMemorySegment(%1$s, %2$s * 4L, Segments.ORDER)";
+                ? halfInts("IntVector.fromMemorySegment(Species.HALF_INTS, %s, %s * 4L, Segments.ORDER)")
+                        + ".convertShape(VectorOperators.I2L, Species.LONGS, 0)"
+                : halfInts("%3$s" + TO_INTS) + ".intoMemorySegment(%1$s, %2$s * 4L, Segments.ORDER)";
     }
 }

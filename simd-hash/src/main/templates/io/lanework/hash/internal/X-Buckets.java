@@ -52,7 +52,10 @@ final class $path$$Type$Buckets implements BucketKernel {
                 bucket,
                 key,
                 lane,
-                $Vector$.fromMemorySegment(KEYS, table, bucket + lane * $bytes$L, Segments.ORDER)
+                $exact(
+                                $Vector$,
+                                KEYS,
+                                $Vector$.fromMemorySegment(KEYS, table, bucket + lane * $bytes$L, Segments.ORDER))
                         .eq(key)
                         .toLong());
         $define(

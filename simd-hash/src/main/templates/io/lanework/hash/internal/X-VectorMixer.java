@@ -41,7 +41,9 @@ final class Vector$Type$Mixer extends $Type$Mixer {
             LongVector pairs = hash.reinterpretAsLongs();
             LongVector even = pairs.and(0xFFFFFFFFL).mul(buckets).lanewise(LSHR, 32);
             LongVector odd = pairs.lanewise(LSHR, 32).mul(buckets);
-            even.reinterpretAsInts().blend(odd.reinterpretAsInts(), ODD_LANES).intoArray(homes, i);
+            $exact(IntVector, Species.INTS, even.reinterpretAsInts())
+                    .blend(odd.reinterpretAsInts(), ODD_LANES)
+                    .intoArray(homes, i);
             // #else
             $toInts(hash.lanewise(LSHR, 32).mul(buckets).lanewise(LSHR, 32)).intoArray(homes, i);
             // #end
