@@ -15,6 +15,10 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import io.lanework.hash.internal.Recipe;
+import io.lanework.kernels.internal.simd.Twins;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -64,7 +68,9 @@ class HashPartitionerTest {
             VectorPath.warmUp(
                     count,
                     rows -> partitioner.assign(List.of(column.slice(0, rows)), ids, Workspace.temporary()),
-                    Modulo.TWINS);
+                    Stream.of(Modulo.TWINS, Recipe.valueOf(project.name()).rewrite(type))
+                            .filter(Objects::nonNull)
+                            .toArray(Twins<?>[]::new));
             assertThat(ids.toArray(ValueLayout.JAVA_INT_UNALIGNED))
                     .isEqualTo(project.theirs(List.of(sample), partitioner.partitions()));
         }

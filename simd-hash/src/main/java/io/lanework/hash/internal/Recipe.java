@@ -44,8 +44,7 @@ public enum Recipe {
         return Arrays.stream(ColumnType.values()).filter(this::takes).toList();
     }
 
-    @Nullable
-    Twins<Rewrite> rewrite(ColumnType type) {
+    public @Nullable Twins<Rewrite> rewrite(ColumnType type) {
         return switch (this) {
             case DEFAULT, SPARK -> Rewrite.canonical(type);
             case ICEBERG -> type == ColumnType.INT ? Rewrite.WIDENED_INTS : null;

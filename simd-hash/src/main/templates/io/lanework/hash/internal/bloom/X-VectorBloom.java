@@ -16,7 +16,7 @@ final class VectorBloom implements BloomKernel {
 
     static {
         $define(bitsOf, salts, ONES.lanewise(LSHL, salts.mul((int) hash).lanewise(LSHR, 27)));
-        $define(part, at, IntVector.fromMemorySegment(PART, bitset, at, Segments.ORDER));
+        $define(part, at, $exact(IntVector, PART, IntVector.fromMemorySegment(PART, bitset, at, Segments.ORDER)));
         $define(add, at, salts, $part(at).or($bitsOf(salts)).intoMemorySegment(bitset, at, Segments.ORDER));
         $define(missing, at, salts, $part(at).and($bitsOf(salts)).eq(0).toLong());
     }

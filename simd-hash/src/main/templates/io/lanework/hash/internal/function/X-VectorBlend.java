@@ -14,7 +14,7 @@ final class Vector$Type$Blend extends $Type$Blend {
         $pin(out);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
-            $store(out, at + i, $Vector$.broadcast($SPECIES$, $narrow$value));
+            $store(out, at + i, $broadcast($narrow$value));
         }
         super.fill(value, count - i, out, at + i);
     }

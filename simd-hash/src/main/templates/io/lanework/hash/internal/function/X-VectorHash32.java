@@ -91,7 +91,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
     @Override
     public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
         $pin(keys, hashes);
-        $Vector$ seeds = $Vector$.broadcast($SPECIES$, $narrow$seed);
+        $Vector$ seeds = $broadcast($narrow$seed);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $Vector$ hash = seeds;

@@ -64,11 +64,10 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
         // #end
 
         // #if function=Xxh3
-        $define(constant, value, LongVector.broadcast(Species.LONGS, value));
         $define(swapBytes, vector, vector.lanewise(VectorOperators.REVERSE_BYTES));
         $define(of4To8, length, () -> {
             hash = hash.lanewise(XOR, $swapBytes($lowHalf(hash)));
-            hash = word.lanewise(XOR, $constant(Xxh3.FLIP_4_TO_8).sub(hash));
+            hash = word.lanewise(XOR, $broadcast(Xxh3.FLIP_4_TO_8).sub(hash));
             hash = hash.lanewise(XOR, $rotate(hash, 49))
                     .lanewise(XOR, $rotate(hash, 24))
                     .mul(Xxh3.FACTOR_4_TO_8);
@@ -86,7 +85,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
             // #end
             // #if key=Int128
             word = word.lanewise(XOR, hash.add(Xxh3.FLIP_LOW));
-            high = high.lanewise(XOR, $constant(Xxh3.FLIP_HIGH).sub(hash));
+            high = high.lanewise(XOR, $broadcast(Xxh3.FLIP_HIGH).sub(hash));
             // Lanes have no 128-bit product. It is put together from those of their halves.
             LongVector least = $lowHalf(word).mul($lowHalf(high));
             LongVector cross = $highHalf(word).mul($lowHalf(high)).add($highHalf(least));
@@ -117,7 +116,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
     @Override
     public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
         $pin(keys, hashes);
-        $Vector$ seeds = $Vector$.broadcast($SPECIES$, $narrow$seed);
+        $Vector$ seeds = $broadcast($narrow$seed);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $Vector$ hash = seeds;
