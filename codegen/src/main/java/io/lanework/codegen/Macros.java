@@ -23,8 +23,8 @@ import java.util.regex.Pattern;
  *   <li>{@code $toInts(vector)} keeps the low 32 bits of each lane.
  *   <li>{@code $drillData(segment)} gives the first 4 KiB of a segment in the variant's storage.
  *   <li>{@code $sortNetwork(4);} sorts the vectors {@code v0} to {@code v3} as one sequence. {@code $bitonicNetwork}
- *       does so for a bitonic sequence, and {@code $taggedBitonicNetwork} for long keys that tags {@code t0}... follow
- *       and break the ties of. Their shuffles become constants at the end of the class.
+ *       does so for a bitonic sequence, and {@code $blockNetworks(2, 8);} sorts each 8 lanes of two vectors apart.
+ *       Their shuffles become constants at the end of the class.
  * </ul>
  */
 final class Macros {
@@ -123,7 +123,9 @@ final class Macros {
             if (access.group(1).equals("load")) {
                 pattern = exact(type, species, pattern);
             } else if (access.group(1).equals("store")) {
-                pattern = pattern.replace("%3$s", exact(type, species, "%3$s"));
+                // As a plain Vector, a store stays a call in C1, which gives up on a method that inlines too many.
+                boolean toSegment = element.satisfy("storage=segment");
+                pattern = pattern.replace("%3$s", toSegment ? pinned(species, "%3$s") : exact(type, species, "%3$s"));
             }
             return element.substitute(pattern).formatted(arguments.getFirst(), index, arguments.getLast());
         }
@@ -147,10 +149,9 @@ final class Macros {
                 String conversion = variant.byStorage("", copy + "$TYPE$)", copy + "$FLOAT$)");
                 code.append(arguments.getFirst()).append(variant.substitute(conversion));
             }
-            case "sortNetwork" -> network(variant, arguments, false, code).sort();
-            case "bitonicNetwork" -> network(variant, arguments, false, code).sortBitonic();
-            case "taggedBitonicNetwork" ->
-                network(variant.with("type", "long"), arguments, true, code).sortBitonic();
+            case "sortNetwork" -> network(arguments, code).sort();
+            case "blockNetworks" -> network(arguments, code).sortBlocks(Integer.parseInt(arguments.getLast()));
+            case "bitonicNetwork" -> network(arguments, code).sortBitonic();
             case "define" -> definitions.put(arguments.getFirst(), arguments.subList(1, arguments.size()));
             default -> code.append(applyDefined(macro, arguments));
         }
@@ -169,8 +170,12 @@ final class Macros {
         });
     }
 
-    private static String exact(String type, String species, String vector) {
-        return "((" + type + ") " + species + ".vectorType().cast(" + vector + "))";
+    static String exact(String type, String species, String vector) {
+        return "((" + type + ") " + pinned(species, vector) + ")";
+    }
+
+    private static String pinned(String species, String vector) {
+        return species + ".vectorType().cast(" + vector + ")";
     }
 
     private static String halfInts(String vector) {
@@ -181,10 +186,9 @@ final class Macros {
         return expression.matches("\\w+") ? expression : "(" + expression + ")";
     }
 
-    private Network network(Variables lane, List<String> arguments, boolean tagged, StringBuilder code) {
-        int lanes = Integer.parseInt(lane.get("bits")) / 8 / Integer.parseInt(lane.get("bytes"));
+    private Network network(List<String> arguments, StringBuilder code) {
         int registers = Integer.parseInt(arguments.getFirst());
-        return new Network(registers, lanes, new VectorCode(lane, tagged, constants, code));
+        return new Network(registers, variant.lanes(), new VectorCode(variant, constants, code));
     }
 
     private static String access(String verb, Variables element) {
@@ -199,8 +203,8 @@ final class Macros {
                         "%s[(int) %s] = %s", "%s[(int) %s] = $Float$.$type$BitsTo$Float$(%s)");
             case "load" ->
                 element.byStorage(
-                        "$Vector$.fromMemorySegment($SPECIES$, %s, %s * $bytes$L, Segments.ORDER)",
-                        "$Vector$.fromArray($SPECIES$, %s, (int) %s)",
+                        "$Vector$.fromMemorySegment($VEILED$, %s, %s * $bytes$L, Segments.ORDER)",
+                        "$Vector$.fromArray($VEILED$, %s, (int) %s)",
                         "$Float$Vector.fromArray(Species.$FLOAT$S, %s, (int) %s).reinterpretAs$Type$s()");
             default ->
                 element.byStorage(

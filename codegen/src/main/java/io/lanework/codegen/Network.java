@@ -71,7 +71,17 @@ final class Network {
         for (int bit = 0; bit < wireBits; bit++) {
             layout[bit] = (bit + registerBits) % wireBits;
         }
-        for (int bit = registerBits; bit < wireBits; bit++) {
+        mergeRuns(registerBits, wireBits);
+    }
+
+    /** Sorts each {@code size} neighbouring keys apart. */
+    void sortBlocks(int size) {
+        mergeRuns(0, Integer.numberOfTrailingZeros(size));
+    }
+
+    /** Doubles the sorted runs from {@code 1 << fromBits} wires to {@code 1 << toBits}. */
+    private void mergeRuns(int fromBits, int toBits) {
+        for (int bit = fromBits; bit < toBits; bit++) {
             int run = 1 << bit;
             move(slots(slot -> (wireOf(slot) & run) == 0 ? slot : slotOf(wireOf(slot) ^ (run - 1))));
             compareDownFrom(bit);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -53,6 +54,9 @@ record Variables(Map<String, String> bound) {
             case "Box" -> byType("Integer", "Long");
             case "Vector" -> byType("IntVector", "LongVector");
             case "SPECIES" -> byType("Species.INTS", "Species.LONGS");
+            // A constant to C2, which folds this intrinsic, but not to C1. Given the species, C1 inlines all of a load,
+            // and runs out of registers at about twenty. A method that it gives up on may never reach C2.
+            case "VEILED" -> "(Integer.numberOfLeadingZeros(1) > 0 ? " + get("SPECIES") + " : null)";
             case "TYPE" -> get("type").toUpperCase(Locale.ROOT);
             case "bytes" -> byType("4", "8");
             case "float" -> byType("float", "double");
@@ -65,10 +69,18 @@ record Variables(Map<String, String> bound) {
             case "Slot" -> byType(get("Payload"), "Long"); // the wider of key and payload
             case "SLOT" -> get("Slot").toUpperCase(Locale.ROOT);
             case "slotBytes" -> satisfy("Slot=Int") ? "4" : "8";
+            case "blockSizes" -> // the powers of two that fit in one vector
+                IntStream.iterate(2, size -> size <= lanes(), size -> 2 * size)
+                        .mapToObj(Integer::toString)
+                        .collect(Collectors.joining(","));
             case "Data" -> byStorage("MemorySegment", get("type") + "[]", get("float") + "[]");
             case "Kind" -> byStorage(get("Type"), get("Type") + "Array", get("Float") + "Array");
             default -> throw new IllegalArgumentException("unknown variable $" + name + "$");
         };
+    }
+
+    int lanes() {
+        return Integer.parseInt(get("bits")) / Byte.SIZE / Integer.parseInt(get("bytes"));
     }
 
     String byStorage(String segment, String array, String floats) {

@@ -1,6 +1,162 @@
 package io.lanework.sort;
 
-/** Sorts of columns. */
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.scan.KeyCode;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.sort.internal.KeySort;
+import io.lanework.sort.internal.rows.Criterion;
+import io.lanework.sort.internal.rows.RowSort;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Sorts of keys in place, and of row ids by the values of columns.
+ *
+ * <p>Every sort here is stable wherever that can be seen: payloads and row ids of equal keys keep their order, in either
+ * direction. No input takes quadratic time, and keys that are sorted, reversed or all equal take linear time in {@code
+ * sort}. Sorts in place order floats as {@link java.util.Arrays#sort(double[])} does, with {@code -0.0} before {@code
+ * 0.0} and NaNs last, and change no key's bits. After a failure they leave the same entries in some order.
+ */
 public final class Sorts {
     private Sorts() {}
+
+    /** Sorts ints in ascending order. */
+    public static void sort(int[] keys) {
+        sort(Entries.of(keys));
+    }
+
+    /** Sorts longs in ascending order. */
+    public static void sort(long[] keys) {
+        sort(Entries.of(keys));
+    }
+
+    /** Sorts floats in ascending order. */
+    public static void sort(float[] keys) {
+        sort(Entries.of(keys));
+    }
+
+    /** Sorts doubles in ascending order. */
+    public static void sort(double[] keys) {
+        sort(Entries.of(keys));
+    }
+
+    /** Sorts a segment of ints in ascending order. */
+    public static void sortInts(MemorySegment keys) {
+        sort(Entries.ofInts(keys));
+    }
+
+    /** Sorts a segment of longs in ascending order. */
+    public static void sortLongs(MemorySegment keys) {
+        sort(Entries.ofLongs(keys));
+    }
+
+    /** Sorts a segment of floats in ascending order. */
+    public static void sortFloats(MemorySegment keys) {
+        sort(Entries.ofFloats(keys));
+    }
+
+    /** Sorts a segment of doubles in ascending order. */
+    public static void sortDoubles(MemorySegment keys) {
+        sort(Entries.ofDoubles(keys));
+    }
+
+    /** Sorts entries by ascending key, on the calling thread. */
+    public static void sort(Entries entries) {
+        sort(entries, SortOrder.ASCENDING, Workspace.temporary());
+    }
+
+    /**
+     * Sorts entries by key, with the fastest method, on the workspace's threads.
+     *
+     * <p>Bare keys may be any number. They are sorted where they lie, by a quicksort; keys that form a few sorted runs
+     * are merged through one copy instead, unless the workspace has a memory limit. Keys on the heap that are not the
+     * elements of their array also pass through a copy. Keys with payloads must be fewer than 2<sup>31</sup>, and take
+     * up to 16 bytes of scratch memory each.
+     */
+    public static void sort(Entries entries, SortOrder order, Workspace workspace) {
+        sort(entries, order, false, workspace);
+    }
+
+    /**
+     * Sorts as {@link #sort(Entries, SortOrder, Workspace)} does, by a merge sort in three levels: networks in
+     * registers, bitonic merges in cache, and a multiway merge in memory. Its time hardly depends on the keys. Bare keys
+     * take one copy as scratch memory, or two if they are on the heap.
+     */
+    public static void mergeSort(Entries entries, SortOrder order, Workspace workspace) {
+        sort(entries, order, true, workspace);
+    }
+
+    private static void sort(Entries entries, SortOrder order, boolean byMerging, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            Entries.open(entries, operation);
+            int width = entries.keyWidth();
+            KeyCode code = SortOrder.code(order, entries.type);
+            if (entries.size() < 2) {
+                return;
+            }
+            if (entries.payloadWidth > 0) {
+                Arguments.rows("keys", entries.keys, width);
+                Criterion criterion = order.zerosApart().on(ColumnData.of(entries.type, entries.keys));
+                new RowSort(List.of(criterion), operation)
+                        .rearrange(entries.keys, width, entries.payloads, entries.payloadWidth, byMerging);
+            } else if (byMerging) {
+                new KeySort(width, code, operation).mergeSort(entries.keys);
+            } else {
+                new KeySort(width, code, operation).sort(entries.keys);
+            }
+        }
+    }
+
+    /** {@return the row ids of {@code column} in ascending order of their values, with nulls last} */
+    public static int[] argsort(Column column) {
+        return argsort(OrderBy.of(column));
+    }
+
+    /** {@return all row ids, in the given order} */
+    public static int[] argsort(OrderBy orderBy) {
+        return topK(orderBy, Integer.MAX_VALUE);
+    }
+
+    /**
+     * Writes all row ids, as ints, in the given order. It runs on the workspace's threads, and takes 8 bytes of scratch
+     * memory a row; 16 where it finds a few sorted runs to merge and the workspace has no memory limit.
+     */
+    public static void argsort(OrderBy orderBy, MemorySegment rows, Workspace workspace) {
+        topK(orderBy, Integer.MAX_VALUE, rows, workspace);
+    }
+
+    /** {@return the first {@code k} row ids of {@link #argsort(OrderBy)}, or all if there are fewer} */
+    public static int[] topK(OrderBy orderBy, int k) {
+        int[] rows = new int[countOfTop(orderBy, k)];
+        topK(orderBy, k, MemorySegment.ofArray(rows), Workspace.temporary());
+        return rows;
+    }
+
+    /**
+     * Writes the first {@code k} row ids in the given order, as ints, or all if there are fewer. Its scratch memory
+     * grows with {@code k} and the threads, and not with the rows.
+     *
+     * @return the number of row ids written
+     */
+    public static int topK(OrderBy orderBy, int k, MemorySegment rows, Workspace workspace) {
+        int count = countOfTop(orderBy, k);
+        MemorySegment out = Arguments.output("rows", rows, Integer.BYTES, count);
+        try (Operation operation = Operation.begin(workspace)) {
+            operation.share("rows", out);
+            List<Criterion> criteria = orderBy.open(out, operation);
+            if (count > 0) {
+                new RowSort(criteria, operation).writeRows(out);
+            }
+        }
+        return count;
+    }
+
+    private static int countOfTop(OrderBy orderBy, int k) {
+        Objects.requireNonNull(orderBy, "orderBy");
+        return (int) Math.min(Arguments.inRange("k", k, 0, Long.MAX_VALUE), orderBy.size());
+    }
 }

@@ -4,8 +4,7 @@ import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 
 /**
  * A merge sort in three levels: networks sort blocks in registers, bitonic merges join those into runs in L2, and a
@@ -15,13 +14,13 @@ public final class MergeSort {
     private final int width;
     private final Operation operation;
     private final long runLength;
-    private final Buffer queues;
+    private final SharedMerge merge;
 
     public MergeSort(int width, Operation operation) {
         this.width = width;
         this.operation = operation;
         runLength = runLength(width, operation);
-        queues = new Buffer(operation);
+        merge = new SharedMerge(width, new Buffer(operation), operation);
     }
 
     /** The keys in a run. It and its copy fill half of L2. */
@@ -41,7 +40,7 @@ public final class MergeSort {
             try {
                 for (long first = 0; first < count; first += length * fanIn) {
                     long end = Math.min(first + length * fanIn, count);
-                    mergeRuns(inSpare ? spare : keys, first, end, length, inSpare ? keys : spare, workers);
+                    merge.merge(inSpare ? spare : keys, bounds(first, end, length), inSpare ? keys : spare, workers);
                 }
             } catch (RuntimeException | Error e) {
                 Segments.copy(spare, 0, keys, 0, inSpare ? count : 0, width);
@@ -57,59 +56,9 @@ public final class MergeSort {
         });
     }
 
-    private void mergeRuns(MemorySegment in, long first, long end, long length, MemorySegment out, int workers) {
-        operation.forEachStretch(end - first, workers, (part, from, to) -> {
-            List<Run> runs = new ArrayList<>();
-            for (long start = first; start < end; start += length) {
-                runs.add(new Run(in, start, Math.min(start + length, end)));
-            }
-            if (workers > 1) {
-                keepRanks(runs, from, to);
-            }
-            Buffer memory = part == 0 ? queues : new Buffer(operation);
-            new MergeTree(runs, width, false, memory, operation).next(new Run(out, first + from, first + to));
-            if (part > 0) {
-                memory.release();
-            }
-        });
-    }
-
-    /** Narrows the runs to the keys that their merge puts from index {@code from} up to {@code to}. */
-    private void keepRanks(List<Run> runs, long from, long to) {
-        long[] starts = cutAt(runs, from);
-        long[] ends = cutAt(runs, to);
-        for (int i = 0; i < runs.size(); i++) {
-            runs.get(i).span(starts[i], ends[i]);
-        }
-    }
-
-    /** Finds in each run where the {@code rank} smallest keys of all end, by bisecting the value of the last. */
-    private long[] cutAt(List<Run> runs, long rank) {
-        long key = Long.MIN_VALUE;
-        for (long high = Long.MAX_VALUE; key < high; ) {
-            long middle = key + (high - key >>> 1);
-            if (countBefore(runs, middle, true) >= rank) {
-                high = middle;
-            } else {
-                key = middle + 1;
-            }
-        }
-        long tiesLeft = rank - countBefore(runs, key, false);
-        long[] cuts = new long[runs.size()];
-        for (int i = 0; i < cuts.length; i++) {
-            long below = countBefore(runs.subList(i, i + 1), key, false);
-            long ties = Math.min(tiesLeft, countBefore(runs.subList(i, i + 1), key, true) - below);
-            cuts[i] = runs.get(i).at + below + ties;
-            tiesLeft -= ties;
-        }
-        return cuts;
-    }
-
-    private long countBefore(List<Run> runs, long key, boolean equalToo) {
-        long count = 0;
-        for (Run run : runs) {
-            count += TwoWayMerge.countBefore(run, run.left(), width, key, equalToo);
-        }
-        return count;
+    private static long[] bounds(long first, long end, long length) {
+        long[] bounds = new long[(int) Math.ceilDiv(end - first, length) + 1];
+        Arrays.setAll(bounds, run -> Math.min(first + run * length, end));
+        return bounds;
     }
 }

@@ -4,6 +4,7 @@ import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stable multiway merge: a tree of two-way merges, joined by queues that together stay in L2. The output pulls keys up
@@ -13,28 +14,41 @@ public final class MergeTree {
     private static final int SMALLEST_QUEUE = 4 * MergeKernel.LARGEST_STEP;
     private static final int LARGEST_QUEUE = 2048;
 
+    /** Keeps a kernel's call short enough to be cancelled, and to be compiled as a whole rather than inside its loop. */
+    private static final int MOST_AT_ONCE = 1 << 16;
+
     private final TwoWayMerge merge;
-    private final int keyWidth;
-    private final int tupleWidth;
+    private final @Nullable Intake intake;
+    private final boolean recodes;
     private final long queueLength;
     private final Operation operation;
     private final Node root;
 
-    private final MemorySegment queues;
+    /** The queue memory that no node has yet. */
+    private MemorySegment unclaimed;
 
-    private long queueBytes;
+    /** Merges runs of signed keys, perhaps with int payloads, that are known to ascend. */
+    public MergeTree(List<Run> runs, int keyWidth, boolean payloads, Buffer memory, Operation operation) {
+        this(runs, keyWidth, payloads ? Integer.BYTES : 0, null, memory, operation);
+    }
 
     /** Runs may be on the heap. The tree consumes them, and keeps its queues in {@code memory}. */
-    public MergeTree(List<Run> runs, int keyWidth, boolean payloads, Buffer memory, Operation operation) {
-        this.keyWidth = keyWidth;
+    public MergeTree(
+            List<Run> runs,
+            int keyWidth,
+            int payloadWidth,
+            @Nullable Intake intake,
+            Buffer memory,
+            Operation operation) {
+        this.intake = intake;
         this.operation = operation;
-        merge = new TwoWayMerge(keyWidth, payloads);
-        tupleWidth = keyWidth + (payloads ? Integer.BYTES : 0);
-        long share = operation.caches().level2() / 2 / tupleWidth / Math.max(runs.size(), 1);
+        recodes = intake != null && intake.changesKeys();
+        merge = new TwoWayMerge(keyWidth, payloadWidth);
+        long share = operation.caches().level2() / 2 / (keyWidth + payloadWidth) / Math.max(runs.size(), 1);
         queueLength = Math.clamp(share, SMALLEST_QUEUE, LARGEST_QUEUE) & -MergeKernel.LARGEST_STEP;
-        root = runs.isEmpty() ? new Leaf(new Run(MemorySegment.NULL, 0, 0)) : build(runs);
-        queues = memory.atLeast(root.queueBytesBelow());
-        root.connect();
+        root = runs.isEmpty() ? new Leaf(new Run(MemorySegment.NULL, 0, 0), 0) : build(runs, 0, runs.size());
+        unclaimed = memory.atLeast((root.capacity + root.capacityBelow()) * (keyWidth + payloadWidth));
+        root.claimQueue();
     }
 
     /** The most runs that can be merged before the queues outgrow L2. */
@@ -47,95 +61,145 @@ public final class MergeTree {
         return root.unsent;
     }
 
-    /** Fills native {@code out}, as far as there are keys. */
+    /** Fills {@code out}, as far as there are keys. */
     public void next(Run out) {
-        root.send(out, 1);
+        next(out, operation);
     }
 
-    private Node build(List<Run> runs) {
-        int half = runs.size() / 2;
-        return half == 0
-                ? new Leaf(runs.getFirst())
-                : new Fork(build(runs.subList(0, half)), build(runs.subList(half, runs.size())));
+    /** As {@link #next(Run)}, within a later call than the one that built this tree. */
+    public void next(Run out, Operation call) {
+        long end = out.end;
+        while (out.at < end && root.unsent > 0) {
+            call.checkCancelled();
+            if (out.isNative() && !recodes) {
+                root.send(out.span(out.at, Math.min(end, out.at + MOST_AT_ONCE)), 1);
+                out.end = end;
+            } else {
+                root.send(root.room.span(0, Math.min(root.capacity, out.left())), 1);
+                if (intake != null) {
+                    intake.restore(root.room.keys, (int) root.room.at);
+                }
+                merge.copy(root.queue.span(0, root.room.at), out, root.room.at);
+            }
+        }
+    }
+
+    private Node build(List<Run> runs, int from, int to) {
+        int middle = from + to >>> 1;
+        return middle == from
+                ? new Leaf(runs.get(from), from)
+                : new Fork(build(runs, from, middle), build(runs, middle, to));
+    }
+
+    private MemorySegment claim(long bytes) {
+        MemorySegment part = unclaimed.asSlice(0, bytes);
+        unclaimed = unclaimed.asSlice(bytes);
+        return part;
     }
 
     private abstract class Node {
+        final long capacity;
+
         /** The keys of this subtree that have not left it. */
         long unsent;
 
         /** What the parent reads. */
         Run queue = new Run(MemorySegment.NULL, 0, 0);
 
-        private Run room = queue;
-        private long capacity;
+        /** The same memory, as this node writes it. */
+        Run room = queue;
 
-        /** Sends keys until {@code out} has less room than {@code enough}, or there are no more. */
+        Node(long keys) {
+            unsent = keys;
+            capacity = Math.min(queueLength, keys);
+        }
+
+        /** Sends keys until native {@code out} has less room than {@code enough}, or there are no more. */
         abstract void send(Run out, int enough);
 
-        long queueBytesBelow() {
+        /** The keys that the queues below this node hold. */
+        long capacityBelow() {
             return 0;
         }
 
-        /** Gives the nodes below their queues. */
-        void connect() {}
-
-        long ownQueueBytes() {
-            return Math.min(queueLength, unsent) * tupleWidth;
+        /** Whether the parent reads a run where it lies, so that this node needs no queue of its own. */
+        boolean isReadInPlace() {
+            return false;
         }
 
-        void openQueue() {
-            capacity = Math.min(queueLength, unsent);
-            MemorySegment keys = queues.asSlice(queueBytes, capacity * keyWidth);
-            MemorySegment payloads = queues.asSlice(queueBytes + keys.byteSize(), capacity * (tupleWidth - keyWidth));
-            queueBytes += capacity * tupleWidth;
-            queue = new Run(keys, payloads, 0, 0);
-            room = new Run(keys, payloads, 0, 0);
-            connect();
+        void claimQueue() {
+            queue = new Run(claim(capacity * merge.keyWidth()), claim(capacity * merge.payloadWidth()), 0, 0);
+            room = new Run(queue.keys, queue.payloads, 0, 0);
         }
 
-        /** Makes sure that the queue holds a whole step, or else all the rest. */
-        final void refill() {
+        void connect() {
+            claimQueue();
+        }
+
+        /** Tops up the queue, which has less than a step left. Then it holds a whole step, or else all the rest. */
+        void refill() {
+            // The leftover goes just before a step boundary, so that vector stores start on a cache line.
+            long start = queue.left() == 0 ? 0 : Math.min(MergeKernel.LARGEST_STEP - queue.left(), queue.at);
+            merge.copy(queue, room.span(start, capacity), queue.left());
+            send(room, room.left() >= unsent ? 1 : MergeKernel.LARGEST_STEP);
+            queue.span(start, room.at);
+        }
+
+        final Run ready() {
             if (queue.left() < MergeKernel.LARGEST_STEP && unsent > 0) {
-                // The leftover goes just before a step boundary, so that vector stores start on a cache line.
-                long start = queue.left() == 0 ? 0 : Math.min(MergeKernel.LARGEST_STEP - queue.left(), queue.at);
-                queue.moveTo(room.span(start, capacity), queue.left(), keyWidth);
-                send(room, room.left() >= unsent ? 1 : MergeKernel.LARGEST_STEP);
-                queue.span(start, room.at);
+                refill();
             }
+            return queue;
         }
     }
 
     private final class Leaf extends Node {
         private final Run run;
+        private final int number;
 
-        Leaf(Run run) {
+        Leaf(Run run, int number) {
+            super(run.left());
             this.run = run;
-            unsent = run.left();
-        }
-
-        private boolean isReadInPlace() {
-            return run.keys.isNative() && run.payloads.isNative();
+            this.number = number;
         }
 
         @Override
-        long ownQueueBytes() {
-            return isReadInPlace() ? 0 : super.ownQueueBytes();
+        boolean isReadInPlace() {
+            return run.isNative() && !recodes;
         }
 
         @Override
-        void openQueue() {
+        void connect() {
             if (isReadInPlace()) {
-                queue = run;
-                unsent = 0;
+                queue = run.span(run.at, run.at);
             } else {
-                super.openQueue();
+                claimQueue();
+            }
+        }
+
+        @Override
+        void refill() {
+            if (isReadInPlace()) {
+                long count = intake == null ? unsent : Math.min(unsent, capacity);
+                admit(run.keys, run.end, count);
+                run.end += count;
+            } else {
+                super.refill();
             }
         }
 
         @Override
         void send(Run out, int enough) {
-            run.moveTo(out, Math.min(unsent, out.left()), keyWidth);
-            unsent = run.left();
+            long count = Math.min(unsent, out.left());
+            merge.copy(run, out, count);
+            admit(out.keys, out.at - count, count);
+        }
+
+        private void admit(MemorySegment keys, long first, long count) {
+            if (intake != null) {
+                intake.admit(number, keys, first, (int) count);
+            }
+            unsent -= count;
         }
     }
 
@@ -144,30 +208,32 @@ public final class MergeTree {
         private final Node right;
 
         Fork(Node left, Node right) {
+            super(left.unsent + right.unsent);
             this.left = left;
             this.right = right;
-            unsent = left.unsent + right.unsent;
         }
 
         @Override
-        long queueBytesBelow() {
-            return left.ownQueueBytes() + left.queueBytesBelow() + right.ownQueueBytes() + right.queueBytesBelow();
+        long capacityBelow() {
+            return capacityFrom(left) + capacityFrom(right);
+        }
+
+        private static long capacityFrom(Node node) {
+            return node.isReadInPlace() ? 0 : node.capacity + node.capacityBelow();
         }
 
         @Override
-        void connect() {
-            left.openQueue();
-            right.openQueue();
+        void claimQueue() {
+            super.claimQueue();
+            left.connect();
+            right.connect();
         }
 
         @Override
         void send(Run out, int enough) {
             while (unsent > 0 && out.left() >= enough) {
-                operation.checkCancelled();
-                left.refill();
-                right.refill();
                 long start = out.at;
-                merge.advance(left.queue, right.queue, out);
+                merge.advance(left.ready(), right.ready(), out);
                 unsent -= out.at - start;
             }
         }

@@ -20,7 +20,7 @@ final class RunSort {
         this.spare = spare;
         this.width = width;
         raggedEnd = new Quicksort<>(this.keys, operation);
-        merge = new TwoWayMerge(width, false);
+        merge = new TwoWayMerge(width, 0);
         for (int i = 0; i < cursors.length; i++) {
             cursors[i] = new Run(i < 3 ? keys : spare, 0, 0);
         }
@@ -48,7 +48,7 @@ final class RunSort {
         Run left = cursors[side];
         Run right = cursors[side + 1];
         Run out = cursors[5 - side];
-        MergeKernel kernel = MergeKernel.of(width).pick(to - from);
+        BlockKernel kernel = BlockKernel.of(width).pick(to - from);
         long first = from;
         for (; first + 2 * length <= to; first += 2 * length) {
             kernel.mergeHalves(left.keys, first, length, out.keys);

@@ -15,8 +15,16 @@ public final class SortCatalog implements KernelCatalog {
                 LongArraySort.TWINS,
                 FloatArraySort.TWINS,
                 DoubleArraySort.TWINS,
-                IntMerge.TWINS,
-                LongMerge.TWINS,
+                IntBlocks.TWINS,
+                LongBlocks.TWINS,
+                IntMerge0.TWINS,
+                LongMerge0.TWINS,
+                IntMerge4.TWINS,
+                LongMerge4.TWINS,
+                IntMerge8.TWINS,
+                LongMerge8.TWINS,
+                IntSearch.TWINS,
+                LongSearch.TWINS,
                 IntPack.TWINS,
                 LongPack.TWINS);
     }

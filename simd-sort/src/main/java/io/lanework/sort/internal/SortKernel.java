@@ -1,9 +1,7 @@
 package io.lanework.sort.internal;
 
 /** Kernels that sort in place the keys held in a {@code D}: a segment or an array. Ranges exclude their end. */
-interface SortKernel<D> {
-    long get(D keys, long index);
-
+public interface SortKernel<D> {
     /** The fewest keys that a network takes in vector registers. */
     int smallestNetwork();
 
@@ -33,7 +31,7 @@ interface SortKernel<D> {
 
     static <D> void drill(SortKernel<D> kernel, D keys, int count) {
         kernel.partition(keys, 0, 256 + count, kernel.ninther(keys, count, 1));
-        kernel.partition(keys, 0, count, kernel.get(keys, count));
+        kernel.partition(keys, 0, count, kernel.ninther(keys, 0, 2));
         for (int first = 0; first < 256; first += kernel.largestNetwork()) {
             for (int size = kernel.smallestNetwork(); size <= kernel.largestNetwork(); size *= 2) {
                 kernel.network(keys, first, size);

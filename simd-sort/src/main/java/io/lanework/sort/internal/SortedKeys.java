@@ -1,5 +1,6 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** Strictly ascending native keys, in which ascending keys are looked up by merging. */
@@ -18,9 +19,13 @@ public final class SortedKeys {
      * @param starts receives, as ints, the index at which each distinct key was first, and then {@code count}
      */
     public static SortedKeys distinct(MemorySegment sorted, int width, int count, MemorySegment starts) {
-        int distinct = width == Integer.BYTES
-                ? IntMerge.distinct(sorted, count, starts)
-                : LongMerge.distinct(sorted, count, starts);
+        int distinct = Math.min(count, 1);
+        starts.setAtIndex(Segments.INT, 0, 0);
+        for (int from = 1, size; from < count; from += size) {
+            size = Segments.batch(from, count);
+            distinct = SearchKernel.of(width).pick(size).distinct(sorted, from, from + size, distinct, starts);
+        }
+        starts.setAtIndex(Segments.INT, distinct, count);
         return new SortedKeys(new Run(sorted, 0, distinct), width);
     }
 
@@ -30,6 +35,6 @@ public final class SortedKeys {
 
     /** Writes the index of each key, or -1. Keys must ascend, within a call and from each call to the next. */
     public void find(MemorySegment ascending, long first, int count, int[] indexes) {
-        MergeKernel.of(width).pick(count).find(keys, ascending, first, count, indexes);
+        SearchKernel.of(width).pick(count).find(keys, ascending, first, count, indexes);
     }
 }

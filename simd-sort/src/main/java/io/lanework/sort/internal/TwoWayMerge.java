@@ -3,9 +3,16 @@ package io.lanework.sort.internal;
 import io.lanework.kernels.internal.Segments;
 
 /** The stable merge of two native runs: vector steps for the bulk, and what it takes to get past the ragged ends. */
-record TwoWayMerge(int keyWidth, boolean payloads) {
-    /** Keeps a call short enough to be cancelled, and to be compiled as a whole rather than from inside its loop. */
-    private static final int MOST_AT_ONCE = 1 << 16;
+record TwoWayMerge(int keyWidth, int payloadWidth) {
+    /** Copies the next {@code count} keys of a run to {@code out}, and advances both. Either may be on the heap. */
+    void copy(Run run, Run out, long count) {
+        Segments.copy(run.keys, run.at, out.keys, out.at, count, keyWidth);
+        if (payloadWidth > 0) {
+            Segments.copy(run.payloads, run.at, out.payloads, out.at, count, payloadWidth);
+        }
+        run.at += count;
+        out.at += count;
+    }
 
     /** Merges two complete runs. */
     void mergeAll(Run left, Run right, Run out) {
@@ -17,18 +24,11 @@ record TwoWayMerge(int keyWidth, boolean payloads) {
     /** Writes at least one key. A run with less than a step left must be about to end. */
     void advance(Run left, Run right, Run out) {
         long start = out.at;
-        long end = out.end;
-        out.end = Math.min(end, start + MOST_AT_ONCE);
-        MergeKernel kernel = MergeKernel.of(keyWidth).pick(out.left());
-        if (payloads) {
-            kernel.stepsWithPayloads(left, right, out);
-        } else {
-            kernel.steps(left, right, out);
-        }
+        MergeKernel kernel = MergeKernel.of(keyWidth, payloadWidth).pick(out.left());
+        kernel.steps(left, right, out);
         if (out.at == start) {
             advanceRagged(kernel, left, right, out);
         }
-        out.end = end;
     }
 
     private void advanceRagged(MergeKernel kernel, Run left, Run right, Run out) {
@@ -36,13 +36,11 @@ record TwoWayMerge(int keyWidth, boolean payloads) {
         Run shorter = left.left() >= right.left() ? right : left;
         long reach = Math.min(longer.left(), out.left());
         if (shorter.left() == 0) {
-            longer.moveTo(out, reach, keyWidth);
+            copy(longer, out, reach);
         } else if (reach > 16 * shorter.left()) { // a few keys among many: search, and copy what lies between
             long key = Segments.get(shorter.keys, keyWidth, shorter.at);
             long before = countBefore(longer, reach, keyWidth, key, left.left() >= right.left());
-            (before == 0 ? shorter : longer).moveTo(out, Math.max(before, 1), keyWidth);
-        } else if (payloads) {
-            kernel.singlyWithPayloads(left, right, out);
+            copy(before == 0 ? shorter : longer, out, Math.max(before, 1));
         } else {
             kernel.singly(left, right, out);
         }

@@ -1,33 +1,40 @@
-// #variants type=int,long
+// #variants type=int,long payload=0,4,8
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.simd.Need;
 import io.lanework.kernels.internal.simd.Twins;
 
-/** The scalar {@link MergeKernel} for $type$ keys. */
-class $Type$Merge implements MergeKernel {
+/** The scalar {@link MergeKernel} for $type$ keys with $payload$ bytes of payload. */
+class $Type$Merge$payload$ implements MergeKernel {
     static final Twins<MergeKernel> TWINS = new Twins<>(
-            "$type$ merge",
-            new $Type$Merge(),
-            () -> switch (Species.BITS) {
-                case 512 -> new Vector$Type$Merge512();
-                case 256 -> new Vector$Type$Merge256();
-                default -> new Vector$Type$Merge128();
-            },
-            (kernel, random, spare, count) -> MergeKernel.drill(kernel, random, spare, count, $bytes$),
-            Need.LONG_SHUFFLES);
+            "$type$ merge with $payload$ bytes of payload",
+            new $Type$Merge$payload$(),
+            $Type$Merge$payload$::vectorTwin,
+            MergeKernel::drill,
+            Need.$SLOT$_SHUFFLES);
 
-    // #for With=,WithPayloads
-    @Override
-    public void steps$With$(Run left, Run right, Run out) {
-        singly$With$(left, right, out);
+    private static MergeKernel vectorTwin() {
+        // #if payload=0
+        return switch (Species.BITS) {
+            case 512 -> new Vector$Type$Merge512();
+            case 256 -> new Vector$Type$Merge256();
+            default -> new Vector$Type$Merge128();
+        };
+        // #else
+        return new $Type$MergePath$payload$();
+        // #end
     }
 
     @Override
-    public final void singly$With$(Run left, Run right, Run out) {
+    public void steps(Run left, Run right, Run out) {
+        singly(left, right, out);
+    }
+
+    @Override
+    public final void singly(Run left, Run right, Run out) {
         // #for run=left,right,out
         MemorySegment $run$Keys = Segments.pin($run$.keys);
-        // #if With=WithPayloads
+        // #if payload=4,8
         MemorySegment $run$Payloads = Segments.pin($run$.payloads);
         // #end
         long $run$At = $run$.at;
@@ -36,12 +43,11 @@ class $Type$Merge implements MergeKernel {
             $type$ leftKey = $get(leftKeys, leftAt);
             $type$ rightKey = $get(rightKeys, rightAt);
             int fromLeft = leftKey <= rightKey ? 1 : 0;
-            $set(outKeys, outAt, Math.min(leftKey, rightKey));
-            // #if With=WithPayloads
-            $setInt(
-                    outPayloads,
-                    outAt,
-                    $getInt(leftPayloads, leftAt) & -fromLeft | $getInt(rightPayloads, rightAt) & fromLeft - 1);
+            $set(outKeys, outAt, leftKey & -fromLeft | rightKey & fromLeft - 1);
+            // #if payload=4,8
+            var ifLeft = $get$Payload$(leftPayloads, leftAt) & -fromLeft;
+            var ifRight = $get$Payload$(rightPayloads, rightAt) & fromLeft - 1;
+            $set$Payload$(outPayloads, outAt, ifLeft | ifRight);
             // #end
             leftAt += fromLeft;
             rightAt += 1 - fromLeft;
@@ -49,58 +55,5 @@ class $Type$Merge implements MergeKernel {
         // #for run=left,right,out
         $run$.at = $run$At;
         // #end
-    }
-
-    // #end
-    @Override
-    public void mergeHalves(MemorySegment keys, long first, long length, MemorySegment out) {
-        $pin(keys, out);
-        long left = first;
-        long leftLast = first + length - 1;
-        for (long i = 0; i < length; i++) {
-            $type$ low = $get(keys, left);
-            $type$ otherLow = $get(keys, 2 * first + length + i - left);
-            $set(out, first + i, Math.min(low, otherLow));
-            left += low <= otherLow ? 1 : 0;
-            $type$ high = $get(keys, leftLast);
-            $type$ otherHigh = $get(keys, 2 * first + 3 * length - 2 - i - leftLast);
-            $set(out, first + 2 * length - 1 - i, Math.max(high, otherHigh));
-            leftLast -= high > otherHigh ? 1 : 0;
-        }
-    }
-
-    @Override
-    public void find(Run distinct, MemorySegment keys, long first, int count, int[] indexes) {
-        findFrom(0, distinct, keys, first, count, indexes);
-    }
-
-    static void findFrom(int from, Run distinct, MemorySegment keys, long first, int count, int[] indexes) {
-        MemorySegment known = Segments.pin(distinct.keys);
-        $pin(keys);
-        long at = distinct.at;
-        for (int i = from; i < count; i++) {
-            $type$ key = $get(keys, first + i);
-            while (at < distinct.end && $get(known, at) < key) {
-                at++;
-            }
-            indexes[i] = at < distinct.end && $get(known, at) == key ? (int) at : -1;
-        }
-        distinct.at = at;
-    }
-
-    /** See {@link SortedKeys#distinct}. */
-    static int distinct(MemorySegment keys, int count, MemorySegment starts) {
-        $pin(keys, starts);
-        int distinct = 0;
-        $type$ previous = count == 0 ? 0 : ~$get(keys, 0);
-        for (int i = 0; i < count; i++) {
-            $type$ key = $get(keys, i);
-            $set(keys, distinct, key);
-            $setInt(starts, distinct, i);
-            distinct += key != previous ? 1 : 0;
-            previous = key;
-        }
-        $setInt(starts, distinct, count);
-        return distinct;
     }
 }

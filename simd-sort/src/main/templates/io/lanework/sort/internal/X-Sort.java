@@ -18,12 +18,6 @@ class $Kind$Sort implements SortKernel<$Data$> {
     }
 
     @Override
-    public final long get($Data$ keys, long index) {
-        $pin(keys);
-        return $get(keys, index);
-    }
-
-    @Override
     public int smallestNetwork() {
         return 2;
     }

@@ -9,23 +9,10 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
     /** Keys read at once from one end. Choosing the end is a branch that cannot be predicted, so it should be rare. */
     private static final int BLOCK = 4 * LANES;
 
-    /** Sixteen lanes would take too large a table of shuffles, so they are split by compressing. */
-    private static final boolean BY_TABLE = LANES <= 8;
+    /** AVX-512 compresses in one instruction. Narrower vectors look up a shuffle that serves both sides at once. */
+    private static final boolean BY_TABLE = Species.BITS < 512;
 
     private static final $type$[] SPLITS = BY_TABLE ? splits() : new $type$[0];
-
-    static {
-        // The lanes that are not in the mask first, and those in it last.
-        $define(
-                split,
-                keys,
-                mask,
-                bits,
-                BY_TABLE
-                        ? $Vector$.fromArray($SPECIES$, SPLITS, (bits & (1 << LANES) - 1) * LANES)
-                                .selectFrom(keys)
-                        : keys.compress(mask.not()).or(keys.compress(mask).rearrange(REVERSE)));
-    }
 
     static SortKernel<$Data$> create() {
         return switch (Species.BITS) {
@@ -63,7 +50,7 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
             return super.partition(keys, from, to, threshold);
         }
         $pin(keys);
-        $Vector$ limit = $Vector$.broadcast($SPECIES$, $narrow$threshold);
+        $Vector$ limit = $broadcast($narrow$threshold);
         // #for i=0,1,2,3
         $Vector$ first$i$ = $load(keys, from + $i$ * LANES);
         $Vector$ last$i$ = $load(keys, to - BLOCK + $i$ * LANES);
@@ -72,26 +59,41 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
         long right = to - LANES;
         long readLeft = from + BLOCK;
         long readRight = to - BLOCK;
-        $define(place, vector, mask, count, () -> {
+        $define(place, vector, mask, count, overlapping, () -> {
             int bits = (int) mask.toLong();
-            $Vector$ parted = $split(vector, mask, bits);
-            $store(keys, left, parted);
-            $store(keys, right, parted);
-            left += count - Integer.bitCount(bits);
-            right -= Integer.bitCount(bits);
+            $Vector$ front;
+            $Vector$ back;
+            if (BY_TABLE) {
+                front = $exact(
+                                $Vector$,
+                                $SPECIES$,
+                                $Vector$.fromArray($VEILED$, SPLITS, (bits & (1 << LANES) - 1) * LANES))
+                        .selectFrom(vector);
+                back = front;
+            } else {
+                front = vector.compress(mask.not());
+                back = vector.compress(mask).rearrange(REVERSE);
+                if (overlapping) {
+                    back = back.or(front);
+                }
+            }
+            $store(keys, left, front);
+            $store(keys, right, back);
+            long highs = Integer.bitCount(bits);
+            left += count - highs;
+            right -= highs;
         });
-        // First the keys that make no whole block: a part of a vector, whose other lanes land in the middle...
-        int ragged = (int) (to - from) & LANES - 1;
-        $Vector$ part = $load(keys, readLeft);
-        VectorMask<$Box$> partHigh = limit.lt(part).and(VectorMask.fromLong($SPECIES$, (1L << ragged) - 1));
-        $place(part, partHigh, ragged);
-        readLeft += ragged;
-        // ...and up to three whole ones. The right gap loses at most 4 * LANES - 1 to all these.
-        for (; (readRight - readLeft & BLOCK - 1) != 0; readLeft += LANES) {
+        // First the keys that make no whole block: a part of a vector, then up to three whole ones. The right gap loses
+        // less than a block to them.
+        int taken = (int) (to - from) & LANES - 1;
+        do {
             $Vector$ next = $load(keys, readLeft);
-            VectorMask<$Box$> high = limit.lt(next);
-            $place(next, high, LANES);
-        }
+            VectorMask<$Box$> high =
+                    next.compare(VectorOperators.GT, limit).and(VectorMask.fromLong($SPECIES$, (1L << taken) - 1));
+            $place(next, high, taken, false);
+            readLeft += taken;
+            taken = LANES;
+        } while ((readRight - readLeft & BLOCK - 1) != 0);
         while (readLeft < readRight) {
             long at = readLeft;
             if (readLeft - left <= BLOCK) {
@@ -100,18 +102,26 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
                 readRight -= BLOCK;
                 at = readRight;
             }
-            // #for i=0,1,2,3
+            // #for i<4
             $Vector$ next$i$ = $load(keys, at + $i$ * LANES);
             // #end
-            // #for i=0,1,2,3
-            VectorMask<$Box$> high$i$ = limit.lt(next$i$);
-            $place(next$i$, high$i$, LANES);
+            // #for i<4
+            VectorMask<$Box$> high$i$ = next$i$.compare(VectorOperators.GT, limit);
+            $place(next$i$, high$i$, LANES, false);
             // #end
         }
-        // #for held=first0,first1,first2,first3,last0,last1,last2,last3
-        VectorMask<$Box$> $held$High = limit.lt($held$);
-        $place($held$, $held$High, LANES);
-        // #end
+        // The gaps are now one. Unrolled, this loop would be more than C1 compiles, and then C2 may never get to.
+        while (left <= right) {
+            VectorMask<$Box$> high = first0.compare(VectorOperators.GT, limit);
+            $place(first0, high, LANES, false);
+            high = last0.compare(VectorOperators.GT, limit);
+            $place(last0, high, LANES, true);
+            // #for held=first,last
+            $held$0 = $held$1;
+            $held$1 = $held$2;
+            $held$2 = $held$3;
+            // #end
+        }
         return left;
     }
 

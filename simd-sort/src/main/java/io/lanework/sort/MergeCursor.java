@@ -1,0 +1,109 @@
+package io.lanework.sort;
+
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.work.Buffer;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.sort.internal.Intake;
+import io.lanework.sort.internal.MergeTree;
+import io.lanework.sort.internal.Run;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A merge that pauses whenever its output is full. See {@link Merges} for the rules.
+ *
+ * <p>The runs must stay alive and unchanged until it is closed. One thread at a time may use it; on {@link
+ * Workspace#temporary()}, only the thread that opened it.
+ */
+public final class MergeCursor implements AutoCloseable {
+    private final List<Entries> runs;
+    private final Workspace workspace;
+    private final MergeTree tree;
+
+    /** Holds the queues between calls. */
+    private final Operation owner;
+
+    /** The output that is known to overlap no run. Checking that anew would cost each small call as much as the runs. */
+    private @Nullable Entries checked;
+
+    private @Nullable String over;
+
+    MergeCursor(List<Entries> runs, SortOrder order, Workspace workspace) {
+        this.runs = runs;
+        this.workspace = workspace;
+        for (int i = 0; i < runs.size(); i++) {
+            checkShape("run " + i, runs.get(i));
+            Arguments.readable("run " + i, runs.get(i).keys);
+            Arguments.readable("run " + i, runs.get(i).payloads);
+        }
+        ColumnType type = runs.isEmpty() ? ColumnType.LONG : runs.getFirst().type;
+        int payloadWidth = runs.isEmpty() ? 0 : runs.getFirst().payloadWidth;
+        Intake intake = new Intake(type, SortOrder.code(order, type), runs.size());
+        owner = Operation.begin(workspace);
+        List<Run> cursors = runs.stream().map(Entries::asRun).toList();
+        tree = new MergeTree(cursors, type.byteSize(), payloadWidth, intake, new Buffer(owner), owner);
+    }
+
+    /** {@return the number of entries that are still to come} */
+    public long remaining() {
+        return tree.remaining();
+    }
+
+    /**
+     * Writes the next entries into {@code out}, from its start, until it is full or the runs end.
+     *
+     * @return the number written
+     * @throws IllegalStateException if this cursor is closed, or an earlier call failed after it began to merge
+     */
+    public long next(Entries out) {
+        if (over != null) {
+            throw new IllegalStateException("the merge " + over + "; open a new one");
+        }
+        checkOutput(Objects.requireNonNull(out, "out"));
+        try (Operation call = Operation.begin(workspace)) {
+            Run room = out.asRun();
+            over = "has failed";
+            tree.next(room, call);
+            over = null;
+            return out.size() - room.left();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // entries are immutable, so the same object is the same memory
+    private void checkOutput(Entries out) {
+        out.checkWritable("out", "out's payloads");
+        if (out != checked) {
+            checkShape("out", out);
+            for (Entries run : runs) {
+                Arguments.disjoint("out", out.keys, "a run", run.keys);
+                Arguments.disjoint("out", out.keys, "a run", run.payloads);
+                Arguments.disjoint("out", out.payloads, "a run", run.keys);
+                Arguments.disjoint("out", out.payloads, "a run", run.payloads);
+            }
+            checked = out;
+        }
+    }
+
+    private void checkShape(String name, Entries entries) {
+        Entries first = runs.isEmpty() ? entries : runs.getFirst();
+        if (entries.type != first.type || entries.payloadWidth != first.payloadWidth) {
+            throw new IllegalArgumentException(
+                    name + " has " + entries.shape() + ", but run 0 has " + first.shape() + "; make them alike");
+        }
+    }
+
+    /** Gives the queues back to the workspace. Closing again does nothing. */
+    @Override
+    public void close() {
+        owner.close();
+        over = "is closed";
+    }
+
+    @Override
+    public String toString() {
+        return "merge of " + runs.size() + " runs, with " + remaining() + " entries to come";
+    }
+}

@@ -1,0 +1,84 @@
+package io.lanework.sort.internal;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.Encoder;
+import io.lanework.kernels.internal.scan.KeyCode;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+
+/** Sorts bare keys of any type, order and storage: encodes them where they lie, sorts them as signed, decodes them. */
+public record KeySort(int width, KeyCode code, Operation operation) {
+    /** Sorts by the fastest method. */
+    public void sort(MemorySegment segment) {
+        Keys<?> keys = Keys.inPlace(segment, width);
+        if (keys == null) {
+            MemorySegment copy = operation.nativeInput(segment);
+            sort(copy);
+            segment.copyFrom(copy);
+        } else {
+            whileEncoded(keys, () -> sortSigned(keys, operation.workersFor(keys.count()), operation));
+        }
+    }
+
+    /** Sorts signed keys by the fastest method. */
+    public static <D> void sortSigned(Keys<D> keys, int workers, Operation operation) {
+        if (!new NaturalRuns<>(keys, workers, operation).sort()) {
+            new Quicksort<>(keys, operation).sort(keys.first(), keys.first() + keys.count(), workers);
+        }
+    }
+
+    public void mergeSort(MemorySegment segment) {
+        Keys<MemorySegment> keys = Keys.of(operation.nativeInput(segment), width);
+        MemorySegment spare = operation.allocate(segment.byteSize());
+        int workers = operation.workersFor(keys.count());
+        whileEncoded(keys, () -> new MergeSort(width, operation).sort(keys.data(), keys.count(), spare, workers));
+        operation.deliver(keys.data(), segment);
+    }
+
+    /** Runs a sort on the encoded keys. Whatever happens, all keys are decoded afterwards. */
+    private <D> void whileEncoded(Keys<D> keys, Runnable sort) {
+        if (!code.changesKeys()) {
+            sort.run();
+            return;
+        }
+        // The keys of each worker from encodedFrom up to encodedTo are encoded.
+        int workers = operation.workersFor(keys.count());
+        long[] encodedFrom = new long[workers];
+        long[] encodedTo = new long[workers];
+        try {
+            operation.forEachStretch(keys.count(), workers, (part, from, to) -> {
+                encodedFrom[part] = from;
+                recode(keys, true, from, to, encodedTo, part);
+            });
+            sort.run();
+            operation.forEachStretch(
+                    keys.count(), workers, (part, from, to) -> recode(keys, false, from, to, encodedFrom, part));
+        } finally {
+            for (int part = 0; part < workers; part++) {
+                for (long at = encodedFrom[part]; at < encodedTo[part]; at += Segments.BATCH) {
+                    int count = Segments.batch(at, encodedTo[part]);
+                    keys.encoders().pick(count).decode(keys.data(), keys.first() + at, count, code);
+                }
+            }
+        }
+    }
+
+    private <D> void recode(Keys<D> keys, boolean encodes, long from, long to, long[] progress, int part) {
+        long at = from;
+        try {
+            while (at < to) {
+                operation.checkCancelled();
+                int count = Segments.batch(at, to);
+                Encoder<D> kernel = keys.encoders().pick(count);
+                if (encodes) {
+                    kernel.encode(keys.data(), keys.first() + at, count, code);
+                } else {
+                    kernel.decode(keys.data(), keys.first() + at, count, code);
+                }
+                at += count;
+            }
+        } finally {
+            progress[part] = at;
+        }
+    }
+}

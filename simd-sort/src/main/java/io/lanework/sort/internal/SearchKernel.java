@@ -1,0 +1,35 @@
+package io.lanework.sort.internal;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/** The kernels behind {@link SortedKeys}. */
+interface SearchKernel {
+    static Twins<SearchKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? IntSearch.TWINS : LongSearch.TWINS;
+    }
+
+    /**
+     * Keeps those of the keys from {@code from} up to {@code to} that differ from the one before, and notes the index of
+     * each as an int. Leaves the last key where it was, for the next call to compare with.
+     *
+     * @param kept the keys that were kept so far: from 1 to {@code from}
+     * @return the keys kept now
+     */
+    int distinct(MemorySegment keys, int from, int to, int kept, MemorySegment starts);
+
+    /**
+     * Looks up ascending keys in a strictly ascending run, and advances that for the next call. Writes the index of each
+     * key in the run, or -1.
+     */
+    void find(Run distinct, MemorySegment keys, long first, int count, int[] indexes);
+
+    static void drill(SearchKernel kernel, MemorySegment random, MemorySegment spare, int count, int keyWidth) {
+        for (int i = 0; i < 256; i++) {
+            spare.set(Segments.LONG, (long) i * keyWidth, i);
+        }
+        kernel.find(new Run(spare, 0, count), spare, 0, count * 7 % 256, new int[256]);
+        kernel.distinct(random, 1, 3 * count, 1, spare);
+    }
+}

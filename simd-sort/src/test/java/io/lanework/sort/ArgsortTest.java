@@ -1,0 +1,242 @@
+package io.lanework.sort;
+
+import static io.lanework.sort.SortOrder.ASCENDING;
+import static io.lanework.sort.SortOrder.DESCENDING;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanework.fixtures.Distribution;
+import io.lanework.fixtures.Lengths;
+import io.lanework.fixtures.Memory;
+import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@OnEveryPath
+class ArgsortTest {
+    /** A column, an order, and that order as a comparator of row ids. */
+    private record Key(Column column, SortOrder order, Comparator<Integer> rows) {}
+
+    private record Generator(SplittableRandom random, Sandbox sandbox) {
+        Key any(int count) {
+            boolean descending = random.nextBoolean();
+            SortOrder order = descending ? DESCENDING : ASCENDING;
+            Key key = switch (random.nextInt(7)) {
+                case 0, 1 -> strings(count, order);
+                case 2 -> int128s(count, order);
+                default -> numbers(List.of(KeyType.values()).get(random.nextInt(4)), count, order);
+            };
+            key = descending ? new Key(key.column, key.order, key.rows.reversed()) : key;
+            return random.nextBoolean() ? key : withNulls(key);
+        }
+
+        private Memory memory() {
+            return Memory.forTurn(random.nextInt(3));
+        }
+
+        private Key numbers(KeyType type, int count, SortOrder order) {
+            long[] values = type.keys(count, random);
+            Column column =
+                    type.column(sandbox.copy(memory(), type.width, values).asReadOnly());
+            if (random.nextBoolean()) {
+                return type.isFloat()
+                        ? new Key(column, order, Comparator.comparingDouble(row -> type.value(values[row]) + 0.0))
+                        : new Key(column, order, Comparator.comparingLong(row -> values[row]));
+            }
+            return type.isFloat()
+                    ? new Key(column, order.zerosApart(), Comparator.comparingDouble(row -> type.value(values[row])))
+                    : new Key(column, order.unsigned(), (a, b) -> Long.compareUnsigned(values[a], values[b]));
+        }
+
+        private Key int128s(int count, SortOrder order) {
+            long[] halves = KeyType.LONG.keys(2 * count, random);
+            boolean unsigned = random.nextBoolean();
+            Comparator<Integer> high =
+                    Comparator.comparing(row -> halves[2 * row + 1], unsigned ? Long::compareUnsigned : Long::compare);
+            return new Key(
+                    Column.ofInt128s(sandbox.copy(memory(), 8, halves)),
+                    unsigned ? order.unsigned() : order,
+                    high.thenComparing(row -> halves[2 * row], Long::compareUnsigned));
+        }
+
+        /** Prefixes of a few stems, some with one byte changed, so that ties run deep and end anywhere. */
+        private Key strings(int count, SortOrder order) {
+            byte[] alphabet = {0, 0, 'a', 0x7F, (byte) 0x80, (byte) 0xFF};
+            int shortest = random.nextBoolean() ? 0 : random.nextInt(30);
+            byte[][] stems = new byte[random.nextInt(1, 4)][shortest + random.nextInt(1, 25)];
+            for (byte[] stem : stems) {
+                IntStream.range(0, stem.length).forEach(i -> stem[i] = alphabet[random.nextInt(alphabet.length)]);
+            }
+            byte[][] values = new byte[count][];
+            Arrays.setAll(values, row -> {
+                byte[] stem = stems[random.nextInt(stems.length)];
+                byte[] value = Arrays.copyOf(stem, random.nextInt(shortest, stem.length + 1));
+                if (value.length > shortest && random.nextBoolean()) {
+                    value[random.nextInt(shortest, value.length)] = (byte) random.nextInt();
+                }
+                return value;
+            });
+            return new Key(binary(values), order, (a, b) -> Arrays.compareUnsigned(values[a], values[b]));
+        }
+
+        Column binary(byte[]... values) {
+            ByteArrayOutputStream data = new ByteArrayOutputStream();
+            long[] offsets = new long[values.length + 1];
+            for (int row = 0; row < values.length; row++) {
+                data.writeBytes(values[row]);
+                offsets[row + 1] = data.size();
+            }
+            MemorySegment bytes = sandbox.copy(memory(), MemorySegment.ofArray(data.toByteArray()));
+            return random.nextBoolean()
+                    ? Column.ofBinary(sandbox.copy(memory(), 4, offsets), bytes)
+                    : Column.ofLargeBinary(sandbox.copy(memory(), 8, offsets), bytes);
+        }
+
+        private Key withNulls(Key key) {
+            int percent = new int[] {0, 10, 60, 100}[random.nextInt(4)];
+            int[] dice = random.ints(key.column.size(), 0, 100).toArray();
+            int offset = random.nextInt(70);
+            MemorySegment bitmap = sandbox.bitmap(memory(), offset, dice.length, row -> dice[row] >= percent);
+            boolean first = random.nextBoolean();
+            return new Key(
+                    key.column.withValidity(bitmap, offset),
+                    first ? key.order.nullsFirst() : key.order,
+                    Comparator.comparing(
+                            row -> dice[row] >= percent ? row : null,
+                            first ? Comparator.nullsFirst(key.rows) : Comparator.nullsLast(key.rows)));
+        }
+    }
+
+    private static int[] stableOrder(int count, Comparator<Integer> rows) {
+        return IntStream.range(0, count)
+                .boxed()
+                .sorted(rows)
+                .mapToInt(row -> row)
+                .toArray();
+    }
+
+    private static int[] topK(OrderBy orderBy, int k, Workspace workspace, Sandbox sandbox) {
+        MemorySegment rows = sandbox.allocate(Memory.forTurn(k), 4L * Math.min(k, orderBy.size()));
+        assertThat(Sorts.topK(orderBy, k, rows, workspace)).isEqualTo(rows.byteSize() / 4);
+        return rows.toArray(JAVA_INT_UNALIGNED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 4})
+    void ordersRowsAsAComparatorDoes(int columns, SplittableRandom random, Sandbox sandbox) {
+        List<Workspace> workspaces =
+                List.of(Workspace.temporary(), sandbox.shrunkWorkspace(1), sandbox.shrunkWorkspace(3));
+        Generator generator = new Generator(random, sandbox);
+        for (int count : IntStream.concat(IntStream.of(Lengths.past(40)), random.ints(20, 2100, 9000))
+                .toArray()) {
+            Key key = generator.any(count);
+            OrderBy orderBy = OrderBy.of(key.column, key.order);
+            Comparator<Integer> comparator = key.rows;
+            for (int column = 1; column < columns; column++) {
+                key = generator.any(count);
+                orderBy = orderBy.then(key.column, key.order);
+                comparator = comparator.thenComparing(key.rows);
+            }
+            int[] expected = stableOrder(count, comparator);
+
+            MemorySegment rows = sandbox.allocate(Memory.forTurn(count), 4L * count);
+            Sorts.argsort(orderBy, rows, workspaces.get(random.nextInt(3)));
+            assertThat(rows.toArray(JAVA_INT_UNALIGNED)).as("%s", orderBy).isEqualTo(expected);
+
+            int k = random.nextInt(1 << random.nextInt(10));
+            assertThat(topK(orderBy, k, workspaces.get(random.nextInt(3)), sandbox))
+                    .as("top %d of %s", k, orderBy)
+                    .isEqualTo(Arrays.copyOf(expected, Math.min(k, count)));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void findsTheTopInMemoryThatDoesNotGrowWithTheRows(Distribution shape, SplittableRandom random, Sandbox sandbox) {
+        long[] keys = shape.keys(8, 12_000, random);
+        Workspace workspace = sandbox.own(Workspace.builder()
+                .parallel(Runnable::run, 2)
+                .cacheSizes(4096, 4096)
+                .memoryLimit(24_000));
+        int k = random.nextInt(1, 100);
+        assertThat(topK(OrderBy.of(Column.of(keys)), k, workspace, sandbox))
+                .isEqualTo(Arrays.copyOf(KeyType.LONG.ascending().indexes(keys), k));
+    }
+
+    @Test
+    void longStringsThatDifferLateOverflowNoStack(SplittableRandom random, Sandbox sandbox) {
+        byte[][] values = new byte[40][];
+        Arrays.setAll(values, row -> new byte[row < 4 ? 1 << 18 : random.nextInt(1 << 12)]);
+        values[1][values[1].length - 1] = 1;
+        assertThat(Sorts.argsort(new Generator(random, sandbox).binary(values)))
+                .isEqualTo(stableOrder(values.length, (a, b) -> Arrays.compareUnsigned(values[a], values[b])));
+    }
+
+    private static Column nullable(Long... values) {
+        byte[] present = new byte[1];
+        IntStream.range(0, values.length).forEach(row -> present[0] |= (byte) (values[row] == null ? 0 : 1 << row));
+        return Column.of(Arrays.stream(values)
+                        .mapToLong(value -> value == null ? 0 : value)
+                        .toArray())
+                .withValidity(MemorySegment.ofArray(present), 0);
+    }
+
+    @Test
+    void noValueServesAsAMarker() {
+        assertThat(Sorts.argsort(nullable(Long.MAX_VALUE, null, Long.MIN_VALUE, 0L, -1L)))
+                .containsExactly(2, 4, 3, 0, 1);
+    }
+
+    @Test
+    void zerosTieUnlessToldApart() {
+        Column zeros = Column.of(new double[] {0.0, -0.0, 0.0});
+        assertThat(Sorts.argsort(zeros)).containsExactly(0, 1, 2);
+        assertThat(Sorts.argsort(OrderBy.of(zeros, ASCENDING.zerosApart()))).containsExactly(1, 0, 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 300})
+    void nansComeAfterInfinity(int repeats) {
+        double[] six = {Double.NaN, 1 / 0.0, 1.0, Double.longBitsToDouble(-1), 1 / 0.0, -1 / 0.0};
+        Column column = Column.of(
+                IntStream.range(0, 6 * repeats).mapToDouble(row -> six[row % 6]).toArray());
+        assertThat(IntStream.of(Sorts.argsort(column)).filter(row -> row < 6)).containsExactly(5, 2, 1, 4, 0, 3);
+        assertThat(IntStream.of(Sorts.argsort(OrderBy.of(column, DESCENDING))).filter(row -> row < 6))
+                .containsExactly(0, 3, 1, 4, 2, 5);
+    }
+
+    @Test
+    void descendingIsStableToo() {
+        assertThat(Sorts.argsort(OrderBy.of(nullable(null, 4L, null, 9L, 4L), DESCENDING)))
+                .containsExactly(3, 1, 4, 0, 2);
+    }
+
+    @Test
+    void eachColumnPlacesItsOwnNulls() {
+        OrderBy both = OrderBy.of(nullable(1L, null, 1L, 3L), DESCENDING).then(nullable(null, 2L, 7L, 0L), DESCENDING);
+        assertThat(Sorts.argsort(both)).containsExactly(3, 2, 0, 1);
+    }
+
+    @Test
+    void stringsCompareByUnsignedBytes(SplittableRandom random, Sandbox sandbox) {
+        byte[][] values = List.of("\u0080", "ab\0", "\u007f", "ab", "", "prefix__ba", "prefix__ab").stream()
+                .map(text -> text.getBytes(ISO_8859_1))
+                .toArray(byte[][]::new);
+        assertThat(Sorts.argsort(new Generator(random, sandbox).binary(values))).containsExactly(4, 3, 1, 6, 5, 2, 0);
+        assertThat(Sorts.argsort(Column.of(Character.toString(0x1F600), Character.toString(0xFF5E))))
+                .containsExactly(1, 0);
+    }
+}
