@@ -1,7 +1,9 @@
 package io.lanework.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.lanework.bench.sort.Highway;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -26,6 +28,7 @@ class BenchmarksTest {
     @ParameterizedTest
     @MethodSource("benchmarks")
     void getsTheRightAnswerOnATinyInput(String benchmark) throws RunnerException {
+        assumeTrue(!benchmark.contains("vqsort") || Highway.isPresent(), Highway.REMEDY);
         Runner runner = new Runner(new OptionsBuilder()
                 .include(benchmark + "$")
                 .param("log2Rows", "10")

@@ -1,0 +1,5 @@
+/** Benchmarks of sorts and merges. */
+@NullMarked
+package io.lanework.bench.sort;
+
+import org.jspecify.annotations.NullMarked;
