@@ -64,16 +64,16 @@ public record Bits(MemorySegment bytes, long offset) {
         return set;
     }
 
-    /** Returns the bits at up to 64 native int row ids, and that of row 0 for -1. */
+    /** Returns the bits at up to 64 native int row ids. */
     public long gather(MemorySegment rows, long first, int count) {
+        rows = Segments.pin(rows);
         long word = 0;
-        for (int i = count - 1; i >= 0; i--) {
-            long row = Segments.getNative(rows, Integer.BYTES, first + i);
-            long bit = offset + (row & ~(row >> 63));
-            int eight = bytes.isNative()
+        for (int i = 0; i < count; i++) {
+            long bit = offset + rows.get(Segments.INT, (first + i) * Integer.BYTES);
+            long eight = bytes.isNative()
                     ? Segments.pin(bytes).get(Segments.BYTE, bit >>> 3)
                     : bytes.get(Segments.BYTE, bit >>> 3);
-            word = word << 1 | eight >> (bit & 7) & 1;
+            word |= (eight >> (bit & 7) & 1) << i;
         }
         return word;
     }

@@ -31,12 +31,6 @@ public final class Segments {
         return width == Integer.BYTES ? values.getAtIndex(INT, index) : values.getAtIndex(LONG, index);
     }
 
-    /** Reads an int or a long from native memory, for a loop that is too plain to need a twin for each width. */
-    public static long getNative(MemorySegment values, int width, long index) {
-        MemorySegment pinned = pin(values);
-        return width == Integer.BYTES ? pinned.get(INT, index * Integer.BYTES) : pinned.get(LONG, index * Long.BYTES);
-    }
-
     /** Copies {@code count} elements of {@code width} bytes, without allocating. */
     public static void copy(MemorySegment from, long first, MemorySegment to, long at, long count, int width) {
         MemorySegment.copy(from, first * width, to, at * width, count * width);

@@ -22,8 +22,13 @@ interface DigitKernel {
     /** Adds each digit to its counter. */
     void count(int[] digits, int count, int[] counters);
 
-    /** Counts the digits that {@link #bits} would write. The counters must number a power of two. */
-    void countBits(MemorySegment keys, long first, int count, long base, int shift, int[] counters, int[] digits);
+    /**
+     * Counts the low bits of {@code key >>> shift}, unless the first keys hint at a frequent digit, and returns whether it
+     * did. Always scalar: the increments set the pace, and in one loop they overlap the wait for memory.
+     *
+     * @param counters as many as a power of two
+     */
+    boolean countIfSpread(MemorySegment keys, long first, int count, int shift, int[] counters);
 
     /**
      * Replaces each digit with a slot in that partition's buffer: the one at its place, or the last if the place lies
@@ -42,8 +47,8 @@ interface DigitKernel {
         int[] digits = new int[Segments.BATCH];
         int size = 4 * count - 1;
         kernel.cells(random, 0, size, -1, 1, 0, digits);
-        kernel.bits(random, 0, size, 0, 0, 15, digits);
+        kernel.bits(random, 0, size, 0, 0, count % 2 * 15, digits);
+        kernel.count(digits, size, new int[16]);
         kernel.slots(digits, digits, size, 4, new long[Segments.BATCH / Long.SIZE]);
-        kernel.countBits(random, 0, size, 0, 0, new int[1 << count % 4], digits);
     }
 }

@@ -65,9 +65,10 @@ public interface Digits {
 
         @Override
         public void count(Batch batch, int keyWidth, int[] counters, int[] digits) {
-            DigitKernel.of(keyWidth)
-                    .pick(batch.size)
-                    .countBits(batch.keys, batch.firstKey, batch.size, base, shift, counters, digits);
+            DigitKernel kernel = DigitKernel.of(keyWidth).pick(0);
+            if (base != 0 || !kernel.countIfSpread(batch.keys, batch.firstKey, batch.size, shift, counters)) {
+                Digits.super.count(batch, keyWidth, counters, digits);
+            }
         }
 
         @Override

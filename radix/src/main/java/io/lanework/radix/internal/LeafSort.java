@@ -20,8 +20,8 @@ final class LeafSort {
     /** With this many bits more than it takes to count the keys, one key in 32 has a tie. */
     private static final int SPARE_BITS = 5;
 
-    /** A pass writes to one line a partition and column, and those should stay in L1. */
-    private static final int MOST_DIGIT_BITS = 10;
+    /** A pass writes to one line a partition and column. Wider digits spread those over too much of L2. */
+    private static final int MOST_DIGIT_BITS = 11;
 
     private final Operation operation;
     private final Buffer spareKeys;

@@ -39,21 +39,56 @@ class $Type$DigitKernel implements DigitKernel {
         }
     }
 
+    /** Increments of one counter wait for each other, so a digit that most keys share is counted by comparing. */
     @Override
-    public void count(int[] digits, int count, int[] counters) {
-        for (int i = 0; i < count; i++) {
+    public final void count(int[] digits, int count, int[] counters) {
+        int first = 0;
+        if (count >= Long.SIZE) {
+            int frequent = digits[1] == digits[2] ? digits[1] : digits[0];
+            if (Long.bitCount(equal(digits, 0, frequent)) > Long.SIZE / 2) {
+                first = count & -Long.SIZE;
+                countAround(frequent, digits, first, counters);
+            }
+        }
+        for (int i = first; i < count; i++) {
             counters[digits[i]]++;
         }
     }
 
-    @Override
-    public void countBits(
-            MemorySegment keys, long first, int count, long base, int shift, int[] counters, int[] digits) {
-        $pin(keys);
-        for (int i = 0; i < count; i++) {
-            $type$ shifted = $get(keys, first + i) - $narrow$base >>> shift;
-            counters[$toInt$shifted & counters.length - 1]++;
+    private void countAround(int frequent, int[] digits, int end, int[] counters) {
+        for (int first = 0; first < end; first += Long.SIZE) {
+            long same = equal(digits, first, frequent);
+            counters[frequent] += Long.bitCount(same);
+            for (long others = ~same; others != 0; others &= others - 1) {
+                counters[digits[first + Long.numberOfTrailingZeros(others)]]++;
+            }
         }
+    }
+
+    /** Returns a bit for each of 64 digits, which is set if that is {@code digit}. */
+    long equal(int[] digits, int first, int digit) {
+        long word = 0;
+        for (int i = 0; i < Long.SIZE; i++) {
+            word |= (long) ((digits[first + i] ^ digit) - 1 >>> 31) << i;
+        }
+        return word;
+    }
+
+    @Override
+    public final boolean countIfSpread(MemorySegment keys, long first, int count, int shift, int[] counters) {
+        $pin(keys);
+        if (count >= 3) {
+            // #for i<3
+            int digit$i$ = $toInt$($get(keys, first + $i$) >>> shift) & counters.length - 1;
+            // #end
+            if (digit0 == digit1 || digit0 == digit2 || digit1 == digit2) {
+                return false;
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            counters[$toInt$($get(keys, first + i) >>> shift) & counters.length - 1]++;
+        }
+        return true;
     }
 
     @Override

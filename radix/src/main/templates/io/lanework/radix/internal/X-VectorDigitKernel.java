@@ -38,50 +38,8 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
         }
     }
 
-    /** Increments of one counter wait for each other, so a digit that most keys share is counted by comparing. */
     @Override
-    public void count(int[] digits, int count, int[] counters) {
-        int frequent = count < Long.SIZE ? -1 : frequent(digits);
-        if (frequent < 0) {
-            super.count(digits, count, counters);
-            return;
-        }
-        int first = 0;
-        for (int end = count & -Long.SIZE; first < end; first += Long.SIZE) {
-            long same = equal(digits, first, frequent);
-            counters[frequent] += Long.bitCount(same);
-            for (long others = ~same; others != 0; others &= others - 1) {
-                counters[digits[first + Long.numberOfTrailingZeros(others)]]++;
-            }
-        }
-        for (; first < count; first++) {
-            counters[digits[first]]++;
-        }
-    }
-
-    /** Without a frequent digit, one scalar loop is fastest: its counting overlaps its wait for memory. */
-    @Override
-    public void countBits(
-            MemorySegment keys, long first, int count, long base, int shift, int[] counters, int[] digits) {
-        if (count >= Long.SIZE) {
-            bits(keys, first, Long.SIZE, base, shift, counters.length - 1, digits);
-            if (frequent(digits) >= 0) {
-                bits(keys, first, count, base, shift, counters.length - 1, digits);
-                count(digits, count, counters);
-                return;
-            }
-        }
-        super.countBits(keys, first, count, base, shift, counters, digits);
-    }
-
-    /** Returns the digit that over half of the first 64 have, or -1. It may overlook one. */
-    private static int frequent(int[] digits) {
-        int guess = digits[1] == digits[2] ? digits[1] : digits[0];
-        return Long.bitCount(equal(digits, 0, guess)) > Long.SIZE / 2 ? guess : -1;
-    }
-
-    /** Returns a bit for each of 64 digits. */
-    private static long equal(int[] digits, int first, int digit) {
+    long equal(int[] digits, int first, int digit) {
         long word = 0;
         for (int i = 0; i < Long.SIZE; i += DIGIT_LANES) {
             word |= IntVector.fromArray(Species.INTS, digits, first + i)

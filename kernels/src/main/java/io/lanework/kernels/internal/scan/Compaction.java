@@ -3,6 +3,7 @@ package io.lanework.kernels.internal.scan;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /** The kernel that keeps the values of a batch whose bit is set. */
 public interface Compaction {
@@ -20,6 +21,9 @@ public interface Compaction {
 
     static void drill(Compaction kernel, MemorySegment random, MemorySegment spare, int count) {
         long[] bits = random.asSlice(0, 128).toArray(Segments.LONG);
-        kernel.keep(random, 0, (count + 63 & -64) * 4, bits, spare, 0, 3L * count);
+        if (count % 8 == 0) {
+            Arrays.setAll(bits, word -> bits[word] & 1);
+        }
+        kernel.keep(random, 0, (count + 63 & -64) * 4, bits, spare, 0, count % 4 == 1 ? count : Segments.BATCH);
     }
 }

@@ -20,8 +20,8 @@ public interface Scan {
     /** Widens {@code range} to hold the values. */
     void widen(Range range, MemorySegment values, long first, int count);
 
-    /** Sets the bit of each value that is not negative, and clears the others up to the end of their word. */
-    void markNotNegative(MemorySegment values, long first, int count, long[] bits);
+    /** Copies the values to the start of {@code out}, each negative one as 0, and sets the bits of the others. */
+    void zeroNegatives(MemorySegment values, long first, int count, MemorySegment out, long[] bits);
 
     /** Writes {@code start}, {@code start + 1} and so on. */
     void sequence(long start, int count, MemorySegment out, long at);
@@ -33,7 +33,7 @@ public interface Scan {
         kernel.inclusive(random, 0, 2 * count, 0, spare, 0);
         kernel.exclusive(random, 0, 2 * count, 0, spare, 0);
         kernel.widen(new Range(), random, 0, count);
-        kernel.markNotNegative(random, 0, count, new long[4]);
+        kernel.zeroNegatives(random, 0, count, spare, new long[4]);
         kernel.sequence(kernel.sum(random, 0, count), count, spare, 0);
     }
 }

@@ -7,39 +7,36 @@ import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.Window;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers byte strings in two passes: one adds up their lengths, and one copies them. Null rows get no bytes. */
 final class BinaryTake {
-    /** A string up to this long is copied as whole words, with no branch on its length. */
+    /** A string up to this long is copied as four whole words, with no branch on its length. */
     private static final int SHORT = 32;
 
     /** Copying a string this long is worth a look at whether the caller has cancelled. */
     private static final int LONG = 1 << 16;
 
     private final ColumnData column;
-    private final MemorySegment rows;
+    private final Supplier<RowIds> newRowIds;
     private final @Nullable Bits validity;
     private final Operation operation;
-    private final int count;
     private final int width;
 
-    /** Takes checked row ids, and the validity of the result. */
-    BinaryTake(ColumnData column, MemorySegment rows, @Nullable Bits validity, Operation operation) {
+    /** Takes the validity of the result. */
+    BinaryTake(ColumnData column, Supplier<RowIds> newRowIds, @Nullable Bits validity, Operation operation) {
         this.column = column;
-        this.rows = rows;
+        this.newRowIds = newRowIds;
         this.validity = validity;
         this.operation = operation;
-        count = (int) (rows.byteSize() / Integer.BYTES);
         width = column.width();
     }
 
-    Column run(Outputs outputs) {
+    Column run(int count, Outputs outputs) {
         int workers = operation.workersFor(count);
         long[] bytesBefore = new long[workers + 1];
-        operation.forEachStretch(
-                count, workers, (part, from, to) -> bytesBefore[part + 1] = new Worker(from, to).sum());
+        operation.forEachStretch(count, workers, (part, from, to) -> bytesBefore[part + 1] = new Worker(from, to).sum());
         for (int part = 0; part < workers; part++) {
             bytesBefore[part + 1] += bytesBefore[part];
         }
@@ -51,11 +48,10 @@ final class BinaryTake {
         MemorySegment offsets = outputs.allocate((count + 1L) * width);
         MemorySegment data = outputs.allocate(bytes);
         offsets.asSlice(0, width).fill((byte) 0);
-        operation.forEachStretch(
-                count,
-                workers,
-                (part, from, to) -> new Worker(from, to)
-                        .copy(offsets.asSlice(width), data, bytesBefore[part], bytesBefore[part + 1]));
+        operation.forEachStretch(count, workers, (part, from, to) -> {
+            MemorySegment upToMyEnd = data.asSlice(0, bytesBefore[part + 1]);
+            new Worker(from, to).copy(offsets.asSlice(width), upToMyEnd, bytesBefore[part]);
+        });
         return ColumnData.ofBinary(offsets, width, data);
     }
 
@@ -63,82 +59,98 @@ final class BinaryTake {
     private final class Worker {
         private final long from;
         private final long to;
-        private final Window ids = new Window(rows, Integer.BYTES, operation);
+        private final RowIds ids = newRowIds.get();
         private final Gather startGather = Gather.from(column.values(), width);
         private final Gather endGather = Gather.from(column.values().asSlice(width), width);
+        private final MemorySegment gathered;
         private final long[] present = new long[Segments.BATCH / Long.SIZE];
 
-        // For the strings of one batch.
-        private final MemorySegment starts;
-        private final MemorySegment ends;
-        private final int[] lengths;
+        // Where the strings of one batch lie in the column's data.
+        private final long[] starts;
+        private final long[] ends;
 
         Worker(long from, long to) {
             this.from = from;
             this.to = to;
-            lengths = new int[Segments.batch(from, to)];
-            starts = operation.allocate((long) lengths.length * width);
-            ends = operation.allocate(starts.byteSize());
-            Arrays.fill(present, -1);
+            starts = new long[Segments.batch(from, to)];
+            ends = new long[starts.length];
+            gathered = operation.allocate((long) starts.length * width);
         }
 
         long sum() {
             long bytes = 0;
             for (long row = from; row < to; row += Segments.BATCH) {
-                bytes += locate(row, Segments.batch(row, to));
+                int count = Segments.batch(row, to);
+                long first = locate(row, count);
+                long limit = column.data().byteSize();
+                for (int i = 0; i < count; i++) {
+                    long length = ends[i] - starts[i];
+                    if ((starts[i] | ends[i] | length | limit - ends[i] | Integer.MAX_VALUE - length) < 0) {
+                        column.checkedLength(ids.memory.getAtIndex(Segments.INT, first + i), starts[i], ends[i]);
+                    }
+                    bytes += length;
+                }
             }
             return bytes;
         }
 
-        /** Fills {@code data} from {@code at} up to {@code end}, and writes where each string ends. */
-        void copy(MemorySegment endOffsets, MemorySegment data, long at, long end) {
+        /** Fills {@code data} from {@code at} on, and writes where each string ends. */
+        void copy(MemorySegment endOffsets, MemorySegment data, long at) {
             Window out = new Window(endOffsets, width, operation);
+            boolean allNative = column.data().isNative() && data.isNative();
             for (long row = from; row < to; row += Segments.BATCH) {
-                int size = Segments.batch(row, to);
-                locate(row, size);
-                writeEnds(size, at, out.memory(), out.indexOf(row));
-                out.flush(row, size);
-                if (column.data().isNative() && data.isNative()) {
-                    at = copyNative(size, column.data(), data, at, end);
-                } else {
-                    for (int i = 0; i < size; i++) {
+                int count = Segments.batch(row, to);
+                locate(row, count);
+                writeEnds(count, at, out.memory(), out.indexOf(row));
+                out.flush(row, count);
+                for (int i = 0; i < count; i++) {
+                    if (allNative) {
+                        int next = copyShort(i, count, data, at);
+                        for (; i < next; i++) {
+                            at += ends[i] - starts[i];
+                        }
+                    }
+                    if (i < count) {
                         at += copyExactly(i, data, at);
                     }
                 }
             }
         }
 
-        /** Finds the strings of a batch, checks their offsets, and returns their total length. */
-        private long locate(long row, int size) {
+        /** Finds the strings of a batch, and returns the index of its first row id. */
+        private long locate(long row, int count) {
             operation.checkCancelled();
-            if (column.size() == 0) {
-                return 0;
+            long first = ids.read(row, count);
+            if (column.size() > 0) {
+                read(startGather, first, count, starts);
+                read(endGather, first, count, ends);
             }
-            long first = ids.read(row, size);
-            startGather.gather(ids.memory(), first, size, starts, 0);
-            endGather.gather(ids.memory(), first, size, ends, 0);
-            if (validity != null) {
-                validity.read(row, size, present);
-            }
-            long limit = column.data().byteSize();
-            long bytes = 0;
-            for (int i = 0; i < size; i++) {
-                long start = Segments.getNative(starts, width, i);
-                long end = Segments.getNative(ends, width, i);
-                long kept = -(present[i >>> 6] >>> i & 1);
-                if (((start | end | end - start | limit - end | Integer.MAX_VALUE - (end - start)) & kept) < 0) {
-                    column.checkedLength(ids.memory().getAtIndex(Segments.INT, first + i), start, end); // throws
+            if (validity != null && validity.read(row, count, present) < count) {
+                for (int i = 0; i < count; i++) {
+                    long kept = -(present[i >>> 6] >>> i & 1);
+                    starts[i] &= kept;
+                    ends[i] &= kept;
                 }
-                lengths[i] = (int) (end - start & kept);
-                bytes += lengths[i];
             }
-            return bytes;
+            return first;
         }
 
-        private void writeEnds(int size, long at, MemorySegment offsets, long first) {
+        private void read(Gather gather, long first, int count, long[] offsets) {
+            gather.gather(ids.memory, first, count, gathered, 0);
+            MemorySegment pinned = Segments.pin(gathered);
+            if (width == Long.BYTES) {
+                MemorySegment.copy(pinned, Segments.LONG, 0, offsets, 0, count);
+                return;
+            }
+            for (int i = 0; i < count; i++) {
+                offsets[i] = pinned.get(Segments.INT, (long) i * Integer.BYTES);
+            }
+        }
+
+        private void writeEnds(int count, long at, MemorySegment offsets, long first) {
             offsets = Segments.pin(offsets);
-            for (int i = 0; i < size; i++) {
-                at += lengths[i];
+            for (int i = 0; i < count; i++) {
+                at += ends[i] - starts[i];
                 if (width == Integer.BYTES) {
                     offsets.set(Segments.INT, (first + i) * Integer.BYTES, (int) at);
                 } else {
@@ -147,32 +159,32 @@ final class BinaryTake {
             }
         }
 
-        private long copyNative(int size, MemorySegment source, MemorySegment data, long at, long end) {
-            source = Segments.pin(source);
+        /** Copies strings from {@code i} on, and returns the first that is long or lies too near an end. */
+        private int copyShort(int i, int count, MemorySegment data, long at) {
+            MemorySegment source = Segments.pin(column.data());
             data = Segments.pin(data);
-            long lastStart = source.byteSize() - SHORT;
-            for (int i = 0; i < size; i++) {
-                long start = Segments.getNative(starts, width, i);
-                if ((SHORT - lengths[i] | start | lastStart - start | end - SHORT - at) >= 0) {
-                    for (int word = 0; word < SHORT; word += Long.BYTES) {
-                        data.set(Segments.LONG, at + word, source.get(Segments.LONG, start + word));
-                    }
-                    at += lengths[i];
-                } else {
-                    at += copyExactly(i, data, at);
+            for (; i < count; i++) {
+                long start = starts[i];
+                long length = ends[i] - start;
+                if (length > SHORT || start > source.byteSize() - SHORT || at > data.byteSize() - SHORT) {
+                    break;
                 }
+                data.set(Segments.LONG, at, source.get(Segments.LONG, start));
+                data.set(Segments.LONG, at + 8, source.get(Segments.LONG, start + 8));
+                data.set(Segments.LONG, at + 16, source.get(Segments.LONG, start + 16));
+                data.set(Segments.LONG, at + 24, source.get(Segments.LONG, start + 24));
+                at += length;
             }
-            return at;
+            return i;
         }
 
-        private int copyExactly(int i, MemorySegment data, long at) {
-            if (lengths[i] >= LONG) {
+        private long copyExactly(int i, MemorySegment data, long at) {
+            long length = ends[i] - starts[i];
+            if (length >= LONG) {
                 operation.checkCancelled();
             }
-            if (lengths[i] > 0) { // the start of a null row may be anything
-                MemorySegment.copy(column.data(), Segments.getNative(starts, width, i), data, at, lengths[i]);
-            }
-            return lengths[i];
+            MemorySegment.copy(column.data(), starts[i], data, at, length);
+            return length;
         }
     }
 }

@@ -87,7 +87,7 @@ public final class Filter {
                     first = in.read(row, count);
                 }
                 long start = out.indexOf(at);
-                long end = start + Segments.batch(at, keptBefore[part + 1]);
+                long end = kept.isNative() ? keptBefore[part + 1] : Segments.batch(at, keptBefore[part + 1]);
                 Compaction.of(width).pick(count).keep(in.memory(), first, count, words, out.memory(), start, end);
                 out.flush(at, set);
                 at += set;

@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.Scan;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -8,16 +9,14 @@ import java.lang.foreign.MemorySegment;
  * for arrays is no faster than a loop.
  */
 interface Gather {
-    /** Writes the values at a batch of row ids, and that of row 0 for -1. Row ids and output are native. */
+    /** Writes the values at a batch of row ids. Row ids and output are native. */
     void gather(MemorySegment rows, long first, int count, MemorySegment out, long at);
 
     static Gather from(MemorySegment values, int width) {
         if (values.isNative()) {
-            return switch (width) {
-                case Integer.BYTES -> new IntGather(values);
-                case Long.BYTES -> new LongGather(values);
-                default -> (rows, first, count, out, at) -> gatherPairs(values, rows, first, count, out, at);
-            };
+            return width == 16
+                    ? (rows, first, count, out, at) -> gatherPairs(values, rows, first, count, out, at)
+                    : (rows, first, count, out, at) -> Scan.of(width).pick(0).gather(values, rows, first, count, out, at);
         }
         long base = values.address() / width;
         return switch (values.address() % width == 0 ? values.heapBase().orElse(null) : null) {
@@ -33,9 +32,10 @@ interface Gather {
     private static void gatherPairs(
             MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at) {
         values = Segments.pin(values);
+        rows = Segments.pin(rows);
         out = Segments.pin(out);
         for (int i = 0; i < count; i++) {
-            long from = 16 * Math.max(Segments.getNative(rows, Integer.BYTES, first + i), 0);
+            long from = 16L * rows.get(Segments.INT, (first + i) * Integer.BYTES);
             out.set(Segments.LONG, 16 * (at + i), values.get(Segments.LONG, from));
             out.set(Segments.LONG, 16 * (at + i) + Long.BYTES, values.get(Segments.LONG, from + Long.BYTES));
         }
@@ -44,8 +44,7 @@ interface Gather {
     private static void gatherAny(
             MemorySegment values, int width, MemorySegment rows, long first, int count, MemorySegment out, long at) {
         for (int i = 0; i < count; i++) {
-            Segments.copy(
-                    values, Math.max(Segments.getNative(rows, Integer.BYTES, first + i), 0), out, at + i, 1, width);
+            Segments.copy(values, rows.getAtIndex(Segments.INT, first + i), out, at + i, 1, width);
         }
     }
 }

@@ -7,9 +7,9 @@ import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.Window;
 import io.lanework.kernels.internal.scan.Range;
-import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Supplier;
 
 /** Gathers the rows of a column by their ids, after one pass over those that checks them and looks for a -1. */
 public final class Take {
@@ -32,14 +32,15 @@ public final class Take {
         if (range.min < -1 || range.max >= column.size()) {
             throw badRowId();
         }
+        Supplier<RowIds> newRowIds = () -> new RowIds(rows, range.min < 0, operation);
         Bits validity = null;
         if (range.min < 0 || column.validity() != null) {
             validity = new Bits(outputs.allocateBitmap(count), 0);
-            takeValidity(validity.bytes());
+            takeValidity(newRowIds, validity.bytes());
         }
         Column result = column.type() == ColumnType.BINARY
-                ? new BinaryTake(column, rows, validity, operation).run(outputs)
-                : takeValues(outputs.allocate((long) count * column.width()));
+                ? new BinaryTake(column, newRowIds, validity, operation).run(count, outputs)
+                : takeValues(newRowIds, outputs.allocate((long) count * column.width()));
         return validity == null ? result : result.withValidity(validity.bytes(), 0);
     }
 
@@ -53,19 +54,17 @@ public final class Take {
                 + " rows; a row id must be below that, or -1 for null");
     }
 
-    private void takeValidity(MemorySegment bitmap) {
+    private void takeValidity(Supplier<RowIds> newRowIds, MemorySegment bitmap) {
         operation.forEachStretch(count, workers, (part, from, to) -> {
-            Window ids = new Window(rows, Integer.BYTES, operation);
+            RowIds ids = newRowIds.get();
             BitWriter writer = new BitWriter(bitmap, from);
-            long[] words = new long[Segments.BATCH / Long.SIZE];
             operation.forEachBatch(from, to, (row, size) -> {
                 long first = ids.read(row, size);
-                Scan.of(Integer.BYTES).pick(size).markNotNegative(ids.memory(), first, size, words);
                 for (int i = 0; i < size; i += Long.SIZE) {
                     int length = Math.min(Long.SIZE, size - i);
-                    long word = words[i >>> 6];
+                    long word = ids.found[i >>> 6] & -1L >>> -length;
                     if (word != 0 && column.validity() != null) {
-                        word &= column.validity().gather(ids.memory(), first + i, length);
+                        word &= column.validity().gather(ids.memory, first + i, length);
                     }
                     writer.append(word, length);
                 }
@@ -74,16 +73,16 @@ public final class Take {
         });
     }
 
-    private Column takeValues(MemorySegment values) {
+    private Column takeValues(Supplier<RowIds> newRowIds, MemorySegment values) {
         if (column.size() == 0) {
             return ColumnData.of(column.type(), values.fill((byte) 0)); // there is no row 0 to stand in for -1
         }
         Gather gather = Gather.from(column.values(), column.width());
         operation.forEachStretch(count, workers, (part, from, to) -> {
-            Window ids = new Window(rows, Integer.BYTES, operation);
+            RowIds ids = newRowIds.get();
             Window out = new Window(values, column.width(), operation);
             operation.forEachBatch(from, to, (row, size) -> {
-                gather.gather(ids.memory(), ids.read(row, size), size, out.memory(), out.indexOf(row));
+                gather.gather(ids.memory, ids.read(row, size), size, out.memory(), out.indexOf(row));
                 out.flush(row, size);
             });
         });

@@ -52,17 +52,20 @@ class $Type$Scan implements Scan {
     }
 
     @Override
-    public void markNotNegative(MemorySegment values, long first, int count, long[] bits) {
-        markFrom(0, values, first, count, bits);
+    public void zeroNegatives(MemorySegment values, long first, int count, MemorySegment out, long[] bits) {
+        zeroNegativesFrom(0, values, first, count, out, bits);
     }
 
     /** Starts at a multiple of 64. */
-    static void markFrom(int from, MemorySegment values, long first, int count, long[] bits) {
-        $pin(values);
+    static void zeroNegativesFrom(int from, MemorySegment values, long first, int count, MemorySegment out, long[] bits) {
+        $pin(values, out);
         for (int start = from; start < count; start += Long.SIZE) {
             long word = 0;
-            for (int i = Math.min(start + Long.SIZE, count) - 1; i >= start; i--) {
-                word = word << 1 | ~$get(values, first + i) >>> $Box$.SIZE - 1;
+            for (int i = start, end = Math.min(start + Long.SIZE, count); i < end; i++) {
+                $type$ value = $get(values, first + i);
+                $type$ kept = ~value >> $Box$.SIZE - 1;
+                $set(out, i, value & kept);
+                word |= (kept & 1L) << i;
             }
             bits[start >>> 6] = word;
         }

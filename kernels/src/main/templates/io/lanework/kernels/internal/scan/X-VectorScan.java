@@ -86,17 +86,19 @@ final class Vector$Type$Scan extends $Type$Scan {
     }
 
     @Override
-    public void markNotNegative(MemorySegment values, long first, int count, long[] bits) {
-        $pin(values);
+    public void zeroNegatives(MemorySegment values, long first, int count, MemorySegment out, long[] bits) {
+        $pin(values, out);
         int start = 0;
         for (int end = count & -Long.SIZE; start < end; start += Long.SIZE) {
             long negative = 0;
             for (int i = 0; i < Long.SIZE; i += LANES) {
-                negative |= $load(values, first + start + i).lt(0).toLong() << i;
+                $Vector$ value = $load(values, first + start + i);
+                negative |= value.lt(0).toLong() << i;
+                $store(out, start + i, value.max(0));
             }
             bits[start >>> 6] = ~negative;
         }
-        markFrom(start, values, first, count, bits);
+        zeroNegativesFrom(start, values, first, count, out, bits);
     }
 
     @Override

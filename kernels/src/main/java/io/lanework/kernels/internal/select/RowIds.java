@@ -1,0 +1,39 @@
+package io.lanework.kernels.internal.select;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.Window;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** Shows one worker checked row ids, a batch at a time, with 0 in place of -1 so that a gather needs no branch. */
+final class RowIds {
+    /** A bit for each id of the batch, which is clear where that was -1. Bits past the batch mean nothing. */
+    final long[] found = new long[Segments.BATCH / Long.SIZE];
+
+    /** The native memory that {@link #read} refers to. */
+    final MemorySegment memory;
+
+    private final Window window;
+    private final boolean anyMissing;
+
+    RowIds(MemorySegment rows, boolean anyMissing, Operation operation) {
+        this.anyMissing = anyMissing;
+        window = new Window(rows, Integer.BYTES, operation);
+        memory = anyMissing && rows.isNative()
+                ? operation.allocate(Math.min(rows.byteSize(), Segments.BATCH * Integer.BYTES))
+                : window.memory();
+        Arrays.fill(found, -1);
+    }
+
+    /** Makes a batch readable, and returns the index of its first id. */
+    long read(long row, int count) {
+        long first = window.read(row, count);
+        if (!anyMissing) {
+            return first;
+        }
+        Scan.of(Integer.BYTES).pick(count).zeroNegatives(window.memory(), first, count, memory, found);
+        return 0;
+    }
+}
