@@ -34,8 +34,10 @@ import java.util.Objects;
 public final class Partitioner {
     private static final int MOST_BITS = 24;
 
-    /** Beyond this many bits, two passes are faster than one. */
-    private static final int BITS_A_PASS = 14;
+    /** Beyond this many bits, two passes through memory are faster than one. */
+    private static final int BITS_A_PASS = 13;
+
+    private static final int AUTO_PASSES = 0;
 
     private final Digits rule;
     private final int passes;
@@ -49,8 +51,8 @@ public final class Partitioner {
         this.workspace = workspace;
     }
 
-    private Partitioner(Digits rule, int passes) {
-        this(rule, passes, Scatter.AUTO, Workspace.temporary());
+    private Partitioner(Digits rule) {
+        this(rule, AUTO_PASSES, Scatter.AUTO, Workspace.temporary());
     }
 
     /**
@@ -62,7 +64,7 @@ public final class Partitioner {
     public static Partitioner byBits(int shift, int bits) {
         Arguments.inRange("bits", bits, 0, MOST_BITS);
         Arguments.inRange("shift", shift, 0, Long.SIZE - bits);
-        return new Partitioner(new Digits.Bits(shift, bits), bits > BITS_A_PASS ? 2 : 1);
+        return new Partitioner(new Digits.Bits(shift, bits));
     }
 
     /**
@@ -75,14 +77,14 @@ public final class Partitioner {
     public static Partitioner byIds(MemorySegment ids, int partitions) {
         Arguments.rows("ids", ids, Integer.BYTES);
         Arguments.inRange("partitions", partitions, 1, 1 << MOST_BITS);
-        return new Partitioner(new Digits.Given(ids, partitions), 1);
+        return new Partitioner(new Digits.Given(ids, partitions));
     }
 
     /**
      * Returns a partitioner of int or long keys by which a key's partition is the number of splitters that are at most
      * the key. So partition {@code p} starts at {@code splitters[p - 1]} and ends before {@code splitters[p]}.
      *
-     * @param splitters up to 65,535 values in ascending order, which may repeat; they are copied
+     * @param splitters up to 32,767 values in ascending order, which may repeat; they are copied
      */
     public static Partitioner bySplitters(long... splitters) {
         Objects.requireNonNull(splitters, "splitters");
@@ -93,12 +95,12 @@ public final class Partitioner {
                         + ", which is less than the " + splitters[i - 1] + " before it; sort the splitters");
             }
         }
-        return new Partitioner(new Ranges(splitters), 1);
+        return new Partitioner(new Ranges(splitters));
     }
 
     /**
      * Returns a partitioner that moves rows this many times, each time to fewer places. The default is one pass, or two
-     * for a range of more than 14 bits.
+     * for a range of more than 13 bits if the output is far larger than L2.
      *
      * @param passes from 1 to 4
      */
@@ -163,9 +165,18 @@ public final class Partitioner {
         Tuples out = transfer.out().toNative(operation);
         int[] offsets = rule instanceof Digits.Given given && passes > 1
                 ? carryIds(given, transfer.source(), out, operation)
-                : Partitioning.inPasses(rule, passes, scatter).run(transfer.source(), out, operation);
+                : Partitioning.inPasses(rule, passesFor(out, operation), scatter).run(transfer.source(), out, operation);
         transfer.out().deliver(out, operation);
         return Arrays.copyOf(offsets, partitions() + 1);
+    }
+
+    private int passesFor(Tuples out, Operation operation) {
+        if (passes != AUTO_PASSES) {
+            return passes;
+        }
+        long bytes = out.keys().byteSize() + out.payloads().byteSize();
+        boolean large = bytes > 16 * operation.caches().level2();
+        return large && rule instanceof Digits.Bits && rule.bitCount() > BITS_A_PASS ? 2 : 1;
     }
 
     /** A later pass cannot look an id up by its row. So each column travels on its own, as the payload of the ids. */
@@ -190,6 +201,6 @@ public final class Partitioner {
 
     @Override
     public String toString() {
-        return "Partitioner[by " + rule + ", passes=" + passes + ", scatter=" + scatter + "]";
+        return "Partitioner[by " + rule + ", passes=" + (passes == AUTO_PASSES ? "AUTO" : passes) + ", scatter=" + scatter + "]";
     }
 }

@@ -114,14 +114,14 @@ class PartitionerTest {
 
     @Test
     void reachesTheMostPartitions(SplittableRandom random, Sandbox sandbox) {
-        long[] keys = random.longs(3000, -5, 70_000).toArray();
+        long[] keys = random.longs(3000, -5, 35_000).toArray();
         Rows rows = Rows.anywhere(keys, 8, Cargo.ROW_IDS, random, sandbox);
         int[] digits = Arrays.stream(keys)
-                .mapToInt(key -> Math.clamp(key + 1, 0, 65_535))
+                .mapToInt(key -> Math.clamp(key + 1, 0, 32_767))
                 .toArray();
-        long[] splitters = IntStream.range(0, 65_535).asLongStream().toArray();
+        long[] splitters = IntStream.range(0, 32_767).asLongStream().toArray();
         check(Partitioner.bySplitters(splitters), rows, Cargo.ROW_IDS, digits);
-        check(Partitioner.byBits(0, 18), rows, Cargo.ROW_IDS, bitsOf(keys, 0, 18));
+        check(Partitioner.byBits(0, 18).using(sandbox.own(Workspace.builder().cacheSizes(1024, 1024))), rows, Cargo.ROW_IDS, bitsOf(keys, 0, 18));
     }
 
     @Test
@@ -183,7 +183,7 @@ class PartitionerTest {
         assertRefused(() -> Partitioner.byIds(ints.values(), 0), "partitions is 0");
         assertRefused(() -> Partitioner.byIds(ints.values(), 1).histogram(ints.slice(0, 3)), "ids has 4 values");
         assertRefused(() -> Partitioner.bySplitters(1, 5, 4), "splitters[2] is 4");
-        assertRefused(() -> Partitioner.bySplitters(new long[65_536]), "the number of splitters is 65536");
+        assertRefused(() -> Partitioner.bySplitters(new long[32_768]), "the number of splitters is 32768");
         assertRefused(() -> Partitioner.bySplitters(1L << 31).histogram(ints), "splitters that fit in an int");
         assertRefused(() -> Partitioner.bySplitters(1).histogram(Column.of(new float[1])), "keys has type FLOAT");
     }

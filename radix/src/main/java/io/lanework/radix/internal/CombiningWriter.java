@@ -20,9 +20,9 @@ final class CombiningWriter implements Writer {
     private static final int MOST_CAPACITY = 256;
 
     private final Tuples out;
-    private final int capacity;
+    final int capacity;
     private final int capacityBits;
-    private final MemorySegment buffers;
+    final MemorySegment buffers;
 
     /** For each partition, the slots of its buffer that are taken. */
     private final int[] fills;
@@ -34,9 +34,9 @@ final class CombiningWriter implements Writer {
     private int[] starts = {};
 
     // For the tuples of one batch.
-    private final long[] packed;
-    private final int[] places = new int[Segments.BATCH];
-    private final long[] late = new long[Segments.BATCH / Long.SIZE];
+    final long[] packed;
+    final int[] places = new int[Segments.BATCH];
+    final long[] late = new long[Segments.BATCH / Long.SIZE];
 
     /**
      * Sizes the buffers to four times L2, or a quarter of the size of the {@code rows} to come if that is less. A flush
@@ -77,16 +77,8 @@ final class CombiningWriter implements Writer {
         DigitKernel.of(out.keyWidth()).pick(count).slots(digits, places, count, capacityBits, late);
         kernel.pack(batch, 0, packed);
         kernel.buffer(batch, packed, digits, buffers);
-        for (int first = 0; first < count; first += Long.SIZE) {
-            for (long word = late[first >>> 6]; word != 0; word &= word - 1) {
-                int i = first + Long.numberOfTrailingZeros(word);
-                int partition = digits[i] >>> capacityBits;
-                int place = places[i] & capacity - 1;
-                kernel.bufferOne(batch, packed, i, buffers, partition * capacity + place);
-                if (place == capacity - 1) {
-                    flush(kernel, partition, capacity);
-                }
-            }
+        for (int i = -1; (i = kernel.bufferLate(batch, digits, i + 1, this)) >= 0; ) {
+            flush(kernel, digits[i] >>> capacityBits, capacity);
         }
     }
 

@@ -1,6 +1,5 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 
 /** One worker's pass over a source to count its digits. */
@@ -17,7 +16,7 @@ public final class Counter {
         this.operation = operation;
         reader = source.open(operation);
         keyWidth = source.keyWidth();
-        digits = new int[Segments.batch(0, source.rows())];
+        digits = new int[Math.min(source.keysAtOnce(), source.rows())];
     }
 
     /** A worker with fewer rows than counters would spend its time and memory on those. */
@@ -48,9 +47,9 @@ public final class Counter {
     }
 
     void count(long from, long to, int[] histogram) {
-        for (long row = from; row < to; row += Segments.BATCH) {
+        for (long row = from; row < to; row += digits.length) {
             operation.checkCancelled();
-            rule.count(reader.keys((int) row, Segments.batch(row, to)), keyWidth, histogram, digits);
+            rule.count(reader.keys((int) row, (int) Math.min(digits.length, to - row)), keyWidth, histogram, digits);
         }
     }
 }

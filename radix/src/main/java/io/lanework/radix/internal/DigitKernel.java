@@ -16,8 +16,11 @@ interface DigitKernel {
     /** Writes {@code clamp(key, least, greatest) - least >>> shift}. */
     void cells(MemorySegment keys, long first, int count, long least, long greatest, int shift, int[] digits);
 
-    /** One step of a binary search: adds {@code step} to each digit whose key is past that many more splitters. */
-    void search(MemorySegment keys, long first, int count, long[] splitters, int step, int[] digits);
+    /** Searches for each key whose digit is marked {@link Ranges#UNSURE}. */
+    void searchUnsure(MemorySegment keys, long first, int count, Ranges ranges, int[] digits);
+
+    /** Takes one step of the search for every key. */
+    void stepAll(MemorySegment keys, long first, int count, Ranges ranges, int step, int[] digits);
 
     /** Adds each digit to its counter. */
     void count(int[] digits, int count, int[] counters);

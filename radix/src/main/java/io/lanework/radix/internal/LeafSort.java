@@ -61,7 +61,8 @@ final class LeafSort {
         int countBits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
         int widest = Math.min(countBits, MOST_DIGIT_BITS);
         int passes = Math.ceilDiv(Math.min(range.bits(), countBits + SPARE_BITS), widest);
-        int digitBits = Math.min(widest, Math.ceilDiv(range.bits(), passes));
+        // Sorting all bits saves the insertion, if it takes no further pass.
+        int digitBits = Math.ceilDiv(range.bits() <= passes * widest ? range.bits() : countBits + SPARE_BITS, passes);
         int shift = Math.max(0, range.bits() - passes * digitBits);
 
         Tuples spare = new Tuples(

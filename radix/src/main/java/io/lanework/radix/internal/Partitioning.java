@@ -97,13 +97,16 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
         return start;
     }
 
-    /** Decides {@link Scatter#AUTO}: buffers pay once the output outgrows the cache, if they fit in it themselves. */
+    /**
+     * Decides {@link Scatter#AUTO}. Buffers pay once the output outgrows the cache and the partitions outnumber what the
+     * hardware prefetches, if one line of each fits in L2 and each fills several times.
+     */
     public static Scatter resolve(Scatter scatter, int partitions, long bytes, Operation operation) {
         if (scatter != Scatter.AUTO) {
             return scatter;
         }
         long level2 = operation.caches().level2();
-        return bytes > 4 * level2 && partitions >= 64 && partitions * 128L <= level2
+        return bytes > 4 * level2 && partitions >= 32 && partitions * 64L <= level2 && bytes / partitions >= 2048
                 ? Scatter.WRITE_COMBINING
                 : Scatter.PLAIN;
     }

@@ -9,14 +9,20 @@ import java.util.Arrays;
  * The digit is the number of splitters that are at most the key.
  *
  * <p>A binary search of all splitters would take ten steps a key. So the span of the splitters is cut into equal cells,
- * a table gives the splitters below each cell, and only those inside the fullest cell set the number of steps: one, for
- * evenly spread keys.
+ * and a table gives the splitters below each. That is the digit, unless the cell holds a splitter itself. Only then is
+ * the key searched for, in as many steps as the fullest cell needs.
  */
 public final class Ranges implements Digits {
-    public static final int MOST_SPLITTERS = Character.MAX_VALUE;
+    /** Marks a cell that holds a splitter. */
+    static final int UNSURE = 1 << 15;
+
+    public static final int MOST_SPLITTERS = UNSURE - 1;
 
     /** 16 KiB of table, half of L1. */
     private static final int MOST_CELL_BITS = 13;
+
+    /** From here on, a search is so long that it pays to take each step for all keys of a batch, which then overlap. */
+    private static final int LONG_FIRST_STEP = 8;
 
     private final int splitterCount;
     private final long least;
@@ -33,16 +39,17 @@ public final class Ranges implements Digits {
         splitterCount = ascending.length;
         least = splitterCount == 0 ? 0 : ascending[0];
         greatest = splitterCount == 0 ? 0 : ascending[splitterCount - 1];
-        int cellBits = Math.min(MOST_CELL_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(splitterCount) + 4);
+        int cellBits = Math.min(MOST_CELL_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(splitterCount) + 6);
         shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(greatest - least) - cellBits);
         belowCell = new char[1 << cellBits];
         int fullest = 0;
         for (int cell = 0, next = 0; cell < belowCell.length; cell++) {
-            belowCell[cell] = (char) next;
+            int below = next;
             while (next < splitterCount && ascending[next] - least >>> shift == cell) {
                 next++;
             }
-            fullest = Math.max(fullest, next - belowCell[cell]);
+            belowCell[cell] = (char) (next > below ? below | UNSURE : below);
+            fullest = Math.max(fullest, next - below);
         }
         firstStep = Integer.highestOneBit(fullest);
         splitters = Arrays.copyOf(ascending, splitterCount + 2 * firstStep);
@@ -71,12 +78,30 @@ public final class Ranges implements Digits {
         for (int i = 0; i < count; i++) {
             digits[i] = belowCell[digits[i] & belowCell.length - 1];
         }
+        if (firstStep < LONG_FIRST_STEP) {
+            kernel.searchUnsure(batch.keys, batch.firstKey, count, this, digits);
+            return;
+        }
         for (int step = firstStep; step > 0; step >>= 1) {
-            kernel.search(batch.keys, batch.firstKey, count, splitters, step, digits);
+            kernel.stepAll(batch.keys, batch.firstKey, count, this, step, digits);
         }
-        for (int i = 0; i < count; i++) {
-            digits[i] = Math.min(digits[i], splitterCount); // the largest long also passes the padding
+    }
+
+    /** Returns a key's digit, given its cell's entry in the table. */
+    int search(long key, int digit) {
+        for (int step = firstStep; step > 0; step >>= 1) {
+            digit = step(key, digit, step);
         }
+        return digit;
+    }
+
+    /** One step of a binary search. C2 would turn a comparison into a branch, which random keys mispredict. */
+    int step(long key, int digit, int step) {
+        int below = digit & ~UNSURE;
+        long splitter = splitters[below + step - 1];
+        long difference = key - splitter;
+        long less = (difference ^ (key ^ splitter) & (difference ^ key)) >> 63; // its sign, had it not overflowed
+        return Math.min(below + (step & ~(int) less), splitterCount); // the largest long also passes the padding
     }
 
     @Override

@@ -31,8 +31,8 @@ interface ScatterKernel {
     /** Stores each packed tuple in its slot. */
     void buffer(Batch batch, long[] packed, int[] slots, MemorySegment buffers);
 
-    /** Stores packed tuple {@code i} in a slot. */
-    void bufferOne(Batch batch, long[] packed, int i, MemorySegment buffers, int slot);
+    /** Stores the late tuples from {@code from} on, and returns the first that fills its buffer, or -1. */
+    int bufferLate(Batch batch, int[] slots, int from, CombiningWriter writer);
 
     /** Copies consecutive slots to the output. */
     void flush(MemorySegment buffers, int firstSlot, int count, Tuples out, int at);

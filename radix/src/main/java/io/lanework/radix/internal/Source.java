@@ -12,6 +12,11 @@ public interface Source {
 
     int keyWidth();
 
+    /** The most rows that {@link Reader#keys} takes. */
+    default int keysAtOnce() {
+        return Segments.BATCH;
+    }
+
     /** Returns a reader for one worker. */
     Reader open(Operation operation);
 
@@ -45,6 +50,12 @@ public interface Source {
         @Override
         public int keyWidth() {
             return tuples.keyWidth();
+        }
+
+        /** The end of each batch interrupts the stream from memory, which a loop as quick as counting notices. */
+        @Override
+        public int keysAtOnce() {
+            return tuples.keys().isNative() ? 4 * Segments.BATCH : Segments.BATCH;
         }
 
         @Override

@@ -31,11 +31,25 @@ class $Type$DigitKernel implements DigitKernel {
     }
 
     @Override
-    public final void search(MemorySegment keys, long first, int count, long[] splitters, int step, int[] digits) {
+    public final void searchUnsure(MemorySegment keys, long first, int count, Ranges ranges, int[] digits) {
+        $pin(keys);
+        int start = 0;
+        for (int end = count & -Long.SIZE; start < end; start += Long.SIZE) {
+            for (long open = match(digits, start, Ranges.UNSURE, Ranges.UNSURE); open != 0; open &= open - 1) {
+                int i = start + Long.numberOfTrailingZeros(open);
+                digits[i] = ranges.search($get(keys, first + i), digits[i]);
+            }
+        }
+        for (int i = start; i < count; i++) {
+            digits[i] = ranges.search($get(keys, first + i), digits[i]);
+        }
+    }
+
+    @Override
+    public final void stepAll(MemorySegment keys, long first, int count, Ranges ranges, int step, int[] digits) {
         $pin(keys);
         for (int i = 0; i < count; i++) {
-            int digit = digits[i];
-            digits[i] = splitters[digit + step - 1] <= $get(keys, first + i) ? digit + step : digit;
+            digits[i] = ranges.step($get(keys, first + i), digits[i], step);
         }
     }
 
@@ -45,7 +59,7 @@ class $Type$DigitKernel implements DigitKernel {
         int first = 0;
         if (count >= Long.SIZE) {
             int frequent = digits[1] == digits[2] ? digits[1] : digits[0];
-            if (Long.bitCount(equal(digits, 0, frequent)) > Long.SIZE / 2) {
+            if (Long.bitCount(match(digits, 0, -1, frequent)) > Long.SIZE / 2) {
                 first = count & -Long.SIZE;
                 countAround(frequent, digits, first, counters);
             }
@@ -57,7 +71,7 @@ class $Type$DigitKernel implements DigitKernel {
 
     private void countAround(int frequent, int[] digits, int end, int[] counters) {
         for (int first = 0; first < end; first += Long.SIZE) {
-            long same = equal(digits, first, frequent);
+            long same = match(digits, first, -1, frequent);
             counters[frequent] += Long.bitCount(same);
             for (long others = ~same; others != 0; others &= others - 1) {
                 counters[digits[first + Long.numberOfTrailingZeros(others)]]++;
@@ -65,11 +79,11 @@ class $Type$DigitKernel implements DigitKernel {
         }
     }
 
-    /** Returns a bit for each of 64 digits, which is set if that is {@code digit}. */
-    long equal(int[] digits, int first, int digit) {
+    /** Returns a bit for each of 64 digits, which is set if {@code digit & mask} is {@code wanted}. */
+    long match(int[] digits, int first, int mask, int wanted) {
         long word = 0;
         for (int i = 0; i < Long.SIZE; i++) {
-            word |= (long) ((digits[first + i] ^ digit) - 1 >>> 31) << i;
+            word |= (long) ((digits[first + i] & mask ^ wanted) - 1 >>> 31) << i;
         }
         return word;
     }

@@ -13,6 +13,22 @@ class $Type$Scatter$payload$ implements ScatterKernel {
             ScatterKernel::drill,
             Need.$SLOT$_SHUFFLES);
 
+    static {
+        // #if payload=0
+        $define(put, tuple, slot, $set(buffers, slot, $get(keys, batch.firstKey + tuple)));
+        // #else
+        // #if Slot=Int
+        $define(put, tuple, slot, $setLong(buffers, slot, packed[tuple]));
+        // #else
+        $define(put, tuple, slot, () -> {
+            long half = 2L * slot;
+            $setLong(buffers, half, packed[2 * tuple]);
+            $setLong(buffers, half + 1, packed[2 * tuple + 1]);
+        });
+        // #end
+        // #end
+    }
+
     @Override
     public final void scatter(Batch batch, int[] places, Tuples out) {
         $Type$DigitKernel.scatter(batch.keys, batch.firstKey, batch.size, places, out.keys());
@@ -46,26 +62,34 @@ class $Type$Scatter$payload$ implements ScatterKernel {
         // #if payload=0
         $Type$DigitKernel.scatter(batch.keys, batch.firstKey, batch.size, slots, buffers);
         // #else
+        $pin(buffers);
         for (int i = 0, count = batch.size; i < count; i++) {
-            bufferOne(batch, packed, i, buffers, slots[i]);
+            $put(i, slots[i]);
         }
         // #end
     }
 
     @Override
-    public final void bufferOne(Batch batch, long[] packed, int i, MemorySegment buffers, int slot) {
-        $pin(buffers);
+    public final int bufferLate(Batch batch, int[] slots, int from, CombiningWriter writer) {
+        MemorySegment buffers = Segments.pin(writer.buffers);
         // #if payload=0
         MemorySegment keys = Segments.pin(batch.keys);
-        $set(buffers, slot, $get(keys, batch.firstKey + i));
         // #else
-        // #if Slot=Int
-        $setLong(buffers, slot, packed[i]);
-        // #else
-        $setLong(buffers, 2L * slot, packed[2 * i]);
-        $setLong(buffers, 2L * slot + 1, packed[2 * i + 1]);
+        long[] packed = writer.packed;
         // #end
-        // #end
+        int[] places = writer.places;
+        int last = writer.capacity - 1;
+        for (int first = from & -Long.SIZE; first < batch.size; first += Long.SIZE) {
+            for (long word = writer.late[first >>> 6] & -1L << Math.max(from, first); word != 0; word &= word - 1) {
+                int i = first + Long.numberOfTrailingZeros(word);
+                int place = places[i] & last;
+                $put(i, slots[i] - last + place);
+                if (place == last) {
+                    return i;
+                }
+            }
+        }
+        return -1;
     }
 
     @Override

@@ -6,6 +6,10 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
     private static final int LANES = $SPECIES$.length();
     private static final int DIGIT_LANES = Species.INTS.length();
 
+    static {
+        $define(ints, array, index, $exact(IntVector, Species.INTS, IntVector.fromArray(Species.INTS, array, index)));
+    }
+
     @Override
     public void bits(MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
         if (count < LANES) {
@@ -39,11 +43,11 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
     }
 
     @Override
-    long equal(int[] digits, int first, int digit) {
+    long match(int[] digits, int first, int mask, int wanted) {
         long word = 0;
         for (int i = 0; i < Long.SIZE; i += DIGIT_LANES) {
-            word |= IntVector.fromArray(Species.INTS, digits, first + i)
-                            .eq(digit)
+            word |= $ints(digits, first + i)
+                            .and(mask).eq(wanted)
                             .toLong()
                     << i;
         }
@@ -58,9 +62,9 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
             long word = 0;
             for (int i = 0; i < Long.SIZE; i += DIGIT_LANES) {
                 IntVector place =
-                        IntVector.fromArray(Species.INTS, places, first + i).min(last);
+                        $ints(places, first + i).min(last);
                 word |= place.eq(last).toLong() << i;
-                IntVector.fromArray(Species.INTS, digits, first + i)
+                $ints(digits, first + i)
                         .lanewise(VectorOperators.LSHL, capacityBits)
                         .add(place)
                         .intoArray(digits, first + i);

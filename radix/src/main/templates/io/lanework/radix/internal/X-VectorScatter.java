@@ -24,8 +24,8 @@ final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
             // #if Slot=Int
             IntVector key = $load(keys, firstKey + i);
             IntVector payload = $load(payloads, firstPayload + i);
-            ZIP_LOW.selectFrom(key, payload).reinterpretAsLongs().intoArray(packed, i);
-            ZIP_HIGH.selectFrom(key, payload).reinterpretAsLongs().intoArray(packed, i + LANES / 2);
+            $exact(LongVector, Species.LONGS, ZIP_LOW.selectFrom(key, payload).reinterpretAsLongs()).intoArray(packed, i);
+            $exact(LongVector, Species.LONGS, ZIP_HIGH.selectFrom(key, payload).reinterpretAsLongs()).intoArray(packed, i + LANES / 2);
             // #else
             LongVector key = $loadWide(keys, firstKey + i);
             LongVector payload = $loadWide$Payload$(payloads, firstPayload + i);
@@ -41,7 +41,7 @@ final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
     public void buffer(Batch batch, long[] packed, int[] slots, MemorySegment buffers) {
         $pin(buffers);
         for (int i = 0, count = batch.size; i < count; i++) {
-            LongVector.fromArray(LongVector.SPECIES_128, packed, 2 * i)
+            $exact(LongVector, LongVector.SPECIES_128, LongVector.fromArray(LongVector.SPECIES_128, packed, 2 * i))
                     .intoMemorySegment(buffers, 16L * slots[i], Segments.ORDER);
         }
     }

@@ -21,9 +21,9 @@ final class Vector$Type$Scan extends $Type$Scan {
     @Override
     public long $kind$(MemorySegment values, long first, int count, long carry, MemorySegment sums, long at) {
         $pin(values, sums);
-        $Vector$ total = $Vector$.broadcast($SPECIES$, $narrow$carry);
+        $Vector$ total = $broadcast($narrow$carry);
         // #for n=1,2,4,8
-        $Vector$ previous$n$ = $Vector$.zero($SPECIES$);
+        $Vector$ previous$n$ = $broadcast(0);
         // #end
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
@@ -52,7 +52,7 @@ final class Vector$Type$Scan extends $Type$Scan {
     @Override
     public long sum(MemorySegment values, long first, int count) {
         $pin(values);
-        $Vector$ sum = $Vector$.zero($SPECIES$);
+        $Vector$ sum = $broadcast(0);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             sum = sum.add($load(values, first + i));
