@@ -1,7 +1,9 @@
 package io.lanework.kernels;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.Lengths;
@@ -10,9 +12,11 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.internal.scan.Scan;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -82,6 +86,24 @@ class PrefixSumsTest {
                 rows -> form.run(in.asSlice(0, (long) rows * form.width), 7, out, Workspace.temporary()),
                 Scan.of(form.width));
         form.check(values, 7, out);
+    }
+
+    @Test
+    @Tag("long")
+    void sumsMoreValuesThanAnIntCounts(Sandbox sandbox) {
+        assumeTrue(VectorPath.BITS == 512 || VectorPath.BITS == 0, "offsets are alike at every width");
+        long count = (1L << 31) + 1001;
+        int value = 0x01010101;
+        try (Arena arena = Arena.ofShared()) {
+            MemorySegment sums = arena.allocate(JAVA_INT, count).fill((byte) 1);
+            assertThat(PrefixSums.exclusiveInts(sums, 0, sums, sandbox.workspace(2)))
+                    .isEqualTo((int) count * value);
+            for (long i = count - 1; i >= 0; i -= 999) {
+                if (sums.getAtIndex(JAVA_INT, i) != (int) i * value) {
+                    throw new AssertionError("sum " + i + " is " + sums.getAtIndex(JAVA_INT, i));
+                }
+            }
+        }
     }
 
     @Test

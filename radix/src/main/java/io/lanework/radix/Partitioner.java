@@ -100,7 +100,7 @@ public final class Partitioner {
 
     /**
      * Returns a partitioner that moves rows this many times, each time to fewer places. The default is one pass, or two
-     * for a range of more than 13 bits if the output is far larger than L2.
+     * for a range of more than 13 bits if the output is far larger than L2 or write-combining is asked for.
      *
      * @param passes from 1 to 4
      */
@@ -165,7 +165,8 @@ public final class Partitioner {
         Tuples out = transfer.out().toNative(operation);
         int[] offsets = rule instanceof Digits.Given given && passes > 1
                 ? carryIds(given, transfer.source(), out, operation)
-                : Partitioning.inPasses(rule, passesFor(out, operation), scatter).run(transfer.source(), out, operation);
+                : Partitioning.inPasses(rule, passesFor(out, operation), scatter)
+                        .run(transfer.source(), out, operation);
         transfer.out().deliver(out, operation);
         return Arrays.copyOf(offsets, partitions() + 1);
     }
@@ -175,8 +176,8 @@ public final class Partitioner {
             return passes;
         }
         long bytes = out.keys().byteSize() + out.payloads().byteSize();
-        boolean large = bytes > 16 * operation.caches().level2();
-        return large && rule instanceof Digits.Bits && rule.bitCount() > BITS_A_PASS ? 2 : 1;
+        boolean inCache = bytes <= 16 * operation.caches().level2() && scatter != Scatter.WRITE_COMBINING;
+        return !inCache && rule instanceof Digits.Bits && rule.bitCount() > BITS_A_PASS ? 2 : 1;
     }
 
     /** A later pass cannot look an id up by its row. So each column travels on its own, as the payload of the ids. */
@@ -201,6 +202,7 @@ public final class Partitioner {
 
     @Override
     public String toString() {
-        return "Partitioner[by " + rule + ", passes=" + (passes == AUTO_PASSES ? "AUTO" : passes) + ", scatter=" + scatter + "]";
+        return "Partitioner[by " + rule + ", passes=" + (passes == AUTO_PASSES ? "AUTO" : passes) + ", scatter="
+                + scatter + "]";
     }
 }

@@ -1,9 +1,11 @@
 package io.lanework.radix;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.Lengths;
@@ -24,6 +26,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -121,7 +124,41 @@ class PartitionerTest {
                 .toArray();
         long[] splitters = IntStream.range(0, 32_767).asLongStream().toArray();
         check(Partitioner.bySplitters(splitters), rows, Cargo.ROW_IDS, digits);
-        check(Partitioner.byBits(0, 18).using(sandbox.own(Workspace.builder().cacheSizes(1024, 1024))), rows, Cargo.ROW_IDS, bitsOf(keys, 0, 18));
+        check(
+                Partitioner.byBits(0, 18).using(sandbox.own(Workspace.builder().cacheSizes(1024, 1024))),
+                rows,
+                Cargo.ROW_IDS,
+                bitsOf(keys, 0, 18));
+    }
+
+    @Test
+    @Tag("long")
+    void movesMoreThanFourGibibytes(SplittableRandom random, Sandbox sandbox) {
+        assumeTrue(VectorPath.BITS == 512 || VectorPath.BITS == 0, "offsets are alike at every width");
+        int count = (1 << 29) + random.nextInt(1 << 20);
+        long odd = random.nextLong() | 1;
+        try (Arena arena = Arena.ofShared()) {
+            MemorySegment keys = arena.allocate(JAVA_LONG, count);
+            for (int row = 0; row < count; row++) {
+                keys.setAtIndex(JAVA_LONG, row, row * odd);
+            }
+            MemorySegment outKeys = arena.allocate(JAVA_LONG, count);
+            MemorySegment outRows = arena.allocate(JAVA_INT, count);
+            int[] offsets = Partitioner.byBits(54, 10)
+                    .using(sandbox.workspace(2))
+                    .partitionWithRows(Column.ofLongs(keys), outKeys, outRows);
+            assertThat(offsets).startsWith(0).endsWith(count);
+            for (int partition = 0; partition < 1024; partition++) {
+                for (int i = offsets[partition], previous = -1; i < offsets[partition + 1]; i++) {
+                    int row = outRows.getAtIndex(JAVA_INT, i);
+                    long key = outKeys.getAtIndex(JAVA_LONG, i);
+                    if (row <= previous || key != row * odd || key >>> 54 != partition) {
+                        throw new AssertionError("row " + row + " with key " + key + " does not belong at " + i);
+                    }
+                    previous = row;
+                }
+            }
+        }
     }
 
     @Test

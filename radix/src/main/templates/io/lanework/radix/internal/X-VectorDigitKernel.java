@@ -46,10 +46,7 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
     long match(int[] digits, int first, int mask, int wanted) {
         long word = 0;
         for (int i = 0; i < Long.SIZE; i += DIGIT_LANES) {
-            word |= $ints(digits, first + i)
-                            .and(mask).eq(wanted)
-                            .toLong()
-                    << i;
+            word |= $ints(digits, first + i).and(mask).eq(wanted).toLong() << i;
         }
         return word;
     }
@@ -61,8 +58,7 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
         for (int end = count & -Long.SIZE; first < end; first += Long.SIZE) {
             long word = 0;
             for (int i = 0; i < Long.SIZE; i += DIGIT_LANES) {
-                IntVector place =
-                        $ints(places, first + i).min(last);
+                IntVector place = $ints(places, first + i).min(last);
                 word |= place.eq(last).toLong() << i;
                 $ints(digits, first + i)
                         .lanewise(VectorOperators.LSHL, capacityBits)

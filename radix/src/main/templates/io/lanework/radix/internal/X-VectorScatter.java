@@ -24,8 +24,10 @@ final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
             // #if Slot=Int
             IntVector key = $load(keys, firstKey + i);
             IntVector payload = $load(payloads, firstPayload + i);
-            $exact(LongVector, Species.LONGS, ZIP_LOW.selectFrom(key, payload).reinterpretAsLongs()).intoArray(packed, i);
-            $exact(LongVector, Species.LONGS, ZIP_HIGH.selectFrom(key, payload).reinterpretAsLongs()).intoArray(packed, i + LANES / 2);
+            $exact(LongVector, Species.LONGS, ZIP_LOW.selectFrom(key, payload).reinterpretAsLongs())
+                    .intoArray(packed, i);
+            $exact(LongVector, Species.LONGS, ZIP_HIGH.selectFrom(key, payload).reinterpretAsLongs())
+                    .intoArray(packed, i + LANES / 2);
             // #else
             LongVector key = $loadWide(keys, firstKey + i);
             LongVector payload = $loadWide$Payload$(payloads, firstPayload + i);

@@ -36,7 +36,8 @@ final class BinaryTake {
     Column run(int count, Outputs outputs) {
         int workers = operation.workersFor(count);
         long[] bytesBefore = new long[workers + 1];
-        operation.forEachStretch(count, workers, (part, from, to) -> bytesBefore[part + 1] = new Worker(from, to).sum());
+        operation.forEachStretch(
+                count, workers, (part, from, to) -> bytesBefore[part + 1] = new Worker(from, to).sum());
         for (int part = 0; part < workers; part++) {
             bytesBefore[part + 1] += bytesBefore[part];
         }

@@ -16,7 +16,8 @@ interface Gather {
         if (values.isNative()) {
             return width == 16
                     ? (rows, first, count, out, at) -> gatherPairs(values, rows, first, count, out, at)
-                    : (rows, first, count, out, at) -> Scan.of(width).pick(0).gather(values, rows, first, count, out, at);
+                    : (rows, first, count, out, at) ->
+                            Scan.of(width).pick(0).gather(values, rows, first, count, out, at);
         }
         long base = values.address() / width;
         return switch (values.address() % width == 0 ? values.heapBase().orElse(null) : null) {

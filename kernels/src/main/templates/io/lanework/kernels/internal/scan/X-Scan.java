@@ -57,7 +57,8 @@ class $Type$Scan implements Scan {
     }
 
     /** Starts at a multiple of 64. */
-    static void zeroNegativesFrom(int from, MemorySegment values, long first, int count, MemorySegment out, long[] bits) {
+    static void zeroNegativesFrom(
+            int from, MemorySegment values, long first, int count, MemorySegment out, long[] bits) {
         $pin(values, out);
         for (int start = from; start < count; start += Long.SIZE) {
             long word = 0;

@@ -22,13 +22,17 @@ final class Vector$Type$Compaction extends $Type$Compaction {
         return keepFrom(words * Long.SIZE, values, first, count, bits, out, at + kept);
     }
 
-    private static void keepWords(MemorySegment values, long first, int words, long[] bits, MemorySegment out, long at) {
+    private static void keepWords(
+            MemorySegment values, long first, int words, long[] bits, MemorySegment out, long at) {
         $pin(values, out);
         for (int i = 0, end = words * Long.SIZE; i < end; i += 2 * LANES) {
             long word = bits[i >>> 6] >>> i;
             // #for half=0,1
             long kept$half$ = word >>> $half$ * LANES & (1 << LANES) - 1;
-            $store(out, at, $load(values, first + i + $half$ * LANES).compress(VectorMask.fromLong($SPECIES$, kept$half$)));
+            $store(
+                    out,
+                    at,
+                    $load(values, first + i + $half$ * LANES).compress(VectorMask.fromLong($SPECIES$, kept$half$)));
             at += Long.bitCount(kept$half$);
             // #end
         }
