@@ -11,7 +11,7 @@ import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
-import java.lang.foreign.Arena;
+import java.lang.foreign.SegmentAllocator;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -59,10 +59,10 @@ public final class BloomFilter {
                 + falsePositiveRate + " takes more than " + SplitBlocks.MAX_BYTES + " bytes; allow a higher rate");
     }
 
-    /** {@return an empty filter of {@link #bytesFor} bytes, which lives as long as {@code arena}} */
-    public static BloomFilter create(long distinctKeys, double falsePositiveRate, Arena arena) {
-        // An arena of the caller's own making need not clear its memory.
-        return wrap(arena.allocate(bytesFor(distinctKeys, falsePositiveRate), BLOCK_BYTES)
+    /** {@return an empty filter of {@link #bytesFor} bytes, in memory from {@code allocator}} */
+    public static BloomFilter create(long distinctKeys, double falsePositiveRate, SegmentAllocator allocator) {
+        // An allocator need not clear its memory.
+        return wrap(allocator.allocate(bytesFor(distinctKeys, falsePositiveRate), BLOCK_BYTES)
                 .fill((byte) 0));
     }
 

@@ -10,7 +10,7 @@ import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
-import java.lang.foreign.Arena;
+import java.lang.foreign.SegmentAllocator;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -116,23 +116,23 @@ public final class HashTable implements AutoCloseable {
      * positive, and a NaN as Java's own.
      *
      * @param column counts from 0
-     * @param arena gives the memory of the copy, which outlives the table
+     * @param allocator gives the memory of the copy, which outlives the table
      */
-    public Column keys(int column, Arena arena) {
+    public Column keys(int column, SegmentAllocator allocator) {
         checkUsable();
         ColumnData keys = groups.keys((int) Arguments.inRange("column", column, 0, types.size() - 1));
-        MemorySegment values = copy(keys.values(), keys.values().byteSize(), arena);
+        MemorySegment values = copy(keys.values(), keys.values().byteSize(), allocator);
         Column copy = keys.type() == ColumnType.BINARY
-                ? Column.ofLargeBinary(values, copy(keys.data(), keys.start(size()), arena))
+                ? Column.ofLargeBinary(values, copy(keys.data(), keys.start(size()), allocator))
                 : ColumnData.of(keys.type(), values);
         Bits validity = keys.validity();
         return validity == null
                 ? copy
-                : copy.withValidity(copy(validity.bytes(), Math.ceilDiv(size(), Byte.SIZE), arena), 0);
+                : copy.withValidity(copy(validity.bytes(), Math.ceilDiv(size(), Byte.SIZE), allocator), 0);
     }
 
-    private static MemorySegment copy(MemorySegment memory, long bytes, Arena arena) {
-        return arena.allocate(bytes, Long.BYTES).copyFrom(memory.asSlice(0, bytes));
+    private static MemorySegment copy(MemorySegment memory, long bytes, SegmentAllocator allocator) {
+        return allocator.allocate(bytes, Long.BYTES).copyFrom(memory.asSlice(0, bytes));
     }
 
     /** Forgets all keys, and keeps the memory. Ids start from 0 again. */

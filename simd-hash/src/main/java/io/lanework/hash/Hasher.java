@@ -6,6 +6,7 @@ import io.lanework.hash.internal.Recipe;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.Window;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -55,13 +56,16 @@ public final class Hasher {
         try (Operation operation = Operation.begin(workspace)) {
             KeyColumns key = KeyColumns.open("columns", columns, operation);
             MemorySegment output = key.output("hashes", hashes, byteSize(), key.size(), operation);
-            key.forEachBatch(operation, () -> {
+            key.forEachStretch(operation, (part, from, to) -> {
                 KeyHasher hasher = new KeyHasher(recipe, key, operation);
                 Window out = new Window(output, byteSize(), operation);
-                return (first, count) -> {
-                    hasher.hash((int) first, count, seed, out.memory(), out.indexOf(first));
-                    out.flush(first, count);
-                };
+                int step = output.isNative() ? hasher.step() : Segments.BATCH;
+                for (long row = from; row < to; row += step) {
+                    operation.checkCancelled();
+                    int count = (int) Math.min(step, to - row);
+                    hasher.hash((int) row, count, seed, out.memory(), out.indexOf(row));
+                    out.flush(row, count);
+                }
             });
         }
     }

@@ -40,7 +40,8 @@ class HashQualityTest {
         STRING_OF_13(13),
         STRING_OF_16(16),
         STRING_OF_17(17),
-        STRING_OF_50(50);
+        STRING_OF_32(32),
+        STRING_OF_70(70);
 
         final int width;
 

@@ -10,6 +10,7 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.hash.internal.function.Blend;
+import io.lanework.hash.internal.function.Stripes;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
@@ -83,6 +84,17 @@ class HasherTest {
         }
     }
 
+    /** Such a column is hashed many batches at a time. */
+    @ParameterizedTest
+    @EnumSource
+    void hashesALongNativeColumnIntoAnyMemory(Memory memory, SplittableRandom random, Sandbox sandbox) {
+        Sample sample = Sample.random(ColumnType.LONG, 40_003, random);
+        long[] values = IntStream.range(0, sample.size()).mapToLong(row -> (Long) sample.boxed(row)).toArray();
+        MemorySegment hashes = sandbox.allocate(memory, 8L * values.length);
+        Hashes.xxh3().hash(Column.ofLongs(sandbox.copy(Memory.NATIVE, 8, values)), hashes);
+        Function.XXH3.check(List.of(sample), 0, hashes);
+    }
+
     /** XXH3 changes its method at 4, 9, 17, 129 and 241 bytes, and then works in blocks of 1,024. */
     @ParameterizedTest
     @EnumSource
@@ -120,5 +132,20 @@ class HasherTest {
                     Blend.of(hasher.byteSize()));
             function.check(List.of(dense, sparse), seed, hashes);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void hashesStringsRightAndOffTheHeapOnceCompiled(Function function, SplittableRandom random, Sandbox sandbox) {
+        Sample strings = Sample.of(BINARY, 1 << 12, row -> Sample.bytes(random.nextInt(row % 512 < 128 ? 400 : 40), random));
+        Column column = strings.column(Memory.NATIVE, sandbox, random);
+        long seed = random.nextLong();
+        Hasher hasher = function.hasher(seed);
+        MemorySegment hashes = sandbox.allocate(Memory.NATIVE, (long) strings.size() * hasher.byteSize());
+        VectorPath.warmUp(
+                strings.size(),
+                rows -> hasher.hash(column.slice(0, rows), hashes),
+                function == Function.XXH3 ? Stripes.TWINS : hasher.recipe().function().strings());
+        function.check(List.of(strings), seed, hashes);
     }
 }

@@ -32,9 +32,10 @@ record Sample(ColumnType type, List<byte[]> rows) {
     /** Values of a random shape, with the awkward ones of their type among them, and no nulls. */
     static Sample random(ColumnType type, int count, SplittableRandom random) {
         long[] numbers = Distribution.forTurn(random.nextInt(100)).keys(type.byteSize() == 4 ? 4 : 8, count, random);
+        int usualLength = random.nextInt(1, 70);
         return of(type, count, row -> {
             if (type == ColumnType.BINARY) {
-                return bytes(random.nextInt(random.nextInt(20) == 0 ? 300 : 20), random);
+                return bytes(random.nextInt(random.nextInt(100) == 0 ? 300 : usualLength), random);
             }
             ByteBuffer value = ByteBuffer.allocate(type.byteSize()).order(LITTLE_ENDIAN);
             boolean awkward = random.nextInt(4) == 0;

@@ -30,7 +30,7 @@ public class BloomFilterBenchmark extends Timed {
     @Param
     public Work work;
 
-    @Param({"16", "24"})
+    @Param({"16", "22"})
     public int log2Rows;
 
     @Param

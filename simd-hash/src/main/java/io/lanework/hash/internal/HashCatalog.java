@@ -4,11 +4,13 @@ import io.lanework.hash.internal.bloom.BloomKernel;
 import io.lanework.hash.internal.function.Blend;
 import io.lanework.hash.internal.function.HashFunction;
 import io.lanework.hash.internal.function.Modulo;
+import io.lanework.hash.internal.function.Stripes;
 import io.lanework.hash.internal.input.Rewrite;
 import io.lanework.kernels.internal.simd.KernelCatalog;
 import io.lanework.kernels.internal.simd.Twins;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The kernels of this module. */
 public final class HashCatalog implements KernelCatalog {
@@ -16,12 +18,13 @@ public final class HashCatalog implements KernelCatalog {
     public List<Twins<?>> kernels() {
         List<Twins<?>> kernels = new ArrayList<>(List.of(
                 Rewrite.CANONICAL_FLOATS, Rewrite.CANONICAL_DOUBLES, Rewrite.CANONICAL_NANS, Rewrite.WIDENED_INTS));
-        kernels.addAll(List.of(Modulo.TWINS, BloomKernel.twins()));
+        kernels.addAll(List.of(Modulo.TWINS, Stripes.TWINS, BloomKernel.twins()));
         for (int width : List.of(Integer.BYTES, Long.BYTES)) {
             kernels.addAll(List.of(Mixer.of(width), BucketKernel.of(width), Blend.of(width)));
         }
         for (HashFunction function : HashFunction.values()) {
             kernels.addAll(List.of(function.words(4), function.words(8), function.words(16)));
+            Optional.ofNullable(function.strings()).ifPresent(kernels::add);
         }
         return kernels.stream().distinct().toList();
     }

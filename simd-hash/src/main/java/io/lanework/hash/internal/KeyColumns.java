@@ -61,14 +61,18 @@ public record KeyColumns(String name, List<ColumnData> columns) {
         return output;
     }
 
-    /** Shares the rows among the operation's threads, each with a step of its own. Batches start on multiples of 64. */
-    public void forEachBatch(Operation operation, Supplier<Operation.Step> newWorker) {
+    /** Shares the rows among the operation's threads, in stretches that start on multiples of 64. */
+    public void forEachStretch(Operation operation, Operation.Stretch stretch) {
         int workers = operation.workersFor(size());
         if (workers == 1) {
-            operation.forEachBatch(0, size(), newWorker.get());
+            stretch.run(0, 0, size());
         } else {
-            operation.forEachStretch(
-                    size(), workers, (part, from, to) -> operation.forEachBatch(from, to, newWorker.get()));
+            operation.forEachStretch(size(), workers, stretch);
         }
+    }
+
+    /** As {@link #forEachStretch}, a batch at a time. Each thread gets a step of its own. */
+    public void forEachBatch(Operation operation, Supplier<Operation.Step> newWorker) {
+        forEachStretch(operation, (part, from, to) -> operation.forEachBatch(from, to, newWorker.get()));
     }
 }

@@ -1,5 +1,6 @@
 package io.lanework.hash.internal;
 
+import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
@@ -12,6 +13,11 @@ public final class KeyHasher {
         for (int i = 0; i < columns.length; i++) {
             columns[i] = new RowHasher(recipe, key.column(i), operation);
         }
+    }
+
+    /** The most rows that {@link #hash} should get at once. Where no buffer sets a limit, fewer calls save a tenth. */
+    public int step() {
+        return columns.length == 1 && columns[0].isUnbuffered() ? 16 * Segments.BATCH : Segments.BATCH;
     }
 
     public void hash(int fromRow, int count, long seed, MemorySegment hashes, long at) {

@@ -53,6 +53,11 @@ public final class RowHasher {
         nullHashes = operation.allocate((long) nullable * function.width());
     }
 
+    /** Whether {@link #hash} takes any number of rows at once, because it reads them where they lie. */
+    boolean isUnbuffered() {
+        return validity == null && values instanceof Fixed(Words words, _) && words.isUnbuffered();
+    }
+
     /** Writes the hash of each row under one seed, from index {@code at} on. */
     public void hash(int fromRow, int count, long seed, MemorySegment hashes, long at) {
         if (values instanceof Fixed(Words words, Twins<WordKernel> kernel) && !hasNulls(fromRow, count)) {
@@ -103,7 +108,7 @@ public final class RowHasher {
         public void chain(int fromRow, int count, MemorySegment hashes, long at) {
             rows.load(fromRow, count);
             while (rows.next()) {
-                kernel.chain(rows, hashes, at);
+                kernel.chain(rows, rows.from(), rows.to(), hashes, at);
             }
         }
     }

@@ -1,13 +1,22 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.hash.internal.input.ByteRows;
+import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
 /**
- * One worker's kernel for byte strings. These are scalar: segments have no gather, so nothing brings rows of different
- * lengths into lanes faster than it hashes them.
+ * One hash function for byte strings. Scalar kernels take a row at a time, and spend most of a short row's time on
+ * branches that its length decides. Vector kernels take a row to a lane, and mask off the lanes whose rows have ended.
  */
 public interface BytesKernel {
-    /** Replaces the hash at {@code at + i}, for each row {@code i} of the current run, by the row's hash seeded by it. */
-    void chain(ByteRows rows, MemorySegment hashes, long at);
+    /** Replaces the hash at {@code at + i}, for each row {@code i} of a part of the current run, by the row's hash seeded by it. */
+    void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at);
+
+    static BytesKernel pickingFrom(Twins<BytesKernel> twins) {
+        return (rows, from, to, hashes, at) -> twins.pick(to - from).chain(rows, from, to, hashes, at);
+    }
+
+    static void drill(BytesKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+        kernel.chain(ByteRows.forDrill(random, count), 0, count, spare, 0);
+    }
 }

@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * The default hash. A word is added to the scrambled seed and goes through the finalizer of SplitMix64, so under one seed
- * no two words collide. A byte string is first folded to a word by 128-bit products, 16 bytes at a time.
+ * no two words collide. A byte string is first folded to a word by 128-bit products, in two chains of 16 bytes a step.
  */
 final class DefaultHash implements BytesKernel {
     static final long SEED_FACTOR = 0x9E3779B97F4A7C15L;
@@ -33,29 +33,36 @@ final class DefaultHash implements BytesKernel {
     }
 
     @Override
-    public void chain(ByteRows rows, MemorySegment hashes, long at) {
+    public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
         MemorySegment data = Segments.pin(rows.data());
         hashes = Segments.pin(hashes);
         long[] offsets = rows.offsets();
         long base = rows.base();
-        for (int i = rows.from(), to = rows.to(); i < to; i++) {
+        for (int i = from; i < to; i++) {
             long next = base + offsets[i];
             int length = (int) (offsets[i + 1] - offsets[i]);
-            long state = start(hashes.get(LONG, (at + i) * Long.BYTES));
-            long secret = Long.rotateLeft(state, 29) ^ SECRET;
+            long front = start(hashes.get(LONG, (at + i) * Long.BYTES));
+            long back = Long.rotateLeft(front, 47) + SECRET;
+            long secret = Long.rotateLeft(front, 29) ^ SECRET;
             int rest = length;
-            if (length > 16) {
-                long last = next + length - 16; // overlaps the block before it
+            if (length > 32) {
+                long last = next + length - 32; // overlaps the step before it
                 do {
-                    state = fold(data.get(LONG, next) ^ secret, data.get(LONG, next + 8) ^ state);
-                    next += 16;
+                    front = fold(data.get(LONG, next) ^ secret, data.get(LONG, next + 8) ^ front);
+                    back = fold(data.get(LONG, next + 16) ^ secret, data.get(LONG, next + 24) ^ back);
+                    next += 32;
                 } while (next < last);
                 next = last;
-                rest = 16;
+                rest = 32;
             }
-            long low = data.get(LONG, next) & ByteRows.mask(rest);
-            long high = data.get(LONG, next + 8) & ByteRows.mask(rest - 8);
-            hashes.set(LONG, (at + i) * Long.BYTES, mix(fold(low ^ secret, high ^ state) + length));
+            // The halves of the last step overlap too, so that no length up to 32 takes a branch.
+            int half = Math.min(rest, 16);
+            long low = ByteRows.mask(half);
+            long high = ByteRows.mask(half - 8);
+            front = fold(data.get(LONG, next) & low ^ secret, data.get(LONG, next + 8) & high ^ front);
+            next += rest - half;
+            back = fold(data.get(LONG, next) & low ^ secret, data.get(LONG, next + 8) & high ^ back);
+            hashes.set(LONG, (at + i) * Long.BYTES, mix(front + Long.rotateLeft(back, 23) + length));
         }
     }
 

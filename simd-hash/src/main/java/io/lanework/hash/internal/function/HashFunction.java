@@ -1,6 +1,7 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.kernels.internal.simd.Twins;
+import org.jspecify.annotations.Nullable;
 
 /** The hash functions, and the kernels of each. */
 public enum HashFunction {
@@ -41,14 +42,20 @@ public enum HashFunction {
         return keyWidth == Integer.BYTES ? ints : keyWidth == Long.BYTES ? longs : int128s;
     }
 
+    /** A kernel for one worker. */
     public BytesKernel newBytesKernel() {
+        Twins<BytesKernel> twins = strings();
+        return twins != null ? BytesKernel.pickingFrom(twins) : this == XXH3 ? new Xxh3() : new DefaultHash();
+    }
+
+    /** The kernel for strings, unless the function rests on 128-bit products, which lanes lack. */
+    public @Nullable Twins<BytesKernel> strings() {
         return switch (this) {
-            case DEFAULT -> new DefaultHash();
-            case XXH64 -> new Xxh64();
-            case XXH3 -> new Xxh3();
-            case MURMUR3 -> new Murmur3(Murmur3.Tail.STANDARD);
-            case SPARK_MURMUR3 -> new Murmur3(Murmur3.Tail.SPARK);
-            case KAFKA_MURMUR2 -> new Murmur2();
+            case DEFAULT, XXH3 -> null;
+            case XXH64 -> Xxh64OfStrings.TWINS;
+            case MURMUR3 -> Murmur3OfStrings.TWINS;
+            case SPARK_MURMUR3 -> Murmur3OfStrings.SPARK_TWINS;
+            case KAFKA_MURMUR2 -> Murmur2OfStrings.TWINS;
         };
     }
 }

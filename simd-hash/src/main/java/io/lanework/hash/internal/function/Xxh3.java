@@ -52,12 +52,12 @@ final class Xxh3 implements BytesKernel {
     }
 
     @Override
-    public void chain(ByteRows rows, MemorySegment hashes, long at) {
+    public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
         MemorySegment data = Segments.pin(rows.data());
         hashes = Segments.pin(hashes);
         long[] offsets = rows.offsets();
         long base = rows.base();
-        for (int i = rows.from(), to = rows.to(); i < to; i++) {
+        for (int i = from; i < to; i++) {
             long start = base + offsets[i];
             int length = (int) (offsets[i + 1] - offsets[i]);
             long seed = hashes.get(LONG, (at + i) * Long.BYTES);

@@ -1,14 +1,12 @@
 package io.lanework.hash.internal.function;
 
-import static io.lanework.kernels.internal.Segments.LONG;
+import static io.lanework.hash.internal.function.Stripes.STRIPE;
+import static io.lanework.hash.internal.function.Stripes.SUMS;
 
-import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** {@link Xxh3} of more than 240 bytes: eight sums take 64 bytes at a time, and are scrambled after each block. */
 final class Xxh3Stripes {
-    private static final int SUMS = 8;
-    private static final int STRIPE = 64;
     private static final int BLOCK = 1024;
     private static final long SCRAMBLE_FACTOR = 0x9E3779B1L;
     private static final long[] FIRST_SUMS = {
@@ -73,23 +71,6 @@ final class Xxh3Stripes {
     }
 
     private void add(MemorySegment data, long start, int stripes, int firstKey) {
-        data = Segments.pin(data);
-        for (int i = 0; i < SUMS; i += 2) {
-            long even = sums[i];
-            long odd = sums[i + 1];
-            for (int stripe = 0; stripe < stripes; stripe++) {
-                long at = start + 8L * i + (long) stripe * STRIPE;
-                long a = data.get(LONG, at);
-                long b = data.get(LONG, at + 8);
-                even += b + productOfHalves(a ^ keys[firstKey + i + stripe]);
-                odd += a + productOfHalves(b ^ keys[firstKey + i + stripe + 1]);
-            }
-            sums[i] = even;
-            sums[i + 1] = odd;
-        }
-    }
-
-    private static long productOfHalves(long word) {
-        return (word & 0xFFFFFFFFL) * (word >>> 32);
+        Stripes.TWINS.pick(stripes).add(data, start, stripes, keys, firstKey, sums);
     }
 }

@@ -2,6 +2,7 @@ package io.lanework.hash.internal.input;
 
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One worker's cursor over a batch of byte strings, which it shows in runs of rows that lie end to end in native memory.
@@ -9,7 +10,7 @@ import java.lang.foreign.MemorySegment;
  * + 1]}. Null rows may be left out.
  */
 public abstract class ByteRows {
-    /** This many bytes can be read from the start of any row, so that kernels need no branch for short ones. */
+    /** This many bytes can be read past the end of any row, so that kernels need no branch for its last word. */
     public static final int READABLE = 16;
 
     private static final long[] MASKS = new long[2 * READABLE];
@@ -25,6 +26,7 @@ public abstract class ByteRows {
     long base;
     int from;
     int to;
+    private @Nullable Lanes lanes;
 
     ByteRows(int rows) {
         offsets = new long[Segments.batch(0, rows) + 1];
@@ -35,10 +37,27 @@ public abstract class ByteRows {
         return MASKS[Long.BYTES + bytes & 2 * READABLE - 1];
     }
 
-    /** The last {@code bytes} bytes of a row, from 0 to 7, as a little-endian number. */
-    public static long tail(MemorySegment data, long start, int length, int bytes) {
-        int word = Math.max(length - Long.BYTES, 0);
-        return Segments.pin(data).get(Segments.LONG, start + word) >>> 8 * (length - bytes - word) & mask(bytes);
+    /** The {@code bytes} bytes before {@code end}, from 0 to 7, as a little-endian number. */
+    public static long tail(MemorySegment data, long end, int bytes) {
+        return Segments.pin(data).get(Segments.LONG, end - bytes) & mask(bytes);
+    }
+
+    /** Rows of up to 63 bytes in the memory of a drill. */
+    public static ByteRows forDrill(MemorySegment random, int count) {
+        ByteRows rows = new ByteRows(count) {
+            @Override
+            public void load(int fromRow, int count) {}
+
+            @Override
+            public boolean next() {
+                return false;
+            }
+        };
+        rows.data = random;
+        for (int i = 0; i < count; i++) {
+            rows.offsets[i + 1] = rows.offsets[i] + (random.get(Segments.BYTE, i) & (count % 2 == 0 ? 15 : 63));
+        }
+        return rows;
     }
 
     /** Moves to before the first run of a batch. */
@@ -46,6 +65,14 @@ public abstract class ByteRows {
 
     /** Moves to the next run, if there is one. */
     public abstract boolean next();
+
+    /** Scratch for vector kernels, which keep no state of their own. */
+    public final Lanes lanes() {
+        if (lanes == null) {
+            lanes = new Lanes(offsets.length);
+        }
+        return lanes;
+    }
 
     public final MemorySegment data() {
         return data;

@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * The rows of a binary column, with their offsets checked. Native data is shown where it lies. Heap data passes through
- * a buffer, as do the rows that start too near the end of the data.
+ * a buffer, as do the rows that end too near the end of the data.
  */
 public final class Strings extends ByteRows {
     /** Stays in L1. A longer row makes the buffer grow. */
@@ -86,12 +86,12 @@ public final class Strings extends ByteRows {
     private boolean showInPlace() {
         data = column.data();
         base = 0;
-        to = endOfRun(data.byteSize() - READABLE, 0);
+        to = endOfRun(data.byteSize() - READABLE);
         return to > from;
     }
 
     private void stage() {
-        to = Math.max(from + 1, endOfRun(offsets[from] + STAGED_BYTES, 1));
+        to = Math.max(from + 1, endOfRun(offsets[from] + STAGED_BYTES));
         long bytes = offsets[to] - offsets[from];
         long usual =
                 column.data().isNative() ? READABLE : Math.min(column.data().byteSize(), STAGED_BYTES);
@@ -100,13 +100,13 @@ public final class Strings extends ByteRows {
         Segments.copy(column.data(), offsets[from], data, 0, bytes, 1);
     }
 
-    /** Finds the first checked row whose start ({@code side} 0) or end (1) lies past {@code limit}. */
-    private int endOfRun(long limit, int side) {
+    /** Finds the first checked row that ends past {@code limit}. */
+    private int endOfRun(long limit) {
         int low = from;
         int high = checked;
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (offsets[middle + side] <= limit) {
+            if (offsets[middle + 1] <= limit) {
                 low = middle + 1;
             } else {
                 high = middle;

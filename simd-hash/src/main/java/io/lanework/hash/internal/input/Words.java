@@ -13,18 +13,25 @@ public final class Words {
     private final Window window;
     private final @Nullable Twins<Rewrite> rewrite;
     private final int width;
+    private final boolean unbuffered;
     private final MemorySegment memory;
 
     public Words(ColumnData column, @Nullable Twins<Rewrite> rewrite, Operation operation) {
         this.rewrite = rewrite;
         window = new Window(column.values(), column.width(), operation);
         width = rewrite == null ? column.width() : rewrite.pick(0).width();
+        unbuffered = rewrite == null && column.values().isNative();
         memory =
                 rewrite == null ? window.memory() : operation.allocate((long) Segments.batch(0, column.size()) * width);
     }
 
     public int width() {
         return width;
+    }
+
+    /** Whether the values are shown where they lie. */
+    public boolean isUnbuffered() {
+        return unbuffered;
     }
 
     public MemorySegment memory() {

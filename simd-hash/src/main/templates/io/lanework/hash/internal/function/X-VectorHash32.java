@@ -1,14 +1,17 @@
-// #variants type=int function=Murmur3,Murmur2 key=Int,Long,Int128
+// #variants type=int function=Murmur3,Murmur2 key=Int,Long,Int128,String
 package io.lanework.hash.internal.function;
 
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
-/** The vector {@link WordKernel} of {@link $function$}. Wide keys are dealt into one vector for each of their ints. */
+import io.lanework.hash.internal.input.ByteRows;
+import io.lanework.hash.internal.input.Lanes;
+
+/** The vector kernel of {@link $function$}, a row to a lane. Wide keys are dealt into one vector for each of their ints. */
 final class Vector$function$Of$key$s extends $function$Of$key$s {
     private static final int LANES = Species.INTS.length();
 
-    // #if key=Long,Int128
+    // #if key=Long,Int128,String
     private static final IntVector EVEN = IntVector.zero(Species.INTS).addIndex(2);
     private static final IntVector ODD = EVEN.add(1);
     // #end
@@ -18,10 +21,9 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
 
         // #if function=Murmur3
         $define(start, length, () -> {});
+        $define(scramble, word, word.mul(Murmur3.FACTOR_1).lanewise(VectorOperators.ROL, 15).mul(Murmur3.FACTOR_2));
         $define(add, word, () -> {
-            IntVector scrambled =
-                    word.mul(Murmur3.FACTOR_1).lanewise(VectorOperators.ROL, 15).mul(Murmur3.FACTOR_2);
-            hash = hash.lanewise(XOR, scrambled).lanewise(VectorOperators.ROL, 13);
+            hash = hash.lanewise(XOR, $scramble(word)).lanewise(VectorOperators.ROL, 13);
             hash = hash.lanewise(VectorOperators.LSHL, 2).add(hash).add(Murmur3.OFFSET);
         });
         $define(addNumber, low, high, () -> {
@@ -88,6 +90,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
         });
     }
 
+    // #if key=Int,Long,Int128
     @Override
     public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
         $pin(keys, hashes);
@@ -112,4 +115,108 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
         }
         super.chain(keys, first + i, count - i, hashes, at + i);
     }
+    // #else
+    // #if function=Murmur3
+    Vector$function$Of$key$s(Tail rule) {
+        super(rule);
+    }
+    // #end
+
+    static {
+        $define(lengthsOf, i, $exact(IntVector, Species.INTS, IntVector.fromArray(Species.INTS, lanes.lengths, i)));
+        $define(
+                wordsOf,
+                i,
+                $exact(
+                        IntVector,
+                        Species.INTS,
+                        $exact(LongVector, Species.LONGS, LongVector.fromArray(Species.LONGS, lanes.words, i))
+                                .reinterpretAsInts()));
+        $define(halvesOf, which, i, which.selectFrom($wordsOf(i), $wordsOf(i + LANES / 2)));
+        $define(addWhere, condition, value, () -> {
+            IntVector before = hash;
+            $add(value);
+            hash = before.blend(hash, condition);
+        });
+    }
+
+    @Override
+    public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
+        Lanes lanes = rows.lanes();
+        for (int count; to - from >= LANES; from += count) {
+            count = Math.min(to - from, Lanes.ROWS) & -LANES;
+            int longest = lanes.load(rows, from, count, -1);
+            // Every row takes as many steps as the longest. This is about where that costs as much as scalar code.
+            if (longest > 48 + (rows.offsets()[from + count] - rows.offsets()[from]) / count) {
+                super.chain(rows, from, from + count, hashes, at);
+                continue;
+            }
+            // #if function=Murmur2
+            addLengths(lanes, count, hashes, at + from);
+            // #end
+            for (int done = 0; done <= longest - Long.BYTES; done += Long.BYTES) {
+                lanes.readWords(done);
+                addWords(lanes, count, done + Long.BYTES, hashes, at + from);
+            }
+            lanes.readTails();
+            addLastInts(lanes, count, hashes, at + from);
+            finish(lanes, count, hashes, at + from);
+        }
+        super.chain(rows, from, to, hashes, at);
+    }
+
+    // #if function=Murmur2
+    private static void addLengths(Lanes lanes, int count, MemorySegment hashes, long at) {
+        $pin(hashes);
+        for (int i = 0; i < count; i += LANES) {
+            $store(hashes, at + i, $load(hashes, at + i).lanewise(XOR, $lengthsOf(i)));
+        }
+    }
+    // #end
+
+    private static void addWords(Lanes lanes, int count, int end, MemorySegment hashes, long at) {
+        $pin(hashes);
+        for (int i = 0; i < count; i += LANES) {
+            IntVector before = $load(hashes, at + i);
+            IntVector hash = before;
+            $add($halvesOf(EVEN, i));
+            $add($halvesOf(ODD, i));
+            $store(hashes, at + i, hash.blend(before, $lengthsOf(i).lt(end)));
+        }
+    }
+
+    private static void addLastInts(Lanes lanes, int count, MemorySegment hashes, long at) {
+        $pin(hashes);
+        for (int i = 0; i < count; i += LANES) {
+            IntVector hash = $load(hashes, at + i);
+            $addWhere($lengthsOf(i).and(4).eq(4), $halvesOf(EVEN, i));
+            $store(hashes, at + i, hash);
+        }
+    }
+
+    private void finish(Lanes lanes, int count, MemorySegment hashes, long at) {
+        $pin(hashes);
+        for (int i = 0; i < count; i += LANES) {
+            IntVector hash = $load(hashes, at + i);
+            IntVector length = $lengthsOf(i);
+            IntVector left = length.and(3);
+            IntVector tail = $halvesOf(EVEN, i).blend($halvesOf(ODD, i), length.and(4).eq(4));
+            tail = tail.and($broadcast(1).lanewise(VectorOperators.LSHL, left.mul(8)).sub(1));
+            // #if function=Murmur3
+            if (rule == Tail.STANDARD) {
+                hash = hash.lanewise(XOR, $scramble(tail));
+            } else {
+                for (int next = 0; next < 3; next++) {
+                    IntVector signed = tail.lanewise(VectorOperators.LSHL, 24 - 8 * next).lanewise(VectorOperators.ASHR, 24);
+                    $addWhere(left.compare(VectorOperators.GT, next), signed);
+                }
+            }
+            // #else
+            hash = hash.lanewise(XOR, tail).mul(Murmur2.FACTOR).blend(hash, left.eq(0));
+            // #end
+            $finish(length);
+            $store(hashes, at + i, hash);
+        }
+    }
+    // #end
 }

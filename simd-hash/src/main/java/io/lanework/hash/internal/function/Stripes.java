@@ -1,0 +1,47 @@
+package io.lanework.hash.internal.function;
+
+import static io.lanework.kernels.internal.Segments.LONG;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/** The inner loop of {@link Xxh3Stripes}. Each word of a stripe goes into its own sum keyed, and into its neighbour's plain. */
+@SuppressWarnings("ClassInitializationDeadlock") // the lambda that names the subclass runs after both are initialized
+public class Stripes {
+    static final int SUMS = 8;
+    static final int STRIPE = SUMS * Long.BYTES;
+
+    public static final Twins<Stripes> TWINS = new Twins<>(
+            "XXH3 stripes",
+            new Stripes(),
+            () -> new VectorStripes(),
+            (kernel, random, spare, count) -> kernel.add(random, 0, count, new long[count + SUMS], 0, new long[SUMS]),
+            Need.LONG_SHUFFLES,
+            Need.LONG_MULTIPLY);
+
+    Stripes() {}
+
+    /** Adds stripes to {@code sums}. The keys of each stripe begin one further on than those of the one before. */
+    void add(MemorySegment data, long start, int stripes, long[] keys, int firstKey, long[] sums) {
+        data = Segments.pin(data);
+        for (int i = 0; i < SUMS; i += 2) {
+            long even = sums[i];
+            long odd = sums[i + 1];
+            for (int stripe = 0; stripe < stripes; stripe++) {
+                long at = start + 8L * i + (long) stripe * STRIPE;
+                long a = data.get(LONG, at);
+                long b = data.get(LONG, at + 8);
+                even += b + productOfHalves(a ^ keys[firstKey + i + stripe]);
+                odd += a + productOfHalves(b ^ keys[firstKey + i + stripe + 1]);
+            }
+            sums[i] = even;
+            sums[i + 1] = odd;
+        }
+    }
+
+    private static long productOfHalves(long word) {
+        return (word & 0xFFFFFFFFL) * (word >>> 32);
+    }
+}

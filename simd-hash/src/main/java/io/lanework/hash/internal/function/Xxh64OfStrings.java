@@ -1,0 +1,70 @@
+package io.lanework.hash.internal.function;
+
+import static io.lanework.kernels.internal.Segments.LONG;
+
+import io.lanework.hash.internal.input.ByteRows;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/** The scalar {@link BytesKernel} of {@link Xxh64}. */
+@SuppressWarnings("ClassInitializationDeadlock") // the lambda that names the subclass runs after both are initialized
+class Xxh64OfStrings implements BytesKernel {
+    static final int STRIPE = 32;
+
+    static final Twins<BytesKernel> TWINS = new Twins<>(
+            "XXH64 of strings", new Xxh64OfStrings(), () -> new VectorXxh64OfStrings(), BytesKernel::drill, Need.LONG_SHUFFLES, Need.LONG_MULTIPLY);
+
+    @Override
+    public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
+        addStripes(rows, from, to, hashes, at);
+        MemorySegment data = Segments.pin(rows.data());
+        hashes = Segments.pin(hashes);
+        long[] offsets = rows.offsets();
+        long base = rows.base();
+        for (int i = from; i < to; i++) {
+            long start = base + offsets[i];
+            int length = (int) (offsets[i + 1] - offsets[i]);
+            long hash = hashes.get(LONG, (at + i) * Long.BYTES) + Xxh64.PRIME_5 + length;
+            for (int next = length & -STRIPE; next <= length - 8; next += 8) {
+                hash = Xxh64.addLong(hash, data.get(LONG, start + next));
+            }
+            long tail = ByteRows.tail(data, start + length, length & 7);
+            if ((length & 4) != 0) {
+                hash = Xxh64.addInt(hash, (int) tail);
+                tail >>>= 32;
+            }
+            for (int left = length & 3; left > 0; left--, tail >>>= 8) {
+                hash = Long.rotateLeft(hash ^ (tail & 0xFF) * Xxh64.PRIME_5, 11) * Xxh64.PRIME_1;
+            }
+            hashes.set(LONG, (at + i) * Long.BYTES, Xxh64.avalanche(hash));
+        }
+    }
+
+    /** Absorbs the whole stripes of each long row. It leaves the seed with which a short row's code gives the hash. */
+    static void addStripes(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
+        MemorySegment data = Segments.pin(rows.data());
+        hashes = Segments.pin(hashes);
+        long[] offsets = rows.offsets();
+        long base = rows.base();
+        for (int i = from; i < to; i++) {
+            long next = base + offsets[i];
+            long last = base + offsets[i + 1] - STRIPE;
+            if (next <= last) {
+                long c = hashes.get(LONG, (at + i) * Long.BYTES);
+                long a = c + Xxh64.PRIME_1 + Xxh64.PRIME_2;
+                long b = c + Xxh64.PRIME_2;
+                long d = c - Xxh64.PRIME_1;
+                do {
+                    a = Xxh64.round(a, data.get(LONG, next));
+                    b = Xxh64.round(b, data.get(LONG, next + 8));
+                    c = Xxh64.round(c, data.get(LONG, next + 16));
+                    d = Xxh64.round(d, data.get(LONG, next + 24));
+                    next += STRIPE;
+                } while (next <= last);
+                hashes.set(LONG, (at + i) * Long.BYTES, Xxh64.join(a, b, c, d) - Xxh64.PRIME_5);
+            }
+        }
+    }
+}
