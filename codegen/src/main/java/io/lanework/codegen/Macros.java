@@ -44,11 +44,11 @@ final class Macros {
             "jdk.incubator.vector.VectorShuffle");
 
     /**
-     * Macros parenthesize their arguments; a constant times a lane count cannot overflow; and a scalar kernel names its
+     * Macros parenthesize and cast their arguments; a constant times a lane count cannot overflow; and a scalar kernel names its
      * vector subclass only in a lambda that runs after both are initialized.
      */
     private static final String NO_FAULTS_HERE =
-            "@SuppressWarnings({\"UnnecessaryParentheses\", \"NarrowCalculation\", \"ClassInitializationDeadlock\"})";
+            "@SuppressWarnings({\"UnnecessaryParentheses\", \"NarrowCalculation\", \"ClassInitializationDeadlock\", \"cast\"})";
 
     private final Map<String, List<String>> definitions = new HashMap<>();
     private final Variables variant;

@@ -11,8 +11,8 @@ import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
-import java.lang.foreign.SegmentAllocator;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
@@ -62,7 +62,8 @@ public final class BloomFilter {
     /** {@return an empty filter of {@link #bytesFor} bytes, in memory from {@code allocator}} */
     public static BloomFilter create(long distinctKeys, double falsePositiveRate, SegmentAllocator allocator) {
         // An allocator need not clear its memory.
-        return wrap(allocator.allocate(bytesFor(distinctKeys, falsePositiveRate), BLOCK_BYTES)
+        return wrap(allocator
+                .allocate(bytesFor(distinctKeys, falsePositiveRate), BLOCK_BYTES)
                 .fill((byte) 0));
     }
 

@@ -89,7 +89,9 @@ class HasherTest {
     @EnumSource
     void hashesALongNativeColumnIntoAnyMemory(Memory memory, SplittableRandom random, Sandbox sandbox) {
         Sample sample = Sample.random(ColumnType.LONG, 40_003, random);
-        long[] values = IntStream.range(0, sample.size()).mapToLong(row -> (Long) sample.boxed(row)).toArray();
+        long[] values = IntStream.range(0, sample.size())
+                .mapToLong(row -> (Long) sample.boxed(row))
+                .toArray();
         MemorySegment hashes = sandbox.allocate(memory, 8L * values.length);
         Hashes.xxh3().hash(Column.ofLongs(sandbox.copy(Memory.NATIVE, 8, values)), hashes);
         Function.XXH3.check(List.of(sample), 0, hashes);
@@ -137,7 +139,8 @@ class HasherTest {
     @ParameterizedTest
     @EnumSource
     void hashesStringsRightAndOffTheHeapOnceCompiled(Function function, SplittableRandom random, Sandbox sandbox) {
-        Sample strings = Sample.of(BINARY, 1 << 12, row -> Sample.bytes(random.nextInt(row % 512 < 128 ? 400 : 40), random));
+        Sample strings =
+                Sample.of(BINARY, 1 << 12, row -> Sample.bytes(random.nextInt(row % 512 < 128 ? 400 : 40), random));
         Column column = strings.column(Memory.NATIVE, sandbox, random);
         long seed = random.nextLong();
         Hasher hasher = function.hasher(seed);
@@ -145,7 +148,9 @@ class HasherTest {
         VectorPath.warmUp(
                 strings.size(),
                 rows -> hasher.hash(column.slice(0, rows), hashes),
-                function == Function.XXH3 ? Stripes.TWINS : hasher.recipe().function().strings());
+                function == Function.XXH3
+                        ? Stripes.TWINS
+                        : hasher.recipe().function().strings());
         function.check(List.of(strings), seed, hashes);
     }
 }

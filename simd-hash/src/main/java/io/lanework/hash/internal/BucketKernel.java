@@ -36,7 +36,7 @@ interface BucketKernel {
     /** Reads each home bucket, so that the cache misses overlap. Returns a number only to keep the reads alive. */
     int touch(MemorySegment table, int[] homes, int count);
 
-    /** Writes the value of each key, or a negative number. Returns the bitwise or of what it wrote. */
+    /** Writes the value of each key, or a negative number. Returns the bitwise or of those, and spoils {@code homes}. */
     int find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
 
     /** Adds each absent key with its value, and replaces the value of a present one by the table's. Returns the keys added. */
@@ -61,7 +61,7 @@ interface BucketKernel {
         kernel.insertLatched(table, random, 0, count / 2 + 1, homes, values);
         kernel.number(table, random, 0, count, homes, 0, values);
         for (int repeat = 0; repeat < 4; repeat++) {
-            kernel.find(table, random, 0, homes.length, homes, values);
+            kernel.find(table, random, 0, homes.length, homes.clone(), values);
         }
     }
 }

@@ -5,11 +5,28 @@ import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A map from int or long keys to non-negative ints, by linear probing over buckets of one cache line. This object is one
- * worker's handle on the table's memory, which others may share. It works a batch at a time: hash all keys, fetch all
- * buckets, then compare.
+ * The {@link Table} that probes linearly over buckets of one cache line. For each batch it hashes all keys, fetches all
+ * buckets, and then compares.
  */
-public final class LinearTable {
+public final class LinearTable implements Table {
+    /** This scheme. */
+    public record Probing(int keyWidth) implements Scheme {
+        @Override
+        public long bytesFor(long keys) {
+            return LinearTable.bytesFor(keys, keyWidth);
+        }
+
+        @Override
+        public Table newHandle(Operation operation) {
+            return new LinearTable(keyWidth, Segments.BATCH, operation);
+        }
+
+        @Override
+        public String toString() {
+            return "linear probing";
+        }
+    }
+
     /** Differs from the seed that joins partition by, so that a partition's keys spread over its whole table. */
     private static final long SEED = 0x2545F4914F6CDD1DL;
 
@@ -24,13 +41,13 @@ public final class LinearTable {
 
     public LinearTable(int keyWidth, long largestBatch, Operation operation) {
         this.keyWidth = keyWidth;
-        cacheBytes = operation.caches().level2() * Long.getLong("touch", 1);
+        cacheBytes = operation.caches().level2();
         homes = new int[Segments.batch(0, largestBatch)];
     }
 
     /** The memory for {@code keys} keys. Buckets are then 40% full, and about one key in a hundred overflows. */
     public static long bytesFor(long keys, int keyWidth) {
-        return (keys * Long.getLong("load", 250) / 100 / BucketKernel.slots(keyWidth) + 1) * BucketKernel.BYTES;
+        return (keys * 5 / 2 / BucketKernel.slots(keyWidth) + 1) * BucketKernel.BYTES;
     }
 
     /** Empties a table, or the part of it from one bucket to another. */
@@ -38,13 +55,13 @@ public final class LinearTable {
         memory.fill((byte) -1);
     }
 
-    /** Points this handle at a table of {@link #bytesFor} bytes. */
+    @Override
     public void use(MemorySegment table) {
         memory = table;
         buckets = (int) (table.byteSize() / BucketKernel.BYTES);
     }
 
-    /** Adds each absent key with its value, and gives a present key's value back in its place. Returns the keys added. */
+    @Override
     public int insert(MemorySegment keys, long first, int count, int[] values) {
         return locate(keys, first, count).insert(memory, keys, first, count, homes, values);
     }
@@ -54,12 +71,12 @@ public final class LinearTable {
         return locate(keys, first, count).number(memory, keys, first, count, homes, next, values);
     }
 
-    /** As {@link #insert}, while other threads insert through handles of their own. */
+    @Override
     public int insertShared(MemorySegment keys, long first, int count, int[] values) {
         return locate(keys, first, count).insertLatched(memory, keys, first, count, homes, values);
     }
 
-    /** Writes each key's value, or a negative number if it is absent. Returns whether all are present. */
+    @Override
     public boolean find(MemorySegment keys, long first, int count, int[] values) {
         return locate(keys, first, count).find(memory, keys, first, count, homes, values) >= 0;
     }

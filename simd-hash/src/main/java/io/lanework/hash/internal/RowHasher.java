@@ -55,7 +55,9 @@ public final class RowHasher {
 
     /** Whether {@link #hash} takes any number of rows at once, because it reads them where they lie. */
     boolean isUnbuffered() {
-        return validity == null && values instanceof Fixed(Words words, _) && words.isUnbuffered();
+        return validity == null
+                && values instanceof Fixed fixed
+                && fixed.words().isUnbuffered();
     }
 
     /** Writes the hash of each row under one seed, from index {@code at} on. */

@@ -82,33 +82,60 @@ final class $path$$Type$Buckets implements BucketKernel {
 
     @Override
     public int find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
-        int all = findAtHome(table, keys, first, count, homes, values);
-        if (all >= 0) {
-            return all;
-        }
+        findAtHome(table, keys, first, count, homes, values);
+        int overflowed = listOverflowed(count, homes, values);
         $pin(keys);
-        all = 0;
+        for (int j = 0; j < overflowed; j++) {
+            int i = homes[j];
+            values[i] = findAfter(table, (long) values[i] * BYTES, $get(keys, first + i));
+        }
+        int all = 0;
         for (int i = 0; i < count; i++) {
-            if (values[i] == OVERFLOWED) {
-                values[i] = findAfter(table, (long) homes[i] * BYTES, $get(keys, first + i));
-            }
             all |= values[i];
         }
         return all;
     }
 
-    private static int findAtHome(
+    private static void findAtHome(
             MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
         $pin(table, keys);
-        int all = 0;
         for (int i = 0; i < count; i++) {
             long bucket = (long) homes[i] * BYTES;
             $type$ key = $get(keys, first + i);
-            int value = table.get(Segments.INT, bucket + VALUES + 4L * $slotOf(table, bucket, key));
-            values[i] = value;
-            all |= value;
+            values[i] = table.get(Segments.INT, bucket + VALUES + 4L * $slotOf(table, bucket, key));
         }
-        return all;
+    }
+
+    /**
+     * Lists the keys that must look further at the front of {@code homes}, and leaves the home of each as its value. With
+     * no unpredictable branch between them, their cache misses then overlap.
+     */
+    private static int listOverflowed(int count, int[] homes, int[] values) {
+        int listed = 0;
+        int from = 0;
+        // #if path=Vector
+        for (; from + Long.SIZE <= count; from += Long.SIZE) {
+            long bits = 0;
+            for (int lane = 0; lane < Long.SIZE; lane += Species.INTS.length()) {
+                bits |= $exact(IntVector, Species.INTS, IntVector.fromArray(Species.INTS, values, from + lane))
+                                .eq(OVERFLOWED)
+                                .toLong()
+                        << lane;
+            }
+            for (; bits != 0; bits &= bits - 1) {
+                int i = from + Long.numberOfTrailingZeros(bits);
+                values[i] = homes[i];
+                homes[listed++] = i;
+            }
+        }
+        // #end
+        for (int i = from; i < count; i++) {
+            if (values[i] == OVERFLOWED) {
+                values[i] = homes[i];
+                homes[listed++] = i;
+            }
+        }
+        return listed;
     }
 
     private static int findAfter(MemorySegment table, long bucket, $type$ key) {

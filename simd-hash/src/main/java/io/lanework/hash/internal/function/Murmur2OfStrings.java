@@ -13,7 +13,11 @@ import java.lang.foreign.MemorySegment;
 @SuppressWarnings("ClassInitializationDeadlock") // the lambda that names the subclass runs after both are initialized
 class Murmur2OfStrings implements BytesKernel {
     static final Twins<BytesKernel> TWINS = new Twins<>(
-            "Murmur2 of strings", new Murmur2OfStrings(), () -> new VectorMurmur2OfStrings(), BytesKernel::drill, Need.INT_SHUFFLES);
+            "Murmur2 of strings",
+            new Murmur2OfStrings(),
+            () -> new VectorMurmur2OfStrings(),
+            BytesKernel::drill,
+            Need.INT_SHUFFLES);
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {

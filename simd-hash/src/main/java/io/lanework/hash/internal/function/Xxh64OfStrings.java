@@ -14,7 +14,12 @@ class Xxh64OfStrings implements BytesKernel {
     static final int STRIPE = 32;
 
     static final Twins<BytesKernel> TWINS = new Twins<>(
-            "XXH64 of strings", new Xxh64OfStrings(), () -> new VectorXxh64OfStrings(), BytesKernel::drill, Need.LONG_SHUFFLES, Need.LONG_MULTIPLY);
+            "XXH64 of strings",
+            new Xxh64OfStrings(),
+            () -> new VectorXxh64OfStrings(),
+            BytesKernel::drill,
+            Need.LONG_SHUFFLES,
+            Need.LONG_MULTIPLY);
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {

@@ -21,7 +21,10 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
 
         // #if function=Murmur3
         $define(start, length, () -> {});
-        $define(scramble, word, word.mul(Murmur3.FACTOR_1).lanewise(VectorOperators.ROL, 15).mul(Murmur3.FACTOR_2));
+        $define(
+                scramble,
+                word,
+                word.mul(Murmur3.FACTOR_1).lanewise(VectorOperators.ROL, 15).mul(Murmur3.FACTOR_2));
         $define(add, word, () -> {
             hash = hash.lanewise(XOR, $scramble(word)).lanewise(VectorOperators.ROL, 13);
             hash = hash.lanewise(VectorOperators.LSHL, 2).add(hash).add(Murmur3.OFFSET);
@@ -200,14 +203,17 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
             IntVector hash = $load(hashes, at + i);
             IntVector length = $lengthsOf(i);
             IntVector left = length.and(3);
-            IntVector tail = $halvesOf(EVEN, i).blend($halvesOf(ODD, i), length.and(4).eq(4));
-            tail = tail.and($broadcast(1).lanewise(VectorOperators.LSHL, left.mul(8)).sub(1));
+            IntVector tail =
+                    $halvesOf(EVEN, i).blend($halvesOf(ODD, i), length.and(4).eq(4));
+            tail = tail.and(
+                    $broadcast(1).lanewise(VectorOperators.LSHL, left.mul(8)).sub(1));
             // #if function=Murmur3
             if (rule == Tail.STANDARD) {
                 hash = hash.lanewise(XOR, $scramble(tail));
             } else {
                 for (int next = 0; next < 3; next++) {
-                    IntVector signed = tail.lanewise(VectorOperators.LSHL, 24 - 8 * next).lanewise(VectorOperators.ASHR, 24);
+                    IntVector signed =
+                            tail.lanewise(VectorOperators.LSHL, 24 - 8 * next).lanewise(VectorOperators.ASHR, 24);
                     $addWhere(left.compare(VectorOperators.GT, next), signed);
                 }
             }

@@ -14,7 +14,9 @@ final class VectorStripes extends Stripes {
             for (int stripe = 0; stripe < stripes; stripe++) {
                 long at = start + 8L * i + (long) stripe * STRIPE;
                 LongVector words = $exact(
-                        LongVector, Species.LONGS, LongVector.fromMemorySegment(Species.LONGS, data, at, Segments.ORDER));
+                        LongVector,
+                        Species.LONGS,
+                        LongVector.fromMemorySegment(Species.LONGS, data, at, Segments.ORDER));
                 LongVector keyed = words.lanewise(VectorOperators.XOR, $load(keys, firstKey + i + stripe));
                 LongVector product = keyed.and(0xFFFFFFFFL).mul(keyed.lanewise(VectorOperators.LSHR, 32));
                 sum = sum.add(words.rearrange(NEIGHBOURS).add(product));

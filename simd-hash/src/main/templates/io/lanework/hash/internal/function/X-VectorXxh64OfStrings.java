@@ -38,7 +38,8 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
     private static void addLengths(long[] offsets, int from, int count, MemorySegment hashes, long at) {
         hashes = Segments.pin(hashes);
         for (int i = 0; i < count; i += LANES) {
-            $storeLong(hashes, at + i, $loadLong(hashes, at + i).add(Xxh64.PRIME_5).add($lengthsOf(from + i)));
+            $storeLong(
+                    hashes, at + i, $loadLong(hashes, at + i).add(Xxh64.PRIME_5).add($lengthsOf(from + i)));
         }
     }
 
@@ -47,9 +48,16 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
         hashes = Segments.pin(hashes);
         for (int i = 0; i < count; i += LANES) {
             LongVector before = $loadLong(hashes, at + i);
-            LongVector round = $load(words, i).mul(Xxh64.PRIME_2).lanewise(ROL, 31).mul(Xxh64.PRIME_1);
-            LongVector hash = before.lanewise(XOR, round).lanewise(ROL, 27).mul(Xxh64.PRIME_1).add(Xxh64.PRIME_4);
-            $storeLong(hashes, at + i, hash.blend(before, $lengthsOf(from + i).and(STRIPE - 1).lt(end)));
+            LongVector round =
+                    $load(words, i).mul(Xxh64.PRIME_2).lanewise(ROL, 31).mul(Xxh64.PRIME_1);
+            LongVector hash = before.lanewise(XOR, round)
+                    .lanewise(ROL, 27)
+                    .mul(Xxh64.PRIME_1)
+                    .add(Xxh64.PRIME_4);
+            $storeLong(
+                    hashes,
+                    at + i,
+                    hash.blend(before, $lengthsOf(from + i).and(STRIPE - 1).lt(end)));
         }
     }
 
@@ -60,11 +68,16 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
             LongVector tail = $load(tails, i);
             LongVector hash = $loadLong(hashes, at + i);
             LongVector added = hash.lanewise(XOR, tail.and(0xFFFFFFFFL).mul(Xxh64.PRIME_1));
-            hash = hash.blend(added.lanewise(ROL, 23).mul(Xxh64.PRIME_2).add(Xxh64.PRIME_3), length.and(4).eq(4));
+            hash = hash.blend(
+                    added.lanewise(ROL, 23).mul(Xxh64.PRIME_2).add(Xxh64.PRIME_3),
+                    length.and(4).eq(4));
             tail = tail.blend(tail.lanewise(LSHR, 32), length.and(4).eq(4));
             for (int next = 0; next < 3; next++) {
-                added = hash.lanewise(XOR, tail.lanewise(LSHR, 8 * next).and(0xFF).mul(Xxh64.PRIME_5));
-                hash = hash.blend(added.lanewise(ROL, 11).mul(Xxh64.PRIME_1), length.and(3).compare(VectorOperators.GT, next));
+                added = hash.lanewise(
+                        XOR, tail.lanewise(LSHR, 8 * next).and(0xFF).mul(Xxh64.PRIME_5));
+                hash = hash.blend(
+                        added.lanewise(ROL, 11).mul(Xxh64.PRIME_1),
+                        length.and(3).compare(VectorOperators.GT, next));
             }
             hash = $xorShift(33).mul(Xxh64.PRIME_2);
             hash = $xorShift(29).mul(Xxh64.PRIME_3);

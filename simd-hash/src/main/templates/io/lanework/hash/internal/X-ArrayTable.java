@@ -1,0 +1,75 @@
+// #variants type=int,long
+package io.lanework.hash.internal;
+
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/** A handle on a {@link DenseArray} of $type$ keys. It has no vector twin, since all it does is gather and scatter. */
+final class $Type$ArrayTable implements Table {
+    private static final int EMPTY = -1;
+    private static final VarHandle SLOT =
+            ValueLayout.JAVA_INT.withOrder(Segments.ORDER).varHandle();
+
+    private final long least;
+    private final long slots;
+    private MemorySegment memory = MemorySegment.NULL;
+
+    $Type$ArrayTable(long least, long slots) {
+        this.least = least;
+        this.slots = slots;
+    }
+
+    @Override
+    public void use(MemorySegment table) {
+        memory = table;
+    }
+
+    @Override
+    public int insert(MemorySegment keys, long first, int count, int[] values) {
+        MemorySegment table = memory;
+        $pin(table, keys);
+        int added = 0;
+        for (int i = 0; i < count; i++) {
+            long slot = $get(keys, first + i) - least;
+            int present = $getInt(table, slot);
+            values[i] = present & ~(present >> 31) | values[i] & present >> 31;
+            $setInt(table, slot, values[i]);
+            added += present >>> 31;
+        }
+        return added;
+    }
+
+    @Override
+    public int insertShared(MemorySegment keys, long first, int count, int[] values) {
+        MemorySegment table = memory;
+        $pin(table, keys);
+        int added = 0;
+        for (int i = 0; i < count; i++) {
+            long slot = $get(keys, first + i) - least;
+            int present = $getInt(table, slot);
+            if (present == EMPTY) {
+                present = (int) SLOT.compareAndExchange(table, slot * Integer.BYTES, EMPTY, values[i]);
+            }
+            values[i] = present == EMPTY ? values[i] : present;
+            added += present >>> 31;
+        }
+        return added;
+    }
+
+    @Override
+    public boolean find(MemorySegment keys, long first, int count, int[] values) {
+        MemorySegment table = memory;
+        $pin(table, keys);
+        long base = least;
+        long beyond = slots;
+        int all = 0;
+        for (int i = 0; i < count; i++) {
+            long slot = $get(keys, first + i) - base;
+            long outside = (slot | beyond - slot) >> 63;
+            int value = $getInt(table, slot & ~outside | beyond & outside);
+            values[i] = value;
+            all |= value;
+        }
+        return all >= 0;
+    }
+}
