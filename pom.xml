@@ -28,6 +28,7 @@
     <hash4j.version>0.31.0</hash4j.version>
     <parquet.version>1.18.2</parquet.version>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <tpch.version>1.4</tpch.version>
     <errorprone.paths/>
     <errorprone>-Xplugin:ErrorProne -Xep:OperatorPrecedence:OFF -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>
     <test.groups>!long</test.groups>

@@ -28,5 +28,17 @@
       <groupId>io.lanework</groupId>
       <artifactId>lanework-simd-hash</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>${tpch.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -4,7 +4,12 @@ module io.lanework.joins {
     requires transitive io.lanework.radix;
     requires io.lanework.sort;
     requires io.lanework.hash;
+    requires jdk.management;
+    requires static jdk.incubator.vector;
     requires static org.jspecify;
 
     exports io.lanework.joins;
+
+    provides io.lanework.kernels.internal.simd.KernelCatalog with
+            io.lanework.joins.internal.JoinCatalog;
 }

@@ -2,7 +2,7 @@ package io.lanework.joins;
 
 /** How a join finds equal keys. All algorithms give the same rows, and more may be added. */
 public enum JoinAlgorithm {
-    /** The planner chooses, and {@code explain()} says what and why. Its choices may change between releases. */
+    /** The planner chooses, and {@link Join#explain} says what and why. Its choices may change between releases. */
     AUTO,
     /** All workers build one hash table, then probe it. Best while that table fits in the caches. */
     NO_PARTITION_HASH,

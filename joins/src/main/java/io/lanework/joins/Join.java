@@ -1,0 +1,148 @@
+package io.lanework.joins;
+
+import io.lanework.joins.internal.Counting;
+import io.lanework.joins.internal.Execution;
+import io.lanework.joins.internal.flow.Shape;
+import io.lanework.joins.internal.flow.Tally;
+import io.lanework.joins.internal.sink.Collected;
+import io.lanework.joins.internal.spec.Spec;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.MemoryLimitException;
+import io.lanework.kernels.Workspace;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * An immutable description of an equi-join, which returns row ids. Each method that changes it returns a new one, and
+ * any thread may run one any number of times. A join never changes its input.
+ *
+ * {@snippet :
+ * Join join = Join.on(itemOrderKeys, orderKeys).kind(JoinKind.LEFT);
+ * try (JoinResult result = join.run()) {
+ *     use(result.leftRows(), result.rightRows());
+ * }
+ * }
+ *
+ * <p>All columns of one side must have the same number of rows. Row ids count from the start of those columns.
+ */
+public final class Join {
+    private final Spec spec;
+    private final Workspace workspace;
+
+    private Join(Spec spec, Workspace workspace) {
+        this.spec = spec;
+        this.workspace = workspace;
+    }
+
+    /**
+     * {@return an inner join on the calling thread, in which nulls match nothing}
+     *
+     * @throws IllegalArgumentException unless both columns have the same type, or one is int and the other long
+     */
+    public static Join on(Column left, Column right) {
+        return on(JoinKey.of(left, right));
+    }
+
+    /** {@return an inner join on the calling thread, on a key with options of its own} */
+    public static Join on(JoinKey key) {
+        return new Join(Spec.on(key.key), Workspace.temporary());
+    }
+
+    /** {@return this join, with a further pair of columns that must be equal} */
+    public Join and(Column left, Column right) {
+        return and(JoinKey.of(left, right));
+    }
+
+    /** {@return this join, with a further key that has options of its own} */
+    public Join and(JoinKey key) {
+        return with(spec.and(key.key));
+    }
+
+    /** {@return this join, with a comparison that partners must pass} See {@link Residual#compare}. */
+    public Join where(Column left, Comparison comparison, Column right) {
+        return where(Residual.compare(left, comparison, right));
+    }
+
+    /** {@return this join, with a further condition that partners must meet} */
+    public Join where(Residual residual) {
+        return with(spec.and(residual.condition));
+    }
+
+    /** {@return this join, returning the rows of the given kind} The default is {@link JoinKind#INNER}. */
+    public Join kind(JoinKind kind) {
+        return with(spec.withKind(Objects.requireNonNull(kind, "kind")));
+    }
+
+    /** {@return this join, run by the given algorithm} The default is {@link JoinAlgorithm#AUTO}. */
+    public Join algorithm(JoinAlgorithm algorithm) {
+        return with(spec.withAlgorithm(Objects.requireNonNull(algorithm, "algorithm")));
+    }
+
+    /** {@return this join, with the given tuning in place of any earlier one} */
+    public Join tuning(JoinTuning tuning) {
+        return with(spec.withTuning(tuning.tuning));
+    }
+
+    /** {@return this join, returning its rows in the given order} The default is {@link JoinOrder#ANY}. */
+    public Join order(JoinOrder order) {
+        return with(spec.withOrder(Objects.requireNonNull(order, "order")));
+    }
+
+    /**
+     * {@return this join, told that the keys of one side already ascend, so that a merge join need not sort them} Nulls may
+     * lie anywhere. The claim is checked: a wrong one costs time, but no rows. Keys that are matched by their hash, such as
+     * strings, gain nothing.
+     */
+    public Join sorted(JoinSide side) {
+        return with(spec.withSorted(Objects.requireNonNull(side, "side")));
+    }
+
+    /** {@return this join, with the threads and the scratch memory of {@code workspace}} */
+    public Join using(Workspace workspace) {
+        return new Join(spec, Objects.requireNonNull(workspace, "workspace"));
+    }
+
+    /** {@return the plan and its reasons, as text whose form may change} This reads the keys, but joins nothing. */
+    public String explain() {
+        return Execution.explain(spec, workspace);
+    }
+
+    /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */
+    public long count() {
+        return Counting.count(spec, workspace);
+    }
+
+    /**
+     * Runs the join and collects its rows. They pass through scratch memory on the way to the result's own.
+     *
+     * @return a result that the caller must close
+     * @throws MemoryLimitException if the rows do not fit under the workspace's limit, or in a third of the machine's
+     *     memory; {@link #forEachBatch} needs no room for them
+     */
+    public JoinResult run() {
+        Tally tally = new Tally();
+        Collected rows = Execution.collect(spec, workspace, tally);
+        return new JoinResult(rows, Shape.of(spec.kind()), new JoinStatistics(tally));
+    }
+
+    /**
+     * Runs the join and hands its rows to {@code consumer} as they are found. Unless an {@linkplain #order order} is set,
+     * several workers may call it at once. An exception from it stops all workers and reaches the caller.
+     *
+     * @return what the join did, and how long it took
+     */
+    public JoinStatistics forEachBatch(Consumer<? super JoinBatch> consumer) {
+        Tally tally = new Tally();
+        Execution.stream(spec, workspace, Objects.requireNonNull(consumer, "consumer"), tally);
+        return new JoinStatistics(tally);
+    }
+
+    private Join with(Spec changed) {
+        return new Join(changed, workspace);
+    }
+
+    @Override
+    public String toString() {
+        return spec.toString();
+    }
+}

@@ -1,0 +1,106 @@
+package io.lanework.joins;
+
+import io.lanework.joins.internal.flow.Shape;
+import io.lanework.joins.internal.sink.Collected;
+import io.lanework.kernels.internal.Segments;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All rows of a join, in native memory that this result owns. Any thread may read it, and it outlives the workspace. It
+ * must be closed; from then on its methods and segments throw {@link IllegalStateException}.
+ *
+ * <p>The methods that take an index throw {@link IndexOutOfBoundsException} unless it is below {@link #size}.
+ */
+public final class JoinResult implements AutoCloseable {
+    private static final int ROWS_SHOWN = 10;
+
+    private final Collected rows;
+    private final Shape shape;
+    private final JoinStatistics statistics;
+
+    JoinResult(Collected rows, Shape shape, JoinStatistics statistics) {
+        this.rows = rows;
+        this.shape = shape;
+        this.statistics = statistics;
+    }
+
+    /** {@return the number of rows} */
+    public long size() {
+        return open().size();
+    }
+
+    /** {@return {@link #size} int row ids, -1 where a row has no left partner; empty if the kind returns only right rows} */
+    public MemorySegment leftRows() {
+        return open().left();
+    }
+
+    /** {@return {@link #size} int row ids, -1 where a row has no right partner; empty if the kind returns only left rows} */
+    public MemorySegment rightRows() {
+        return open().right()
+                .asSlice(0, shape == Shape.MARKED ? 0 : rows.right().byteSize());
+    }
+
+    /** {@return {@link #size} ints, 1 for true, 0 for false and -1 for null; empty unless the kind is {@code MARK}} */
+    public MemorySegment marks() {
+        return open().right().asSlice(0, shape == Shape.MARKED ? rows.right().byteSize() : 0);
+    }
+
+    /** {@return the left row id of row {@code index}, or -1 if it has none} */
+    public int leftRow(long index) {
+        Objects.checkIndex(index, size());
+        return shape.has(JoinSide.LEFT) ? rows.left().getAtIndex(Segments.INT, index) : -1;
+    }
+
+    /** {@return the right row id of row {@code index}, or -1 if it has none} */
+    public int rightRow(long index) {
+        Objects.checkIndex(index, size());
+        return shape.has(JoinSide.RIGHT) ? rows.right().getAtIndex(Segments.INT, index) : -1;
+    }
+
+    /**
+     * {@return the mark of row {@code index}: true, false or null}
+     *
+     * @throws IllegalStateException unless the kind is {@link JoinKind#MARK}
+     */
+    public @Nullable Boolean mark(long index) {
+        Objects.checkIndex(index, size());
+        shape.checkMarked();
+        return Shape.toMark(rows.right().getAtIndex(Segments.INT, index));
+    }
+
+    /** {@return what the join did, and how long it took} It stays readable after closing. */
+    public JoinStatistics statistics() {
+        return statistics;
+    }
+
+    /** Frees the memory. Closing again does nothing. */
+    @Override
+    public synchronized void close() {
+        if (rows.isAlive()) {
+            rows.block().free();
+        }
+    }
+
+    private Collected open() {
+        if (!rows.isAlive()) {
+            throw new IllegalStateException("the join result is closed; read it before closing it");
+        }
+        return rows;
+    }
+
+    @Override
+    public String toString() {
+        if (!rows.isAlive()) {
+            return "closed join result";
+        }
+        StringJoiner text = new StringJoiner(", ", size() + " rows [", "]");
+        for (int i = 0; i < Math.min(size(), ROWS_SHOWN); i++) {
+            text.add(shape.show(
+                    leftRow(i), shape == Shape.LEFT_ROWS ? -1 : rows.right().getAtIndex(Segments.INT, i)));
+        }
+        return (size() > ROWS_SHOWN ? text.add("...") : text).toString();
+    }
+}

@@ -1,0 +1,98 @@
+package io.lanework.joins;
+
+import io.lanework.joins.internal.spec.Tuning;
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.radix.Scatter;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * Immutable choices that change a join's speed, but never its rows. What is not set is left to the planner. A choice that
+ * the algorithm cannot honour is refused when the join is planned.
+ */
+public final class JoinTuning {
+    /** How several keys and residuals are shared between matching and filtering. More ways may be added. */
+    public enum PredicateOrder {
+        /** The planner weighs the next two. */
+        AUTO,
+        /** Match on all keys at once, and apply the residuals in ascending selectivity. */
+        KEYS_TOGETHER,
+        /** Match on the most selective key, and apply everything else in ascending selectivity. */
+        BY_SELECTIVITY,
+        /** Match on the first key, then apply the other keys and the residuals in the order that they were named. */
+        AS_WRITTEN
+    }
+
+    /** Whether to take a step that pays only on some input. */
+    public enum Switch {
+        /** A look at the input decides. */
+        AUTO,
+        /** The step is taken wherever it cannot change the rows. */
+        ON,
+        /** The step is never taken. */
+        OFF
+    }
+
+    private static final JoinTuning DEFAULTS = new JoinTuning(new Tuning());
+
+    final Tuning tuning;
+
+    private JoinTuning(Tuning tuning) {
+        this.tuning = tuning;
+    }
+
+    /** {@return the tuning that leaves every choice to the planner} */
+    public static JoinTuning defaults() {
+        return DEFAULTS;
+    }
+
+    /** {@return this tuning, with the side that goes into the hash tables, or that a merge join looks rows up in} */
+    public JoinTuning buildSide(JoinSide side) {
+        return with(copy -> copy.buildSide = Objects.requireNonNull(side, "side"));
+    }
+
+    /** {@return this tuning, with the way that a partitioning join moves its rows} */
+    public JoinTuning scatter(Scatter scatter) {
+        return with(copy -> copy.scatter = Objects.requireNonNull(scatter, "scatter"));
+    }
+
+    /** {@return this tuning, with 2<sup>bits</sup> partitions for the radix join; from 1 to 24} */
+    public JoinTuning radixBits(int bits) {
+        return with(copy -> copy.radixBits = (int) Arguments.inRange("radixBits", bits, 1, Tuning.MOST_BITS));
+    }
+
+    /** {@return this tuning, with the passes that the radix join shares its bits among; from 1 to 4} */
+    public JoinTuning passes(int passes) {
+        return with(copy -> copy.passes = (int) Arguments.inRange("passes", passes, 1, 4));
+    }
+
+    /** {@return this tuning, with the given use of several keys and residuals} */
+    public JoinTuning predicateOrder(PredicateOrder order) {
+        return with(copy -> copy.predicateOrder = Objects.requireNonNull(order, "order"));
+    }
+
+    /**
+     * {@return this tuning, with whether a one-sided join drops duplicate build keys as they arrive} Under {@code AUTO} it
+     * gives that up if under 20% of the first rows are duplicates.
+     */
+    public JoinTuning dropDuplicates(Switch choice) {
+        return with(copy -> copy.dropDuplicates = Objects.requireNonNull(choice, "choice"));
+    }
+
+    /** {@return this tuning, with the most rows in a {@link JoinBatch}; from 1 to 1,024, the default} */
+    public JoinTuning batchSize(int rows) {
+        return with(copy -> copy.batchSize = (int) Arguments.inRange("batchSize", rows, 1, Segments.BATCH));
+    }
+
+    private JoinTuning with(Consumer<Tuning> change) {
+        Tuning copy = tuning.copy();
+        change.accept(copy);
+        return new JoinTuning(copy);
+    }
+
+    @Override
+    public String toString() {
+        return tuning.toString();
+    }
+}

@@ -1,0 +1,76 @@
+package io.lanework.joins;
+
+import io.lanework.joins.internal.spec.Columns;
+import io.lanework.joins.internal.spec.Condition;
+import io.lanework.kernels.Column;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+
+/**
+ * An immutable description of a further condition that two rows must meet to be partners. It belongs to SQL's {@code ON}
+ * clause: in an outer join, a row whose candidates all fail it comes out beside -1.
+ */
+public final class Residual {
+    /** The caller's own test of pairs of rows. */
+    @FunctionalInterface
+    public interface Predicate {
+        /**
+         * Decides a batch of pairs whose keys are equal. Several workers may call at once. A one-sided kind skips pairs
+         * whose outcome cannot matter, and a null-aware kind also offers pairs whose keys meet a null. An exception stops
+         * the join and reaches its caller.
+         *
+         * @param keep false on entry; set element {@code i} if pair {@code i} passes
+         */
+        void test(JoinBatch candidates, boolean[] keep);
+    }
+
+    final Condition condition;
+    private final Function<OptionalDouble, Condition> withEstimate;
+
+    private Residual(Function<OptionalDouble, Condition> withEstimate, OptionalDouble estimate) {
+        this.withEstimate = withEstimate;
+        condition = withEstimate.apply(estimate);
+    }
+
+    /**
+     * {@return a comparison of a left and a right column} A null on either side fails it. Integers compare as signed and
+     * byte strings by unsigned bytes. The two zeros are equal, as are all NaNs, which are greater than any other float.
+     *
+     * @throws IllegalArgumentException unless both columns have the same type, or one is int and the other long
+     */
+    public static Residual compare(Column left, Comparison comparison, Column right) {
+        Columns columns = Columns.of(left, right);
+        Objects.requireNonNull(comparison, "comparison");
+        return new Residual(estimate -> new Condition.Compared(columns, comparison, estimate), OptionalDouble.empty());
+    }
+
+    /** {@return the caller's own condition, which {@link Join#explain} shows under {@code name}} */
+    public static Residual of(String name, Predicate predicate) {
+        Objects.requireNonNull(name, "name");
+        Objects.requireNonNull(predicate, "predicate");
+        return new Residual(estimate -> new Condition.Custom(name, predicate, estimate), OptionalDouble.empty());
+    }
+
+    /**
+     * {@return this residual, with an estimate by which the planner orders it among the others} Without one, a comparison
+     * is sampled, and the caller's own predicate is taken to pass half of its pairs.
+     *
+     * @param fraction the share of all pairs of a left and a right row that pass, from 0 to 1
+     */
+    public Residual selectivity(double fraction) {
+        return new Residual(withEstimate, estimate(fraction));
+    }
+
+    static OptionalDouble estimate(double fraction) {
+        if (!(fraction >= 0 && fraction <= 1)) {
+            throw new IllegalArgumentException("selectivity is " + fraction + ", but must be from 0 to 1");
+        }
+        return OptionalDouble.of(fraction);
+    }
+
+    @Override
+    public String toString() {
+        return condition.toString();
+    }
+}

@@ -1,0 +1,33 @@
+package io.lanework.joins.internal.filter;
+
+import io.lanework.joins.Residual;
+import io.lanework.joins.internal.flow.PairKernel;
+import io.lanework.joins.internal.flow.Pairs;
+import io.lanework.kernels.internal.Segments;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/** Keeps the pairs that the caller's predicate passes. */
+final class PredicateFilter implements Consumer<Pairs> {
+    private final Residual.Predicate predicate;
+    private final boolean[] keep = new boolean[Segments.BATCH];
+    private final long[] bits = PairKernel.newBitmap();
+
+    PredicateFilter(Residual.Predicate predicate) {
+        this.predicate = predicate;
+    }
+
+    @Override
+    public void accept(Pairs pairs) {
+        Arrays.fill(keep, 0, pairs.size, false);
+        predicate.test(pairs, keep);
+        for (int first = 0; first < pairs.size; first += Long.SIZE) {
+            long word = 0;
+            for (int i = 0; i < Long.SIZE; i++) {
+                word |= (keep[first + i] ? 1L : 0L) << i;
+            }
+            bits[first / Long.SIZE] = word;
+        }
+        pairs.keep(bits);
+    }
+}

@@ -1,0 +1,74 @@
+package io.lanework.joins.internal.filter;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/** Compares strings in native memory, for short ones much faster than {@code MemorySegment.mismatch}. This is the scalar twin. */
+@SuppressWarnings("ClassInitializationDeadlock") // the subclass is named only in a lambda that runs later
+public class StringKernel {
+    public static final Twins<StringKernel> TWINS = new Twins<>(
+            "string comparison",
+            new StringKernel(),
+            () -> new VectorStringKernel(),
+            StringKernel::drill,
+            Need.INT_SHUFFLES);
+
+    StringKernel() {}
+
+    /** Replaces each of {@code aStarts} by a number with the sign of the difference of two strings, by unsigned bytes. */
+    void compare(
+            MemorySegment a, long[] aStarts, long[] aEnds, MemorySegment b, long[] bStarts, long[] bEnds, int count) {
+        for (int i = 0; i < count; i++) {
+            aStarts[i] = compareOne(a, aStarts[i], aEnds[i], b, bStarts[i], bEnds[i]);
+        }
+    }
+
+    static long compareOne(MemorySegment a, long aStart, long aEnd, MemorySegment b, long bStart, long bEnd) {
+        a = Segments.pin(a);
+        b = Segments.pin(b);
+        long common = Math.min(aEnd - aStart, bEnd - bStart);
+        long room = Math.min(a.byteSize() - aStart, b.byteSize() - bStart);
+        long i = 0;
+        for (; i < common && i + Long.BYTES <= room; i += Long.BYTES) {
+            long x = a.get(Segments.LONG, aStart + i);
+            long y = b.get(Segments.LONG, bStart + i);
+            if (((x ^ y) & -1L >>> Byte.SIZE * Math.max(0, i + Long.BYTES - common)) != 0) {
+                return Long.compareUnsigned(Long.reverseBytes(x), Long.reverseBytes(y));
+            }
+        }
+        for (; i < common; i++) {
+            int order = Byte.compareUnsigned(a.get(Segments.BYTE, aStart + i), b.get(Segments.BYTE, bStart + i));
+            if (order != 0) {
+                return order;
+            }
+        }
+        return (aEnd - aStart) - (bEnd - bStart);
+    }
+
+    /** Reads the first and last byte of each string, so that the cache misses overlap. The sum only keeps the reads alive. */
+    static long touch(MemorySegment bytes, long[] starts, long[] ends, int count) {
+        bytes = Segments.pin(bytes);
+        long last = bytes.byteSize() - 1;
+        long sum = 0;
+        for (int i = 0; i < count && last >= 0; i++) {
+            sum += bytes.get(Segments.BYTE, Math.min(starts[i], last))
+                    + bytes.get(Segments.BYTE, Math.min(ends[i], last));
+        }
+        return sum;
+    }
+
+    private static void drill(StringKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+        long[] starts = new long[count];
+        long[] ends = new long[count];
+        for (int i = 0; i < count; i++) {
+            ends[i] = random.byteSize() - 17L * i;
+            starts[i] = ends[i] - i % 40;
+        }
+        kernel.compare(random, starts.clone(), ends, spare, starts, ends, count);
+        for (int repeat = 0; repeat < 4; repeat++) {
+            kernel.compare(random, starts.clone(), ends, random, starts, ends, count);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.lanework.joins.internal.flow;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Kernels over the arrays of one batch, which have {@link Pairs#ROOM} elements and may be overwritten past the count. Bit
+ * {@code i} of a bitmap belongs to element {@code i}, and bits past the count mean nothing. This is the scalar twin.
+ */
+@SuppressWarnings("ClassInitializationDeadlock") // the subclass is named only in a lambda that runs later
+public class PairKernel {
+    public static final Twins<PairKernel> TWINS = new Twins<>(
+            "pairs",
+            new PairKernel(),
+            () -> new VectorPairKernel(),
+            PairKernel::drill,
+            Need.COMPRESS,
+            Need.INT_SHUFFLES,
+            Need.LONG_SHUFFLES);
+
+    PairKernel() {}
+
+    public static long[] newBitmap() {
+        return new long[Segments.BATCH / Long.SIZE];
+    }
+
+    /** Sets a bit of {@code less} where the left value is the lesser, and one of {@code equal} where neither is. */
+    public void compare(long[] left, long[] right, int count, long[] less, long[] equal) {
+        for (int first = 0; first < count; first += Long.SIZE) {
+            long lessBits = 0;
+            long equalBits = 0;
+            for (int i = first; i < Math.min(count, first + Long.SIZE); i++) {
+                lessBits |= (left[i] < right[i] ? 1L : 0L) << i;
+                equalBits |= (left[i] == right[i] ? 1L : 0L) << i;
+            }
+            less[first / Long.SIZE] = lessBits;
+            equal[first / Long.SIZE] = equalBits;
+        }
+    }
+
+    /** Moves the pairs whose bit is set to the front, and returns their number. */
+    public int keep(int[] left, int[] right, int count, long[] bits) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            left[kept] = left[i];
+            right[kept] = right[i];
+            kept += (int) (bits[i / Long.SIZE] >>> i) & 1;
+        }
+        return kept;
+    }
+
+    /** Moves the pairs whose value is not negative to the front, and returns their number. */
+    public int keepFound(int[] rows, int[] values, int count) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int value = values[i];
+            rows[kept] = rows[i];
+            values[kept] = value;
+            kept += ~value >>> 31;
+        }
+        return kept;
+    }
+
+    /**
+     * Writes {@code count} pairs of one row with its partners, from index {@code at} on.
+     *
+     * @param partners native ints, of which 16 past the last may be read
+     */
+    public void spread(
+            int row, MemorySegment partners, int first, int count, int[] rowsOut, int[] partnersOut, int at) {
+        partners = Segments.pin(partners);
+        for (int i = 0; i < count; i++) {
+            rowsOut[at + i] = row;
+            partnersOut[at + i] = partners.getAtIndex(Segments.INT, (long) first + i);
+        }
+    }
+
+    private static void drill(PairKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+        long[] values = random.asSlice(0, 4096).toArray(Segments.LONG);
+        int[] left = new int[values.length];
+        int[] right = new int[values.length];
+        long[] bits = newBitmap();
+        for (int repeat = 0; repeat < 4; repeat++) {
+            kernel.compare(values, values, count, newBitmap(), bits);
+            kernel.spread(repeat, random, 0, count, left, right, 0);
+            kernel.keepFound(left, right, count);
+            kernel.keep(left, right, count, values);
+        }
+    }
+}

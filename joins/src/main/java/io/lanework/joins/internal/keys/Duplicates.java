@@ -1,0 +1,109 @@
+package io.lanework.joins.internal.keys;
+
+import io.lanework.hash.internal.LinearTable;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.Compaction;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.internal.Batch;
+import io.lanework.radix.internal.Source;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Drops duplicate words as they arrive, for a join that asks only whether a word is there. It remembers as many as the
+ * cache holds, and then starts afresh; the duplicates that slip through do no harm.
+ */
+public final class Duplicates {
+    /** With fewer duplicates, looking for them costs more than dropping them saves. */
+    public static final double WORTHWHILE = 0.2;
+
+    private final Source.Reader reader;
+    private final int width;
+    private final int capacity;
+    private final MemorySegment memory;
+    private final LinearTable table;
+    private final int[] values;
+    private final long[] isNew = new long[Segments.BATCH / Long.SIZE];
+    private int held;
+    private int seen;
+
+    private Duplicates(Source source, int capacity, Operation operation) {
+        this.capacity = capacity;
+        reader = source.open(operation);
+        width = source.keyWidth();
+        values = new int[Segments.batch(0, source.rows())];
+        memory = operation.allocate(LinearTable.bytesFor(capacity + values.length, width));
+        table = new LinearTable(width, values.length, operation);
+        table.use(memory);
+        LinearTable.clear(memory);
+    }
+
+    /** Returns the share of duplicates among the first rows: at most a sixteenth of all, so that looking stays cheap. */
+    public static double shareInFirstRows(Source source, Operation operation) {
+        int rows = Math.min(source.rows(), Math.max(Segments.BATCH, Math.min(source.rows() / 16, capacity(operation))));
+        Duplicates duplicates = new Duplicates(source, rows, operation);
+        operation.forEachBatch(
+                0, rows, (first, count) -> duplicates.insert(duplicates.reader.keys((int) first, count)));
+        operation.release(duplicates.memory);
+        return 1 - (duplicates.held + 1.0) / (duplicates.seen + 1.0);
+    }
+
+    /** Returns the words with few duplicates left, and with row ids that mean nothing. */
+    public static Source drop(Source source, Operation operation) {
+        int width = source.keyWidth();
+        int workers = operation.workersFor(source.rows());
+        MemorySegment words = operation.allocate((long) source.rows() * width);
+        long[] ends = new long[workers];
+        operation.forEachStretch(source.rows(), workers, (part, from, to) -> {
+            Duplicates duplicates = new Duplicates(source, (int) Math.min(to - from, capacity(operation)), operation);
+            ends[part] = duplicates.keepNew(from, to, words, operation);
+            operation.release(duplicates.memory);
+        });
+        long count = 0;
+        for (int part = 0; part < workers; part++) {
+            long from = Operation.cut(source.rows(), workers, part);
+            Segments.copy(words, from, words, count, ends[part] - from, width);
+            count += ends[part] - from;
+        }
+        return Source.numbered(words.asSlice(0, count * width), width);
+    }
+
+    /** The words whose table takes about twice L2. */
+    private static int capacity(Operation operation) {
+        return (int) (operation.caches().level2() / 16);
+    }
+
+    private long keepNew(long from, long to, MemorySegment out, Operation operation) {
+        long at = from;
+        for (long row = from; row < to; row += Segments.BATCH) {
+            operation.checkCancelled();
+            if (held > capacity) {
+                LinearTable.clear(memory);
+                held = 0;
+            }
+            Batch batch = reader.keys((int) row, Segments.batch(row, to));
+            int firstNumber = seen;
+            if (insert(batch) > 0) {
+                Arrays.fill(isNew, 0);
+                for (int i = 0; i < batch.size; i++) {
+                    isNew[i / Long.SIZE] |= (values[i] == firstNumber + i ? 1L : 0L) << i;
+                }
+                at = Compaction.of(width)
+                        .pick(batch.size)
+                        .keep(batch.keys, batch.firstKey, batch.size, isNew, out, at, to);
+            }
+        }
+        return at;
+    }
+
+    /** Numbers the words as they come. One that keeps its number is new. */
+    private int insert(Batch batch) {
+        for (int i = 0; i < batch.size; i++) {
+            values[i] = seen + i;
+        }
+        seen += batch.size;
+        int added = table.insert(batch.keys, batch.firstKey, batch.size, values);
+        held += added;
+        return added;
+    }
+}

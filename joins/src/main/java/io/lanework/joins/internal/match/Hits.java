@@ -1,0 +1,35 @@
+package io.lanework.joins.internal.match;
+
+import io.lanework.joins.internal.flow.PairKernel;
+import io.lanework.joins.internal.flow.Pairs;
+import io.lanework.kernels.internal.Segments;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A batch of probe rows, and what was found for each. */
+public final class Hits {
+    final int[] rows = new int[Pairs.ROOM];
+
+    /** A build row or, if there are {@link #groups}, a group of them. Negative for a miss. */
+    final int[] values = new int[Pairs.ROOM];
+
+    int size;
+    boolean allFound;
+
+    @Nullable
+    Groups groups;
+
+    Hits() {}
+
+    void setRows(MemorySegment rowIds, long first, int count) {
+        MemorySegment.copy(rowIds, Segments.INT, first * Integer.BYTES, rows, 0, count);
+        size = count;
+    }
+
+    void dropMisses() {
+        if (!allFound) {
+            size = PairKernel.TWINS.pick(size).keepFound(rows, values, size);
+            allFound = true;
+        }
+    }
+}

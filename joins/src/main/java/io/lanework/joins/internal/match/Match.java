@@ -1,0 +1,22 @@
+package io.lanework.joins.internal.match;
+
+import io.lanework.joins.JoinPhase;
+
+/** An algorithm, ready to look up the probe rows in tasks that any worker may take. */
+public interface Match {
+    int tasks();
+
+    /** Returns a prober for one worker. */
+    Prober newProber();
+
+    /** The phase that {@link Prober#begin} belongs to. */
+    JoinPhase preparation();
+
+    /** Looks up the probe rows of one task after another. */
+    interface Prober {
+        void begin(int task);
+
+        /** Looks up the next batch of the task, or returns false if there is none. */
+        boolean next(Hits hits);
+    }
+}

@@ -1,0 +1,128 @@
+package io.lanework.joins.internal.plan;
+
+import io.lanework.joins.JoinAlgorithm;
+import io.lanework.joins.JoinKind;
+import io.lanework.joins.JoinOrder;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.JoinTuning.Switch;
+import io.lanework.joins.internal.flow.Shape;
+import io.lanework.joins.internal.flow.Tally;
+import io.lanework.joins.internal.keys.Duplicates;
+import io.lanework.joins.internal.keys.Word;
+import io.lanework.joins.internal.match.Inputs;
+import io.lanework.joins.internal.match.Match;
+import io.lanework.joins.internal.spec.Spec;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.internal.Source;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** All choices for one run of a join. Making a plan reads the keys, and drops the build duplicates that it decides to. */
+public final class Plan {
+    final Spec spec;
+    final Predicates predicates;
+    final JoinSide buildSide;
+    final Inputs inputs;
+    final Strategy strategy;
+
+    /** The share of duplicates among the first build rows, or NaN if it was not looked at. */
+    final double duplicates;
+
+    final boolean dropsDuplicates;
+
+    /** @param words gives the words of a side, as {@code predicates} has them made */
+    public Plan(Spec spec, Predicates predicates, Function<JoinSide, Source> words, Operation operation) {
+        this.spec = spec;
+        this.predicates = predicates;
+        Source left = words.apply(JoinSide.LEFT);
+        Source right = words.apply(JoinSide.RIGHT);
+        buildSide = chooseBuildSide(spec, left.rows(), right.rows());
+        Source build = buildSide == JoinSide.LEFT ? left : right;
+        Source probe = buildSide == JoinSide.LEFT ? right : left;
+
+        Shape shape = Shape.of(spec.kind());
+        boolean oneRowAWord = shape != Shape.PAIRS && shape.keptSide() != buildSide && predicates.areExact();
+        Switch drop = oneRowAWord ? spec.tuning().dropDuplicates : Switch.OFF;
+        duplicates = drop == Switch.AUTO ? Duplicates.shareInFirstRows(build, operation) : Double.NaN;
+        dropsDuplicates = drop == Switch.ON || duplicates >= Duplicates.WORTHWHILE;
+        inputs = new Inputs(
+                dropsDuplicates ? Duplicates.drop(build, operation) : build,
+                probe,
+                ascends(buildSide),
+                ascends(buildSide.other()),
+                oneRowAWord,
+                mergeYieldsOrder());
+        strategy = Strategy.choose(spec, inputs, mergeYieldsOrder(), probingYieldsOrder(), operation);
+    }
+
+    /**
+     * Builds the smaller side. But a one-sided kind gains shortcuts if its own side probes, and left-row order comes free if
+     * the left side does, so those are built only if they are much the smaller.
+     */
+    private static JoinSide chooseBuildSide(Spec spec, long leftRows, long rightRows) {
+        if (spec.tuning().buildSide != null) {
+            return spec.tuning().buildSide;
+        }
+        Shape shape = Shape.of(spec.kind());
+        if (shape == Shape.RIGHT_ROWS) {
+            return 2 * rightRows < leftRows ? JoinSide.RIGHT : JoinSide.LEFT;
+        }
+        boolean leftShouldProbe = shape != Shape.PAIRS || spec.order() == JoinOrder.LEFT_ROWS;
+        return (leftShouldProbe ? 2 : 1) * leftRows < rightRows ? JoinSide.LEFT : JoinSide.RIGHT;
+    }
+
+    private boolean ascends(JoinSide side) {
+        return spec.sorted().contains(side) && predicates.word().isPacked();
+    }
+
+    private boolean mergeYieldsOrder() {
+        Word word = predicates.word();
+        return spec.kind() == JoinKind.INNER
+                && spec.order() == JoinOrder.KEYS
+                && word.sortsAsKeys()
+                && word.keys().equals(spec.keys());
+    }
+
+    private boolean probingYieldsOrder() {
+        return spec.kind() == JoinKind.INNER && spec.order() == JoinOrder.LEFT_ROWS && buildSide == JoinSide.RIGHT;
+    }
+
+    /** Whether the rows must be sorted to come in the order that the caller wants. */
+    public boolean needsSorting() {
+        return switch (spec.order()) {
+            case ANY -> false;
+            case LEFT_ROWS ->
+                Shape.of(spec.kind()) == Shape.PAIRS
+                        && !(probingYieldsOrder() && algorithm() == JoinAlgorithm.NO_PARTITION_HASH);
+            case KEYS -> !(mergeYieldsOrder() && algorithm() == JoinAlgorithm.M_WAY);
+        };
+    }
+
+    /** Whether each probe row gets at most one partner. */
+    public boolean findsEachRowOnce() {
+        return inputs.oneRowAWord();
+    }
+
+    public JoinAlgorithm algorithm() {
+        return strategy.algorithm();
+    }
+
+    public JoinSide buildSide() {
+        return buildSide;
+    }
+
+    public Predicates predicates() {
+        return predicates;
+    }
+
+    public int workers(Operation operation) {
+        return operation.workersFor(inputs.rows());
+    }
+
+    /** Starts the algorithm, unless a side is empty and there is nothing to match. */
+    public @Nullable Match start(Operation operation, Tally tally) {
+        return inputs.build().rows() == 0 || inputs.probe().rows() == 0
+                ? null
+                : strategy.start(inputs, operation, tally);
+    }
+}

@@ -1,0 +1,21 @@
+package io.lanework.joins.internal.sink;
+
+import io.lanework.joins.internal.flow.Pairs;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+
+/** Where the rows of a join go. */
+public interface Sink {
+    /**
+     * Runs tasks that produce rows. A sink that keeps order has the rows of each call after those of the call before, and
+     * those of each task after the task before.
+     *
+     * @param newWorker given a worker's outlet, returns what runs that worker's tasks. The outlet takes batches, empty
+     *     ones too, and does not keep them.
+     */
+    void drain(int workers, int tasks, Function<Consumer<Pairs>, IntConsumer> newWorker);
+
+    /** The rows so far. */
+    long rows();
+}

@@ -1,0 +1,35 @@
+package io.lanework.joins.internal.spec;
+
+import io.lanework.joins.Comparison;
+import io.lanework.joins.Residual;
+import java.util.OptionalDouble;
+
+/** Something that must hold of two rows for them to be partners: a key or a residual. */
+public sealed interface Condition permits Key, Condition.Compared, Condition.Custom {
+    /** The share of all pairs that pass, if the caller gave it. */
+    OptionalDouble estimate();
+
+    /** A comparison of two columns. */
+    record Compared(Columns columns, Comparison comparison, OptionalDouble estimate) implements Condition {
+        @Override
+        public String toString() {
+            return columns.show(
+                    switch (comparison) {
+                        case EQUAL -> "=";
+                        case NOT_EQUAL -> "<>";
+                        case LESS -> "<";
+                        case LESS_OR_EQUAL -> "<=";
+                        case GREATER -> ">";
+                        case GREATER_OR_EQUAL -> ">=";
+                    });
+        }
+    }
+
+    /** The caller's own code. */
+    record Custom(String name, Residual.Predicate predicate, OptionalDouble estimate) implements Condition {
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package io.lanework.joins.internal.spec;
+
+import io.lanework.joins.FloatEquality;
+import io.lanework.kernels.Column;
+import java.util.OptionalDouble;
+
+/** Two columns that must be equal. */
+public record Key(Columns columns, boolean nullSafe, FloatEquality floats, OptionalDouble estimate)
+        implements Condition {
+    public static Key of(Column left, Column right) {
+        return new Key(Columns.of(left, right), false, FloatEquality.SQL, OptionalDouble.empty());
+    }
+
+    /** Whether a null can find a partner, which takes nulls on both sides. */
+    public boolean matchesNulls() {
+        return nullSafe && columns.left().validity() != null && columns.right().validity() != null;
+    }
+
+    @Override
+    public String toString() {
+        return columns.show(nullSafe ? "<=>" : "=") + (floats == FloatEquality.SQL ? "" : " by " + floats);
+    }
+}

@@ -1,0 +1,70 @@
+package io.lanework.joins;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanework.fixtures.OnEveryPath;
+import io.lanework.joins.internal.keys.Word;
+import io.lanework.joins.internal.spec.Key;
+import io.lanework.joins.internal.spec.Spec;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.internal.Batch;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Different keys that hash to the same word, which random input never has. */
+@OnEveryPath
+class CollisionTest {
+    private static final int COPIES = 40;
+
+    private static long[] words(Column first, Column second) {
+        Spec spec = Spec.on(Key.of(first, first)).and(Key.of(second, second));
+        try (Operation operation = Operation.begin(Workspace.temporary())) {
+            Batch batch = Word.hashOf(spec.keys())
+                    .source(JoinSide.LEFT, spec)
+                    .open(operation)
+                    .keys(0, first.size());
+            return batch.keys.toArray(ValueLayout.JAVA_LONG);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void equalWordsAreNotEnough(JoinAlgorithm algorithm, SplittableRandom random) {
+        long[] three = random.longs(3).toArray();
+        IntStream thirds = IntStream.range(0, 3 * COPIES).map(row -> row % 3);
+        long[] values = thirds.mapToLong(i -> three[i]).toArray();
+        for (Column first : List.of(
+                Column.of(values),
+                Column.of(LongStream.of(values).mapToObj(Long::toString).toArray(String[]::new)))) {
+            // A word is the hash of the first key plus the second, so this second key cancels the first.
+            Column second = Column.of(LongStream.of(words(first, Column.of(new long[values.length])))
+                    .map(word -> -word)
+                    .toArray());
+            assertThat(words(first, second)).containsOnly(0);
+            Join join = Join.on(first, first.slice(0, 2)).and(second, second.slice(0, 2));
+            for (JoinSide side : JoinSide.values()) {
+                JoinTuning tuning = JoinTuning.defaults()
+                        .predicateOrder(JoinTuning.PredicateOrder.KEYS_TOGETHER)
+                        .buildSide(side);
+                Join way = join.algorithm(algorithm).tuning(tuning);
+                assertThat(Row.collect(way)).hasSize(2 * COPIES).allMatch(row -> row.left() % 3 == row.right());
+                assertThat(Row.collect(way.kind(JoinKind.LEFT_ANTI)))
+                        .hasSize(COPIES)
+                        .allMatch(row -> row.left() % 3 == 2);
+                assertThat(Join.on(first, first)
+                                .and(second, second)
+                                .algorithm(algorithm)
+                                .tuning(tuning)
+                                .count())
+                        .isEqualTo(3 * COPIES * COPIES);
+            }
+        }
+    }
+}

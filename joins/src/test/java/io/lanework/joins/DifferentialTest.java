@@ -1,0 +1,132 @@
+package io.lanework.joins;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.Sandbox;
+import io.lanework.joins.JoinTuning.PredicateOrder;
+import io.lanework.joins.JoinTuning.Switch;
+import io.lanework.kernels.Workspace;
+import io.lanework.radix.Scatter;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+
+/**
+ * Random joins against two oracles. Each problem runs as every kind by every algorithm, with its threads, caches, tuning and
+ * order drawn anew; each such case is collected, streamed and counted.
+ */
+@OnEveryPath
+class DifferentialTest {
+    private static final String DENIES_NATIVE_ACCESS = "this JVM denies the native access that DuckDB needs";
+
+    private interface Oracle {
+        List<Row> rows(JoinKind kind) throws SQLException;
+    }
+
+    @Test
+    void agreesWithANestedLoop(SplittableRandom random, Sandbox sandbox) throws SQLException {
+        List<Workspace> workspaces = workspaces(sandbox);
+        for (int turn = 0; turn < 60; turn++) {
+            Problem problem = Problem.random(random);
+            NestedLoop loop = new NestedLoop(problem);
+            check(problem, loop, loop::rows, workspaces, random, sandbox);
+        }
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = "lanework.test.bits", matches = "0", disabledReason = DENIES_NATIVE_ACCESS)
+    void agreesWithDuckDb(SplittableRandom random, Sandbox sandbox) throws SQLException {
+        checkAgainstBoth(15, random, sandbox);
+    }
+
+    /** 26 times 100 problems, as 10 kinds by 4 algorithms, are 104,000 cases. */
+    @Tag("long")
+    @RepeatedTest(26)
+    @DisabledIfSystemProperty(named = "lanework.test.bits", matches = "0", disabledReason = DENIES_NATIVE_ACCESS)
+    void agreesWithBothAtLength(SplittableRandom random, Sandbox sandbox) throws SQLException {
+        checkAgainstBoth(100, random, sandbox);
+    }
+
+    private static void checkAgainstBoth(int problems, SplittableRandom random, Sandbox sandbox) throws SQLException {
+        List<Workspace> workspaces = workspaces(sandbox);
+        try (DuckDb duckDb = new DuckDb()) {
+            for (int turn = 0; turn < problems; turn++) {
+                Problem problem = Problem.random(random);
+                NestedLoop loop = new NestedLoop(problem);
+                duckDb.load(problem);
+                Oracle both = kind -> {
+                    List<Row> rows = duckDb.rows(kind);
+                    assertThat(rows).as("the two oracles, for %s", kind).isEqualTo(loop.rows(kind));
+                    return rows;
+                };
+                check(problem, loop, both, workspaces, random, sandbox);
+            }
+        }
+    }
+
+    private static List<Workspace> workspaces(Sandbox sandbox) {
+        return List.of(
+                Workspace.temporary(),
+                sandbox.workspace(2),
+                sandbox.shrunkWorkspace(1),
+                sandbox.shrunkWorkspace(2),
+                sandbox.shrunkWorkspace(3));
+    }
+
+    private static void check(
+            Problem problem,
+            NestedLoop loop,
+            Oracle oracle,
+            List<Workspace> workspaces,
+            SplittableRandom random,
+            Sandbox sandbox)
+            throws SQLException {
+        Join base = problem.toJoin(sandbox, random);
+        for (JoinKind kind : JoinKind.values()) {
+            List<Row> expected = oracle.rows(kind);
+            for (JoinAlgorithm algorithm : JoinAlgorithm.values()) {
+                int batchSize = Problem.any(new Integer[] {1, 2, 37, 1024, 1024, 1024}, random);
+                JoinOrder order = random.nextBoolean() ? JoinOrder.ANY : Problem.any(JoinOrder.values(), random);
+                JoinTuning tuning = tuning(algorithm, random).batchSize(batchSize);
+                Join join = base.kind(kind)
+                        .algorithm(algorithm)
+                        .order(order)
+                        .tuning(tuning)
+                        .using(workspaces.get(random.nextInt(workspaces.size())));
+                for (JoinSide side : JoinSide.values()) {
+                    join = random.nextInt(4) == 0 ? join.sorted(side) : join; // mostly untrue
+                }
+                String description = join.explain() + "\n" + tuning;
+                for (List<Row> rows : List.of(Row.collect(join), Row.stream(join, batchSize))) {
+                    assertThat(Row.sorted(rows)).as(description).isEqualTo(expected);
+                    assertThat(rows).as(description).isSortedAccordingTo(loop.order(kind, order));
+                }
+                assertThat(join.count()).as(description).isEqualTo(expected.size());
+            }
+        }
+    }
+
+    private static JoinTuning tuning(JoinAlgorithm algorithm, SplittableRandom random) {
+        JoinTuning tuning = JoinTuning.defaults();
+        if (random.nextBoolean()) {
+            tuning = tuning.predicateOrder(Problem.any(PredicateOrder.values(), random))
+                    .dropDuplicates(Problem.any(Switch.values(), random));
+        }
+        if (random.nextInt(3) > 0) {
+            tuning = tuning.buildSide(Problem.any(JoinSide.values(), random));
+        }
+        if (algorithm == JoinAlgorithm.RADIX_HASH || algorithm == JoinAlgorithm.M_WAY) {
+            tuning = tuning.scatter(Problem.any(Scatter.values(), random));
+        }
+        if (algorithm == JoinAlgorithm.RADIX_HASH && random.nextBoolean()) {
+            int passes = random.nextInt(1, 4);
+            tuning = tuning.passes(passes).radixBits(random.nextInt(passes, 8));
+        }
+        return tuning;
+    }
+}

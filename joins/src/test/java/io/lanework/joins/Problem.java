@@ -1,0 +1,145 @@
+package io.lanework.joins;
+
+import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.ColumnType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** Two random tables and the conditions that join them, in a form that oracles can read. */
+record Problem(int leftRows, int rightRows, List<Equality> keys, List<Check> residuals) {
+    record Equality(Values left, Values right, boolean nullSafe, FloatEquality floats) {
+        Values on(JoinSide side) {
+            return side == JoinSide.LEFT ? left : right;
+        }
+
+        /** SQL's three-valued answer. */
+        Boolean test(int leftRow, int rightRow) {
+            Object a = left.rows().get(leftRow);
+            Object b = right.rows().get(rightRow);
+            if (a == null || b == null) {
+                return nullSafe ? Boolean.valueOf(a == null && b == null) : null;
+            }
+            return switch (left.areFloats() ? floats : FloatEquality.SQL) {
+                case SQL -> Values.compare(a, b) == 0;
+                case IEEE -> ((Number) a).doubleValue() == ((Number) b).doubleValue();
+                case RAW_BITS -> Values.rawBits(a) == Values.rawBits(b);
+            };
+        }
+    }
+
+    /** @param custom whether Lanework gets it as the caller's own predicate */
+    record Check(Values left, Comparison comparison, Values right, boolean custom) {
+        boolean test(int leftRow, int rightRow) {
+            Object a = left.rows().get(leftRow);
+            Object b = right.rows().get(rightRow);
+            return a != null
+                    && b != null
+                    && switch (comparison) {
+                        case EQUAL -> Values.compare(a, b) == 0;
+                        case NOT_EQUAL -> Values.compare(a, b) != 0;
+                        case LESS -> Values.compare(a, b) < 0;
+                        case LESS_OR_EQUAL -> Values.compare(a, b) <= 0;
+                        case GREATER -> Values.compare(a, b) > 0;
+                        case GREATER_OR_EQUAL -> Values.compare(a, b) >= 0;
+                    };
+        }
+    }
+
+    /** Most sides are short, so that many shapes are tried; one in eight spans several batches. */
+    static Problem random(SplittableRandom random) {
+        int shorter = random.nextInt(1 << random.nextInt(1, 9));
+        int longer = random.nextInt(random.nextInt(8) == 0 ? 3000 : 1 << random.nextInt(1, 9));
+        int leftRows = random.nextBoolean() ? shorter : longer;
+        int rightRows = shorter + longer - leftRows;
+        int keyCount = random.nextBoolean() ? 1 : random.nextInt(2, 5);
+        // Large sides get more distinct keys, which keeps the results small enough to compare quickly.
+        double distinct =
+                Math.max(shorter * longer / 4000.0, Math.pow(3.0 * Math.max(shorter, longer), random.nextDouble()));
+        List<Equality> keys = new ArrayList<>();
+        while (keys.size() < keyCount) {
+            Values[] sides = columns(leftRows, rightRows, (int) Math.pow(distinct, 1.0 / keyCount) + 1, random);
+            keys.add(new Equality(sides[0], sides[1], random.nextInt(4) == 0, any(FloatEquality.values(), random)));
+        }
+        List<Check> residuals = new ArrayList<>();
+        for (int count = random.nextBoolean() ? 0 : random.nextInt(1, 3); count > 0; count--) {
+            Values[] sides = columns(leftRows, rightRows, random.nextInt(2, 20), random);
+            residuals.add(new Check(sides[0], any(Comparison.values(), random), sides[1], random.nextInt(3) == 0));
+        }
+        return new Problem(leftRows, rightRows, keys, residuals);
+    }
+
+    static <T> T any(T[] choices, SplittableRandom random) {
+        return choices[random.nextInt(choices.length)];
+    }
+
+    private static Values[] columns(int leftRows, int rightRows, int distinct, SplittableRandom random) {
+        ColumnType type = any(ColumnType.values(), random);
+        List<Object> pool = Values.pool(type, distinct, random);
+        return IntStream.of(leftRows, rightRows)
+                .mapToObj(count -> {
+                    // A long beside an int may equal it in the low half only.
+                    boolean widened = type == ColumnType.INT && random.nextInt(4) == 0;
+                    double nulls = random.nextBoolean() ? 0 : Math.min(1, Math.pow(1.05 * random.nextDouble(), 4));
+                    boolean inTurn = random.nextInt(3) == 0;
+                    List<Object> rows = new ArrayList<>();
+                    for (int row = 0; row < count; row++) {
+                        Object value = pool.get(inTurn ? row % distinct : random.nextInt(distinct));
+                        value = widened && random.nextInt(5) == 0 ? (Object) ((Long) value + (1L << 32)) : value;
+                        rows.add(random.nextDouble() < nulls ? null : value);
+                    }
+                    if (random.nextInt(6) == 0) {
+                        rows.sort(Comparator.nullsLast(Values::compare));
+                    }
+                    return new Values(widened ? ColumnType.LONG : type, rows);
+                })
+                .toArray(Values[]::new);
+    }
+
+    Join toJoin(Sandbox sandbox, SplittableRandom random) {
+        Join join = null;
+        for (Equality equality : keys) {
+            JoinKey key = JoinKey.of(equality.left.toColumn(sandbox, random), equality.right.toColumn(sandbox, random))
+                    .floats(equality.floats);
+            key = equality.nullSafe ? key.nullSafe() : key;
+            key = random.nextInt(5) == 0 ? key.selectivity(Math.pow(random.nextDouble(), 8)) : key;
+            join = join == null ? Join.on(key) : join.and(key);
+        }
+        for (Check check : residuals) {
+            Residual residual = check.custom
+                    ? Residual.of("own", (pairs, keep) -> decide(check, pairs, keep))
+                    : Residual.compare(
+                            check.left.toColumn(sandbox, random),
+                            check.comparison,
+                            check.right.toColumn(sandbox, random));
+            join = join.where(
+                    random.nextInt(3) == 0 ? residual.selectivity(Math.pow(random.nextDouble(), 8)) : residual);
+        }
+        return join;
+    }
+
+    private void decide(Check check, JoinBatch pairs, boolean[] keep) {
+        for (int i = 0; i < pairs.size(); i++) {
+            if (keep[i] || Boolean.FALSE.equals(keysEqual(pairs.leftRow(i), pairs.rightRow(i)))) {
+                throw new AssertionError("a predicate was offered unequal keys, or a pair that was already kept");
+            }
+            keep[i] = check.test(pairs.leftRow(i), pairs.rightRow(i));
+        }
+    }
+
+    /** The three-valued conjunction of all keys. */
+    Boolean keysEqual(int leftRow, int rightRow) {
+        Boolean all = true;
+        for (Equality key : keys) {
+            Boolean equal = key.test(leftRow, rightRow);
+            if (equal == null) {
+                all = null;
+            } else if (!equal) {
+                return false;
+            }
+        }
+        return all;
+    }
+}
