@@ -35,7 +35,12 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.4</version>
+      <version>${tpch.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.7</version>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

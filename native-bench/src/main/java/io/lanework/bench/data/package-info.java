@@ -1,0 +1,5 @@
+/** Tables derived from TPC-H and TPC-DS. */
+@NullMarked
+package io.lanework.bench.data;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,70 @@
+package io.lanework.bench.joins;
+
+import io.lanework.bench.Timed;
+import io.lanework.joins.Join;
+import io.lanework.joins.JoinBatch;
+import io.lanework.kernels.Workspace;
+import java.lang.foreign.Arena;
+import java.sql.SQLException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ToLongFunction;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** What the join benchmarks share: a workspace, memory for the columns, and a checksum that every run must reach. */
+@OutputTimeUnit(TimeUnit.MILLISECONDS)
+public abstract class TimedJoin extends Timed {
+    /** Caps the larger side. The default leaves every workload whole. */
+    @Param("31")
+    public int log2Rows;
+
+    @Param("2")
+    public int threads;
+
+    final Arena arena = Arena.ofShared();
+    private final ExecutorService executor = Executors.newCachedThreadPool();
+    Workspace workspace = Workspace.temporary();
+
+    /** The checksum, found without Lanework. */
+    long expected;
+
+    @Setup
+    public final void open() throws SQLException {
+        workspace = Workspace.builder().parallel(executor, threads).build();
+        prepare();
+    }
+
+    abstract void prepare() throws SQLException;
+
+    /** Runs a join, and adds up what {@code consumer} makes of each batch. */
+    final long sum(Join join, ToLongFunction<JoinBatch> consumer) {
+        LongAdder sum = new LongAdder();
+        join.using(workspace).forEachBatch(batch -> sum.add(consumer.applyAsLong(batch)));
+        return sum.sum();
+    }
+
+    /** Reads every pair of row ids, in a way that tells if two were mixed up. */
+    static long readRowIds(JoinBatch batch) {
+        long sum = 0;
+        for (int i = 0; i < batch.size(); i++) {
+            sum += batch.leftRow(i) ^ batch.rightRow(i);
+        }
+        return sum;
+    }
+
+    final void verify(long checksum) {
+        check(checksum == expected, "the checksum of the joined rows");
+    }
+
+    @TearDown
+    public void close() throws SQLException {
+        workspace.close();
+        executor.close();
+        arena.close();
+    }
+}

@@ -1,0 +1,83 @@
+package io.lanework.bench.joins;
+
+import io.lanework.bench.data.Tpch;
+import io.trino.tpch.LineItem;
+import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Named inputs. Build keys are unique, and every probe row has a partner. */
+public enum Workload {
+    /** Random 64-bit keys, as in the next two. */
+    SMALL(1 << 16, 1 << 25),
+    MEDIUM(1 << 20, 1 << 25),
+    LARGE(1 << 24, 1 << 26),
+    /** A shuffle of 1 to n, in 64 bits. */
+    A(1 << 24, 1 << 28),
+    /** A shuffle of 1 to n on each side, in 32 bits. */
+    B(128_000_000, 128_000_000),
+    /** Derived from TPC-H at scale 1: orders with line items. Both arrive sorted. */
+    TPCH_ORDERS(1_500_000, 6_001_215),
+    /** Derived from TPC-H at scale 1: parts with line items. */
+    TPCH_PARTS(200_000, 6_001_215);
+
+    /** The key of each build row, and the build row that each probe row takes its key from. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Rows(long[] buildKeys, int[] partners) {}
+
+    private final int buildRows;
+    private final int probeRows;
+
+    Workload(int buildRows, int probeRows) {
+        this.buildRows = buildRows;
+        this.probeRows = probeRows;
+    }
+
+    /** Shrinks both sides alike if the probe side would have more than 2<sup>log2Rows</sup> rows. */
+    Rows generate(int log2Rows, long seed) {
+        double scale = Math.min(1, Math.pow(2, log2Rows) / probeRows);
+        int builds = (int) Math.ceil(scale * buildRows);
+        int probes = (int) Math.ceil(scale * probeRows);
+        SplittableRandom random = new SplittableRandom(seed);
+        return switch (this) {
+            case SMALL, MEDIUM, LARGE ->
+                new Rows(
+                        LongStream.range(seed, seed + builds)
+                                .map(HashCommon::murmurHash3)
+                                .toArray(),
+                        random.ints(probes, 0, builds).toArray());
+            case A ->
+                new Rows(shuffle(builds, seed), random.ints(probes, 0, builds).toArray());
+            case B ->
+                new Rows(
+                        shuffle(builds, seed),
+                        LongStream.of(shuffle(builds, seed + 1))
+                                .mapToInt(key -> (int) key - 1)
+                                .toArray());
+            case TPCH_ORDERS, TPCH_PARTS -> {
+                Tpch tpch = new Tpch(scale, () -> {});
+                yield this == TPCH_ORDERS
+                        ? pair(tpch.orderKeys(), tpch.lineItems(LineItem::orderKey))
+                        : pair(tpch.partKeys(), tpch.lineItems(LineItem::partKey));
+            }
+        };
+    }
+
+    KeyForm form() {
+        return this == B ? KeyForm.INT : KeyForm.LONG;
+    }
+
+    static long[] shuffle(int count, long seed) {
+        return LongArrays.shuffle(LongStream.rangeClosed(1, count).toArray(), Random.from(new SplittableRandom(seed)));
+    }
+
+    private static Rows pair(long[] buildKeys, long[] probeKeys) {
+        Long2IntOpenHashMap rows = new Long2IntOpenHashMap(
+                buildKeys, IntStream.range(0, buildKeys.length).toArray());
+        return new Rows(buildKeys, LongStream.of(probeKeys).mapToInt(rows::get).toArray());
+    }
+}
