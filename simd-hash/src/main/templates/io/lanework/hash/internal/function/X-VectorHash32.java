@@ -15,6 +15,14 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
     private static final IntVector EVEN = IntVector.zero(Species.INTS).addIndex(2);
     private static final IntVector ODD = EVEN.add(1);
     // #end
+    // #if key=Int128
+
+    /** The lanes of the first two ints in every four, and of the last two. */
+    private static final IntVector HALF_0 =
+            EVEN.sub(IntVector.zero(Species.INTS).addIndex(1).and(1));
+
+    private static final IntVector HALF_1 = HALF_0.add(2);
+    // #end
 
     static {
         $define(xorShift, vector, bits, vector.lanewise(XOR, vector.lanewise(LSHR, bits)));
@@ -75,25 +83,10 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
             $addNumber(EVEN.selectFrom(front, back), ODD.selectFrom(front, back));
             $finish(8);
             // #end
-            // #if key=Int128
-            // #for part<4
-            IntVector part$part$ = $load(keys, 4 * row + $part$ * LANES);
-            // #end
-            IntVector frontEvens = EVEN.selectFrom(part0, part1);
-            IntVector frontOdds = ODD.selectFrom(part0, part1);
-            IntVector backEvens = EVEN.selectFrom(part2, part3);
-            IntVector backOdds = ODD.selectFrom(part2, part3);
-            $start(16);
-            $add(EVEN.selectFrom(frontEvens, backEvens));
-            $add(EVEN.selectFrom(frontOdds, backOdds));
-            $add(ODD.selectFrom(frontEvens, backEvens));
-            $add(ODD.selectFrom(frontOdds, backOdds));
-            $finish(16);
-            // #end
         });
     }
 
-    // #if key=Int,Long,Int128
+    // #if key=Int,Long
     @Override
     public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
         $pin(keys, hashes);
@@ -118,7 +111,52 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
         }
         super.chain(keys, first + i, count - i, hashes, at + i);
     }
-    // #else
+    // #end
+    // #if key=Int128
+    @Override
+    public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
+        Blend.of(Integer.BYTES).pick(count).fill(seed, count, hashes, at);
+        chain(keys, first, count, hashes, at);
+    }
+
+    /** Takes three loops, since one would pass the size up to which C2 inlines eagerly. */
+    @Override
+    public void chain(MemorySegment keys, long first, int count, MemorySegment hashes, long at) {
+        int whole = count & -LANES;
+        addHalf0(keys, first, whole, hashes, at);
+        addHalf1(keys, first, whole, hashes, at);
+        finish(whole, hashes, at);
+        super.chain(keys, first + whole, count - whole, hashes, at + whole);
+    }
+
+    // #for half<2
+    private static void addHalf$half$(MemorySegment keys, long first, int count, MemorySegment hashes, long at) {
+        $pin(keys, hashes);
+        for (int i = 0; i < count; i += LANES) {
+            long index = 4 * (first + i);
+            IntVector front = HALF_$half$.selectFrom($load(keys, index), $load(keys, index + LANES));
+            IntVector back = HALF_$half$.selectFrom($load(keys, index + 2 * LANES), $load(keys, index + 3 * LANES));
+            IntVector hash = $load(hashes, at + i);
+            // #if half=0
+            $start(16);
+            // #end
+            $add(EVEN.selectFrom(front, back));
+            $add(ODD.selectFrom(front, back));
+            $store(hashes, at + i, hash);
+        }
+    }
+
+    // #end
+    private static void finish(int count, MemorySegment hashes, long at) {
+        $pin(hashes);
+        for (int i = 0; i < count; i += LANES) {
+            IntVector hash = $load(hashes, at + i);
+            $finish(16);
+            $store(hashes, at + i, hash);
+        }
+    }
+    // #end
+    // #if key=String
     // #if function=Murmur3
     Vector$function$Of$key$s(Tail rule) {
         super(rule);
@@ -136,6 +174,10 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
                         $exact(LongVector, Species.LONGS, LongVector.fromArray(Species.LONGS, lanes.words, i))
                                 .reinterpretAsInts()));
         $define(halvesOf, which, i, which.selectFrom($wordsOf(i), $wordsOf(i + LANES / 2)));
+        $define(
+                tailsOf,
+                i,
+                $halvesOf(EVEN, i).blend($halvesOf(ODD, i), length.and(4).eq(4)));
         $define(addWhere, condition, value, () -> {
             IntVector before = hash;
             $add(value);
@@ -163,6 +205,17 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
             }
             lanes.readTails();
             addLastInts(lanes, count, hashes, at + from);
+            // #if function=Murmur3
+            if (rule == Tail.STANDARD) {
+                addTails(lanes, count, hashes, at + from);
+            } else {
+                for (int next = 0; next < 3; next++) {
+                    addSignedBytes(lanes, count, next, hashes, at + from);
+                }
+            }
+            // #else
+            addTails(lanes, count, hashes, at + from);
+            // #end
             finish(lanes, count, hashes, at + from);
         }
         super.chain(rows, from, to, hashes, at);
@@ -197,30 +250,42 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
         }
     }
 
-    private void finish(Lanes lanes, int count, MemorySegment hashes, long at) {
+    private static void addTails(Lanes lanes, int count, MemorySegment hashes, long at) {
         $pin(hashes);
         for (int i = 0; i < count; i += LANES) {
             IntVector hash = $load(hashes, at + i);
             IntVector length = $lengthsOf(i);
             IntVector left = length.and(3);
-            IntVector tail =
-                    $halvesOf(EVEN, i).blend($halvesOf(ODD, i), length.and(4).eq(4));
-            tail = tail.and(
-                    $broadcast(1).lanewise(VectorOperators.LSHL, left.mul(8)).sub(1));
+            IntVector wanted =
+                    $broadcast(1).lanewise(VectorOperators.LSHL, left.mul(8)).sub(1);
+            IntVector tail = $tailsOf(i).and(wanted);
             // #if function=Murmur3
-            if (rule == Tail.STANDARD) {
-                hash = hash.lanewise(XOR, $scramble(tail));
-            } else {
-                for (int next = 0; next < 3; next++) {
-                    IntVector signed =
-                            tail.lanewise(VectorOperators.LSHL, 24 - 8 * next).lanewise(VectorOperators.ASHR, 24);
-                    $addWhere(left.compare(VectorOperators.GT, next), signed);
-                }
-            }
+            $store(hashes, at + i, hash.lanewise(XOR, $scramble(tail)));
             // #else
-            hash = hash.lanewise(XOR, tail).mul(Murmur2.FACTOR).blend(hash, left.eq(0));
+            $store(hashes, at + i, hash.lanewise(XOR, tail).mul(Murmur2.FACTOR).blend(hash, left.eq(0)));
             // #end
-            $finish(length);
+        }
+    }
+
+    // #if function=Murmur3
+    private static void addSignedBytes(Lanes lanes, int count, int next, MemorySegment hashes, long at) {
+        $pin(hashes);
+        for (int i = 0; i < count; i += LANES) {
+            IntVector hash = $load(hashes, at + i);
+            IntVector length = $lengthsOf(i);
+            IntVector signed =
+                    $tailsOf(i).lanewise(VectorOperators.LSHL, 24 - 8 * next).lanewise(VectorOperators.ASHR, 24);
+            $addWhere(length.and(3).compare(VectorOperators.GT, next), signed);
+            $store(hashes, at + i, hash);
+        }
+    }
+
+    // #end
+    private static void finish(Lanes lanes, int count, MemorySegment hashes, long at) {
+        $pin(hashes);
+        for (int i = 0; i < count; i += LANES) {
+            IntVector hash = $load(hashes, at + i);
+            $finish($lengthsOf(i));
             $store(hashes, at + i, hash);
         }
     }
