@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.TearDown;
 
 /** Inner joins whose consumer fetches and sums an int of each side, as DuckDB must. */
 public class PayloadJoinBenchmark extends TimedJoin {
@@ -69,9 +68,7 @@ public class PayloadJoinBenchmark extends TimedJoin {
     }
 
     @Override
-    @TearDown
-    public void close() throws SQLException {
-        super.close();
+    void closePeer() throws SQLException {
         if (duckDb != null) {
             duckDb.close();
         }

@@ -61,8 +61,11 @@ public abstract class TimedJoin extends Timed {
         check(checksum == expected, "the checksum of the joined rows");
     }
 
+    void closePeer() throws SQLException {}
+
     @TearDown
-    public void close() throws SQLException {
+    public final void close() throws SQLException {
+        closePeer();
         workspace.close();
         executor.close();
         arena.close();
