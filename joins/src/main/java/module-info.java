@@ -3,7 +3,7 @@ module io.lanework.joins {
     requires transitive io.lanework.kernels;
     requires transitive io.lanework.radix;
     requires io.lanework.sort;
-    requires io.lanework.hash;
+    requires transitive io.lanework.hash;
     requires jdk.management;
     requires static jdk.incubator.vector;
     requires static org.jspecify;

@@ -9,6 +9,10 @@ module io.lanework.hash {
             io.lanework.joins;
     exports io.lanework.hash.internal.bloom to
             io.lanework.joins;
+    exports io.lanework.hash.internal.function to
+            io.lanework.joins;
+    exports io.lanework.hash.internal.scheme to
+            io.lanework.joins;
 
     provides io.lanework.kernels.internal.simd.KernelCatalog with
             io.lanework.hash.internal.HashCatalog;

@@ -26,8 +26,8 @@ import java.util.function.Consumer;
  * <p>All columns of one side must have the same number of rows. Row ids count from the start of those columns.
  */
 public final class Join {
-    private final Spec spec;
-    private final Workspace workspace;
+    final Spec spec;
+    final Workspace workspace;
 
     private Join(Spec spec, Workspace workspace) {
         this.spec = spec;
@@ -97,6 +97,17 @@ public final class Join {
         return with(spec.withSorted(Objects.requireNonNull(side, "side")));
     }
 
+    /**
+     * {@return this join, told that both sides are already partitioned alike, so that a radix join need not do that} Partition
+     * {@code i} of a side has the rows from {@code offsets[i]} up to {@code offsets[i + 1]}, as a {@code Partitioner} gives
+     * them. <b>The claim is not checked</b>: partners that lie in different partitions may be missed.
+     *
+     * @throws IllegalArgumentException unless both arrays are equally long, and each rises from 0 to the rows of its side
+     */
+    public Join partitioned(int[] leftOffsets, int[] rightOffsets) {
+        return with(spec.withPartitions(leftOffsets, rightOffsets));
+    }
+
     /** {@return this join, with the threads and the scratch memory of {@code workspace}} */
     public Join using(Workspace workspace) {
         return new Join(spec, Objects.requireNonNull(workspace, "workspace"));
@@ -105,6 +116,15 @@ public final class Join {
     /** {@return the plan and its reasons, as text whose form may change} This reads the keys, but joins nothing. */
     public String explain() {
         return Execution.explain(spec, workspace);
+    }
+
+    /**
+     * {@return an upper bound on the scratch memory of {@link #forEachBatch}, in bytes} It allows for the worst duplicates and
+     * skew, and is at most the workspace's limit. Rows that {@link #run} collects, or that an {@linkplain #order order} has to
+     * sort, come on top. This reads the keys, but joins nothing.
+     */
+    public long memoryBound() {
+        return Execution.memoryBound(spec, workspace);
     }
 
     /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */

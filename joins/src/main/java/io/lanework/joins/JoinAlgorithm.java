@@ -9,5 +9,11 @@ public enum JoinAlgorithm {
     /** Both sides are partitioned by hash until each partition's table fits in L2. Best for a large build side. */
     RADIX_HASH,
     /** Both sides are partitioned by range and sorted in cache-sized runs, which a multiway merge brings together. */
-    M_WAY
+    M_WAY,
+
+    /** As {@link #M_WAY}, but the runs are merged two at a time, in several passes. */
+    M_PASS,
+
+    /** The build side is partitioned by range and sorted. Each worker sorts its stretch of the probe side, and none is merged. */
+    MPSM
 }

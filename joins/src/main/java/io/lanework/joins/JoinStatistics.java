@@ -33,6 +33,24 @@ public final class JoinStatistics {
                 Arrays.stream(JoinPhase.values()).mapToLong(tally::nanos).sum());
     }
 
+    /** {@return the side that went into the tables, or that a merge join looked rows up in} */
+    public JoinSide buildSide() {
+        return tally.buildSide();
+    }
+
+    /** {@return the build rows that the algorithm took in} Nulls and duplicates that were dropped before it do not count. */
+    public long buildRows() {
+        return tally.buildRows();
+    }
+
+    /**
+     * {@return the probe rows that were looked up} Nulls, rows that a Bloom filter dropped and rows whose partition has no build
+     * row do not count. A row counts once for each block of a hot key that had to be joined in blocks.
+     */
+    public long lookups() {
+        return tally.lookups();
+    }
+
     /** {@return the pairs of rows that the algorithm proposed} One-sided kinds skip those that cannot matter. */
     public long candidates() {
         return tally.candidates();
@@ -48,6 +66,16 @@ public final class JoinStatistics {
         return tally.rows();
     }
 
+    /** {@return the most scratch memory that this run used at once, whatever else its workspace held} */
+    public long peakBytes() {
+        return tally.peakBytes();
+    }
+
+    /** {@return the bytes written to the spill directory} */
+    public long spilledBytes() {
+        return tally.spilledBytes();
+    }
+
     @Override
     public String toString() {
         StringJoiner phases = new StringJoiner(", ", " (", ")");
@@ -59,12 +87,16 @@ public final class JoinStatistics {
         }
         return String.format(
                 Locale.ROOT,
-                "%s: %,d candidates, %,d matches, %,d rows in %.2f ms%s",
+                "%s: %,d build rows, %,d lookups, %,d candidates, %,d matches, %,d rows in %.2f ms%s; %,d bytes at peak, %,d spilled",
                 algorithm(),
+                buildRows(),
+                lookups(),
                 candidates(),
                 matches(),
                 rows(),
                 totalTime().toNanos() / 1e6,
-                phases);
+                phases,
+                peakBytes(),
+                spilledBytes());
     }
 }

@@ -52,6 +52,32 @@ public final class JoinTuning {
         return with(copy -> copy.buildSide = Objects.requireNonNull(side, "side"));
     }
 
+    /** {@return this tuning, with the layout of a hash join's tables} */
+    public JoinTuning table(TableScheme scheme) {
+        return with(copy -> copy.table = Objects.requireNonNull(scheme, "scheme"));
+    }
+
+    /** {@return this tuning, with the way that a hash join partitions its input} */
+    public JoinTuning partitioning(PartitionScheme scheme) {
+        return with(copy -> copy.partitioning = Objects.requireNonNull(scheme, "scheme"));
+    }
+
+    /**
+     * {@return this tuning, with whether a Bloom filter of the build side drops probe rows before they are moved or looked up}
+     * Under {@code AUTO} it does if the table outgrows L2 and a sample finds few matches.
+     */
+    public JoinTuning bloomFilter(Switch choice) {
+        return with(copy -> copy.bloomFilter = Objects.requireNonNull(choice, "choice"));
+    }
+
+    /**
+     * {@return this tuning, with whether the radix join partitions into the workspace's spill directory} Under {@code AUTO} it
+     * does if nothing else fits under the memory limit.
+     */
+    public JoinTuning spill(Switch choice) {
+        return with(copy -> copy.spill = Objects.requireNonNull(choice, "choice"));
+    }
+
     /** {@return this tuning, with the way that a partitioning join moves its rows} */
     public JoinTuning scatter(Scatter scatter) {
         return with(copy -> copy.scatter = Objects.requireNonNull(scatter, "scatter"));
@@ -73,8 +99,8 @@ public final class JoinTuning {
     }
 
     /**
-     * {@return this tuning, with whether a one-sided join drops duplicate build keys as they arrive} Under {@code AUTO} it
-     * gives that up if under 20% of the first rows are duplicates.
+     * {@return this tuning, with whether a one-sided join drops duplicate build keys before it partitions them} Under {@code AUTO} it
+     * gives that up if under 20% of the first rows are duplicates. Without partitions, the table drops them by itself.
      */
     public JoinTuning dropDuplicates(Switch choice) {
         return with(copy -> copy.dropDuplicates = Objects.requireNonNull(choice, "choice"));

@@ -6,9 +6,11 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.joins.JoinTuning.PredicateOrder;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** What the planner chooses, as {@code explain()} and the statistics show it. */
@@ -78,8 +80,10 @@ class PlanningTest {
                         Column.of(IntStream.range(0, ROWS)
                                 .map(row -> row - row / n)
                                 .toArray()))
-                .kind(JoinKind.LEFT_SEMI);
-        assertThat(oneInEvery.apply(4).explain()).contains("dropped: 25%", "15,001 rows, with no row lists");
+                .kind(JoinKind.LEFT_SEMI)
+                .algorithm(JoinAlgorithm.RADIX_HASH);
+        assertThat(oneInEvery.apply(4).explain()).contains("dropped: 25%", "with no row lists");
+        assertThat(oneInEvery.apply(4).forEachBatch(batch -> {}).buildRows()).isEqualTo(15_001);
         assertThat(oneInEvery.apply(10).explain()).contains("kept: 10%", "20,000 rows, with no row lists");
         assertThat(oneInEvery.apply(4).where(probe, Comparison.LESS, probe).explain())
                 .doesNotContain("duplicates", "no row lists");
@@ -96,6 +100,24 @@ class PlanningTest {
         assertThat(shrunk.time(JoinPhase.PARTITION)).isPositive();
         assertThat(shrunk.time(JoinPhase.SORT)).isZero();
         assertThat(join.using(sandbox.shrunkWorkspace(1)).explain()).containsPattern("passes: [2-9]");
+    }
+
+    @Test
+    void followsWhatTheSampleShows(SplittableRandom random, Sandbox sandbox) {
+        long[] keys = random.longs(ROWS).toArray();
+        Column build = Column.of(keys);
+        Column sorted = Column.of(LongStream.of(keys).sorted().toArray());
+        Column hot = Column.of(
+                random.ints(10 * ROWS, 0, 5).mapToLong(row -> keys[row]).toArray());
+        Column dense = Column.of(random.ints(ROWS, 0, ROWS).toArray());
+        Workspace workspace = sandbox.shrunkWorkspace(2);
+
+        assertThat(Join.on(sorted, sorted).using(workspace).explain()).contains("M_WAY: both sides seem sorted");
+        assertThat(Join.on(hot, build).using(workspace).explain())
+                .contains("NO_PARTITION_HASH", "100% of the probe words are hot");
+        assertThat(Join.on(dense, dense).using(workspace).explain()).contains("ARRAY");
+        assertThat(Join.on(build, withDistinct(9, random)).using(workspace).explain())
+                .contains("NO_PARTITION_HASH", "about 9 distinct");
     }
 
     @Test

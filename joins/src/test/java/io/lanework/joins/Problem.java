@@ -1,12 +1,17 @@
 package io.lanework.joins;
 
 import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Two random tables and the conditions that join them, in a form that oracles can read. */
 record Problem(int leftRows, int rightRows, List<Equality> keys, List<Check> residuals) {
@@ -71,6 +76,15 @@ record Problem(int leftRows, int rightRows, List<Equality> keys, List<Check> res
         return new Problem(leftRows, rightRows, keys, residuals);
     }
 
+    /** One key of longs. */
+    static Problem of(long[] left, long[] right) {
+        Function<long[], Values> values = keys -> new Values(
+                ColumnType.LONG,
+                LongStream.of(keys).<Object>mapToObj(key -> key).toList());
+        Equality key = new Equality(values.apply(left), values.apply(right), false, FloatEquality.SQL);
+        return new Problem(left.length, right.length, List.of(key), List.of());
+    }
+
     static <T> T any(T[] choices, SplittableRandom random) {
         return choices[random.nextInt(choices.length)];
     }
@@ -109,7 +123,7 @@ record Problem(int leftRows, int rightRows, List<Equality> keys, List<Check> res
         }
         for (Check check : residuals) {
             Residual residual = check.custom
-                    ? Residual.of("own", (pairs, keep) -> decide(check, pairs, keep))
+                    ? Residual.of("own", (pairs, keep) -> decide(check, new Row(0, 0), pairs, keep))
                     : Residual.compare(
                             check.left.toColumn(sandbox, random),
                             check.comparison,
@@ -120,12 +134,33 @@ record Problem(int leftRows, int rightRows, List<Equality> keys, List<Check> res
         return join;
     }
 
-    private void decide(Check check, JoinBatch pairs, boolean[] keep) {
+    /** The columns of one side that a streamed join takes. */
+    List<Column> columns(JoinSide side, Sandbox sandbox, SplittableRandom random) {
+        return Stream.concat(
+                        keys.stream().map(key -> key.on(side)),
+                        residuals.stream()
+                                .filter(check -> !check.custom)
+                                .map(check -> side == JoinSide.LEFT ? check.left : check.right))
+                .map(values -> values.toColumn(sandbox, random))
+                .toList();
+    }
+
+    /** The caller's own predicates, for pairs whose row ids count from the row that {@code origin} has. */
+    Residual.Predicate[] predicates(Supplier<Row> origin) {
+        return residuals.stream()
+                .filter(Check::custom)
+                .<Residual.Predicate>map(check -> (pairs, keep) -> decide(check, origin.get(), pairs, keep))
+                .toArray(Residual.Predicate[]::new);
+    }
+
+    private void decide(Check check, Row origin, JoinBatch pairs, boolean[] keep) {
         for (int i = 0; i < pairs.size(); i++) {
-            if (keep[i] || Boolean.FALSE.equals(keysEqual(pairs.leftRow(i), pairs.rightRow(i)))) {
+            if (keep[i]
+                    || Boolean.FALSE.equals(
+                            keysEqual(origin.left() + pairs.leftRow(i), origin.right() + pairs.rightRow(i)))) {
                 throw new AssertionError("a predicate was offered unequal keys, or a pair that was already kept");
             }
-            keep[i] = check.test(pairs.leftRow(i), pairs.rightRow(i));
+            keep[i] = check.test(origin.left() + pairs.leftRow(i), origin.right() + pairs.rightRow(i));
         }
     }
 

@@ -37,6 +37,13 @@ public sealed interface Column permits ColumnData {
         return ColumnData.ofStrings(values);
     }
 
+    /** {@return a column of no rows, which can stand for others of its type} */
+    static Column empty(ColumnType type) {
+        return type == ColumnType.BINARY
+                ? ofBinary(MemorySegment.NULL, MemorySegment.NULL)
+                : ColumnData.of(type, MemorySegment.NULL);
+    }
+
     /** {@return a column that wraps a segment of whole ints} */
     static Column ofInts(MemorySegment values) {
         return ColumnData.of(ColumnType.INT, values);

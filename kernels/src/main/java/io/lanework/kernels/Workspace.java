@@ -4,6 +4,8 @@ import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.work.BlockPool;
 import io.lanework.kernels.internal.work.Caches;
 import io.lanework.kernels.internal.work.Resources;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
@@ -43,6 +45,9 @@ public sealed interface Workspace extends AutoCloseable permits Resources {
     /** {@return the most native memory that was ever held at once} */
     long peakBytes();
 
+    /** Frees the memory that is kept for the next call. Running operations keep theirs. */
+    void trim();
+
     /** Frees the memory. Running operations fail at their next allocation and free theirs; later ones are refused. */
     @Override
     void close();
@@ -53,6 +58,8 @@ public sealed interface Workspace extends AutoCloseable permits Resources {
         private int threads = 1;
         private long memoryLimit = Long.MAX_VALUE;
         private @Nullable Caches caches;
+        private @Nullable Allocator allocator;
+        private @Nullable Path spillDirectory;
 
         private Builder() {}
 
@@ -73,6 +80,26 @@ public sealed interface Workspace extends AutoCloseable permits Resources {
             return this;
         }
 
+        /** Takes all scratch memory from {@code allocator}, and has given it all back once the workspace is closed and idle. */
+        public Builder allocator(Allocator allocator) {
+            this.allocator = Objects.requireNonNull(allocator, "allocator");
+            return this;
+        }
+
+        /**
+         * Lets a join that does not fit under the {@linkplain #memoryLimit limit} use temporary files in an existing
+         * directory. Only this user can read them, and they are gone when the call ends, however it ends. A fault of the
+         * disk is an {@link java.io.UncheckedIOException}.
+         */
+        public Builder spillDirectory(Path directory) {
+            if (!Files.isDirectory(Objects.requireNonNull(directory, "directory"))) {
+                throw new IllegalArgumentException(
+                        "spillDirectory is " + directory + ", which is no directory; create it first");
+            }
+            spillDirectory = directory;
+            return this;
+        }
+
         /**
          * Overrides the cache sizes that partitions and sorted runs are fitted to. By default they are read from Linux,
          * and are 1 MiB and 16 MiB elsewhere.
@@ -89,7 +116,9 @@ public sealed interface Workspace extends AutoCloseable permits Resources {
 
         /** {@return a new workspace, which the caller must close} */
         public Workspace build() {
-            return new Resources(new BlockPool(memoryLimit), executor, threads, caches);
+            return new Resources(
+                    new BlockPool(memoryLimit, allocator),
+                    new Resources.Settings(executor, threads, caches, spillDirectory));
         }
     }
 }

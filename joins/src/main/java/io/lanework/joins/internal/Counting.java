@@ -31,7 +31,7 @@ public final class Counting {
         boolean mustList =
                 Shape.of(spec.kind()) != Shape.PAIRS || !spec.residuals().isEmpty();
         try (Operation operation = Operation.begin(workspace)) {
-            Execution execution = new Execution(spec, workspace, operation, new Tally());
+            Execution execution = new Execution(spec, operation, new Tally());
             Pipeline pipeline = execution.pipeline();
             if (spec.kind() == JoinKind.INNER && pipeline.plan().predicates().areExact()) {
                 return pipeline.countCandidates();
@@ -65,11 +65,10 @@ public final class Counting {
      */
     private static long countByClasses(Spec spec, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
-            FirstPartners ofLeft = firstPartners(spec, JoinSide.LEFT, workspace, operation);
-            FirstPartners ofRight = firstPartners(spec, JoinSide.RIGHT, workspace, operation);
-            MemorySegment sizes = operation
-                    .allocate((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES)
-                    .fill((byte) 0);
+            FirstPartners ofLeft = firstPartners(spec, JoinSide.LEFT, operation);
+            FirstPartners ofRight = firstPartners(spec, JoinSide.RIGHT, operation);
+            MemorySegment sizes = operation.fill(
+                    operation.allocateOrSpill((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
             long loneLeft = spec.kind() == JoinKind.LEFT || spec.kind() == JoinKind.FULL ? 1 : 0;
             long loneRight = spec.kind() == JoinKind.RIGHT || spec.kind() == JoinKind.FULL ? 1 : 0;
             long[] rows = {0};
@@ -93,16 +92,17 @@ public final class Counting {
         }
     }
 
-    private static FirstPartners firstPartners(Spec spec, JoinSide side, Workspace workspace, Operation operation) {
-        Tuning tuning = spec.tuning().copy();
+    private static FirstPartners firstPartners(Spec spec, JoinSide side, Operation operation) {
+        Tuning tuning = spec.forStep().tuning();
         tuning.buildSide = side.other();
         tuning.predicateOrder = JoinTuning.PredicateOrder.KEYS_TOGETHER;
         tuning.dropDuplicates = JoinTuning.Switch.OFF;
-        Spec semi = spec.withKind(side == JoinSide.LEFT ? JoinKind.LEFT_SEMI : JoinKind.RIGHT_SEMI)
+        Spec semi = spec.forStep()
+                .withKind(side == JoinSide.LEFT ? JoinKind.LEFT_SEMI : JoinKind.RIGHT_SEMI)
                 .withTuning(tuning);
         FirstPartners partners = new FirstPartners(side, spec.rows(side), operation);
-        try (Operation step = Operation.begin(workspace)) {
-            new Execution(semi, workspace, step, new Tally()).pipeline().run(partners);
+        try (Operation step = operation.nested()) {
+            new Execution(semi, step, new Tally()).pipeline().run(partners);
         }
         return partners;
     }

@@ -6,6 +6,7 @@ import io.lanework.joins.internal.flow.Tally;
 import io.lanework.joins.internal.kind.Kind;
 import io.lanework.joins.internal.match.Cursor;
 import io.lanework.joins.internal.match.Match;
+import io.lanework.joins.internal.match.Rounds;
 import io.lanework.joins.internal.plan.Plan;
 import io.lanework.joins.internal.sink.Delivery;
 import io.lanework.joins.internal.sink.Sink;
@@ -18,18 +19,25 @@ import java.util.function.Supplier;
 record Pipeline(Plan plan, Filter filter, int batchSize, Operation operation, Tally tally) {
     /** Passes all partners to {@code kind}, which is left to be finished. */
     void run(Kind kind, Sink sink) {
-        Match match = plan.start(operation, tally);
-        if (match == null) {
-            return;
-        }
         Supplier<Consumer<Pairs>> tests = filter.of(plan.predicates().filters());
-        sink.drain(plan.workers(operation), match.tasks(), outlet -> {
-            Cursor cursor = new Cursor(match, plan.buildSide(), kind.settled(), batchSize);
-            Consumer<Pairs> test = tests.get();
-            Consumer<Pairs> partners = kind.newWorker(outlet);
-            return task -> runTask(task, cursor, test, partners);
+        forEachMatch(match -> {
+            sink.drain(plan.workers(operation), match.tasks(), outlet -> {
+                Match.Prober prober = match.newProber();
+                Cursor cursor = new Cursor(plan.buildSide(), batchSize);
+                Consumer<Pairs> test = tests.get();
+                Consumer<Pairs> partners = kind.newWorker(outlet);
+                return task -> {
+                    long start = System.nanoTime();
+                    cursor.begin(prober.begin(task), kind.settled());
+                    drain(cursor, test, partners, start);
+                };
+            });
+            tally.lapOfTasks(match.preparation());
         });
-        tally.lapOfTasks(match.preparation());
+    }
+
+    private void forEachMatch(Consumer<Match> consumer) {
+        new Rounds(operation, tally, consumer).nested(plan::run);
     }
 
     /** For a kind that emits nothing while it matches. */
@@ -37,9 +45,7 @@ record Pipeline(Plan plan, Filter filter, int batchSize, Operation operation, Ta
         run(kind, new Delivery(batch -> {}, false, operation));
     }
 
-    private void runTask(int task, Cursor cursor, Consumer<Pairs> test, Consumer<Pairs> partners) {
-        long start = System.nanoTime();
-        cursor.begin(task);
+    private void drain(Cursor cursor, Consumer<Pairs> test, Consumer<Pairs> partners, long start) {
         long prepared = System.nanoTime();
         long candidates = 0;
         long matches = 0;
@@ -50,26 +56,23 @@ record Pipeline(Plan plan, Filter filter, int batchSize, Operation operation, Ta
             matches += pairs.size;
             partners.accept(pairs);
         }
-        tally.addTask(prepared - start, System.nanoTime() - start, candidates, matches);
+        tally.addTask(prepared - start, System.nanoTime() - start, cursor.lookedUp(), candidates, matches);
     }
 
     /** Counts the candidates without listing them. */
     long countCandidates() {
-        Match match = plan.start(operation, tally);
-        if (match == null) {
-            return 0;
-        }
         LongAdder total = new LongAdder();
-        operation.parallel(plan.workers(operation), match.tasks(), () -> {
-            Cursor cursor = new Cursor(match, plan.buildSide(), null, batchSize);
+        forEachMatch(match -> operation.parallel(plan.workers(operation), match.tasks(), () -> {
+            Match.Prober prober = match.newProber();
+            Cursor cursor = new Cursor(plan.buildSide(), batchSize);
             return task -> {
-                cursor.begin(task);
+                cursor.begin(prober.begin(task), null);
                 for (long count = cursor.countNext(); count >= 0; count = cursor.countNext()) {
                     operation.checkCancelled();
                     total.add(count);
                 }
             };
-        });
+        }));
         return total.sum();
     }
 }

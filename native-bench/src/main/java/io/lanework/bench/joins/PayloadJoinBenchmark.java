@@ -1,31 +1,25 @@
 package io.lanework.bench.joins;
 
 import io.lanework.joins.Join;
-import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinBatch;
 import java.sql.SQLException;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
 /** Inner joins whose consumer fetches and sums an int of each side, as DuckDB must. */
 public class PayloadJoinBenchmark extends TimedJoin {
-    public enum Contender {
-        AUTO,
-        NO_PARTITION_HASH,
-        RADIX_HASH,
-        M_WAY,
-        DUCKDB
-    }
-
-    @Param
-    public Contender contender;
+    /** {@code DUCKDB}, or what {@link Contender} reads. */
+    @Param({"AUTO", "DUCKDB"})
+    public String contender;
 
     @Param({"SMALL", "MEDIUM", "LARGE", "TPCH_ORDERS", "TPCH_PARTS"})
     public Workload workload;
+
+    @Param("NONE")
+    public Variation variation;
 
     @Param("LONG")
     public KeyForm keys;
@@ -37,19 +31,19 @@ public class PayloadJoinBenchmark extends TimedJoin {
 
     @Override
     void prepare() throws SQLException {
-        Workload.Rows rows = workload.generate(log2Rows, SEED);
+        Workload.Rows rows = variation.apply(workload.generate(log2Rows, SEED), SEED);
         SplittableRandom random = new SplittableRandom(SEED + 1);
         leftPayloads = random.ints(rows.partners().length, 0, 1_000_000).toArray();
-        rightPayloads = random.ints(rows.buildKeys().length, 0, 1_000_000).toArray();
-        expected = IntStream.range(0, leftPayloads.length)
+        rightPayloads = random.ints(rows.built(), 0, 1_000_000).toArray();
+        expected = rows.matching()
                 .mapToLong(row -> leftPayloads[row] - rightPayloads[rows.partners()[row]])
                 .sum();
         Tables tables = Tables.of(rows, keys, arena);
-        if (contender == Contender.DUCKDB) {
+        if (contender.equals("DUCKDB")) {
             duckDb = new DuckDbJoin(tables, leftPayloads, rightPayloads, threads);
             run = duckDb::run;
         } else {
-            Join join = tables.join().algorithm(JoinAlgorithm.valueOf(contender.name()));
+            Join join = Contender.apply(contender, tables.join());
             run = () -> sum(join, this::fetchPayloads);
         }
     }

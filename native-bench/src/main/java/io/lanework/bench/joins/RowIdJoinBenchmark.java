@@ -1,7 +1,6 @@
 package io.lanework.bench.joins;
 
 import io.lanework.joins.Join;
-import io.lanework.joins.JoinAlgorithm;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
@@ -10,16 +9,9 @@ import org.openjdk.jmh.annotations.Param;
 
 /** Inner joins until every pair of row ids has been read. The presized fastutil map always has one thread. */
 public class RowIdJoinBenchmark extends TimedJoin {
-    public enum Contender {
-        AUTO,
-        NO_PARTITION_HASH,
-        RADIX_HASH,
-        M_WAY,
-        FASTUTIL
-    }
-
-    @Param
-    public Contender contender;
+    /** {@code FASTUTIL}, or what {@link Contender} reads. */
+    @Param({"AUTO", "FASTUTIL"})
+    public String contender;
 
     @Param({"SMALL", "MEDIUM", "LARGE"})
     public Workload workload;
@@ -29,17 +21,15 @@ public class RowIdJoinBenchmark extends TimedJoin {
     @Override
     void prepare() {
         Workload.Rows rows = workload.generate(log2Rows, SEED);
-        expected = IntStream.range(0, rows.partners().length)
-                .mapToLong(row -> row ^ rows.partners()[row])
-                .sum();
-        if (contender == Contender.FASTUTIL) {
+        expected = rows.checksum();
+        if (contender.equals("FASTUTIL")) {
             long[] probeKeys = IntStream.of(rows.partners())
-                    .mapToLong(row -> rows.buildKeys()[row])
+                    .mapToLong(row -> rows.keys()[row])
                     .toArray();
-            run = () -> byFastutil(probeKeys, rows.buildKeys());
+            run = () -> byFastutil(probeKeys, rows.keys());
         } else {
-            Join join =
-                    Tables.of(rows, workload.form(), arena).join().algorithm(JoinAlgorithm.valueOf(contender.name()));
+            Join join = Contender.apply(
+                    contender, Tables.of(rows, workload.form(), arena).join());
             run = () -> sum(join, TimedJoin::readRowIds);
         }
     }

@@ -9,8 +9,8 @@ import java.util.List;
 record Tables(List<Column> left, List<Column> right) {
     static Tables of(Workload.Rows rows, KeyForm form, Arena arena) {
         return new Tables(
-                form.columns(rows.buildKeys(), rows.partners().length, row -> rows.partners()[row], arena),
-                form.columns(rows.buildKeys(), rows.buildKeys().length, row -> row, arena));
+                form.columns(rows.keys(), rows.partners().length, row -> rows.partners()[row], arena),
+                form.columns(rows.keys(), rows.built(), row -> row, arena));
     }
 
     Join join() {

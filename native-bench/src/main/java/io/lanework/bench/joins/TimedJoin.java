@@ -27,7 +27,7 @@ public abstract class TimedJoin extends Timed {
     public int threads;
 
     final Arena arena = Arena.ofShared();
-    private final ExecutorService executor = Executors.newCachedThreadPool();
+    final ExecutorService executor = Executors.newCachedThreadPool();
     Workspace workspace = Workspace.temporary();
 
     /** The checksum, found without Lanework. */
@@ -35,8 +35,12 @@ public abstract class TimedJoin extends Timed {
 
     @Setup
     public final void open() throws SQLException {
-        workspace = Workspace.builder().parallel(executor, threads).build();
+        workspace = newWorkspace().build();
         prepare();
+    }
+
+    final Workspace.Builder newWorkspace() {
+        return Workspace.builder().parallel(executor, threads);
     }
 
     abstract void prepare() throws SQLException;

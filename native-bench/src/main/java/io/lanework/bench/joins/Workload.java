@@ -16,6 +16,12 @@ public enum Workload {
     SMALL(1 << 16, 1 << 25),
     MEDIUM(1 << 20, 1 << 25),
     LARGE(1 << 24, 1 << 26),
+    /** Ten times the medium workload. */
+    MEDIUM_TIMES_10(10 << 20, 10 << 25),
+
+    /** As the large workload, with a shuffle of 1 to n as keys. */
+    LARGE_DENSE(1 << 24, 1 << 26),
+
     /** A shuffle of 1 to n, in 64 bits. */
     A(1 << 24, 1 << 28),
     /** A shuffle of 1 to n on each side, in 32 bits. */
@@ -25,9 +31,27 @@ public enum Workload {
     /** Derived from TPC-H at scale 1: parts with line items. */
     TPCH_PARTS(200_000, 6_001_215);
 
-    /** The key of each build row, and the build row that each probe row takes its key from. */
+    /**
+     * Distinct keys, and the index of each probe row's key.
+     *
+     * @param built the first so many keys are the build rows
+     */
     @SuppressWarnings("ArrayRecordComponent")
-    record Rows(long[] buildKeys, int[] partners) {}
+    record Rows(long[] keys, int built, int[] partners) {
+        Rows(long[] keys, int[] partners) {
+            this(keys, keys.length, partners);
+        }
+
+        /** The probe rows that have a partner. */
+        IntStream matching() {
+            return IntStream.range(0, partners.length).filter(row -> partners[row] < built);
+        }
+
+        /** What {@link TimedJoin#readRowIds} adds up to. */
+        long checksum() {
+            return matching().mapToLong(row -> row ^ partners[row]).sum();
+        }
+    }
 
     private final int buildRows;
     private final int probeRows;
@@ -44,13 +68,9 @@ public enum Workload {
         int probes = (int) Math.ceil(scale * probeRows);
         SplittableRandom random = new SplittableRandom(seed);
         return switch (this) {
-            case SMALL, MEDIUM, LARGE ->
-                new Rows(
-                        LongStream.range(seed, seed + builds)
-                                .map(HashCommon::murmurHash3)
-                                .toArray(),
-                        random.ints(probes, 0, builds).toArray());
-            case A ->
+            case SMALL, MEDIUM, LARGE, MEDIUM_TIMES_10 ->
+                new Rows(sparse(builds, seed), random.ints(probes, 0, builds).toArray());
+            case A, LARGE_DENSE ->
                 new Rows(shuffle(builds, seed), random.ints(probes, 0, builds).toArray());
             case B ->
                 new Rows(
@@ -69,6 +89,10 @@ public enum Workload {
 
     KeyForm form() {
         return this == B ? KeyForm.INT : KeyForm.LONG;
+    }
+
+    static long[] sparse(int count, long seed) {
+        return LongStream.range(seed, seed + count).map(HashCommon::murmurHash3).toArray();
     }
 
     static long[] shuffle(int count, long seed) {

@@ -27,11 +27,10 @@ final class CombiningWriter implements Writer {
     /** For each partition, the slots of its buffer that are taken. */
     private final int[] fills;
 
-    /** For each partition, where in the output slot 0 of its buffer belongs. */
-    private final int[] origins;
+    /** For each partition, the slots that its first buffer leaves out. */
+    private final int[] gaps;
 
-    /** For each partition, where its tuples start in the output. Its first buffer has its origin before that. */
-    private int[] starts = {};
+    private Room room = (_, _) -> 0;
 
     // For the tuples of one batch.
     final long[] packed;
@@ -50,7 +49,7 @@ final class CombiningWriter implements Writer {
         capacity = Integer.highestOneBit(Math.clamp(allSlots / partitions, LINE, MOST_CAPACITY));
         capacityBits = Integer.numberOfTrailingZeros(capacity);
         fills = new int[partitions];
-        origins = new int[partitions];
+        gaps = new int[partitions];
         packed = new long[Segments.BATCH * slotBytes / Long.BYTES];
         buffers = operation.allocate((long) slotBytes * capacity * partitions);
     }
@@ -61,11 +60,18 @@ final class CombiningWriter implements Writer {
      */
     @Override
     public void begin(int[] cursors) {
-        starts = cursors;
+        begin((partition, count) -> Room.granted((cursors[partition] += count) - count, count));
         int misalignment = (int) (out.keys().address() / out.keyWidth());
         for (int partition = 0; partition < fills.length; partition++) {
-            fills[partition] = (partition * LINE & capacity - 1) + (cursors[partition] + misalignment & LINE - 1);
-            origins[partition] = cursors[partition] - fills[partition];
+            gaps[partition] = fills[partition] += cursors[partition] + misalignment & LINE - 1;
+        }
+    }
+
+    /** Starts over, with room that is handed out in whole lines. */
+    void begin(Room lines) {
+        room = lines;
+        for (int partition = 0; partition < fills.length; partition++) {
+            gaps[partition] = fills[partition] = partition * LINE & capacity - 1;
         }
     }
 
@@ -83,10 +89,12 @@ final class CombiningWriter implements Writer {
     }
 
     private void flush(ScatterKernel kernel, int partition, int fill) {
-        int origin = origins[partition];
-        int gap = Math.max(starts[partition] - origin, 0);
-        kernel.flush(buffers, partition * capacity + gap, fill - gap, out, origin + gap);
-        origins[partition] += fill;
+        for (int slot = gaps[partition], count; slot < fill; slot += count) {
+            long granted = room.claim(partition, fill - slot);
+            count = (int) granted;
+            kernel.flush(buffers, partition * capacity + slot, count, out, (int) (granted >>> Integer.SIZE));
+        }
+        gaps[partition] = 0;
         fills[partition] -= fill;
     }
 

@@ -1,10 +1,9 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -49,6 +48,27 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
         return offsets;
     }
 
+    /** Moves keys with their int payloads into new scratch memory. Later passes leave each partition in one piece. */
+    public Parts run(Source source, Placement placement, Operation operation) {
+        Digits first = passes.getFirst();
+        int workers = Counter.workersFor(source, first, operation);
+        long room = Arguments.inRange(
+                "the room that one scan needs",
+                placement.room(source.rows(), first.partitions(), workers),
+                0,
+                Integer.MAX_VALUE);
+        Tuples held = Tuples.allocate(room, source.keyWidth(), Integer.BYTES, operation);
+        Parts parts = placement.scatter(source, first, scatter, workers, held, operation);
+        for (Digits rule : passes.subList(1, passes.size())) {
+            Tuples out = Tuples.allocate(parts.rows(), source.keyWidth(), Integer.BYTES, operation);
+            parts = new Parts(
+                    Source.of(out), laterPass(parts.source(), parts.offsets(), rule, out, workers, operation));
+            held.release(operation);
+            held = out;
+        }
+        return parts;
+    }
+
     private int[] firstPass(Source source, Tuples out, Operation operation) {
         Digits rule = passes.getFirst();
         int workers = Counter.workersFor(source, rule, operation);
@@ -56,9 +76,9 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
         int[] offsets = new int[rule.partitions() + 1];
         offsets[rule.partitions()] = toCursors(cursors, rule.partitions(), 0, offsets, 0);
         operation.forEachStretch(source.rows(), workers, (part, from, to) -> {
-            Worker worker = new Worker(source, rule, out, to - from, operation);
-            worker.scatter(from, to, cursors[part]);
-            worker.writer.release(operation);
+            try (Mover mover = Mover.of(source, rule, out, to - from, scatter, operation)) {
+                mover.scatter(from, to, cursors[part]);
+            }
         });
         return offsets;
     }
@@ -68,24 +88,18 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
         int fanOut = rule.partitions();
         int[] offsets = new int[tasks * fanOut + 1];
         offsets[tasks * fanOut] = coarse[tasks];
-        Queue<Writer> writers = new ConcurrentLinkedQueue<>();
+        Queue<Mover> movers = new ConcurrentLinkedQueue<>();
         operation.parallel(workers, tasks, () -> {
-            Worker worker = new Worker(source, rule, out, source.rows() / tasks, operation);
-            writers.add(worker.writer);
-            int[][] cursors = {new int[fanOut]};
-            return task -> {
-                Arrays.fill(cursors[0], 0);
-                worker.counter.count(coarse[task], coarse[task + 1], cursors[0]);
-                toCursors(cursors, fanOut, coarse[task], offsets, task * fanOut);
-                worker.scatter(coarse[task], coarse[task + 1], cursors[0]);
-            };
+            Mover mover = Mover.of(source, rule, out, source.rows() / tasks, scatter, operation);
+            movers.add(mover);
+            return task -> mover.partition(coarse[task], coarse[task + 1], offsets, task * fanOut);
         });
-        writers.forEach(writer -> writer.release(operation));
+        movers.forEach(Mover::close);
         return offsets;
     }
 
     /** Turns counts into the indexes where each worker's share of each partition starts, and returns the end. */
-    private static int toCursors(int[][] counts, int partitions, int start, int[] offsets, int firstOffset) {
+    static int toCursors(int[][] counts, int partitions, int start, int[] offsets, int firstOffset) {
         for (int partition = 0; partition < partitions; partition++) {
             offsets[firstOffset + partition] = start;
             for (int[] share : counts) {
@@ -109,35 +123,5 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
         return bytes > 4 * level2 && partitions >= 32 && partitions * 64L <= level2 && bytes / partitions >= 2048
                 ? Scatter.WRITE_COMBINING
                 : Scatter.PLAIN;
-    }
-
-    private final class Worker {
-        final Counter counter;
-        private final Digits rule;
-        final Writer writer;
-        private final int keyWidth;
-        private final Operation operation;
-
-        Worker(Source source, Digits rule, Tuples out, long typicalRows, Operation operation) {
-            this.rule = rule;
-            this.operation = operation;
-            keyWidth = out.keyWidth();
-            counter = new Counter(source, rule, operation);
-            long bytes = typicalRows * (keyWidth + out.payloadWidth());
-            writer = resolve(scatter, rule.partitions(), bytes, operation) == Scatter.PLAIN
-                    ? new PlainWriter(out)
-                    : new CombiningWriter(rule.partitions(), typicalRows, out, operation);
-        }
-
-        void scatter(long from, long to, int[] cursors) {
-            writer.begin(cursors);
-            for (long row = from; row < to; row += Segments.BATCH) {
-                operation.checkCancelled();
-                Batch batch = counter.reader.tuples((int) row, Segments.batch(row, to));
-                rule.extract(batch, keyWidth, counter.digits);
-                writer.write(batch, counter.digits);
-            }
-            writer.finish();
-        }
     }
 }

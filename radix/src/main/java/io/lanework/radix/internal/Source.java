@@ -20,6 +20,11 @@ public interface Source {
     /** Returns a reader for one worker. */
     Reader open(Operation operation);
 
+    /** Returns the rows from {@code from} up to {@code to}, with the payloads that they have here. */
+    default Source slice(int from, int to) {
+        return new Slice(this, from, to - from);
+    }
+
     /** Reads up to {@link Segments#BATCH} rows. The batch is valid until the next call. */
     interface Reader {
         Batch tuples(int fromRow, int count);

@@ -12,11 +12,18 @@ import java.util.Arrays;
  */
 public final class MergeSort {
     private final int width;
+    private final int fanIn;
     private final Operation operation;
     private final long runLength;
     private final SharedMerge merge;
 
     public MergeSort(int width, Operation operation) {
+        this(width, MergeTree.fanIn(width, operation), operation);
+    }
+
+    /** @param fanIn the runs that are merged at once */
+    public MergeSort(int width, int fanIn, Operation operation) {
+        this.fanIn = fanIn;
         this.width = width;
         this.operation = operation;
         runLength = runLength(width, operation);
@@ -30,7 +37,6 @@ public final class MergeSort {
 
     /** Sorts the first {@code count} native keys, with as much spare memory. They are all still there after a failure. */
     public void sort(MemorySegment keys, long count, MemorySegment spare, int workers) {
-        int fanIn = MergeTree.fanIn(width, operation);
         boolean inSpare = false;
         for (long length = runLength; length < count; length *= fanIn) {
             inSpare = !inSpare; // so that the last pass ends in the keys

@@ -1,6 +1,7 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /** Strictly ascending native keys, in which ascending keys are looked up by merging. */
@@ -18,10 +19,12 @@ public final class SortedKeys {
      *
      * @param starts receives, as ints, the index at which each distinct key was first, and then {@code count}
      */
-    public static SortedKeys distinct(MemorySegment sorted, int width, int count, MemorySegment starts) {
+    public static SortedKeys distinct(
+            MemorySegment sorted, int width, int count, MemorySegment starts, Operation operation) {
         int distinct = Math.min(count, 1);
         starts.setAtIndex(Segments.INT, 0, 0);
         for (int from = 1, size; from < count; from += size) {
+            operation.checkCancelled();
             size = Segments.batch(from, count);
             distinct = SearchKernel.of(width).pick(size).distinct(sorted, from, from + size, distinct, starts);
         }
@@ -31,6 +34,11 @@ public final class SortedKeys {
 
     public int size() {
         return (int) keys.end;
+    }
+
+    /** Lets the keys that are looked up start from the least again. */
+    public void rewind() {
+        keys.at = 0;
     }
 
     /** Writes the index of each key, or -1. Keys must ascend, within a call and from each call to the next. */

@@ -17,7 +17,8 @@ public record Marks(JoinSide side, MemorySegment states) {
     public static final byte UNKNOWN = -1;
 
     public static Marks allocate(JoinSide side, int rows, Operation operation) {
-        return new Marks(side, operation.allocate(rows).fill(NONE));
+        return new Marks(
+                side, operation.fill(operation.allocateOrSpill(rows), NONE, operation.workersFor(rows / Long.SIZE)));
     }
 
     public int rows() {

@@ -2,6 +2,8 @@ package io.lanework.joins.internal.flow;
 
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinPhase;
+import io.lanework.joins.JoinSide;
+import io.lanework.kernels.internal.work.Meter;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -10,15 +12,31 @@ public final class Tally {
     private final Map<JoinPhase, Long> nanos = new EnumMap<>(JoinPhase.class);
     private long lapStart = System.nanoTime();
     private JoinAlgorithm algorithm = JoinAlgorithm.AUTO;
+    private JoinSide buildSide = JoinSide.RIGHT;
+    private long buildRows;
+    private long lookups;
+    private long peakBytes;
+    private long spilledBytes;
     private long candidates;
     private long matches;
     private long rows;
     private long preparingNanos;
     private long workingNanos;
 
-    public void planned(JoinAlgorithm chosen) {
+    public void planned(JoinAlgorithm chosen, JoinSide built) {
+        buildSide = built;
         algorithm = chosen;
         lap(JoinPhase.PLAN);
+    }
+
+    public void built(int count) {
+        buildRows = count;
+    }
+
+    public void finished(Meter meter) {
+        peakBytes = meter.peakBytes();
+        spilledBytes = meter.spilledBytes();
+        lap(JoinPhase.FINISH);
     }
 
     /** Books the time since the last lap. */
@@ -33,12 +51,14 @@ public final class Tally {
         long share = (long) ((System.nanoTime() - lapStart) * (preparingNanos / (workingNanos + 1.0)));
         nanos.put(preparation, nanos(preparation) + share);
         lapStart += share;
+        preparingNanos = workingNanos = 0;
         lap(JoinPhase.MATCH);
     }
 
-    public synchronized void addTask(long preparing, long working, long proposed, long passed) {
+    public synchronized void addTask(long preparing, long working, long lookedUp, long proposed, long passed) {
         preparingNanos += preparing;
         workingNanos += working;
+        lookups += lookedUp;
         candidates += proposed;
         matches += passed;
     }
@@ -53,6 +73,26 @@ public final class Tally {
 
     public long nanos(JoinPhase phase) {
         return nanos.getOrDefault(phase, 0L);
+    }
+
+    public JoinSide buildSide() {
+        return buildSide;
+    }
+
+    public long buildRows() {
+        return buildRows;
+    }
+
+    public long peakBytes() {
+        return peakBytes;
+    }
+
+    public long spilledBytes() {
+        return spilledBytes;
+    }
+
+    public synchronized long lookups() {
+        return lookups;
     }
 
     public synchronized long candidates() {

@@ -1,6 +1,6 @@
 package io.lanework.joins.internal.keys;
 
-import io.lanework.hash.internal.LinearTable;
+import io.lanework.hash.internal.scheme.LinearTable;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.Compaction;
 import io.lanework.kernels.internal.work.Operation;
@@ -52,7 +52,7 @@ public final class Duplicates {
     public static Source drop(Source source, Operation operation) {
         int width = source.keyWidth();
         int workers = operation.workersFor(source.rows());
-        MemorySegment words = operation.allocate((long) source.rows() * width);
+        MemorySegment words = operation.allocateOrSpill((long) source.rows() * width);
         long[] ends = new long[workers];
         operation.forEachStretch(source.rows(), workers, (part, from, to) -> {
             Duplicates duplicates = new Duplicates(source, (int) Math.min(to - from, capacity(operation)), operation);
@@ -62,15 +62,15 @@ public final class Duplicates {
         long count = 0;
         for (int part = 0; part < workers; part++) {
             long from = Operation.cut(source.rows(), workers, part);
-            Segments.copy(words, from, words, count, ends[part] - from, width);
+            operation.copy(words.asSlice(from * width, (ends[part] - from) * width), words.asSlice(count * width));
             count += ends[part] - from;
         }
         return Source.numbered(words.asSlice(0, count * width), width);
     }
 
-    /** The words whose table takes about twice L2. */
+    /** The words whose table takes about twice L2, or less if memory is short. */
     private static int capacity(Operation operation) {
-        return (int) (operation.caches().level2() / 16);
+        return (int) (Math.min(operation.caches().level2(), operation.available() / 16 / operation.threads()) / 16);
     }
 
     private long keepNew(long from, long to, MemorySegment out, Operation operation) {

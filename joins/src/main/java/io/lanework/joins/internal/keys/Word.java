@@ -59,6 +59,13 @@ public record Word(List<Key> keys, List<Field> fields, int width) {
         return word;
     }
 
+    /** Reads no data, so the word suits any columns of these types. */
+    public static Word ofTypes(List<Key> keys) {
+        return keys.stream().allMatch(key -> key.columns().areNarrow())
+                ? packed(keys, keys.stream().map(key -> whole(key.columns())).toArray(Range[]::new))
+                : hashOf(keys);
+    }
+
     private static Word packed(List<Key> keys, Range[] ranges) {
         List<Field> fields = new ArrayList<>();
         int bits = 0;

@@ -15,7 +15,7 @@ public final class FirstPartners implements Kind {
 
     public FirstPartners(JoinSide side, int rows, Operation operation) {
         marks = Marks.allocate(side, rows, operation);
-        partners = operation.allocate((long) rows * Integer.BYTES);
+        partners = operation.allocateOrSpill((long) rows * Integer.BYTES);
     }
 
     /** Returns the partner of a row, or -1. */

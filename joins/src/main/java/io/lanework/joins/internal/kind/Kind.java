@@ -1,14 +1,14 @@
 package io.lanework.joins.internal.kind;
 
+import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.Marks;
 import io.lanework.joins.internal.flow.Pairs;
 import io.lanework.joins.internal.flow.Shape;
-import io.lanework.joins.internal.sink.Sink;
-import io.lanework.joins.internal.spec.Spec;
-import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What becomes of partners. */
@@ -17,18 +17,27 @@ public interface Kind {
      * Returns the kind of a join.
      *
      * @param once whether each row of the kept side comes at most once, and no order is wanted
+     * @param marks gives the marks of a side, if the kind needs them
      */
-    static Kind of(Spec spec, boolean once, Operation operation) {
-        return switch (spec.kind()) {
-            case INNER -> new PairKind(spec, List.of(), operation);
-            case LEFT -> new PairKind(spec, List.of(JoinSide.LEFT), operation);
-            case RIGHT -> new PairKind(spec, List.of(JoinSide.RIGHT), operation);
-            case FULL -> new PairKind(spec, List.of(JoinSide.LEFT, JoinSide.RIGHT), operation);
-            case LEFT_SEMI, RIGHT_SEMI ->
-                once ? new DirectSemi(Shape.of(spec.kind())) : new RowKind(spec, Wanted.PARTNERED, operation);
-            case LEFT_ANTI, RIGHT_ANTI, NULL_AWARE_ANTI -> new RowKind(spec, Wanted.ALONE, operation);
-            case MARK -> new RowKind(spec, Wanted.ALL, operation);
+    static Kind of(JoinKind kind, boolean once, Function<JoinSide, Marks> marks) {
+        Shape shape = Shape.of(kind);
+        Function<Leftover.Wanted, Kind> rows =
+                wanted -> new RowKind(new Leftover(marks.apply(shape.keptSide()), wanted));
+        return switch (kind) {
+            case INNER -> new PairKind(List.of());
+            case LEFT -> PairKind.preserving(marks.apply(JoinSide.LEFT));
+            case RIGHT -> PairKind.preserving(marks.apply(JoinSide.RIGHT));
+            case FULL -> PairKind.preserving(marks.apply(JoinSide.LEFT), marks.apply(JoinSide.RIGHT));
+            case LEFT_SEMI, RIGHT_SEMI -> once ? new DirectSemi(shape) : rows.apply(Leftover.Wanted.PARTNERED);
+            case LEFT_ANTI, RIGHT_ANTI, NULL_AWARE_ANTI -> rows.apply(Leftover.Wanted.ALONE);
+            case MARK -> rows.apply(Leftover.Wanted.ALL);
         };
+    }
+
+    /** Whether a kind needs the marks of a side. */
+    static boolean marks(JoinKind kind, JoinSide side) {
+        return of(kind, false, each -> new Marks(each, MemorySegment.NULL)).leftovers().stream()
+                .anyMatch(leftover -> leftover.marks().side() == side);
     }
 
     /** The marks of the side whose rows need only one partner, if there is one. */
@@ -39,6 +48,8 @@ public interface Kind {
     /** Returns what takes one worker's batches of partners. */
     Consumer<Pairs> newWorker(Consumer<Pairs> outlet);
 
-    /** Emits the rows that had to wait for the last partner. */
-    default void finish(Sink sink) {}
+    /** The rows that have to wait for the last partner. */
+    default List<Leftover> leftovers() {
+        return List.of();
+    }
 }

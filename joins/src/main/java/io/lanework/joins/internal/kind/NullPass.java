@@ -3,7 +3,6 @@ package io.lanework.joins.internal.kind;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.Marks;
-import io.lanework.joins.internal.flow.Pairs;
 import io.lanework.joins.internal.spec.Key;
 import io.lanework.joins.internal.spec.Spec;
 import io.lanework.kernels.internal.ColumnData;
@@ -13,7 +12,6 @@ import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /**
@@ -24,8 +22,8 @@ import java.util.function.IntPredicate;
  * they must be equal. When all keys are decided, what remains is a semi join of two lists of rows on some of the keys. A
  * branch ends as soon as either list is empty, so the work follows the patterns of nulls that really occur.
  */
-public final class NullPass implements Kind {
-    /** Runs a semi join into this kind, on some keys and all residuals, of two native lists of ascending int row ids. */
+public final class NullPass {
+    /** Runs a semi join into a kind, on some keys and all residuals, of two native lists of ascending int row ids. */
     public interface SemiJoin {
         void run(List<Key> keys, MemorySegment leftRows, MemorySegment rightRows, Kind kind);
     }
@@ -47,8 +45,12 @@ public final class NullPass implements Kind {
         keys = spec.keys();
     }
 
+    public static boolean appliesTo(JoinKind kind) {
+        return kind == JoinKind.MARK || kind == JoinKind.NULL_AWARE_ANTI;
+    }
+
     public static boolean isNeeded(Spec spec) {
-        if (spec.kind() == JoinKind.MARK || spec.kind() == JoinKind.NULL_AWARE_ANTI) {
+        if (appliesTo(spec.kind())) {
             for (Key key : spec.keys()) {
                 if (!key.nullSafe()
                         && (key.columns().left().validity() != null
@@ -104,19 +106,20 @@ public final class NullPass implements Kind {
         if (equal.isEmpty() && spec.residuals().isEmpty()) {
             keep(lefts, row -> marks.settle(row, Marks.UNKNOWN));
         } else {
-            semiJoin.run(equal, lefts, rights, this);
+            semiJoin.run(equal, lefts, rights, new Undecided(marks));
         }
     }
 
     private MemorySegment allRows(JoinSide side) {
         int count = spec.rows(side);
-        MemorySegment rows = operation.allocate((long) count * Integer.BYTES);
-        Scan.of(Integer.BYTES).pick(count).sequence(0, count, rows, 0);
+        MemorySegment rows = operation.allocateOrSpill((long) count * Integer.BYTES);
+        operation.forEachBatch(
+                0, count, (first, size) -> Scan.of(Integer.BYTES).pick(size).sequence((int) first, size, rows, first));
         return rows;
     }
 
     private MemorySegment copy(MemorySegment rows) {
-        return operation.allocate(rows.byteSize()).copyFrom(rows);
+        return operation.copy(rows, operation.allocateOrSpill(rows.byteSize()));
     }
 
     /** Moves the rows that pass to the front of a list, and returns that part. */
@@ -130,15 +133,5 @@ public final class NullPass implements Kind {
             }
         });
         return rows.asSlice(0, kept[0] * Integer.BYTES);
-    }
-
-    @Override
-    public Marks settled() {
-        return marks;
-    }
-
-    @Override
-    public Consumer<Pairs> newWorker(Consumer<Pairs> outlet) {
-        return pairs -> marks.settle(pairs, Marks.UNKNOWN);
     }
 }

@@ -16,10 +16,8 @@ import org.jspecify.annotations.Nullable;
  * duplicates on both sides takes linear time.
  */
 public final class Cursor {
-    private final Match.Prober prober;
+    private final JoinSide buildSide;
     private final int capacity;
-    private final @Nullable Marks probeMarks;
-    private final @Nullable Marks buildMarks;
     private final Hits hits = new Hits();
     private final Pairs hitsAsPairs;
     private final int[] probeRows = new int[Pairs.ROOM];
@@ -29,21 +27,32 @@ public final class Cursor {
     /** With groups, hit {@code i} has yet to meet the positions from {@code hits.values[i]} up to {@code ends[i]}. */
     private final int[] ends = new int[Pairs.ROOM];
 
+    private Lookups lookups = _ -> false;
+    private @Nullable Marks probeMarks;
+    private @Nullable Marks buildMarks;
     private int at;
     private int quota;
     private int takenOfQuota;
 
-    public Cursor(Match match, JoinSide buildSide, @Nullable Marks settled, int capacity) {
+    public Cursor(JoinSide buildSide, int capacity) {
+        this.buildSide = buildSide;
         this.capacity = capacity;
-        prober = match.newProber();
-        buildMarks = settled != null && settled.side() == buildSide ? settled : null;
-        probeMarks = buildMarks == null ? settled : null;
         hitsAsPairs = Pairs.wrap(buildSide, hits.values, hits.rows);
         pairs = Pairs.wrap(buildSide, buildRows, probeRows);
     }
 
-    public void begin(int task) {
-        prober.begin(task);
+    /** Moves on to other probe rows, and forgets what is left of those before. */
+    public void begin(Lookups next, @Nullable Marks settled) {
+        lookups = next;
+        buildMarks = settled != null && settled.side() == buildSide ? settled : null;
+        probeMarks = buildMarks == null ? settled : null;
+        at = takenOfQuota = hits.size = 0;
+        hits.lookedUp = 0;
+    }
+
+    /** The probe rows looked up since {@link #begin}. */
+    public int lookedUp() {
+        return hits.lookedUp;
     }
 
     /** Returns the next batch, which may be empty and may be overwritten; or null at the end of the task. */
@@ -77,7 +86,7 @@ public final class Cursor {
 
     private boolean nextHits() {
         at = hits.size = 0;
-        if (!prober.next(hits)) {
+        if (!lookups.next(hits)) {
             return false;
         }
         hits.dropMisses();

@@ -49,10 +49,15 @@ final class Groups {
     /** Fills the groups by a stable counting sort of native int row ids. A row whose group is negative is left out. */
     void fill(MemorySegment groupOfEach, MemorySegment rowIds, int count) {
         reset(count);
-        starts.asSlice(0, (count + 2L) * Integer.BYTES).fill((byte) 0);
+        operation.fill(starts.asSlice(0, (count + 2L) * Integer.BYTES), (byte) 0, 1);
         // Group g is counted at g + 2. The sums put its start at g + 1, and placing its rows moves that to its end.
         operation.forEachBatch(0, count, (first, size) -> count(groupOfEach, first, size));
-        Scan.of(Integer.BYTES).pick(count).inclusive(starts, 1, count, 0, starts, 1);
+        operation.forEachBatch(
+                1,
+                count + 1L,
+                (first, size) -> Scan.of(Integer.BYTES)
+                        .pick(size)
+                        .inclusive(starts, first, size, get(starts, first - 1), starts, first));
         operation.forEachBatch(0, count, (first, size) -> place(groupOfEach, rowIds, first, size));
     }
 
@@ -99,7 +104,7 @@ final class Groups {
     synchronized MemorySegment skips() {
         if (skips == null) {
             long bytes = (long) capacity * Integer.BYTES;
-            skips = skipBuffer.atLeast(bytes).asSlice(0, bytes).fill((byte) 0);
+            skips = operation.fill(skipBuffer.atLeast(bytes).asSlice(0, bytes), (byte) 0, 1);
         }
         return skips;
     }

@@ -1,6 +1,8 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.hash.internal.Table;
+import io.lanework.hash.internal.scheme.Layout;
+import io.lanework.hash.internal.scheme.Scheme;
+import io.lanework.hash.internal.scheme.TableFiller;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
@@ -16,38 +18,57 @@ import org.jspecify.annotations.Nullable;
  * <p>It first assumes that words are unique, and maps each to its row id. At the first duplicate it starts over, and maps
  * each word to a group, named for the place in the stretch of one of its rows.
  */
-final class HashIndex {
-    private final Table.Scheme scheme;
+public final class HashIndex {
+    /** With duplicates, a row has a place in its group, a start, and two ints of scratch or a shortcut. */
+    private static final int GROUP_BYTES = 5 * Integer.BYTES;
+
+    private final Scheme scheme;
     private final boolean oneRowAWord;
     private final Operation operation;
     private final Builder[] builders;
-    private final Buffer tableBuffer;
+    private final TableFiller filler;
     private final Buffer ungrouped;
     private final Groups groups;
-    private MemorySegment table = MemorySegment.NULL;
+    private Layout table = Layout.NONE;
     private boolean grouped;
     private volatile boolean metDuplicate;
 
-    HashIndex(Source source, Table.Scheme scheme, boolean oneRowAWord, int workers, Operation operation) {
+    HashIndex(Source source, Scheme scheme, boolean oneRowAWord, int workers, Operation operation) {
+        this.scheme = scheme;
         this.oneRowAWord = oneRowAWord;
         this.operation = operation;
-        this.scheme = scheme;
-        tableBuffer = new Buffer(operation);
+        filler = new TableFiller(scheme, workers, operation);
         ungrouped = new Buffer(operation);
         groups = new Groups(operation);
         builders = new Builder[workers];
-        for (int i = 0; i < workers; i++) {
-            builders[i] = new Builder(source);
-        }
+        Arrays.setAll(builders, _ -> new Builder(source.open(operation)));
+    }
+
+    /** Has all workers index a whole source, of which {@code distinct} guesses the distinct words. */
+    public static HashIndex of(Source source, Scheme scheme, boolean oneRowAWord, long distinct, Operation operation) {
+        HashIndex index = new HashIndex(source, scheme, oneRowAWord, operation.workersFor(source.rows()), operation);
+        index.build(0, source.rows(), distinct);
+        index.ungrouped.release();
+        return index;
+    }
+
+    /** The most memory that an index of some rows takes. */
+    public static long bytesFor(Scheme scheme, long rows, boolean oneRowAWord) {
+        return scheme.bytesFor(rows) + (oneRowAWord ? 0 : GROUP_BYTES * rows);
+    }
+
+    /** About the most rows that can be added to an empty index in {@code bytes}; at least one. */
+    static int rowsIn(long bytes, Scheme scheme, boolean oneRowAWord) {
+        int many = 1 << 20;
+        long each = (bytesFor(scheme, many, oneRowAWord) - scheme.bytesFor(0)) / many + 1;
+        return Math.clamp(bytes / each, 1, Integer.MAX_VALUE);
     }
 
     /** A stretch is expected to have duplicates if the one before had. */
-    void build(int from, int to) {
+    void build(int from, int to, long distinct) {
         int count = to - from;
-        long bytes = scheme.bytesFor(count);
-        table = tableBuffer.atLeast(bytes).asSlice(0, bytes);
         if (!metDuplicate) {
-            fill(from, count, Builder::addRows);
+            fill(from, count, distinct, Builder::addRows);
         }
         grouped = metDuplicate;
         if (grouped) {
@@ -57,12 +78,34 @@ final class HashIndex {
             fill(
                     from,
                     count,
-                    (builder, first, size) -> builder.addGroups(first, size, first - from, groupOfEach, rowIds));
+                    distinct,
+                    (builder, inlet, first, size) ->
+                            builder.addGroups(inlet, first, size, first - from, groupOfEach, rowIds));
             groups.fill(groupOfEach, rowIds, count);
         }
     }
 
-    MemorySegment table() {
+    /** The rows that the source did not leave out. */
+    public int rows() {
+        return Arrays.stream(builders).mapToInt(builder -> builder.rows).sum();
+    }
+
+    public long distinctWords() {
+        return filler.size();
+    }
+
+    /** Allocates now what a cursor that skips settled build rows would allocate later. */
+    public void prepareToSkip() {
+        if (grouped) {
+            groups.skips();
+        }
+    }
+
+    public Scheme scheme() {
+        return scheme;
+    }
+
+    Layout table() {
         return table;
     }
 
@@ -72,57 +115,61 @@ final class HashIndex {
         return grouped ? groups : null;
     }
 
-    private void fill(int from, int count, Step step) {
-        operation.shareBatches(
-                table.byteSize() / Long.BYTES,
-                builders.length,
-                (first, size) -> table.asSlice(first * Long.BYTES, (long) size * Long.BYTES)
-                        .fill((byte) -1));
-        operation.forEachStretch(count, builders.length, (part, start, end) -> {
-            builders[part].handle.use(table);
-            operation.forEachBatch(
-                    from + start, from + end, (first, size) -> step.run(builders[part], (int) first, size));
+    private void fill(int from, int count, long distinct, Step step) {
+        table = filler.fill(distinct, count, (worker, inlet) -> {
+            builders[worker].rows = 0;
+            long end = from + Operation.cut(count, builders.length, worker + 1);
+            for (long row = from + Operation.cut(count, builders.length, worker);
+                    row < end && !inlet.isClosed();
+                    row += Segments.BATCH) {
+                operation.checkCancelled();
+                step.run(builders[worker], inlet, (int) row, Segments.batch(row, end));
+            }
         });
     }
 
     private interface Step {
-        void run(Builder builder, int first, int count);
+        void run(Builder builder, TableFiller.Inlet inlet, int first, int count);
     }
 
     private final class Builder {
         private final Source.Reader reader;
-        private final Table handle = scheme.newHandle(operation);
         private final int[] values = new int[Segments.BATCH];
+        private int rows;
 
-        Builder(Source source) {
-            reader = source.open(operation);
+        Builder(Source.Reader reader) {
+            this.reader = reader;
         }
 
-        void addRows(int first, int count) {
+        void addRows(TableFiller.Inlet inlet, int first, int count) {
             if (!metDuplicate) {
                 Batch batch = reader.tuples(first, count);
                 MemorySegment.copy(
                         batch.payloads, Segments.INT, batch.firstPayload * Integer.BYTES, values, 0, batch.size);
-                insert(batch);
+                insert(inlet, batch);
             }
         }
 
-        void addGroups(int first, int count, int place, MemorySegment groupOfEach, MemorySegment rowIds) {
+        void addGroups(
+                TableFiller.Inlet inlet,
+                int first,
+                int count,
+                int place,
+                MemorySegment groupOfEach,
+                MemorySegment rowIds) {
             Batch batch = reader.tuples(first, count);
             for (int i = 0; i < batch.size; i++) {
                 values[i] = place + i;
             }
-            insert(batch);
+            insert(inlet, batch);
             Arrays.fill(values, batch.size, count, -1); // the rows that the source left out
             MemorySegment.copy(values, 0, groupOfEach, Segments.INT, (long) place * Integer.BYTES, count);
             Segments.copy(batch.payloads, batch.firstPayload, rowIds, place, batch.size, Integer.BYTES);
         }
 
-        private void insert(Batch batch) {
-            int added = builders.length == 1
-                    ? handle.insert(batch.keys, batch.firstKey, batch.size, values)
-                    : handle.insertShared(batch.keys, batch.firstKey, batch.size, values);
-            if (added < batch.size && !oneRowAWord && !metDuplicate) {
+        private void insert(TableFiller.Inlet inlet, Batch batch) {
+            rows += batch.size;
+            if (inlet.insert(batch.keys, batch.firstKey, batch.size, values) && !oneRowAWord && !metDuplicate) {
                 metDuplicate = true;
             }
         }

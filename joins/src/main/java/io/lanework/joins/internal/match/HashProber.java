@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.hash.internal.Table;
+import io.lanework.hash.internal.scheme.Scheme;
+import io.lanework.hash.internal.scheme.Table;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.Batch;
@@ -8,27 +9,29 @@ import io.lanework.radix.internal.Source;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's way through a stretch of probe rows, which it looks up in a hash index. */
-abstract class HashProber implements Match.Prober {
-    private final Source.Reader reader;
+public final class HashProber implements Lookups {
     private final Table handle;
+    private Source.Reader reader = (_, _) -> new Batch();
     private @Nullable Groups groups;
     private int row;
     private int end;
 
-    HashProber(Source probe, Table.Scheme scheme, Operation operation) {
-        reader = probe.open(operation);
+    public HashProber(Scheme scheme, Operation operation) {
         handle = scheme.newHandle(operation);
     }
 
-    final void aim(HashIndex index, int from, int to) {
+    /** Turns to an index of this prober's scheme, and to the rows from {@code from} up to {@code to}. */
+    public Lookups aim(HashIndex index, Source.Reader probe, int from, int to) {
         handle.use(index.table());
         groups = index.groups();
+        reader = probe;
         row = from;
         end = to;
+        return this;
     }
 
     @Override
-    public final boolean next(Hits hits) {
+    public boolean next(Hits hits) {
         if (row == end) {
             return false;
         }

@@ -14,6 +14,7 @@ public final class Hits {
     final int[] values = new int[Pairs.ROOM];
 
     int size;
+    int lookedUp;
     boolean allFound;
 
     @Nullable
@@ -24,6 +25,7 @@ public final class Hits {
     void setRows(MemorySegment rowIds, long first, int count) {
         MemorySegment.copy(rowIds, Segments.INT, first * Integer.BYTES, rows, 0, count);
         size = count;
+        lookedUp += count;
     }
 
     void dropMisses() {

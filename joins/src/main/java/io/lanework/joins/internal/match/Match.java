@@ -14,9 +14,7 @@ public interface Match {
 
     /** Looks up the probe rows of one task after another. */
     interface Prober {
-        void begin(int task);
-
-        /** Looks up the next batch of the task, or returns false if there is none. */
-        boolean next(Hits hits);
+        /** Prepares a task. What it returns is good until the next call. */
+        Lookups begin(int task);
     }
 }

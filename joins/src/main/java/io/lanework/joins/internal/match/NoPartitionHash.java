@@ -1,8 +1,7 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.hash.internal.Table;
+import io.lanework.hash.internal.scheme.Scheme;
 import io.lanework.joins.JoinPhase;
-import io.lanework.joins.internal.flow.Tally;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.Source;
 
@@ -12,20 +11,23 @@ public final class NoPartitionHash implements Match {
     private static final int MORSELS_A_WORKER = 32;
 
     private final Source probe;
-    private final Table.Scheme scheme;
     private final HashIndex index;
     private final int morsel;
     private final Operation operation;
 
-    public NoPartitionHash(Inputs inputs, Table.Scheme scheme, Operation operation, Tally tally) {
+    private NoPartitionHash(HashIndex index, Source probe, Operation operation) {
+        this.index = index;
+        this.probe = probe;
         this.operation = operation;
-        this.scheme = scheme;
-        probe = inputs.probe();
         morsel = Math.max(1, Math.ceilDiv(probe.rows(), MORSELS_A_WORKER * operation.threads()));
-        int rows = inputs.build().rows();
-        index = new HashIndex(inputs.build(), scheme, inputs.oneRowAWord(), operation.workersFor(rows), operation);
-        index.build(0, rows);
-        tally.lap(JoinPhase.BUILD);
+    }
+
+    /** Returns the build rows that went into the table. */
+    public static int run(Inputs inputs, Scheme scheme, long distinct, Rounds rounds) {
+        HashIndex index = HashIndex.of(inputs.build(), scheme, inputs.oneRowAWord(), distinct, rounds.operation());
+        rounds.tally().lap(JoinPhase.BUILD);
+        rounds.run(new NoPartitionHash(index, inputs.probe(), rounds.operation()));
+        return index.rows();
     }
 
     @Override
@@ -35,12 +37,9 @@ public final class NoPartitionHash implements Match {
 
     @Override
     public Prober newProber() {
-        return new HashProber(probe, scheme, operation) {
-            @Override
-            public void begin(int task) {
-                aim(index, task * morsel, (int) Math.min((task + 1L) * morsel, probe.rows()));
-            }
-        };
+        HashProber prober = new HashProber(index.scheme(), operation);
+        Source.Reader reader = probe.open(operation);
+        return task -> prober.aim(index, reader, task * morsel, (int) Math.min((task + 1L) * morsel, probe.rows()));
     }
 
     @Override

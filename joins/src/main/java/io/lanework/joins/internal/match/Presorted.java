@@ -3,12 +3,13 @@ package io.lanework.joins.internal.match;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.Batch;
+import io.lanework.radix.internal.Parts;
 import io.lanework.radix.internal.Source;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the ranges of a side that is said to ascend, in the one pass that checks the claim. No row moves. */
+/** Finds the ranges of a side that is expected to ascend, in the one pass that checks the claim. No row moves. */
 final class Presorted {
     private final Source side;
     private final long[] splitters;

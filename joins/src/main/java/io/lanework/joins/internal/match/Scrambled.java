@@ -7,9 +7,9 @@ import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.Batch;
 import io.lanework.radix.internal.Source;
 
-/** The tuples of a source with their words scrambled, so that any bits of them make even partitions. */
-record Scrambled(Source words) implements Source {
-    private static final long SEED = 0x3C6EF372FE94F82BL;
+/** The tuples of a source with their words scrambled, so that any bits of them make even partitions. Each depth has its own seed. */
+public record Scrambled(Source words, int depth) implements Source {
+    public static final long SEED = 0x3C6EF372FE94F82BL;
 
     @Override
     public int rows() {
@@ -39,7 +39,8 @@ record Scrambled(Source words) implements Source {
             }
 
             private Batch scramble(Batch batch) {
-                mixer.pick(batch.size).mix(batch.keys, batch.firstKey, batch.size, SEED, scrambled.keys, 0);
+                mixer.pick(batch.size)
+                        .mix(batch.keys, batch.firstKey, batch.size, SEED * (2 * depth + 1), scrambled.keys, 0);
                 scrambled.payloads = batch.payloads;
                 scrambled.firstPayload = batch.firstPayload;
                 scrambled.firstRow = batch.firstRow;

@@ -34,7 +34,7 @@ public final class Estimates {
         this.operation = operation;
     }
 
-    double selectivity(Condition condition) {
+    public double selectivity(Condition condition) {
         return condition.estimate().isPresent() ? condition.estimate().getAsDouble() : sample(condition).selectivity;
     }
 

@@ -1,13 +1,17 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.joins.JoinAlgorithm;
+import io.lanework.hash.internal.scheme.Scheme;
 import io.lanework.joins.JoinOrder;
+import io.lanework.joins.PartitionScheme;
+import io.lanework.joins.internal.keys.Prefiltered;
 import io.lanework.joins.internal.keys.Word;
 import io.lanework.joins.internal.kind.NullPass;
-import io.lanework.joins.internal.match.MWay;
+import io.lanework.joins.internal.match.Cutting;
+import io.lanework.joins.internal.match.SortMerge;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.Key;
 import io.lanework.joins.internal.spec.Spec;
+import io.lanework.kernels.internal.work.Caches;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -34,29 +38,63 @@ public final class Explanation {
     }
 
     private void algorithm(Operation operation) {
-        Strategy strategy = plan.strategy;
-        line("algorithm", "%s: %s", strategy.algorithm(), strategy.reason());
-        if (strategy.algorithm() == JoinAlgorithm.RADIX_HASH) {
-            line(
-                    "partitions",
-                    "%,d; passes: %d; scatter: %s",
-                    1 << strategy.bits(),
-                    strategy.passes(),
-                    strategy.scatter());
-        } else if (strategy.algorithm() == JoinAlgorithm.M_WAY) {
-            line("ranges", "%,d; scatter: %s", MWay.ranges(plan.inputs, operation), strategy.scatter());
-            if (plan.inputs.buildAscends() || plan.inputs.probeAscends()) {
-                line("sorted", "%s, as declared: checked, and then neither moved nor sorted", plan.spec.sorted());
+        line("algorithm", "%s: %s", plan.algorithm(), plan.reason);
+        switch (plan.strategy) {
+            case Strategy.Whole whole -> table(whole.table(), whole.distinct());
+            case Strategy.Cut cut -> {
+                Cutting cutting = cut.cutting();
+                line(
+                        "partitions",
+                        "%,d, %s; passes: %d; scatter: %s",
+                        1 << cutting.bits(),
+                        describe(cutting),
+                        cutting.passes(),
+                        cutting.scatter());
+                table(cut.join().table(), plan.traits.distinct() >> cutting.bits());
+            }
+            case Strategy.Declared declared -> {
+                int partitions = declared.buildOffsets().length - 1;
+                line("partitions", "%,d, %s", partitions, PartitionScheme.IMPLICIT);
+                table(declared.join().table(), plan.traits.distinct() / partitions);
+            }
+            case Strategy.Merge merge -> {
+                line(
+                        "ranges",
+                        "%,d; scatter: %s",
+                        SortMerge.ranges(plan.inputs, merge.algorithm(), operation),
+                        merge.scatter());
+                if (plan.inputs.buildAscends() || plan.inputs.probeAscends()) {
+                    line("sorted", "%s, as declared: checked, and then neither moved nor sorted", plan.spec.sorted());
+                }
             }
         }
-        if (strategy.algorithm() != JoinAlgorithm.M_WAY) {
-            line(
-                    "table",
-                    "%s, %,d bytes in all",
-                    strategy.table(),
-                    strategy.table().bytesFor(plan.inputs.build().rows()));
+        if (plan.prefilters) {
+            line("bloom", "a filter of %,d bytes drops probe rows", Prefiltered.bytesFor(plan.traits.distinct()));
         }
-        line("workers", "%d of %d", plan.workers(operation), operation.threads());
+        line("sample", "%s", plan.traits);
+        Caches caches = operation.caches();
+        line(
+                "machine",
+                "%d of %d threads; L2 %,d KiB; L3 %,d KiB",
+                plan.workers(operation),
+                operation.threads(),
+                caches.level2() >> 10,
+                caches.level3() >> 10);
+        line("memory", "at most %,d bytes", plan.memoryBound(operation));
+    }
+
+    private void table(Scheme scheme, long words) {
+        line("table", "%s, %,d bytes", scheme, scheme.bytesFor(words));
+    }
+
+    private static String describe(Cutting cutting) {
+        PartitionScheme scheme = switch (cutting.placement()) {
+            case CONTIGUOUS -> PartitionScheme.RADIX;
+            case CHUNKED -> PartitionScheme.CHUNKED;
+            case PRIVATE_BLOCKS -> PartitionScheme.PRIVATE_ONE_SCAN;
+            case SHARED_BLOCKS -> PartitionScheme.SHARED_ONE_SCAN;
+        };
+        return cutting.spills() ? "spilled to files" : scheme.name();
     }
 
     private void build() {
@@ -65,7 +103,7 @@ public final class Explanation {
                 "%s side, %,d rows%s",
                 Spec.name(plan.buildSide),
                 plan.inputs.build().rows(),
-                plan.findsEachRowOnce() ? ", with no row lists" : "");
+                plan.inputs.oneRowAWord() ? ", with no row lists" : "");
         if (!Double.isNaN(plan.duplicates)) {
             line(
                     "duplicates",

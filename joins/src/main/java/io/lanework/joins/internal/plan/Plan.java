@@ -3,27 +3,31 @@ package io.lanework.joins.internal.plan;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
+import io.lanework.joins.JoinPhase;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.joins.internal.flow.Shape;
-import io.lanework.joins.internal.flow.Tally;
 import io.lanework.joins.internal.keys.Duplicates;
+import io.lanework.joins.internal.keys.Prefiltered;
 import io.lanework.joins.internal.keys.Word;
 import io.lanework.joins.internal.match.Inputs;
-import io.lanework.joins.internal.match.Match;
+import io.lanework.joins.internal.match.Rounds;
 import io.lanework.joins.internal.spec.Spec;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.Source;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/** All choices for one run of a join. Making a plan reads the keys, and drops the build duplicates that it decides to. */
+/** All choices for one run of a join. Making a plan reads the keys, but keeps nothing that grows with them. */
 public final class Plan {
     final Spec spec;
     final Predicates predicates;
     final JoinSide buildSide;
     final Inputs inputs;
+    final Traits traits;
     final Strategy strategy;
+    final String reason;
+    final boolean prefilters;
+    private final boolean mayWorkInBlocks;
 
     /** The share of duplicates among the first build rows, or NaN if it was not looked at. */
     final double duplicates;
@@ -42,17 +46,25 @@ public final class Plan {
 
         Shape shape = Shape.of(spec.kind());
         boolean oneRowAWord = shape != Shape.PAIRS && shape.keptSide() != buildSide && predicates.areExact();
-        Switch drop = oneRowAWord ? spec.tuning().dropDuplicates : Switch.OFF;
-        duplicates = drop == Switch.AUTO ? Duplicates.shareInFirstRows(build, operation) : Double.NaN;
-        dropsDuplicates = drop == Switch.ON || duplicates >= Duplicates.WORTHWHILE;
         inputs = new Inputs(
-                dropsDuplicates ? Duplicates.drop(build, operation) : build,
-                probe,
-                ascends(buildSide),
-                ascends(buildSide.other()),
-                oneRowAWord,
-                mergeYieldsOrder());
-        strategy = Strategy.choose(spec, inputs, mergeYieldsOrder(), probingYieldsOrder(), operation);
+                build, probe, ascends(buildSide), ascends(buildSide.other()), oneRowAWord, mergeYieldsOrder());
+        traits = new Traits(build, probe, operation);
+        Planner planner = new Planner(spec, buildSide, inputs, traits, operation);
+        boolean mayAscend =
+                predicates.word().isPacked() && !predicates.word().keys().isEmpty();
+        Planner.Choice choice =
+                planner.choose(probingYieldsOrder(), mayAscend, Footprint.ofLaterStages(spec, predicates));
+        strategy = choice.strategy();
+        reason = choice.reason();
+        prefilters = planner.prefilters();
+        mayWorkInBlocks = algorithm() == JoinAlgorithm.RADIX_HASH && operation.memoryLimit() < Long.MAX_VALUE;
+
+        // One table drops duplicates by itself, and declared partitions need their rows where they are.
+        boolean moves = strategy instanceof Strategy.Cut || strategy instanceof Strategy.Merge;
+        Switch drop = oneRowAWord && moves ? spec.tuning().dropDuplicates : Switch.OFF;
+        duplicates = drop == Switch.AUTO ? Duplicates.shareInFirstRows(build, operation) : Double.NaN;
+        boolean hasRoom = operation.canSpill() || (long) build.rows() * inputs.width() <= operation.available() / 8;
+        dropsDuplicates = drop == Switch.ON || (duplicates >= Duplicates.WORTHWHILE && hasRoom);
     }
 
     /**
@@ -94,13 +106,14 @@ public final class Plan {
             case LEFT_ROWS ->
                 Shape.of(spec.kind()) == Shape.PAIRS
                         && !(probingYieldsOrder() && algorithm() == JoinAlgorithm.NO_PARTITION_HASH);
-            case KEYS -> !(mergeYieldsOrder() && algorithm() == JoinAlgorithm.M_WAY);
+            case KEYS ->
+                !(mergeYieldsOrder() && (algorithm() == JoinAlgorithm.M_WAY || algorithm() == JoinAlgorithm.M_PASS));
         };
     }
 
     /** Whether each probe row gets at most one partner. */
     public boolean findsEachRowOnce() {
-        return inputs.oneRowAWord();
+        return inputs.oneRowAWord() && !mayWorkInBlocks;
     }
 
     public JoinAlgorithm algorithm() {
@@ -119,10 +132,28 @@ public final class Plan {
         return operation.workersFor(inputs.rows());
     }
 
-    /** Starts the algorithm, unless a side is empty and there is nothing to match. */
-    public @Nullable Match start(Operation operation, Tally tally) {
-        return inputs.build().rows() == 0 || inputs.probe().rows() == 0
-                ? null
-                : strategy.start(inputs, operation, tally);
+    public long memoryBound(Operation operation) {
+        return Footprint.bound(this, operation);
+    }
+
+    /** Runs the algorithm, unless a side is empty and there is nothing to match. */
+    public void run(Rounds rounds) {
+        Operation operation = rounds.operation();
+        Source build = dropsDuplicates ? Duplicates.drop(inputs.build(), operation) : inputs.build();
+        Source probe = inputs.probe();
+        if (build.rows() == 0 || probe.rows() == 0) {
+            return;
+        }
+        if (prefilters) {
+            Prefiltered fewer = Prefiltered.of(probe, build, traits.distinct(), operation);
+            // The sample counted each word once, but a few hot ones may be most of the rows.
+            probe = spec.tuning().bloomFilter == Switch.ON || fewer.passRate(operation) < 2 * Planner.FEW_MATCHES
+                    ? fewer
+                    : probe;
+        }
+        if (prefilters || dropsDuplicates) {
+            rounds.tally().lap(JoinPhase.BUILD);
+        }
+        rounds.tally().built(strategy.run(inputs.with(build, probe), rounds));
     }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /**
  * How the conditions of a join are shared between matching and filtering.
@@ -29,14 +30,15 @@ public record Predicates(Word word, List<Condition> filters, String reason) {
         }
         if (order == PredicateOrder.BY_SELECTIVITY) {
             Word word = Word.of(List.of(mostSelective(keys, estimates)), operation);
-            return around(word, keys, spec, estimates, "the most selective key, as tuned");
+            return around(word, keys, spec, estimates::selectivity, "the most selective key, as tuned");
         }
         Word together = Word.of(keys, operation);
         if (keys.size() == 1 || order == PredicateOrder.KEYS_TOGETHER) {
-            return around(together, keys, spec, estimates, keys.size() == 1 ? "the only key" : "as tuned");
+            return around(together, keys, spec, estimates::selectivity, keys.size() == 1 ? "the only key" : "as tuned");
         }
         if (together.isPacked()) {
-            return around(together, keys, spec, estimates, "all keys fit in one word, so none needs confirming");
+            return around(
+                    together, keys, spec, estimates::selectivity, "all keys fit in one word, so none needs confirming");
         }
         Key best = mostSelective(keys, estimates);
         return estimates.suffices(best)
@@ -44,17 +46,18 @@ public record Predicates(Word word, List<Condition> filters, String reason) {
                         Word.of(List.of(best), operation),
                         keys,
                         spec,
-                        estimates,
+                        estimates::selectivity,
                         "the most selective key leaves few candidates")
-                : around(together, keys, spec, estimates, "no key alone is selective enough");
+                : around(together, keys, spec, estimates::selectivity, "no key alone is selective enough");
     }
 
     /** Matches on a word, and filters by the rest of {@code keys} and the residuals, in ascending selectivity. */
-    public static Predicates around(Word word, List<Key> keys, Spec spec, Estimates estimates, String reason) {
+    public static Predicates around(
+            Word word, List<Key> keys, Spec spec, ToDoubleFunction<Condition> selectivity, String reason) {
         List<Condition> filters = new ArrayList<>(keys);
         filters.removeAll(word.keys());
         filters.addAll(spec.residuals());
-        filters.sort(Comparator.comparingDouble(estimates::selectivity));
+        filters.sort(Comparator.comparingDouble(selectivity));
         filters.addAll(word.unproven()); // last, since nearly all candidates pass
         // The caller's predicates are promised pairs with equal keys.
         int custom = 0;

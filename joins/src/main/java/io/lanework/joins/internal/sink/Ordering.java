@@ -43,9 +43,9 @@ public final class Ordering {
         }
     }
 
-    public Ordering(Spec spec, Workspace workspace, Operation operation) {
+    public Ordering(Spec spec, Operation operation) {
         this.spec = spec;
-        this.workspace = workspace;
+        workspace = operation.asWorkspace();
         this.operation = operation;
         shape = Shape.of(spec.kind());
         leading = spec.kind() == JoinKind.RIGHT && spec.order() == JoinOrder.KEYS ? JoinSide.RIGHT : shape.keptSide();

@@ -4,20 +4,28 @@ import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinSide;
+import io.lanework.joins.Residual;
+import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A whole join, as the caller described it.
  *
  * @param conditions keys and residuals as they were named; the first is a key
+ * @param partitions the offsets that the caller declared, for both sides or neither
  */
 public record Spec(
         List<Condition> conditions,
@@ -25,10 +33,12 @@ public record Spec(
         JoinAlgorithm algorithm,
         Tuning tuning,
         JoinOrder order,
-        Set<JoinSide> sorted) {
+        Set<JoinSide> sorted,
+        Map<JoinSide, int[]> partitions) {
 
     public static Spec on(Key key) {
-        return new Spec(List.of(key), JoinKind.INNER, JoinAlgorithm.AUTO, new Tuning(), JoinOrder.ANY, Set.of());
+        return new Spec(
+                List.of(key), JoinKind.INNER, JoinAlgorithm.AUTO, new Tuning(), JoinOrder.ANY, Set.of(), Map.of());
     }
 
     public Spec and(Condition condition) {
@@ -43,34 +53,105 @@ public record Spec(
         }
         List<Condition> more = new ArrayList<>(conditions);
         more.add(condition);
-        return new Spec(List.copyOf(more), kind, algorithm, tuning, order, sorted);
+        return withConditions(more);
     }
 
     public Spec withKind(JoinKind kind) {
-        return new Spec(conditions, kind, algorithm, tuning, order, sorted);
+        return new Spec(conditions, kind, algorithm, tuning, order, sorted, partitions);
     }
 
     public Spec withAlgorithm(JoinAlgorithm algorithm) {
-        return new Spec(conditions, kind, algorithm, tuning, order, sorted);
+        return new Spec(conditions, kind, algorithm, tuning, order, sorted, partitions);
     }
 
     public Spec withTuning(Tuning tuning) {
-        return new Spec(conditions, kind, algorithm, tuning, order, sorted);
+        return new Spec(conditions, kind, algorithm, tuning, order, sorted, partitions);
     }
 
     public Spec withOrder(JoinOrder order) {
-        return new Spec(conditions, kind, algorithm, tuning, order, sorted);
+        return new Spec(conditions, kind, algorithm, tuning, order, sorted, partitions);
     }
 
     public Spec withSorted(JoinSide side) {
         Set<JoinSide> more = EnumSet.of(side);
         more.addAll(sorted);
-        return new Spec(conditions, kind, algorithm, tuning, order, more);
+        return new Spec(conditions, kind, algorithm, tuning, order, more, partitions);
     }
 
-    /** Returns this join for some of its rows, of whose order nothing is known or wanted. */
-    public Spec unordered() {
-        return new Spec(conditions, kind, algorithm, tuning, JoinOrder.ANY, Set.of());
+    public Spec withPartitions(int[] left, int[] right) {
+        if (left.length != right.length) {
+            throw new IllegalArgumentException("leftOffsets has " + left.length + " entries and rightOffsets "
+                    + right.length + "; both sides must have the same partitions");
+        }
+        Map<JoinSide, int[]> offsets =
+                Map.of(JoinSide.LEFT, checked(JoinSide.LEFT, left), JoinSide.RIGHT, checked(JoinSide.RIGHT, right));
+        return new Spec(conditions, kind, algorithm, tuning, order, sorted, offsets);
+    }
+
+    private int[] checked(JoinSide side, int[] given) {
+        int[] offsets = given.clone();
+        if (offsets.length < 2
+                || offsets[0] != 0
+                || offsets[offsets.length - 1] != rows(side)
+                || IntStream.range(1, offsets.length).anyMatch(i -> offsets[i] < offsets[i - 1])) {
+            throw new IllegalArgumentException(
+                    name(side) + "Offsets must rise from 0 to " + rows(side) + ", the rows of that side");
+        }
+        return offsets;
+    }
+
+    /** Returns this join with other columns in its keys and comparisons, which are numbered as they were named. */
+    public Spec withColumns(IntFunction<Columns> columns) {
+        List<Condition> bound = new ArrayList<>();
+        int next = 0;
+        for (Condition condition : conditions) {
+            bound.add(
+                    switch (condition) {
+                        case Key key -> new Key(columns.apply(next++), key.nullSafe(), key.floats(), key.estimate());
+                        case Condition.Compared compared ->
+                            new Condition.Compared(columns.apply(next++), compared.comparison(), compared.estimate());
+                        case Condition.Custom custom -> custom;
+                    });
+        }
+        return withConditions(bound);
+    }
+
+    /** Returns this join with only the types of its columns, so that it keeps none of their memory alive. */
+    public Spec withoutRows() {
+        List<Columns> all = columns();
+        return withColumns(i -> Columns.of(
+                Column.empty(all.get(i).left().type()),
+                Column.empty(all.get(i).right().type())));
+    }
+
+    /** Returns this join with other code for the caller's own predicates. */
+    public Spec withPredicates(List<Residual.Predicate> predicates) {
+        long own =
+                conditions.stream().filter(Condition.Custom.class::isInstance).count();
+        if (predicates.size() != own) {
+            throw new IllegalArgumentException("there are " + predicates.size() + " predicates, but the join has " + own
+                    + " of its own; give none, or one for each");
+        }
+        Iterator<Residual.Predicate> next = predicates.iterator();
+        List<Condition> replaced = new ArrayList<>(conditions);
+        replaced.replaceAll(condition -> condition instanceof Condition.Custom custom
+                ? new Condition.Custom(custom.name(), next.next(), custom.estimate())
+                : condition);
+        return withConditions(replaced);
+    }
+
+    private Spec withConditions(List<Condition> others) {
+        return new Spec(List.copyOf(others), kind, algorithm, tuning, order, sorted, partitions);
+    }
+
+    /** Returns a further join that this one needs, of whose rows nothing is known and no order is wanted. */
+    public Spec forStep() {
+        return new Spec(conditions, kind, algorithm, tuning.forStep(), JoinOrder.ANY, Set.of(), Map.of());
+    }
+
+    /** The columns of the keys and comparisons, as they were named. */
+    public List<Columns> columns() {
+        return conditions.stream().map(Spec::columnsOf).filter(Objects::nonNull).toList();
     }
 
     public List<Key> keys() {
@@ -91,6 +172,11 @@ public record Spec(
 
     public int rows(JoinSide side) {
         return ((Key) conditions.getFirst()).columns().on(side).size();
+    }
+
+    /** Where the declared partitions of a side start. */
+    public int[] offsets(JoinSide side) {
+        return Objects.requireNonNull(partitions.get(side));
     }
 
     public long inputRows() {

@@ -3,6 +3,8 @@ package io.lanework.joins.internal.spec;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.PredicateOrder;
 import io.lanework.joins.JoinTuning.Switch;
+import io.lanework.joins.PartitionScheme;
+import io.lanework.joins.TableScheme;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.radix.Scatter;
 import java.util.Objects;
@@ -13,6 +15,10 @@ public final class Tuning implements Cloneable {
     public static final int MOST_BITS = 24;
 
     public @Nullable JoinSide buildSide;
+    public TableScheme table = TableScheme.AUTO;
+    public PartitionScheme partitioning = PartitionScheme.AUTO;
+    public Switch bloomFilter = Switch.AUTO;
+    public Switch spill = Switch.AUTO;
     public Scatter scatter = Scatter.AUTO;
     public @Nullable Integer radixBits;
     public @Nullable Integer passes;
@@ -28,9 +34,21 @@ public final class Tuning implements Cloneable {
         }
     }
 
+    /** Returns what still applies to a further join that this one needs, of other rows or on other words. */
+    Tuning forStep() {
+        Tuning step = new Tuning();
+        step.buildSide = buildSide;
+        step.batchSize = batchSize;
+        step.bloomFilter = Switch.OFF;
+        step.spill = spill == Switch.OFF ? Switch.OFF : Switch.AUTO;
+        return step;
+    }
+
     @Override
     public String toString() {
-        return "JoinTuning[buildSide=" + show(buildSide) + ", scatter=" + scatter + ", radixBits=" + show(radixBits)
+        return "JoinTuning[buildSide=" + show(buildSide) + ", table=" + table + ", partitioning=" + partitioning
+                + ", bloomFilter=" + bloomFilter + ", spill=" + spill + ", scatter=" + scatter + ", radixBits="
+                + show(radixBits)
                 + ", passes=" + show(passes) + ", predicateOrder=" + predicateOrder + ", dropDuplicates="
                 + dropDuplicates
                 + ", batchSize=" + batchSize + "]";

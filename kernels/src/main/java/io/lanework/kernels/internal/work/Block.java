@@ -1,32 +1,47 @@
 package io.lanework.kernels.internal.work;
 
+import io.lanework.kernels.Allocator;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Native memory that starts on a cache line, and the arena that frees it. */
-public record Block(MemorySegment memory, Arena arena) {
+/**
+ * Native memory that starts on a cache line, and the way to free it.
+ *
+ * @param cost the bytes that count against a limit
+ */
+public record Block(MemorySegment memory, long cost, Runnable release) {
     static final int ALIGNMENT = 64;
 
     /** Below two huge pages, rounding up to them wastes too much. */
     private static final long HUGE_FROM = 4 << 20;
 
+    /** Returns a block that owns {@code arena}. */
     public static Block allocate(long bytes, Arena arena) {
         try {
             boolean huge = bytes >= HUGE_FROM
                     && Block.class.getModule().isNativeAccessEnabled()
                     && System.getProperty("os.name", "").equals("Linux");
-            return new Block(huge ? HugePages.allocate(bytes, arena) : arena.allocate(bytes, ALIGNMENT), arena);
+            MemorySegment memory = huge ? HugePages.allocate(bytes, arena) : arena.allocate(bytes, ALIGNMENT);
+            return new Block(memory, bytes, arena::close);
         } catch (RuntimeException | Error e) {
             arena.close();
             throw e;
         }
     }
 
-    long size() {
-        return memory.byteSize();
+    /** Returns a block of the host's, which costs {@link #ALIGNMENT} bytes more than it holds. */
+    static Block allocate(long bytes, Allocator allocator) {
+        long cost = bytes + ALIGNMENT;
+        MemorySegment given = allocator.allocate(cost);
+        if (!given.isNative() || given.isReadOnly() || given.byteSize() < cost || !Operation.isShared(given)) {
+            allocator.release(given);
+            throw new IllegalStateException("the allocator returned " + given + ", but must return " + cost
+                    + " bytes that are native, writable and not confined to one thread");
+        }
+        return new Block(given.asSlice(-given.address() & ALIGNMENT - 1, bytes), cost, () -> allocator.release(given));
     }
 
     public void free() {
-        arena.close();
+        release.run();
     }
 }

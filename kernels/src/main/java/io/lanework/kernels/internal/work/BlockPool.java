@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.work;
 
+import io.lanework.kernels.Allocator;
 import io.lanework.kernels.MemoryLimitException;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The memory of one workspace: lends blocks to operations, keeps them for the next, and enforces the limit. */
 public final class BlockPool {
     private final long limit;
+    private final @Nullable Allocator allocator;
 
     /** Longest unused first. */
     private final List<Block> idle = new ArrayList<>();
@@ -19,21 +21,24 @@ public final class BlockPool {
     private long peakLent;
     private boolean closed;
 
-    public BlockPool(long limit) {
+    public BlockPool(long limit, @Nullable Allocator allocator) {
         this.limit = limit;
+        this.allocator = allocator;
     }
 
     Block take(long bytes) {
-        Block kept = reuseOrReserve(bytes);
+        long cost = allocator == null ? bytes : bytes + Block.ALIGNMENT;
+        Block kept = reuseOrReserve(cost);
         if (kept != null) {
             return kept;
         }
         try {
-            return Block.allocate(bytes, Arena.ofShared()); // outside the lock: zeroing takes long
+            // Outside the lock: zeroing takes long.
+            return allocator == null ? Block.allocate(bytes, Arena.ofShared()) : Block.allocate(bytes, allocator);
         } catch (RuntimeException | Error e) {
             synchronized (this) {
-                held -= bytes;
-                lent -= bytes;
+                held -= cost;
+                lent -= cost;
             }
             throw e;
         }
@@ -48,15 +53,15 @@ public final class BlockPool {
         }
         int best = -1;
         for (int i = 0; i < idle.size(); i++) {
-            long size = idle.get(i).size();
+            long size = idle.get(i).cost();
             if (size >= bytes
-                    && size - bytes <= bytes / 4
-                    && (best < 0 || size < idle.get(best).size())) {
+                    && size - bytes <= bytes / 8
+                    && (best < 0 || size < idle.get(best).cost())) {
                 best = i;
             }
         }
         Block block = best < 0 ? null : idle.remove(best);
-        lent += block == null ? bytes : block.size();
+        lent += block == null ? bytes : block.cost();
         peakLent = Math.max(peakLent, lent);
         if (block == null) {
             // Calls of ever new sizes must not pile up blocks.
@@ -68,7 +73,7 @@ public final class BlockPool {
     }
 
     synchronized void giveBack(Block block) {
-        lent -= block.size();
+        lent -= block.cost();
         idle.add(block);
         if (closed) {
             shrinkTo(0);
@@ -78,7 +83,7 @@ public final class BlockPool {
     private void shrinkTo(long bytes) {
         while (held > bytes && !idle.isEmpty()) {
             Block block = idle.removeFirst();
-            held -= block.size();
+            held -= block.cost();
             block.free();
         }
     }
@@ -92,6 +97,15 @@ public final class BlockPool {
     synchronized void close() {
         closed = true;
         shrinkTo(0);
+    }
+
+    synchronized void trim() {
+        peakLent = lent;
+        shrinkTo(0);
+    }
+
+    synchronized long available() {
+        return limit - lent;
     }
 
     synchronized long held() {

@@ -15,7 +15,7 @@ public final class Buffer {
     public MemorySegment atLeast(long bytes) {
         if (memory.byteSize() < bytes) {
             release();
-            memory = operation.allocate(bytes + Math.min(bytes / 8, 1 << 20)); // the next task may be a little larger
+            memory = operation.allocate(bytes + Math.min(bytes / 10, 1 << 20)); // the next task may be a little larger
         }
         return memory;
     }

@@ -14,6 +14,8 @@ public final class Operation implements AutoCloseable {
     /** Fewer rows than this do not repay waking a thread. */
     private static final int ROWS_A_WORKER = 1 << 14;
 
+    private static final int BYTES_A_COPY = 1 << 22;
+
     /** Never started. No confined segment is accessible by it. */
     private static final Thread STRANGER = new Thread(null, null, "lanework-never-started", 0, false);
 
@@ -23,12 +25,19 @@ public final class Operation implements AutoCloseable {
 
     private final Resources resources;
     private final Scratch scratch;
-    private final Thread caller = Thread.currentThread();
-    private volatile boolean failed;
+    private final Call call;
 
-    private Operation(Resources resources) {
+    /** What an operation shares with those nested in it. */
+    private static final class Call {
+        final Meter meter = new Meter();
+        volatile Thread caller = Thread.currentThread();
+        volatile boolean failed;
+    }
+
+    private Operation(Resources resources, Call call) {
         this.resources = resources;
-        scratch = new Scratch(resources.pool);
+        this.call = call;
+        scratch = new Scratch(resources.pool, call.meter);
     }
 
     public static Operation begin(Workspace workspace) {
@@ -36,12 +45,71 @@ public final class Operation implements AutoCloseable {
         if (resources.pool != null) {
             resources.pool.checkOpen();
         }
-        return new Operation(resources);
+        return new Operation(resources, resources.parent == null ? new Call() : resources.parent.call);
+    }
+
+    /** Begins a step of this operation. It is cancelled and metered with it, but its memory is free once it is closed. */
+    public Operation nested() {
+        return new Operation(resources, call);
+    }
+
+    /** Returns a workspace whose operations are {@linkplain #nested nested} in this one. */
+    public Workspace asWorkspace() {
+        return resources.within(this);
+    }
+
+    /** Makes this thread the caller of an operation that outlives one call, and forgets an earlier call's failure. */
+    public void resume() {
+        call.caller = Thread.currentThread();
+        call.failed = false;
     }
 
     /** Returns native memory with arbitrary contents that starts on a cache line, and lasts until {@link #close}. */
     public MemorySegment allocate(long bytes) {
         return scratch.allocate(bytes);
+    }
+
+    /** As {@link #allocate}, but a block that would take much of the memory left lies in a file, if there can be one. */
+    public MemorySegment allocateOrSpill(long bytes) {
+        if (!canSpill() || bytes <= available() / 8) {
+            return allocate(bytes);
+        }
+        try (SpillFile file = newSpillFile()) {
+            file.reserve(bytes);
+            return file.map();
+        }
+    }
+
+    public boolean canSpill() {
+        return resources.settings.spillDirectory() != null;
+    }
+
+    public SpillFile newSpillFile() {
+        return new SpillFile(Objects.requireNonNull(resources.settings.spillDirectory()), this);
+    }
+
+    void own(Block block) {
+        scratch.own(block);
+    }
+
+    /** Sets every byte of a segment, and notices cancelling meanwhile. */
+    public MemorySegment fill(MemorySegment memory, byte value, int workers) {
+        long lines = Math.ceilDiv(memory.byteSize(), Block.ALIGNMENT);
+        shareBatches(lines, workers, (first, count) -> {
+            long from = first * Block.ALIGNMENT;
+            memory.asSlice(from, Math.min((long) count * Block.ALIGNMENT, memory.byteSize() - from))
+                    .fill(value);
+        });
+        return memory;
+    }
+
+    /** Copies one segment to the start of another, and notices cancelling meanwhile. Returns the other. */
+    public MemorySegment copy(MemorySegment from, MemorySegment to) {
+        for (long done = 0; done < from.byteSize(); done += BYTES_A_COPY) {
+            checkCancelled();
+            MemorySegment.copy(from, done, to, done, Math.min(BYTES_A_COPY, from.byteSize() - done));
+        }
+        return to;
     }
 
     public void release(MemorySegment memory) {
@@ -50,7 +118,7 @@ public final class Operation implements AutoCloseable {
 
     /** Returns a native segment itself, or else a native copy, for kernels that read at random. */
     public MemorySegment nativeInput(MemorySegment segment) {
-        return segment.isNative() ? segment : allocate(segment.byteSize()).copyFrom(segment);
+        return segment.isNative() ? segment : copy(segment, allocateOrSpill(segment.byteSize()));
     }
 
     /** Returns a native segment itself, or else a stand-in to write to and then {@link #deliver}. */
@@ -67,10 +135,14 @@ public final class Operation implements AutoCloseable {
     /** Checks that all workers can reach a segment. The size does not matter, so that small tests show the fault. */
     public void share(String name, MemorySegment segment) {
         Arguments.readable(name, segment);
-        if (threads() > 1 && !segment.isAccessibleBy(STRANGER)) {
+        if (threads() > 1 && !isShared(segment)) {
             throw new WrongThreadException(name + " is confined to one thread, but the workspace has " + threads()
                     + "; allocate it from Arena.ofShared(), or use a workspace with one thread");
         }
+    }
+
+    static boolean isShared(MemorySegment segment) {
+        return segment.isAccessibleBy(STRANGER);
     }
 
     public int threads() {
@@ -86,16 +158,26 @@ public final class Operation implements AutoCloseable {
         return resources.memoryLimit();
     }
 
+    /** The bytes that can still be allocated, unless another operation takes them first. */
+    public long available() {
+        return resources.pool == null ? Long.MAX_VALUE : resources.pool.available();
+    }
+
+    public Meter meter() {
+        return call.meter;
+    }
+
     public Caches caches() {
-        return resources.caches == null ? Caches.ofHost() : resources.caches;
+        Caches given = resources.settings.caches();
+        return given == null ? Caches.ofHost() : given;
     }
 
     /** Throws if the caller has cancelled, or another worker has failed. Cheap enough for every batch. */
     public void checkCancelled() {
-        if (caller.isInterrupted()) {
+        if (call.caller.isInterrupted()) {
             throw new CancellationException("the calling thread was interrupted");
         }
-        if (failed || (resources.cancelled != null && resources.cancelled.getAsBoolean())) {
+        if (call.failed || (resources.cancelled != null && resources.cancelled.getAsBoolean())) {
             throw new CancellationException("the operation was cancelled");
         }
     }
@@ -107,7 +189,7 @@ public final class Operation implements AutoCloseable {
      * @param newWorker called once on each thread that gets a task, for what runs that thread's tasks
      */
     public void parallel(int workers, int tasks, Supplier<IntConsumer> newWorker) {
-        new Crew(this, tasks, newWorker).run(resources.executor, Math.min(workers, tasks) - 1);
+        new Crew(this, tasks, newWorker).run(resources.settings.executor(), Math.min(workers, tasks) - 1);
     }
 
     /** Cuts {@code rows} rows into {@code parts} even stretches, and runs each on a worker of its own. */
@@ -148,7 +230,7 @@ public final class Operation implements AutoCloseable {
     }
 
     void fail() {
-        failed = true;
+        call.failed = true;
     }
 
     @Override

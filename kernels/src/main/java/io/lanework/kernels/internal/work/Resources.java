@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.work;
 
 import io.lanework.kernels.Workspace;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
@@ -8,34 +9,39 @@ import org.jspecify.annotations.Nullable;
 
 /** What a {@link Workspace} holds. Kernels reach it through an {@link Operation}. */
 public final class Resources implements Workspace {
-    public static final Resources TEMPORARY = new Resources(null, Runnable::run, 1, null);
+    public static final Resources TEMPORARY = new Resources(null, new Settings(Runnable::run, 1, null, null));
+
+    /** @param caches null for the host's */
+    public record Settings(
+            Executor executor,
+            int threads,
+            @Nullable Caches caches,
+            @Nullable Path spillDirectory) {}
 
     /** Null where memory is temporary. */
     final @Nullable BlockPool pool;
 
-    final Executor executor;
-    final @Nullable Caches caches;
+    final Settings settings;
 
     /** Null except in a view. */
     final @Nullable BooleanSupplier cancelled;
 
-    private final int threads;
+    /** In a view, the operation that all others are nested in. */
+    final @Nullable Operation parent;
 
-    public Resources(@Nullable BlockPool pool, Executor executor, int threads, @Nullable Caches caches) {
-        this(pool, executor, threads, caches, null);
+    public Resources(@Nullable BlockPool pool, Settings settings) {
+        this(pool, settings, null, null);
     }
 
     private Resources(
             @Nullable BlockPool pool,
-            Executor executor,
-            int threads,
-            @Nullable Caches caches,
-            @Nullable BooleanSupplier cancelled) {
+            Settings settings,
+            @Nullable BooleanSupplier cancelled,
+            @Nullable Operation parent) {
         this.pool = pool;
-        this.executor = executor;
-        this.threads = threads;
-        this.caches = caches;
+        this.settings = settings;
         this.cancelled = cancelled;
+        this.parent = parent;
     }
 
     @Override
@@ -43,12 +49,32 @@ public final class Resources implements Workspace {
         Objects.requireNonNull(also, "cancelled");
         BooleanSupplier before = cancelled;
         BooleanSupplier either = before == null ? also : () -> before.getAsBoolean() || also.getAsBoolean();
-        return new Resources(pool, executor, threads, caches, either);
+        return new Resources(pool, settings, either, parent);
+    }
+
+    Workspace within(Operation operation) {
+        return new Resources(pool, settings, cancelled, operation);
+    }
+
+    public boolean isTemporary() {
+        return pool == null;
+    }
+
+    /** Returns this, unless its memory is temporary, and so confined to one thread. Then returns a pool for the caller to close. */
+    public Workspace pooled() {
+        return pool != null ? this : new Resources(new BlockPool(Long.MAX_VALUE, null), settings, cancelled, null);
+    }
+
+    /** Closes the pool, even through a view. */
+    public void closePool() {
+        if (pool != null) {
+            pool.close();
+        }
     }
 
     @Override
     public int threads() {
-        return threads;
+        return settings.threads;
     }
 
     @Override
@@ -66,16 +92,23 @@ public final class Resources implements Workspace {
     }
 
     @Override
+    public void trim() {
+        if (pool != null) {
+            pool.trim();
+        }
+    }
+
+    @Override
     public void close() {
-        if (pool != null && cancelled == null) {
-            pool.close();
+        if (cancelled == null) {
+            closePool();
         }
     }
 
     @Override
     public String toString() {
         String limit = memoryLimit() == Long.MAX_VALUE ? "none" : Long.toString(memoryLimit());
-        return "Workspace[threads=" + threads + ", currentBytes=" + currentBytes() + ", peakBytes=" + peakBytes()
+        return "Workspace[threads=" + threads() + ", currentBytes=" + currentBytes() + ", peakBytes=" + peakBytes()
                 + ", memoryLimit=" + limit + "]";
     }
 }

@@ -14,11 +14,13 @@ final class Scratch {
     private static final int SMALL = SLAB / 4;
 
     private final @Nullable BlockPool pool;
+    private final Meter meter;
     private final List<Block> blocks = new ArrayList<>();
     private MemorySegment slabRest = MemorySegment.NULL;
 
-    Scratch(@Nullable BlockPool pool) {
+    Scratch(@Nullable BlockPool pool, Meter meter) {
         this.pool = pool;
+        this.meter = meter;
     }
 
     synchronized MemorySegment allocate(long bytes) {
@@ -39,8 +41,13 @@ final class Scratch {
 
     private MemorySegment borrow(long bytes) {
         Block block = pool == null ? Block.allocate(bytes, Arena.ofConfined()) : pool.take(bytes);
-        blocks.add(block);
+        own(block);
         return block.memory().asSlice(0, bytes);
+    }
+
+    synchronized void own(Block block) {
+        blocks.add(block);
+        meter.add(block.cost());
     }
 
     /** Gives back what {@link #allocate} returned. Small buffers stay until the end. */
@@ -58,10 +65,12 @@ final class Scratch {
         while (!blocks.isEmpty()) {
             giveBack(blocks.removeLast());
         }
+        slabRest = MemorySegment.NULL;
     }
 
     private void giveBack(Block block) {
-        if (pool == null) {
+        meter.add(-block.cost());
+        if (pool == null || block.cost() == 0) { // a mapped file costs nothing, and is not the pool's
             block.free();
         } else {
             pool.giveBack(block);

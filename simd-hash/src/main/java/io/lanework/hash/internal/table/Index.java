@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.table;
 
-import io.lanework.hash.internal.LinearTable;
+import io.lanework.hash.internal.scheme.LinearTable;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 

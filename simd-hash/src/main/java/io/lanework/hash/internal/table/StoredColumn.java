@@ -6,6 +6,7 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Growing;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 

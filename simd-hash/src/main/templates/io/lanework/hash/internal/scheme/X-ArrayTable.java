@@ -1,5 +1,5 @@
 // #variants type=int,long
-package io.lanework.hash.internal;
+package io.lanework.hash.internal.scheme;
 
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -11,17 +11,21 @@ final class $Type$ArrayTable implements Table {
             ValueLayout.JAVA_INT.withOrder(Segments.ORDER).varHandle();
 
     private final long least;
+    private final long lastInRange;
+    private final long mask;
     private final long slots;
     private MemorySegment memory = MemorySegment.NULL;
 
-    $Type$ArrayTable(long least, long slots) {
-        this.least = least;
-        this.slots = slots;
+    $Type$ArrayTable(DenseArray array) {
+        least = array.least();
+        lastInRange = array.span() - 1;
+        mask = (1L << array.indexBits()) - 1;
+        slots = array.slots();
     }
 
     @Override
-    public void use(MemorySegment table) {
-        memory = table;
+    public void use(Layout table) {
+        memory = table.memory;
     }
 
     @Override
@@ -30,7 +34,7 @@ final class $Type$ArrayTable implements Table {
         $pin(table, keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
-            long slot = $get(keys, first + i) - least;
+            long slot = $get(keys, first + i) - least & mask;
             int present = $getInt(table, slot);
             values[i] = present & ~(present >> 31) | values[i] & present >> 31;
             $setInt(table, slot, values[i]);
@@ -45,7 +49,7 @@ final class $Type$ArrayTable implements Table {
         $pin(table, keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
-            long slot = $get(keys, first + i) - least;
+            long slot = $get(keys, first + i) - least & mask;
             int present = $getInt(table, slot);
             if (present == EMPTY) {
                 present = (int) SLOT.compareAndExchange(table, slot * Integer.BYTES, EMPTY, values[i]);
@@ -61,12 +65,14 @@ final class $Type$ArrayTable implements Table {
         MemorySegment table = memory;
         $pin(table, keys);
         long base = least;
+        long last = lastInRange;
+        long low = mask;
         long beyond = slots;
         int all = 0;
         for (int i = 0; i < count; i++) {
             long slot = $get(keys, first + i) - base;
-            long outside = (slot | beyond - slot) >> 63;
-            int value = $getInt(table, slot & ~outside | beyond & outside);
+            long outside = (slot | last - slot) >> 63;
+            int value = $getInt(table, slot & low & ~outside | beyond & outside);
             values[i] = value;
             all |= value;
         }

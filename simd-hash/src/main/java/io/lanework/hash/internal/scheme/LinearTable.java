@@ -1,5 +1,6 @@
-package io.lanework.hash.internal;
+package io.lanework.hash.internal.scheme;
 
+import io.lanework.hash.internal.Mixer;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -9,32 +10,12 @@ import java.lang.foreign.MemorySegment;
  * buckets, and then compares.
  */
 public final class LinearTable implements Table {
-    /** This scheme. */
-    public record Probing(int keyWidth) implements Scheme {
-        @Override
-        public long bytesFor(long keys) {
-            return LinearTable.bytesFor(keys, keyWidth);
-        }
-
-        @Override
-        public Table newHandle(Operation operation) {
-            return new LinearTable(keyWidth, Segments.BATCH, operation);
-        }
-
-        @Override
-        public String toString() {
-            return "linear probing";
-        }
-    }
-
-    /** Differs from the seed that joins partition by, so that a partition's keys spread over its whole table. */
-    private static final long SEED = 0x2545F4914F6CDD1DL;
-
     private final int keyWidth;
     private final long cacheBytes;
     private final int[] homes;
     private MemorySegment memory = MemorySegment.NULL;
     private int buckets;
+    private long seed;
 
     @SuppressWarnings("unused") // a store that keeps C2 from dropping the reads that fetch buckets
     private int touched;
@@ -56,7 +37,17 @@ public final class LinearTable implements Table {
     }
 
     @Override
+    public void use(Layout table) {
+        use(table.memory, table.seed);
+    }
+
+    /** Points this handle at a table of {@link #bytesFor} bytes that no {@link TableFiller} built. */
     public void use(MemorySegment table) {
+        use(table, Layout.FIRST_SEED);
+    }
+
+    void use(MemorySegment table, long tableSeed) {
+        seed = tableSeed;
         memory = table;
         buckets = (int) (table.byteSize() / BucketKernel.BYTES);
     }
@@ -82,7 +73,7 @@ public final class LinearTable implements Table {
     }
 
     private BucketKernel locate(MemorySegment keys, long first, int count) {
-        Mixer.of(keyWidth).pick(count).homes(keys, first, count, SEED, buckets, homes);
+        Mixer.of(keyWidth).pick(count).homes(keys, first, count, seed, buckets, homes);
         BucketKernel kernel = BucketKernel.of(keyWidth).pick(count);
         if (memory.byteSize() > cacheBytes) {
             touched += kernel.touch(memory, homes, count);

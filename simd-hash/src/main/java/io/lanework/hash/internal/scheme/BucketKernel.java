@@ -1,10 +1,10 @@
-package io.lanework.hash.internal;
+package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Kernels for the buckets of a {@link LinearTable}. A bucket is one cache line:
+ * Kernels for the buckets of the linear, chained and cuckoo tables. A bucket is one cache line:
  *
  * <pre>
  * long keys:  k0 k1 k2 k3 k4          | v0 v1 v2 v3 v4       | state
@@ -15,7 +15,7 @@ import java.lang.foreign.MemorySegment;
  * #OVERFLOWED}; so it is negative, like the value of an empty slot. A probe takes the value of the first slot whose key
  * matches, and the state if none does, and a negative result is a miss. That takes no branch and reserves no key.
  */
-interface BucketKernel {
+public interface BucketKernel {
     int BYTES = 64;
     int STATE = 60;
 
@@ -36,7 +36,16 @@ interface BucketKernel {
     /** Reads each home bucket, so that the cache misses overlap. Returns a number only to keep the reads alive. */
     int touch(MemorySegment table, int[] homes, int count);
 
-    /** Writes the value of each key, or a negative number. Returns the bitwise or of those, and spoils {@code homes}. */
+    /** Writes the value that each key has in its home bucket; or -1 or the state, if it has none. */
+    void findAtHome(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
+
+    /**
+     * As {@link #insert}, but a key whose home is full and lacks it stays out. Writes to {@code states} the state of such
+     * a home, and 0 for any other key.
+     */
+    int place(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values, int[] states);
+
+    /** Probes linearly, as the next three do. Writes the value of each key, or a negative number. Returns the bitwise or of those, and spoils {@code homes}. */
     int find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
 
     /** Adds each absent key with its value, and replaces the value of a present one by the table's. Returns the keys added. */
@@ -57,6 +66,7 @@ interface BucketKernel {
         }
         int[] values = new int[homes.length];
         kernel.insertLatched(table, random, 0, count / 4, homes, values);
+        kernel.place(table, random, 0, count, homes, values, new int[count]);
         kernel.insert(table, random, 0, count / 2, homes, values);
         kernel.insertLatched(table, random, 0, count / 2 + 1, homes, values);
         kernel.number(table, random, 0, count, homes, 0, values);

@@ -1,5 +1,5 @@
 // #variants type=int,long path=Scalar,Vector
-package io.lanework.hash.internal;
+package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.simd.Need;
 import io.lanework.kernels.internal.simd.Twins;
@@ -96,8 +96,8 @@ final class $path$$Type$Buckets implements BucketKernel {
         return all;
     }
 
-    private static void findAtHome(
-            MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
+    @Override
+    public void findAtHome(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
         $pin(table, keys);
         for (int i = 0; i < count; i++) {
             long bucket = (long) homes[i] * BYTES;
@@ -154,7 +154,8 @@ final class $path$$Type$Buckets implements BucketKernel {
     }
 
     static {
-        $define(insertRow, i, () -> {
+        // whenFull is the number of keys added once the home has proved full.
+        $define(insertRow, i, whenFull, () -> {
             $type$ key = $get(keys, first + i);
             long bucket = (long) homes[i] * BYTES;
             int value = table.get(Segments.INT, bucket + VALUES + 4L * $slotOf(table, bucket, key));
@@ -167,9 +168,26 @@ final class $path$$Type$Buckets implements BucketKernel {
                 table.set(Segments.INT, bucket + STATE, state - 1);
                 added++;
             } else {
-                added += insertOne(table, bucket, key, values, i);
+                added += whenFull;
             }
         });
+    }
+
+    @Override
+    public int place(
+            MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values, int[] states) {
+        $pin(table, keys);
+        int added = 0;
+        for (int i = 0; i < count; i++) {
+            states[i] = 0;
+            $insertRow(i, refuse(states, i, state));
+        }
+        return added;
+    }
+
+    private static int refuse(int[] states, int i, int state) {
+        states[i] = state;
+        return 0;
     }
 
     @Override
@@ -177,7 +195,7 @@ final class $path$$Type$Buckets implements BucketKernel {
         $pin(table, keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
-            $insertRow(i);
+            $insertRow(i, insertOne(table, bucket, key, values, i));
         }
         return added;
     }
@@ -189,7 +207,7 @@ final class $path$$Type$Buckets implements BucketKernel {
         int added = 0;
         for (int i = 0; i < count; i++) {
             values[i] = next + added;
-            $insertRow(i);
+            $insertRow(i, insertOne(table, bucket, key, values, i));
         }
         return added;
     }

@@ -6,17 +6,21 @@ import io.lanework.joins.internal.flow.Shape;
 import io.lanework.joins.internal.sink.Sink;
 import io.lanework.kernels.internal.work.Operation;
 
-/** Which rows of a side are emitted once all its marks are known. */
-enum Wanted {
-    PARTNERED,
-    ALONE,
-    /** Each with its mark. */
-    ALL;
-
+/** The rows of a side that are emitted once all its marks are known. */
+public record Leftover(Marks marks, Wanted wanted) {
     private static final int TASKS_A_WORKER = 4;
 
+    /** Which rows those are. */
+    public enum Wanted {
+        PARTNERED,
+        ALONE,
+
+        /** Each with its mark. */
+        ALL
+    }
+
     /** Emits the rows in ascending order. */
-    void emit(Marks marks, Shape shape, int batchSize, Sink sink, Operation operation) {
+    public void emit(Shape shape, int batchSize, Sink sink, Operation operation) {
         int workers = operation.workersFor(marks.rows());
         int tasks = workers == 1 ? 1 : TASKS_A_WORKER * workers;
         sink.drain(workers, tasks, outlet -> {
@@ -25,16 +29,17 @@ enum Wanted {
                 long end = Operation.cut(marks.rows(), tasks, task + 1);
                 for (long row = Operation.cut(marks.rows(), tasks, task); row < end; row += batchSize) {
                     operation.checkCancelled();
-                    select(marks, (int) row, (int) Math.min(batchSize, end - row), pairs);
+                    select((int) row, (int) Math.min(batchSize, end - row), pairs);
                     outlet.accept(pairs);
                 }
             };
         });
     }
 
-    private void select(Marks marks, int first, int count, Pairs pairs) {
+    /** Writes the wanted ones among a batch of rows. The other column of {@code pairs} must hold -1. */
+    public void select(int first, int count, Pairs pairs) {
         int[] rows = pairs.on(marks.side());
-        if (this == ALL) {
+        if (wanted == Wanted.ALL) {
             for (int i = 0; i < count; i++) {
                 rows[i] = first + i;
                 pairs.right[i] = marks.get(first + i);
@@ -42,7 +47,7 @@ enum Wanted {
             pairs.size = count;
             return;
         }
-        int flip = this == ALONE ? 1 : 0;
+        int flip = wanted == Wanted.ALONE ? 1 : 0;
         int size = 0;
         for (int i = 0; i < count; i++) {
             rows[size] = first + i;

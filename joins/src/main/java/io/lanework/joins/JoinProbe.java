@@ -1,0 +1,154 @@
+package io.lanework.joins;
+
+import io.lanework.joins.internal.flow.Pairs;
+import io.lanework.joins.internal.flow.Shape;
+import io.lanework.joins.internal.stream.Probing;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.Segments;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cursor over the rows that one batch after another makes with a {@link JoinTable}. Each thread needs its own, though one
+ * may pass from thread to thread. Probe row ids count within their batch, and build row ids across all batches.
+ *
+ * {@snippet :
+ * probe.start(keys);
+ * for (int count; (count = probe.next(leftRows, rightRows)) >= 0; ) {
+ *     use(leftRows, rightRows, count);
+ * }
+ * }
+ *
+ * <p>After any exception but one for a bad buffer, the rest of the batch is lost, and the probe can start another.
+ */
+public final class JoinProbe implements AutoCloseable {
+    /** Each step looks up a batch of rows, or filters a batch of candidates. */
+    private static final int STEPS_A_CALL = 16;
+
+    private final JoinTable table;
+    private final Probing probing;
+    private final Shape shape;
+    private @Nullable Pairs pending;
+    private int delivered;
+    private boolean started;
+    private boolean closed;
+
+    JoinProbe(JoinTable table, Probing probing, Shape shape) {
+        this.table = table;
+        this.probing = probing;
+        this.shape = shape;
+    }
+
+    /**
+     * Starts on a batch, and drops what is left of the one before. The batch is copied, so its memory is free at once.
+     *
+     * @param columns the probe side of each key and comparison, as they were named
+     * @throws IllegalStateException if unmatched build rows have been asked for, and the kind has such
+     */
+    public synchronized void start(Column... columns) {
+        begin(() -> probing.start(columns));
+    }
+
+    /**
+     * Starts on the build rows that had to wait for the last batch: those without a partner in an outer join, and all rows of a
+     * kind that returns only the build side. For other kinds there are none. Probes that all call this share those rows.
+     *
+     * @throws IllegalStateException if there are such rows, and another probe is in the middle of a batch
+     */
+    public synchronized void startUnmatched() {
+        begin(probing::startUnmatched);
+    }
+
+    private void begin(Runnable start) {
+        checkOpen();
+        pending = null;
+        try {
+            start.run();
+            started = true;
+        } catch (Throwable e) {
+            fail();
+            throw e;
+        }
+    }
+
+    /**
+     * Writes the next rows as ints, from the start of each buffer, with -1 for no partner. It returns after some 16,000 rows or
+     * candidates, even if it found nothing. A kind that returns one side does not touch the other's buffer, which may be empty;
+     * but {@link JoinKind#MARK} writes its marks to {@code rightRows}, as 1, 0 or -1 for null.
+     *
+     * @return the number of rows written, which may be 0; or -1 once all have been read
+     * @throws IllegalArgumentException if a buffer that is needed has no room for a row, is read-only or overlaps the other
+     */
+    public synchronized int next(MemorySegment leftRows, MemorySegment rightRows) {
+        checkOpen();
+        if (!started) {
+            throw new IllegalStateException("the probe has no batch; call start first");
+        }
+        int room = Math.min(room("leftRows", leftRows, JoinSide.LEFT), room("rightRows", rightRows, JoinSide.RIGHT));
+        if (shape.fills(JoinSide.LEFT) && shape.fills(JoinSide.RIGHT)) {
+            Arguments.disjoint("leftRows", leftRows, "rightRows", rightRows);
+        }
+        try {
+            return fill(leftRows, rightRows, room);
+        } catch (Throwable e) {
+            fail();
+            throw e;
+        }
+    }
+
+    private int room(String name, MemorySegment buffer, JoinSide side) {
+        if (!shape.fills(side)) {
+            return Integer.MAX_VALUE;
+        }
+        Arguments.output(name, buffer, Integer.BYTES, 1);
+        return (int) Math.min(buffer.byteSize() / Integer.BYTES, Integer.MAX_VALUE);
+    }
+
+    private int fill(MemorySegment leftRows, MemorySegment rightRows, int room) {
+        int written = 0;
+        for (int steps = 0; steps < STEPS_A_CALL && written < room; steps++) {
+            if (pending == null) {
+                pending = probing.step();
+                delivered = 0;
+                if (pending == null) {
+                    return written > 0 ? written : -1;
+                }
+            }
+            int count = Math.min(room - written, pending.size - delivered);
+            if (shape.fills(JoinSide.LEFT)) {
+                MemorySegment.copy(
+                        pending.left, delivered, leftRows, Segments.INT, (long) written * Integer.BYTES, count);
+            }
+            if (shape.fills(JoinSide.RIGHT)) {
+                MemorySegment.copy(
+                        pending.right, delivered, rightRows, Segments.INT, (long) written * Integer.BYTES, count);
+            }
+            written += count;
+            delivered += count;
+            pending = delivered == pending.size ? null : pending;
+        }
+        return written;
+    }
+
+    private void fail() {
+        started = false;
+        probing.abandon();
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the probe or its table is closed; keep both open while probing");
+        }
+    }
+
+    /** Frees this probe's memory, once a call that is under way has returned. Closing again does nothing. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+            probing.close();
+        }
+        table.forget(this);
+    }
+}

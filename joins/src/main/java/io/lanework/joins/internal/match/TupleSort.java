@@ -1,0 +1,53 @@
+package io.lanework.joins.internal.match;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Buffer;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.internal.Batch;
+import io.lanework.radix.internal.Source;
+import io.lanework.radix.internal.Tuples;
+import io.lanework.sort.internal.MergeSort;
+import io.lanework.sort.internal.PositionSort;
+import java.lang.foreign.MemorySegment;
+
+/** One worker's merge sort of words with their row ids. */
+final class TupleSort {
+    private final MergeSort mergeSort;
+    private final Buffer spare;
+    private final Operation operation;
+
+    /** @param pairwise whether runs are merged two at a time */
+    TupleSort(boolean pairwise, Operation operation) {
+        this.operation = operation;
+        mergeSort = pairwise ? new MergeSort(Long.BYTES, 2, operation) : new MergeSort(Long.BYTES, operation);
+        spare = new Buffer(operation);
+    }
+
+    /** Sorts native tuples into {@code words}, which has room for a long each, and {@code rows}. */
+    void sort(Tuples tuples, MemorySegment words, MemorySegment rows) {
+        int count = (int) tuples.count();
+        new PositionSort(tuples.keyWidth(), 1, this::sortLongs, operation).sort(tuples.keys(), count, words, rows);
+        operation.forEachBatch(
+                0,
+                count,
+                (from, size) -> Scan.of(Integer.BYTES).pick(0).gather(tuples.payloads(), rows, from, size, rows, from));
+    }
+
+    private void sortLongs(MemorySegment words, int count) {
+        mergeSort.sort(words, count, spare.atLeast((long) count * Long.BYTES), 1);
+    }
+
+    /** Copies the tuples of some rows to the start of {@code out}, and returns how many there were. */
+    static int copy(Source.Reader reader, long from, long to, Tuples out, Operation operation) {
+        int size = 0;
+        for (long row = from; row < to; row += Segments.BATCH) {
+            operation.checkCancelled();
+            Batch batch = reader.tuples((int) row, Segments.batch(row, to));
+            Segments.copy(batch.keys, batch.firstKey, out.keys(), size, batch.size, out.keyWidth());
+            Segments.copy(batch.payloads, batch.firstPayload, out.payloads(), size, batch.size, Integer.BYTES);
+            size += batch.size;
+        }
+        return size;
+    }
+}

@@ -1,0 +1,274 @@
+package io.lanework.joins.internal.plan;
+
+import io.lanework.hash.internal.scheme.DenseArray;
+import io.lanework.hash.internal.scheme.Hashing;
+import io.lanework.hash.internal.scheme.Scheme;
+import io.lanework.joins.JoinAlgorithm;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.JoinTuning.Switch;
+import io.lanework.joins.PartitionScheme;
+import io.lanework.joins.TableScheme;
+import io.lanework.joins.internal.keys.Prefiltered;
+import io.lanework.joins.internal.match.Cutting;
+import io.lanework.joins.internal.match.Inputs;
+import io.lanework.joins.internal.match.RadixHash;
+import io.lanework.joins.internal.spec.Spec;
+import io.lanework.joins.internal.spec.Tuning;
+import io.lanework.kernels.MemoryLimitException;
+import io.lanework.kernels.internal.work.Caches;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.Scatter;
+import io.lanework.radix.internal.Placement;
+import io.lanework.radix.internal.Spilling;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the strategy of a join, and whether it has a Bloom filter, as far as the caller left them open. */
+final class Planner {
+    /** Below this share of matching probe rows, a Bloom filter saves more than it costs. */
+    static final double FEW_MATCHES = 0.3;
+
+    /** From this share of hot probe rows, one large table is mostly read from the cache. */
+    private static final double SKEWED = 0.6;
+
+    /** A strategy and why it was chosen. */
+    record Choice(Strategy strategy, String reason) {}
+
+    private final Spec spec;
+    private final Tuning tuning;
+    private final JoinSide buildSide;
+    private final Inputs inputs;
+    private final Traits traits;
+    private final Operation operation;
+    private @Nullable Scheme table;
+
+    Planner(Spec spec, JoinSide buildSide, Inputs inputs, Traits traits, Operation operation) {
+        this.spec = spec;
+        this.buildSide = buildSide;
+        this.inputs = inputs;
+        this.traits = traits;
+        this.operation = operation;
+        tuning = spec.tuning();
+    }
+
+    /**
+     * Chooses, or refuses a tuning that cannot work and a join that cannot fit.
+     *
+     * @param inProbeOrder whether the no-partition join's own order would be the one wanted
+     * @param mayAscend whether the words could be in the order of their rows
+     * @param otherBytes the memory that the later stages will take
+     */
+    Choice choose(boolean inProbeOrder, boolean mayAscend, long otherBytes) {
+        JoinAlgorithm fixed = fixedAlgorithm();
+        if (fixed != JoinAlgorithm.AUTO) {
+            Refusals.check(spec, fixed, operation);
+        }
+        Choice fastest = switch (fixed) {
+            case AUTO -> fastest(inProbeOrder, mayAscend);
+            case NO_PARTITION_HASH -> new Choice(whole(), "as asked");
+            case RADIX_HASH -> new Choice(partitioned(), "as asked");
+            case M_WAY, M_PASS, MPSM -> new Choice(new Strategy.Merge(fixed, tuning.scatter, false), "as asked");
+        };
+        return operation.memoryLimit() == Long.MAX_VALUE ? fastest : fitting(fastest, fixed, otherBytes);
+    }
+
+    /** The algorithm that the caller named, or that only the tuning makes sense for; or else AUTO. */
+    private JoinAlgorithm fixedAlgorithm() {
+        if (spec.algorithm() != JoinAlgorithm.AUTO) {
+            return spec.algorithm();
+        }
+        if (tuning.partitioning == PartitionScheme.NONE) {
+            return JoinAlgorithm.NO_PARTITION_HASH;
+        }
+        return tuning.partitioning != PartitionScheme.AUTO || tunesCutting()
+                ? JoinAlgorithm.RADIX_HASH
+                : JoinAlgorithm.AUTO;
+    }
+
+    private Choice fastest(boolean inProbeOrder, boolean mayAscend) {
+        boolean mayMerge = tuning.table == TableScheme.AUTO;
+        if (mayMerge && inputs.ordered()) {
+            return merge(false, "it yields key order by itself");
+        }
+        if (inProbeOrder) {
+            return new Choice(whole(), "it yields left-row order by itself");
+        }
+        Caches caches = operation.caches();
+        if (tableBytes() <= 2 * caches.level2()) {
+            return new Choice(whole(), "the table is small beside the caches");
+        }
+        if (mayMerge
+                && mayAscend
+                && table().isHashed()
+                && ((inputs.buildAscends() && inputs.probeAscends()) || traits.bothAscend())) {
+            return merge(true, "both sides seem sorted");
+        }
+        if (takesDeclared()) {
+            return new Choice(partitioned(), "both sides are declared partitioned");
+        }
+        if (tableBytes() <= 2 * caches.level3()) {
+            return new Choice(whole(), "the table is small beside the caches");
+        }
+        if (!table().isHashed() && traits.bothAscend()) {
+            return new Choice(whole(), "sorted keys walk through an array in order");
+        }
+        if (inputs.probe().rows() > 4L * inputs.build().rows() && traits.skew() >= SKEWED) {
+            return new Choice(whole(), "most probe rows have hot keys, which stay in the cache");
+        }
+        return new Choice(partitioned(), "one table would be far larger than the caches");
+    }
+
+    /** Only the radix join makes do with less than its worst case, so any other must have room for that. */
+    private Choice fitting(Choice fastest, JoinAlgorithm fixed, long otherBytes) {
+        boolean mayCut = fixed == JoinAlgorithm.AUTO || fixed == JoinAlgorithm.RADIX_HASH;
+        boolean maySpill = mayCut && maySpill();
+        long room = operation.available() - (maySpill ? Math.min(otherBytes, operation.available() / 4) : otherBytes);
+        List<Choice> choices = new ArrayList<>(List.of(fastest));
+        if (fixed == JoinAlgorithm.AUTO) {
+            choices.add(new Choice(partitioned(), "it fits under the memory limit"));
+            choices.add(new Choice(whole(), "it fits under the memory limit"));
+        }
+        if (mayCut && tuning.partitioning == PartitionScheme.AUTO && tuning.spill != Switch.ON) {
+            choices.add(new Choice(cut(Placement.CONTIGUOUS, false), "it fits under the memory limit"));
+        }
+        for (Choice choice : choices) {
+            Strategy strategy = choice.strategy;
+            boolean adapts = strategy.algorithm() == JoinAlgorithm.RADIX_HASH;
+            if ((adapts ? strategy.leastBytes(inputs, operation) : strategy.mostBytes(inputs, operation) * 5 / 4)
+                    <= room) {
+                return choice;
+            }
+        }
+        if (maySpill) {
+            return new Choice(cut(Placement.CONTIGUOUS, true), "nothing else fits under the memory limit");
+        }
+        Strategy leanest = choices.stream()
+                .map(Choice::strategy)
+                .min(Comparator.comparingLong(each -> each.leastBytes(inputs, operation)))
+                .orElseThrow();
+        long need = leanest.leastBytes(inputs, operation) + otherBytes;
+        if (need > operation.available()) {
+            throw new MemoryLimitException(
+                    "the join needs at least " + need + " bytes of scratch memory as " + leanest.algorithm()
+                            + ", but the workspace's memoryLimit is " + operation.memoryLimit() + ", of which "
+                            + operation.available()
+                            + " are free; raise the limit, or give the workspace a spillDirectory and let the join use RADIX_HASH");
+        }
+        return new Choice(leanest, fixed == JoinAlgorithm.AUTO ? "it needs the least memory" : fastest.reason);
+    }
+
+    /** Whether a Bloom filter should be built. */
+    boolean prefilters() {
+        if (tuning.bloomFilter != Switch.AUTO) {
+            return tuning.bloomFilter == Switch.ON;
+        }
+        long level2 = operation.caches().level2();
+        return inputs.probe().rows() >= Math.max(4 * level2, inputs.build().rows())
+                && table().isHashed()
+                && tableBytes() > 2 * level2
+                && Prefiltered.bytesFor(traits.distinct()) <= operation.available() / 8
+                && traits.matchRate() < FEW_MATCHES;
+    }
+
+    private Choice merge(boolean ascending, String reason) {
+        return new Choice(new Strategy.Merge(JoinAlgorithm.M_WAY, Scatter.AUTO, ascending), reason);
+    }
+
+    private Strategy whole() {
+        return new Strategy.Whole(table(), traits.distinct());
+    }
+
+    private Strategy partitioned() {
+        if (tuning.partitioning == PartitionScheme.IMPLICIT || takesDeclared()) {
+            Scheme hashed = table().isHashed() ? table() : Hashing.LINEAR.of(inputs.width());
+            return new Strategy.Declared(
+                    new RadixHash(hashed, maySpill()), spec.offsets(buildSide), spec.offsets(buildSide.other()));
+        }
+        Placement placement = switch (tuning.partitioning) {
+            case CHUNKED -> Placement.CHUNKED;
+            case PRIVATE_ONE_SCAN -> Placement.PRIVATE_BLOCKS;
+            case SHARED_ONE_SCAN -> Placement.SHARED_BLOCKS;
+            case AUTO -> scansOnce() ? Placement.PRIVATE_BLOCKS : Placement.CONTIGUOUS;
+            case RADIX, NONE, IMPLICIT -> Placement.CONTIGUOUS;
+        };
+        return cut(placement, tuning.spill == Switch.ON);
+    }
+
+    /** One scan saves the histogram, where there are rows enough to fill its blocks and to leave room for their ends. */
+    private boolean scansOnce() {
+        long rows = Math.max(inputs.build().rows(), inputs.probe().rows());
+        return tuning.scatter != Scatter.PLAIN
+                && tuning.radixBits == null
+                && rows > 2 * operation.caches().level2()
+                && rows < 1 << 30;
+    }
+
+    /** Declared partitions are taken if they are as small as a table should be, and enough for the workers. */
+    private boolean takesDeclared() {
+        if (spec.partitions().isEmpty()
+                || tuning.partitioning != PartitionScheme.AUTO
+                || tuning.table == TableScheme.ARRAY
+                || tunesCutting()) {
+            return false;
+        }
+        int partitions = spec.offsets(buildSide).length - 1;
+        return partitions >= operation.threads()
+                && tableBytes() / partitions <= operation.caches().level3() / operation.threads();
+    }
+
+    private boolean tunesCutting() {
+        return tuning.radixBits != null
+                || tuning.passes != null
+                || tuning.scatter != Scatter.AUTO
+                || tuning.spill == Switch.ON;
+    }
+
+    private Strategy cut(Placement placement, boolean spills) {
+        Scheme scheme = table();
+        int least = Objects.requireNonNullElse(tuning.passes, 1);
+        if (tuning.table == TableScheme.AUTO
+                && scheme instanceof DenseArray array
+                && (spills || bitsOf(array) < Math.max(least, Objects.requireNonNullElse(tuning.radixBits, 1)))) {
+            scheme = Hashing.LINEAR.of(inputs.width());
+        }
+        int most = Math.min(
+                spills ? Spilling.mostBits(inputs.width(), operation) : Tuning.MOST_BITS,
+                scheme instanceof DenseArray array ? bitsOf(array) : Tuning.MOST_BITS);
+        most = tuning.passes == null ? most : Math.min(most, least * Cutting.MOST_BITS_A_PASS);
+        int wanted = Cutting.bitsFor(scheme.bytesFor(traits.distinct()), operation);
+        int bits = Objects.requireNonNullElse(tuning.radixBits, Math.max(least, Math.min(wanted, most)));
+        int passes = Objects.requireNonNullElse(tuning.passes, Cutting.passesFor(bits, operation));
+        Refusals.checkBits(bits, passes, scheme);
+        Scheme ofAPartition =
+                scheme instanceof DenseArray array ? array.partitionedBy(Math.min(bits, array.indexBits())) : scheme;
+        return new Strategy.Cut(
+                new RadixHash(ofAPartition, maySpill()), new Cutting(placement, bits, passes, tuning.scatter, spills));
+    }
+
+    /** The bits that an array can be partitioned by. One of a single key counts as having one. */
+    static int bitsOf(DenseArray array) {
+        return Math.max(1, array.indexBits());
+    }
+
+    private boolean maySpill() {
+        return operation.canSpill() && tuning.spill != Switch.OFF && canSpill(tuning.partitioning);
+    }
+
+    static boolean canSpill(PartitionScheme scheme) {
+        return scheme == PartitionScheme.AUTO || scheme == PartitionScheme.RADIX;
+    }
+
+    private Scheme table() {
+        if (table == null) {
+            table = Tables.choose(tuning.table, inputs.build(), traits);
+        }
+        return table;
+    }
+
+    private long tableBytes() {
+        return table().bytesFor(traits.distinct());
+    }
+}

@@ -1,0 +1,182 @@
+package io.lanework.joins;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanework.fixtures.Memory;
+import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What a streamed join promises beyond its rows, which {@link DifferentialTest} checks. */
+@OnEveryPath
+class JoinTableTest {
+    private static final Join LONGS = Join.on(Column.empty(ColumnType.LONG), Column.empty(ColumnType.LONG));
+
+    private static Column longs(long... values) {
+        return Column.of(values);
+    }
+
+    private static JoinTable table(Join join, Column... batches) {
+        try (JoinTable.Builder builder = JoinTable.builder(join, JoinSide.RIGHT)) {
+            Stream.of(batches).forEach(builder::add);
+            return builder.build();
+        }
+    }
+
+    @Test
+    void aFullJoinOfOneRowAtATimeEndsWithTheUnmatchedBuildRows() {
+        try (JoinTable table = table(LONGS.kind(JoinKind.FULL), longs(1), longs(2), longs(3));
+                JoinProbe probe = table.newProbe()) {
+            List<Row> rows = new ArrayList<>();
+            for (long key : new long[] {1, 2, 5}) {
+                probe.start(longs(key));
+                rows.addAll(Streamer.drain(probe, 1));
+            }
+            probe.startUnmatched();
+            rows.addAll(Streamer.drain(probe, 1));
+
+            assertThat(rows).isEqualTo(Row.pairs(0, 0, 0, 1, 0, -1, -1, 2));
+            assertThatThrownBy(() -> probe.start(longs(3))).hasMessageContaining("no batch can follow");
+        }
+    }
+
+    @Test
+    void aBatchMayBeOverwrittenOnceItIsHandedOver() {
+        long[] batch = {4, 5};
+        try (JoinTable.Builder builder = JoinTable.builder(LONGS, JoinSide.RIGHT)) {
+            builder.add(longs(batch));
+            batch[0] = 6;
+            builder.add(longs(batch));
+            try (JoinTable table = builder.build()) {
+                JoinProbe probe = table.newProbe();
+                batch[0] = 4;
+                probe.start(longs(batch));
+                Arrays.fill(batch, 6);
+                assertThat(Row.sorted(Streamer.drain(probe, 2))).isEqualTo(Row.pairs(0, 0, 1, 1, 1, 3));
+            }
+        }
+    }
+
+    @Test
+    void manyThreadsProbeAtOnceAndShareTheUnmatchedRows(SplittableRandom random, Sandbox sandbox) throws Exception {
+        long[] right = random.longs(20_000, 0, 30_000).map(Checksum::weight).toArray();
+        long[] left = random.longs(20_000, 0, 30_000).map(Checksum::weight).toArray();
+        Set<Long> probed = LongStream.of(left).boxed().collect(Collectors.toSet());
+        CyclicBarrier allProbed = new CyclicBarrier(4);
+        try (ExecutorService threads = Executors.newCachedThreadPool();
+                JoinTable table =
+                        table(LONGS.kind(JoinKind.RIGHT_ANTI).using(sandbox.shrunkWorkspace(2)), longs(right))) {
+            IntFunction<Callable<List<Row>>> worker = number -> () -> {
+                JoinProbe probe = table.newProbe();
+                for (int first = 100 * number; first < left.length; first += 400) {
+                    probe.start(longs(left).slice(first, 100));
+                    assertThat(Streamer.drain(probe, 8)).isEmpty();
+                }
+                allProbed.await(60, TimeUnit.SECONDS);
+                probe.startUnmatched();
+                return Streamer.drain(probe, 100);
+            };
+            List<Row> rows = new ArrayList<>();
+            for (Future<List<Row>> some :
+                    threads.invokeAll(IntStream.range(0, 4).mapToObj(worker).toList())) {
+                rows.addAll(some.get());
+            }
+
+            assertThat(Row.sorted(rows))
+                    .isEqualTo(IntStream.range(0, right.length)
+                            .filter(row -> !probed.contains(right[row]))
+                            .mapToObj(row -> new Row(-1, row))
+                            .toList());
+        }
+    }
+
+    @Test
+    void aCallReturnsAfterBoundedWorkThoughNothingMatches() {
+        AtomicLong candidates = new AtomicLong();
+        Column copies = Column.of(new long[500_000]);
+        MemorySegment buffer = MemorySegment.ofArray(new int[200]);
+        try (JoinTable table =
+                table(LONGS.where(Residual.of("never", (pairs, _) -> candidates.addAndGet(pairs.size()))), copies)) {
+            JoinProbe probe = table.newProbe();
+            probe.start(copies);
+
+            assertThat(probe.next(buffer.asSlice(0, 400), buffer.asSlice(400))).isZero();
+            assertThat(candidates.get()).isBetween(1L, 16L * 1024);
+        }
+    }
+
+    @Test
+    void describesItsKeysForPruning(Sandbox sandbox) {
+        Join intsProbe = Join.on(Column.empty(ColumnType.INT), Column.empty(ColumnType.LONG));
+        Column oneNull = longs(-99, 8).withValidity(MemorySegment.ofArray(new byte[] {2}), 0);
+        try (Arena arena = Arena.ofConfined();
+                JoinTable table = table(intsProbe, longs(5, -3, 1L << 40), oneNull);
+                JoinTable twice = table(LONGS, longs(5), longs(5));
+                JoinTable strings = table(
+                        Join.on(Column.of("a"), Column.of("a")), Column.of("pear", null), Column.of("apple", "fig"));
+                JoinTable empty = table(LONGS)) {
+            assertThat(table.size()).isEqualTo(5);
+            assertThat(table.byteSize()).isPositive();
+            assertThat(List.of(table.hasUniqueKeys(), table.hasNullKey(), twice.hasUniqueKeys(), twice.hasNullKey()))
+                    .containsExactly(true, true, false, false);
+            assertThat(table.bounds(0, arena)).hasToString(longs(-3, 1L << 40).toString());
+            assertThat(strings.bounds(0, arena))
+                    .hasToString(Column.of("apple", "pear").toString());
+            assertThat(empty.bounds(0, arena).size()).isZero();
+
+            MemorySegment passed = sandbox.allocate(Memory.HEAP, 1);
+            table.bloomFilter(0, 1e-6, arena).probe(Column.of(new int[] {5, -99, 8, 0, -3, 1, 2, 3}), passed);
+            assertThat(passed.get(ValueLayout.JAVA_BYTE, 0)).isEqualTo((byte) 0b10101);
+            assertThatThrownBy(() -> table.bounds(1, arena)).hasMessageContaining("key is 1");
+        }
+    }
+
+    @Test
+    void refusesMisuseAndLosesNothing() {
+        MemorySegment left = MemorySegment.ofArray(new int[1]);
+        MemorySegment right = MemorySegment.ofArray(new int[1]);
+        assertThatThrownBy(() -> JoinTable.builder(LONGS.order(JoinOrder.KEYS), JoinSide.LEFT))
+                .hasMessageContaining("order KEYS");
+        JoinTable.Builder builder = JoinTable.builder(LONGS.kind(JoinKind.FULL), JoinSide.RIGHT);
+        assertThatThrownBy(() -> builder.add(Column.of("a"))).hasMessageContainingAll("BINARY", "LONG");
+        builder.add(longs(1, 1));
+        JoinTable table = builder.build();
+        assertThatThrownBy(() -> builder.add(longs(1))).hasMessageContaining("has built");
+        assertThatThrownBy(() -> table.newProbe((_, _) -> {})).hasMessageContaining("has 0 of its own");
+
+        JoinProbe probe = table.newProbe();
+        assertThatThrownBy(() -> probe.next(left, right)).hasMessageContaining("call start");
+        probe.start(longs(1));
+        assertThatThrownBy(() -> probe.next(left, left)).hasMessageContaining("overlaps");
+        assertThatThrownBy(() -> probe.next(left, MemorySegment.NULL)).hasMessageContaining("rightRows is too small");
+        assertThatThrownBy(table.newProbe()::startUnmatched).hasMessageContaining("middle of a batch");
+        assertThat(Streamer.drain(probe, 1)).isEqualTo(Row.pairs(0, 0, 0, 1));
+
+        table.close();
+        assertThatThrownBy(() -> probe.start(longs(1))).hasMessageContaining("closed");
+        assertThatThrownBy(table::newProbe).hasMessageContaining("closed");
+    }
+}

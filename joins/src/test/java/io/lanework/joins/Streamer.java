@@ -1,0 +1,78 @@
+package io.lanework.joins;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.Column;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Runs a problem through a {@link JoinTable}, in batches and buffers of random sizes. */
+final class Streamer {
+    private Streamer() {}
+
+    static List<Row> rows(Problem problem, Join join, JoinKind kind, Sandbox sandbox, SplittableRandom random) {
+        JoinSide built = Problem.any(JoinSide.values(), random);
+        int room = Problem.any(new Integer[] {1, 7, 1024, 5000}, random);
+        Row[] origin = {new Row(0, 0)};
+        List<Row> rows = new ArrayList<>();
+        try (JoinTable.Builder builder = JoinTable.builder(join, built)) {
+            inBatches(
+                    problem.columns(built, sandbox, random),
+                    random,
+                    (first, batch) -> assertThat(builder.add(batch)).isEqualTo(first));
+            try (JoinTable table = builder.build()) {
+                List<JoinProbe> probes = Stream.generate(() -> table.newProbe(problem.predicates(() -> origin[0])))
+                        .limit(2)
+                        .toList();
+                inBatches(problem.columns(built.other(), sandbox, random), random, (first, batch) -> {
+                    origin[0] = built == JoinSide.LEFT ? new Row(0, first) : new Row(first, 0);
+                    JoinProbe probe = probes.get(random.nextInt(2));
+                    probe.start(batch);
+                    for (Row row : drain(probe, room)) {
+                        boolean shiftsRight = row.right() >= 0 && kind != JoinKind.MARK;
+                        rows.add(new Row(
+                                row.left() + (row.left() < 0 ? 0 : origin[0].left()),
+                                row.right() + (shiftsRight ? origin[0].right() : 0)));
+                    }
+                });
+                for (JoinProbe probe : probes) {
+                    probe.startUnmatched();
+                    rows.addAll(drain(probe, room));
+                }
+            }
+        }
+        return rows;
+    }
+
+    private static void inBatches(
+            List<Column> columns, SplittableRandom random, BiConsumer<Integer, Column[]> consumer) {
+        int rows = columns.getFirst().size();
+        for (int from = 0, size; from < rows; from += size) {
+            int first = from;
+            int count = size = Math.min(rows - from, random.nextInt(rows + 2));
+            consumer.accept(
+                    first,
+                    columns.stream().map(column -> column.slice(first, count)).toArray(Column[]::new));
+        }
+    }
+
+    /** Reads a probe to its end, through buffers with room for so many rows. */
+    static List<Row> drain(JoinProbe probe, int room) {
+        int[] left = new int[room];
+        int[] right = new int[room];
+        Arrays.fill(left, -1);
+        Arrays.fill(right, -1);
+        List<Row> rows = new ArrayList<>();
+        for (int count; (count = probe.next(MemorySegment.ofArray(left), MemorySegment.ofArray(right))) >= 0; ) {
+            IntStream.range(0, count).forEach(i -> rows.add(new Row(left[i], right[i])));
+        }
+        return rows;
+    }
+}

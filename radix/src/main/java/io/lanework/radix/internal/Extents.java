@@ -1,0 +1,138 @@
+package io.lanework.radix.internal;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Stretches of native tuples, read as if they lay end to end. This is how a partition that was written in pieces is read.
+ * A batch within one extent is read where it lies, and any other is copied together.
+ */
+public final class Extents implements Source {
+    private final Tuples tuples;
+    private final int count;
+
+    /** For each extent, the row at which it starts; and then where the last ends. */
+    private final MemorySegment starts;
+
+    /** For each extent, its index in the tuples. */
+    private final MemorySegment places;
+
+    /** Makes room for {@code count} extents, each of which must then be {@link #set} before {@link #seal}. */
+    Extents(Tuples tuples, int count, Operation operation) {
+        this.tuples = tuples;
+        this.count = count;
+        starts = operation.allocateOrSpill((count + 1L) * Integer.BYTES);
+        places = operation.allocateOrSpill((long) count * Integer.BYTES);
+    }
+
+    /**
+     * Reads each partition from all the chunks in turn.
+     *
+     * @param chunks for each chunk, the index in {@code tuples} at which each partition starts, and then its end
+     */
+    public static Parts ofChunks(Tuples tuples, int[][] chunks, Operation operation) {
+        int partitions = chunks[0].length - 1;
+        Extents extents = new Extents(tuples, Math.multiplyExact(partitions, chunks.length), operation);
+        int[] firsts = new int[partitions + 1];
+        for (int partition = 0, extent = 0; partition < partitions; firsts[++partition] = extent) {
+            for (int[] offsets : chunks) {
+                extents.set(extent++, offsets[partition], offsets[partition + 1] - offsets[partition]);
+            }
+        }
+        return extents.seal(firsts);
+    }
+
+    void set(int extent, int place, int length) {
+        places.setAtIndex(Segments.INT, extent, place);
+        starts.setAtIndex(Segments.INT, extent + 1L, length);
+    }
+
+    /** Returns the partitions that start at the given extents. The last entry is the number of extents. */
+    Parts seal(int[] firstExtents) {
+        starts.setAtIndex(Segments.INT, 0, 0);
+        Scan.of(Integer.BYTES).pick(count).inclusive(starts, 1, count, 0, starts, 1);
+        return new Parts(this, Arrays.stream(firstExtents).map(this::start).toArray());
+    }
+
+    /** Returns the row after the last one of the extent that holds {@code row}. */
+    public int endOfExtent(int row) {
+        return start(find(row) + 1);
+    }
+
+    private int start(int extent) {
+        return Segments.pin(starts).getAtIndex(Segments.INT, extent);
+    }
+
+    private int find(int row) {
+        int low = 0;
+        for (int high = count; high - low > 1; ) {
+            int middle = low + high >>> 1;
+            if (start(middle) <= row) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    @Override
+    public int rows() {
+        return start(count);
+    }
+
+    @Override
+    public int keyWidth() {
+        return tuples.keyWidth();
+    }
+
+    @Override
+    public Reader open(Operation operation) {
+        return new Gatherer(Tuples.allocate(Segments.batch(0, rows()), keyWidth(), tuples.payloadWidth(), operation));
+    }
+
+    private final class Gatherer implements Reader {
+        private final Tuples gathered;
+        private final Batch batch = new Batch();
+        private int extent;
+
+        Gatherer(Tuples gathered) {
+            this.gathered = gathered;
+        }
+
+        @Override
+        public Batch tuples(int fromRow, int size) {
+            batch.firstRow = fromRow;
+            batch.size = size;
+            int place = seek(fromRow);
+            if (fromRow + size <= start(extent + 1)) {
+                return at(tuples, place);
+            }
+            for (int done = 0, length; done < size; done += length) {
+                place = seek(fromRow + done);
+                length = Math.min(size - done, start(extent + 1) - fromRow - done);
+                Segments.copy(tuples.keys(), place, gathered.keys(), done, length, keyWidth());
+                Segments.copy(tuples.payloads(), place, gathered.payloads(), done, length, tuples.payloadWidth());
+            }
+            return at(gathered, 0);
+        }
+
+        /** Moves to the extent of a row, which is mostly this one or the next, and returns the row's place. */
+        private int seek(int row) {
+            if (row < start(extent) || row >= start(extent + 1)) {
+                extent = row == start(extent + 1) && row < start(extent + 2) ? extent + 1 : find(row);
+            }
+            return Segments.pin(places).getAtIndex(Segments.INT, extent) + row - start(extent);
+        }
+
+        private Batch at(Tuples memory, int place) {
+            batch.keys = memory.keys();
+            batch.payloads = memory.payloads();
+            batch.firstKey = batch.firstPayload = place;
+            return batch;
+        }
+    }
+}

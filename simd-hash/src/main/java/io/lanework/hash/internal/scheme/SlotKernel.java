@@ -1,0 +1,21 @@
+package io.lanework.hash.internal.scheme;
+
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/** The kernel that looks at the first slots from each home of a {@link SlotTable}: one, or as many as a vector holds. */
+public interface SlotKernel {
+    static Twins<SlotKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? ScalarIntSlots.TWINS : ScalarLongSlots.TWINS;
+    }
+
+    /** Writes the value of each key, or a negative number if it lies further on or nowhere. */
+    void findNearHome(MemorySegment slots, MemorySegment keys, long first, int count, int[] homes, int[] values);
+
+    static void drill(SlotKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+        int[] homes = new int[count];
+        for (int repeat = 0; repeat < 4; repeat++) {
+            kernel.findNearHome(random, random, 0, count, homes, new int[count]);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+// #variants type=int,long path=Scalar,Vector
+package io.lanework.hash.internal.scheme;
+
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+
+/** A {@link SlotKernel} for $type$ keys. */
+final class $path$$Type$Slots implements SlotKernel {
+    private static final long SLOT_BYTES = $bytes$ + 2 * Integer.BYTES;
+
+    // #if path=Scalar
+    static final Twins<SlotKernel> TWINS = new Twins<>(
+            "$type$ slots",
+            new Scalar$Type$Slots(),
+            () -> new Vector$Type$Slots(),
+            SlotKernel::drill,
+            Need.$TYPE$_SHUFFLES);
+    // #else
+    /** The lanes in which a slot starts: every third of ints, and every second of longs. */
+    private static final long KEY_LANES = SLOT_BYTES == 12 ? 0x9249 : 0x55;
+    // #end
+
+    @Override
+    public void findNearHome(
+            MemorySegment slots, MemorySegment keys, long first, int count, int[] homes, int[] values) {
+        $pin(slots, keys);
+        for (int i = 0; i < count; i++) {
+            $type$ key = $get(keys, first + i);
+            long at = homes[i] * (SLOT_BYTES / $bytes$);
+            // #if path=Scalar
+            long difference = $get(slots, at) ^ key;
+            long missed = (difference | -difference) >> 63;
+            // #else
+            long equal = $load(slots, at).eq(key).toLong() & KEY_LANES;
+            long missed = equal - 1 >> 63;
+            at += Long.numberOfTrailingZeros(equal) & Long.SIZE - 1;
+            // #end
+            values[i] = slots.get(Segments.INT, (at + 1) * $bytes$) | (int) missed;
+        }
+    }
+}
