@@ -7,10 +7,6 @@ module io.lanework.hash {
     exports io.lanework.hash;
     exports io.lanework.hash.internal to
             io.lanework.joins;
-    exports io.lanework.hash.internal.bloom to
-            io.lanework.joins;
-    exports io.lanework.hash.internal.function to
-            io.lanework.joins;
     exports io.lanework.hash.internal.scheme to
             io.lanework.joins;
 

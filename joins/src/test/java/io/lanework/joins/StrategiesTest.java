@@ -158,7 +158,7 @@ class StrategiesTest {
         long[] few = LongStream.of(many)
                 .map(key -> random.nextInt(100) == 0 ? key : random.nextLong())
                 .toArray();
-        Workspace workspace = sandbox.shrunkWorkspace(2);
+        Workspace workspace = sandbox.own(sandbox.parallel(2).cacheSizes(16 << 10, 256 << 10));
         Join join = Join.on(Column.of(few), Column.of(right)).using(workspace);
         Checksum expected = Checksum.of(few, right);
 

@@ -1,7 +1,6 @@
 package io.lanework.bench.joins;
 
 import io.lanework.joins.internal.match.Scrambled;
-import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.apache.commons.math3.distribution.ZipfDistribution;
@@ -55,13 +54,15 @@ public enum Variation {
                 long[] order = Workload.shuffle(keys.length, seed);
                 Arrays.setAll(keys, row -> order[row] << 20);
             }
-            // The join's hash is Murmur's finalizer without its last step.
-            case ONE_PARTITION ->
-                Arrays.setAll(keys, row -> {
-                    long hash = HashCommon.mix(row) & 0xFFFFFFFFL | random.nextLong(256) << 32;
-                    return HashCommon.invMurmurHash3(hash ^ hash >>> 33) ^ Scrambled.SEED;
-                });
+            case ONE_PARTITION -> Arrays.setAll(keys, row -> unscramble(random.nextLong(256) << 32 | row));
         }
         return rows;
+    }
+
+    /** Undoes the join's hash: two rounds of a shift and a product, here by the inverses of its factors. */
+    private static long unscramble(long hash) {
+        hash *= 0x9CB4B2F8129337DBL;
+        hash = (hash ^ hash >>> 33) * 0x4F74430C22A54005L;
+        return hash ^ hash >>> 33 ^ Scrambled.SEED;
     }
 }

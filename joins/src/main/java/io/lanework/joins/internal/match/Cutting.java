@@ -21,9 +21,14 @@ public record Cutting(Placement placement, int bits, int passes, Scatter scatter
     /** One pass keeps counters and buffers for no more partitions than this many bits give. */
     public static final int MOST_BITS_A_PASS = 16;
 
-    /** The bits after which a partition's table fills half of L2, and each worker has several. */
+    /**
+     * The bits after which a partition's table fills half of L2, and each worker has several. But partitioning slows down
+     * sooner than probing does, so tables first grow to four times L2 before the partitions outnumber an eighth of its lines.
+     */
     public static int bitsFor(long tableBytes, Operation operation) {
-        long partitions = Math.max(Math.ceilDiv(tableBytes, operation.caches().level2() / 2), 4L * operation.threads());
+        long level2 = operation.caches().level2();
+        long forCache = Math.clamp(level2 / 512, Math.ceilDiv(tableBytes, 4 * level2), Math.ceilDiv(tableBytes, level2 / 2));
+        long partitions = Math.max(forCache, 4L * operation.threads());
         return Math.clamp(ceilLog2(partitions), 1, Tuning.MOST_BITS);
     }
 

@@ -3,8 +3,8 @@ package io.lanework.joins.internal.plan;
 import io.lanework.hash.internal.scheme.Scheme;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.PartitionScheme;
-import io.lanework.joins.internal.keys.Prefiltered;
 import io.lanework.joins.internal.keys.Word;
+import io.lanework.joins.internal.keys.WordFilter;
 import io.lanework.joins.internal.kind.NullPass;
 import io.lanework.joins.internal.match.Cutting;
 import io.lanework.joins.internal.match.SortMerge;
@@ -69,7 +69,7 @@ public final class Explanation {
             }
         }
         if (plan.prefilters) {
-            line("bloom", "a filter of %,d bytes drops probe rows", Prefiltered.bytesFor(plan.traits.distinct()));
+            line("bloom", "a filter of %,d bytes drops probe rows", WordFilter.bytesFor(plan.traits.distinct(), operation));
         }
         line("sample", "%s", plan.traits);
         Caches caches = operation.caches();

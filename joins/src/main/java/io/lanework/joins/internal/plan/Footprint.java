@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.plan;
 
 import io.lanework.joins.JoinKind;
-import io.lanework.joins.internal.keys.Prefiltered;
+import io.lanework.joins.internal.keys.WordFilter;
 import io.lanework.joins.internal.kind.NullPass;
 import io.lanework.joins.internal.match.Inputs;
 import io.lanework.joins.internal.spec.Columns;
@@ -49,7 +49,7 @@ final class Footprint {
         Spec spec = plan.spec;
         Inputs inputs = plan.inputs;
         long matching = plan.strategy.mostBytes(inputs, operation)
-                + (plan.prefilters ? Prefiltered.bytesFor(inputs.build().rows()) : 0)
+                + (plan.prefilters ? WordFilter.bytesFor(inputs.build().rows(), operation) : 0)
                 + (plan.dropsDuplicates ? (long) inputs.build().rows() * inputs.width() : 0);
         long lists = (3L * spec.keys().size() + 2) * Integer.BYTES;
         long nullPass =

@@ -10,6 +10,7 @@ import io.lanework.joins.internal.flow.Shape;
 import io.lanework.joins.internal.keys.Duplicates;
 import io.lanework.joins.internal.keys.Prefiltered;
 import io.lanework.joins.internal.keys.Word;
+import io.lanework.joins.internal.keys.WordFilter;
 import io.lanework.joins.internal.match.Inputs;
 import io.lanework.joins.internal.match.Rounds;
 import io.lanework.joins.internal.spec.Spec;
@@ -145,7 +146,7 @@ public final class Plan {
             return;
         }
         if (prefilters) {
-            Prefiltered fewer = Prefiltered.of(probe, build, traits.distinct(), operation);
+            Prefiltered fewer = new Prefiltered(probe, WordFilter.of(build, traits.distinct(), operation));
             // The sample counted each word once, but a few hot ones may be most of the rows.
             probe = spec.tuning().bloomFilter == Switch.ON || fewer.passRate(operation) < 2 * Planner.FEW_MATCHES
                     ? fewer

@@ -8,7 +8,7 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.joins.PartitionScheme;
 import io.lanework.joins.TableScheme;
-import io.lanework.joins.internal.keys.Prefiltered;
+import io.lanework.joins.internal.keys.WordFilter;
 import io.lanework.joins.internal.match.Cutting;
 import io.lanework.joins.internal.match.Inputs;
 import io.lanework.joins.internal.match.RadixHash;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the strategy of a join, and whether it has a Bloom filter, as far as the caller left them open. */
 final class Planner {
-    /** Below this share of matching probe rows, a Bloom filter saves more than it costs. */
+    /** Below this share of matching probe rows, a Bloom filter saves more than it costs. One with under a byte a word needs fewer. */
     static final double FEW_MATCHES = 0.3;
 
     /** From this share of hot probe rows, one large table is mostly read from the cache. */
@@ -109,13 +109,14 @@ final class Planner {
         if (takesDeclared()) {
             return new Choice(partitioned(), "both sides are declared partitioned");
         }
-        if (tableBytes() <= 2 * caches.level3()) {
+        // Partitioning for an array is cheap, since nothing is hashed, so it pays sooner.
+        if (tableBytes() <= (table().isHashed() ? 3 * caches.level3() / 2 : caches.level3() / 3)) {
             return new Choice(whole(), "the table is small beside the caches");
         }
         if (!table().isHashed() && traits.bothAscend()) {
             return new Choice(whole(), "sorted keys walk through an array in order");
         }
-        if (inputs.probe().rows() > 4L * inputs.build().rows() && traits.skew() >= SKEWED) {
+        if (inputs.probe().rows() > 2L * inputs.build().rows() && traits.skew() >= SKEWED) {
             return new Choice(whole(), "most probe rows have hot keys, which stay in the cache");
         }
         return new Choice(partitioned(), "one table would be far larger than the caches");
@@ -166,11 +167,13 @@ final class Planner {
             return tuning.bloomFilter == Switch.ON;
         }
         long level2 = operation.caches().level2();
-        return inputs.probe().rows() >= Math.max(4 * level2, inputs.build().rows())
-                && table().isHashed()
-                && tableBytes() > 2 * level2
-                && Prefiltered.bytesFor(traits.distinct()) <= operation.available() / 8
-                && traits.matchRate() < FEW_MATCHES;
+        if (inputs.probe().rows() < Math.max(4 * level2, inputs.build().rows()) || !table().isHashed() || tableBytes() <= 2 * level2) {
+            return false;
+        }
+        long bytes = WordFilter.bytesFor(traits.distinct(), operation);
+        boolean crowded = bytes < traits.distinct();
+        return bytes <= Math.min(operation.available() / 8, 3 * WordFilter.cachedBytes(operation) / 2)
+                && traits.matchRate() < (crowded ? FEW_MATCHES / 4 : FEW_MATCHES);
     }
 
     private Choice merge(boolean ascending, String reason) {
