@@ -147,6 +147,8 @@
             <!-- "module" objects to qualified exports to modules that are built later, and "exports" would
                  have JSpecify required transitively, which makes users need it too. -->
             <arg>-Xlint:all,-incubating,-module,-exports,-processing</arg>
+            <!-- Linking each concatenation at run time would add milliseconds to the first call. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
             <arg>${errorprone} -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR</arg>

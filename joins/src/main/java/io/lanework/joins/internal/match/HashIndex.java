@@ -87,7 +87,11 @@ public final class HashIndex {
 
     /** The rows that the source did not leave out. */
     public int rows() {
-        return Arrays.stream(builders).mapToInt(builder -> builder.rows).sum();
+        int rows = 0;
+        for (Builder builder : builders) {
+            rows += builder.rows;
+        }
+        return rows;
     }
 
     public long distinctWords() {
