@@ -66,7 +66,7 @@ class StrategiesTest {
         LongFunction<long[]> byRemainder = count -> random.longs(count, 0, 1500)
                 .map(Checksum::weight)
                 .boxed()
-                .sorted(Comparator.comparing(key -> Math.floorMod(key, 20)))
+                .sorted(Comparator.comparingInt(key -> Math.floorMod(key, 20)))
                 .mapToLong(key -> key)
                 .toArray();
         Function<long[], int[]> offsets = keys -> IntStream.rangeClosed(0, 21)

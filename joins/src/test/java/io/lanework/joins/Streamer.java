@@ -56,7 +56,8 @@ final class Streamer {
         int rows = columns.getFirst().size();
         for (int from = 0, size; from < rows; from += size) {
             int first = from;
-            int count = size = Math.min(rows - from, random.nextInt(rows + 2));
+            int count = Math.min(rows - from, random.nextInt(rows + 2));
+            size = count;
             consumer.accept(
                     first,
                     columns.stream().map(column -> column.slice(first, count)).toArray(Column[]::new));

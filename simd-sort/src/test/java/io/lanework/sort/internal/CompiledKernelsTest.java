@@ -10,6 +10,7 @@ import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.Entries;
 import io.lanework.sort.Merges;
 import io.lanework.sort.OrderBy;
@@ -131,11 +132,13 @@ class CompiledKernelsTest {
         MemorySegment starts = sandbox.allocate(Memory.NATIVE, 4L * ROWS + 4);
         MemorySegment ascending = sandbox.copy(Memory.NATIVE, width, wanted);
         int[] indexes = new int[ROWS];
-        VectorPath.warmUp(
-                ROWS,
-                rows -> SortedKeys.distinct(sorted.copyFrom(original), width, rows, starts)
-                        .find(ascending, 0, rows, indexes),
-                SearchKernel.of(width));
+        try (Operation operation = Operation.begin(Workspace.temporary())) {
+            VectorPath.warmUp(
+                    ROWS,
+                    rows -> SortedKeys.distinct(sorted.copyFrom(original), width, rows, starts, operation)
+                            .find(ascending, 0, rows, indexes),
+                    SearchKernel.of(width));
+        }
         long[] distinct = LongStream.of(known).distinct().toArray();
         assertThat(indexes)
                 .isEqualTo(LongStream.of(wanted)

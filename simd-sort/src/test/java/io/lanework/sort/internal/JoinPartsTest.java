@@ -72,7 +72,10 @@ class JoinPartsTest {
             long[] distinct = LongStream.of(known).distinct().toArray();
             MemorySegment starts = sandbox.allocate(Memory.NATIVE, 4L * count + 4);
 
-            SortedKeys keys = SortedKeys.distinct(sandbox.copy(Memory.NATIVE, width, known), width, count, starts);
+            SortedKeys keys;
+            try (Operation operation = Operation.begin(Workspace.temporary())) {
+                keys = SortedKeys.distinct(sandbox.copy(Memory.NATIVE, width, known), width, count, starts, operation);
+            }
 
             assertThat(keys.size()).isEqualTo(distinct.length);
             assertThat(Sandbox.read(starts.asSlice(0, 4L * distinct.length + 4), 4))

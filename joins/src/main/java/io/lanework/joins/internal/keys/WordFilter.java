@@ -18,7 +18,8 @@ public final class WordFilter {
     private static final long SEED = 0x510E527FADE682D1L;
     private static final int LEAST_BITS_A_WORD = 4;
     private static final int MOST_BITS_A_WORD = 8;
-    private static final VarHandle SLOT = ValueLayout.JAVA_LONG.withOrder(Segments.ORDER).varHandle();
+    private static final VarHandle SLOT =
+            ValueLayout.JAVA_LONG.withOrder(Segments.ORDER).varHandle();
 
     private final MemorySegment bits;
     private final int slots;
@@ -36,14 +37,19 @@ public final class WordFilter {
     }
 
     public static long bytesFor(long words, Operation operation) {
-        long bitCount = Math.clamp(Byte.SIZE * Math.min(cachedBytes(operation), Integer.MAX_VALUE), LEAST_BITS_A_WORD * words, MOST_BITS_A_WORD * words);
+        long bitCount = Math.clamp(
+                Byte.SIZE * Math.min(cachedBytes(operation), Integer.MAX_VALUE),
+                LEAST_BITS_A_WORD * words,
+                MOST_BITS_A_WORD * words);
         return Math.max(1, Math.ceilDiv(bitCount, Long.SIZE)) * Long.BYTES;
     }
 
     /** Has the workers fill a filter with about {@code distinct} words. */
     public static WordFilter of(Source words, long distinct, Operation operation) {
         int workers = operation.workersFor(words.rows());
-        WordFilter filter = new WordFilter(operation.fill(operation.allocateOrSpill(bytesFor(distinct, operation)), (byte) 0, workers), words.keyWidth());
+        WordFilter filter = new WordFilter(
+                operation.fill(operation.allocateOrSpill(bytesFor(distinct, operation)), (byte) 0, workers),
+                words.keyWidth());
         operation.forEachStretch(words.rows(), workers, (part, from, to) -> {
             Source.Reader reader = words.open(operation);
             Handle handle = filter.new Handle(operation);

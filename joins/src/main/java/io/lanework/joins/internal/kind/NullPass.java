@@ -114,7 +114,7 @@ public final class NullPass {
         int count = spec.rows(side);
         MemorySegment rows = operation.allocateOrSpill((long) count * Integer.BYTES);
         operation.forEachBatch(
-                0, count, (first, size) -> Scan.of(Integer.BYTES).pick(size).sequence((int) first, size, rows, first));
+                0, count, (first, size) -> Scan.of(Integer.BYTES).pick(size).sequence(first, size, rows, first));
         return rows;
     }
 

@@ -27,7 +27,8 @@ public record Cutting(Placement placement, int bits, int passes, Scatter scatter
      */
     public static int bitsFor(long tableBytes, Operation operation) {
         long level2 = operation.caches().level2();
-        long forCache = Math.clamp(level2 / 512, Math.ceilDiv(tableBytes, 4 * level2), Math.ceilDiv(tableBytes, level2 / 2));
+        long forCache =
+                Math.clamp(level2 / 512, Math.ceilDiv(tableBytes, 4 * level2), Math.ceilDiv(tableBytes, level2 / 2));
         long partitions = Math.max(forCache, 4L * operation.threads());
         return Math.clamp(ceilLog2(partitions), 1, Tuning.MOST_BITS);
     }

@@ -56,9 +56,9 @@ record Task(int buildFrom, int buildTo, int probeFrom, int probeTo, double weigh
         double heaviest = total / (TASKS_A_WORKER * workers);
         List<Task> tasks = new ArrayList<>();
         for (Task task : whole) {
-            long rows = task.probeTo - task.probeFrom;
+            long rows = (long) task.probeTo - task.probeFrom;
             // Each piece prepares the build side anew, so that must be the lesser part of its work.
-            double worthwhile = Math.min(rows, task.weight / 2 / (task.buildTo - task.buildFrom));
+            double worthwhile = Math.min((double) rows, task.weight / 2 / (task.buildTo - task.buildFrom));
             int pieces = Math.max(1, (int) Math.min(task.weight / heaviest, worthwhile));
             for (int piece = 0; piece < pieces; piece++) {
                 int from = task.probeFrom + (int) (rows * piece / pieces);

@@ -69,7 +69,10 @@ public final class Explanation {
             }
         }
         if (plan.prefilters) {
-            line("bloom", "a filter of %,d bytes drops probe rows", WordFilter.bytesFor(plan.traits.distinct(), operation));
+            line(
+                    "bloom",
+                    "a filter of %,d bytes drops probe rows",
+                    WordFilter.bytesFor(plan.traits.distinct(), operation));
         }
         line("sample", "%s", plan.traits);
         Caches caches = operation.caches();

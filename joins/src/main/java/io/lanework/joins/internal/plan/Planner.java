@@ -167,7 +167,9 @@ final class Planner {
             return tuning.bloomFilter == Switch.ON;
         }
         long level2 = operation.caches().level2();
-        if (inputs.probe().rows() < Math.max(4 * level2, inputs.build().rows()) || !table().isHashed() || tableBytes() <= 2 * level2) {
+        if (inputs.probe().rows() < Math.max(4 * level2, inputs.build().rows())
+                || !table().isHashed()
+                || tableBytes() <= 2 * level2) {
             return false;
         }
         long bytes = WordFilter.bytesFor(traits.distinct(), operation);

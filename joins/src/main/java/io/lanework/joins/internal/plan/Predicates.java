@@ -54,7 +54,9 @@ public record Predicates(Word word, List<Condition> filters, String reason) {
     /** Matches on a word, and filters by the rest of {@code keys} and the residuals, in ascending selectivity. */
     public static Predicates around(
             Word word, List<Key> keys, Spec spec, ToDoubleFunction<Condition> selectivity, String reason) {
-        if (word.isPacked() && word.keys().size() == keys.size() && spec.residuals().isEmpty()) {
+        if (word.isPacked()
+                && word.keys().size() == keys.size()
+                && spec.residuals().isEmpty()) {
             return new Predicates(word, List.of(), reason);
         }
         List<Condition> filters = new ArrayList<>(keys);

@@ -24,7 +24,7 @@ record NullPattern(BitSet nullKeys, MemorySegment rows) {
         MemorySegment all = operation.allocate((long) count * Integer.BYTES);
         MemorySegment spare = operation.allocate(all.byteSize());
         operation.forEachBatch(
-                0, count, (first, size) -> Scan.of(Integer.BYTES).pick(size).sequence((int) first, size, all, first));
+                0, count, (first, size) -> Scan.of(Integer.BYTES).pick(size).sequence(first, size, all, first));
         List<NullPattern> patterns = count == 0 ? List.of() : List.of(new NullPattern(new BitSet(), all));
         List<Key> keys = spec.keys();
         for (int key = 0; key < keys.size(); key++) {

@@ -68,7 +68,8 @@ public final class Probing implements AutoCloseable {
         batch.clear();
         batch.add(columns);
         built.beginBatch();
-        Operation step = scratch = operation.nested();
+        Operation step = operation.nested();
+        scratch = step;
         Spec spec = built.bind(shape, batch);
         JoinSide probeSide = built.side.other();
         Kind kind = Kind.of(

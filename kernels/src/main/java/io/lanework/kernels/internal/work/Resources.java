@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Resources implements Workspace {
     public static final Resources TEMPORARY = new Resources(null, new Settings(Runnable::run, 1, null, null));
 
-    /** @param caches null for the host's */
+    /** What a workspace was built with. Null {@code caches} stand for the host's. */
     public record Settings(
             Executor executor,
             int threads,

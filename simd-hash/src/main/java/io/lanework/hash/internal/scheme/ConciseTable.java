@@ -114,7 +114,7 @@ final class ConciseTable extends StripedTable {
     /** Inserts the overflowed keys, no more at once than there is room for, since a full linear table would not say so. */
     private int spill(MemorySegment keys, long first, int[] values, int added) {
         overflowed.gather(keys, first, values);
-        synchronized (table) {
+        synchronized (table.handedOut) {
             for (int done = 0; done < overflowed.size; ) {
                 long room = 2 * overflowKeys(table.capacity) - table.handedOut.get();
                 if (room <= 0) {

@@ -281,6 +281,9 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
     }
 
     // #end
+    // #if function=Murmur2
+    @SuppressWarnings("UnusedVariable") // It took the lengths in at the start.
+    // #end
     private static void finish(Lanes lanes, int count, MemorySegment hashes, long at) {
         $pin(hashes);
         for (int i = 0; i < count; i += LANES) {
