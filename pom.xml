@@ -32,7 +32,6 @@
     <errorprone.paths/>
     <errorprone>-Xplugin:ErrorProne -Xep:OperatorPrecedence:OFF -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>
     <test.groups>!long</test.groups>
-    <test.widestOnly>false</test.widestOnly>
     <vectors>--add-modules jdk.incubator.vector</vectors>
     <vectors.required>${vectors} -Dlanework.simd=required</vectors.required>
   </properties>
@@ -296,7 +295,6 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <skip>${test.widestOnly}</skip>
                   <reportNameSuffix>avx2</reportNameSuffix>
                   <argLine>${vectors.required} -Dlanework.test.bits=256 -XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=2</argLine>
                 </configuration>
@@ -307,7 +305,6 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <skip>${test.widestOnly}</skip>
                   <reportNameSuffix>128</reportNameSuffix>
                   <argLine>${vectors.required} -Dlanework.test.bits=128 -Dlanework.vectorBits=128</argLine>
                 </configuration>
@@ -318,7 +315,6 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <skip>${test.widestOnly}</skip>
                   <reportNameSuffix>no-module</reportNameSuffix>
                   <argLine>-Dlanework.test.bits=0 --illegal-native-access=deny</argLine>
                 </configuration>
