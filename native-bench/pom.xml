@@ -115,6 +115,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>${vectors} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Djmh.ignoreLock=true</argLine>
+          <reuseForks>false</reuseForks>
         </configuration>
       </plugin>
     </plugins>

@@ -7,14 +7,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.scan.ScanCatalog;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,14 +28,7 @@ class SimdTest {
             System.out.println("total " + PrefixSums.inclusiveInts(values, values));
             System.out.println("total " + PrefixSums.inclusiveInts(values, values));
             System.out.println(Simd.describe());
-            if (arguments[0].equals("warmUp")) {
-                Simd.warmUp();
-                System.out.println("cold: "
-                        + new ScanCatalog()
-                                .kernels().stream()
-                                        .filter(kernel -> kernel.isSupported() && !kernel.runsVectors())
-                                        .toList());
-            } else if (arguments[0].equals("keepWorking")) {
+            if (arguments[0].equals("keepWorking")) {
                 MemorySegment many = Arena.ofAuto().allocate(1 << 16);
                 for (int call = 0; call < 10_000_000 && !Scan.of(4).runsVectors(); call++) {
                     PrefixSums.inclusiveInts(many, many);
@@ -89,11 +80,5 @@ class SimdTest {
     @Test
     void aCallerWhoKeepsWorkingReachesVectors() throws IOException {
         assertThat(run(MODULE, "keepWorking")).contains("on vectors: true");
-    }
-
-    @Test
-    @Tag("long")
-    void warmingUpReachesVectorsForEveryKernel() throws IOException {
-        assertThat(run(MODULE, "warmUp")).contains("cold: []", "on vectors: true");
     }
 }

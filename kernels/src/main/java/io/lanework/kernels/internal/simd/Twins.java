@@ -19,7 +19,8 @@ public final class Twins<K> {
     /** Rows before the first practice, which pays for loading the Vector API. Short programs never pay. */
     private static final long ROWS_BEFORE_PRACTICE = 1 << 24;
 
-    private static final long WARM_UP_NANOS = 60_000_000_000L;
+    /** A warm-up ends this long after the last kernel took over, since one may never keep up on some CPU. */
+    private static final long PATIENCE_NANOS = 5_000_000_000L;
 
     private final String name;
     private final K scalar;
@@ -112,11 +113,13 @@ public final class Twins<K> {
     /** Practises all kernels in turn, so that C2 compiles one while the others run. */
     public static void warmUp(List<Twins<?>> kernels) {
         List<Twins<?>> cold = new ArrayList<>(kernels);
-        long start = System.nanoTime();
+        long lastProgress = System.nanoTime();
         while (!cold.isEmpty()
-                && System.nanoTime() - start < WARM_UP_NANOS
+                && System.nanoTime() - lastProgress < PATIENCE_NANOS
                 && !Thread.currentThread().isInterrupted()) {
-            cold.removeIf(Twins::practise);
+            if (cold.removeIf(Twins::practise)) {
+                lastProgress = System.nanoTime();
+            }
         }
     }
 

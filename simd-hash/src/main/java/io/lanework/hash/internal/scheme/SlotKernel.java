@@ -3,7 +3,7 @@ package io.lanework.hash.internal.scheme;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
-/** The kernel that looks at the first slots from each home of a {@link SlotTable}: one, or as many as a vector holds. */
+/** The kernel that looks at the first slots from each home of a {@link SlotTable}: two, or as many as a vector holds. */
 public interface SlotKernel {
     static Twins<SlotKernel> of(int keyWidth) {
         return keyWidth == Integer.BYTES ? ScalarIntSlots.TWINS : ScalarLongSlots.TWINS;

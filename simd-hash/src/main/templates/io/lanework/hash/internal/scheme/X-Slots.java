@@ -28,14 +28,21 @@ final class $path$$Type$Slots implements SlotKernel {
             $type$ key = $get(keys, first + i);
             long at = homes[i] * (SLOT_BYTES / $bytes$);
             // #if path=Scalar
-            long difference = $get(slots, at) ^ key;
-            long missed = (difference | -difference) >> 63;
+            values[i] = Math.max(valueAt(slots, at, key), valueAt(slots, at + SLOT_BYTES / $bytes$, key));
             // #else
             long equal = $load(slots, at).eq(key).toLong() & KEY_LANES;
             long missed = equal - 1 >> 63;
             at += Long.numberOfTrailingZeros(equal) & Long.SIZE - 1;
-            // #end
             values[i] = slots.get(Segments.INT, (at + 1) * $bytes$) | (int) missed;
+            // #end
         }
     }
+    // #if path=Scalar
+
+    private static int valueAt(MemorySegment slots, long at, $type$ key) {
+        $pin(slots);
+        long difference = $get(slots, at) ^ key;
+        return slots.get(Segments.INT, (at + 1) * $bytes$) | (int) ((difference | -difference) >> 63);
+    }
+    // #end
 }
