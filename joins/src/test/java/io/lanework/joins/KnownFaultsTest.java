@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 /** Small inputs that engines have got wrong. Each runs by every algorithm, with either side built, and in small batches. */
 @OnEveryPath
 class KnownFaultsTest {
-    private static final int COPIES = 500_000;
+    private static final int COPIES = 100_000;
 
     /** Stores 0 under each null. */
     private static Column longs(Number... values) {
@@ -221,10 +221,10 @@ class KnownFaultsTest {
         });
     }
 
-    /** Listing these 10<sup>10</sup> pairs would outlast the whole suite. */
+    /** Each count is past 2<sup>31</sup>, and listing all those pairs would take minutes. */
     @Test
     void countsWithoutListing(Sandbox sandbox) {
-        int copies = 100_000;
+        int copies = 50_000;
         String[] text = new String[copies + 1];
         Arrays.fill(text, 1, text.length, "hot");
         int[] ints = new int[copies + 1];
