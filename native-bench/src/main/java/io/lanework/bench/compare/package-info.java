@@ -1,0 +1,5 @@
+/** The comparison of all join strategies. */
+@NullMarked
+package io.lanework.bench.compare;
+
+import org.jspecify.annotations.NullMarked;
