@@ -54,9 +54,8 @@ record Variables(Map<String, String> bound) {
             case "Box" -> byType("Integer", "Long");
             case "Vector" -> byType("IntVector", "LongVector");
             case "SPECIES" -> byType("Species.INTS", "Species.LONGS");
-            // A constant to C2, which folds this intrinsic, but not to C1. Given the species, C1 inlines all of a load,
-            // and runs out of registers at about twenty. A method that it gives up on may never reach C2.
-            case "VEILED" -> "(Integer.numberOfLeadingZeros(1) > 0 ? " + get("SPECIES") + " : null)";
+            case "VEILED" -> veiled(get("SPECIES"));
+            case "VEILED_INTS" -> veiled("Species.INTS");
             case "TYPE" -> get("type").toUpperCase(Locale.ROOT);
             case "bytes" -> byType("4", "8");
             case "float" -> byType("float", "double");
@@ -102,5 +101,13 @@ record Variables(Map<String, String> bound) {
                         .mapToObj(Integer::toString)
                         .toList()
                 : List.of(values.split(",", -1));
+    }
+
+    /**
+     * A constant to C2, which folds this intrinsic, but not to C1. Given the species, C1 inlines all of a load, and runs
+     * out of registers at about twenty. A method that it gives up on may never reach C2.
+     */
+    private static String veiled(String species) {
+        return "(Integer.numberOfLeadingZeros(1) > 0 ? " + species + " : null)";
     }
 }

@@ -4,6 +4,7 @@ package io.lanework.sort.internal;
 /** The vector {@link SortKernel} for $type$ lanes in a {@code $Data$}, less the networks, which depend on the width. */
 abstract class Vector$Kind$Sort extends $Kind$Sort {
     static final int LANES = $SPECIES$.length();
+    private static final int INTS = Species.INTS.length();
     static final VectorShuffle<$Box$> REVERSE = VectorShuffle.iota($SPECIES$, LANES - 1, -1, true);
 
     /** Keys read at once from one end. Choosing the end is a branch that cannot be predicted, so it should be rare. */
@@ -12,7 +13,8 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
     /** AVX-512 compresses in one instruction. Narrower vectors look up a shuffle that serves both sides at once. */
     private static final boolean BY_TABLE = Species.BITS < 512;
 
-    private static final $type$[] SPLITS = BY_TABLE ? splits() : new $type$[0];
+    /** These shuffles move ints: AVX2 has none for longs, and C2 would convert the indexes on each use. */
+    private static final int[] SPLITS = BY_TABLE ? splits() : new int[0];
 
     static SortKernel<$Data$> create() {
         return switch (Species.BITS) {
@@ -22,12 +24,12 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
         };
     }
 
-    private static $type$[] splits() {
-        $type$[] shuffles = new $type$[(1 << LANES) * LANES];
+    private static int[] splits() {
+        int[] shuffles = new int[(1 << LANES) * INTS];
         for (int mask = 0, at = 0; mask < 1 << LANES; mask++) {
-            for (int lane = 0; lane < 2 * LANES; lane++) {
-                if ((mask >> lane % LANES & 1) == lane / LANES) {
-                    shuffles[at++] = lane % LANES;
+            for (int index = 0; index < 2 * INTS; index++) {
+                if ((mask >> index % INTS * LANES / INTS & 1) == index / INTS) {
+                    shuffles[at++] = index % INTS;
                 }
             }
         }
@@ -64,11 +66,14 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
             $Vector$ front;
             $Vector$ back;
             if (BY_TABLE) {
-                front = $exact(
-                                $Vector$,
-                                $SPECIES$,
-                                $Vector$.fromArray($VEILED$, SPLITS, (bits & (1 << LANES) - 1) * LANES))
-                        .selectFrom(vector);
+                int entry = (bits & (1 << LANES) - 1) * INTS;
+                IntVector split = $exact(IntVector, Species.INTS, IntVector.fromArray($VEILED_INTS$, SPLITS, entry));
+                // #if type=int
+                front = split.selectFrom(vector);
+                // #else
+                IntVector halves = split.selectFrom($exact(IntVector, Species.INTS, vector.reinterpretAsInts()));
+                front = $exact(LongVector, Species.LONGS, halves.reinterpretAsLongs());
+                // #end
                 back = front;
             } else {
                 front = vector.compress(mask.not());
