@@ -121,6 +121,22 @@ class PlanningTest {
     }
 
     @Test
+    void doesNotMergeRowsThatAscendOnlyByTheirFirstKey(SplittableRandom random, Sandbox sandbox) {
+        Column tickets = Column.of(IntStream.range(0, ROWS).map(row -> row / 10).toArray());
+        Column items = Column.of(random.ints(ROWS).toArray());
+        Join join = Join.on(tickets, tickets).and(items, items).using(sandbox.shrunkWorkspace(2));
+        assertThat(join.explain()).contains("RADIX_HASH");
+    }
+
+    @Test
+    void keepsTheProbeSideInOrderForItsFilters(SplittableRandom random, Sandbox sandbox) {
+        Column keys = Column.of(random.longs(ROWS).toArray());
+        Join join = Join.on(keys, keys).using(sandbox.shrunkWorkspace(2));
+        assertThat(join.explain()).contains("RADIX_HASH");
+        assertThat(join.where(keys, Comparison.LESS, keys).explain()).contains("NO_PARTITION_HASH: the filters");
+    }
+
+    @Test
     void takesAnOrderFromTheAlgorithmWhereItCan(SplittableRandom random) {
         Column keys = withDistinct(ROWS, random);
         Join join = Join.on(keys, keys);

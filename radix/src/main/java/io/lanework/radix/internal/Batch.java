@@ -1,5 +1,6 @@
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** Where a batch of tuples lies in native memory. Its reader moves it along, so that no batch allocates. */
@@ -12,4 +13,15 @@ public final class Batch {
 
     /** The row of the source at which the batch was read. */
     public int firstRow;
+
+    /** Whether no key is less than the one before. */
+    public boolean ascends(int keyWidth) {
+        MemorySegment pinned = Segments.pin(keys);
+        for (int i = 1; i < size; i++) {
+            if (Segments.get(pinned, keyWidth, firstKey + i - 1) > Segments.get(pinned, keyWidth, firstKey + i)) {
+                return false;
+            }
+        }
+        return true;
+    }
 }

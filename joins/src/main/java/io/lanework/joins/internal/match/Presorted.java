@@ -5,7 +5,6 @@ import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.Batch;
 import io.lanework.radix.internal.Parts;
 import io.lanework.radix.internal.Source;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +58,7 @@ final class Presorted {
                 continue;
             }
             long first = Segments.get(batch.keys, width, batch.firstKey);
-            if (first < lastWords[stretch] || !ascends(batch.keys, width, batch.firstKey, batch.size)) {
+            if (first < lastWords[stretch] || !batch.ascends(width)) {
                 refuted = true;
             }
             firstWords[stretch] = Math.min(firstWords[stretch], first);
@@ -76,15 +75,5 @@ final class Presorted {
     /** Each stretch reports its first row that reaches a splitter, and the earliest counts. */
     private synchronized void startAt(int range, int row) {
         offsets[range] = Math.min(offsets[range], row);
-    }
-
-    private static boolean ascends(MemorySegment words, int width, long first, int count) {
-        words = Segments.pin(words);
-        for (int i = 1; i < count; i++) {
-            if (Segments.get(words, width, first + i - 1) > Segments.get(words, width, first + i)) {
-                return false;
-            }
-        }
-        return true;
     }
 }

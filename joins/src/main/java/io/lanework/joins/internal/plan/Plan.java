@@ -51,10 +51,7 @@ public final class Plan {
                 build, probe, ascends(buildSide), ascends(buildSide.other()), oneRowAWord, mergeYieldsOrder());
         traits = new Traits(build, probe, operation);
         Planner planner = new Planner(spec, buildSide, inputs, traits, operation);
-        boolean mayAscend =
-                predicates.word().isPacked() && !predicates.word().keys().isEmpty();
-        Planner.Choice choice =
-                planner.choose(probingYieldsOrder(), mayAscend, Footprint.ofLaterStages(spec, predicates));
+        Planner.Choice choice = planner.choose(probingYieldsOrder(), predicates);
         strategy = choice.strategy();
         reason = choice.reason();
         prefilters = planner.prefilters();

@@ -58,21 +58,21 @@ final class Planner {
      * Chooses, or refuses a tuning that cannot work and a join that cannot fit.
      *
      * @param inProbeOrder whether the no-partition join's own order would be the one wanted
-     * @param mayAscend whether the words could be in the order of their rows
-     * @param otherBytes the memory that the later stages will take
      */
-    Choice choose(boolean inProbeOrder, boolean mayAscend, long otherBytes) {
+    Choice choose(boolean inProbeOrder, Predicates predicates) {
         JoinAlgorithm fixed = fixedAlgorithm();
         if (fixed != JoinAlgorithm.AUTO) {
             Refusals.check(spec, fixed, operation);
         }
         Choice fastest = switch (fixed) {
-            case AUTO -> fastest(inProbeOrder, mayAscend);
+            case AUTO -> fastest(inProbeOrder, predicates);
             case NO_PARTITION_HASH -> new Choice(whole(), "as asked");
             case RADIX_HASH -> new Choice(partitioned(), "as asked");
             case M_WAY, M_PASS, MPSM -> new Choice(new Strategy.Merge(fixed, tuning.scatter, false), "as asked");
         };
-        return operation.memoryLimit() == Long.MAX_VALUE ? fastest : fitting(fastest, fixed, otherBytes);
+        return operation.memoryLimit() == Long.MAX_VALUE
+                ? fastest
+                : fitting(fastest, fixed, Footprint.ofLaterStages(spec, predicates));
     }
 
     /** The algorithm that the caller named, or that only the tuning makes sense for; or else AUTO. */
@@ -88,7 +88,7 @@ final class Planner {
                 : JoinAlgorithm.AUTO;
     }
 
-    private Choice fastest(boolean inProbeOrder, boolean mayAscend) {
+    private Choice fastest(boolean inProbeOrder, Predicates predicates) {
         boolean mayMerge = tuning.table == TableScheme.AUTO;
         if (mayMerge && inputs.ordered()) {
             return merge(false, "it yields key order by itself");
@@ -100,6 +100,8 @@ final class Planner {
         if (tableBytes() <= 2 * caches.level2()) {
             return new Choice(whole(), "the table is small beside the caches");
         }
+        boolean mayAscend =
+                predicates.word().isPacked() && !predicates.word().keys().isEmpty();
         if (mayMerge
                 && mayAscend
                 && table().isHashed()
@@ -113,8 +115,11 @@ final class Planner {
         if (tableBytes() <= (table().isHashed() ? 3 * caches.level3() / 2 : caches.level3() / 3)) {
             return new Choice(whole(), "the table is small beside the caches");
         }
-        if (!table().isHashed() && traits.bothAscend()) {
+        if (!table().isHashed() && traits.bothRoughlyAscend()) {
             return new Choice(whole(), "sorted keys walk through an array in order");
+        }
+        if (!predicates.areExact() && inputs.probe().rows() >= inputs.build().rows()) {
+            return new Choice(whole(), "the filters then read the probe side in order");
         }
         if (inputs.probe().rows() > 2L * inputs.build().rows() && traits.skew() >= SKEWED) {
             return new Choice(whole(), "most probe rows have hot keys, which stay in the cache");

@@ -21,6 +21,8 @@ public final class Traits {
     /** The sampled probe words that a look at the build side would find, if all matched. */
     private static final int EXPECTED_HITS = 24;
 
+    private static final int BATCHES_CHECKED = 8;
+
     private final Source build;
     private final Source probe;
     private final Operation operation;
@@ -46,8 +48,26 @@ public final class Traits {
         return ofProbe().repeatedShare();
     }
 
-    boolean bothAscend() {
+    /** Whether rows that lie far apart are in order, as they are if only the first of several keys is. */
+    boolean bothRoughlyAscend() {
         return ofProbe().ascends() && ofBuild().ascends();
+    }
+
+    boolean bothAscend() {
+        return bothRoughlyAscend() && neighboursAscend(probe) && neighboursAscend(build);
+    }
+
+    private boolean neighboursAscend(Source side) {
+        try (Operation step = operation.nested()) {
+            Source.Reader reader = side.open(step);
+            for (int i = 0; i < BATCHES_CHECKED; i++) {
+                int first = (int) Operation.cut(side.rows(), BATCHES_CHECKED, i);
+                if (!reader.keys(first, Segments.batch(first, side.rows())).ascends(side.keyWidth())) {
+                    return false;
+                }
+            }
+            return true;
+        }
     }
 
     /** Reads the build words until they span more than {@code mostSlots}, which for sparse ones is at once. */
