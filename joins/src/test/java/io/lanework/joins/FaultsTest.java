@@ -176,6 +176,7 @@ class FaultsTest {
         assertThatThrownBy(Join.on(keys, keys).algorithm(algorithm).using(workspace.cancelledWhen(closing))::count)
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContaining("closed");
+        var _ = Thread.interrupted(); // the JVM sets this if the arena was closed during an access
         assertThat(Join.on(KEYS, KEYS).algorithm(algorithm).using(workspace).count())
                 .isEqualTo(PAIRS);
     }

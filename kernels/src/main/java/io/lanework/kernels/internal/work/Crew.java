@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.work;
 
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
@@ -70,8 +71,13 @@ final class Crew {
         }
     }
 
+    /**
+     * Keeps the first failure, but prefers a fault to a cancel. The JVM also interrupts a thread whose arena is closed under
+     * it, and another worker may notice that first.
+     */
     private synchronized void fail(Throwable cause) {
-        if (failure == null) {
+        if (failure == null
+                || (failure instanceof CancellationException && !(cause instanceof CancellationException))) {
             failure = cause;
         }
         operation.fail();
