@@ -33,7 +33,7 @@ public final class Simd {
     /**
      * Exercises the vector kernels of every Lanework module present until they are compiled, so that later calls run at
      * full speed. The first call takes some seconds, on the calling thread. Calling it is optional: kernels that are in
-     * use warm up by themselves.
+     * use warm up by themselves. A kernel that does not come to keep up with its scalar twin stays scalar.
      */
     public static void warmUp() {
         Twins.warmUp(ServiceLoader.load(KernelCatalog.class, Simd.class.getClassLoader()).stream()

@@ -20,7 +20,7 @@ import org.openjdk.jmh.annotations.Param;
 
 /** The join of the query derived from TPC-DS 93: store sales with their returns, on item and ticket, named in either order. */
 public class TwoKeyJoinBenchmark extends TimedJoin {
-    /** Generating takes a minute, so all cases share the tables: run this with {@code -f 0} to keep them. */
+    /** Generating is slow, so the cases of one JVM share the tables. */
     private static final Map<Integer, List<LongArrayList>> GENERATED = new HashMap<>();
 
     public enum FirstKey {
