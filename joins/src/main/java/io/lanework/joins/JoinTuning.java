@@ -34,7 +34,7 @@ public final class JoinTuning {
         OFF
     }
 
-    private static final JoinTuning DEFAULTS = new JoinTuning(new Tuning());
+    private static final JoinTuning DEFAULTS = new JoinTuning(Tuning.DEFAULTS);
 
     final Tuning tuning;
 

@@ -38,7 +38,7 @@ public record Spec(
 
     public static Spec on(Key key) {
         return new Spec(
-                List.of(key), JoinKind.INNER, JoinAlgorithm.AUTO, new Tuning(), JoinOrder.ANY, Set.of(), Map.of());
+                List.of(key), JoinKind.INNER, JoinAlgorithm.AUTO, Tuning.DEFAULTS, JoinOrder.ANY, Set.of(), Map.of());
     }
 
     public Spec and(Condition condition) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The values of a {@code JoinTuning}; null where the planner decides. Only a fresh {@link #copy} is ever changed. */
 public final class Tuning implements Cloneable {
     public static final int MOST_BITS = 24;
+    public static final Tuning DEFAULTS = new Tuning();
 
     public @Nullable JoinSide buildSide;
     public TableScheme table = TableScheme.AUTO;

@@ -17,10 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Twins<K> {
     /** Rows before the first practice, which pays for loading the Vector API. Short programs never pay. */
-    private static final long ROWS_BEFORE_PRACTICE = 1 << 24;
+    private static final long ROWS_BEFORE_PRACTICE = 1 << 25;
 
     /** A warm-up ends this long after the last kernel took over, since one may never keep up on some CPU. */
     private static final long PATIENCE_NANOS = 5_000_000_000L;
+
+    private static volatile boolean warmedUp;
 
     private final String name;
     private final K scalar;
@@ -110,8 +112,14 @@ public final class Twins<K> {
         }
     }
 
+    /** Whether plain code may do a cold JVM's work in place of the kernels: nobody has asked for those. */
+    public static boolean allowsStandIns() {
+        return !warmedUp && Mode.current() != Mode.REQUIRED;
+    }
+
     /** Practises all kernels in turn, so that C2 compiles one while the others run. */
     public static void warmUp(List<Twins<?>> kernels) {
+        warmedUp = true;
         List<Twins<?>> cold = new ArrayList<>(kernels);
         long lastProgress = System.nanoTime();
         while (!cold.isEmpty()
