@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
  *
  * <ul>
  *   <li>{@code $pin(a, b);} pins the class of segments, and vanishes for arrays.
+ *   <li>{@code $standAlone();} keeps C2 from inlining a short hot loop into its caller, where it would run short of registers.
  *   <li>{@code $get(data, i)}, {@code $set(data, i, value)}, {@code $load(data, i)} and {@code $store(data, i, vector)}
  *       access the variant's type and storage. With the suffix {@code Int} or {@code Long} they access a segment of
  *       that type. {@code $loadWide} and {@code $storeWide} move the type in long lanes, as {@code $loadWideInt} does.
@@ -49,6 +50,10 @@ final class Macros {
      */
     private static final String NO_FAULTS_HERE =
             "@SuppressWarnings({\"UnnecessaryParentheses\", \"NarrowCalculation\", \"ClassInitializationDeadlock\", \"cast\"})";
+
+    /** Dead code that takes a method past the 325 bytes of bytecode up to which C2 inlines. No annotation for that is public. */
+    private static final String BALLAST =
+            "assert Integer.signum(1) > 0 || java.util.Arrays.hashCode(new int[] {" + "9, ".repeat(60) + "}) != 0";
 
     private final Map<String, List<String>> definitions = new HashMap<>();
     private final Variables variant;
@@ -136,6 +141,7 @@ final class Macros {
                     arguments.forEach(name -> code.append(name + " = Segments.pin(" + name + ");\n"));
                 }
             }
+            case "standAlone" -> code.append(BALLAST);
             case "exact" -> code.append(exact(arguments.get(0), arguments.get(1), arguments.get(2)));
             case "broadcast" -> {
                 String broadcast = exact("$Vector$", "$SPECIES$", "$Vector$.broadcast($SPECIES$, %s)");

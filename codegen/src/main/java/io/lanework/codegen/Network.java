@@ -100,15 +100,33 @@ final class Network {
             if (slotBitOf(wireBit) < laneBits) {
                 trade(slotBitOf(wireBit), spareBit);
             }
-            flush();
             spareBit = slotBitOf(wireBit);
             int partner = 1 << (spareBit - laneBits);
+            spareShuffles(partner * lanes);
+            flush();
             for (int register = 0; register < registers; register++) {
                 if ((register & partner) == 0) {
                     steps.exchange(register, register | partner);
                 }
             }
         }
+    }
+
+    /**
+     * An exchange does not mind which of its registers a value arrives in. So all values that keep their lane go to the lower
+     * one, which is then a plain blend.
+     */
+    private void spareShuffles(int distance) {
+        int[] swapped = slots(slot -> {
+            boolean onlyHighStays = pending[slot | distance] % lanes == slot % lanes
+                    && pending[slot & ~distance] % lanes != slot % lanes;
+            return pending[onlyHighStays ? slot ^ distance : slot];
+        });
+        pending = fits(swapped) ? swapped : pending;
+    }
+
+    private boolean fits(int[] sources) {
+        return IntStream.range(0, registers).allMatch(register -> registersRead(sources, register, lanes).length <= 2);
     }
 
     private void restoreMemoryOrder() {
@@ -128,8 +146,7 @@ final class Network {
 
     private void move(int[] sources) {
         int[] merged = slots(slot -> pending[sources[slot]]);
-        boolean fits =
-                IntStream.range(0, registers).allMatch(register -> registersRead(merged, register, lanes).length <= 2);
+        boolean fits = fits(merged);
         if (!fits) {
             flush();
         }

@@ -3,6 +3,7 @@ package io.lanework.codegen;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -21,8 +22,8 @@ final class VectorCode implements Network.Steps {
     @Override
     public void exchange(int low, int high) {
         String statements = variant.satisfy("type=long") && !variant.satisfy("bits=512") // which has no long minimum
-                ? "var swap = v%1$d.compare(VectorOperators.GT, v%2$d); var least = v%1$d.blend(v%2$d, swap);"
-                        + " v%2$d = v%2$d.blend(v%1$d, swap);"
+                ? "var least = v%1$d.blend(v%2$d, v%1$d.compare(VectorOperators.GT, v%2$d));"
+                        + " v%2$d = v%2$d.lanewise(VectorOperators.XOR, v%1$d).lanewise(VectorOperators.XOR, least);"
                 : "var least = v%1$d.min(v%2$d); v%2$d = v%1$d.max(v%2$d);";
         code.append(("{ " + statements + " v%1$d = least; }\n").formatted(low, high));
     }
@@ -57,11 +58,20 @@ final class VectorCode implements Network.Steps {
         if (variant.satisfy("bits=512")) { // only AVX-512 permutes two registers in one instruction
             return "%s.selectFrom(%s, %s)".formatted(indexes(picks), first, second);
         }
-        int fromSecond = IntStream.range(0, lanes)
-                .map(lane -> picks[lane] / lanes << lane)
+        int[] sourceLanes = Arrays.stream(picks).map(pick -> pick % lanes).toArray();
+        if (Arrays.stream(sourceLanes).distinct().count() == lanes) { // blending first leaves one shuffle
+            return shuffled(blend(first, second, picks, lane -> sourceLanes[lane]), sourceLanes, 0);
+        }
+        return blend(shuffled(first, picks, 0), shuffled(second, picks, 1), picks, lane -> lane);
+    }
+
+    /** @param place gives the lane in which each pick is blended */
+    private String blend(String first, String second, int[] picks, IntUnaryOperator place) {
+        int fromSecond = IntStream.range(0, picks.length)
+                .map(lane -> picks[lane] / picks.length << place.applyAsInt(lane))
                 .sum();
         String mask = constant("VectorMask<$Box$>", "VectorMask.fromLong($SPECIES$, %s)", fromSecond);
-        return "%s.blend(%s, %s)".formatted(shuffled(first, picks, 0), shuffled(second, picks, 1), mask);
+        return "%s.blend(%s, %s)".formatted(first, second, mask);
     }
 
     /** Loads a constant into a local on first use. Given a static vector, C1 would inline all that follows from it. */

@@ -72,7 +72,7 @@ public final class Sorts {
     /**
      * Sorts entries by key, with the fastest method, on the workspace's threads.
      *
-     * <p>Bare keys may be any number. They are sorted where they lie, by a quicksort; keys that form a few sorted runs
+     * <p>Bare keys may be any number. They are sorted where they lie, by a quicksort that borrows up to the size of L2 for each worker, if that is free. Keys that form a few sorted runs
      * are merged through one copy instead, unless the workspace has a memory limit. Keys on the heap that are not the
      * elements of their array also pass through a copy. Keys with payloads must be fewer than 2<sup>31</sup>, and take
      * up to 16 bytes of scratch memory each.

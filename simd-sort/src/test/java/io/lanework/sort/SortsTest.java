@@ -99,6 +99,29 @@ class SortsTest {
         }
     }
 
+    /** Clusters of any width and weight give a counting pass buckets that are empty, just fit a network, or outgrow it. */
+    @ParameterizedTest
+    @EnumSource
+    void sortsClustersOfEverySize(KeyType type, SplittableRandom random, Sandbox sandbox) {
+        for (int turn = 0; turn < 8; turn++) {
+            int dropped = 64 - 8 * type.width + random.nextInt(8 * type.width - 12);
+            long[] centres = random.longs(1L << random.nextInt(4, 16))
+                    .map(bits -> bits >> dropped)
+                    .toArray();
+            int spread = random.nextInt(12);
+            long[] wide = random.ints(random.nextInt(5000, turn == 0 ? 200_000 : 30_000), 0, centres.length)
+                    .mapToLong(centre -> centres[centre] ^ random.nextLong(1L << spread))
+                    .toArray();
+            MemorySegment array = type.array(wide.length + 3).asSlice(3L * type.width);
+            MemorySegment segment = (turn % 2 == 0 ? array : sandbox.allocate(Memory.NATIVE, array.byteSize()))
+                    .copyFrom(sandbox.copy(Memory.HEAP, type.width, wide));
+            long[] keys = Sandbox.read(segment, type.width);
+            Order order = type.anyOrder(random);
+            Sorts.sort(type.entries(segment), order.order(), sandbox.workspace(1 + turn / 2 % 2));
+            assertSorted(type, keys, order, segment);
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void mergesTheRunsThatItFinds(KeyType type, SplittableRandom random, Sandbox sandbox) {

@@ -39,11 +39,13 @@ public final class Ranges implements Digits {
         splitterCount = ascending.length;
         least = splitterCount == 0 ? 0 : ascending[0];
         greatest = splitterCount == 0 ? 0 : ascending[splitterCount - 1];
-        int cellBits = Math.min(MOST_CELL_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(splitterCount) + 6);
-        shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(greatest - least) - cellBits);
-        belowCell = new char[1 << cellBits];
+        shift = shiftFor(ascending);
+        belowCell = new char[1 << cellBits(splitterCount)];
         int fullest = 0;
         for (int cell = 0, next = 0; cell < belowCell.length; cell++) {
+            while (cell > 0 && next < splitterCount && ascending[next] - least == (long) cell << shift) {
+                next++; // at the very start of the cell, and so below all its keys
+            }
             int below = next;
             while (next < splitterCount && ascending[next] - least >>> shift == cell) {
                 next++;
@@ -54,6 +56,35 @@ public final class Ranges implements Digits {
         firstStep = Integer.highestOneBit(fullest);
         splitters = Arrays.copyOf(ascending, splitterCount + 2 * firstStep);
         Arrays.fill(splitters, splitterCount, splitters.length, Long.MAX_VALUE);
+    }
+
+    private static int cellBits(int splitterCount) {
+        return Math.min(MOST_CELL_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(splitterCount) + 6);
+    }
+
+    private static int shiftFor(long[] ascending) {
+        long span = ascending.length == 0 ? 0 : ascending[ascending.length - 1] - ascending[0];
+        return Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(span) - cellBits(ascending.length));
+    }
+
+    /**
+     * Returns splitters near the given ones that need hardly any search. Those that have a cell to themselves, or share it with
+     * one other, move to its start. The first and the last stay, and with them the cells.
+     */
+    public static long[] nearby(long[] ascending) {
+        int shift = shiftFor(ascending);
+        long[] moved = ascending.clone();
+        for (int from = 0, to; from < moved.length; from = to) {
+            long cell = ascending[from] - ascending[0] >>> shift;
+            for (to = from + 1; to < moved.length && ascending[to] - ascending[0] >>> shift == cell; ) {
+                to++;
+            }
+            if (to - from <= 2) {
+                Arrays.fill(
+                        moved, from, Math.max(from, Math.min(to, moved.length - 1)), ascending[0] + (cell << shift));
+            }
+        }
+        return moved;
     }
 
     @Override

@@ -15,8 +15,13 @@ class $Type$DigitKernel implements DigitKernel {
 
     @Override
     public void bits(MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
+        bitsFrom(0, keys, first, count, base, shift, mask, digits);
+    }
+
+    static void bitsFrom(
+            int from, MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
         $pin(keys);
-        for (int i = 0; i < count; i++) {
+        for (int i = from; i < count; i++) {
             $type$ shifted = $get(keys, first + i) - $narrow$base >>> shift;
             digits[i] = $toInt$shifted & mask;
         }
@@ -70,6 +75,7 @@ class $Type$DigitKernel implements DigitKernel {
     }
 
     private void countAround(int frequent, int[] digits, int end, int[] counters) {
+        $standAlone();
         for (int first = 0; first < end; first += Long.SIZE) {
             long same = match(digits, first, -1, frequent);
             counters[frequent] += Long.bitCount(same);
@@ -90,6 +96,7 @@ class $Type$DigitKernel implements DigitKernel {
 
     @Override
     public final boolean countIfSpread(MemorySegment keys, long first, int count, int shift, int[] counters) {
+        $standAlone();
         $pin(keys);
         if (count >= 3) {
             // #for i<3

@@ -1,7 +1,7 @@
 // #variants type=int,long
 package io.lanework.radix.internal;
 
-/** The vector {@link DigitKernel} for $type$ keys. A last, overlapping vector stands in for a scalar tail. */
+/** The vector {@link DigitKernel} for $type$ keys. */
 final class Vector$Type$DigitKernel extends $Type$DigitKernel {
     private static final int LANES = $SPECIES$.length();
     private static final int DIGIT_LANES = Species.INTS.length();
@@ -12,19 +12,17 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
 
     @Override
     public void bits(MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
-        if (count < LANES) {
-            super.bits(keys, first, count, base, shift, mask, digits);
-            return;
-        }
+        $standAlone();
         $pin(keys);
-        for (int next = 0; next < count; next += LANES) {
-            int i = Math.min(next, count - LANES);
+        int i = 0;
+        for (int end = count & -LANES; i < end; i += LANES) {
             $Vector$ digit = $load(keys, first + i)
                     .sub($narrow$base)
                     .lanewise(VectorOperators.LSHR, shift)
                     .and(mask);
             $toInts(digit).intoArray(digits, i);
         }
+        bitsFrom(i, keys, first, count, base, shift, mask, digits);
     }
 
     @Override
@@ -35,7 +33,7 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
         }
         $pin(keys);
         for (int next = 0; next < count; next += LANES) {
-            int i = Math.min(next, count - LANES);
+            int i = Math.min(next, count - LANES); // the last vector overlaps the one before
             $Vector$ clamped = $load(keys, first + i).max($narrow$least).min($narrow$greatest);
             $toInts(clamped.sub($narrow$least).lanewise(VectorOperators.LSHR, shift))
                     .intoArray(digits, i);

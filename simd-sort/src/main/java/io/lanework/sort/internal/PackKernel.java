@@ -29,10 +29,18 @@ interface PackKernel {
     /** Writes the key in each word, where the layout shifts no bit out. May work in place, front to back. */
     void keys(MemorySegment words, long first, int count, Layout layout, MemorySegment keys);
 
+    /** Writes words of at most 32 bits as ints that sort alike. */
+    void narrow(MemorySegment words, long first, int count, MemorySegment ints);
+
+    /** Undoes {@link #narrow}. */
+    void widen(MemorySegment ints, long first, int count, MemorySegment words);
+
     static void drill(PackKernel kernel, MemorySegment random, MemorySegment spare, int count) {
         Layout layout = new Layout(0, 0, 10);
         kernel.pack(random, 0, 3 * count, layout, spare);
         kernel.positions(spare, 0, 3 * count, layout, random);
         kernel.keys(spare, 0, 3 * count, layout, random);
+        kernel.narrow(spare, 0, 3 * count, random);
+        kernel.widen(random, 0, 3 * count, spare);
     }
 }

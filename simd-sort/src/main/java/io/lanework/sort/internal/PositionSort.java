@@ -15,9 +15,9 @@ import java.lang.foreign.MemorySegment;
  * the dropped bits. Those always fit, since they are no more than the position's.
  */
 public final class PositionSort {
-    /** Sorts the first {@code count} longs of a native segment. */
+    /** Sorts the first {@code count} longs of a native segment, which differ only in their low {@code bits}. */
     public interface WordSort {
-        void sort(MemorySegment words, int count);
+        void sort(MemorySegment words, int count, int bits);
     }
 
     private final int width;
@@ -46,7 +46,7 @@ public final class PositionSort {
                 count,
                 workers,
                 (first, size) -> PackKernel.of(width).pick(size).pack(keys, first, size, layout, sorted));
-        wordSort.sort(sorted, count);
+        wordSort.sort(sorted, count, range.bits() - layout.shift() + positionBits);
         // Int keys shrink as they are unpacked in place, so one worker would overwrite the words of another.
         operation.shareBatches(
                 count,

@@ -3,9 +3,10 @@ package io.lanework.sort.internal;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.internal.Pieces.Piece;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An in-place quicksort with sorting networks at its leaves.
+ * An in-place quicksort with sorting networks at its leaves, which hands pieces that fit in the cache to a {@link Spread}.
  *
  * <p>Each piece knows bounds on its keys. They settle duplicates, since a piece whose bounds meet is done, and they
  * rule out quadratic time: a piece that has gone too deep is split at the middle of its bounds, which can happen only
@@ -28,6 +29,8 @@ public final class Quicksort<D> {
 
     private long end;
     private long random;
+    private @Nullable Spread<D> spread;
+    private boolean spreads;
 
     public Quicksort(Keys<D> keys, Operation operation) {
         this.keys = keys;
@@ -41,18 +44,29 @@ public final class Quicksort<D> {
             sortAlone(from, to, keys.least(), keys.greatest());
         } else {
             List<Piece> pieces = new Pieces<>(keys, workers, operation).cut(from, to);
-            operation.parallel(workers, pieces.size(), () -> task -> {
-                Piece piece = pieces.get(task);
-                new Quicksort<>(keys, operation).sortAlone(piece.from(), piece.to(), piece.least(), piece.greatest());
+            operation.parallel(workers, pieces.size(), () -> {
+                Quicksort<D> own = new Quicksort<>(keys, operation);
+                return task -> {
+                    Piece piece = pieces.get(task);
+                    own.sortAlone(piece.from(), piece.to(), piece.least(), piece.greatest());
+                };
             });
         }
     }
 
     private void sortAlone(long from, long to, long least, long greatest) {
         pickKernel(to - from);
-        if (to - from > 1 && kernel.ascendingUntil(data, from, to) < to) {
-            first = from;
-            end = to;
+        if (to - from < 2 || kernel.ascendingUntil(data, from, to) == to) {
+            return;
+        }
+        first = from;
+        end = to;
+        spreads = to - from >= Spread.FEWEST_IN_ALL && kernel.shouldSpread();
+        try (Operation step = spreads ? operation.nested() : null) {
+            if (step != null) {
+                spread = spread == null ? new Spread<>(keys) : spread;
+                spread.open(to - from, step);
+            }
             sort(from, to, least, greatest, depthLimit(to - from));
         }
     }
@@ -80,6 +94,9 @@ public final class Quicksort<D> {
             random = random * 6364136223846793005L + 1442695040888963407L;
             long threshold =
                     depthLeft-- > 0 ? pivot(kernel, data, from, count, random) : least + (greatest - least >>> 1);
+            if (spreads && trySpread(from, count, least, greatest, threshold)) {
+                return;
+            }
             if (threshold == greatest) {
                 if (kernel.ascendingUntil(data, from, to) == to) {
                     return; // most likely all keys are equal
@@ -91,6 +108,21 @@ public final class Quicksort<D> {
             from = middle;
             least = threshold + 1;
         }
+    }
+
+    private boolean trySpread(long from, long count, long least, long greatest, long pivot) {
+        if (spread == null
+                || !spread.fits(count, least, greatest)
+                || !spread.aim(kernel, count, least, greatest, pivot, kernel.ninther(data, from, count / 9))) {
+            return false;
+        }
+        spread.sort(kernel, from, (int) count, greatest, this);
+        return true;
+    }
+
+    /** Sorts a bucket that a {@link Spread} left. */
+    void sortWithin(long from, long to, long least, long greatest) {
+        sort(from, to, least, greatest, depthLimit(to - from));
     }
 
     /**

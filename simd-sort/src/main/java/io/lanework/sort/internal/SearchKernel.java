@@ -30,6 +30,6 @@ interface SearchKernel {
             spare.set(Segments.LONG, (long) i * keyWidth, i);
         }
         kernel.find(new Run(spare, 0, count), spare, 0, count * 7 % 256, new int[256]);
-        kernel.distinct(random, 1, 3 * count, 1, spare);
+        kernel.distinct(random, 1 + count % 2, 3 * count, 1, spare);
     }
 }

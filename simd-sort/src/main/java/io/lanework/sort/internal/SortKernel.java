@@ -1,5 +1,7 @@
 package io.lanework.sort.internal;
 
+import java.lang.foreign.MemorySegment;
+
 /** Kernels that sort in place the keys held in a {@code D}: a segment or an array. Ranges exclude their end. */
 public interface SortKernel<D> {
     /** The fewest keys that a network takes in vector registers. */
@@ -17,6 +19,23 @@ public interface SortKernel<D> {
     /** Moves the keys that are at most {@code threshold} before the others, and returns where the others start. */
     long partition(D keys, long from, long to, long threshold);
 
+    /** Whether a {@link Spread} is faster than this kernel's partitions. */
+    boolean shouldSpread();
+
+    /** Adds one to the place of each key's bucket. */
+    void count(D keys, long from, int count, Buckets buckets);
+
+    /** Copies each key to its bucket, whose place falls from its end to its start. */
+    void scatter(D keys, long from, int count, Buckets buckets);
+
+    /** The keys that {@link #sortWindow} takes: the size of a network. */
+    default int window() {
+        return largestNetwork() / 2;
+    }
+
+    /** Writes a window of native keys in ascending order. */
+    void sortWindow(MemorySegment window, long first, D keys, long at);
+
     /** The median of three medians of three keys, which lie {@code stride} apart. */
     long ninther(D keys, long first, long stride);
 
@@ -29,13 +48,14 @@ public interface SortKernel<D> {
     /** Swaps the keys from {@code first} upwards with those from {@code end} downwards. */
     void mirror(D keys, long first, long end, long count);
 
-    static <D> void drill(SortKernel<D> kernel, D keys, int count) {
+    static <D> void drill(SortKernel<D> kernel, D keys, MemorySegment spare, int count) {
         kernel.partition(keys, 0, 256 + count, kernel.ninther(keys, count, 1));
         kernel.partition(keys, 0, count, kernel.ninther(keys, 0, 2));
         for (int first = 0; first < 256; first += kernel.largestNetwork()) {
             for (int size = kernel.smallestNetwork(); size <= kernel.largestNetwork(); size *= 2) {
                 kernel.network(keys, first, size);
             }
+            kernel.sortWindow(spare, first, keys, first + 256);
         }
         kernel.ascendingUntil(keys, 0, count + count / 2);
         kernel.mirror(keys, 0, count, count / 2);

@@ -27,6 +27,19 @@ final class $Kind$Networks$bits$ extends Vector$Kind$Sort {
         }
     }
 
+    @Override
+    public void sortWindow(MemorySegment window, long first, $Data$ keys, long at) {
+        $pin(keys);
+        window = Segments.pin(window);
+        // #for i<8
+        $Vector$ v$i$ = $load$Type$(window, first + $i$ * LANES);
+        // #end
+        $sortNetwork(8);
+        // #for i<8
+        $store(keys, at + $i$ * LANES, v$i$);
+        // #end
+    }
+
     // #for registers=2,4,8
     private static void sort$registers$($Data$ keys, long first) {
         $pin(keys);

@@ -10,7 +10,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
             "$Kind$ sort",
             new $Kind$Sort(),
             () -> Vector$Kind$Sort.create(),
-            (kernel, random, spare, count) -> SortKernel.drill(kernel, $drillData(random), count),
+            (kernel, random, spare, count) -> SortKernel.drill(kernel, $drillData(random), spare, count),
             Need.$TYPE$_SHUFFLES);
 
     static {
@@ -57,6 +57,48 @@ class $Kind$Sort implements SortKernel<$Data$> {
             middle += key <= threshold ? 1 : 0;
         }
         return middle;
+    }
+
+    /** It would be once warm. But this twin also sorts for a cold JVM, to which native memory is slow. */
+    @Override
+    public boolean shouldSpread() {
+        return false;
+    }
+
+    @Override
+    public final void count($Data$ keys, long from, int count, Buckets buckets) {
+        $standAlone();
+        $pin(keys);
+        char[] places = buckets.places;
+        $type$ least = $narrow$buckets.least;
+        int shift = buckets.shift;
+        for (int i = 0; i < count; i++) {
+            places[$toInt$($get(keys, from + i) - least >>> shift) & places.length - 1]++;
+        }
+    }
+
+    @Override
+    public final void scatter($Data$ keys, long from, int count, Buckets buckets) {
+        $standAlone();
+        $pin(keys);
+        MemorySegment spread = Segments.pin(buckets.keys);
+        char[] places = buckets.places;
+        $type$ least = $narrow$buckets.least;
+        int shift = buckets.shift;
+        for (int i = 0; i < count; i++) {
+            $type$ key = $get(keys, from + i);
+            long place = --places[$toInt$(key - least >>> shift) & places.length - 1];
+            $set$Type$(spread, place, key);
+        }
+    }
+
+    @Override
+    public void sortWindow(MemorySegment window, long first, $Data$ keys, long at) {
+        $pin(keys);
+        for (int i = 0; i < window(); i++) {
+            $set(keys, at + i, $get$Type$(Segments.pin(window), first + i));
+        }
+        insertionSort(keys, at, at + window());
     }
 
     @Override

@@ -52,4 +52,24 @@ final class Vector$Type$Pack extends $Type$Pack {
         }
         super.keys(words, first + i, count - i, layout, keys);
     }
+
+    @Override
+    public void narrow(MemorySegment words, long first, int count, MemorySegment ints) {
+        $pin(words, ints);
+        int i = 0;
+        for (int end = count & -LANES; i < end; i += LANES) {
+            $storeWideInt(ints, first + i, $loadLong(words, first + i).add(Integer.MIN_VALUE));
+        }
+        super.narrow(words, first + i, count - i, ints);
+    }
+
+    @Override
+    public void widen(MemorySegment ints, long first, int count, MemorySegment words) {
+        $pin(ints, words);
+        int i = 0;
+        for (int end = count & -LANES; i < end; i += LANES) {
+            $storeLong(words, first + i, $loadWideInt(ints, first + i).add(LEAST_INT_TO_LEAST_LONG));
+        }
+        super.widen(ints, first + i, count - i, words);
+    }
 }

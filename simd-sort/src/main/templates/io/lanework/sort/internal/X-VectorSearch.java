@@ -13,6 +13,11 @@ final class Vector$Type$Search extends $Type$Search {
             $Vector$ next = $load(keys, from);
             VectorMask<$Box$> fresh = next.compare(VectorOperators.NE, $load(keys, from - 1));
             int freshCount = fresh.trueCount();
+            if (freshCount == LANES && kept == from) { // no duplicate yet, so every key stays where it is
+                $toInts(lane.add(from)).intoMemorySegment(starts, 4L * kept, Segments.ORDER);
+                kept += LANES;
+                continue;
+            }
             // Spare lanes keep their keys, so that the store changes the last key only to itself.
             VectorMask<$Box$> filled = lane.compare(VectorOperators.LT, freshCount);
             $store(keys, kept, next.blend(next.compress(fresh), filled));

@@ -130,6 +130,12 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
         return left;
     }
 
+    /** A partition of sixteen lanes costs too little beside a scalar pass. */
+    @Override
+    public final boolean shouldSpread() {
+        return LANES <= 8;
+    }
+
     // #for order=ascending,descending
     @Override
     public final long $order$Until($Data$ keys, long from, long to) {

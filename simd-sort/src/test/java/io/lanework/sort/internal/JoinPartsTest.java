@@ -40,13 +40,10 @@ class JoinPartsTest {
         for (int count : Lengths.past(130)) {
             long[] keys = Distribution.forTurn(random.nextInt(1000)).keys(width, count, random);
             MemorySegment sorted = sandbox.allocate(Memory.NATIVE, 8L * count);
-            MemorySegment spare = sandbox.allocate(Memory.NATIVE, 8L * count);
             MemorySegment positions = sandbox.allocate(Memory.NATIVE, 4L * count);
             try (Operation operation = Operation.begin(workspaces.get(random.nextInt(3)))) {
                 int workers = operation.threads();
-                MergeSort mergeSort = new MergeSort(Long.BYTES, operation);
-                new PositionSort(
-                                width, workers, (words, size) -> mergeSort.sort(words, size, spare, workers), operation)
+                new PositionSort(width, workers, new WordMergeSort(random.nextBoolean(), operation), operation)
                         .sort(sandbox.copy(Memory.NATIVE, width, keys).asReadOnly(), count, sorted, positions);
             }
             assertThat(Sandbox.read(positions, 4)).isEqualTo(stableOrder(keys));

@@ -14,6 +14,7 @@ import io.lanework.radix.internal.Tuples;
 import io.lanework.sort.internal.MergeSort;
 import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ public final class SortMerge implements Match {
     /** A few runs make the merge tree shallow, and keep a whole range in L3. */
     private static final int RUNS_A_RANGE = 4;
 
-    /** More would outgrow the partitioner's buffers. Beyond, ranges have more runs. */
+    /** More would outgrow the partitioner's buffers. Beyond, ranges have more runs, unless they can be ints. */
     private static final int MOST_RANGES = 1024;
 
     private static final int SAMPLES_A_RANGE = 16;
@@ -81,7 +82,21 @@ public final class SortMerge implements Match {
                 inputs.build().rows(),
                 variant == JoinAlgorithm.MPSM ? 0 : inputs.probe().rows());
         long forCache = Math.ceilDiv(rows, RUNS_A_RANGE * MergeSort.runLength(Long.BYTES, operation));
-        return Math.clamp(Math.max(forCache, 4L * operation.workersFor(inputs.rows()) - 4), 1, MOST_RANGES);
+        int usual = Math.clamp(Math.max(forCache, 4L * operation.workersFor(inputs.rows()) - 4), 1, MOST_RANGES);
+        return usual == 1 ? 1 : Math.max(usual, rangesForInts(inputs, rows, 4 * usual, operation));
+    }
+
+    /**
+     * The ranges in which a word and its position fit in an int, with a bit each to spare, or 0 if that takes more than {@code
+     * most}. Such a range sorts three times as fast.
+     */
+    private static int rangesForInts(Inputs inputs, int rows, int most, Operation operation) {
+        long[] words = Sample.of(inputs.build(), SAMPLES_A_RANGE * SAMPLES_A_RANGE, 0, operation)
+                .words();
+        LongSummaryStatistics seen = Arrays.stream(words).summaryStatistics();
+        double span = words.length == 0 ? 0 : (double) seen.getMax() - (double) seen.getMin();
+        double ranges = Math.ceil(Math.sqrt(span * rows / (1 << 30)));
+        return ranges <= most ? (int) ranges : 0;
     }
 
     /** Samples each side in proportion to its size, so that ranges hold even shares of all rows. */
@@ -96,9 +111,9 @@ public final class SortMerge implements Match {
         Arrays.sort(words);
         long[] splitters = new long[words.length == 0 ? 0 : ranges - 1];
         for (int i = 0; i < splitters.length; i++) {
-            splitters[i] = words[(i + 1) * words.length / ranges];
+            splitters[i] = words[(int) ((i + 1L) * words.length / ranges)];
         }
-        return splitters;
+        return Ranges.nearby(splitters);
     }
 
     private Side cut(Source side, long[] splitters, Scatter scatter) {

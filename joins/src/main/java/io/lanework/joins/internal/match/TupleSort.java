@@ -2,40 +2,41 @@ package io.lanework.joins.internal.match;
 
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.Batch;
 import io.lanework.radix.internal.Source;
 import io.lanework.radix.internal.Tuples;
-import io.lanework.sort.internal.MergeSort;
 import io.lanework.sort.internal.PositionSort;
+import io.lanework.sort.internal.WordMergeSort;
 import java.lang.foreign.MemorySegment;
 
 /** One worker's merge sort of words with their row ids. */
 final class TupleSort {
-    private final MergeSort mergeSort;
-    private final Buffer spare;
+    private final WordMergeSort wordSort;
     private final Operation operation;
+
+    @SuppressWarnings("unused") // a store that keeps C2 from dropping the reads
+    private long touched;
 
     /** @param pairwise whether runs are merged two at a time */
     TupleSort(boolean pairwise, Operation operation) {
         this.operation = operation;
-        mergeSort = pairwise ? new MergeSort(Long.BYTES, 2, operation) : new MergeSort(Long.BYTES, operation);
-        spare = new Buffer(operation);
+        wordSort = new WordMergeSort(pairwise, operation);
     }
 
     /** Sorts native tuples into {@code words}, which has room for a long each, and {@code rows}. */
     void sort(Tuples tuples, MemorySegment words, MemorySegment rows) {
         int count = (int) tuples.count();
-        new PositionSort(tuples.keyWidth(), 1, this::sortLongs, operation).sort(tuples.keys(), count, words, rows);
+        new PositionSort(tuples.keyWidth(), 1, wordSort, operation).sort(tuples.keys(), count, words, rows);
+        // Read in order, the row ids reach the cache far sooner than the gather would fetch them.
+        operation.forEachBatch(
+                0,
+                count,
+                (from, size) -> touched += Scan.of(Integer.BYTES).pick(size).sum(tuples.payloads(), from, size));
         operation.forEachBatch(
                 0,
                 count,
                 (from, size) -> Scan.of(Integer.BYTES).pick(0).gather(tuples.payloads(), rows, from, size, rows, from));
-    }
-
-    private void sortLongs(MemorySegment words, int count) {
-        mergeSort.sort(words, count, spare.atLeast((long) count * Long.BYTES), 1);
     }
 
     /** Copies the tuples of some rows to the start of {@code out}, and returns how many there were. */
