@@ -13,6 +13,9 @@ final class Vector$Type$Scan extends $Type$Scan {
     private static final VectorShuffle<$Box$> ROTATE_$n$ = VectorShuffle.iota($SPECIES$, -$n$, 1, true);
     // #end
 
+    /** The values before each lane that unaligned loads add up. Those cost less than the shuffles of narrow vectors. */
+    private static final int LOADED = Species.BITS == 512 ? 1 : Math.min(LANES, 4);
+
     // #for kind=inclusive,exclusive
     /**
      * Doubles a sliding window until each lane holds the sum of the last LANES values. Adding that to the sums one
@@ -20,17 +23,36 @@ final class Vector$Type$Scan extends $Type$Scan {
      */
     @Override
     public long $kind$(MemorySegment values, long first, int count, long carry, MemorySegment sums, long at) {
+        if (count < 2 * LANES) {
+            return super.$kind$(values, first, count, carry, sums, at);
+        }
         $pin(values, sums);
         $Vector$ total = $broadcast($narrow$carry);
         // #for n=1,2,4,8
         $Vector$ previous$n$ = $broadcast(0);
         // #end
+        $Vector$ next = $load(values, first);
+        $Vector$ nextWindow = next;
+        // #for n=1,2
+        if (LOADED > $n$) {
+            nextWindow = nextWindow.add(nextWindow.blend(previous$n$, LAST_$n$).rearrange(ROTATE_$n$));
+        }
+        // #end
         int i = 0;
-        for (int end = count & -LANES; i < end; i += LANES) {
-            $Vector$ value = $load(values, first + i);
-            $Vector$ window = value;
+        for (int end = (count & -LANES) - LANES; i < end; i += LANES) {
+            $Vector$ window = nextWindow;
+            // #if kind=exclusive
+            $Vector$ value = next;
+            // #end
+            next = $load(values, first + i + LANES); // before the store, which may be in place
+            nextWindow = next;
+            // #for back=1,2,3
+            if (LOADED > $back$) {
+                nextWindow = nextWindow.add($load(values, first + i + LANES - $back$));
+            }
+            // #end
             // #for n=1,2,4,8
-            if (LANES > $n$) {
+            if (LANES > $n$ && LOADED <= $n$) {
                 $Vector$ back = Species.BITS == 512
                         ? BACK_$n$.selectFrom(previous$n$, window)
                         : window.blend(previous$n$, LAST_$n$).rearrange(ROTATE_$n$);
