@@ -7,6 +7,7 @@ import io.lanework.hash.internal.function.Modulo;
 import io.lanework.hash.internal.function.Stripes;
 import io.lanework.hash.internal.input.Rewrite;
 import io.lanework.hash.internal.scheme.BucketKernel;
+import io.lanework.hash.internal.scheme.PackedKernel;
 import io.lanework.hash.internal.scheme.SlotKernel;
 import io.lanework.kernels.internal.simd.KernelCatalog;
 import io.lanework.kernels.internal.simd.Twins;
@@ -22,7 +23,12 @@ public final class HashCatalog implements KernelCatalog {
                 Rewrite.CANONICAL_FLOATS, Rewrite.CANONICAL_DOUBLES, Rewrite.CANONICAL_NANS, Rewrite.WIDENED_INTS));
         kernels.addAll(List.of(Modulo.TWINS, Stripes.TWINS, BloomKernel.twins()));
         for (int width : List.of(Integer.BYTES, Long.BYTES)) {
-            kernels.addAll(List.of(Mixer.of(width), BucketKernel.of(width), SlotKernel.of(width), Blend.of(width)));
+            kernels.addAll(List.of(
+                    Mixer.of(width),
+                    BucketKernel.of(width),
+                    SlotKernel.of(width),
+                    PackedKernel.of(width),
+                    Blend.of(width)));
         }
         for (HashFunction function : HashFunction.values()) {
             kernels.addAll(List.of(function.words(4), function.words(8), function.words(16)));

@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.match;
 
 import io.lanework.hash.internal.scheme.Layout;
+import io.lanework.hash.internal.scheme.Packed;
 import io.lanework.hash.internal.scheme.Scheme;
 import io.lanework.hash.internal.scheme.TableFiller;
 import io.lanework.kernels.internal.Segments;
@@ -46,7 +47,17 @@ public final class HashIndex {
 
     /** Has all workers index a whole source, of which {@code distinct} guesses the distinct words. */
     public static HashIndex of(Source source, Scheme scheme, boolean oneRowAWord, long distinct, Operation operation) {
-        HashIndex index = new HashIndex(source, scheme, oneRowAWord, operation.workersFor(source.rows()), operation);
+        int workers = operation.workersFor(source.rows());
+        HashIndex index = new HashIndex(source, scheme, oneRowAWord, workers, operation);
+        if (scheme instanceof Packed packed) {
+            index.fill(0, source.rows(), distinct, Builder::addRows);
+            if (!index.metDuplicate) {
+                return index;
+            }
+            index.filler.release(); // the groups need the memory that a linear table saves
+            index = new HashIndex(source, packed.unpacked(), oneRowAWord, workers, operation);
+            index.metDuplicate = true;
+        }
         index.build(0, source.rows(), distinct);
         index.ungrouped.release();
         return index;

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.match;
 
+import io.lanework.hash.internal.scheme.Packed;
 import io.lanework.hash.internal.scheme.Scheme;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.internal.keys.Sample;
@@ -64,9 +65,14 @@ public record RadixHash(Scheme table, boolean maySpill) {
         for (int partition = 0; partition < build.count(); partition++) {
             if (build.rows(partition) > most && probe.rows(partition) > 0) {
                 Inputs oversized = inputs.with(build.partition(partition), probe.partition(partition));
-                rounds.nested(round -> joinOversized(oversized, depth + 1, round));
+                rounds.nested(round -> forAnyWords().joinOversized(oversized, depth + 1, round));
             }
         }
+    }
+
+    /** A packed table relies on the bits that the first split fixed. */
+    private RadixHash forAnyWords() {
+        return table instanceof Packed packed ? new RadixHash(packed.unpacked(), maySpill) : this;
     }
 
     private void joinOversized(Inputs inputs, int depth, Rounds rounds) {
@@ -97,6 +103,6 @@ public record RadixHash(Scheme table, boolean maySpill) {
     }
 
     private int rowsIn(long bytes, Inputs inputs) {
-        return HashIndex.rowsIn(bytes, table, inputs.oneRowAWord());
+        return HashIndex.rowsIn(bytes, forAnyWords().table, inputs.oneRowAWord());
     }
 }

@@ -188,7 +188,7 @@ final class Planner {
     }
 
     private Strategy whole() {
-        return new Strategy.Whole(table(), traits.distinct());
+        return new Strategy.Whole(packed(table(), 0), traits.distinct());
     }
 
     private Strategy partitioned() {
@@ -252,10 +252,16 @@ final class Planner {
         int bits = Objects.requireNonNullElse(tuning.radixBits, Math.max(least, Math.min(wanted, most)));
         int passes = Objects.requireNonNullElse(tuning.passes, Cutting.passesFor(bits, operation));
         Refusals.checkBits(bits, passes, scheme);
-        Scheme ofAPartition =
-                scheme instanceof DenseArray array ? array.partitionedBy(Math.min(bits, array.indexBits())) : scheme;
+        Scheme ofAPartition = scheme instanceof DenseArray array
+                ? array.partitionedBy(Math.min(bits, array.indexBits()))
+                : spills ? scheme : packed(scheme, bits);
         return new Strategy.Cut(
                 new RadixHash(ofAPartition, maySpill()), new Cutting(placement, bits, passes, tuning.scatter, spills));
+    }
+
+    private Scheme packed(Scheme scheme, int fixedBits) {
+        long spare = operation.available() - (fixedBits == 0 ? 0 : 2 * inputs.rows() * inputs.tupleBytes());
+        return Tables.packed(scheme, tuning.table, inputs.build(), spec.rows(buildSide), fixedBits, traits, spare);
     }
 
     /** The bits that an array can be partitioned by. One of a single key counts as having one. */

@@ -2,6 +2,7 @@ package io.lanework.joins.internal.plan;
 
 import io.lanework.hash.internal.scheme.DenseArray;
 import io.lanework.hash.internal.scheme.Hashing;
+import io.lanework.hash.internal.scheme.Packed;
 import io.lanework.hash.internal.scheme.Scheme;
 import io.lanework.joins.TableScheme;
 import io.lanework.radix.internal.Source;
@@ -11,6 +12,9 @@ import java.util.Objects;
 public final class Tables {
     private static final int MOST_SLOTS_A_ROW = 32;
     private static final int SPARE_SLOTS = 4096;
+
+    /** Several times the worst case of a packed table with its groups, so that no limit hinges on the difference. */
+    private static final long SPARE_BYTES_A_ROW = 256;
 
     private Tables() {}
 
@@ -26,6 +30,22 @@ public final class Tables {
             case LINEAR, CHAINED, ROBIN_HOOD, HOPSCOTCH, CUCKOO, CONCISE ->
                 Hashing.valueOf(wanted.name()).of(width);
         };
+    }
+
+    /**
+     * Returns a packed table in place of a linear one that nobody asked for, where there is memory to spare. It is sized for all
+     * row ids, so most rows must have a word of their own.
+     *
+     * @param rowIds the rows of the build side, those that {@code build} leaves out included
+     * @param fixedBits the top bits that the words of one table share
+     */
+    public static Scheme packed(
+            Scheme table, TableScheme wanted, Source build, int rowIds, int fixedBits, Traits traits, long spareBytes) {
+        boolean pays = wanted == TableScheme.AUTO
+                && table.isHashed()
+                && rowIds <= 4 * traits.distinct()
+                && spareBytes >= SPARE_BYTES_A_ROW * ((long) rowIds + SPARE_SLOTS);
+        return pays ? new Packed(build.keyWidth(), fixedBits, rowIds) : table;
     }
 
     private static Scheme array(Traits traits, long mostSlots) {

@@ -29,7 +29,8 @@ record Leg(HashIndex index, Source probe, List<Condition> filters) {
             Source build, JoinSide side, TableScheme table, Spec spec, Predicates predicates, Operation operation) {
         Shape shape = Shape.of(spec.kind());
         Traits traits = new Traits(build, build, operation);
-        Scheme scheme = Tables.choose(table, build, traits);
+        Scheme scheme = Tables.packed(
+                Tables.choose(table, build, traits), table, build, spec.rows(side), 0, traits, operation.available());
         boolean oneRowAWord = shape != Shape.PAIRS && shape.keptSide() != side && predicates.areExact();
         HashIndex index = HashIndex.of(build, scheme, oneRowAWord, traits.distinct(), operation);
         if (shape != Shape.PAIRS && shape.keptSide() == side) {

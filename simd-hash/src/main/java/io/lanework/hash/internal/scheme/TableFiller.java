@@ -58,6 +58,11 @@ public final class TableFiller {
         throw new IllegalArgumentException("a " + scheme + " table cannot hold " + most + " keys; use a LINEAR one");
     }
 
+    /** Gives the memory of the last table back. */
+    public void release() {
+        buffer.release();
+    }
+
     /** The distinct keys of the last table. */
     public long size() {
         return held.get();

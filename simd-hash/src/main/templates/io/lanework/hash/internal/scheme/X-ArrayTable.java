@@ -62,6 +62,7 @@ final class $Type$ArrayTable implements Table {
 
     @Override
     public boolean find(MemorySegment keys, long first, int count, int[] values) {
+        $standAlone();
         MemorySegment table = memory;
         $pin(table, keys);
         long base = least;

@@ -11,13 +11,16 @@ import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -74,6 +77,45 @@ class SchemeTest {
                 assertThat(table.seed)
                         .as("a full neighbourhood forces a rebuild")
                         .isNotEqualTo(Layout.FIRST_SEED);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 8})
+    void aPackedTableMapsEachKeyToOneOfItsValues(int width, SplittableRandom random, Sandbox sandbox) {
+        for (Distribution shape : Distribution.values()) {
+            for (int count : new int[] {0, 1, 63, 64, 4095, random.nextInt(5000, 9000)}) {
+                int fixedBits = random.nextBoolean() ? 0 : random.nextInt(1, 25);
+                long top = random.nextLong() << 8 * width - fixedBits;
+                long low = -1L >>> 64 - 8 * width + fixedBits;
+                UnaryOperator<long[]> fix = keys ->
+                        LongStream.of(keys).map(key -> top & ~low | key & low).toArray();
+                long[] keys = fix.apply(shape.keys(width, count, random));
+                long[] others = fix.apply(Distribution.forTurn(count).keys(width, count + 9, random));
+                long expected = random.nextInt(4) == 0 ? count / 3 : count;
+                Scheme scheme = new Packed(width, fixedBits, count);
+                check(scheme, width, keys, others, expected, random.nextInt(1, 4), sandbox.shrunkWorkspace(3), sandbox);
+            }
+        }
+    }
+
+    /** The products of these keys are the small and the nearly all-ones numbers, which meet in two slots and look like empty ones. */
+    @Test
+    void aPackedTableTakesKeysThatDefeatItsHash(Sandbox sandbox) {
+        long inverse = BigInteger.valueOf(PackedTable.FACTOR)
+                .modInverse(BigInteger.TWO.pow(64))
+                .longValue();
+        for (int count : new int[] {1, 300, 9000}) {
+            long[] keys =
+                    LongStream.range(0, count).map(product -> product * inverse).toArray();
+            long[] others =
+                    LongStream.range(-2000, 0).map(product -> product * inverse).toArray();
+            for (int workers : new int[] {1, 3}) {
+                Scheme scheme = new Packed(8, 0, Math.max(count, others.length));
+                Layout table = check(scheme, 8, keys, others, count, workers, sandbox.workspace(3), sandbox);
+                assertThat(table.seed == Layout.FIRST_SEED).isEqualTo(count < 9000);
+                check(scheme, 8, others, keys, others.length, workers, sandbox.workspace(3), sandbox);
             }
         }
     }

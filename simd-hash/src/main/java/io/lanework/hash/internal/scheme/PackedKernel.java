@@ -1,0 +1,46 @@
+package io.lanework.hash.internal.scheme;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.MemorySegment;
+
+/** Kernels for the slots of a {@link Packed} table. Keys that must go on to its linear table get a bit in {@code further}. */
+public interface PackedKernel {
+    /**
+     * The slots, and how keys map to them.
+     *
+     * @param limit an entry is a key's own if, with the key's rest taken out, it is below this
+     */
+    record Slots(MemorySegment entries, long factor, int bits, long limit) {}
+
+    static Twins<PackedKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? IntPacked.TWINS : LongPacked.TWINS;
+    }
+
+    /** Reads the entry in each key's slot, and takes the key's rest out. With no branch, the cache misses overlap. */
+    void fetch(Slots slots, MemorySegment keys, long first, int count, long[] fetched);
+
+    /** Writes the value of each fetched entry, or a negative number if it is another key's. */
+    void decode(long[] fetched, int count, long limit, int[] values, long[] further);
+
+    /** Puts each key into its slot if that is empty, and lists the others. Returns how many those are. */
+    int place(Slots slots, MemorySegment keys, long first, int count, int[] values, int[] refused);
+
+    /** As {@link #place}, while other threads place keys too. */
+    int placeShared(Slots slots, MemorySegment keys, long first, int count, int[] values, int[] refused);
+
+    /** Gives each refused key that is present its value, and flags the slots of the others. */
+    void settle(Slots slots, MemorySegment keys, long first, int[] refused, int count, int[] values, long[] further);
+
+    /** Copies the keys that have a bit together, lists them in {@code places}, and returns how many they are. */
+    int collect(MemorySegment keys, long first, int count, long[] further, MemorySegment out, int[] places);
+
+    static void drill(PackedKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+        long[] fetched = random.asSlice(0, 1024L * Long.BYTES).toArray(Segments.LONG);
+        int[] values = new int[fetched.length];
+        long[] further = new long[fetched.length / Long.SIZE];
+        for (int repeat = 0; repeat < 4; repeat++) {
+            kernel.decode(fetched, 4 * count - repeat, 1L << 62, values, further);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package io.lanework.hash.internal.scheme;
+
+import io.lanework.hash.internal.scheme.PackedKernel.Slots;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A handle on a {@link Packed} table. One multiply is a weak hash. If the keys defeat it, so that the linear table fills, the
+ * next attempt uses all of the memory as a linear table.
+ */
+final class PackedTable implements Table {
+    /** The golden ratio, which spreads keys with a common stride most evenly. */
+    static final long FACTOR = 0x9E3779B97F4A7C15L;
+
+    private final Packed scheme;
+    private final long cacheBytes;
+    private final LinearTable linear;
+    private final long[] fetched = new long[Segments.BATCH];
+    private final long[] further = new long[Segments.BATCH / Long.SIZE];
+
+    // The keys of a batch that go on to the linear table.
+    private final MemorySegment furtherKeys;
+    private final int[] furtherValues = new int[Segments.BATCH];
+    private final int[] places = new int[Segments.BATCH];
+
+    private Layout table = Layout.NONE;
+    private @Nullable Slots slots;
+
+    PackedTable(Packed scheme, Operation operation) {
+        this.scheme = scheme;
+        cacheBytes = operation.caches().level2();
+        linear = new LinearTable(scheme.keyWidth(), Segments.BATCH, operation);
+        furtherKeys = operation.allocate((long) Segments.BATCH * scheme.keyWidth());
+    }
+
+    /** The keys that the linear table is sized for. It takes twice as many. */
+    static long collisions(long keys) {
+        return keys / 5 + Math.min(keys, Segments.BATCH);
+    }
+
+    @Override
+    public void use(Layout layout) {
+        table = layout;
+        int bits = scheme.slotBits(layout.capacity);
+        long bytes = layout.seed == Layout.FIRST_SEED ? (long) Long.BYTES << bits : 0;
+        long factor = FACTOR << scheme.unusedBits();
+        long limit = (1L << scheme.valueBits()) - 2;
+        slots = bytes == 0 ? null : new Slots(layout.memory.asSlice(0, bytes), factor, bits, limit);
+        linear.use(layout.memory.asSlice(bytes), layout.seed);
+    }
+
+    @Override
+    public int insert(MemorySegment keys, long first, int count, int[] values) {
+        return slots == null
+                ? linear.insert(keys, first, count, values)
+                : insert(slots, keys, first, count, values, false);
+    }
+
+    @Override
+    public int insertShared(MemorySegment keys, long first, int count, int[] values) {
+        return slots == null
+                ? linear.insertShared(keys, first, count, values)
+                : insert(slots, keys, first, count, values, true);
+    }
+
+    private int insert(Slots slots, MemorySegment keys, long first, int count, int[] values, boolean shared) {
+        PackedKernel kernel = PackedKernel.of(scheme.keyWidth()).pick(0);
+        if (slots.entries().byteSize() > 4 * cacheBytes) {
+            kernel.fetch(slots, keys, first, count, fetched);
+        }
+        int refused = shared
+                ? kernel.placeShared(slots, keys, first, count, values, places)
+                : kernel.place(slots, keys, first, count, values, places);
+        Arrays.fill(further, 0);
+        kernel.settle(slots, keys, first, places, refused, values, further);
+        int size = kernel.collect(keys, first, count, further, furtherKeys, places);
+        if (table.handedOut.addAndGet(size) > 2 * collisions(table.capacity)) {
+            return FULL;
+        }
+        for (int i = 0; i < size; i++) {
+            furtherValues[i] = values[places[i]];
+        }
+        int added = shared
+                ? linear.insertShared(furtherKeys, 0, size, furtherValues)
+                : linear.insert(furtherKeys, 0, size, furtherValues);
+        table.handedOut.addAndGet(added - size);
+        returnValues(size, values);
+        return count - refused + added;
+    }
+
+    @Override
+    public boolean find(MemorySegment keys, long first, int count, int[] values) {
+        if (slots == null) {
+            return linear.find(keys, first, count, values);
+        }
+        PackedKernel kernel = PackedKernel.of(scheme.keyWidth()).pick(count);
+        kernel.fetch(slots, keys, first, count, fetched);
+        kernel.decode(fetched, count, slots.limit(), values, further);
+        int size = kernel.collect(keys, first, count, further, furtherKeys, places);
+        linear.find(furtherKeys, 0, size, furtherValues);
+        returnValues(size, values);
+        return StripedTable.allFound(values, count);
+    }
+
+    private void returnValues(int size, int[] values) {
+        for (int i = 0; i < size; i++) {
+            values[places[i]] = furtherValues[i];
+        }
+    }
+}

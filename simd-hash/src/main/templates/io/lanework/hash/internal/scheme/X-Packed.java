@@ -1,0 +1,124 @@
+// #variants type=int,long
+package io.lanework.hash.internal.scheme;
+
+import io.lanework.kernels.internal.simd.Need;
+import io.lanework.kernels.internal.simd.Twins;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/** The scalar {@link PackedKernel} for $type$ keys. */
+class $Type$Packed implements PackedKernel {
+    static final Twins<PackedKernel> TWINS = new Twins<>(
+            "packed $type$s",
+            new $Type$Packed(),
+            () -> new Vector$Type$Packed(),
+            PackedKernel::drill,
+            Need.LONG_SHUFFLES);
+
+    private static final long EMPTY = -1;
+    private static final VarHandle ENTRY =
+            ValueLayout.JAVA_LONG.withOrder(Segments.ORDER).varHandle();
+
+    @Override
+    public final void fetch(Slots slots, MemorySegment keys, long first, int count, long[] fetched) {
+        $standAlone();
+        MemorySegment entries = Segments.pin(slots.entries());
+        $pin(keys);
+        long factor = slots.factor();
+        int bits = slots.bits();
+        for (int i = 0; i < count; i++) {
+            long product = $get(keys, first + i) * factor;
+            fetched[i] = $getLong(entries, product >>> -bits) ^ product << bits;
+        }
+    }
+
+    @Override
+    public void decode(long[] fetched, int count, long limit, int[] values, long[] further) {
+        decodeFrom(0, fetched, count, limit, values, further);
+    }
+
+    /** Starts at a multiple of 64. */
+    static void decodeFrom(int from, long[] fetched, int count, long limit, int[] values, long[] further) {
+        for (int start = from; start < count; start += Long.SIZE) {
+            long word = 0;
+            for (int i = Math.min(start + Long.SIZE, count) - 1; i >= start; i--) {
+                long entry = fetched[i];
+                long miss = (entry | ~(entry - limit)) >> 63;
+                values[i] = (int) (entry >>> 1 | miss);
+                word = word << 1 | miss & ~entry & 1;
+            }
+            further[start >>> 6] = word;
+        }
+    }
+
+    @Override
+    public final int place(Slots slots, MemorySegment keys, long first, int count, int[] values, int[] refused) {
+        $standAlone();
+        MemorySegment entries = Segments.pin(slots.entries());
+        $pin(keys);
+        long factor = slots.factor();
+        int bits = slots.bits();
+        int listed = 0;
+        for (int i = 0; i < count; i++) {
+            long product = $get(keys, first + i) * factor;
+            long entry = $getLong(entries, product >>> -bits);
+            long taken = (~entry | entry + 1) >> 63;
+            $setLong(entries, product >>> -bits, entry & (product << bits | 2L * values[i] + 1 | taken));
+            refused[listed] = i;
+            listed -= (int) taken;
+        }
+        return listed;
+    }
+
+    @Override
+    public final int placeShared(Slots slots, MemorySegment keys, long first, int count, int[] values, int[] refused) {
+        MemorySegment entries = Segments.pin(slots.entries());
+        $pin(keys);
+        int listed = 0;
+        for (int i = 0; i < count; i++) {
+            long product = $get(keys, first + i) * slots.factor();
+            long slot = product >>> -slots.bits();
+            long entry = product << slots.bits() | 2L * values[i] + 1;
+            if ($getLong(entries, slot) != EMPTY || !ENTRY.compareAndSet(entries, slot * Long.BYTES, EMPTY, entry)) {
+                refused[listed++] = i;
+            }
+        }
+        return listed;
+    }
+
+    @Override
+    public final void settle(
+            Slots slots, MemorySegment keys, long first, int[] refused, int count, int[] values, long[] further) {
+        MemorySegment entries = Segments.pin(slots.entries());
+        $pin(keys);
+        for (int j = 0; j < count; j++) {
+            int i = refused[j];
+            long product = $get(keys, first + i) * slots.factor();
+            long slot = product >>> -slots.bits();
+            long entry = $getLong(entries, slot);
+            long own = entry ^ product << slots.bits();
+            if (own >= 0 && own < slots.limit()) {
+                values[i] = (int) (own >>> 1);
+                continue;
+            }
+            further[i >>> 6] |= 1L << i;
+            ENTRY.setOpaque(entries, slot * Long.BYTES, entry & ~1L); // any other thread would write the same
+        }
+    }
+
+    @Override
+    public final int collect(
+            MemorySegment keys, long first, int count, long[] further, MemorySegment out, int[] places) {
+        $standAlone();
+        $pin(keys, out);
+        int listed = 0;
+        for (int start = 0; start < count; start += Long.SIZE) {
+            for (long word = further[start >>> 6]; word != 0; word &= word - 1) {
+                int i = start + Long.numberOfTrailingZeros(word);
+                $set(out, listed, $get(keys, first + i));
+                places[listed++] = i;
+            }
+        }
+        return listed;
+    }
+}
