@@ -1,27 +1,25 @@
 package io.lanework.bench.compare;
 
-import io.lanework.bench.joins.PayloadJoinBenchmark;
 import io.lanework.bench.joins.Variation;
 import io.lanework.bench.joins.Workload;
+import io.lanework.bench.lab.Figure;
+import io.lanework.bench.lab.Lab;
+import io.lanework.bench.lab.Results;
+import io.lanework.bench.lab.Trial;
+import io.lanework.bench.lab.Width;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.VerboseMode;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Runs {@link PayloadJoinBenchmark} for every strategy on the same workloads. */
+/** Runs the join with payloads for every strategy on the same workloads. */
 @Command(
         name = "./lanework compare",
         description = "Times every join strategy on six workloads, prints a table, and draws a chart.",
@@ -60,24 +58,11 @@ public final class Comparison implements Callable<Integer> {
 
     private static final List<String> NEED_DENSE_KEYS = List.of("NOPA", "PRA", "CPRA");
 
-    @Option(names = "--threads", description = "threads for each join")
-    private int threads = Runtime.getRuntime().availableProcessors();
-
-    @Option(names = "--log2-rows", description = "shrink workloads with more than 2^N probe rows")
-    private int log2Rows = 26;
-
-    @Option(names = "--forks", description = "JVMs for each figure; 0 is quick, but only tells that all works")
-    private int forks = 1;
-
     @Option(names = "--chart", description = "the PNG file to write")
     private Path chart = Path.of("strategies.png");
 
-    @SuppressWarnings("unused") // picocli acts on it
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "show this text")
-    private boolean help;
+    @Mixin
+    private Lab lab = new Lab();
 
     @Spec
     private CommandSpec command;
@@ -87,63 +72,33 @@ public final class Comparison implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, RunnerException {
-        checkOptions();
+    public Integer call() throws IOException {
+        lab.checkOptions();
+        lab.refuseIf(
+                Files.isDirectory(chart)
+                        || !Files.isWritable(chart.toAbsolutePath().resolveSibling(".")),
+                "--chart is " + chart + ", but must name a file in a directory that you can write to");
+        Results results = lab.run(INPUTS.stream()
+                .flatMap(input -> STRATEGIES.stream()
+                        .filter(strategy ->
+                                input.workload == Workload.LARGE_DENSE || !NEED_DENSE_KEYS.contains(strategy))
+                        .map(strategy -> trial(strategy, input))));
         Times times = new Times(STRATEGIES, INPUTS.stream().map(Input::name).toList());
         for (Input input : INPUTS) {
             for (String strategy : STRATEGIES) {
-                if (input.workload == Workload.LARGE_DENSE || !NEED_DENSE_KEYS.contains(strategy)) {
-                    double millis = measure(strategy, input);
-                    times.put(strategy, input.name, millis);
-                    command.commandLine()
-                            .getErr()
-                            .format(Locale.ROOT, "%-16s %-21s %8.1f ms%n", input.name, strategy, millis)
-                            .flush();
-                }
+                results.value(Figure.time(trial(strategy, input)), Width.widest())
+                        .ifPresent(millis -> times.put(strategy, input.name, millis.value()));
             }
         }
         command.commandLine().getOut().append(times.table()).flush();
         times.draw(chart);
-        return 0;
+        return results.anyFailed() ? 1 : 0;
     }
 
-    private void checkOptions() {
-        refuseIf(threads < 1 || threads > 4096, "--threads is " + threads + ", but must be from 1 to 4096");
-        refuseIf(log2Rows < 10, "--log2-rows is " + log2Rows + ", but must be at least 10");
-        refuseIf(forks < 0, "--forks is " + forks + ", but must be at least 0");
-        refuseIf(
-                Files.isDirectory(chart)
-                        || !Files.isWritable(chart.toAbsolutePath().resolveSibling(".")),
-                "--chart is " + chart + ", but must name a file in a directory that you can write to");
-    }
-
-    private void refuseIf(boolean refused, String message) {
-        if (refused) {
-            throw new ParameterException(command.commandLine(), message);
-        }
-    }
-
-    /** Returns the median of a strategy's iterations, since a noisy machine only ever adds time. */
-    private double measure(String strategy, Input input) throws RunnerException {
-        OptionsBuilder options = new OptionsBuilder();
-        options.include(PayloadJoinBenchmark.class.getName())
-                .param("contender", strategy)
-                .param("workload", input.workload.name())
-                .param("variation", input.variation.name())
-                .param("threads", String.valueOf(threads))
-                .param("log2Rows", String.valueOf(log2Rows))
-                .forks(forks)
-                .warmupIterations(2)
-                .measurementIterations(3)
-                .shouldFailOnError(true)
-                .verbosity(VerboseMode.SILENT);
-        if (forks == 0) {
-            options.mode(Mode.SingleShotTime);
-        }
-        return new Runner(options.build())
-                .runSingle()
-                .getPrimaryResult()
-                .getStatistics()
-                .getPercentile(50);
+    private Trial trial(String strategy, Input input) {
+        return lab.trials()
+                .payloadJoin(input.workload, input.variation)
+                .by(strategy)
+                .at(Width.widest());
     }
 }

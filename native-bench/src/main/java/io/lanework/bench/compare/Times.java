@@ -28,6 +28,7 @@ final class Times {
     Times(List<String> strategies, List<String> workloads) {
         this.strategies = strategies;
         this.workloads = workloads;
+        workloads.forEach(workload -> strategies.forEach(strategy -> millis.addValue(null, workload, strategy)));
     }
 
     void put(String strategy, String workload, double time) {

@@ -11,6 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
@@ -157,10 +158,11 @@ public class HashBenchmark extends Timed {
 
     @TearDown
     public void verify() {
-        if (function == Function.DEFAULT) { // it has no second source, but a lone row takes the scalar code
-            if (contender == Contender.HASH4J) {
-                return;
-            }
+        if (function == Function.DEFAULT && contender == Contender.HASH4J) {
+            hashes = MemorySegment.ofArray(IntStream.range(0, longHashes.length)
+                    .mapToLong(this::streamedByHash4j)
+                    .toArray());
+        } else if (function == Function.DEFAULT) { // it has no second source, but a lone row takes the scalar code
             Arrays.setAll(longHashes, row -> Hashes.hash(column.slice(row, 1))[0]);
         } else if (contender == Contender.HASH4J) {
             hasher.hash(column, hashes);
@@ -170,5 +172,18 @@ public class HashBenchmark extends Timed {
         MemorySegment expected =
                 function == Function.MURMUR3 ? MemorySegment.ofArray(intHashes) : MemorySegment.ofArray(longHashes);
         check(hashes.mismatch(expected) < 0, "hashes");
+    }
+
+    private long streamedByHash4j(int row) {
+        int[] offsets = text.offsets();
+        return switch (key) {
+            case INT -> XXH3.hashStream().putInt(ints[row]).getAsLong();
+            case LONG -> XXH3.hashStream().putLong(longs[row]).getAsLong();
+            default ->
+                RAPIDHASH
+                        .hashStream()
+                        .putBytes(text.bytes(), offsets[row], offsets[row + 1] - offsets[row])
+                        .getAsLong();
+        };
     }
 }

@@ -10,7 +10,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -40,14 +39,15 @@ final class DuckDbJoin implements AutoCloseable {
             ColumnType type = keys.get(key).type();
             columns.add(
                     "k" + key + (type == ColumnType.INT ? " INTEGER" : type == ColumnType.LONG ? " BIGINT" : " VARCHAR")
-                            + " NOT NULL");
+                            + (keys.get(key).nullCount() == 0 ? " NOT NULL" : ""));
         }
         execute(columns.toString());
         try (DuckDBAppender appender = connection.createAppender(table)) {
             for (int row = 0; row < payloads.length; row++) {
                 appender.beginRow().append(payloads[row]);
                 for (Column key : keys) {
-                    switch (Objects.requireNonNull(key.get(row))) {
+                    switch (key.get(row)) {
+                        case null -> appender.appendNull();
                         case Integer value -> appender.append(value.intValue());
                         case Long value -> appender.append(value.longValue());
                         case Object value -> appender.append(new String((byte[]) value, UTF_8));

@@ -35,9 +35,7 @@ public class PayloadJoinBenchmark extends TimedJoin {
         SplittableRandom random = new SplittableRandom(SEED + 1);
         leftPayloads = random.ints(rows.partners().length, 0, 1_000_000).toArray();
         rightPayloads = random.ints(rows.built(), 0, 1_000_000).toArray();
-        expected = rows.matching()
-                .mapToLong(row -> leftPayloads[row] - rightPayloads[rows.partners()[row]])
-                .sum();
+        expected = rows.sum((row, partner) -> leftPayloads[row] - rightPayloads[partner]);
         Tables tables = Tables.of(rows, keys, arena);
         if (contender.equals("DUCKDB")) {
             duckDb = new DuckDbJoin(tables, leftPayloads, rightPayloads, threads);
@@ -49,8 +47,9 @@ public class PayloadJoinBenchmark extends TimedJoin {
     }
 
     @Benchmark
-    public void join() throws Exception {
+    public void join(JoinCounters counters) throws Exception {
         verify(run.call());
+        counters.read(statistics);
     }
 
     private long fetchPayloads(JoinBatch batch) {

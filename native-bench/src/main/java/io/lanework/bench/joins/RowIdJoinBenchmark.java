@@ -35,8 +35,9 @@ public class RowIdJoinBenchmark extends TimedJoin {
     }
 
     @Benchmark
-    public void join() {
+    public void join(JoinCounters counters) {
         verify(run.getAsLong());
+        counters.read(statistics);
     }
 
     private static long byFastutil(long[] probeKeys, long[] buildKeys) {

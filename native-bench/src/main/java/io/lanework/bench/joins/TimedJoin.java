@@ -3,6 +3,7 @@ package io.lanework.bench.joins;
 import io.lanework.bench.Timed;
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinBatch;
+import io.lanework.joins.JoinStatistics;
 import io.lanework.kernels.Workspace;
 import java.lang.foreign.Arena;
 import java.sql.SQLException;
@@ -11,6 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
@@ -33,6 +35,10 @@ public abstract class TimedJoin extends Timed {
     /** The checksum, found without Lanework. */
     long expected;
 
+    /** Of the last run, unless that was a peer's. */
+    @Nullable
+    JoinStatistics statistics;
+
     @Setup
     public final void open() throws SQLException {
         workspace = newWorkspace().build();
@@ -48,7 +54,7 @@ public abstract class TimedJoin extends Timed {
     /** Runs a join, and adds up what {@code consumer} makes of each batch. */
     final long sum(Join join, ToLongFunction<JoinBatch> consumer) {
         LongAdder sum = new LongAdder();
-        join.using(workspace).forEachBatch(batch -> sum.add(consumer.applyAsLong(batch)));
+        statistics = join.using(workspace).forEachBatch(batch -> sum.add(consumer.applyAsLong(batch)));
         return sum.sum();
     }
 

@@ -20,6 +20,10 @@ public enum Variation {
     MATCH_10,
     MATCH_50,
 
+    /** Each key has eight build rows. */
+    DUPLICATES_8,
+    /** A tenth of the rows of each side are null. */
+    NULLS_10,
     /** Both sides ascend, which the join is not told. */
     SORTED,
 
@@ -44,7 +48,17 @@ public enum Variation {
             case MATCH_1, MATCH_10, MATCH_50 -> {
                 int percent = this == MATCH_1 ? 1 : this == MATCH_10 ? 10 : 50;
                 Arrays.setAll(partners, row -> partners[row] + (random.nextInt(100) < percent ? 0 : keys.length));
-                return new Workload.Rows(Workload.sparse(2 * keys.length, seed), keys.length, partners);
+                return new Workload.Rows(Workload.sparse(2 * keys.length, seed), keys.length, partners, 1, false);
+            }
+            case DUPLICATES_8 -> {
+                int distinct = Math.ceilDiv(keys.length, 8);
+                long[] repeated = new long[8 * distinct];
+                Arrays.setAll(repeated, row -> keys[row % distinct]);
+                Arrays.setAll(partners, row -> partners[row] % distinct);
+                return new Workload.Rows(repeated, repeated.length, partners, 8, false);
+            }
+            case NULLS_10 -> {
+                return new Workload.Rows(keys, keys.length, partners, 1, true);
             }
             case SORTED -> {
                 Arrays.sort(keys);

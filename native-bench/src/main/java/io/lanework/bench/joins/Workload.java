@@ -7,6 +7,7 @@ import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -32,24 +33,36 @@ public enum Workload {
     TPCH_PARTS(200_000, 6_001_215);
 
     /**
-     * Distinct keys, and the index of each probe row's key.
+     * Keys, and the index of each probe row's key.
      *
      * @param built the first so many keys are the build rows
+     * @param copies the build rows repeat their keys in so many equal stretches, and partners point into the first
+     * @param nulls whether a tenth of the rows of each side are null
      */
     @SuppressWarnings("ArrayRecordComponent")
-    record Rows(long[] keys, int built, int[] partners) {
+    record Rows(long[] keys, int built, int[] partners, int copies, boolean nulls) {
         Rows(long[] keys, int[] partners) {
-            this(keys, keys.length, partners);
+            this(keys, keys.length, partners, 1, false);
         }
 
-        /** The probe rows that have a partner. */
-        IntStream matching() {
-            return IntStream.range(0, partners.length).filter(row -> partners[row] < built);
+        boolean isNull(int row) {
+            return nulls && HashCommon.murmurHash3(row) % 10 == 0;
+        }
+
+        /** Adds up what {@code term} makes of each matching probe row and build row. */
+        long sum(IntBinaryOperator term) {
+            long sum = 0;
+            for (int row = 0; row < partners.length; row++) {
+                for (int partner = partners[row]; partner < built; partner += built / copies) {
+                    sum += isNull(row) || isNull(partner) ? 0 : term.applyAsInt(row, partner);
+                }
+            }
+            return sum;
         }
 
         /** What {@link TimedJoin#readRowIds} adds up to. */
         long checksum() {
-            return matching().mapToLong(row -> row ^ partners[row]).sum();
+            return sum((row, partner) -> row ^ partner);
         }
     }
 
@@ -59,6 +72,16 @@ public enum Workload {
     Workload(int buildRows, int probeRows) {
         this.buildRows = buildRows;
         this.probeRows = probeRows;
+    }
+
+    /** The rows of both sides. */
+    public long rows() {
+        return (long) buildRows + probeRows;
+    }
+
+    /** The rows of the larger side. */
+    public int probeRows() {
+        return probeRows;
     }
 
     /** Shrinks both sides alike if the probe side would have more than 2<sup>log2Rows</sup> rows. */

@@ -38,8 +38,13 @@ public final class Highway {
     }
 
     /** Sorts native ints or longs in ascending order. */
-    static void sort(MemorySegment keys, int width) throws Throwable {
-        (width == Integer.BYTES ? Handles.INTS : Handles.LONGS).invokeExact(keys, keys.byteSize() / width);
+    public static void sort(MemorySegment keys, int width) {
+        MethodHandle sort = width == Integer.BYTES ? Handles.INTS : Handles.LONGS;
+        try {
+            sort.invokeExact(keys, keys.byteSize() / width);
+        } catch (Throwable e) {
+            throw new IllegalStateException("vqsort failed", e);
+        }
     }
 
     private static final class Handles {

@@ -15,10 +15,13 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.BenchmarkParams;
@@ -36,6 +39,12 @@ public class SortBenchmark extends Timed {
         FEW_DISTINCT,
         ORGAN_PIPE,
         ALMOST_SORTED
+    }
+
+    @State(Scope.Thread)
+    @AuxCounters(AuxCounters.Type.EVENTS)
+    public static class Scratch {
+        public long peakBytes;
     }
 
     @Param
@@ -98,8 +107,9 @@ public class SortBenchmark extends Timed {
     }
 
     @Benchmark
-    public void laneworkNative() {
+    public void laneworkNative(Scratch scratch) {
         Sorts.sort(entries, SortOrder.ASCENDING, workspace);
+        scratch.peakBytes = workspace.peakBytes();
     }
 
     @Benchmark
@@ -113,7 +123,7 @@ public class SortBenchmark extends Timed {
     }
 
     @Benchmark
-    public void vqsortNative() throws Throwable {
+    public void vqsortNative() {
         Highway.sort(keys, keyBytes);
     }
 

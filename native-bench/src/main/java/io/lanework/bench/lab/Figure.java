@@ -1,0 +1,82 @@
+package io.lanework.bench.lab;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.openjdk.jmh.results.RunResult;
+
+/** A number that is computed from the results of some trials. */
+public record Figure(List<Trial> trials, Function<Function<Trial, RunResult>, Estimate> formula) {
+    /** The mean milliseconds of a call. */
+    public static Figure time(Trial trial) {
+        return new Figure(List.of(trial), results -> {
+            RunResult result = results.apply(trial);
+            double unitsAMilli = 1e6 / result.getParams().getTimeUnit().toNanos(1);
+            return Estimate.meanOf(result.getPrimaryResult().getStatistics()).over(new Estimate(unitsAMilli, 0));
+        });
+    }
+
+    /** The median of a counter over the iterations, the last of which includes the benchmark's own check. */
+    public static Figure counter(Trial trial, String name) {
+        return new Figure(
+                List.of(trial),
+                results -> new Estimate(
+                        Objects.requireNonNull(
+                                        results.apply(trial)
+                                                .getSecondaryResults()
+                                                .get(name),
+                                        name)
+                                .getStatistics()
+                                .getPercentile(50),
+                        0));
+    }
+
+    /** Millions of rows a second. */
+    public static Figure throughput(Trial trial) {
+        return constant(trial.rows() / 1e3).over(time(trial));
+    }
+
+    /** The time of one trial as a multiple of another's. */
+    public static Figure ratio(Trial dividend, Trial divisor) {
+        return time(dividend).over(time(divisor));
+    }
+
+    public static Figure constant(double value) {
+        return new Figure(List.of(), _ -> new Estimate(value, 0));
+    }
+
+    public static Figure least(Stream<Figure> figures) {
+        return first(figures.toList(), Comparator.comparingDouble(Estimate::value));
+    }
+
+    public static Figure greatest(Stream<Figure> figures) {
+        return first(
+                figures.toList(), Comparator.comparingDouble(Estimate::value).reversed());
+    }
+
+    private static Figure first(List<Figure> figures, Comparator<Estimate> order) {
+        return new Figure(
+                figures.stream().flatMap(figure -> figure.trials.stream()).toList(),
+                results -> figures.stream()
+                        .map(figure -> figure.formula.apply(results))
+                        .min(order)
+                        .orElseThrow());
+    }
+
+    /** Whether the width that the user chooses has no bearing on it. */
+    public boolean hasFixedWidth() {
+        return trials.stream().allMatch(trial -> trial.width() != null);
+    }
+
+    public Figure over(Figure divisor) {
+        return new Figure(
+                Stream.concat(trials.stream(), divisor.trials.stream()).toList(),
+                results -> formula.apply(results).over(divisor.formula.apply(results)));
+    }
+
+    public Figure timesPlus(double factor, double addend) {
+        return new Figure(trials, formula.andThen(x -> new Estimate(factor * x.value() + addend, factor * x.error())));
+    }
+}

@@ -1,0 +1,95 @@
+package io.lanework.bench.suite;
+
+import static io.lanework.bench.joins.Workload.LARGE;
+import static io.lanework.bench.joins.Workload.MEDIUM;
+import static io.lanework.bench.lab.Figure.counter;
+import static io.lanework.bench.lab.Figure.greatest;
+import static io.lanework.bench.lab.Figure.ratio;
+import static io.lanework.bench.lab.Figure.time;
+import static io.lanework.bench.suite.Target.atMost;
+import static io.lanework.bench.suite.Target.reported;
+
+import io.lanework.bench.guest.CancelBenchmark;
+import io.lanework.bench.guest.ColdStartBenchmark;
+import io.lanework.bench.guest.Job;
+import io.lanework.bench.guest.PollutionBenchmark;
+import io.lanework.bench.joins.SpillBenchmark;
+import io.lanework.bench.joins.StreamedJoinBenchmark;
+import io.lanework.bench.lab.Figure;
+import io.lanework.bench.lab.Trial;
+import io.lanework.bench.lab.Trials;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The targets for life in someone else's JVM: start-up, shared profiles and memory. */
+record GuestTargets(Trials trials) {
+    List<Group> groups() {
+        return List.of(
+                Group.of(
+                        "After heap segments or other column shapes, the worse time over a clean JVM's",
+                        Stream.of(Job.values()).map(this::pollution)),
+                Group.of(
+                        "First call in a new JVM, time over an allowance of twice the JDK's and 50 ms",
+                        Stream.of(3, 14, 20)
+                                .flatMap(log2Rows -> Stream.of(
+                                        firstCall("sort", "sortByJdk", log2Rows),
+                                        firstCall("join", "joinByHashMap", log2Rows)))),
+                Group.of("Memory, bytes a row", memory()),
+                Group.of("Inside an engine", engines()));
+    }
+
+    private Target pollution(Job job) {
+        Trial clean =
+                trials.of(PollutionBenchmark.class, "run", 20).with("job", job).with("after", "NOTHING");
+        Stream<Figure> polluted =
+                Stream.of("HEAP_SEGMENTS", "OTHER_SHAPES").map(history -> time(clean.with("after", history)));
+        return atMost(job.name(), greatest(polluted).over(time(clean)), 1.25);
+    }
+
+    private Target firstCall(String method, String peer, int log2Rows) {
+        Trial first = trials.of(ColdStartBenchmark.class, method, log2Rows);
+        return atMost(
+                method + " of 2^" + log2Rows + " rows",
+                time(first).over(time(first.method(peer).asPeer()).timesPlus(2, 50)),
+                1);
+    }
+
+    private Stream<Target> memory() {
+        Trial sort = trials.sort(8, 24);
+        Trial join = trials.payloadJoin(LARGE);
+        Trial unpartitioned = join.by("NO_PARTITION_HASH");
+        double buildShare = 1 - (double) LARGE.probeRows() / LARGE.rows();
+        return Stream.of(
+                atMost("heap: sort of 2^24 longs", perRow(sort, "gc.alloc.rate.norm"), 0.01),
+                atMost("heap: large join", perRow(join, "gc.alloc.rate.norm"), 0.01),
+                atMost("scratch: sort of 2^24 longs", perRow(sort, "peakBytes"), 8),
+                atMost(
+                        "scratch: large NO_PARTITION_HASH, by build rows",
+                        perRow(unpartitioned, "peakBytes").over(Figure.constant(buildShare)),
+                        48),
+                atMost("scratch: large RADIX_HASH", perRow(join.by("RADIX_HASH"), "peakBytes"), 32),
+                atMost("scratch: large M_WAY", perRow(join.by("M_WAY"), "peakBytes"), 32));
+    }
+
+    private static Figure perRow(Trial trial, String bytes) {
+        return counter(trial, bytes).over(Figure.constant((double) trial.rows()));
+    }
+
+    private Stream<Target> engines() {
+        Trial streamed = trials.join(StreamedJoinBenchmark.class, "streamed", MEDIUM.probeRows(), MEDIUM.rows())
+                .with("batchRows", 1024);
+        Trial spilled = trials.join(SpillBenchmark.class, "join", LARGE.probeRows(), LARGE.rows())
+                .with("limited", true);
+        Stream<Figure> gaps = Stream.of(Job.SORT, Job.RADIX_HASH)
+                .map(job -> counter(trials.of(CancelBenchmark.class, "run", 25).with("job", job), "longestGapMillis"));
+        return Stream.of(
+                reported(
+                        "medium join in batches of 1,024: time over that of whole columns",
+                        ratio(streamed, streamed.method("whole"))),
+                reported(
+                        "large join that spills, in a tenth of its size: time over that in memory",
+                        ratio(spilled, spilled.with("limited", false))),
+                reported(
+                        "sort or join of 2^25 rows: the longest ms without a look at the cancel flag", greatest(gaps)));
+    }
+}

@@ -1,0 +1,152 @@
+package io.lanework.bench.suite;
+
+import static io.lanework.bench.joins.Workload.A;
+import static io.lanework.bench.joins.Workload.B;
+import static io.lanework.bench.joins.Workload.LARGE;
+import static io.lanework.bench.joins.Workload.LARGE_DENSE;
+import static io.lanework.bench.joins.Workload.MEDIUM;
+import static io.lanework.bench.joins.Workload.SMALL;
+import static io.lanework.bench.joins.Workload.TPCH_ORDERS;
+import static io.lanework.bench.joins.Workload.TPCH_PARTS;
+import static io.lanework.bench.lab.Figure.greatest;
+import static io.lanework.bench.lab.Figure.least;
+import static io.lanework.bench.lab.Figure.ratio;
+import static io.lanework.bench.lab.Figure.time;
+import static io.lanework.bench.suite.Target.atLeast;
+import static io.lanework.bench.suite.Target.atMost;
+import static io.lanework.bench.suite.Target.beside;
+import static io.lanework.bench.suite.Target.outruns;
+import static io.lanework.bench.suite.Target.reported;
+import static io.lanework.bench.suite.Words.words;
+
+import io.lanework.bench.joins.SemiJoinBenchmark;
+import io.lanework.bench.joins.TwoKeyJoinBenchmark;
+import io.lanework.bench.joins.Variation;
+import io.lanework.bench.joins.Workload;
+import io.lanework.bench.joins.YardstickBenchmark;
+import io.lanework.bench.lab.Figure;
+import io.lanework.bench.lab.Trial;
+import io.lanework.bench.lab.Trials;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The speed targets of joins. */
+record JoinTargets(Trials trials) {
+    List<Group> groups() {
+        return List.of(
+                Group.quick(
+                        "Join with payloads, speed over DuckDB's",
+                        Stream.of(SMALL, MEDIUM, LARGE, TPCH_ORDERS, TPCH_PARTS)
+                                .map(workload -> outruns(
+                                        words(workload),
+                                        trials.payloadJoin(workload),
+                                        trials.payloadJoin(workload).by("DUCKDB"),
+                                        5))),
+                Group.of("Variations of the medium join, speed over DuckDB's", variations()),
+                Group.of(
+                        "Join on one thread, speed over fastutil's map",
+                        Stream.of(SMALL, MEDIUM, LARGE).map(this::againstFastutil)),
+                Group.of("Workloads A and B", papers()),
+                Group.of("Semi joins and two keys", semiJoinsAndTwoKeys()),
+                Group.of("AUTO, time over the best fixed algorithm's", planner()),
+                Group.of("Skewed or patterned keys, time over that of random keys", patterns()),
+                Group.of(
+                        "Two threads, speed over one's",
+                        twoThreads("sort of 2^24 longs", trials.sort(8, 24)),
+                        twoThreads("large join", trials.payloadJoin(LARGE))));
+    }
+
+    private Stream<Target> variations() {
+        Trial medium = trials.payloadJoin(MEDIUM);
+        return Stream.of(
+                besideDuckDb("8 duplicates a key", medium.with("variation", Variation.DUPLICATES_8)),
+                besideDuckDb("10% nulls", medium.with("variation", Variation.NULLS_10)),
+                besideDuckDb("10% match", medium.with("variation", Variation.MATCH_10)),
+                besideDuckDb("two longs", medium.with("keys", "TWO_LONGS")),
+                besideDuckDb("strings", medium.with("keys", "STRINGS")));
+    }
+
+    private static Target besideDuckDb(String work, Trial join) {
+        return beside(work, join, join.by("DUCKDB"));
+    }
+
+    private Target againstFastutil(Workload workload) {
+        Trial join = trials.rowIdJoin(workload).with("threads", 1);
+        return outruns(words(workload), join, join.by("FASTUTIL"), 2.5);
+    }
+
+    private Stream<Target> papers() {
+        Trial radix = trials.rowIdJoin(B).with("threads", 2).by("RADIX_HASH");
+        Trial mway = radix.by("M_WAY");
+        Trial copy = trials.join(YardstickBenchmark.class, "copy", B.probeRows(), B.rows())
+                .with("threads", 2)
+                .asPeer();
+        return Stream.of(
+                atMost("B, radix join on two threads: time over a copy's", ratio(radix, copy), 10),
+                atLeast("B, M_WAY: speed over the radix join's", ratio(radix, mway), 0.5),
+                outruns("B, M_WAY: speed over that of vqsort and a merge", mway, copy.method("vqsortAndMerge"), 1),
+                reported("B, radix join: million rows a second", Figure.throughput(radix)),
+                reported("A: million rows a second", Figure.throughput(trials.rowIdJoin(A))));
+    }
+
+    private Stream<Target> semiJoinsAndTwoKeys() {
+        Trial semi = trials.join(SemiJoinBenchmark.class, "join", 4_800_000, 9_600_000)
+                .with("keys", "ALL_DISTINCT")
+                .by("ADAPTIVE");
+        Trial twoKeys = trials.join(TwoKeyJoinBenchmark.class, "join", 2_880_000, 3_168_000)
+                .with("order", "AUTO");
+        List<Figure> orders = List.of(time(twoKeys.with("firstKey", "ITEM")), time(twoKeys.with("firstKey", "TICKET")));
+        return Stream.of(
+                atLeast(
+                        "semi join: speed over that of distinct and an inner join",
+                        ratio(semi.by("DISTINCT_THEN_INNER"), semi),
+                        1.9),
+                adaptive("all distinct", semi),
+                adaptive("few distinct", semi.with("keys", "FEW_DISTINCT")),
+                atMost(
+                        "two keys: the slower order's time over the faster's",
+                        greatest(orders.stream()).over(least(orders.stream())),
+                        1.1));
+    }
+
+    private static Target adaptive(String keys, Trial semi) {
+        return atMost(
+                "semi join, " + keys + ": time over the better fixed setting's",
+                overBest(semi, "DROPPING_DUPLICATES", "KEEPING_DUPLICATES"),
+                1.1);
+    }
+
+    /** The merge joins contend only where the input is sorted; {@code ./lanework compare} shows how far behind they are elsewhere. */
+    private Stream<Target> planner() {
+        return Stream.concat(
+                Stream.of(SMALL, MEDIUM, LARGE, LARGE_DENSE, TPCH_ORDERS, TPCH_PARTS)
+                        .map(workload -> atMost(
+                                words(workload),
+                                overBest(trials.payloadJoin(workload), "NO_PARTITION_HASH", "RADIX_HASH"),
+                                1.2)),
+                Stream.of(Variation.ZIPF_10, Variation.MATCH_10, Variation.SORTED)
+                        .map(variation -> {
+                            Trial join = trials.payloadJoin(MEDIUM, variation);
+                            Figure figure = variation == Variation.SORTED
+                                    ? overBest(join, "NO_PARTITION_HASH", "RADIX_HASH", "M_WAY")
+                                    : overBest(join, "NO_PARTITION_HASH", "RADIX_HASH");
+                            return atMost("medium, " + variation, figure, 1.2);
+                        }));
+    }
+
+    private static Figure overBest(Trial trial, String... contenders) {
+        return time(trial).over(least(Stream.of(contenders).map(trial::by).map(Figure::time)));
+    }
+
+    private Stream<Target> patterns() {
+        return Stream.of(Variation.ZIPF_05, Variation.ZIPF_15, Variation.STRIDED, Variation.ONE_PARTITION)
+                .map(variation -> atMost(
+                        "large, " + variation,
+                        ratio(trials.payloadJoin(LARGE, variation), trials.payloadJoin(LARGE)),
+                        2));
+    }
+
+    private static Target twoThreads(String work, Trial trial) {
+        return atLeast(work, ratio(trial.with("threads", 1), trial.with("threads", 2)), 1.7);
+    }
+}

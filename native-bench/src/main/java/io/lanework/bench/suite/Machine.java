@@ -1,0 +1,55 @@
+package io.lanework.bench.suite;
+
+import io.lanework.bench.lab.Results;
+import io.lanework.kernels.Simd;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import oshi.SystemInfo;
+import oshi.hardware.CentralProcessor;
+import oshi.hardware.HardwareAbstractionLayer;
+import oshi.util.FormatUtil;
+
+/** What a reader needs to know to repeat a run. */
+final class Machine {
+    private Machine() {}
+
+    static Map<String, String> facts(String command, Results results) {
+        HardwareAbstractionLayer hardware = new SystemInfo().getHardware();
+        CentralProcessor cpu = hardware.getProcessor();
+        CentralProcessor.ProcessorIdentifier model = cpu.getProcessorIdentifier();
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put(
+                "CPU",
+                model.getName() + " (family " + model.getFamily() + ", model " + model.getModel() + "), "
+                        + Runtime.getRuntime().availableProcessors() + " threads; " + Simd.describe());
+        facts.put(
+                "Memory",
+                FormatUtil.formatBytes(hardware.getMemory().getTotal())
+                        + cpu.getProcessorCaches().stream()
+                                .filter(cache -> cache.getLevel() > 1)
+                                .map(cache ->
+                                        ", L" + cache.getLevel() + " " + FormatUtil.formatBytes(cache.getCacheSize()))
+                                .distinct()
+                                .sorted()
+                                .collect(Collectors.joining()));
+        facts.put(
+                "JDK",
+                System.getProperty("java.vendor") + " " + Runtime.version() + " on " + System.getProperty("os.name")
+                        + " " + System.getProperty("os.arch"));
+        facts.put(
+                "Flags",
+                results.runs().stream()
+                        .findFirst()
+                        .map(run -> String.join(" ", run.getParams().getJvmArgs()))
+                        .orElse("none"));
+        facts.put(
+                "Commit", Objects.requireNonNullElse(Machine.class.getPackage().getImplementationVersion(), "unknown"));
+        facts.put("Command", command);
+        facts.put("Date", LocalDate.now(ZoneOffset.UTC).toString());
+        return facts;
+    }
+}

@@ -1,0 +1,9 @@
+package io.lanework.bench.suite;
+
+import io.lanework.bench.lab.Figure;
+import java.util.List;
+
+/** The figures of one chart. */
+record Sweep(String title, String across, String unit, boolean stacked, List<Point> points) {
+    record Point(String series, String category, Figure figure) {}
+}
