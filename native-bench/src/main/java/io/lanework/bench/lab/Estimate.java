@@ -17,7 +17,9 @@ public record Estimate(double value, double error) {
 
     @Override
     public String toString() {
-        int decimals = value < 10 ? 2 : value < 100 ? 1 : 0;
+        int decimals = value <= 0
+                ? 0
+                : value >= 0.1 && value < 1 ? 2 : Math.clamp(2 - (long) Math.floor(Math.log10(value)), 0, 6);
         return String.format(Locale.ROOT, "%,." + decimals + "f", value)
                 + (error == 0 ? "" : String.format(Locale.ROOT, " ± %,." + decimals + "f", error));
     }

@@ -70,6 +70,13 @@ public record Figure(List<Trial> trials, Function<Function<Trial, RunResult>, Es
         return trials.stream().allMatch(trial -> trial.width() != null);
     }
 
+    /** Shares no results with other sittings. A machine's speed drifts, so times that are compared must be taken together. */
+    public Figure in(String sitting) {
+        return new Figure(
+                trials.stream().map(trial -> trial.in(sitting)).toList(),
+                results -> formula.apply(trial -> results.apply(trial.in(sitting))));
+    }
+
     public Figure over(Figure divisor) {
         return new Figure(
                 Stream.concat(trials.stream(), divisor.trials.stream()).toList(),

@@ -11,23 +11,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the rows that one call reads
  * @param width null while it is left to the user
+ * @param sitting trials that differ only in this are each run, at different times
  */
 public record Trial(
         String benchmark,
         Map<String, String> parameters,
         long rows,
-        @Nullable Width width) {
+        @Nullable Width width,
+        String sitting) {
     /** Enough for a workload's generator, its columns and the largest scratch memory. */
     private static final long BYTES_A_ROW = 40;
 
     public static Trial of(Class<?> type, String method, int log2Rows) {
-        return new Trial(type.getName() + "." + method, Map.of(), 1L << log2Rows, null).with("log2Rows", log2Rows);
+        return new Trial(type.getName() + "." + method, Map.of(), 1L << log2Rows, null, "").with("log2Rows", log2Rows);
     }
 
     public Trial with(String parameter, Object value) {
         Map<String, String> changed = new TreeMap<>(parameters);
         changed.put(parameter, value.toString());
-        return new Trial(benchmark, changed, rows, width);
+        return new Trial(benchmark, changed, rows, width, sitting);
     }
 
     public Trial by(Object contender) {
@@ -36,15 +38,20 @@ public record Trial(
 
     /** The same case for another method of the benchmark. */
     public Trial method(String method) {
-        return new Trial(benchmark.substring(0, benchmark.lastIndexOf('.') + 1) + method, parameters, rows, width);
+        return new Trial(
+                benchmark.substring(0, benchmark.lastIndexOf('.') + 1) + method, parameters, rows, width, sitting);
     }
 
     public Trial reading(long count) {
-        return new Trial(benchmark, parameters, count, width);
+        return new Trial(benchmark, parameters, count, width, sitting);
     }
 
     public Trial at(Width fixed) {
-        return new Trial(benchmark, parameters, rows, fixed);
+        return new Trial(benchmark, parameters, rows, fixed, sitting);
+    }
+
+    Trial in(String other) {
+        return new Trial(benchmark, parameters, rows, width, other);
     }
 
     /** A peer has all that the CPU offers, whatever Lanework is held to. */

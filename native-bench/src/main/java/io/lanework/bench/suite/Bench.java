@@ -35,7 +35,7 @@ public final class Bench implements Callable<Integer> {
             description = "run the targets and charts, of the full suite, whose names contain any of these texts")
     private List<String> filters = List.of();
 
-    @Option(names = "--full", description = "run every target, which takes about forty minutes")
+    @Option(names = "--full", description = "run every target, which takes about fifty minutes")
     private boolean full;
 
     @Option(

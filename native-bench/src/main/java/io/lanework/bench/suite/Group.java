@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /**
  * Targets whose figures mean the same.
  *
- * @param quick whether the quick suite has them
+ * @param quick whether the quick suite has them. Its charts then reuse their results; any other group is a sitting of its own.
  */
 record Group(String title, boolean quick, List<Target> targets) {
     static Group quick(String title, Stream<Target> targets) {
@@ -15,7 +15,12 @@ record Group(String title, boolean quick, List<Target> targets) {
     }
 
     static Group of(String title, Stream<Target> targets) {
-        return new Group(title, false, targets.toList());
+        return new Group(
+                title,
+                false,
+                targets.map(target ->
+                                new Target(target.work(), target.figure().in(title), target.goal(), target.bound()))
+                        .toList());
     }
 
     static Group of(String title, Target... targets) {

@@ -21,7 +21,9 @@ record Sweeps(Trials trials, boolean full) {
     private record Step(String category, Trial trial) {}
 
     List<Sweep> all() {
-        return List.of(sortSize(), joinSize(), skew(), matchRate(), fanOut(), threads(), phases());
+        return Stream.of(sortSize(), joinSize(), skew(), matchRate(), fanOut(), threads(), phases())
+                .map(sweep -> full ? sweep.inItsOwnSitting() : sweep)
+                .toList();
     }
 
     private Sweep sortSize() {
