@@ -17,6 +17,9 @@
     <module>simd-sort</module>
     <module>simd-hash</module>
     <module>joins</module>
+    <module>adapters/arrow</module>
+    <module>adapters/spark</module>
+    <module>bom</module>
     <module>native-bench</module>
   </modules>
 
@@ -25,6 +28,9 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <lanework.root>${project.basedir}/..</lanework.root>
+    <arrow.version>19.0.0</arrow.version>
+    <jmh.version>1.37</jmh.version>
     <hash4j.version>0.31.0</hash4j.version>
     <parquet.version>1.18.2</parquet.version>
     <duckdb.version>2.0.0.1</duckdb.version>
@@ -32,10 +38,12 @@
     <errorprone.paths/>
     <errorprone>-Xplugin:ErrorProne -Xep:OperatorPrecedence:OFF -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>
     <test.groups>!long</test.groups>
+    <arrow.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</arrow.flags>
     <vectors>--add-modules jdk.incubator.vector</vectors>
     <vectors.required>${vectors} -Dlanework.simd=required</vectors.required>
   </properties>
 
+  <!-- This is the BOM too, so it manages nothing but Lanework's jars. -->
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -61,6 +69,16 @@
       <dependency>
         <groupId>io.lanework</groupId>
         <artifactId>lanework-joins</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lanework</groupId>
+        <artifactId>lanework-arrow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lanework</groupId>
+        <artifactId>lanework-spark</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>
@@ -101,6 +119,11 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -172,7 +195,7 @@
               <useModulePath>false</useModulePath>
               <compilerArgs>
                 <arg>--add-modules=jdk.incubator.vector</arg>
-                <arg>-Xlint:all,-incubating,-processing</arg>
+                <arg>-Xlint:all,-incubating,-processing,-classfile</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
@@ -207,8 +230,9 @@
   </build>
 
   <profiles>
+    <!-- A module with kernels expands their templates, and runs its tests in one JVM for each path. -->
     <profile>
-      <id>templates</id>
+      <id>kernels</id>
       <activation>
         <file>
           <exists>${basedir}/src/main/templates</exists>
@@ -219,7 +243,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
             <dependencies>
               <dependency>
                 <groupId>io.lanework</groupId>
@@ -243,38 +266,6 @@
                     <argument>${project.build.directory}/generated-sources/templates</argument>
                   </arguments>
                   <sourceRoot>${project.build.directory}/generated-sources/templates</sourceRoot>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- A library module runs its tests in one JVM for each path. -->
-    <profile>
-      <id>library</id>
-      <activation>
-        <file>
-          <exists>${basedir}/src/main/java/module-info.java</exists>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>build-helper-maven-plugin</artifactId>
-            <version>3.6.2</version>
-            <executions>
-              <execution>
-                <id>share-fixtures</id>
-                <goals>
-                  <goal>add-test-source</goal>
-                </goals>
-                <configuration>
-                  <sources>
-                    <source>${project.basedir}/../kernels/src/fixtures/java</source>
-                  </sources>
                 </configuration>
               </execution>
             </executions>
@@ -318,6 +309,69 @@
                   <reportNameSuffix>no-module</reportNameSuffix>
                   <argLine>-Dlanework.test.bits=0 --illegal-native-access=deny</argLine>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- A module that lists an API is published. -->
+    <profile>
+      <id>library</id>
+      <activation>
+        <file>
+          <exists>${basedir}/api.txt</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <id>share-fixtures</id>
+                <goals>
+                  <goal>add-test-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>${lanework.root}/kernels/src/fixtures/java</source>
+                  </sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <additionalOptions>--add-modules=jdk.incubator.vector --no-fonts</additionalOptions>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -9,11 +9,10 @@
   </parent>
 
   <artifactId>lanework-native-bench</artifactId>
-  <description>Benchmarks and the demo; not published</description>
+  <description>Benchmarks, the demo and the shell; not published</description>
 
   <properties>
     <commit>unknown</commit>
-    <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
     <errorprone.paths>-XepExcludedPaths:.*/jmh_generated/.*</errorprone.paths>
   </properties>
@@ -21,7 +20,27 @@
   <dependencies>
     <dependency>
       <groupId>io.lanework</groupId>
-      <artifactId>lanework-joins</artifactId>
+      <artifactId>lanework-arrow</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+      <version>${arrow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-c-data</artifactId>
+      <version>${arrow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-compression</artifactId>
+      <version>${arrow.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -141,7 +160,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${vectors} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Djmh.ignoreLock=true</argLine>
+          <argLine>${vectors} ${arrow.flags} -Djmh.ignoreLock=true</argLine>
           <reuseForks>false</reuseForks>
         </configuration>
       </plugin>

@@ -151,4 +151,9 @@ public final class JoinProbe implements AutoCloseable {
         }
         table.forget(this);
     }
+
+    @Override
+    public String toString() {
+        return "probe of " + table;
+    }
 }

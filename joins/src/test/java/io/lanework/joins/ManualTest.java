@@ -9,20 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The examples of README.md and docs/engines.md. */
+/** The example of docs/embedding.md. */
 class ManualTest {
-    @Test
-    void firstJoin() {
-        Column orders = Column.of(new long[] {7, 3, 7, 9});
-        Column customers = Column.of(new long[] {3, 5, 7});
-        try (JoinResult rows = Join.on(orders, customers)
-                .kind(JoinKind.LEFT)
-                .order(JoinOrder.LEFT_ROWS)
-                .run()) {
-            assertThat(rows).hasToString("4 rows [(0, 2), (1, 0), (2, 2), (3, -1)]");
-        }
-    }
-
     @Test
     void streaming() {
         Column keys = Column.empty(ColumnType.LONG);

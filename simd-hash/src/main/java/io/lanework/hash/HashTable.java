@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call that fails or is cancelled has added the keys of some of its first rows, and leaves the table usable.
  *
- * <p>Without a {@link Builder#workspace workspace}, only the thread that built the table may use and close it. With one,
+ * <p>Without a {@link Builder#using workspace}, only the thread that built the table may use and close it. With one,
  * any thread may, and several may {@link #find} at once while none changes the table.
  */
 public final class HashTable implements AutoCloseable {
@@ -200,7 +200,7 @@ public final class HashTable implements AutoCloseable {
          * Takes the table's memory, and the threads and cancelling of its calls, from {@code workspace}. The memory
          * counts against the workspace's limit until the table is closed.
          */
-        public Builder workspace(Workspace workspace) {
+        public Builder using(Workspace workspace) {
             this.workspace = Objects.requireNonNull(workspace, "workspace");
             return this;
         }

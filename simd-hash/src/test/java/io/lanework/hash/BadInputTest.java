@@ -39,9 +39,8 @@ class BadInputTest {
                 case PARTITION -> Hashes.sparkPartitioner(5).assign(List.of(column), out, workspace);
                 case PROBE -> BloomFilter.create(9, 0.1, Arena.ofAuto()).probe(column, out, workspace);
                 case GROUP, FIND -> {
-                    try (HashTable table = HashTable.builder(column.type())
-                            .workspace(workspace)
-                            .build()) {
+                    try (HashTable table =
+                            HashTable.builder(column.type()).using(workspace).build()) {
                         int _ = this == GROUP ? table.groupIds(column, out) : table.find(column, out);
                     }
                 }

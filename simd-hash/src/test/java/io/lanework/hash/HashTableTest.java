@@ -109,7 +109,7 @@ class HashTableTest {
             int count = Math.min(length, 6000);
             List<Sample> pool = Sample.key(type, random.nextInt(1, 2 * count + 2), random);
             HashTable.Builder builder = builderFor(pool)
-                    .workspace(random.nextBoolean() ? parallel : Workspace.temporary())
+                    .using(random.nextBoolean() ? parallel : Workspace.temporary())
                     .expectedKeys(random.nextBoolean() ? 0 : random.nextInt(count + 1));
             Oracle oracle = new Oracle();
             try (HashTable table = builder.build()) {
@@ -208,7 +208,7 @@ class HashTableTest {
         Workspace workspace = sandbox.workspace(1).cancelledWhen(() -> checksLeft.decrementAndGet() == 0);
         for (int checks = 1; ; checks++) {
             checksLeft.set(0);
-            try (HashTable table = HashTable.builder(type).workspace(workspace).build()) {
+            try (HashTable table = HashTable.builder(type).using(workspace).build()) {
                 checksLeft.set(checks);
                 try {
                     table.insert(key);
@@ -228,7 +228,7 @@ class HashTableTest {
         List<Column> key = distinctKeys(type, 20_000, random, sandbox);
         for (int limit = 150_000; limit < 700_000; limit += limit / 3) {
             Workspace workspace = sandbox.own(Workspace.builder().memoryLimit(limit));
-            try (HashTable table = HashTable.builder(type).workspace(workspace).build()) {
+            try (HashTable table = HashTable.builder(type).using(workspace).build()) {
                 assertThatThrownBy(() -> table.insert(key)).isInstanceOf(MemoryLimitException.class);
                 assertThat(table.size()).isPositive();
                 checkFirstRows(table, key);
@@ -253,7 +253,7 @@ class HashTableTest {
     void letsSeveralThreadsFindAtOnce(SplittableRandom random, Sandbox sandbox) {
         List<Column> key = distinctKeys(BINARY, 5000, random, sandbox);
         try (HashTable table =
-                HashTable.builder(BINARY).workspace(sandbox.workspace(1)).build()) {
+                HashTable.builder(BINARY).using(sandbox.workspace(1)).build()) {
             table.insert(key.getFirst().slice(0, 3000));
             IntStream.range(0, 8).parallel().forEach(turn -> checkFirstRows(table, key));
         }

@@ -82,7 +82,7 @@ public class HashTableBenchmark extends Timed {
                 : Column.ofLongs(Keys.nativeCopy(MemorySegment.ofArray(longs)));
         nativeIds = Keys.allocate(4L * rows);
         workspace = Workspace.builder().build();
-        table = HashTable.builder(column.type()).workspace(workspace).build();
+        table = HashTable.builder(column.type()).using(workspace).build();
         if (work == Work.FIND) {
             group(contender);
             Arrays.fill(ids, -1);
@@ -104,7 +104,7 @@ public class HashTableBenchmark extends Timed {
             table.close();
             table = HashTable.builder(column.type())
                     .expectedKeys(expectedKeys)
-                    .workspace(workspace)
+                    .using(workspace)
                     .build();
             table.groupIds(column, nativeIds);
         } else if (key == Key.LONG) {

@@ -78,7 +78,7 @@ public class SemiJoinBenchmark extends TimedJoin {
         try (Arena keyMemory = Arena.ofShared();
                 HashTable table = HashTable.builder(ColumnType.LONG)
                         .expectedKeys(distinct)
-                        .workspace(workspace)
+                        .using(workspace)
                         .build()) {
             table.insert(right);
             return sum(Join.on(left, table.keys(0, keyMemory)), SemiJoinBenchmark::readLeftRows);

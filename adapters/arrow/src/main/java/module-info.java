@@ -1,0 +1,10 @@
+/** Joins and sorts of Arrow tables. */
+module io.lanework.arrow {
+    requires transitive io.lanework.joins;
+    requires transitive io.lanework.sort;
+    requires transitive org.apache.arrow.memory.core;
+    requires transitive org.apache.arrow.vector;
+    requires static org.jspecify;
+
+    exports io.lanework.arrow;
+}

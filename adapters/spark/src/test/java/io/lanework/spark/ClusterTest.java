@@ -1,0 +1,34 @@
+package io.lanework.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanework.fixtures.OnEveryPath;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@OnEveryPath
+@Tag("long")
+class ClusterTest {
+    @Test
+    void joinsOnTwoExecutorProcessesWithMemoryOffTheHeap(SplittableRandom random) throws IOException {
+        Files.createDirectories(Path.of(System.getenv("SPARK_HOME"), "jars"));
+        try (SparkSession spark = Sessions.withLanework("local-cluster[2,1,1024]")
+                .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
+                .config("spark.memory.offHeap.enabled", true)
+                .config("spark.memory.offHeap.size", "200m")
+                .config("spark.unsafe.exceptionOnMemoryLeak", true)
+                .config("spark.scheduler.minRegisteredResourcesRatio", 1)
+                .getOrCreate()) {
+            Tables.skewed(spark, "l", 50_000, 3, 0, random);
+            Tables.skewed(spark, "r", 3000, 500, 2000, random);
+            Sessions.assertAgreesWithSpark(
+                    spark, "SELECT /*+ HINT(r) */ * FROM l FULL JOIN r ON l.s = r.s AND l.id > r.id");
+            assertThat(spark.sparkContext().getExecutorIds().size()).isEqualTo(2);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package io.lanework.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanework.fixtures.OnEveryPath;
+import java.io.IOException;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+
+@OnEveryPath
+class SmallMemoryTest {
+    @Test
+    void failsWithTheCauseAndFreesAllWhenTheBuildSideDoesNotFit() throws IOException {
+        try (SparkSession spark = Sessions.withLanework("local[1]")
+                .config("spark.memory.offHeap.enabled", true)
+                .config("spark.memory.offHeap.size", "24m")
+                .config("spark.buffer.pageSize", "1m")
+                .config("spark.sql.shuffle.partitions", 1)
+                .getOrCreate()) {
+            String sql =
+                    "SELECT /*+ SHUFFLE_HASH(b) */ count(*) FROM range(10) a JOIN range(%d) b ON xxhash64(a.id) = xxhash64(b.id)";
+            assertThatThrownBy(() -> spark.sql(sql.formatted(1_000_000)).collectAsList())
+                    .hasMessageFindingMatch("Spark granted this task|Unable to acquire");
+            assertThat(SparkEnv.get().memoryManager().executionMemoryUsed()).isZero();
+            assertThat(spark.sql(sql.formatted(1000)).first().getLong(0)).isEqualTo(10);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package io.lanework.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanework.fixtures.OnEveryPath;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.apache.logging.log4j.core.Appender;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.logging.log4j.core.appender.WriterAppender;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@OnEveryPath
+class SparkJoinTest {
+    private static SparkSession spark;
+
+    @BeforeAll
+    static void start(SplittableRandom random) {
+        spark = Sessions.withLanework("local[2]")
+                .config("spark.unsafe.exceptionOnMemoryLeak", true)
+                .config("spark.sql.codegen.fallback", false)
+                .getOrCreate();
+        Tables.skewed(spark, "l", 15_000, 3, 0, random);
+        Tables.skewed(spark, "r", 3000, 500, 2000, random);
+    }
+
+    @AfterAll
+    static void stop() {
+        spark.stop();
+    }
+
+    @AfterEach
+    void leavesNoMemoryAndNoSetting() {
+        spark.sql("RESET spark.sql.adaptive.enabled");
+        spark.sql("RESET spark.sql.codegen.wholeStage");
+        assertThat(SparkEnv.get().memoryManager().executionMemoryUsed()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "INNER, l",
+        "INNER, r",
+        "LEFT, l",
+        "LEFT, r",
+        "RIGHT, l",
+        "RIGHT, r",
+        "FULL, l",
+        "FULL, r",
+        "SEMI, r",
+        "ANTI, r"
+    })
+    void joinsNullsAndSkewByEachType(String type, String built) {
+        String join = "SELECT /*+ HINT(" + built + ") */ * FROM l " + type + " JOIN r ON ";
+        Sessions.assertAgreesWithSpark(spark, join + "l.s = r.s AND (l.id + r.id) % 3 > 0");
+        spark.conf().set("spark.sql.adaptive.enabled", false);
+        spark.conf().set("spark.sql.codegen.wholeStage", built.equals("r"));
+        Sessions.assertAgreesWithSpark(spark, join + "l.d = r.d");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "l.i = r.n",
+                "l.i <=> r.i AND r.id < 300",
+                "l.s = r.s AND l.id % 2 = r.id % 2",
+                "CAST(l.n % 100 - 50 AS BYTE) = CAST(r.n % 100 - 50 AS BYTE) AND l.d = r.d",
+                "CAST(l.n AS DECIMAL(30, 2)) = CAST(r.n AS DECIMAL(30, 2))",
+                "CAST(l.n AS DECIMAL(9, 2)) = CAST(r.n AS DECIMAL(9, 2))",
+                "CAST(l.n AS DOUBLE) * (l.id % 2 * 2 - 1) = CAST(r.n AS DOUBLE)",
+                "l.n = r.n AND l.id + r.id > (SELECT avg(id) FROM l)"
+            })
+    void joinsOtherKeys(String on) {
+        Sessions.assertAgreesWithSpark(spark, "SELECT /*+ HINT(r) */ l.id, r.id FROM l LEFT JOIN r ON " + on);
+    }
+
+    /** Derived from the joins of TPC-H queries 3, 4, 13 and 21. */
+    @Test
+    void joinsTpch() {
+        Tables.tpch(spark, 0.005);
+        for (boolean adaptive : new boolean[] {true, false}) {
+            spark.conf().set("spark.sql.adaptive.enabled", adaptive);
+            Stream.of("""
+                    SELECT /*+ HINT(c, l) */ l_orderkey, sum(l_price), o_orderdate FROM customer c JOIN orders o ON c_custkey = o_custkey
+                    JOIN lineitem l ON l_orderkey = o_orderkey
+                    WHERE c_mktsegment = 'BUILDING' AND o_orderdate < 9204 AND l_shipdate > 9204 GROUP BY ALL
+                    """, """
+                    SELECT /*+ HINT(l) */ o_orderpriority, count(*) FROM orders SEMI JOIN lineitem l ON l_orderkey = o_orderkey AND l_late GROUP BY ALL
+                    """, """
+                    SELECT /*+ HINT(c) */ c_name, count(o_orderkey) FROM customer c
+                    LEFT JOIN orders ON c_custkey = o_custkey AND o_comment NOT LIKE '%special%requests%' GROUP BY ALL
+                    """, """
+                    SELECT /*+ HINT(b, c) */ a.l_suppkey, count(*) FROM lineitem a
+                    SEMI JOIN lineitem b ON a.l_orderkey = b.l_orderkey AND a.l_suppkey <> b.l_suppkey
+                    ANTI JOIN lineitem c ON a.l_orderkey = c.l_orderkey AND a.l_suppkey <> c.l_suppkey AND c.l_late
+                    WHERE a.l_late GROUP BY ALL
+                    """).forEach(sql -> Sessions.assertAgreesWithSpark(spark, sql));
+        }
+    }
+
+    /** Spark leaves out the window's sort, since the join promises the order that its streamed side has. */
+    @ParameterizedTest
+    @ValueSource(strings = {"INNER", "LEFT", "SEMI", "ANTI"})
+    void keepsTheOrderOfTheStreamedSide(String type) {
+        spark.conf().set("spark.sql.adaptive.enabled", false);
+        Dataset<Row> query = Sessions.assertAgreesWithSpark(spark, """
+                SELECT /*+ HINT(b) */ a.id, rank() OVER (PARTITION BY a.n ORDER BY a.id)
+                FROM (SELECT n, id, rank() OVER (PARTITION BY n ORDER BY id) AS place FROM l) a
+                %s JOIN (SELECT n, id FROM r UNION ALL SELECT 2500, id FROM range(9000)) b ON a.n = b.n AND (a.place + b.id) %% 50 > 0
+                """.formatted(type));
+        assertThat(query.queryExecution().executedPlan().toString()).containsOnlyOnce("Sort [");
+    }
+
+    @Test
+    void joinsThePartsOfASkewedPartition() {
+        SparkSession skewed = spark.newSession();
+        Tables.skewed(skewed, "l", 15_000, 2, 0, new SplittableRandom(1));
+        Tables.skewed(skewed, "r", 1000, 500, 0, new SplittableRandom(2));
+        skewed.conf().set("spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", 1000);
+        skewed.conf().set("spark.sql.adaptive.skewJoin.skewedPartitionFactor", 1);
+        skewed.conf().set("spark.sql.adaptive.advisoryPartitionSizeInBytes", 1000);
+        Dataset<Row> query =
+                Sessions.assertAgreesWithSpark(skewed, "SELECT /*+ HINT(r) */ l.id, r.id FROM l LEFT JOIN r USING (n)");
+        assertThat(Sessions.joins(query)).map(SparkPlan::nodeName).containsExactly("LaneworkHashJoin(skew=true)");
+    }
+
+    @Test
+    void reportsMetrics() {
+        Dataset<Row> query = spark.sql("SELECT /*+ SHUFFLE_HASH(r) */ * FROM l FULL JOIN r USING (n)");
+        int rows = query.collectAsList().size();
+        SparkPlan join = Sessions.joins(query).getFirst();
+        assertThat(join.longMetric("numOutputRows").value()).isEqualTo(rows);
+        assertThat(join.longMetric("numBuildRows").value()).isEqualTo(3000);
+        assertThat(join.longMetric("buildDataSize").value()).isGreaterThan(3000 * 48);
+    }
+
+    @Test
+    void leavesOtherJoinsToSparkAndSaysWhy() {
+        StringWriter log = new StringWriter();
+        Appender appender =
+                WriterAppender.newBuilder().setName("test").setTarget(log).build();
+        appender.start();
+        LoggerContext.getContext(false).getLogger("io.lanework.spark").addAppender(appender);
+        for (String sql : List.of(
+                "SELECT l.id FROM l JOIN r USING (n)",
+                "SELECT /*+ SHUFFLE_HASH(r) */ l.id FROM l JOIN r ON l.list = r.list",
+                "SELECT id FROM l WHERE id = 1 OR EXISTS (SELECT /*+ SHUFFLE_HASH(r) */ 1 FROM r WHERE l.n = r.n)")) {
+            Dataset<Row> query = spark.sql(sql);
+            query.collectAsList();
+            assertThat(Sessions.joins(query))
+                    .map(SparkPlan::nodeName)
+                    .isNotEmpty()
+                    .noneMatch(name -> name.contains("Lanework"));
+        }
+        assertThat(log.toString()).contains("SortMergeJoin on [n", "SHUFFLE_HASH hint", "has type array<bigint>");
+    }
+
+    @Test
+    void freesItsMemoryWhenATaskStopsEarlyOrFails() {
+        String join = "SELECT /*+ SHUFFLE_HASH(r) */ l.id FROM l JOIN r ON l.n = r.n";
+        assertThat(spark.sql(join + " LIMIT 1").collectAsList()).hasSize(1);
+        assertThatThrownBy(() -> spark.sql(join + " AND 1 / (l.n - r.n) > 0").collectAsList())
+                .hasMessageContaining("DIVIDE_BY_ZERO");
+        await(() -> SparkEnv.get().memoryManager().executionMemoryUsed() == 0);
+    }
+
+    @Test
+    void freesItsMemoryWhenATaskIsKilled() {
+        Dataset<Row> endless = spark.sql("""
+                SELECT /*+ SHUFFLE_HASH(b) */ count(*) FROM range(300000) a JOIN range(300000) b
+                ON a.id DIV 1000000 = b.id DIV 1000000 AND a.id + b.id < 0
+                """);
+        CompletableFuture<?> query = CompletableFuture.runAsync(endless::collectAsList);
+        await(() -> Thread.getAllStackTraces().values().stream()
+                .flatMap(Stream::of)
+                .anyMatch(frame -> frame.getClassName().endsWith(".JoinProbe")));
+        assertThat(SparkEnv.get().memoryManager().executionMemoryUsed()).isGreaterThan(300_000 * 16);
+        spark.sparkContext().cancelAllJobs();
+        assertThatThrownBy(query::join).hasMessageContaining("cancelled");
+        await(() -> SparkEnv.get().memoryManager().executionMemoryUsed() == 0);
+    }
+
+    private static void await(BooleanSupplier condition) {
+        for (int turn = 0; !condition.getAsBoolean(); turn++) {
+            assertThat(turn).as("turns of waiting").isLessThan(3000);
+            LockSupport.parkNanos(20_000_000);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+import module java.base;
+import io.lanework.arrow.*;
+import io.lanework.hash.*;
+import io.lanework.joins.*;
+import io.lanework.kernels.*;
+import io.lanework.radix.*;
+import io.lanework.sort.*;
+import static io.lanework.bench.shell.Generators.*;
+import static io.lanework.bench.shell.Loading.*;
+import static io.lanework.bench.shell.Printing.*;
+import static io.lanework.bench.shell.Shell.*;
