@@ -23,7 +23,8 @@ import scala.jdk.javaapi.CollectionConverters;
  * planner has already cast both sides to one type, normalized floats, and split each null-safe key in two.
  */
 final class KeyBatch {
-    static final int ROWS = 4096;
+    /** The build rows that so many match stay in the cache and the TLB until they are read. */
+    static final int ROWS = 1024;
 
     /** A batch of wide rows ends early. */
     private static final int BYTES = 4 << 20;

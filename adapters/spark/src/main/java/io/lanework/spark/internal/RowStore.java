@@ -104,13 +104,17 @@ final class RowStore implements AutoCloseable {
         return new Reader(capacity);
     }
 
-    /** Finds a batch of rows in two tight loops, so that their cache misses overlap. */
+    /** Finds a batch of rows in tight loops, so that their cache misses overlap. */
     final class Reader {
         private final UnsafeRow row = new UnsafeRow(fields.size());
         private final UnsafeRow nulls =
                 convert(new GenericInternalRow(fields.size())).copy();
         private final long[] found;
         private final int[] lengths;
+
+        /** Keeps the compiler from dropping loads that only fill the cache. */
+        @SuppressWarnings("unused")
+        private long touched;
 
         private Reader(int capacity) {
             found = new long[capacity];
@@ -125,10 +129,19 @@ final class RowStore implements AutoCloseable {
             }
             for (int i = 0; i < count; i++) {
                 if (found[i] >= 0) {
-                    MemoryBlock page = pages.get((int) (found[i] >> 32));
-                    lengths[i] = (int) Platform.getLong(page.getBaseObject(), page.getBaseOffset() + (int) found[i]);
+                    lengths[i] = (int) word(found[i]);
                 }
             }
+            for (int i = 0; i < count; i++) {
+                if (found[i] >= 0) {
+                    touched += word(found[i] + lengths[i]); // the row's last, often in the next cache line
+                }
+            }
+        }
+
+        private long word(long address) {
+            MemoryBlock page = pages.get((int) (address >> 32));
+            return Platform.getLong(page.getBaseObject(), page.getBaseOffset() + (int) address);
         }
 
         /** The row is valid until the next call. */
