@@ -1,6 +1,7 @@
 package io.lanework.sort.internal;
 
 import static io.lanework.sort.SortOrder.ASCENDING;
+import static io.lanework.sort.internal.JoinPartsTest.stableOrder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanework.fixtures.Distribution;
@@ -17,9 +18,7 @@ import io.lanework.sort.OrderBy;
 import io.lanework.sort.Sorts;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,14 +39,6 @@ class CompiledKernelsTest {
         return payloadWidth == 0
                 ? bare
                 : payloadWidth == 4 ? bare.withIntPayloads(payloads) : bare.withLongPayloads(payloads);
-    }
-
-    private static long[] stableOrder(long[] keys) {
-        return IntStream.range(0, keys.length)
-                .boxed()
-                .sorted(Comparator.comparingLong(row -> keys[row]))
-                .mapToLong(row -> row)
-                .toArray();
     }
 
     @ParameterizedTest

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The classes that the sort-merge joins are made of. */
 @OnEveryPath
 class JoinPartsTest {
-    private static long[] stableOrder(long[] keys) {
+    static long[] stableOrder(long[] keys) {
         return IntStream.range(0, keys.length)
                 .boxed()
                 .sorted(Comparator.comparingLong(row -> keys[row]))

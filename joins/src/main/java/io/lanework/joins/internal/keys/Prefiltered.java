@@ -6,7 +6,7 @@ import io.lanework.radix.internal.Batch;
 import io.lanework.radix.internal.Source;
 
 /** Probe words, less most of those that a Bloom filter of the build words rules out. */
-public record Prefiltered(Source words, WordFilter filter) implements Source {
+public record Prefiltered(Source words, WordFilter filter) implements DerivedWords {
     private static final int BATCHES_TRIED = 16;
 
     /** The share of the rows that pass, in a few batches from all over. */
@@ -20,16 +20,6 @@ public record Prefiltered(Source words, WordFilter filter) implements Source {
             passed += reader.keys(first, Segments.batch(first, rows())).size;
         }
         return (double) passed / tried;
-    }
-
-    @Override
-    public int rows() {
-        return words.rows();
-    }
-
-    @Override
-    public int keyWidth() {
-        return words.keyWidth();
     }
 
     @Override

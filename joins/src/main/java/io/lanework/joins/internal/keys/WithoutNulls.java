@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Leaves out the rows that a null keeps from matching. */
-record WithoutNulls(Source words, List<Bits> validities) implements Source {
+record WithoutNulls(Source words, List<Bits> validities) implements DerivedWords {
     static Source of(Source words, JoinSide side, List<Key> keys) {
         List<Bits> validities = new ArrayList<>();
         for (Key key : keys) {
@@ -20,16 +20,6 @@ record WithoutNulls(Source words, List<Bits> validities) implements Source {
             }
         }
         return validities.isEmpty() ? words : new WithoutNulls(words, validities);
-    }
-
-    @Override
-    public int rows() {
-        return words.rows();
-    }
-
-    @Override
-    public int keyWidth() {
-        return words.keyWidth();
     }
 
     @Override

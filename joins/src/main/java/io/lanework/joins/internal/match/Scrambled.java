@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.match;
 
 import io.lanework.hash.internal.Mixer;
+import io.lanework.joins.internal.keys.DerivedWords;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.simd.Twins;
 import io.lanework.kernels.internal.work.Operation;
@@ -8,18 +9,8 @@ import io.lanework.radix.internal.Batch;
 import io.lanework.radix.internal.Source;
 
 /** The tuples of a source with their words scrambled, so that any bits of them make even partitions. Each depth has its own seed. */
-public record Scrambled(Source words, int depth) implements Source {
+public record Scrambled(Source words, int depth) implements DerivedWords {
     public static final long SEED = 0x3C6EF372FE94F82BL;
-
-    @Override
-    public int rows() {
-        return words.rows();
-    }
-
-    @Override
-    public int keyWidth() {
-        return words.keyWidth();
-    }
 
     @Override
     public Reader open(Operation operation) {
