@@ -7,7 +7,6 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import oshi.SystemInfo;
 import oshi.hardware.CentralProcessor;
 import oshi.hardware.HardwareAbstractionLayer;
@@ -19,23 +18,13 @@ final class Machine {
 
     static Map<String, String> facts(String command, Results results) {
         HardwareAbstractionLayer hardware = new SystemInfo().getHardware();
-        CentralProcessor cpu = hardware.getProcessor();
-        CentralProcessor.ProcessorIdentifier model = cpu.getProcessorIdentifier();
+        CentralProcessor.ProcessorIdentifier model = hardware.getProcessor().getProcessorIdentifier();
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put(
                 "CPU",
                 model.getName() + " (family " + model.getFamily() + ", model " + model.getModel() + "), "
                         + Runtime.getRuntime().availableProcessors() + " threads; " + Simd.describe());
-        facts.put(
-                "Memory",
-                FormatUtil.formatBytes(hardware.getMemory().getTotal())
-                        + cpu.getProcessorCaches().stream()
-                                .filter(cache -> cache.getLevel() > 1)
-                                .map(cache ->
-                                        ", L" + cache.getLevel() + " " + FormatUtil.formatBytes(cache.getCacheSize()))
-                                .distinct()
-                                .sorted()
-                                .collect(Collectors.joining()));
+        facts.put("Memory", FormatUtil.formatBytes(hardware.getMemory().getTotal()));
         facts.put(
                 "JDK",
                 System.getProperty("java.vendor") + " " + Runtime.version() + " on " + System.getProperty("os.name")
