@@ -41,6 +41,8 @@
     <arrow.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</arrow.flags>
     <vectors>--add-modules jdk.incubator.vector</vectors>
     <vectors.required>${vectors} -Dlanework.simd=required</vectors.required>
+    <!-- Any flag that the JVM needs before it uses 512-bit vectors. -->
+    <vectors.widest></vectors.widest>
   </properties>
 
   <!-- This is the BOM too, so it manages nothing but Lanework's jars. -->
@@ -277,7 +279,7 @@
                 <id>default-test</id>
                 <configuration>
                   <reportNameSuffix>512</reportNameSuffix>
-                  <argLine>${vectors.required} -Dlanework.test.bits=512 --enable-native-access=ALL-UNNAMED</argLine>
+                  <argLine>${vectors.required} ${vectors.widest} -Dlanework.test.bits=512 --enable-native-access=ALL-UNNAMED</argLine>
                 </configuration>
               </execution>
               <execution>

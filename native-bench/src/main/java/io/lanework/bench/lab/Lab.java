@@ -110,7 +110,8 @@ public final class Lab {
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
         if (!Objects.requireNonNull(trial.width()).isAvailable()) {
             return Optional.of("this JVM has no " + trial.width()
-                    + "-bit vectors; use a CPU that has, with --add-modules jdk.incubator.vector");
+                    + "-bit vectors; use a CPU that has, with --add-modules jdk.incubator.vector"
+                    + " and, for 512 bits on Skylake, -XX:UseAVX=3");
         }
         if (trial.benchmark().contains("vqsort") && !Highway.isPresent()) {
             return Optional.of(Highway.REMEDY);

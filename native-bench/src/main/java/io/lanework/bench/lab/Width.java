@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /** A path that the kernels can take, and the JVM flags that select it. */
 public enum Width {
-    BITS_512(512, "-Dlanework.vectorBits=512"),
+    BITS_512(512, "-Dlanework.vectorBits=512 -XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=3"),
     /** On x86, without the instructions of AVX-512. */
     BITS_256(256, "-Dlanework.vectorBits=256 -XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=2"),
     BITS_128(128, "-Dlanework.vectorBits=128"),
