@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 /**
  * One hash function for byte strings. Scalar kernels take a row at a time, and spend most of a short row's time on
  * branches that its length decides. Vector kernels take a row to a lane, and mask off the lanes whose rows have ended.
+ * Loops over one row end on {@code !=}, which keeps C2 from preparing them for a long run.
  */
 public interface BytesKernel {
     /** Replaces the hash at {@code at + i}, for each row {@code i} of a part of the current run, by the row's hash seeded by it. */

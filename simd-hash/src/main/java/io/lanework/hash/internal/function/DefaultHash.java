@@ -50,9 +50,8 @@ final class DefaultHash implements BytesKernel {
                 do {
                     front = fold(data.get(LONG, next) ^ secret, data.get(LONG, next + 8) ^ front);
                     back = fold(data.get(LONG, next + 16) ^ secret, data.get(LONG, next + 24) ^ back);
-                    next += 32;
-                } while (next < last);
-                next = last;
+                    next = Math.min(next + 32, last);
+                } while (next != last);
                 rest = 32;
             }
             // The halves of the last step overlap too, so that no length up to 32 takes a branch.

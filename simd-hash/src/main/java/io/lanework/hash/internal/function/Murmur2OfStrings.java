@@ -30,7 +30,7 @@ class Murmur2OfStrings implements BytesKernel {
             int length = (int) (offsets[i + 1] - offsets[i]);
             int hash = hashes.get(INT, (at + i) * Integer.BYTES) ^ length;
             long next = start;
-            for (long last = start + length - Long.BYTES; next <= last; next += Long.BYTES) {
+            for (long end = start + (length & -Long.BYTES); next != end; next += Long.BYTES) {
                 hash = Murmur2.addLong(hash, data.get(LONG, next));
             }
             if ((length & 4) != 0) {

@@ -32,7 +32,7 @@ class Xxh64OfStrings implements BytesKernel {
             long start = base + offsets[i];
             int length = (int) (offsets[i + 1] - offsets[i]);
             long hash = hashes.get(LONG, (at + i) * Long.BYTES) + Xxh64.PRIME_5 + length;
-            for (int next = length & -STRIPE; next <= length - 8; next += 8) {
+            for (int next = length & -STRIPE; next != (length & -8); next += 8) {
                 hash = Xxh64.addLong(hash, data.get(LONG, start + next));
             }
             long tail = ByteRows.tail(data, start + length, length & 7);
@@ -55,8 +55,8 @@ class Xxh64OfStrings implements BytesKernel {
         long base = rows.base();
         for (int i = from; i < to; i++) {
             long next = base + offsets[i];
-            long last = base + offsets[i + 1] - STRIPE;
-            if (next <= last) {
+            long end = next + (offsets[i + 1] - offsets[i] & -STRIPE);
+            if (next != end) {
                 long c = hashes.get(LONG, (at + i) * Long.BYTES);
                 long a = c + Xxh64.PRIME_1 + Xxh64.PRIME_2;
                 long b = c + Xxh64.PRIME_2;
@@ -67,7 +67,7 @@ class Xxh64OfStrings implements BytesKernel {
                     c = Xxh64.round(c, data.get(LONG, next + 16));
                     d = Xxh64.round(d, data.get(LONG, next + 24));
                     next += STRIPE;
-                } while (next <= last);
+                } while (next != end);
                 hashes.set(LONG, (at + i) * Long.BYTES, Xxh64.join(a, b, c, d) - Xxh64.PRIME_5);
             }
         }
