@@ -91,7 +91,7 @@ class PrefixSumsTest {
     @Test
     @Tag("long")
     void sumsMoreValuesThanAnIntCounts(Sandbox sandbox) {
-        assumeTrue(VectorPath.BITS == 512 || VectorPath.BITS == 0, "offsets are alike at every width");
+        assumeTrue(VectorPath.BITS == 256 || VectorPath.BITS == 0, "offsets are alike at every width");
         long count = (1L << 31) + 1001;
         int value = 0x01010101;
         try (Arena arena = Arena.ofShared()) {

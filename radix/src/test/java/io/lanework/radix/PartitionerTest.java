@@ -134,7 +134,7 @@ class PartitionerTest {
     @Test
     @Tag("long")
     void movesMoreThanFourGibibytes(SplittableRandom random, Sandbox sandbox) {
-        assumeTrue(VectorPath.BITS == 512 || VectorPath.BITS == 0, "offsets are alike at every width");
+        assumeTrue(VectorPath.BITS == 256 || VectorPath.BITS == 0, "offsets are alike at every width");
         int count = (1 << 29) + random.nextInt(1 << 20);
         long odd = random.nextLong() | 1;
         try (Arena arena = Arena.ofShared()) {
