@@ -38,6 +38,8 @@
     <errorprone.paths/>
     <errorprone>-Xplugin:ErrorProne -Xep:OperatorPrecedence:OFF -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>
     <test.groups>!long</test.groups>
+    <!-- Test JVMs spend much of their time compiling, which this collector's simple barriers shorten. -->
+    <test.flags>-XX:+UseSerialGC</test.flags>
     <arrow.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</arrow.flags>
     <vectors>--add-modules jdk.incubator.vector</vectors>
     <vectors.required>${vectors} -Dlanework.simd=required</vectors.required>
@@ -279,7 +281,7 @@
                 <id>default-test</id>
                 <configuration>
                   <reportNameSuffix>512</reportNameSuffix>
-                  <argLine>${vectors.required} ${vectors.widest} -Dlanework.test.bits=512 --enable-native-access=ALL-UNNAMED</argLine>
+                  <argLine>${test.flags} ${vectors.required} ${vectors.widest} -Dlanework.test.bits=512 --enable-native-access=ALL-UNNAMED</argLine>
                 </configuration>
               </execution>
               <execution>
@@ -289,7 +291,7 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>avx2</reportNameSuffix>
-                  <argLine>${vectors.required} -Dlanework.test.bits=256 -XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=2</argLine>
+                  <argLine>${test.flags} ${vectors.required} -Dlanework.test.bits=256 -XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=2</argLine>
                 </configuration>
               </execution>
               <execution>
@@ -299,7 +301,7 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>128</reportNameSuffix>
-                  <argLine>${vectors.required} -Dlanework.test.bits=128 -Dlanework.vectorBits=128</argLine>
+                  <argLine>${test.flags} ${vectors.required} -Dlanework.test.bits=128 -Dlanework.vectorBits=128</argLine>
                 </configuration>
               </execution>
               <execution>
@@ -309,7 +311,7 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>no-module</reportNameSuffix>
-                  <argLine>-Dlanework.test.bits=0 --illegal-native-access=deny</argLine>
+                  <argLine>${test.flags} -Dlanework.test.bits=0 --illegal-native-access=deny</argLine>
                 </configuration>
               </execution>
             </executions>

@@ -160,7 +160,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${vectors} ${arrow.flags} -Djmh.ignoreLock=true</argLine>
+          <argLine>${test.flags} ${vectors} ${arrow.flags} -Djmh.ignoreLock=true</argLine>
           <reuseForks>false</reuseForks>
         </configuration>
       </plugin>

@@ -52,7 +52,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${vectors} ${arrow.flags}</argLine>
+          <argLine>${test.flags} ${vectors} ${arrow.flags}</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -83,7 +83,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Spark loads so much code that C2 would keep a core busy throughout. -->
-          <argLine>-Xmx2g -XX:TieredStopAtLevel=1 ${spark.flags}</argLine>
+          <argLine>${test.flags} -Xmx2g -XX:TieredStopAtLevel=1 ${spark.flags}</argLine>
           <environmentVariables>
             <JAVA_HOME>${java.home}</JAVA_HOME>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>

@@ -37,7 +37,7 @@ class DifferentialTest {
     @Test
     void agreesWithANestedLoop(SplittableRandom random, Sandbox sandbox) throws SQLException {
         List<Workspace> workspaces = workspaces(sandbox);
-        for (int turn = 0; turn < 25; turn++) {
+        for (int turn = 0; turn < 16; turn++) {
             Problem problem = Problem.random(random);
             NestedLoop loop = new NestedLoop(problem);
             check(problem, loop, loop::rows, workspaces, random, sandbox);

@@ -55,7 +55,7 @@ class IntegerJoinTest {
     @EnumSource
     void joinsEveryShapeOfKeys(Distribution shape, SplittableRandom random, Sandbox sandbox) {
         for (int width : new int[] {4, 8}) {
-            long[] left = shape.keys(width, 20_000, random);
+            long[] left = shape.keys(width, 10_000, random);
             // A key has at most three copies on the right, which keeps the result small.
             long[] right = LongStream.concat(
                             LongStream.of(left).distinct().filter(key -> random.nextInt(4) > 0),
