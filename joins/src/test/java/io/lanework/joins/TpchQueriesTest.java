@@ -45,7 +45,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnumSource(JoinAlgorithm.class)
 @DisabledIfSystemProperty(
         named = "lanework.test.bits",
-        matches = "128|256",
+        matches = "128",
         disabledReason = "the generator takes seconds to start")
 class TpchQueriesTest {
     private static final List<Customer> CUSTOMERS = generate(TpchTable.CUSTOMER);
