@@ -2,7 +2,6 @@ package io.lanework.joins;
 
 import io.lanework.joins.internal.Counting;
 import io.lanework.joins.internal.Execution;
-import io.lanework.joins.internal.cold.ArrayJoin;
 import io.lanework.joins.internal.flow.Shape;
 import io.lanework.joins.internal.flow.Tally;
 import io.lanework.joins.internal.sink.Collected;
@@ -116,10 +115,7 @@ public final class Join {
 
     /** {@return the plan and its reasons, as text whose form may change} This reads the keys, but joins nothing. */
     public String explain() {
-        String plan = Execution.explain(spec, workspace);
-        return ArrayJoin.isNext(spec, workspace)
-                ? plan + "\n  cold       a plain hash join on arrays stands in while this JVM has joined few rows"
-                : plan;
+        return Execution.explain(spec, workspace);
     }
 
     /**
@@ -133,8 +129,7 @@ public final class Join {
 
     /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */
     public long count() {
-        ArrayJoin plain = ArrayJoin.attempt(spec, workspace, new Tally());
-        return plain != null ? plain.count() : Counting.count(spec, workspace);
+        return Counting.count(spec, workspace);
     }
 
     /**
@@ -146,8 +141,7 @@ public final class Join {
      */
     public JoinResult run() {
         Tally tally = new Tally();
-        ArrayJoin plain = ArrayJoin.attempt(spec, workspace, tally);
-        Collected rows = plain != null ? plain.collect() : Execution.collect(spec, workspace, tally);
+        Collected rows = Execution.collect(spec, workspace, tally);
         return new JoinResult(rows, Shape.of(spec.kind()), new JoinStatistics(tally));
     }
 
@@ -160,12 +154,7 @@ public final class Join {
     public JoinStatistics forEachBatch(Consumer<? super JoinBatch> consumer) {
         Objects.requireNonNull(consumer, "consumer");
         Tally tally = new Tally();
-        ArrayJoin plain = ArrayJoin.attempt(spec, workspace, tally);
-        if (plain != null) {
-            plain.stream(consumer);
-        } else {
-            Execution.stream(spec, workspace, consumer, tally);
-        }
+        Execution.stream(spec, workspace, consumer, tally);
         return new JoinStatistics(tally);
     }
 
