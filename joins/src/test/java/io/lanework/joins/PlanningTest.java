@@ -12,6 +12,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the planner chooses, as {@code explain()} and the statistics show it. */
 @OnEveryPath
@@ -118,6 +120,23 @@ class PlanningTest {
         assertThat(Join.on(dense, dense).using(workspace).explain()).contains("ARRAY");
         assertThat(Join.on(build, withDistinct(9, random)).using(workspace).explain())
                 .contains("NO_PARTITION_HASH", "about 9 distinct");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"M_WAY", "M_PASS", "MPSM"})
+    void aForcedMergeJoinNeitherMovesNorSortsSortedSides(
+            JoinAlgorithm algorithm, SplittableRandom random, Sandbox sandbox) {
+        long[] keys = random.longs(ROWS).sorted().toArray();
+        Join join =
+                Join.on(Column.of(keys), Column.of(keys)).algorithm(algorithm).using(sandbox.shrunkWorkspace(2));
+        JoinStatistics sorted = join.forEachBatch(batch -> {});
+        assertThat(sorted.rows()).isEqualTo(ROWS);
+        assertThat(sorted.time(JoinPhase.SORT)).isZero();
+
+        keys[ROWS - 1] = keys[0]; // only the last row gives the disorder away
+        JoinStatistics nearly = join.forEachBatch(batch -> {});
+        assertThat(nearly.rows()).isEqualTo(ROWS + 2);
+        assertThat(nearly.time(JoinPhase.SORT)).isPositive();
     }
 
     @Test

@@ -65,6 +65,8 @@ public final class Explanation {
                         merge.scatter());
                 if (plan.inputs.buildAscends() || plan.inputs.probeAscends()) {
                     line("sorted", "%s, as declared: checked, and then neither moved nor sorted", plan.spec.sorted());
+                } else if (merge.ascending()) {
+                    line("sorted", "a side that proves to ascend is neither moved nor sorted");
                 }
             }
         }

@@ -68,7 +68,8 @@ final class Planner {
             case AUTO -> fastest(inProbeOrder, predicates);
             case NO_PARTITION_HASH -> new Choice(whole(), "as asked");
             case RADIX_HASH -> new Choice(partitioned(), "as asked");
-            case M_WAY, M_PASS, MPSM -> new Choice(new Strategy.Merge(fixed, tuning.scatter, false), "as asked");
+            case M_WAY, M_PASS, MPSM ->
+                new Choice(new Strategy.Merge(fixed, tuning.scatter, mayAscend(predicates)), "as asked");
         };
         return operation.memoryLimit() == Long.MAX_VALUE
                 ? fastest
@@ -91,7 +92,7 @@ final class Planner {
     private Choice fastest(boolean inProbeOrder, Predicates predicates) {
         boolean mayMerge = tuning.table == TableScheme.AUTO;
         if (mayMerge && inputs.ordered()) {
-            return merge(false, "it yields key order by itself");
+            return merge(mayAscend(predicates), "it yields key order by itself");
         }
         if (inProbeOrder) {
             return new Choice(whole(), "it yields left-row order by itself");
@@ -100,10 +101,8 @@ final class Planner {
         if (tableBytes() <= 2 * caches.level2()) {
             return new Choice(whole(), "the table is small beside the caches");
         }
-        boolean mayAscend =
-                predicates.word().isPacked() && !predicates.word().keys().isEmpty();
         if (mayMerge
-                && mayAscend
+                && mayAscend(predicates)
                 && table().isHashed()
                 && ((inputs.buildAscends() && inputs.probeAscends()) || traits.bothAscend())) {
             return merge(true, "both sides seem sorted");
@@ -125,6 +124,11 @@ final class Planner {
             return new Choice(whole(), "most probe rows have hot keys, which stay in the cache");
         }
         return new Choice(partitioned(), "one table would be far larger than the caches");
+    }
+
+    /** Hashes have no order. */
+    private static boolean mayAscend(Predicates predicates) {
+        return predicates.word().isPacked() && !predicates.word().keys().isEmpty();
     }
 
     /** Only the radix join makes do with less than its worst case, so any other must have room for that. */

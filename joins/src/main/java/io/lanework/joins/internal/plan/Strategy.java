@@ -103,7 +103,7 @@ sealed interface Strategy {
     /**
      * One of the sort-merge joins.
      *
-     * @param ascending whether a sample found both sides in order
+     * @param ascending whether each side is checked for order first, which takes one batch if it has none
      */
     record Merge(JoinAlgorithm algorithm, Scatter scatter, boolean ascending) implements Strategy {
         /** A sorted word, its row id and a spare word; and for a build row, a start and a shortcut. */
