@@ -37,6 +37,7 @@
     <tpch.version>1.4</tpch.version>
     <errorprone.paths/>
     <errorprone>-Xplugin:ErrorProne -Xep:OperatorPrecedence:OFF -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>
+    <test.skipOtherWidths>true</test.skipOtherWidths>
     <test.groups>!long</test.groups>
     <!-- Test JVMs spend much of their time compiling, which this collector's simple barriers shorten. -->
     <test.flags>-XX:+UseSerialGC</test.flags>
@@ -272,6 +273,20 @@
                   <sourceRoot>${project.build.directory}/generated-sources/templates</sourceRoot>
                 </configuration>
               </execution>
+              <execution>
+                <id>link-lambdas</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>io.lanework.codegen.LambdaLinker</mainClass>
+                  <includePluginDependencies>true</includePluginDependencies>
+                  <arguments>
+                    <argument>${project.build.outputDirectory}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
           <plugin>
@@ -280,8 +295,18 @@
               <execution>
                 <id>default-test</id>
                 <configuration>
-                  <reportNameSuffix>512</reportNameSuffix>
-                  <argLine>${test.flags} ${vectors.required} ${vectors.widest} -Dlanework.test.bits=512 --enable-native-access=ALL-UNNAMED</argLine>
+                  <reportNameSuffix>widest</reportNameSuffix>
+                  <argLine>${test.flags} ${vectors.required} ${vectors.widest} -Dlanework.test.bits=widest --enable-native-access=ALL-UNNAMED</argLine>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-mode</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>auto</reportNameSuffix>
+                  <argLine>${test.flags} ${vectors} ${vectors.widest} -Dlanework.test.bits=auto --enable-native-access=ALL-UNNAMED</argLine>
                 </configuration>
               </execution>
               <execution>
@@ -290,6 +315,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <skip>${test.skipOtherWidths}</skip>
                   <reportNameSuffix>avx2</reportNameSuffix>
                   <argLine>${test.flags} ${vectors.required} -Dlanework.test.bits=256 -XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=2</argLine>
                 </configuration>
@@ -300,6 +326,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <skip>${test.skipOtherWidths}</skip>
                   <reportNameSuffix>128</reportNameSuffix>
                   <argLine>${test.flags} ${vectors.required} -Dlanework.test.bits=128 -Dlanework.vectorBits=128</argLine>
                 </configuration>
@@ -318,6 +345,19 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- The narrower vectors are tested only where they are named. -->
+    <profile>
+      <id>other-widths</id>
+      <activation>
+        <property>
+          <name>lanework.test.only</name>
+        </property>
+      </activation>
+      <properties>
+        <test.skipOtherWidths>false</test.skipOtherWidths>
+      </properties>
     </profile>
 
     <!-- A module that lists an API is published. -->

@@ -1,6 +1,7 @@
 /** SIMD dispatch, columns, workspaces, prefix sums and selections. */
 module io.lanework.kernels {
     requires static jdk.incubator.vector;
+    requires static jdk.management;
     requires static org.jspecify;
 
     exports io.lanework.kernels;

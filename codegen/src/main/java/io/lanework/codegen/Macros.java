@@ -19,10 +19,12 @@ import java.util.regex.Pattern;
  *   <li>{@code $exact(IntVector, species, vector)} pins the class of a vector that was loaded, broadcast or converted.
  *       Otherwise C2 takes it from type profiles, and boxes the vector where they are missing or show two widths. {@code
  *       $load}, {@code $store} and {@code $broadcast(value)} do this themselves.
+ *   <li>{@code $carried(vector)} does the same for a vector of the variant's type that a loop carries to its next turn. C2
+ *       must know that one's class at once, even where it has put off inlining the operation that gives it.
  *   <li>{@code $define(name, a, b, expression);}, defines {@code $name(a, b)}. For statements, the last argument is
  *       {@code () -> { ... }}. An initializer block that holds only definitions vanishes.
  *   <li>{@code $toInts(vector)} keeps the low 32 bits of each lane.
- *   <li>{@code $drillData(segment)} gives the first 4 KiB of a segment in the variant's storage.
+ *   <li>{@code $drillData(data)} gives the random values of a {@code DrillData} in the variant's storage.
  *   <li>{@code $sortNetwork(4);} sorts the vectors {@code v0} to {@code v3} as one sequence. {@code $bitonicNetwork}
  *       does so for a bitonic sequence, and {@code $blockNetworks(2, 8);} sorts each 8 lanes of two vectors apart.
  *       Their shuffles become constants at the end of the class.
@@ -35,6 +37,7 @@ final class Macros {
     private static final List<String> IMPORTS = List.of(
             "io.lanework.kernels.internal.Segments",
             "io.lanework.kernels.internal.simd.Species",
+            "io.lanework.kernels.internal.simd.VectorKernel",
             "java.lang.foreign.MemorySegment",
             "jdk.incubator.vector.DoubleVector",
             "jdk.incubator.vector.FloatVector",
@@ -66,7 +69,8 @@ final class Macros {
     String expandFile(String source) {
         StringBuilder file = new StringBuilder();
         // An expansion that ends in its own semicolon leaves the template's behind as an empty statement.
-        file.append(expand(source).replaceAll("(?m)^ *;\n", "").replaceAll("(?m)^ *static \\{(\\s|//.*)*}\n", ""));
+        String expanded = expand(source).replaceAll("(?m)^ *;\n", "").replaceAll("(?m)^ *static \\{(\\s|//.*)*}\n", "");
+        file.append(IdleCalls.addTo(expanded));
         for (String constant : constants) {
             file.insert(file.lastIndexOf("}"), "\n    private static final " + constant + ";\n");
         }
@@ -143,6 +147,7 @@ final class Macros {
             }
             case "standAlone" -> code.append(BALLAST);
             case "exact" -> code.append(exact(arguments.get(0), arguments.get(1), arguments.get(2)));
+            case "carried" -> code.append(variant.substitute(exact("$Vector$", "$SPECIES$", arguments.getFirst())));
             case "broadcast" -> {
                 String broadcast = exact("$Vector$", "$SPECIES$", "$Vector$.broadcast($SPECIES$, %s)");
                 code.append(variant.substitute(broadcast).formatted(arguments.getFirst()));
@@ -151,9 +156,8 @@ final class Macros {
                 code.append(
                         variant.satisfy("type=int") ? arguments.getFirst() : halfInts(arguments.getFirst() + TO_INTS));
             case "drillData" -> {
-                String copy = ".asSlice(0, 4096).toArray(java.lang.foreign.ValueLayout.JAVA_";
-                String conversion = variant.byStorage("", copy + "$TYPE$)", copy + "$FLOAT$)");
-                code.append(arguments.getFirst()).append(variant.substitute(conversion));
+                String member = variant.byStorage(".random", ".random$Type$s()", ".random$Float$s()");
+                code.append(arguments.getFirst()).append(variant.substitute(member));
             }
             case "sortNetwork" -> network(arguments, code).sort();
             case "blockNetworks" -> network(arguments, code).sortBlocks(Integer.parseInt(arguments.getLast()));
@@ -211,12 +215,17 @@ final class Macros {
                 element.byStorage(
                         "$Vector$.fromMemorySegment($VEILED$, %s, %s * $bytes$L, Segments.ORDER)",
                         "$Vector$.fromArray($VEILED$, %s, (int) %s)",
-                        "$Float$Vector.fromArray(Species.$FLOAT$S, %s, (int) %s).reinterpretAs$Type$s()");
+                        floats("$Float$Vector.fromArray(Species.$FLOAT$S, %s, (int) %s)") + ".reinterpretAs$Type$s()");
             default ->
                 element.byStorage(
                         "%3$s.intoMemorySegment(%1$s, %2$s * $bytes$L, Segments.ORDER)",
-                        "%3$s.intoArray(%1$s, (int) %2$s)", "%3$s.reinterpretAs$Float$s().intoArray(%1$s, (int) %2$s)");
+                        "%3$s.intoArray(%1$s, (int) %2$s)",
+                        floats("%3$s.reinterpretAs$Float$s()") + ".intoArray(%1$s, (int) %2$s)");
         };
+    }
+
+    private static String floats(String vector) {
+        return exact("$Float$Vector", "Species.$FLOAT$S", vector);
     }
 
     private static String wideAccess(String verb) {

@@ -24,7 +24,8 @@ final class VectorCode implements Network.Steps {
         String statements = variant.satisfy("type=long") && !variant.satisfy("bits=512") // which has no long minimum
                 ? "var least = v%1$d.blend(v%2$d, v%1$d.compare(VectorOperators.GT, v%2$d));"
                         + " v%2$d = v%2$d.lanewise(VectorOperators.XOR, v%1$d).lanewise(VectorOperators.XOR, least);"
-                : "var least = v%1$d.min(v%2$d); v%2$d = v%1$d.max(v%2$d);";
+                : "var least = v%1$d.lanewise(VectorOperators.MIN, v%2$d);"
+                        + " v%2$d = v%1$d.lanewise(VectorOperators.MAX, v%2$d);";
         code.append(("{ " + statements + " v%1$d = least; }\n").formatted(low, high));
     }
 

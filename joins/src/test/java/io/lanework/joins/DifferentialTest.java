@@ -2,10 +2,13 @@ package io.lanework.joins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lanework.fixtures.InDefaultMode;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.joins.JoinTuning.PredicateOrder;
 import io.lanework.joins.JoinTuning.Switch;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.radix.Scatter;
 import java.nio.file.Path;
@@ -24,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
  * runs through a {@link JoinTable}.
  */
 @OnEveryPath
+@RunsOn(KernelGroup.JOINS)
 class DifferentialTest {
     private static final String DENIES_NATIVE_ACCESS = "this JVM denies the native access that DuckDB needs";
 
@@ -37,7 +41,19 @@ class DifferentialTest {
     @Test
     void agreesWithANestedLoop(SplittableRandom random, Sandbox sandbox) throws SQLException {
         List<Workspace> workspaces = workspaces(sandbox);
-        for (int turn = 0; turn < 16; turn++) {
+        for (int turn = 0; turn < 25; turn++) {
+            Problem problem = Problem.random(random);
+            NestedLoop loop = new NestedLoop(problem);
+            check(problem, loop, loop::rows, workspaces, random, sandbox);
+        }
+    }
+
+    @Test
+    @InDefaultMode
+    void agreesWhileKernelsChangeOver(SplittableRandom random, Sandbox sandbox) throws SQLException {
+        List<Workspace> workspaces =
+                workspaces(sandbox).stream().map(sandbox::changingOver).toList();
+        for (int turn = 0; turn < 10; turn++) {
             Problem problem = Problem.random(random);
             NestedLoop loop = new NestedLoop(problem);
             check(problem, loop, loop::rows, workspaces, random, sandbox);

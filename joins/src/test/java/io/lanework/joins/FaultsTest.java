@@ -34,7 +34,6 @@ import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -42,7 +41,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** After any fault, a join ends with a clear exception, has given back all memory, and can run again. */
 @OnEveryPath
-@DisabledIfSystemProperty(named = "lanework.test.bits", matches = "128", disabledReason = "alike at every width")
 class FaultsTest {
     private static final Column KEYS = Column.of(
             LongStream.range(0, 12_000).map(row -> Checksum.weight(row % 9000)).toArray());

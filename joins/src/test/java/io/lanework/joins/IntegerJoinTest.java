@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -26,6 +28,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Joins of one int or long key that are large enough for every pass, run and worker, against a {@code HashMap}. */
 @OnEveryPath
+@RunsOn(KernelGroup.JOINS)
 class IntegerJoinTest {
     private static Column column(int width, long[] keys, Memory memory, Sandbox sandbox) {
         MemorySegment values = sandbox.copy(memory, width, keys).asReadOnly();
@@ -55,7 +58,7 @@ class IntegerJoinTest {
     @EnumSource
     void joinsEveryShapeOfKeys(Distribution shape, SplittableRandom random, Sandbox sandbox) {
         for (int width : new int[] {4, 8}) {
-            long[] left = shape.keys(width, 10_000, random);
+            long[] left = shape.keys(width, 20_000, random);
             // A key has at most three copies on the right, which keeps the result small.
             long[] right = LongStream.concat(
                             LongStream.of(left).distinct().filter(key -> random.nextInt(4) > 0),
@@ -96,7 +99,7 @@ class IntegerJoinTest {
                     .algorithm(algorithm)
                     .using(workspace);
 
-            VectorPath.warmUp(left.length, rows -> join.apply(rows).forEachBatch(batch -> {}), PairKernel.TWINS);
+            VectorPath.warmUpSort(left.length, rows -> join.apply(rows).forEachBatch(batch -> {}), PairKernel.TWINS);
 
             assertThat(sortedPairs(join.apply(left.length))).isEqualTo(byHashMap(left, right));
         }

@@ -24,7 +24,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,7 +32,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Joins under a memory limit, and what they say of their need. */
 @OnEveryPath
-@DisabledIfSystemProperty(named = "lanework.test.bits", matches = "128", disabledReason = "alike at every width")
 class MemoryTest {
     private static final long LIMIT = 1 << 20;
 

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.radix.Scatter;
 import java.util.Comparator;
@@ -27,6 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The presets, declared partitions, skew and the Bloom filter. */
 @OnEveryPath
+@RunsOn(KernelGroup.JOINS)
 class StrategiesTest {
     private static final JoinTuning RIGHT_BUILT = JoinTuning.defaults().buildSide(JoinSide.RIGHT);
 

@@ -32,7 +32,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -43,10 +42,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 @OnEveryPath
 @ParameterizedClass
 @EnumSource(JoinAlgorithm.class)
-@DisabledIfSystemProperty(
-        named = "lanework.test.bits",
-        matches = "128",
-        disabledReason = "the generator takes seconds to start")
 class TpchQueriesTest {
     private static final List<Customer> CUSTOMERS = generate(TpchTable.CUSTOMER);
     private static final List<Order> ORDERS = generate(TpchTable.ORDERS);

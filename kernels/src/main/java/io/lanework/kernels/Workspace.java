@@ -23,7 +23,10 @@ public sealed interface Workspace extends AutoCloseable permits Resources {
         return new Builder();
     }
 
-    /** {@return the workspace of calls that name none: it has one thread, keeps no memory, and needs no closing} */
+    /**
+     * {@return the workspace of calls that name none: it has one thread, keeps no memory, and needs no closing} A call frees
+     * its large blocks before it returns, and leaves those of up to 1 MiB to the garbage collector.
+     */
     static Workspace temporary() {
         return Resources.TEMPORARY;
     }

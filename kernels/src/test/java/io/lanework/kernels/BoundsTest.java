@@ -7,6 +7,7 @@ import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.Lengths;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.internal.scan.Scan;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @OnEveryPath
+@RunsOn(KernelGroup.COLUMNS)
 class BoundsTest {
     private static Column column(ColumnType type, MemorySegment values) {
         return switch (type) {

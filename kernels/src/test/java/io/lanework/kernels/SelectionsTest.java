@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import io.lanework.fixtures.Lengths;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.internal.scan.Compaction;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @OnEveryPath
+@RunsOn(KernelGroup.COLUMNS)
 class SelectionsTest {
     private static final List<Integer> PERCENTS = List.of(0, 1, 30, 50, 99, 100);
 

@@ -12,6 +12,7 @@ import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,6 +28,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -75,13 +77,33 @@ class WorkspaceTest {
 
     @Test
     void freesTemporaryMemoryWhenTheCallEnds() {
-        MemorySegment scratch;
+        MemorySegment large;
+        WeakReference<Object> small;
         try (Operation operation = Operation.begin(Workspace.temporary())) {
-            scratch = operation.allocate(100);
+            large = operation.allocate(2 << 20);
+            small = new WeakReference<>(operation.allocate(100).scope());
         }
-        assertThat(scratch.scope().isAlive()).isFalse();
+        assertThat(large.scope().isAlive()).isFalse();
+        System.gc();
+        assertThat(small.get()).isNull();
         Workspace.temporary().close();
         sumAndCheck(Workspace.temporary());
+    }
+
+    @Test
+    void leavesLittleTemporaryMemoryToTheCollectorAndConfinesNone() {
+        List<MemorySegment> blocks;
+        try (Operation operation = Operation.begin(Workspace.temporary())) {
+            blocks =
+                    Stream.generate(() -> operation.allocate(1 << 19)).limit(40).toList();
+            assertThat(blocks).allMatch(block -> block.isAccessibleBy(new Thread(() -> {})));
+            assertThat(blocks).extracting(MemorySegment::address).doesNotHaveDuplicates();
+        }
+        assertThat(blocks).filteredOn(block -> block.scope().isAlive()).hasSizeBetween(1, 16);
+        try (Operation operation = Operation.begin(Workspace.temporary())) {
+            assertThat(operation.allocate(1 << 19).address())
+                    .isIn(blocks.stream().map(MemorySegment::address).toList());
+        }
     }
 
     @Test

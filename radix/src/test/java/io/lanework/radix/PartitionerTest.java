@@ -11,9 +11,11 @@ import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.Lengths;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.radix.Rows.Cargo;
 import io.lanework.radix.internal.Kernels;
@@ -33,6 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @OnEveryPath
+@RunsOn(KernelGroup.PARTITIONING)
 class PartitionerTest {
     private static int[] partition(Partitioner partitioner, Rows rows, Cargo cargo, int count) {
         Column keys = rows.keys.slice(0, count);

@@ -7,12 +7,14 @@ import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.Lengths;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.radix.Rows.Cargo;
-import io.lanework.radix.internal.Kernels;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -22,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @OnEveryPath
+@RunsOn(KernelGroup.PARTITIONING)
 class RadixSortsTest {
     private static void sortAndCheck(
             long[] keys, int width, Workspace workspace, SplittableRandom random, Sandbox sandbox) {
@@ -69,7 +72,7 @@ class RadixSortsTest {
         VectorPath.warmUp(
                 keys.length,
                 count -> RadixSorts.sortWithRows(rows.keys.slice(0, count), rows.outKeys, rows.outPayloads, workspace),
-                Kernels.of(width, 4));
+                Scan.of(width));
         rows.assertOrderedBy(row -> keys[row]);
     }
 

@@ -10,6 +10,7 @@ import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Resources;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;
@@ -36,8 +37,8 @@ public final class HashTable implements AutoCloseable {
     /** Owns the memory that outlasts a call. */
     private final Operation owner;
 
-    /** A byte of that memory, which tells what threads may touch it. */
-    private final MemorySegment sample;
+    /** The only thread that may use a table without a workspace. */
+    private final @Nullable Thread confinedTo;
 
     private final Groups groups;
     private boolean closed;
@@ -46,7 +47,7 @@ public final class HashTable implements AutoCloseable {
         this.owner = owner;
         types = builder.types;
         workspace = builder.workspace;
-        sample = owner.allocate(1);
+        confinedTo = ((Resources) workspace).isTemporary() ? Thread.currentThread() : null;
         groups = new Groups(types, owner);
         // A batch is given room as if all its keys were new.
         groups.reserve(builder.expectedKeys == 0 ? 0 : builder.expectedKeys + Segments.BATCH, owner);
@@ -160,7 +161,7 @@ public final class HashTable implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("the table is closed; keep it open for the call");
         }
-        if (!sample.isAccessibleBy(Thread.currentThread())) {
+        if (confinedTo != null && !confinedTo.equals(Thread.currentThread())) {
             throw new WrongThreadException(
                     "the table is confined to the thread that built it; build it with a workspace to use it from others");
         }

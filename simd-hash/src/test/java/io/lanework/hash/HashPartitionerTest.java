@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lanework.fixtures.Lengths;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.hash.internal.Recipe;
 import io.lanework.hash.internal.function.Modulo;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
@@ -26,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @OnEveryPath
+@RunsOn(KernelGroup.HASHES)
 class HashPartitionerTest {
     private static int anyPartitions(SplittableRandom random) {
         int power = 1 << random.nextInt(31);

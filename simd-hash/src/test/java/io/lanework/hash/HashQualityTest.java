@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @OnEveryPath
 @DisabledIfSystemProperty(
         named = "lanework.test.bits",
-        matches = "128|256|512",
+        matches = "128|256|widest|auto",
         disabledReason = "every path gives the same hashes, and the scalar one needs no warming up")
 class HashQualityTest {
     /** In standard deviations. A run makes some 200,000 comparisons. */

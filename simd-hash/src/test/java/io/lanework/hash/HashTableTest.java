@@ -10,11 +10,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lanework.fixtures.Lengths;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.hash.internal.Mixer;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import java.lang.foreign.Arena;
@@ -34,6 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @OnEveryPath
+@RunsOn(KernelGroup.HASHES)
 class HashTableTest {
     /** Numbers keys with the JDK's map. */
     private static final class Oracle {

@@ -7,12 +7,14 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import io.lanework.fixtures.Lengths;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.hash.internal.function.Blend;
 import io.lanework.hash.internal.function.Stripes;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -23,6 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The named functions, against hash4j. */
 @OnEveryPath
+@RunsOn(KernelGroup.HASHES)
 class HasherTest {
     enum Function {
         MURMUR3,

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A merge that pauses whenever its output is full. See {@link Merges} for the rules.
  *
- * <p>The runs must stay alive and unchanged until it is closed. One thread at a time may use it; on {@link
- * Workspace#temporary()}, only the thread that opened it.
+ * <p>The runs must stay alive and unchanged until it is closed. One thread at a time may use it.
  */
 public final class MergeCursor implements AutoCloseable {
     private final List<Entries> runs;

@@ -10,8 +10,10 @@ import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.Lengths;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
@@ -26,6 +28,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @OnEveryPath
+@RunsOn({KernelGroup.SORTS, KernelGroup.MERGES})
 class ArgsortTest {
     /** A column, an order, and that order as a comparator of row ids. */
     private record Key(Column column, SortOrder order, Comparator<Integer> rows) {}

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.KeyType.Order;
 import java.lang.foreign.MemorySegment;
@@ -24,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @OnEveryPath
+@RunsOn(KernelGroup.MERGES)
 class MergesTest {
     @ParameterizedTest
     @CsvSource({"INT,0", "INT,4", "INT,8", "LONG,0", "LONG,4", "LONG,8", "FLOAT,4", "DOUBLE,0", "DOUBLE,8"})

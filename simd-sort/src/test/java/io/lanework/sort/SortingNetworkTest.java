@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.KeyType.Order;
 import io.lanework.sort.SortingNetwork.Exchange;
@@ -20,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A network that sorts all inputs of zeros and ones sorts all inputs. */
 @OnEveryPath
+@RunsOn(KernelGroup.MERGES)
 @ParameterizedClass
 @ValueSource(ints = {2, 4, 8, 16, 32, 64, 128, 256})
 class SortingNetworkTest {

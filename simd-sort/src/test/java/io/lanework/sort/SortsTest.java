@@ -6,12 +6,17 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanework.fixtures.Distribution;
+import io.lanework.fixtures.InDefaultMode;
 import io.lanework.fixtures.Lengths;
 import io.lanework.fixtures.Memory;
+import io.lanework.fixtures.NewJvm;
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.KeyType.Order;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -28,6 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @OnEveryPath
+@RunsOn({KernelGroup.SORTS, KernelGroup.MERGES})
 class SortsTest {
     private interface Sort {
         void run(Entries entries, SortOrder order, Workspace workspace);
@@ -63,6 +69,42 @@ class SortsTest {
                 assertSorted(type, keys, order, segment);
             }
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    @InDefaultMode
+    void sortsWhileKernelsChangeOver(KeyType type, SplittableRandom random, Sandbox sandbox) {
+        for (Workspace workspace : List.of(sandbox.workspace(1), sandbox.shrunkWorkspace(3))) {
+            for (Sort sort : SORTS) {
+                long[] keys = type.keys(random.nextInt(20_000, 100_000), random);
+                Order order = type.anyOrder(random);
+                MemorySegment segment = sandbox.copy(Memory.forTurn(random.nextInt(3)), type.width, keys);
+                sort.run(type.entries(segment), order.order(), sandbox.changingOver(workspace));
+                assertSorted(type, keys, order, segment);
+            }
+        }
+    }
+
+    /** Has more keys than heap, which the JDK's sort must not be given all at once. */
+    static final class LittleHeap {
+        public static void main(String[] arguments) {
+            int count = 3 << 20;
+            MemorySegment keys = Arena.ofShared().allocate(JAVA_INT, count);
+            for (int i = 0; i < count; i++) {
+                keys.setAtIndex(JAVA_INT, i, (int) (i * 1_000_003L % count));
+            }
+            Sorts.sortInts(keys);
+            System.out.println(
+                    "in order: " + IntStream.range(0, count).allMatch(i -> keys.getAtIndex(JAVA_INT, i) == i));
+        }
+    }
+
+    @Test
+    @InDefaultMode
+    void theScalarSortMakesDoWithLittleHeap() throws IOException {
+        assertThat(NewJvm.run(List.of("-Xmx6m", "-Dlanework.simd=scalar"), LittleHeap.class))
+                .contains("in order: true");
     }
 
     @ParameterizedTest

@@ -37,6 +37,7 @@ record Pipeline(Plan plan, Filter filter, int batchSize, Operation operation, Ta
     }
 
     private void forEachMatch(Consumer<Match> consumer) {
+        plan.announce(operation);
         new Rounds(operation, tally, consumer).nested(plan::run);
     }
 

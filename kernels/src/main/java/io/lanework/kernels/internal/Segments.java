@@ -16,13 +16,21 @@ public final class Segments {
 
     private static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
 
+    static {
+        // C2 builds on the segment classes that are loaded, and drops all such code when the first of another kind
+        // appears.
+        var _ = MemorySegment.ofArray(new byte[0]);
+    }
+
     private Segments() {}
 
     /**
      * Tells C2 that a segment is native or mapped. Otherwise it consults type profiles inside the JDK, which all code in
-     * the JVM shares, and any use of a heap segment anywhere slows the kernel severalfold.
+     * the JVM shares, and any use of a heap segment anywhere slows the kernel severalfold. It also keeps confined arenas from
+     * disturbing the loops that follow; see {@link ProfiledPredicates}.
      */
     public static MemorySegment pin(MemorySegment segment) {
+        ProfiledPredicates.turnOff();
         return NATIVE.cast(segment);
     }
 

@@ -1,6 +1,6 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -46,12 +46,12 @@ interface DigitKernel {
         }
     }
 
-    static void drill(DigitKernel kernel, MemorySegment random, MemorySegment spare, int count) {
-        int[] digits = new int[Segments.BATCH];
+    static void drill(DigitKernel kernel, DrillData data, int count) {
+        int[] digits = data.ints(0);
         int size = 4 * count - 1;
-        kernel.cells(random, 0, size, -1, 1, 0, digits);
-        kernel.bits(random, 0, size, 0, 0, count % 2 * 15, digits);
-        kernel.count(digits, size, new int[16]);
-        kernel.slots(digits, digits, size, 4, new long[Segments.BATCH / Long.SIZE]);
+        kernel.cells(data.random, 0, size, -1, 1, 0, digits);
+        kernel.bits(data.random, 0, size, 0, 0, count % 2 * 15, digits);
+        kernel.count(digits, size, data.ints(1));
+        kernel.slots(digits, digits, size, 4, data.longs(0));
     }
 }

@@ -1,6 +1,6 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -45,16 +45,16 @@ interface ScatterKernel {
      */
     int insert(Tuples tuples, int from, int next, int to, int reach);
 
-    static void drill(ScatterKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+    static void drill(ScatterKernel kernel, DrillData data, int count) {
         Batch batch = new Batch();
-        batch.keys = random;
-        batch.payloads = random;
+        batch.keys = data.random;
+        batch.payloads = data.random;
         batch.size = 2 * count - 1;
-        long[] packed = new long[Segments.BATCH];
+        long[] packed = data.longs(0);
         kernel.pack(batch, 0, packed);
-        kernel.buffer(batch, packed, new int[batch.size], spare);
-        Tuples out = new Tuples(spare, 8, spare, 8);
-        kernel.flush(random, 0, count / 8, out, 0);
-        kernel.flush(random, 0, 4 * count, out, 0);
+        kernel.buffer(batch, packed, data.ints(0), data.spare);
+        Tuples out = new Tuples(data.spare, 8, data.spare, 8);
+        kernel.flush(data.random, 0, count / 8, out, 0);
+        kernel.flush(data.random, 0, 4 * count, out, 0);
     }
 }

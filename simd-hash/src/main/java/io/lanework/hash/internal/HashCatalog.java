@@ -9,6 +9,7 @@ import io.lanework.hash.internal.input.Rewrite;
 import io.lanework.hash.internal.scheme.BucketKernel;
 import io.lanework.hash.internal.scheme.PackedKernel;
 import io.lanework.hash.internal.scheme.SlotKernel;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.internal.simd.KernelCatalog;
 import io.lanework.kernels.internal.simd.Twins;
 import java.util.ArrayList;
@@ -18,22 +19,28 @@ import java.util.Optional;
 /** The kernels of this module. */
 public final class HashCatalog implements KernelCatalog {
     @Override
-    public List<Twins<?>> kernels() {
+    public List<Twins<?>> kernels(KernelGroup group) {
+        if (group != KernelGroup.HASHES && group != KernelGroup.JOINS) {
+            return List.of();
+        }
         List<Twins<?>> kernels = new ArrayList<>(List.of(
                 Rewrite.CANONICAL_FLOATS, Rewrite.CANONICAL_DOUBLES, Rewrite.CANONICAL_NANS, Rewrite.WIDENED_INTS));
-        kernels.addAll(List.of(Modulo.TWINS, Stripes.TWINS, BloomKernel.twins()));
+        kernels.add(Stripes.TWINS);
         for (int width : List.of(Integer.BYTES, Long.BYTES)) {
-            kernels.addAll(List.of(
-                    Mixer.of(width),
-                    BucketKernel.of(width),
-                    SlotKernel.of(width),
-                    PackedKernel.of(width),
-                    Blend.of(width)));
+            kernels.addAll(List.of(Mixer.of(width), BucketKernel.of(width), Blend.of(width)));
+            if (group == KernelGroup.JOINS) {
+                kernels.addAll(List.of(SlotKernel.of(width), PackedKernel.of(width)));
+            }
+        }
+        if (group == KernelGroup.HASHES) {
+            kernels.addAll(List.of(Modulo.TWINS, BloomKernel.twins()));
         }
         for (HashFunction function : HashFunction.values()) {
-            kernels.addAll(List.of(function.words(4), function.words(8), function.words(16)));
-            Optional.ofNullable(function.strings()).ifPresent(kernels::add);
+            if (group == KernelGroup.HASHES || function == HashFunction.DEFAULT) {
+                kernels.addAll(List.of(function.words(4), function.words(8), function.words(16)));
+                Optional.ofNullable(function.strings()).ifPresent(kernels::add);
+            }
         }
-        return kernels.stream().distinct().toList();
+        return kernels;
     }
 }

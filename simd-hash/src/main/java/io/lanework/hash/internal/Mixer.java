@@ -1,5 +1,6 @@
 package io.lanework.hash.internal;
 
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -18,8 +19,8 @@ public interface Mixer {
     /** Writes for each key a number below {@code buckets}, from the top bits of what {@link #mix} gives. */
     void homes(MemorySegment keys, long first, int count, long seed, int buckets, int[] homes);
 
-    static void drill(Mixer kernel, MemorySegment random, MemorySegment spare, int count) {
-        kernel.mix(random, 0, 3 * count, 1, spare, 0);
-        kernel.homes(random, 0, 3 * count, 1, 100, new int[3 * count]);
+    static void drill(Mixer kernel, DrillData data, int count) {
+        kernel.mix(data.random, 0, 3 * count, 1, data.spare, 0);
+        kernel.homes(data.random, 0, 3 * count, 1, 100, data.ints(0));
     }
 }

@@ -1,5 +1,6 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -18,8 +19,8 @@ interface BlockKernel {
      */
     void mergeHalves(MemorySegment keys, long first, long length, MemorySegment out);
 
-    static void drill(BlockKernel kernel, MemorySegment random, MemorySegment spare, int count) {
-        kernel.mergeHalves(random, 0, MergeKernel.LARGEST_STEP << count % 3, spare);
-        kernel.sortSmall(random, 0, count & -16, 2 << count % 4);
+    static void drill(BlockKernel kernel, DrillData data, int count) {
+        kernel.mergeHalves(data.random, 0, MergeKernel.LARGEST_STEP << count % 3, data.spare);
+        kernel.sortSmall(data.random, 0, count & -16, 2 << count % 4);
     }
 }

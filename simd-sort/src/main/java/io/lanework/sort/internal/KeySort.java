@@ -3,11 +3,15 @@ package io.lanework.sort.internal;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.Encoder;
 import io.lanework.kernels.internal.scan.KeyCode;
+import io.lanework.kernels.internal.simd.HandOver;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /** Sorts bare keys of any type, order and storage: encodes them where they lie, sorts them as signed, decodes them. */
 public record KeySort(int width, KeyCode code, Operation operation) {
+    /** About what a large sort takes on scalar kernels. */
+    private static final long SCALAR_NANOS_A_KEY = 30;
+
     /** Sorts by the fastest method. */
     public void sort(MemorySegment segment) {
         Keys<?> keys = Keys.inPlace(segment, width);
@@ -23,6 +27,7 @@ public record KeySort(int width, KeyCode code, Operation operation) {
     /** Sorts signed keys by the fastest method. */
     public static <D> void sortSigned(Keys<D> keys, int workers, Operation operation) {
         if (!new NaturalRuns<>(keys, workers, operation).sort()) {
+            HandOver.expect(keys.count() * SCALAR_NANOS_A_KEY / workers);
             new Quicksort<>(keys, operation).sort(keys.first(), keys.first() + keys.count(), workers);
         }
     }
@@ -31,6 +36,7 @@ public record KeySort(int width, KeyCode code, Operation operation) {
         Keys<MemorySegment> keys = Keys.of(operation.nativeInput(segment), width);
         MemorySegment spare = operation.allocate(segment.byteSize());
         int workers = operation.workersFor(keys.count());
+        HandOver.expect(keys.count() * SCALAR_NANOS_A_KEY / workers);
         whileEncoded(keys, () -> new MergeSort(width, operation).sort(keys.data(), keys.count(), spare, workers));
         operation.deliver(keys.data(), segment);
     }

@@ -1,7 +1,7 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
-import java.lang.foreign.MemorySegment;
 
 /**
  * Kernels that merge two runs in native memory. Ties go to the left run.
@@ -37,10 +37,10 @@ interface MergeKernel {
     /** Merges key by key, while both runs and the output have one left. */
     void singly(Run left, Run right, Run out);
 
-    static void drill(MergeKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+    static void drill(MergeKernel kernel, DrillData data, int count) {
         kernel.steps(
-                new Run(random, random, 0, count + 32),
-                new Run(random, random, 512, 832 - count),
-                new Run(spare, spare, 0, 2 * count + count % 2 * 512));
+                new Run(data.random, data.random, 0, count + 32),
+                new Run(data.random, data.random, 512, 832 - count),
+                new Run(data.spare, data.spare, 0, 2 * count + count % 2 * 512));
     }
 }

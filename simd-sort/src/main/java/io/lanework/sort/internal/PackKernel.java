@@ -1,5 +1,6 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -35,12 +36,12 @@ interface PackKernel {
     /** Undoes {@link #narrow}. */
     void widen(MemorySegment ints, long first, int count, MemorySegment words);
 
-    static void drill(PackKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+    static void drill(PackKernel kernel, DrillData data, int count) {
         Layout layout = new Layout(0, 0, 10);
-        kernel.pack(random, 0, 3 * count, layout, spare);
-        kernel.positions(spare, 0, 3 * count, layout, random);
-        kernel.keys(spare, 0, 3 * count, layout, random);
-        kernel.narrow(spare, 0, 3 * count, random);
-        kernel.widen(random, 0, 3 * count, spare);
+        kernel.pack(data.random, 0, 3 * count, layout, data.spare);
+        kernel.positions(data.spare, 0, 3 * count, layout, data.random);
+        kernel.keys(data.spare, 0, 3 * count, layout, data.random);
+        kernel.narrow(data.spare, 0, 3 * count, data.random);
+        kernel.widen(data.random, 0, 3 * count, data.spare);
     }
 }

@@ -16,6 +16,9 @@ public final class Quicksort<D> {
     /** Smaller pieces take the median of 9 keys as pivot, and larger ones that of 27. */
     private static final int WIDER_SAMPLE_FROM = 1024;
 
+    /** Fewer keys do not repay a copy for the JDK's sort. */
+    private static final int JDK_FROM = 128;
+
     private final Keys<D> keys;
     private final D data;
     private final Operation operation;
@@ -89,7 +92,10 @@ public final class Quicksort<D> {
             }
             if (count >= WIDER_SAMPLE_FROM) {
                 operation.checkCancelled();
-                pickKernel(2 * count);
+                pickKernel(count);
+            }
+            if (count >= JDK_FROM && kernel.trySortAll(data, from, to)) {
+                return;
             }
             random = random * 6364136223846793005L + 1442695040888963407L;
             long threshold =

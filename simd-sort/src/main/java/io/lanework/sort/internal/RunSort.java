@@ -28,7 +28,11 @@ final class RunSort {
 
     /** Sorts a range into the same range of the keys or of the spare memory. The keys always hold a permutation. */
     void sort(long from, long to, boolean intoSpare) {
-        SortKernel<MemorySegment> kernel = keys.twins().pick(4 * (to - from));
+        SortKernel<MemorySegment> kernel = keys.twins().pick(to - from);
+        if (kernel.ascendingUntil(keys.data(), from, to) == to || kernel.trySortAll(keys.data(), from, to)) {
+            Segments.copy(keys.data(), from, spare, from, intoSpare ? to - from : 0, width);
+            return;
+        }
         int block = Math.clamp(Long.highestOneBit(to - from), kernel.smallestNetwork(), kernel.largestNetwork());
         long first = from;
         for (; first + block <= to; first += block) {

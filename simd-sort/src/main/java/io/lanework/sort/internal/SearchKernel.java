@@ -1,6 +1,7 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -25,11 +26,13 @@ interface SearchKernel {
      */
     void find(Run distinct, MemorySegment keys, long first, int count, int[] indexes);
 
-    static void drill(SearchKernel kernel, MemorySegment random, MemorySegment spare, int count, int keyWidth) {
+    static void drill(SearchKernel kernel, DrillData data, int count, int keyWidth) {
         for (int i = 0; i < 256; i++) {
-            spare.set(Segments.LONG, (long) i * keyWidth, i);
+            data.spare.set(Segments.LONG, (long) i * keyWidth, i);
         }
-        kernel.find(new Run(spare, 0, count), spare, 0, count * 7 % 256, new int[256]);
-        kernel.distinct(random, 1 + count % 2, 3 * count, 1, spare);
+        kernel.find(new Run(data.spare, 0, count), data.spare, 0, count * 7 % 256, data.ints(0));
+        data.random.set(Segments.LONG, 8L * count, 0); // a few duplicates among distinct keys
+        data.random.set(Segments.LONG, 8L * count + 8, 0);
+        kernel.distinct(data.random, 1, 3 * count, 1, data.spare);
     }
 }

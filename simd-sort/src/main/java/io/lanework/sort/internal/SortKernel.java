@@ -4,6 +4,15 @@ import java.lang.foreign.MemorySegment;
 
 /** Kernels that sort in place the keys held in a {@code D}: a segment or an array. Ranges exclude their end. */
 public interface SortKernel<D> {
+    /** Nothing can cancel the JDK's sort, which takes up to a tenth of a second for this many keys. */
+    int MOST_FOR_THE_JDK = 1 << 20;
+
+    /**
+     * Lets the JDK sort a range, and returns whether it did. Only the scalar kernel does: the JDK's sort has SIMD code of
+     * its own on x86, and compiles quickly.
+     */
+    boolean trySortAll(D keys, long from, long to);
+
     /** The fewest keys that a network takes in vector registers. */
     int smallestNetwork();
 
@@ -49,13 +58,14 @@ public interface SortKernel<D> {
     void mirror(D keys, long first, long end, long count);
 
     static <D> void drill(SortKernel<D> kernel, D keys, MemorySegment spare, int count) {
-        kernel.partition(keys, 0, 256 + count, kernel.ninther(keys, count, 1));
-        kernel.partition(keys, 0, count, kernel.ninther(keys, 0, 2));
-        for (int first = 0; first < 256; first += kernel.largestNetwork()) {
-            for (int size = kernel.smallestNetwork(); size <= kernel.largestNetwork(); size *= 2) {
-                kernel.network(keys, first, size);
+        kernel.partition(keys, 0, count % 8 == 0 ? count : 128 + 2 * count, kernel.ninther(keys, count, 1));
+        for (int size = kernel.smallestNetwork(); size <= kernel.largestNetwork(); size *= 2) {
+            if (size != kernel.largestNetwork() / 2) { // the largest network runs that one on its halves
+                kernel.network(keys, 0, size);
             }
-            kernel.sortWindow(spare, first, keys, first + 256);
+        }
+        if (kernel.shouldSpread()) {
+            kernel.sortWindow(spare, 0, keys, 256);
         }
         kernel.ascendingUntil(keys, 0, count + count / 2);
         kernel.mirror(keys, 0, count, count / 2);

@@ -10,7 +10,7 @@ class $Type$Search implements SearchKernel {
             "$type$ search",
             new $Type$Search(),
             () -> new Vector$Type$Search(),
-            (kernel, random, spare, count) -> SearchKernel.drill(kernel, random, spare, count, $bytes$),
+            (kernel, data, count) -> SearchKernel.drill(kernel, data, count, $bytes$),
             Need.COMPRESS,
             Need.$TYPE$_SHUFFLES);
 

@@ -3,6 +3,9 @@ package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.simd.Need;
 import io.lanework.kernels.internal.simd.Twins;
+// #if storage=array
+import java.util.Arrays;
+// #end
 
 /** The scalar {@link SortKernel} for $type$ lanes in a {@code $Data$}. */
 class $Kind$Sort implements SortKernel<$Data$> {
@@ -10,7 +13,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
             "$Kind$ sort",
             new $Kind$Sort(),
             () -> Vector$Kind$Sort.create(),
-            (kernel, random, spare, count) -> SortKernel.drill(kernel, $drillData(random), spare, count),
+            (kernel, data, count) -> SortKernel.drill(kernel, $drillData(data), data.spare, count),
             Need.$TYPE$_SHUFFLES);
 
     static {
@@ -45,6 +48,24 @@ class $Kind$Sort implements SortKernel<$Data$> {
         }
     }
 
+    @Override
+    public boolean trySortAll($Data$ keys, long from, long to) {
+        if (to - from > MOST_FOR_THE_JDK) {
+            return false;
+        }
+        // #if storage=array
+        Arrays.sort(keys, (int) from, (int) to);
+        return true;
+        // #else
+        // #if storage=segment
+        MemorySegment all = keys;
+        // #else
+        MemorySegment all = MemorySegment.ofArray(keys);
+        // #end
+        return Jdk$Type$Sort.trySort(all.asSlice(from * $bytes$, (to - from) * $bytes$));
+        // #end
+    }
+
     /** Lomuto's scheme, swapping every key so that no branch depends on it. */
     @Override
     public long partition($Data$ keys, long from, long to, long threshold) {
@@ -59,7 +80,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
         return middle;
     }
 
-    /** It would be once warm. But this twin also sorts for a cold JVM, to which native memory is slow. */
+    /** The JDK sorts the pieces that are small enough for that. */
     @Override
     public boolean shouldSpread() {
         return false;

@@ -49,7 +49,8 @@ final class Vector$Type$Search extends $Type$Search {
                         lane.add($step$ - 1).selectFrom(window).lt(wanted));
             }
             // #end
-            found = found.blend(lane.add($narrow$at), lane.selectFrom(window).eq(wanted));
+            found = $carried(
+                    found.blend(lane.add($narrow$at), lane.selectFrom(window).eq(wanted)));
             if ($get(known, at + LANES - 1) < $get(keys, first + i + LANES - 1)) {
                 at += LANES;
             } else {

@@ -36,6 +36,11 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
         return shuffles;
     }
 
+    @Override
+    public final boolean trySortAll($Data$ keys, long from, long to) {
+        return false;
+    }
+
     /**
      * Holds a block from each end in registers, which opens two gaps. Each vector is split, and stored whole into both
      * gaps; each gap keeps its part, and the rest is overwritten later. The next block comes from beside the smaller

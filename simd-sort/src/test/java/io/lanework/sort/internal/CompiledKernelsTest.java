@@ -47,7 +47,7 @@ class CompiledKernelsTest {
         long[] keys = Distribution.UNIFORM.keys(width, ROWS, random);
         MemorySegment original = sandbox.copy(Memory.NATIVE, width, keys);
         MemorySegment segment = sandbox.allocate(Memory.NATIVE, original.byteSize());
-        VectorPath.warmUp(
+        VectorPath.warmUpSort(
                 ROWS,
                 rows -> {
                     Entries entries = entries(segment.copyFrom(original), width).slice(0, rows);
@@ -57,7 +57,7 @@ class CompiledKernelsTest {
                         Sorts.sort(entries);
                     }
                 },
-                byMerging ? BlockKernel.of(width) : Keys.kernels(width));
+                byMerging && VectorPath.BITS > 0 ? BlockKernel.of(width) : Keys.kernels(width));
         Arrays.sort(keys);
         assertThat(Sandbox.read(segment, width)).isEqualTo(keys);
     }
@@ -66,7 +66,7 @@ class CompiledKernelsTest {
     void sortsArrays(SplittableRandom random) {
         double[] original = random.doubles(ROWS, -1, 1).toArray();
         double[] keys = original.clone();
-        VectorPath.warmUp(
+        VectorPath.warmUpSort(
                 ROWS,
                 rows -> {
                     System.arraycopy(original, 0, keys, 0, ROWS);
@@ -82,7 +82,7 @@ class CompiledKernelsTest {
         long[] keys = Distribution.CLUSTERED.keys(8, ROWS, random);
         Column column = Column.ofLongs(sandbox.copy(Memory.NATIVE, 8, keys));
         MemorySegment out = sandbox.allocate(Memory.NATIVE, 4L * ROWS);
-        VectorPath.warmUp(
+        VectorPath.warmUpSort(
                 ROWS,
                 rows -> Sorts.argsort(OrderBy.of(column.slice(0, rows)), out, Workspace.temporary()),
                 LongSort.TWINS);

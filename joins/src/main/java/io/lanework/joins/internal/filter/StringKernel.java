@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.filter;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Need;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
@@ -59,16 +60,21 @@ public class StringKernel {
         return sum;
     }
 
-    private static void drill(StringKernel kernel, MemorySegment random, MemorySegment spare, int count) {
-        long[] starts = new long[count];
-        long[] ends = new long[count];
+    private static void drill(StringKernel kernel, DrillData data, int count) {
+        long[] starts = data.longs(0);
+        long[] ends = data.longs(1);
         for (int i = 0; i < count; i++) {
-            ends[i] = random.byteSize() - 17L * i;
+            ends[i] = DrillData.BYTES - 32 - 17L * i;
             starts[i] = ends[i] - i % 40;
         }
-        kernel.compare(random, starts.clone(), ends, spare, starts, ends, count);
-        for (int repeat = 0; repeat < 4; repeat++) {
-            kernel.compare(random, starts.clone(), ends, random, starts, ends, count);
+        MemorySegment shorter =
+                data.random.asSlice(0, DrillData.BYTES - 32); // its last strings leave no room for a vector
+        for (int repeat = 0; repeat < 5; repeat++) {
+            long[] overwritten = data.longs(2);
+            System.arraycopy(starts, 0, overwritten, 0, count);
+            MemorySegment first = repeat == 1 ? shorter : data.random;
+            MemorySegment second = repeat == 2 ? shorter : repeat == 3 ? data.spare : data.random;
+            kernel.compare(first, overwritten, ends, second, starts, ends, count);
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.flow;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Need;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
@@ -94,15 +95,15 @@ public class PairKernel {
         }
     }
 
-    private static void drill(PairKernel kernel, MemorySegment random, MemorySegment spare, int count) {
-        long[] values = random.asSlice(0, 4096).toArray(Segments.LONG);
-        int[] left = new int[values.length];
-        int[] right = new int[values.length];
-        long[] bits = newBitmap();
+    private static void drill(PairKernel kernel, DrillData data, int count) {
+        long[] values = data.randomLongs();
+        int[] left = data.ints(0);
+        int[] right = data.ints(1);
+        long[] bits = data.longs(1);
         for (int repeat = 0; repeat < 4; repeat++) {
-            kernel.compare(values, values, count, newBitmap(), bits);
+            kernel.compare(values, values, count, data.longs(2), bits);
             kernel.covers(values, values, count, bits);
-            kernel.spread(repeat, random, 0, count, left, right, 0);
+            kernel.spread(repeat, data.random, 0, count, left, right, 0);
             kernel.keepFound(left, right, count);
             kernel.keep(left, right, count, values);
         }

@@ -14,6 +14,7 @@ import io.lanework.joins.internal.keys.WordFilter;
 import io.lanework.joins.internal.match.Inputs;
 import io.lanework.joins.internal.match.Rounds;
 import io.lanework.joins.internal.spec.Spec;
+import io.lanework.kernels.internal.simd.HandOver;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.Source;
 import java.util.function.Function;
@@ -128,6 +129,12 @@ public final class Plan {
 
     public int workers(Operation operation) {
         return operation.workersFor(inputs.rows());
+    }
+
+    /** Tells how long this join would take on scalar kernels, so that a long one has its vector kernels compiled at once. */
+    public void announce(Operation operation) {
+        long nanosARow = strategy instanceof Strategy.Merge ? 60 : 15;
+        HandOver.expect(inputs.rows() * nanosARow / workers(operation));
     }
 
     public long memoryBound(Operation operation) {

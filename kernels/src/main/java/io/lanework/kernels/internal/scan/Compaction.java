@@ -1,9 +1,9 @@
 package io.lanework.kernels.internal.scan;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 
 /** The kernel that keeps the values of a batch whose bit is set. */
 public interface Compaction {
@@ -19,11 +19,12 @@ public interface Compaction {
      */
     long keep(MemorySegment values, long first, int count, long[] bits, MemorySegment out, long at, long end);
 
-    static void drill(Compaction kernel, MemorySegment random, MemorySegment spare, int count) {
-        long[] bits = random.asSlice(0, 128).toArray(Segments.LONG);
-        if (count % 8 == 0) {
-            Arrays.setAll(bits, word -> bits[word] & 1);
+    static void drill(Compaction kernel, DrillData data, int count) {
+        long[] bits = data.randomLongs();
+        for (int word = 0; count % 8 == 0 && word < Segments.BATCH / Long.SIZE; word++) {
+            bits[word] &= 1;
         }
-        kernel.keep(random, 0, (count + 63 & -64) * 4, bits, spare, 0, count % 4 == 1 ? count : Segments.BATCH);
+        kernel.keep(
+                data.random, 0, (count + 63 & -64) * 4, bits, data.spare, 0, count % 4 == 1 ? count : Segments.BATCH);
     }
 }

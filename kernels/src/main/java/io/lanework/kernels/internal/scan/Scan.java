@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.scan;
 
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -29,11 +30,11 @@ public interface Scan {
     /** Writes the values at the given int row ids. Always scalar: segments have no gather instruction. */
     void gather(MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at);
 
-    static void drill(Scan kernel, MemorySegment random, MemorySegment spare, int count) {
-        kernel.inclusive(random, 0, 2 * count, 0, spare, 0);
-        kernel.exclusive(random, 0, 2 * count, 0, spare, 0);
-        kernel.widen(new Range(), random, 0, count);
-        kernel.zeroNegatives(random, 0, count, spare, new long[4]);
-        kernel.sequence(kernel.sum(random, 0, count), count, spare, 0);
+    static void drill(Scan kernel, DrillData data, int count) {
+        kernel.inclusive(data.random, 0, 2 * count, 0, data.spare, 0);
+        kernel.exclusive(data.random, 0, 2 * count, 0, data.spare, 0);
+        kernel.widen(new Range(), data.random, 0, count);
+        kernel.zeroNegatives(data.random, 0, count, data.spare, data.longs(0));
+        kernel.sequence(kernel.sum(data.random, 0, count), count, data.spare, 0);
     }
 }

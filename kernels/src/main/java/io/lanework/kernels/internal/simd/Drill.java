@@ -1,38 +1,51 @@
 package io.lanework.kernels.internal.simd;
 
-import io.lanework.kernels.internal.Segments;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.SplittableRandom;
 
-/** Runs a vector kernel on made-up data, and times it against its twin to learn when C2 has compiled it. */
+/**
+ * Runs a vector kernel on made-up data until C2 has compiled it. Before that, each vector is an object on the heap, so a
+ * kernel that has stopped allocating is compiled, however busy the machine is. Where a thread's allocation is unknown, the
+ * kernel must keep up with its scalar twin instead.
+ */
 public final class Drill<K> {
-    /** The size of the memory that a routine gets. */
-    public static final int BYTES = 1 << 14;
-
-    /** Calls every method of a kernel, with lengths that reach its rare branches: an unseen branch deoptimizes. */
+    /**
+     * Calls every vector method of a kernel, with lengths that reach its rare branches: an unseen branch deoptimizes. It
+     * allocates no more than a few small objects.
+     */
     public interface Routine<K> {
-        /**
-         * Runs the kernel once.
-         *
-         * @param random {@link #BYTES} random bytes, which may be overwritten
-         * @param spare as many bytes for output
-         * @param count a length that varies from 1 to 256
-         */
-        void run(K kernel, MemorySegment random, MemorySegment spare, int count);
+        /** Runs the kernel once, for a {@code count} that varies from 1 to 256. */
+        void run(K kernel, DrillData data, int count);
     }
 
-    private static final int CALLS_A_ROUND = 8;
-    private static final int ROUNDS_TO_PASS = 8;
+    /**
+     * Each real call comes with this many times eight {@linkplain VectorKernel#idle idle} ones. With more, C2 would see too
+     * little of the real ones, and take their code for rare.
+     */
+    private static final int IDLE_ROUNDS_A_CALL = 6;
+
+    /** With their idle calls, these pass the 5,000 after which the JVM hands a method to C2, unless that is busy. */
+    static final int CALLS_TO_REACH_C2 = 140;
+
+    /** Room for the small objects of a routine. Ten boxed vectors exceed it. */
+    private static final int SLACK_BYTES = 400;
+
+    /** Enough calls in a row to reach each method of any routine, and its rare branches. */
+    private static final int CALLS_TO_PASS = 128;
+
+    /** A round ends with the first call after this time, so that callers can spread the cost evenly. */
+    private static final long ROUND_NANOS = 500_000;
 
     private final Routine<K> routine;
     private final K scalar;
     private final K vector;
-    private final SplittableRandom lengths = new SplittableRandom(0);
-    private final MemorySegment original =
-            MemorySegment.ofArray(lengths.longs(BYTES / Long.BYTES).toArray());
-    private long totalNanos;
-    private int goodRounds;
+    private final SplittableRandom counts = new SplittableRandom(0);
+    private int calls;
+    private int goodCalls;
+
+    /** The times of the good calls in a row, where those are judged by the clock. */
+    private long scalarNanos;
+
+    private long vectorNanos;
 
     Drill(Routine<K> routine, K scalar, K vector) {
         this.routine = routine;
@@ -40,40 +53,47 @@ public final class Drill<K> {
         this.vector = vector;
     }
 
-    /** Runs both kernels a few times, and returns the nanoseconds that took. */
-    long round() {
+    /** Runs the kernel for a short while, and returns whether it is compiled. */
+    boolean round(DrillData data) {
         long start = System.nanoTime();
-        long scalarNanos = 0;
-        long vectorNanos = 0;
-        try (Arena confined = Arena.ofConfined()) {
-            MemorySegment random = confined.allocate(BYTES, 64);
-            MemorySegment spare = confined.allocate(BYTES, 64);
-            for (int call = 0; call < CALLS_A_ROUND; call++) {
-                int count = lengths.nextInt(1, 257);
-                scalarNanos += time(scalar, random, spare, count);
-                vectorNanos += time(vector, random, spare, count);
+        do {
+            calls++;
+            int count = counts.nextInt(1, 257);
+            boolean good = HotSpot.allocatedBytes() >= 0 ? allocatesNothing(data, count) : keepsUp(data, count);
+            goodCalls = good ? goodCalls + 1 : 0;
+            for (int i = 0; i < IDLE_ROUNDS_A_CALL; i++) {
+                ((VectorKernel) vector).idle();
             }
-        }
-        // Boxed vectors lose by far more than this; a compiled kernel may lose a little on input this short.
-        goodRounds = vectorNanos < scalarNanos * 5 / 4 ? goodRounds + 1 : 0;
-        long nanos = System.nanoTime() - start;
-        totalNanos += nanos;
-        return nanos;
+        } while (goodCalls < CALLS_TO_PASS && System.nanoTime() - start < ROUND_NANOS);
+        return goodCalls >= CALLS_TO_PASS;
     }
 
-    private long time(K kernel, MemorySegment random, MemorySegment spare, int count) {
-        Segments.copy(original, 0, random, 0, BYTES, 1);
+    private boolean allocatesNothing(DrillData data, int count) {
+        data.reset();
+        long before = HotSpot.allocatedBytes();
+        routine.run(vector, data, count);
+        return HotSpot.allocatedBytes() - before <= SLACK_BYTES;
+    }
+
+    /** Boxed vectors lose by far more than this allows. A compiled kernel may lose a little on input this short. */
+    private boolean keepsUp(DrillData data, int count) {
+        if (goodCalls == 0) {
+            scalarNanos = vectorNanos = 0;
+        }
+        scalarNanos += time(scalar, data, count);
+        vectorNanos += time(vector, data, count);
+        return vectorNanos < scalarNanos * 3 / 2;
+    }
+
+    private long time(K kernel, DrillData data, int count) {
+        data.reset();
         long start = System.nanoTime();
-        routine.run(kernel, random, spare, count);
+        routine.run(kernel, data, count);
         return System.nanoTime() - start;
     }
 
-    boolean isPassed() {
-        return goodRounds >= ROUNDS_TO_PASS;
-    }
-
-    long totalNanos() {
-        return totalNanos;
+    int calls() {
+        return calls;
     }
 
     K vector() {

@@ -9,35 +9,56 @@ enum Mode {
     REQUIRED,
     SCALAR;
 
-    private static @Nullable Mode current;
+    private static volatile @Nullable Mode current;
 
-    /** Returns the mode in force: {@code SCALAR} where {@code auto} finds no way to vectors. */
-    static synchronized Mode current() {
-        if (current == null) {
-            Mode asked = parse(System.getProperty("lanework.simd", "auto"));
-            String obstacle = asked == SCALAR ? null : obstacle();
-            if (obstacle != null && asked == REQUIRED) {
-                throw new IllegalStateException("lanework.simd is required, but " + obstacle);
-            }
+    /** Returns the mode in force: {@code SCALAR} where {@code auto} finds no vector module. */
+    static Mode current() {
+        Mode mode = current;
+        return mode != null ? mode : settle();
+    }
+
+    private static synchronized Mode settle() {
+        Mode mode = current;
+        if (mode == null) {
+            mode = parse(System.getProperty("lanework.simd", "auto"));
+            // Asking for the compiler's flags takes some milliseconds, which auto spends only once it wants vectors.
+            String obstacle = mode == REQUIRED ? obstacle() : mode == AUTO ? missingModule() : null;
             if (obstacle != null) {
-                System.getLogger("io.lanework")
-                        .log(System.Logger.Level.WARNING, "Lanework runs scalar code: " + obstacle);
+                mode.fallBack(obstacle, null);
+                mode = SCALAR;
             }
-            current = obstacle == null ? asked : SCALAR;
+            current = mode;
         }
-        return current;
+        return mode;
     }
 
     /** Says what keeps this JVM from running vector code, if anything does. */
     static @Nullable String obstacle() {
-        if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
-            return "the JVM was started without --add-modules jdk.incubator.vector";
+        String missing = missingModule();
+        String option = missing == null ? HotSpot.optionAgainstC2() : null;
+        return option == null ? missing : "the C2 compiler is off; remove " + option;
+    }
+
+    static @Nullable String missingModule() {
+        return ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()
+                ? "the JVM was started without --add-modules jdk.incubator.vector"
+                : null;
+    }
+
+    /** Reports that no kernel can use vectors: by a warning, or under {@code required} by an exception. */
+    void fallBack(String obstacle, @Nullable Throwable cause) {
+        if (this == REQUIRED) {
+            throw refusal(obstacle, cause);
         }
-        String compilers = System.getProperty("java.vm.info", "");
-        if (compilers.contains("emulated-client") || compilers.contains("interpreted mode")) {
-            return "the C2 compiler is off; remove -XX:TieredStopAtLevel or -Xint";
-        }
-        return null;
+        warn("Lanework runs scalar code: " + obstacle);
+    }
+
+    static IllegalStateException refusal(String obstacle, @Nullable Throwable cause) {
+        return new IllegalStateException("lanework.simd is required, but " + obstacle, cause);
+    }
+
+    static void warn(String message) {
+        System.getLogger("io.lanework").log(System.Logger.Level.WARNING, message);
     }
 
     private static Mode parse(String value) {

@@ -16,17 +16,34 @@ public record Platform(String architecture, int hardwareBits, int bits, String r
 
     public static synchronized Platform current() {
         if (current == null) {
-            String architecture = System.getProperty("os.arch", "");
-            Mode mode = Mode.current();
-            current = mode == Mode.SCALAR
-                    ? new Platform(architecture, 0, 0, Objects.requireNonNullElse(Mode.obstacle(), mode.toString()))
-                    : choose(
-                            architecture,
-                            VectorShape.preferredShape().vectorBitSize(),
-                            System.getProperty("lanework.vectorBits"),
-                            mode);
+            current = detect(System.getProperty("os.arch", ""), Mode.current());
         }
         return current;
+    }
+
+    private static Platform detect(String architecture, Mode mode) {
+        if (mode == Mode.SCALAR) {
+            return new Platform(architecture, 0, 0, Objects.requireNonNullElse(Mode.missingModule(), mode.toString()));
+        }
+        String obstacle = Mode.obstacle();
+        LinkageError cause = null;
+        if (obstacle == null) {
+            try {
+                int hardwareBits = VectorShape.preferredShape().vectorBitSize();
+                return choose(architecture, hardwareBits, System.getProperty("lanework.vectorBits"), mode);
+            } catch (LinkageError e) {
+                cause = e;
+                obstacle = unlinkable(e);
+            }
+        }
+        mode.fallBack(obstacle, cause);
+        return new Platform(architecture, 0, 0, obstacle);
+    }
+
+    /** Explains an error in linking to the Vector API, which may change in any JDK while it is incubating. */
+    static String unlinkable(LinkageError error) {
+        return "the Vector API of JDK " + Runtime.version().feature() + " is not the one that Lanework was built for ("
+                + error + ")";
     }
 
     static Platform choose(String architecture, int hardwareBits, @Nullable String askedBits, Mode mode) {
@@ -66,9 +83,13 @@ public record Platform(String architecture, int hardwareBits, int bits, String r
         return !architecture.equals("aarch64") ? architecture : hardwareBits > 128 ? "SVE" : "NEON";
     }
 
+    /** Names the vectors in use. */
+    String vectors() {
+        return bits + " bits on " + instructionSet();
+    }
+
     @Override
     public String toString() {
-        return (bits == 0 ? "scalar path" : "vector path, " + bits + " bits on " + instructionSet()) + " (" + reason
-                + ")";
+        return (bits == 0 ? "scalar path" : "vector path, " + vectors()) + " (" + reason + ")";
     }
 }

@@ -1,9 +1,9 @@
 package io.lanework.kernels.internal.simd;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
+import io.lanework.kernels.KernelState;
+import io.lanework.kernels.KernelStatus;
+import io.lanework.kernels.internal.ProfiledPredicates;
+import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,31 +12,30 @@ import org.jspecify.annotations.Nullable;
  * batch.
  *
  * <p>Until C2 has compiled it, vector code is many times slower than scalar code. So in {@code auto} mode the scalar
- * kernel does the work, and each row that it handles earns the vector kernel a little time to practise on a {@link
- * Drill}. The vector kernel takes over once it keeps up there.
+ * kernel does the work while the vector kernel practises on a {@link Drill}, when {@link HandOver} or a {@link WarmUp} gives
+ * it time. The vector kernel takes over once it is compiled.
  */
 public final class Twins<K> {
-    /** Rows before the first practice, which pays for loading the Vector API. Short programs never pay. */
-    private static final long ROWS_BEFORE_PRACTICE = 1 << 25;
-
-    /** A warm-up ends this long after the last kernel took over, since one may never keep up on some CPU. */
-    private static final long PATIENCE_NANOS = 5_000_000_000L;
-
-    private static volatile boolean warmedUp;
-
     private final String name;
     private final K scalar;
     private final Supplier<K> vector;
     private final Drill.Routine<K> routine;
     private final Need[] needs;
-    private final ReentrantLock practising = new ReentrantLock();
 
-    // These two are read and written without the lock. A stale value only delays the switch.
+    /** The kernel that runs for good. A thread that sees a stale null only runs the scalar kernel once more. */
     private @Nullable K settled;
-    private long credit = -ROWS_BEFORE_PRACTICE;
 
-    private @Nullable Mode mode;
+    /** The kernel that a mode other than {@code auto} has picked. */
+    private @Nullable K forced;
+
+    /** How practice ended, once it has. */
+    private volatile @Nullable KernelStatus outcome;
+
+    /** Guarded by the lock of {@link Practice}. */
     private @Nullable Drill<K> drill;
+
+    /** The time that the scalar kernel has worked in place of the vector kernel, as {@link HandOver} counts it. */
+    long scalarNanos;
 
     /** @param vector must be a lambda: a constructor reference would load vector classes that may be absent */
     public Twins(String name, K scalar, Supplier<K> vector, Drill.Routine<K> routine, Need... needs) {
@@ -47,88 +46,124 @@ public final class Twins<K> {
         this.needs = needs;
     }
 
-    /** Returns the kernel that should handle the next {@code rows} rows. */
+    /** Returns the kernel that should handle the next {@code rows} rows. They are 0 for a method that both twins share. */
     public K pick(long rows) {
         K kernel = settled;
         return kernel != null ? kernel : pickWhileCold(rows);
     }
 
+    private K pickWhileCold(long rows) {
+        boolean prepared = ProfiledPredicates.prepare();
+        Mode mode = Mode.current();
+        if (mode == Mode.AUTO) {
+            HandOver.beginBatch(this, rows);
+            K kernel = settled;
+            return kernel != null ? kernel : scalar;
+        }
+        K kernel = forced;
+        if (kernel == null) {
+            kernel = mode == Mode.REQUIRED ? requiredVector() : scalar;
+            forced = kernel;
+        }
+        if (prepared) {
+            settled = kernel;
+        }
+        return kernel;
+    }
+
+    private K requiredVector() {
+        try {
+            Platform.current();
+            return vector.get();
+        } catch (LinkageError e) {
+            throw Mode.refusal(Platform.unlinkable(e), e);
+        }
+    }
+
     /** Whether {@link #pick} has handed out the vector kernel, and will from now on. */
     public boolean runsVectors() {
-        K kernel = settled;
-        return kernel != null && kernel.getClass() != scalar.getClass();
+        K kernel = forced != null ? forced : settled;
+        return kernel instanceof VectorKernel;
     }
 
-    /** Makes {@link #pick} decide anew, so that a test can tell whether the code it runs calls that. */
+    /** Makes this kernel cold again, so that a test can tell whether the code it runs picks it, or watch it change over. */
     public void forget() {
+        outcome = null;
         settled = null;
+        forced = null;
+        drill = null;
+        scalarNanos = 0;
     }
 
-    /** Whether this hardware has all that the vector kernel needs. */
+    /** Lets a test choose the twin, at any moment and in any mode that has vectors. */
+    public void choose(boolean vectors) {
+        settled = vectors ? vector.get() : scalar;
+    }
+
+    /** Whether this JVM and its hardware have all that the vector kernel needs. */
     public boolean isSupported() {
+        return obstacle() == null;
+    }
+
+    private @Nullable String obstacle() {
         Platform platform = Platform.current();
-        return platform.bits() > 0 && Arrays.stream(needs).allMatch(platform::has);
+        if (platform.bits() == 0) {
+            return platform.reason();
+        }
+        for (Need need : needs) {
+            if (!platform.has(need)) {
+                return "the JVM has no instructions for "
+                        + need.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " at " + platform.vectors();
+            }
+        }
+        return null;
     }
 
-    private K pickWhileCold(long rows) {
-        if (mode == null) {
-            mode = Mode.current();
+    public KernelStatus status() {
+        String obstacle = obstacle();
+        KernelStatus ended = outcome;
+        if (Mode.current() == Mode.REQUIRED) {
+            return new KernelStatus(name, KernelState.VECTOR, Mode.REQUIRED.toString());
         }
-        if (mode != Mode.AUTO) {
-            K kernel = mode == Mode.REQUIRED ? vector.get() : scalar;
-            settled = kernel;
-            return kernel;
+        if (obstacle != null) {
+            return new KernelStatus(name, KernelState.UNSUPPORTED, obstacle);
         }
-        credit += rows;
-        if (credit > 0) {
-            practise();
-        }
-        return scalar;
+        return ended != null ? ended : new KernelStatus(name, KernelState.COLD, "not used enough yet, nor warmed up");
     }
 
-    /** Practises for one round, and returns whether that is over for good. */
-    private boolean practise() {
-        if (!practising.tryLock()) {
+    boolean needsPractice() {
+        return outcome == null;
+    }
+
+    /** The calls that the vector kernel has practised. */
+    int practisedCalls() {
+        return drill == null ? 0 : drill.calls();
+    }
+
+    /** Practises for one round, and returns whether the vector kernel took over. */
+    boolean practise(DrillData data) {
+        String obstacle = obstacle();
+        if (obstacle != null) {
+            stayScalar(KernelState.UNSUPPORTED, obstacle);
             return false;
         }
-        try {
-            if (!isSupported()) {
-                settled = scalar;
-                return true;
-            }
-            if (drill == null) {
-                drill = new Drill<>(routine, scalar, vector.get());
-            }
-            // A row takes about a nanosecond, so practice starts at a third of the time. The share shrinks, which
-            // bounds the loss on a JVM that never compiles the kernel.
-            long nanos = drill.round();
-            credit = Math.min(credit, ROWS_BEFORE_PRACTICE) - nanos * (2 + drill.totalNanos() / 1_000_000_000);
-            if (drill.isPassed()) {
-                settled = drill.vector();
-            }
-            return drill.isPassed();
-        } finally {
-            practising.unlock();
+        if (drill == null) {
+            drill = new Drill<>(routine, scalar, vector.get());
         }
+        if (!drill.round(data)) {
+            return false;
+        }
+        settled = drill.vector();
+        outcome = new KernelStatus(name, KernelState.VECTOR, "compiled");
+        return true;
     }
 
-    /** Whether plain code may do a cold JVM's work in place of the kernels: nobody has asked for those. */
-    public static boolean allowsStandIns() {
-        return !warmedUp && Mode.current() != Mode.REQUIRED;
-    }
-
-    /** Practises all kernels in turn, so that C2 compiles one while the others run. */
-    public static void warmUp(List<Twins<?>> kernels) {
-        warmedUp = true;
-        List<Twins<?>> cold = new ArrayList<>(kernels);
-        long lastProgress = System.nanoTime();
-        while (!cold.isEmpty()
-                && System.nanoTime() - lastProgress < PATIENCE_NANOS
-                && !Thread.currentThread().isInterrupted()) {
-            if (cold.removeIf(Twins::practise)) {
-                lastProgress = System.nanoTime();
-            }
+    /** Ends the practice. Under {@code required}, the vector kernel runs all the same. */
+    void stayScalar(KernelState state, String reason) {
+        if (Mode.current() != Mode.REQUIRED) {
+            settled = scalar;
         }
+        outcome = new KernelStatus(name, state, reason);
     }
 
     @Override

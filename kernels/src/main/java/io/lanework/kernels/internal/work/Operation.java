@@ -3,6 +3,7 @@ package io.lanework.kernels.internal.work;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.HandOver;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -235,6 +236,7 @@ public final class Operation implements AutoCloseable {
 
     @Override
     public void close() {
+        HandOver.endBatch();
         scratch.releaseAll();
     }
 }

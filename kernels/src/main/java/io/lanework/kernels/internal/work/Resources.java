@@ -60,7 +60,7 @@ public final class Resources implements Workspace {
         return pool == null;
     }
 
-    /** Returns this, unless its memory is temporary, and so confined to one thread. Then returns a pool for the caller to close. */
+    /** Returns this, unless its memory is temporary, and so not kept between calls. Then returns a pool for the caller to close. */
     public Workspace pooled() {
         return pool != null ? this : new Resources(new BlockPool(Long.MAX_VALUE, null), settings, cancelled, null);
     }

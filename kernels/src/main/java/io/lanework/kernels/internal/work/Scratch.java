@@ -1,6 +1,5 @@
 package io.lanework.kernels.internal.work;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,7 @@ final class Scratch {
         if (bytes == 0) {
             return MemorySegment.NULL;
         }
-        if (bytes > SMALL || pool == null || pool.limit() < 16 * SLAB) {
+        if (bytes > SMALL || (pool != null && pool.limit() < 16 * SLAB)) {
             return borrow(bytes);
         }
         long lines = (bytes + Block.ALIGNMENT - 1) & -Block.ALIGNMENT;
@@ -40,7 +39,7 @@ final class Scratch {
     }
 
     private MemorySegment borrow(long bytes) {
-        Block block = pool == null ? Block.allocate(bytes, Arena.ofConfined()) : pool.take(bytes);
+        Block block = pool == null ? TemporaryBlocks.allocate(bytes) : pool.take(bytes);
         own(block);
         return block.memory().asSlice(0, bytes);
     }

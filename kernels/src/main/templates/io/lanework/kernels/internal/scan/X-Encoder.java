@@ -6,8 +6,8 @@ import io.lanework.kernels.internal.simd.Twins;
 /** The scalar {@link Encoder} of $type$ lanes in a {@code $Data$}. */
 public class $Kind$Encoder implements Encoder<$Data$> {
     public static final Twins<Encoder<$Data$>> TWINS = new Twins<>(
-            "$Kind$ encoder", new $Kind$Encoder(), () -> new Vector$Kind$Encoder(), (kernel, random, spare, count) -> {
-                $Data$ keys = $drillData(random);
+            "$Kind$ encoder", new $Kind$Encoder(), () -> new Vector$Kind$Encoder(), (kernel, data, count) -> {
+                $Data$ keys = $drillData(data);
                 kernel.encode(keys, 0, count, KeyCode.NONE);
                 kernel.decode(keys, 0, count, KeyCode.NONE);
             });

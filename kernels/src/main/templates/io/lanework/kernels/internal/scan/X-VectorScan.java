@@ -35,7 +35,8 @@ final class Vector$Type$Scan extends $Type$Scan {
         $Vector$ nextWindow = next;
         // #for n=1,2
         if (LOADED > $n$) {
-            nextWindow = nextWindow.add(nextWindow.blend(previous$n$, LAST_$n$).rearrange(ROTATE_$n$));
+            nextWindow = $carried(
+                    nextWindow.add(nextWindow.blend(previous$n$, LAST_$n$).rearrange(ROTATE_$n$)));
         }
         // #end
         int i = 0;
@@ -48,7 +49,7 @@ final class Vector$Type$Scan extends $Type$Scan {
             nextWindow = next;
             // #for back=1,2,3
             if (LOADED > $back$) {
-                nextWindow = nextWindow.add($load(values, first + i + LANES - $back$));
+                nextWindow = $carried(nextWindow.add($load(values, first + i + LANES - $back$)));
             }
             // #end
             // #for n=1,2,4,8
@@ -56,11 +57,11 @@ final class Vector$Type$Scan extends $Type$Scan {
                 $Vector$ back = Species.BITS == 512
                         ? BACK_$n$.selectFrom(previous$n$, window)
                         : window.blend(previous$n$, LAST_$n$).rearrange(ROTATE_$n$);
-                previous$n$ = window;
+                previous$n$ = $carried(window);
                 window = window.add(back);
             }
             // #end
-            total = total.add(window);
+            total = $carried(total.add(window));
             // #if kind=inclusive
             $store(sums, at + i, total);
             // #else
@@ -77,7 +78,7 @@ final class Vector$Type$Scan extends $Type$Scan {
         $Vector$ sum = $broadcast(0);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
-            sum = sum.add($load(values, first + i));
+            sum = $carried(sum.add($load(values, first + i)));
         }
         return $narrow$(sum.reduceLanes(VectorOperators.ADD) + super.sum(values, first + i, count - i));
     }
@@ -93,8 +94,8 @@ final class Vector$Type$Scan extends $Type$Scan {
         $Vector$ max = min;
         for (int i = 0, end = count & -LANES; i < end; i += LANES) {
             $Vector$ value = $load(values, first + i);
-            min = min.min(value);
-            max = max.max(value);
+            min = $carried(min.min(value));
+            max = $carried(max.max(value));
         }
         // AVX2 cannot reduce long lanes to a minimum, so fold them by rotating.
         // #for n=1,2,4,8
@@ -130,7 +131,7 @@ final class Vector$Type$Scan extends $Type$Scan {
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $store(out, at + i, next);
-            next = next.add(LANES);
+            next = $carried(next.add(LANES));
         }
         super.sequence(start + i, count - i, out, at + i);
     }

@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.bloom;
 
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -31,8 +32,8 @@ public interface BloomKernel {
     /** Sets bit {@code i} of {@code found} if hash {@code first + i} may be present, and clears the other bits of its word. */
     void probe(MemorySegment bitset, MemorySegment hashes, long first, int count, long[] found);
 
-    static void drill(BloomKernel kernel, MemorySegment random, MemorySegment spare, int count) {
-        kernel.insert(spare, random, 0, count);
-        kernel.probe(spare, random, 0, 2 * count, new long[8]);
+    static void drill(BloomKernel kernel, DrillData data, int count) {
+        kernel.insert(data.spare, data.random, 0, count);
+        kernel.probe(data.spare, data.random, 0, 2 * count, data.longs(0));
     }
 }

@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -16,8 +16,8 @@ public interface Blend {
     /** Writes element {@code i} of {@code others} to each row {@code i} whose bit in {@code present} is clear. */
     void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at);
 
-    static void drill(Blend kernel, MemorySegment random, MemorySegment spare, int count) {
-        kernel.fill(count, 3 * count, spare, 0);
-        kernel.replaceNulls(random.asSlice(0, 128).toArray(Segments.LONG), 3 * count, random, spare, 0);
+    static void drill(Blend kernel, DrillData data, int count) {
+        kernel.fill(count, 3 * count, data.spare, 0);
+        kernel.replaceNulls(data.randomLongs(), 3 * count, data.random, data.spare, 0);
     }
 }

@@ -1,6 +1,7 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.hash.internal.input.ByteRows;
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -17,7 +18,7 @@ public interface BytesKernel {
         return (rows, from, to, hashes, at) -> twins.pick(to - from).chain(rows, from, to, hashes, at);
     }
 
-    static void drill(BytesKernel kernel, MemorySegment random, MemorySegment spare, int count) {
-        kernel.chain(ByteRows.forDrill(random, count), 0, count, spare, 0);
+    static void drill(BytesKernel kernel, DrillData data, int count) {
+        kernel.chain(ByteRows.forDrill(data.random, count), 0, count, data.spare, 0);
     }
 }

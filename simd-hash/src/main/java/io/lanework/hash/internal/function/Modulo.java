@@ -15,7 +15,7 @@ public class Modulo {
             "modulo",
             new Modulo(),
             () -> new VectorModulo(),
-            (kernel, random, spare, count) -> kernel.reduce(random, 0, 7 * count, -1, count),
+            (kernel, data, count) -> kernel.reduce(data.random, 0, 7 * count, -1, count),
             Need.INT_SHUFFLES,
             Need.LONG_MULTIPLY);
 

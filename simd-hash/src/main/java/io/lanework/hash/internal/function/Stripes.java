@@ -17,7 +17,7 @@ public class Stripes {
             "XXH3 stripes",
             new Stripes(),
             () -> new VectorStripes(),
-            (kernel, random, spare, count) -> kernel.add(random, 0, count, new long[count + SUMS], 0, new long[SUMS]),
+            (kernel, data, count) -> kernel.add(data.random, 0, count, data.longs(0), 0, data.longs(1)),
             Need.LONG_SHUFFLES,
             Need.LONG_MULTIPLY);
 

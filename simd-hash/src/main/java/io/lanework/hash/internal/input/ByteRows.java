@@ -42,22 +42,30 @@ public abstract class ByteRows {
         return Segments.pin(data).get(Segments.LONG, end - bytes) & mask(bytes);
     }
 
-    /** Rows of up to 63 bytes in the memory of a drill. */
+    /** Returns rows of up to 63 bytes in the memory of a drill. Drills take turns, so all get the same object. */
     public static ByteRows forDrill(MemorySegment random, int count) {
-        ByteRows rows = new ByteRows(count) {
-            @Override
-            public void load(int fromRow, int count) {}
-
-            @Override
-            public boolean next() {
-                return false;
-            }
-        };
+        ByteRows rows = DrillRows.INSTANCE;
         rows.data = random;
         for (int i = 0; i < count; i++) {
             rows.offsets[i + 1] = rows.offsets[i] + (random.get(Segments.BYTE, i) & (count % 2 == 0 ? 15 : 63));
         }
         return rows;
+    }
+
+    private static final class DrillRows extends ByteRows {
+        static final ByteRows INSTANCE = new DrillRows();
+
+        DrillRows() {
+            super(Segments.BATCH);
+        }
+
+        @Override
+        public void load(int fromRow, int count) {}
+
+        @Override
+        public boolean next() {
+            return false;
+        }
     }
 
     /** Moves to before the first run of a batch. */

@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -57,21 +58,28 @@ public interface BucketKernel {
     /** As {@link #insert}, while other threads insert too. */
     int insertLatched(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
 
-    static void drill(BucketKernel kernel, MemorySegment random, MemorySegment spare, int count) {
+    static void drill(BucketKernel kernel, DrillData data, int count) {
         int buckets = count / 4 + 2; // crowded, so that buckets overflow
-        MemorySegment table = spare.asSlice(0, (long) buckets * BYTES).fill((byte) -1);
-        int[] homes = new int[2 * count];
-        for (int i = 0; i < homes.length; i++) {
+        MemorySegment table = data.spare.asSlice(0, (long) buckets * BYTES).fill((byte) -1);
+        int[] homes = data.ints(0);
+        for (int i = 0; i < 2 * count; i++) {
             homes[i] = (i * i + i / 3) % buckets;
         }
-        int[] values = new int[homes.length];
-        kernel.insertLatched(table, random, 0, count / 4, homes, values);
-        kernel.place(table, random, 0, count, homes, values, new int[count]);
-        kernel.insert(table, random, 0, count / 2, homes, values);
-        kernel.insertLatched(table, random, 0, count / 2 + 1, homes, values);
-        kernel.number(table, random, 0, count, homes, 0, values);
+        int[] values = data.ints(1);
+        kernel.insertLatched(table, data.random, 0, count / 8, homes, values);
+        for (int turn = 1; turn <= 3; turn++) {
+            int rows = turn * count / 3; // some keys are known and some new, whichever method comes first
+            switch ((turn + count) % 3) {
+                case 0 -> kernel.place(table, data.random, 0, rows, homes, values, data.ints(2));
+                case 1 -> kernel.insert(table, data.random, 0, rows, homes, values);
+                default -> kernel.number(table, data.random, 0, rows, homes, 0, values);
+            }
+        }
+        kernel.insertLatched(table, data.random, 0, count / 2 + 1, homes, values);
         for (int repeat = 0; repeat < 4; repeat++) {
-            kernel.find(table, random, 0, homes.length, homes.clone(), values);
+            int[] overwritten = data.ints(2);
+            System.arraycopy(homes, 0, overwritten, 0, 2 * count);
+            kernel.find(table, data.random, 0, 2 * count, overwritten, values);
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -35,10 +35,10 @@ public interface PackedKernel {
     /** Copies the keys that have a bit together, lists them in {@code places}, and returns how many they are. */
     int collect(MemorySegment keys, long first, int count, long[] further, MemorySegment out, int[] places);
 
-    static void drill(PackedKernel kernel, MemorySegment random, MemorySegment spare, int count) {
-        long[] fetched = random.asSlice(0, 1024L * Long.BYTES).toArray(Segments.LONG);
-        int[] values = new int[fetched.length];
-        long[] further = new long[fetched.length / Long.SIZE];
+    static void drill(PackedKernel kernel, DrillData data, int count) {
+        long[] fetched = data.randomLongs();
+        int[] values = data.ints(0);
+        long[] further = data.longs(1);
         for (int repeat = 0; repeat < 4; repeat++) {
             kernel.decode(fetched, 4 * count - repeat, 1L << 62, values, further);
         }

@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.simd.DrillData;
 import io.lanework.kernels.internal.simd.Twins;
 import java.lang.foreign.MemorySegment;
 
@@ -12,10 +13,10 @@ public interface SlotKernel {
     /** Writes the value of each key, or a negative number if it lies further on or nowhere. */
     void findNearHome(MemorySegment slots, MemorySegment keys, long first, int count, int[] homes, int[] values);
 
-    static void drill(SlotKernel kernel, MemorySegment random, MemorySegment spare, int count) {
-        int[] homes = new int[count];
+    static void drill(SlotKernel kernel, DrillData data, int count) {
+        int[] homes = data.ints(0);
         for (int repeat = 0; repeat < 4; repeat++) {
-            kernel.findNearHome(random, random, 0, count, homes, new int[count]);
+            kernel.findNearHome(data.random, data.random, 0, count, homes, data.ints(1));
         }
     }
 }

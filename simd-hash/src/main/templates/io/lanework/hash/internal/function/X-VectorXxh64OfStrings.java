@@ -72,13 +72,11 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
                     added.lanewise(ROL, 23).mul(Xxh64.PRIME_2).add(Xxh64.PRIME_3),
                     length.and(4).eq(4));
             tail = tail.blend(tail.lanewise(LSHR, 32), length.and(4).eq(4));
-            for (int next = 0; next < 3; next++) {
-                added = hash.lanewise(
-                        XOR, tail.lanewise(LSHR, 8 * next).and(0xFF).mul(Xxh64.PRIME_5));
-                hash = hash.blend(
-                        added.lanewise(ROL, 11).mul(Xxh64.PRIME_1),
-                        length.and(3).compare(VectorOperators.GT, next));
-            }
+            // #for next<3
+            added = hash.lanewise(XOR, tail.lanewise(LSHR, 8 * $next$).and(0xFF).mul(Xxh64.PRIME_5));
+            hash = hash.blend(
+                    added.lanewise(ROL, 11).mul(Xxh64.PRIME_1), length.and(3).compare(VectorOperators.GT, $next$));
+            // #end
             hash = $xorShift(33).mul(Xxh64.PRIME_2);
             hash = $xorShift(29).mul(Xxh64.PRIME_3);
             $storeLong(hashes, at + i, $xorShift(32));

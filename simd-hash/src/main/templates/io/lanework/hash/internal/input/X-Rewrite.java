@@ -16,7 +16,7 @@ class $rule$ implements Rewrite {
             "$rule$",
             new $rule$(),
             () -> new Vector$rule$(),
-            (kernel, random, spare, count) -> kernel.apply(random, 0, 7 * count, spare),
+            (kernel, data, count) -> kernel.apply(data.random, 0, 7 * count, data.spare),
             WIDTH == Integer.BYTES ? Need.INT_SHUFFLES : Need.LONG_SHUFFLES);
 
     @Override

@@ -1,0 +1,36 @@
+package io.lanework.kernels.internal.work;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * The memory of calls without a workspace. A confined arena would be the cheapest, but changes how C2 compiles all segment code
+ * in the JVM, and closing a shared one stops every thread. So small blocks are left to the garbage collector, and used again
+ * until it comes.
+ */
+final class TemporaryBlocks {
+    /** Touching a larger block for the first time costs more than closing its arena. */
+    private static final long MOST_BYTES = 1 << 20;
+
+    /** The collector's memory counts against {@code -XX:MaxDirectMemorySize}, which the host may need for itself. */
+    private static final Recycler<MemorySegment> SMALL = new Recycler<>(8 << 20);
+
+    private static volatile boolean directMemoryIsFull;
+
+    private TemporaryBlocks() {}
+
+    static Block allocate(long bytes) {
+        if (bytes <= MOST_BYTES && !directMemoryIsFull) {
+            long size = Long.highestOneBit(2 * bytes - 1);
+            try {
+                MemorySegment memory = SMALL.lend(size, () -> Arena.ofAuto().allocate(size, Block.ALIGNMENT));
+                if (memory != null) {
+                    return new Block(memory, bytes, () -> SMALL.takeBack(memory, size));
+                }
+            } catch (OutOfMemoryError e) {
+                directMemoryIsFull = true;
+            }
+        }
+        return Block.allocate(bytes, Arena.ofShared());
+    }
+}

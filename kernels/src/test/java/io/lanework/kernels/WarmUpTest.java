@@ -1,0 +1,107 @@
+package io.lanework.kernels;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanework.fixtures.InDefaultMode;
+import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.VectorPath;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.simd.HandOver;
+import io.lanework.kernels.internal.simd.Twins;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+@OnEveryPath
+@InDefaultMode
+class WarmUpTest {
+    @BeforeEach
+    void coolDown() {
+        VectorPath.KERNELS.forEach(Twins::forget);
+    }
+
+    @Test
+    void finishesBesideBusyThreadsAndAnotherWarmUp() {
+        AtomicBoolean done = new AtomicBoolean();
+        try (ExecutorService executor = Executors.newCachedThreadPool()) {
+            try {
+                for (int i = 0; i < 6; i++) {
+                    executor.execute(() -> {
+                        while (!done.get()) {
+                            Thread.onSpinWait();
+                        }
+                    });
+                }
+                CompletableFuture<SimdStatus> other = Simd.warmUpAsync(executor, KernelGroup.COLUMNS);
+                SimdStatus own = Simd.warmUpFor(KernelGroup.COLUMNS);
+
+                assertThat(own.kernels(KernelState.VECTOR))
+                        .hasSize(6)
+                        .isEqualTo(other.join().kernels());
+                assertThat(Simd.status().scalarKernels()).hasSize(4).allMatch(each -> each.state() == KernelState.COLD);
+            } finally {
+                done.set(true);
+            }
+        }
+    }
+
+    @Test
+    void anInterruptEndsItAndItSaysSo() {
+        Thread.currentThread().interrupt();
+        SimdStatus reached = Simd.warmUpFor();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(reached).hasToString("0 of 10 kernels run vectors, 10 cold");
+    }
+
+    @Test
+    void runsOnlyOnTheExecutorAndNotOnceCancelled() {
+        List<Runnable> tasks = new ArrayList<>();
+        CompletableFuture<SimdStatus> outcome = Simd.warmUpAsync(tasks::add);
+        assertThat(outcome).isNotDone();
+        outcome.cancel(false);
+        tasks.forEach(Runnable::run);
+
+        assertThat(tasks).hasSize(1);
+        assertThat(Simd.status().kernels(KernelState.COLD)).hasSize(10);
+    }
+
+    @Test
+    void passesOnARefusalAndNamesANull() {
+        assertThatThrownBy(() -> Simd.warmUpAsync(_ -> {
+                    throw new RejectedExecutionException("full");
+                }))
+                .isInstanceOf(RejectedExecutionException.class);
+        assertThatNullPointerException()
+                .isThrownBy(() -> Simd.warmUpAsync(null))
+                .withMessage("executor");
+    }
+
+    /** A second method called {@code warmUp} would make this ambiguous, and break programs that have it. */
+    @Test
+    void canBeSubmittedAsAMethodReference() throws Exception {
+        try (ExecutorService executor = Executors.newSingleThreadExecutor()) {
+            executor.submit(Simd::warmUp).get();
+        }
+        assertThat(Simd.status().scalarKernels()).isEmpty();
+    }
+
+    @Test
+    void aCallThatRepaysItPractisesFromItsFirstBatches() {
+        Simd.warmUpFor(KernelGroup.PARTITIONING); // compiled, so that a few rounds of practice suffice
+        coolDown();
+        HandOver.expect(60_000_000_000L);
+        for (int batch = 0; batch < 20; batch++) {
+            Scan.of(4).pick(1);
+        }
+        assertThat(Scan.of(4).runsVectors()).isTrue();
+    }
+}
