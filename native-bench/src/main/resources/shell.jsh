@@ -9,3 +9,4 @@ import static io.lanework.bench.shell.Generators.*;
 import static io.lanework.bench.shell.Loading.*;
 import static io.lanework.bench.shell.Printing.*;
 import static io.lanework.bench.shell.Shell.*;
+startWarmUp();

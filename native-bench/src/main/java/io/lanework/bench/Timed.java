@@ -1,5 +1,7 @@
 package io.lanework.bench;
 
+import io.lanework.kernels.Simd;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -7,6 +9,7 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
@@ -21,15 +24,28 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 5, time = 1)
 @Fork(
         value = 1,
-        jvmArgsPrepend = {
-            "--add-modules=jdk.incubator.vector",
-            "--enable-native-access=ALL-UNNAMED",
-            "--sun-misc-unsafe-memory-access=allow",
-            "-XX:+UseTransparentHugePages",
-            "-Dlanework.simd=required"
-        })
+        jvmArgsPrepend = {Timed.VECTOR_MODULE, Timed.NATIVE_ACCESS, Timed.PEERS_USE_UNSAFE})
 public abstract class Timed {
+    // The README's flags.
+    public static final String VECTOR_MODULE = "--add-modules=jdk.incubator.vector";
+    public static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
+
+    /** Only silences a warning about JMH and some peers. */
+    public static final String PEERS_USE_UNSAFE = "--sun-misc-unsafe-memory-access=allow";
+
+    /** A system property that says that this JVM times a peer. */
+    public static final String IS_PEER = "lanework.bench.peer";
+
     protected static final long SEED = 20261225;
+
+    /** Lanework runs in its default mode, so its steady state follows a warm-up. */
+    @Setup
+    public final void warmUpKernels() {
+        if (!Boolean.getBoolean(IS_PEER)) {
+            Simd.warmUpFor(Objects.requireNonNull(getClass().getAnnotation(WarmsUp.class))
+                    .value());
+        }
+    }
 
     protected static void check(boolean right, String what) {
         if (!right) {

@@ -6,7 +6,9 @@ import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.JoinStatistics;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Simd;
+import io.lanework.kernels.SimdStatus;
 import io.lanework.kernels.Workspace;
 import io.trino.tpch.LineItem;
 import java.lang.foreign.Arena;
@@ -18,8 +20,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,12 +32,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Joins TPC-H's orders with its line items by each algorithm, and checks and times each against a {@code HashMap}. */
-@Command(
-        name = "./lanework demo",
-        description = "Joins TPC-H orders with lineitem by each algorithm, beside a HashMap.")
+/** Joins TPC-H's orders with its line items by each algorithm, and checks and times each beside two {@link MapJoin}s. */
+@Command(name = "./lanework demo", description = "Joins TPC-H orders with lineitem by each algorithm, beside two maps.")
 public final class Demo implements Callable<Integer> {
-    private static final int RUNS = 7;
+    private static final int RUNS = 11;
 
     /** The boxed map and the key arrays take about this much heap at scale 1. */
     private static final long HEAP_BYTES_A_SCALE = 400L << 20;
@@ -44,7 +46,7 @@ public final class Demo implements Callable<Integer> {
     @Option(names = "--scale", description = "TPC-H scale factor; 1, the default, has 6,001,215 line items")
     private double scale = 1;
 
-    @Option(names = "--threads", description = "threads for Lanework's joins (default: ${DEFAULT-VALUE})")
+    @Option(names = "--threads", description = "threads for every join (default: ${DEFAULT-VALUE})")
     private int threads = Runtime.getRuntime().availableProcessors();
 
     @SuppressWarnings("unused") // picocli acts on it
@@ -64,55 +66,55 @@ public final class Demo implements Callable<Integer> {
     @Override
     public Integer call() {
         checkOptions();
-        print("%s%n", Simd.describe());
-        print("Generating TPC-H at scale %s ", scale);
-        Tpch tpch = new Tpch(scale, () -> print("."));
-        long[] orders = tpch.orderKeys();
-        long[] items = tpch.lineItems(LineItem::orderKey);
-        print("%nWaiting for the JIT compiler to finish the vector kernels ...%n");
-        Simd.warmUp();
-
-        print(
-                "%nJoining %,d line items with %,d orders. Times are in ms, the best of %d runs.%n%n",
-                items.length, orders.length, RUNS);
-        print(
-                "%-18s %7s %9s %7s %7s %7s %7s %9s %6s%n",
-                "", "threads", "partition", "build", "sort", "match", "total", "M rows/s", "gain");
-        HashMapJoin plain = Stream.generate(() -> HashMapJoin.run(items, orders))
-                .limit(RUNS)
-                .min(Comparator.comparing(HashMapJoin::time))
-                .orElseThrow();
-        long rows = (long) items.length + orders.length;
-        printRow(
-                "HashMap",
-                1,
-                List.of(Duration.ZERO, plain.build(), Duration.ZERO, plain.match()),
-                plain.time(),
-                rows,
-                plain);
-
         try (Arena arena = Arena.ofShared();
                 ExecutorService executor = Executors.newCachedThreadPool();
                 Workspace workspace =
                         Workspace.builder().parallel(executor, threads).build()) {
-            Join base = Join.on(column(items, arena), column(orders, arena)).using(workspace);
-            for (JoinAlgorithm algorithm : EnumSet.complementOf(EnumSet.of(JoinAlgorithm.AUTO))) {
-                Join join = base.algorithm(algorithm);
-                JoinStatistics best = Stream.generate(() -> run(join, plain))
-                        .limit(RUNS)
-                        .min(Comparator.comparing(JoinStatistics::totalTime))
-                        .orElseThrow();
-                printRow(
-                        algorithm.name(),
-                        threads,
-                        PHASES.stream().map(best::time).toList(),
-                        best.totalTime(),
-                        rows,
-                        plain);
-            }
+            CompletableFuture<SimdStatus> warmUp = Simd.warmUpAsync(executor, KernelGroup.JOINS);
+            print("Generating TPC-H at scale %s ", scale);
+            Tpch tpch = new Tpch(scale, () -> print("."));
+            long[] orders = tpch.orderKeys();
+            long[] items = tpch.lineItems(LineItem::orderKey);
+            print("%nWaiting for the warm-up of the joins' kernels ...%n");
+            SimdStatus kernels = warmUp.join();
+            print("%s%nOf those that joins use, %s.%n", Simd.describe(), kernels);
+            compare(
+                    new MapJoin.Work(items, orders, executor, threads),
+                    Join.on(column(items, arena), column(orders, arena)).using(workspace));
         }
-        print("%nEvery run found the same %,d matches as the HashMap.%n", plain.matches());
         return 0;
+    }
+
+    private void compare(MapJoin.Work work, Join base) {
+        long rows = (long) work.items().length + work.orders().length;
+        print("%nJoining %,d line items with %,d orders. ", work.items().length, work.orders().length);
+        print("Both are in key order. Times are in ms, the best of %d runs.%n%n", RUNS);
+        print(
+                "%-18s %7s %9s %7s %7s %7s %7s %9s %6s%n",
+                "", "threads", "partition", "build", "sort", "match", "total", "M rows/s", "gain");
+        int[] expected = MapJoin.HASH_MAP.run(work).orderOfItem();
+        Duration plain = Duration.ZERO;
+        for (MapJoin peer : MapJoin.values()) {
+            List<Duration> times = best(() -> run(peer, work, expected));
+            plain = peer == MapJoin.HASH_MAP ? times.getLast() : plain;
+            printRow(peer.title, times, rows, plain);
+        }
+        for (JoinAlgorithm algorithm : EnumSet.complementOf(EnumSet.of(JoinAlgorithm.AUTO))) {
+            printRow(algorithm.name(), best(() -> run(base.algorithm(algorithm), work, expected)), rows, plain);
+        }
+        print("%nEvery run found the same %,d matches as the HashMap.%n", matches(expected));
+    }
+
+    /** Each run gives the times of the {@link #PHASES}, and then its total. The best is the least disturbed by the collector, which the maps keep busy. */
+    private static List<Duration> best(Supplier<List<Duration>> run) {
+        return Stream.generate(run)
+                .limit(RUNS)
+                .min(Comparator.comparing(List::getLast))
+                .orElseThrow();
+    }
+
+    private static long matches(int[] orderOfItem) {
+        return Arrays.stream(orderOfItem).filter(order -> order >= 0).count();
     }
 
     private void checkOptions() {
@@ -132,29 +134,37 @@ public final class Demo implements Callable<Integer> {
         return Column.ofLongs(arena.allocateFrom(ValueLayout.JAVA_LONG, keys));
     }
 
-    /** Writes down the order of each line item, as the plain join does, and then compares the two. */
-    private static JoinStatistics run(Join join, HashMapJoin plain) {
-        int[] orderOfItem = HashMapJoin.noOrders(plain.orderOfItem().length);
+    private static List<Duration> run(MapJoin peer, MapJoin.Work work, int[] expected) {
+        MapJoin.Outcome outcome = peer.run(work);
+        check(Arrays.equals(outcome.orderOfItem(), expected), peer.title);
+        return List.of(Duration.ZERO, outcome.build(), Duration.ZERO, outcome.match(), outcome.time());
+    }
+
+    /** Writes down the order of each line item, as the maps' joins do. */
+    private static List<Duration> run(Join join, MapJoin.Work work, int[] expected) {
+        int[] orderOfItem = work.noOrders();
         JoinStatistics statistics = join.forEachBatch(batch -> {
             for (int i = 0; i < batch.size(); i++) {
                 orderOfItem[batch.leftRow(i)] = batch.rightRow(i);
             }
         });
-        if (statistics.rows() != plain.matches() || !Arrays.equals(orderOfItem, plain.orderOfItem())) {
-            throw new IllegalStateException(statistics.algorithm() + " and the HashMap found different matches");
-        }
-        return statistics;
+        check(statistics.rows() == matches(expected) && Arrays.equals(orderOfItem, expected), statistics.algorithm());
+        return Stream.concat(PHASES.stream().map(statistics::time), Stream.of(statistics.totalTime()))
+                .toList();
     }
 
-    private void printRow(
-            String name, int threadCount, List<Duration> phases, Duration total, long rows, HashMapJoin plain) {
-        print("%-18s %7d   ", name, threadCount);
-        phases.forEach(phase ->
-                print("%7s ", phase.isZero() ? "-" : String.format(Locale.ROOT, "%.1f", phase.toNanos() / 1e6)));
-        double nanos = (double) total.toNanos();
-        print(
-                "%7.1f %9.0f %5.1fx%n",
-                nanos / 1e6, 1e3 * rows / nanos, plain.time().toNanos() / nanos);
+    private static void check(boolean same, Object contender) {
+        if (!same) {
+            throw new IllegalStateException(contender + " and the HashMap found different matches");
+        }
+    }
+
+    private void printRow(String name, List<Duration> times, long rows, Duration plain) {
+        print("%-18s %7d   ", name, threads);
+        times.forEach(time ->
+                print("%7s ", time.isZero() ? "-" : String.format(Locale.ROOT, "%.1f", time.toNanos() / 1e6)));
+        double nanos = (double) times.getLast().toNanos();
+        print("%9.0f %5.1fx%n", 1e3 * rows / nanos, plain.toNanos() / nanos);
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency

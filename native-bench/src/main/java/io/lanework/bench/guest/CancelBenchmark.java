@@ -1,6 +1,8 @@
 package io.lanework.bench.guest;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import java.lang.foreign.Arena;
 import java.util.concurrent.TimeUnit;
@@ -16,6 +18,7 @@ import org.openjdk.jmh.annotations.TearDown;
 
 /** The longest stretch in which a job does not ask whether it is cancelled. That is the counter {@code longestGapMillis}. */
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
+@WarmsUp({KernelGroup.SORTS, KernelGroup.JOINS})
 public class CancelBenchmark extends Timed {
     @Param
     public Job job;

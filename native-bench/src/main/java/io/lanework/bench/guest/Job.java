@@ -1,8 +1,10 @@
 package io.lanework.bench.guest;
 
+import io.lanework.hash.HashTable;
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.Entries;
 import io.lanework.sort.OrderBy;
@@ -19,6 +21,7 @@ import java.util.stream.LongStream;
 public enum Job {
     SORT,
     ARGSORT,
+    GROUP_IDS,
     NO_PARTITION_HASH,
     RADIX_HASH,
     M_WAY;
@@ -40,6 +43,14 @@ public enum Job {
                 workspace -> {
                     Sorts.argsort(OrderBy.of(column), out, workspace);
                     return values[out.get(ValueLayout.JAVA_INT, 0)] == least;
+                };
+            case GROUP_IDS ->
+                workspace -> {
+                    try (HashTable table =
+                            HashTable.builder(ColumnType.LONG).using(workspace).build()) {
+                        table.groupIds(column, out);
+                        return table.size() == rows;
+                    }
                 };
             case NO_PARTITION_HASH, RADIX_HASH, M_WAY ->
                 workspace -> Join.on(column, column)

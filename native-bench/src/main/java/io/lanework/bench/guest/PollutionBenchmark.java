@@ -1,10 +1,12 @@
 package io.lanework.bench.guest;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinKind;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.Sorts;
 import java.lang.foreign.Arena;
@@ -23,6 +25,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** Jobs on one thread, after other code has left its type profiles in the JVM. */
+@WarmsUp({KernelGroup.SORTS, KernelGroup.JOINS})
 public class PollutionBenchmark extends Timed {
     public enum History {
         NOTHING,
@@ -31,7 +34,10 @@ public class PollutionBenchmark extends Timed {
         HEAP_SEGMENTS,
 
         /** Lanework's own sorts and joins of other types, with nulls, on the heap. */
-        OTHER_SHAPES
+        OTHER_SHAPES,
+
+        /** Loops over confined segments, and the job's own input in a confined arena. */
+        CONFINED_ARENAS
     }
 
     @Param
@@ -52,8 +58,20 @@ public class PollutionBenchmark extends Timed {
             case NOTHING -> {}
             case HEAP_SEGMENTS -> useHeapSegments(1 << log2Rows);
             case OTHER_SHAPES -> useOtherShapes(1 << log2Rows - 6);
+            case CONFINED_ARENAS -> useConfinedArenas(1 << log2Rows - 6);
         }
-        run = job.prepare(1 << log2Rows, SEED, Arena.ofAuto());
+        run = job.prepare(1 << log2Rows, SEED, after == History.CONFINED_ARENAS ? Arena.ofConfined() : Arena.ofAuto());
+    }
+
+    private static void useConfinedArenas(int turns) {
+        for (int turn = 0; turn < turns; turn++) {
+            try (Arena arena = Arena.ofConfined()) {
+                MemorySegment values = arena.allocate(ValueLayout.JAVA_LONG, 1024);
+                for (int i = 0; i < 1024; i++) {
+                    values.setAtIndex(ValueLayout.JAVA_LONG, i, turn);
+                }
+            }
+        }
     }
 
     private static void useHeapSegments(int turns) {

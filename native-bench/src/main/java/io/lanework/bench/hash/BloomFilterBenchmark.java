@@ -3,8 +3,10 @@ package io.lanework.bench.hash;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.hash.BloomFilter;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -16,6 +18,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** Longs into and against a filter for 1% false positives, beside Parquet's. One probe in ten is of a key that is there. */
+@WarmsUp(KernelGroup.HASHES)
 public class BloomFilterBenchmark extends Timed {
     public enum Contender {
         LANEWORK,

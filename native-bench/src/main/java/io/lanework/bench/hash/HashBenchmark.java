@@ -4,9 +4,11 @@ import com.dynatrace.hash4j.hashing.Hasher32;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.hash.Hasher;
 import io.lanework.hash.Hashes;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -18,6 +20,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** The hash of one column, beside hash4j in a loop over arrays. The default hash stands beside hash4j's fastest. */
+@WarmsUp(KernelGroup.HASHES)
 public class HashBenchmark extends Timed {
     public enum Contender {
         LANEWORK,

@@ -5,9 +5,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import com.dynatrace.hash4j.hashing.Hasher32;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.hash.HashPartitioner;
 import io.lanework.hash.Hashes;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -19,6 +21,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** Spark's partitions of longs, beside hash4j and a remainder by a constant, as in the code that Spark generates. */
+@WarmsUp(KernelGroup.HASHES)
 public class HashPartitionerBenchmark extends Timed {
     public enum Contender {
         LANEWORK,

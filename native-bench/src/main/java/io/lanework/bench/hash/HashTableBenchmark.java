@@ -3,8 +3,10 @@ package io.lanework.bench.hash;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.hash.HashTable;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import it.unimi.dsi.fastutil.Hash;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
@@ -21,6 +23,7 @@ import org.openjdk.jmh.annotations.TearDown;
  * Group ids and look-ups on one thread, beside fastutil's maps at their fast load factor. These get a string object for
  * each row, with its hash code already cached.
  */
+@WarmsUp(KernelGroup.HASHES)
 public class HashTableBenchmark extends Timed {
     public enum Contender {
         LANEWORK,

@@ -1,9 +1,11 @@
 package io.lanework.bench.joins;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinStatistics;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import java.lang.foreign.Arena;
 import java.sql.SQLException;
@@ -20,6 +22,7 @@ import org.openjdk.jmh.annotations.TearDown;
 
 /** What the join benchmarks share: a workspace, memory for the columns, and a checksum that every run must reach. */
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
+@WarmsUp(KernelGroup.JOINS)
 public abstract class TimedJoin extends Timed {
     /** Caps the larger side. The default leaves every workload whole. */
     @Param("31")
@@ -27,6 +30,10 @@ public abstract class TimedJoin extends Timed {
 
     @Param("2")
     public int threads;
+
+    /** Whether the workspace keeps its memory from one join to the next. */
+    @Param("true")
+    public boolean reused;
 
     final Arena arena = Arena.ofShared();
     final ExecutorService executor = Executors.newCachedThreadPool();
@@ -55,6 +62,9 @@ public abstract class TimedJoin extends Timed {
     final long sum(Join join, ToLongFunction<JoinBatch> consumer) {
         LongAdder sum = new LongAdder();
         statistics = join.using(workspace).forEachBatch(batch -> sum.add(consumer.applyAsLong(batch)));
+        if (!reused) {
+            workspace.trim();
+        }
         return sum.sum();
     }
 

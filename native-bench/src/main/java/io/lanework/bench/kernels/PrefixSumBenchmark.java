@@ -3,6 +3,8 @@ package io.lanework.bench.kernels;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.PrefixSums;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -14,6 +16,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** Inclusive sums of ints, beside the scalar loop and a copy. */
+@WarmsUp(KernelGroup.COLUMNS)
 public class PrefixSumBenchmark extends Timed {
     public enum Contender {
         LANEWORK,

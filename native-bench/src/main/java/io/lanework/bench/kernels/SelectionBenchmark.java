@@ -4,8 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.kernels.Bounds;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Selections;
 import io.lanework.kernels.Workspace;
 import java.lang.foreign.Arena;
@@ -18,6 +20,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** Take, filter, bitmap to row ids, and bounds of a long column, each beside a plain loop over arrays. */
+@WarmsUp(KernelGroup.COLUMNS)
 public class SelectionBenchmark extends Timed {
     public enum Contender {
         LANEWORK,

@@ -3,8 +3,10 @@ package io.lanework.bench.lab;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 
 /** A number that is computed from the results of some trials. */
@@ -20,17 +22,20 @@ public record Figure(List<Trial> trials, Function<Function<Trial, RunResult>, Es
 
     /** The median of a counter over the iterations, the last of which includes the benchmark's own check. */
     public static Figure counter(Trial trial, String name) {
-        return new Figure(
-                List.of(trial),
-                results -> new Estimate(
-                        Objects.requireNonNull(
-                                        results.apply(trial)
-                                                .getSecondaryResults()
-                                                .get(name),
-                                        name)
-                                .getStatistics()
-                                .getPercentile(50),
-                        0));
+        return percentile(trial, name, 50);
+    }
+
+    /** The greatest value that a counter had in any iteration. */
+    public static Figure peak(Trial trial, String name) {
+        return percentile(trial, name, 100);
+    }
+
+    private static Figure percentile(Trial trial, String counter, int rank) {
+        return new Figure(List.of(trial), results -> {
+            Result<?> values = results.apply(trial).getSecondaryResults().get(counter);
+            return new Estimate(
+                    Objects.requireNonNull(values, counter).getStatistics().getPercentile(rank), 0);
+        });
     }
 
     /** Millions of rows a second. */
@@ -58,7 +63,10 @@ public record Figure(List<Trial> trials, Function<Function<Trial, RunResult>, Es
 
     private static Figure first(List<Figure> figures, Comparator<Estimate> order) {
         return new Figure(
-                figures.stream().flatMap(figure -> figure.trials.stream()).toList(),
+                figures.stream()
+                        .flatMap(figure -> figure.trials.stream())
+                        .distinct()
+                        .toList(),
                 results -> figures.stream()
                         .map(figure -> figure.formula.apply(results))
                         .min(order)
@@ -78,9 +86,17 @@ public record Figure(List<Trial> trials, Function<Function<Trial, RunResult>, Es
     }
 
     public Figure over(Figure divisor) {
+        return with(divisor, Estimate::over);
+    }
+
+    public Figure minus(Figure other) {
+        return with(other, (a, b) -> new Estimate(a.value() - b.value(), Math.hypot(a.error(), b.error())));
+    }
+
+    private Figure with(Figure other, BinaryOperator<Estimate> operator) {
         return new Figure(
-                Stream.concat(trials.stream(), divisor.trials.stream()).toList(),
-                results -> formula.apply(results).over(divisor.formula.apply(results)));
+                Stream.concat(trials.stream(), other.trials.stream()).toList(),
+                results -> operator.apply(formula.apply(results), other.formula.apply(results)));
     }
 
     public Figure timesPlus(double factor, double addend) {

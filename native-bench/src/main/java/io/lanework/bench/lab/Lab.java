@@ -3,7 +3,6 @@ package io.lanework.bench.lab;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.management.OperatingSystemMXBean;
-import io.lanework.bench.guest.ColdStartBenchmark;
 import io.lanework.bench.sort.Highway;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -142,12 +141,13 @@ public final class Lab {
     private ChainedOptionsBuilder options(Trial trial) {
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(Pattern.quote(trial.benchmark()) + "$")
+                .jvmArgsPrepend(trial.launch().flags().toArray(String[]::new))
                 .jvmArgs("-XX:MaxRAMPercentage=50")
                 .jvmArgsAppend(Objects.requireNonNull(trial.width()).flags().toArray(String[]::new))
                 .shouldFailOnError(true);
         trial.parameters().forEach(options::param);
-        if (trial.benchmark().startsWith(ColdStartBenchmark.class.getName())) {
-            return options.forks(5 * forks);
+        if (trial.calls() > 0) {
+            return options.forks(5 * forks).measurementIterations(trial.calls());
         }
         return options.addProfiler(GCProfiler.class)
                 .forks(forks)

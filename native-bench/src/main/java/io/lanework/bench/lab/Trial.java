@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the rows that one call reads
  * @param width null while it is left to the user
+ * @param calls the first calls that each new JVM times, or 0 to time the steady state
  * @param sitting trials that differ only in this are each run, at different times
  */
 public record Trial(
@@ -18,18 +19,21 @@ public record Trial(
         Map<String, String> parameters,
         long rows,
         @Nullable Width width,
+        Launch launch,
+        int calls,
         String sitting) {
     /** Enough for a workload's generator, its columns and the largest scratch memory. */
     private static final long BYTES_A_ROW = 40;
 
     public static Trial of(Class<?> type, String method, int log2Rows) {
-        return new Trial(type.getName() + "." + method, Map.of(), 1L << log2Rows, null, "").with("log2Rows", log2Rows);
+        return new Trial(type.getName() + "." + method, Map.of(), 1L << log2Rows, null, Launch.USUAL, 0, "")
+                .with("log2Rows", log2Rows);
     }
 
     public Trial with(String parameter, Object value) {
         Map<String, String> changed = new TreeMap<>(parameters);
         changed.put(parameter, value.toString());
-        return new Trial(benchmark, changed, rows, width, sitting);
+        return new Trial(benchmark, changed, rows, width, launch, calls, sitting);
     }
 
     public Trial by(Object contender) {
@@ -39,24 +43,38 @@ public record Trial(
     /** The same case for another method of the benchmark. */
     public Trial method(String method) {
         return new Trial(
-                benchmark.substring(0, benchmark.lastIndexOf('.') + 1) + method, parameters, rows, width, sitting);
+                benchmark.substring(0, benchmark.lastIndexOf('.') + 1) + method,
+                parameters,
+                rows,
+                width,
+                launch,
+                calls,
+                sitting);
     }
 
     public Trial reading(long count) {
-        return new Trial(benchmark, parameters, count, width, sitting);
+        return new Trial(benchmark, parameters, count, width, launch, calls, sitting);
     }
 
     public Trial at(Width fixed) {
-        return new Trial(benchmark, parameters, rows, fixed, sitting);
+        return new Trial(benchmark, parameters, rows, fixed, launch, calls, sitting);
+    }
+
+    public Trial launched(Launch other) {
+        return new Trial(benchmark, parameters, rows, width, other, calls, sitting);
+    }
+
+    public Trial calling(int count) {
+        return new Trial(benchmark, parameters, rows, width, launch, count, sitting);
     }
 
     Trial in(String other) {
-        return new Trial(benchmark, parameters, rows, width, other);
+        return new Trial(benchmark, parameters, rows, width, launch, calls, other);
     }
 
     /** A peer has all that the CPU offers, whatever Lanework is held to. */
     public Trial asPeer() {
-        return at(Width.widest());
+        return at(Width.widest()).launched(Launch.PEER);
     }
 
     public Trial orAt(Width chosen) {
@@ -69,13 +87,15 @@ public record Trial(
 
     /** Only the proportions matter, since the time left is scaled by the time taken so far. */
     double guessedSeconds() {
-        return 5 + rows / (parameters.containsValue("DUCKDB") ? 2e6 : 7e6);
+        double start = calls > 0 ? 25 : launch == Launch.PEER ? 5 : 15;
+        return start + rows / (parameters.containsValue("DUCKDB") ? 2e6 : 7e6);
     }
 
     @Override
     public String toString() {
         return benchmark.replaceFirst(".*\\.(\\w+)Benchmark", "$1")
                 + parameters.entrySet().stream().map(Object::toString).collect(Collectors.joining(" ", " ", ""))
-                + (width == null ? "" : " vectors=" + width);
+                + (width == null ? "" : " vectors=" + width)
+                + (launch == Launch.USUAL ? "" : " launch=" + launch);
     }
 }

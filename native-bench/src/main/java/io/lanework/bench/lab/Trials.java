@@ -1,5 +1,7 @@
 package io.lanework.bench.lab;
 
+import io.lanework.bench.guest.FirstJoinsBenchmark;
+import io.lanework.bench.guest.FirstSortsBenchmark;
 import io.lanework.bench.joins.PayloadJoinBenchmark;
 import io.lanework.bench.joins.RowIdJoinBenchmark;
 import io.lanework.bench.joins.Variation;
@@ -18,6 +20,19 @@ public record Trials(int threads, int mostLog2Rows) {
         return of(SortBenchmark.class, "laneworkNative", log2Rows)
                 .with("keyBytes", keyBytes)
                 .with("shape", "RANDOM");
+    }
+
+    /** The first 256 sorts of 2^20 keys in a new JVM. */
+    public Trial firstSorts(int keyBytes, String contender) {
+        return of(FirstSortsBenchmark.class, "sort", 20)
+                .with("keyBytes", keyBytes)
+                .by(contender)
+                .calling(256);
+    }
+
+    /** The first 32 joins of 2^18 with 2^22 rows in a new JVM. */
+    public Trial firstJoins(String contender) {
+        return of(FirstJoinsBenchmark.class, "join", 22).by(contender).calling(32);
     }
 
     public Trial partition(String contender, int bits) {

@@ -3,7 +3,9 @@ package io.lanework.bench.radix;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.radix.Partitioner;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -14,6 +16,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** A histogram of long keys in 2,048 partitions, beside a plain counting loop over an array. */
+@WarmsUp(KernelGroup.PARTITIONING)
 public class HistogramBenchmark extends Timed {
     private static final int BITS = 11;
     private static final int SHIFT = Long.SIZE - BITS;

@@ -4,7 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.radix.Partitioner;
 import io.lanework.radix.Scatter;
@@ -20,6 +22,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** Random long keys with their row ids, by each way of scattering, beside the textbook's two loops over arrays. */
+@WarmsUp(KernelGroup.PARTITIONING)
 public class PartitionBenchmark extends Timed {
     public enum Contender {
         PLAIN,

@@ -4,7 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.radix.RadixSorts;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -18,6 +20,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** A stable sort of random long keys with their row ids, beside fastutil's, which delivers the row ids alone. */
+@WarmsUp(KernelGroup.PARTITIONING)
 public class RadixSortBenchmark extends Timed {
     public enum Contender {
         LANEWORK,

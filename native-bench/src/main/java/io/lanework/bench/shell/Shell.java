@@ -26,13 +26,19 @@ public final class Shell {
 
     private Shell() {}
 
+    /** Warms up all kernels in the background, so that they are ready by the time the first lines are typed. */
+    public static void startWarmUp() {
+        var _ = Simd.warmUpAsync(
+                task -> Thread.ofPlatform().daemon().name("warm-up").start(task));
+    }
+
     public static void help() {
         IO.println("""
                 Data     randomInts(rows, bound)  randomLongs(rows)  shuffled(rows)  sample(column, rows)  zipf(column, rows, exponent)
                 Files    loadCsv(path)  loadParquet(path)  loadArrow(path)
                 Tables   show(columns...)  show(join)  show(result)  show(statistics)  show(table)
                          show(partitioner, keys)  histogram(counts)  show(network)  show(network, keys...)
-                Time     time(() -> join.count())
+                Time     time(() -> join.count())  Simd.describe()  Simd.status()
                 Memory   arena for segments, allocator for Arrow, workspace for all cores
                 Tab completes names and shows signatures. docs/tour.md is a first walk, and /exit leaves.""");
     }

@@ -3,7 +3,9 @@ package io.lanework.bench.sort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.OrderBy;
 import io.lanework.sort.Sorts;
@@ -23,6 +25,7 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** Stable argsort and top-k of columns on the heap, beside fastutil's stable sorts and its binary heap. */
 @Warmup(iterations = 5, time = 1)
+@WarmsUp(KernelGroup.SORTS)
 public class ArgsortBenchmark extends Timed {
     private static final int TOP = 100;
 

@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.Entries;
 import io.lanework.sort.Merges;
@@ -20,6 +22,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** A merge of runs of random longs, bare or with row ids, beside a scalar loser tree. */
+@WarmsUp(KernelGroup.MERGES)
 public class MergeBenchmark extends Timed {
     public enum Contender {
         LANEWORK,

@@ -3,6 +3,8 @@ package io.lanework.bench.sort;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.sort.Entries;
 import io.lanework.sort.SortingNetwork;
 import java.lang.foreign.Arena;
@@ -15,6 +17,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** Sorts of many small blocks of ints, beside {@code Arrays.sort} on each. Both first copy the keys. */
+@WarmsUp(KernelGroup.MERGES)
 public class NetworkBenchmark extends Timed {
     public enum Contender {
         LANEWORK,

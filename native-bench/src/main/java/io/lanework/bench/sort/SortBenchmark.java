@@ -1,6 +1,8 @@
 package io.lanework.bench.sort;
 
 import io.lanework.bench.Timed;
+import io.lanework.bench.WarmsUp;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.Entries;
 import io.lanework.sort.SortOrder;
@@ -31,6 +33,7 @@ import org.openjdk.jmh.infra.BenchmarkParams;
  * native segment, and the others an array. Restoring the keys is not timed.
  */
 @Warmup(iterations = 5, time = 1)
+@WarmsUp({KernelGroup.SORTS, KernelGroup.MERGES})
 public class SortBenchmark extends Timed {
     public enum Shape {
         RANDOM,
@@ -59,6 +62,10 @@ public class SortBenchmark extends Timed {
     /** For Lanework and the JDK. The other peers have one. */
     @Param("1")
     public int threads;
+
+    /** Whether the workspace keeps its memory from one sort to the next. */
+    @Param("true")
+    public boolean reused;
 
     private int[] ints;
     private long[] longs;
@@ -110,6 +117,9 @@ public class SortBenchmark extends Timed {
     public void laneworkNative(Scratch scratch) {
         Sorts.sort(entries, SortOrder.ASCENDING, workspace);
         scratch.peakBytes = workspace.peakBytes();
+        if (!reused) {
+            workspace.trim();
+        }
     }
 
     @Benchmark

@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "./lanework bench",
         description =
-                "Measures Lanework beside its peers, and writes a report. The quick suite takes about five minutes.",
+                "Measures Lanework beside its peers, and writes a report. The quick suite takes about ten minutes.",
         showDefaultValues = true)
 public final class Bench implements Callable<Integer> {
     @Parameters(
@@ -35,7 +35,7 @@ public final class Bench implements Callable<Integer> {
             description = "run the targets and charts, of the full suite, whose names contain any of these texts")
     private List<String> filters = List.of();
 
-    @Option(names = "--full", description = "run every target, which takes about fifty minutes")
+    @Option(names = "--full", description = "run every target, which takes about two hours")
     private boolean full;
 
     @Option(
@@ -111,6 +111,7 @@ public final class Bench implements Callable<Integer> {
         return Stream.of(
                         new KernelTargets(trials).groups(),
                         new JoinTargets(trials).groups(),
+                        new FirstCallTargets(trials).groups(),
                         new GuestTargets(trials).groups())
                 .flatMap(List::stream)
                 .filter(group -> whole || group.quick())

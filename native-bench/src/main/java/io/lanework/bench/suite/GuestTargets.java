@@ -10,7 +10,6 @@ import static io.lanework.bench.suite.Target.atMost;
 import static io.lanework.bench.suite.Target.reported;
 
 import io.lanework.bench.guest.CancelBenchmark;
-import io.lanework.bench.guest.ColdStartBenchmark;
 import io.lanework.bench.guest.Job;
 import io.lanework.bench.guest.PollutionBenchmark;
 import io.lanework.bench.joins.SpillBenchmark;
@@ -21,37 +20,25 @@ import io.lanework.bench.lab.Trials;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The targets for life in someone else's JVM: start-up, shared profiles and memory. */
+/** The targets for life in someone else's JVM: shared profiles and memory. */
 record GuestTargets(Trials trials) {
     List<Group> groups() {
         return List.of(
                 Group.of(
                         "After heap segments or other column shapes, the worse time over a clean JVM's",
-                        Stream.of(Job.values()).map(this::pollution)),
+                        Stream.of(Job.values()).map(job -> pollution(job, "HEAP_SEGMENTS", "OTHER_SHAPES"))),
                 Group.of(
-                        "First call in a new JVM, time over an allowance of twice the JDK's and 50 ms",
-                        Stream.of(3, 14, 20)
-                                .flatMap(log2Rows -> Stream.of(
-                                        firstCall("sort", "sortByJdk", log2Rows),
-                                        firstCall("join", "joinByHashMap", log2Rows)))),
+                        "In a host that uses confined arenas, the time over a clean JVM's",
+                        Stream.of(Job.values()).map(job -> pollution(job, "CONFINED_ARENAS"))),
                 Group.of("Memory, bytes a row", memory()),
                 Group.of("Inside an engine", engines()));
     }
 
-    private Target pollution(Job job) {
+    private Target pollution(Job job, String... histories) {
         Trial clean =
                 trials.of(PollutionBenchmark.class, "run", 20).with("job", job).with("after", "NOTHING");
-        Stream<Figure> polluted =
-                Stream.of("HEAP_SEGMENTS", "OTHER_SHAPES").map(history -> time(clean.with("after", history)));
+        Stream<Figure> polluted = Stream.of(histories).map(history -> time(clean.with("after", history)));
         return atMost(job.name(), greatest(polluted).over(time(clean)), 1.25);
-    }
-
-    private Target firstCall(String method, String peer, int log2Rows) {
-        Trial first = trials.of(ColdStartBenchmark.class, method, log2Rows);
-        return atMost(
-                method + " of 2^" + log2Rows + " rows",
-                time(first).over(time(first.method(peer).asPeer()).timesPlus(2, 50)),
-                1);
     }
 
     /** That a warm kernel allocates nothing for its rows is for the tests to show. The heap figures include the code around them. */
@@ -82,7 +69,8 @@ record GuestTargets(Trials trials) {
         Trial spilled = trials.join(SpillBenchmark.class, "join", LARGE.probeRows(), LARGE.rows())
                 .with("limited", true);
         Stream<Figure> gaps = Stream.of(Job.SORT, Job.RADIX_HASH)
-                .map(job -> counter(trials.of(CancelBenchmark.class, "run", 25).with("job", job), "longestGapMillis"));
+                .map(job ->
+                        Figure.peak(trials.of(CancelBenchmark.class, "run", 25).with("job", job), "longestGapMillis"));
         return Stream.of(
                 reported(
                         "medium join in batches of 1,024: time over that of whole columns",

@@ -25,9 +25,11 @@ import io.lanework.bench.joins.Variation;
 import io.lanework.bench.joins.Workload;
 import io.lanework.bench.joins.YardstickBenchmark;
 import io.lanework.bench.lab.Figure;
+import io.lanework.bench.lab.Launch;
 import io.lanework.bench.lab.Trial;
 import io.lanework.bench.lab.Trials;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The speed targets of joins. */
@@ -42,6 +44,7 @@ record JoinTargets(Trials trials) {
                                         trials.payloadJoin(workload),
                                         trials.payloadJoin(workload).by("DUCKDB"),
                                         5))),
+                Group.of("Without the README's settings, the time over that with them", settings()),
                 Group.of("Variations of the medium join, speed over DuckDB's", variations()),
                 Group.of(
                         "Join on one thread, speed over fastutil's map",
@@ -54,6 +57,21 @@ record JoinTargets(Trials trials) {
                         "Two threads, speed over one's",
                         twoThreads("sort of 2^24 longs", trials.sort(8, 24)),
                         twoThreads("large join", trials.payloadJoin(LARGE))));
+    }
+
+    private Stream<Target> settings() {
+        Stream<Map.Entry<String, Trial>> works = Stream.concat(
+                Stream.of(SMALL, MEDIUM, LARGE)
+                        .map(workload -> Map.entry(words(workload) + " join", trials.payloadJoin(workload))),
+                Stream.of(Map.entry("sort of 2^24 longs", trials.sort(8, 24))));
+        return works.flatMap(work -> {
+            Trial usual = work.getValue();
+            Trial denied = usual.launched(Launch.NO_NATIVE_ACCESS);
+            return Stream.of(
+                    reported(work.getKey() + ", no native access", ratio(denied, usual)),
+                    reported(work.getKey() + ", no reused workspace", ratio(usual.with("reused", false), usual)),
+                    reported(work.getKey() + ", neither", ratio(denied.with("reused", false), usual)));
+        });
     }
 
     private Stream<Target> variations() {

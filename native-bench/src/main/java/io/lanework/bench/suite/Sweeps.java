@@ -7,6 +7,7 @@ import static io.lanework.bench.lab.Figure.counter;
 import static io.lanework.bench.suite.Words.words;
 
 import io.lanework.bench.joins.Variation;
+import io.lanework.bench.lab.Calls;
 import io.lanework.bench.lab.Figure;
 import io.lanework.bench.lab.Trial;
 import io.lanework.bench.lab.Trials;
@@ -21,9 +22,22 @@ record Sweeps(Trials trials, boolean full) {
     private record Step(String category, Trial trial) {}
 
     List<Sweep> all() {
-        return Stream.of(sortSize(), joinSize(), skew(), matchRate(), fanOut(), threads(), phases())
+        return Stream.of(firstSorts(), sortSize(), joinSize(), skew(), matchRate(), fanOut(), threads(), phases())
                 .map(sweep -> full ? sweep.inItsOwnSitting() : sweep)
                 .toList();
+    }
+
+    private Sweep firstSorts() {
+        List<Sweep.Point> points = Stream.of("Lanework", "Arrays.sort")
+                .flatMap(name -> {
+                    Trial sorts = trials.firstSorts(4, "ARRAY");
+                    Trial trial =
+                            name.equals("Lanework") ? sorts : sorts.by("JDK").asPeer();
+                    return IntStream.iterate(0, calls -> calls <= trial.calls(), calls -> calls + 32)
+                            .mapToObj(calls -> new Sweep.Point(name, String.valueOf(calls), Calls.total(trial, calls)));
+                })
+                .toList();
+        return new Sweep("Total time in a new JVM", "sorts of 2^20 ints so far", "ms", false, points);
     }
 
     private Sweep sortSize() {

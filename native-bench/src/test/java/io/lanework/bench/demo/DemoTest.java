@@ -24,7 +24,8 @@ class DemoTest {
         assertThat(text.toString())
                 .contains(Simd.describe(), "the same 60,175 matches")
                 .containsPattern("RADIX_HASH +3 .*x\\R")
-                .contains("M_WAY", "NO_PARTITION_HASH");
+                .containsPattern("HashMap +3 .* 1.0x\\R")
+                .contains("fastutil's map", "M_WAY", "NO_PARTITION_HASH");
     }
 
     @Test
