@@ -60,7 +60,7 @@ class PrefixSumsTest {
     @ParameterizedTest
     @EnumSource
     void sumsEveryLength(Form form, SplittableRandom random, Sandbox sandbox) {
-        Workspace parallel = sandbox.shrunkWorkspace(3);
+        Workspace parallel = sandbox.changingOver(sandbox.shrunkWorkspace(3));
         for (int count : Lengths.past(16)) {
             for (Memory memory : Memory.values()) {
                 long[] values = Distribution.forTurn(random.nextInt(100)).keys(form.width, count, random);

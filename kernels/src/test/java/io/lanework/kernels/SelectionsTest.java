@@ -121,7 +121,7 @@ class SelectionsTest {
     @ParameterizedTest
     @EnumSource
     void takesEveryLength(ColumnType type, SplittableRandom random, Sandbox sandbox) {
-        Workspace parallel = sandbox.shrunkWorkspace(3);
+        Workspace parallel = sandbox.changingOver(sandbox.shrunkWorkspace(3));
         for (int count : Lengths.past(64)) {
             int size = random.nextInt(8) == 0 ? random.nextInt(2) : random.nextInt(300);
             Sample sample = Sample.of(type, size, Memory.forTurn(random.nextInt(3)), random, sandbox);

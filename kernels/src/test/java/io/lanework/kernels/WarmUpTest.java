@@ -9,6 +9,7 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.simd.HandOver;
+import io.lanework.kernels.internal.simd.Platform;
 import io.lanework.kernels.internal.simd.Twins;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,14 +64,20 @@ class WarmUpTest {
     }
 
     @Test
-    void runsOnlyOnTheExecutorAndNotOnceCancelled() {
-        List<Runnable> tasks = new ArrayList<>();
-        CompletableFuture<SimdStatus> outcome = Simd.warmUpAsync(tasks::add);
-        assertThat(outcome).isNotDone();
-        outcome.cancel(false);
-        tasks.forEach(Runnable::run);
+    void runsOnlyOnTheExecutorAndEndsOnceCancelled() throws InterruptedException {
+        List<Thread> threads = new ArrayList<>();
+        CompletableFuture<SimdStatus> outcome = Simd.warmUpAsync(task -> threads.add(new Thread(task)));
+        assertThat(threads).hasSize(1);
+        Thread runner = threads.getFirst();
+        synchronized (Platform.class) { // holds the warm-up at its first look at the platform
+            runner.start();
+            while (runner.getState() != Thread.State.BLOCKED) {
+                Thread.sleep(1);
+            }
+            outcome.cancel(false);
+        }
+        runner.join();
 
-        assertThat(tasks).hasSize(1);
         assertThat(Simd.status().kernels(KernelState.COLD)).hasSize(10);
     }
 

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Recycler;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
@@ -100,10 +101,17 @@ class WorkspaceTest {
             assertThat(blocks).extracting(MemorySegment::address).doesNotHaveDuplicates();
         }
         assertThat(blocks).filteredOn(block -> block.scope().isAlive()).hasSizeBetween(1, 16);
-        try (Operation operation = Operation.begin(Workspace.temporary())) {
-            assertThat(operation.allocate(1 << 19).address())
-                    .isIn(blocks.stream().map(MemorySegment::address).toList());
-        }
+    }
+
+    @Test
+    void recyclesBuffersOfOneSizeWithinItsAllowance() {
+        Recycler<Object> recycler = new Recycler<>(12);
+        Object first = recycler.lend(8, Object::new);
+        assertThat(recycler.lend(8, Object::new)).isNull();
+        recycler.takeBack(first, 8);
+
+        assertThat(recycler.lend(4, Object::new)).isNotNull().isNotSameAs(first);
+        assertThat(recycler.lend(8, Object::new)).isSameAs(first);
     }
 
     @Test

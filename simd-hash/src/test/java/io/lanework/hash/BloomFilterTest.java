@@ -37,7 +37,7 @@ class BloomFilterTest {
     @EnumSource
     void setsAndFindsTheSameBitsAsParquet(ColumnType type, SplittableRandom random, Sandbox sandbox)
             throws IOException {
-        Workspace parallel = sandbox.shrunkWorkspace(3);
+        Workspace parallel = sandbox.changingOver(sandbox.shrunkWorkspace(3));
         for (int length : Lengths.past(type == ColumnType.LONG ? 64 : 8)) {
             int count = Math.min(length, 10_000);
             Sample keys = Sample.random(type, count, random).withSomeNulls(random);

@@ -39,7 +39,7 @@ class HashPartitionerTest {
     @ParameterizedTest
     @EnumSource
     void agreesWithTheProjectsOwnCode(Project project, SplittableRandom random, Sandbox sandbox) {
-        Workspace parallel = sandbox.shrunkWorkspace(3);
+        Workspace parallel = sandbox.changingOver(sandbox.shrunkWorkspace(3));
         for (ColumnType type : project.types()) {
             for (int length : Lengths.past(16)) {
                 int count = Math.min(length, 4000);

@@ -107,7 +107,7 @@ class HashTableTest {
     @ParameterizedTest
     @EnumSource
     void numbersKeysAsAMapDoes(ColumnType type, SplittableRandom random, Sandbox sandbox) {
-        Workspace parallel = sandbox.shrunkWorkspace(3);
+        Workspace parallel = sandbox.changingOver(sandbox.shrunkWorkspace(3));
         for (int length : Lengths.past(8)) {
             int count = Math.min(length, 6000);
             List<Sample> pool = Sample.key(type, random.nextInt(1, 2 * count + 2), random);

@@ -66,7 +66,7 @@ class HasherTest {
     @ParameterizedTest
     @EnumSource
     void chainsColumnsOfEveryTypeAndLength(Function function, SplittableRandom random, Sandbox sandbox) {
-        Workspace parallel = sandbox.shrunkWorkspace(3);
+        Workspace parallel = sandbox.changingOver(sandbox.shrunkWorkspace(3));
         for (int length : Lengths.past(16)) {
             for (ColumnType type : ColumnType.values()) {
                 int count = Math.min(length, 5000);

@@ -72,10 +72,11 @@ public final class Sorts {
     /**
      * Sorts entries by key, with the fastest method, on the workspace's threads.
      *
-     * <p>Bare keys may be any number. They are sorted where they lie, by a quicksort that borrows up to the size of L2 for each worker, if that is free. Keys that form a few sorted runs
-     * are merged through one copy instead, unless the workspace has a memory limit. Keys on the heap that are not the
-     * elements of their array also pass through a copy. Keys with payloads must be fewer than 2<sup>31</sup>, and take
-     * up to 16 bytes of scratch memory each.
+     * <p>Bare keys may be any number. They are sorted where they lie, by a quicksort that borrows up to the size of L2 for
+     * each worker, if that is free. Keys that form a few sorted runs are merged through one copy instead, unless the
+     * workspace has a memory limit. Keys on the heap that are not the elements of their array also pass through a copy.
+     * Until the vector kernels take over, pieces of up to 2<sup>20</sup> keys may be copied to the heap, if it has room.
+     * Keys with payloads must be fewer than 2<sup>31</sup>, and take up to 16 bytes of scratch memory each.
      */
     public static void sort(Entries entries, SortOrder order, Workspace workspace) {
         sort(entries, order, false, workspace);

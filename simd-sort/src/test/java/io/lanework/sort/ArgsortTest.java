@@ -140,8 +140,8 @@ class ArgsortTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 4})
     void ordersRowsAsAComparatorDoes(int columns, SplittableRandom random, Sandbox sandbox) {
-        List<Workspace> workspaces =
-                List.of(Workspace.temporary(), sandbox.shrunkWorkspace(1), sandbox.shrunkWorkspace(3));
+        List<Workspace> workspaces = List.of(
+                Workspace.temporary(), sandbox.shrunkWorkspace(1), sandbox.changingOver(sandbox.shrunkWorkspace(3)));
         Generator generator = new Generator(random, sandbox);
         for (int count : IntStream.concat(IntStream.of(Lengths.past(40)), random.ints(20, 2100, 9000))
                 .toArray()) {

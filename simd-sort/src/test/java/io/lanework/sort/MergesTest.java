@@ -31,7 +31,7 @@ class MergesTest {
     @ParameterizedTest
     @CsvSource({"INT,0", "INT,4", "INT,8", "LONG,0", "LONG,4", "LONG,8", "FLOAT,4", "DOUBLE,0", "DOUBLE,8"})
     void mergesUnevenRunsStablyInPieces(KeyType type, int payloadWidth, SplittableRandom random, Sandbox sandbox) {
-        List<Workspace> workspaces = List.of(Workspace.temporary(), sandbox.shrunkWorkspace(1));
+        List<Workspace> workspaces = List.of(Workspace.temporary(), sandbox.changingOver(sandbox.shrunkWorkspace(1)));
         int stored = Math.max(payloadWidth, 4);
         for (int runCount : new int[] {1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 4, 5, 7, 8, 13, 64, 301}) {
             Order order = type.anyOrder(random);

@@ -53,17 +53,21 @@ class $Kind$Sort implements SortKernel<$Data$> {
         if (to - from > MOST_FOR_THE_JDK) {
             return false;
         }
-        // #if storage=array
-        Arrays.sort(keys, (int) from, (int) to);
-        return true;
-        // #else
-        // #if storage=segment
-        MemorySegment all = keys;
-        // #else
-        MemorySegment all = MemorySegment.ofArray(keys);
-        // #end
-        return Jdk$Type$Sort.trySort(all.asSlice(from * $bytes$, (to - from) * $bytes$));
-        // #end
+        try {
+            // #if storage=array
+            Arrays.sort(keys, (int) from, (int) to);
+            return true;
+            // #else
+            // #if storage=segment
+            MemorySegment all = keys;
+            // #else
+            MemorySegment all = MemorySegment.ofArray(keys);
+            // #end
+            return Jdk$Type$Sort.trySort(all.asSlice(from * $bytes$, (to - from) * $bytes$));
+            // #end
+        } catch (OutOfMemoryError e) {
+            return false; // of a copy, or of the JDK's buffer for merging runs; the quicksort needs neither
+        }
     }
 
     /** Lomuto's scheme, swapping every key so that no branch depends on it. */

@@ -133,7 +133,8 @@ public final class Plan {
 
     /** Tells how long this join would take on scalar kernels, so that a long one has its vector kernels compiled at once. */
     public void announce(Operation operation) {
-        long nanosARow = strategy instanceof Strategy.Merge ? 60 : 15;
+        // A first merge join has to compile its scalar sorts and merges too, which starting at once largely saves.
+        long nanosARow = strategy instanceof Strategy.Merge ? 250 : 15;
         HandOver.expect(inputs.rows() * nanosARow / workers(operation));
     }
 

@@ -76,7 +76,7 @@ final class Practice {
         ProfiledPredicates.prepare();
         long cpuNanos = HotSpot.cpuNanos();
         if (practise(next)) {
-            stopWaiting();
+            WAITING.clear();
         } else if (waits) {
             keepWaiting(next, HotSpot.cpuNanos() - cpuNanos);
         }
@@ -108,11 +108,11 @@ final class Practice {
     }
 
     private static void keepWaiting(Twins<?> kernel, long cpuNanos) {
-        if (WAITING.isEmpty()) {
-            compilerNanosBefore = HotSpot.compilerNanos();
-        }
-        if (!WAITING.contains(kernel)) {
+        if (!WAITING.contains(kernel)) { // a newcomer gets the whole patience
             WAITING.add(kernel);
+            compilerNanosBefore = HotSpot.compilerNanos();
+            waitedNanos = 0;
+            extensions = 0;
         }
         waitedNanos += cpuNanos;
         if (waitedNanos < PATIENCE_NANOS) {
@@ -134,12 +134,6 @@ final class Practice {
         if (!WAITING.isEmpty()) {
             Mode.warn("Lanework gives up on vectors for " + WAITING + ": " + reason);
         }
-        stopWaiting();
-    }
-
-    private static void stopWaiting() {
         WAITING.clear();
-        waitedNanos = 0;
-        extensions = 0;
     }
 }
