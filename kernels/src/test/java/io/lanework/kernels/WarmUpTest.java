@@ -64,6 +64,7 @@ class WarmUpTest {
     }
 
     @Test
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral") // to hold up its methods is the point
     void runsOnlyOnTheExecutorAndEndsOnceCancelled() throws InterruptedException {
         List<Thread> threads = new ArrayList<>();
         CompletableFuture<SimdStatus> outcome = Simd.warmUpAsync(task -> threads.add(new Thread(task)));
