@@ -7,6 +7,7 @@ import io.lanework.fixtures.Sandbox;
 import io.lanework.joins.JoinTuning.PredicateOrder;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -14,6 +15,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the planner chooses, as {@code explain()} and the statistics show it. */
 @OnEveryPath
@@ -120,6 +122,26 @@ class PlanningTest {
         assertThat(Join.on(dense, dense).using(workspace).explain()).contains("ARRAY");
         assertThat(Join.on(build, withDistinct(9, random)).using(workspace).explain())
                 .contains("NO_PARTITION_HASH", "about 9 distinct");
+    }
+
+    /** The probe keys reach past the build keys at both ends. */
+    @ParameterizedTest
+    @ValueSource(longs = {Long.MIN_VALUE, -ROWS / 2, Long.MAX_VALUE - ROWS - 20})
+    void aRadixJoinLeavesSortedDenseKeysWhereTheyLie(long least, Sandbox sandbox) {
+        long[] probe = LongStream.range(least, least + ROWS + 20).toArray();
+        long[] build = Arrays.copyOfRange(probe, 10, ROWS + 10);
+        Join join = Join.on(Column.of(probe), Column.of(build))
+                .algorithm(JoinAlgorithm.RADIX_HASH)
+                .using(sandbox.shrunkWorkspace(2));
+        JoinStatistics sorted = join.forEachBatch(batch -> {});
+        assertThat(sorted.rows()).isEqualTo(ROWS);
+
+        probe[ROWS + 19] = build[0]; // now only the build side stays
+        JoinStatistics mixed = join.forEachBatch(batch -> {});
+        assertThat(mixed.rows()).isEqualTo(ROWS + 1);
+        if (least < 0) {
+            assertThat(sorted.peakBytes()).isLessThan(mixed.peakBytes() - 8L * ROWS);
+        }
     }
 
     @ParameterizedTest

@@ -11,6 +11,7 @@ import io.lanework.radix.internal.Parts;
 import io.lanework.radix.internal.Placement;
 import io.lanework.radix.internal.Source;
 import io.lanework.radix.internal.Spilling;
+import java.util.Arrays;
 
 /**
  * How the radix join cuts a side into partitions.
@@ -53,13 +54,33 @@ public record Cutting(Placement placement, int bits, int passes, Scatter scatter
         return (build + probe + (passes > 1 ? Math.max(build, probe) : 0)) * inputs.tupleBytes();
     }
 
-    /** Cuts by the top bits of the scrambled words; or for an array, of their indexes. */
-    Parts cut(Source side, Scheme table, int depth, Operation operation) {
+    /**
+     * Cuts by the top bits of the scrambled words; or for an array, of their indexes. Those partitions are ranges of words, so a
+     * side that ascends already lies in them.
+     *
+     * @param mayAscend whether to check for that
+     */
+    Parts cut(Source side, boolean mayAscend, Scheme table, int depth, Operation operation) {
+        if (mayAscend && table instanceof DenseArray array && canList(array)) {
+            long[] starts = new long[(1 << bits) - 1];
+            Arrays.setAll(starts, partition -> array.least() + ((partition + 1L) << array.indexBits()));
+            Parts inPlace = Presorted.cut(side, starts, operation);
+            if (inPlace != null) {
+                return inPlace;
+            }
+        }
         Digits rule = table instanceof DenseArray array
                 ? new Digits.Bits(array.least(), array.indexBits(), bits)
                 : new Digits.Bits(side.keyWidth() * Byte.SIZE - bits, bits);
         Source words = table.isHashed() ? new Scrambled(side, depth) : side;
         Partitioning partitioning = Partitioning.inPasses(rule, passes, scatter);
         return spills ? Spilling.run(words, partitioning, operation) : partitioning.run(words, placement, operation);
+    }
+
+    /** Whether the words at which an array's partitions start are few, and do not overflow. */
+    private boolean canList(DenseArray array) {
+        return !spills
+                && bits <= MOST_BITS_A_PASS
+                && array.least() <= Long.MAX_VALUE - (1L << (bits + array.indexBits()));
     }
 }

@@ -43,8 +43,8 @@ public record RadixHash(Scheme table, boolean maySpill) {
     }
 
     private int split(Inputs inputs, Cutting cutting, int depth, Rounds rounds) {
-        Parts build = cutting.cut(inputs.build(), table, depth, rounds.operation());
-        Parts probe = cutting.cut(inputs.probe(), table, depth, rounds.operation());
+        Parts build = cutting.cut(inputs.build(), inputs.buildAscends(), table, depth, rounds.operation());
+        Parts probe = cutting.cut(inputs.probe(), inputs.probeAscends(), table, depth, rounds.operation());
         rounds.tally().lap(JoinPhase.PARTITION);
         join(inputs, build, probe, depth, rounds);
         return build.rows();

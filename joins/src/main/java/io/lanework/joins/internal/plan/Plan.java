@@ -51,8 +51,8 @@ public final class Plan {
         inputs = new Inputs(
                 build, probe, ascends(buildSide), ascends(buildSide.other()), oneRowAWord, mergeYieldsOrder());
         traits = new Traits(build, probe, operation);
-        Planner planner = new Planner(spec, buildSide, inputs, traits, operation);
-        Planner.Choice choice = planner.choose(probingYieldsOrder(), predicates);
+        Planner planner = new Planner(spec, predicates, buildSide, inputs, traits, operation);
+        Planner.Choice choice = planner.choose(probingYieldsOrder());
         strategy = choice.strategy();
         reason = choice.reason();
         prefilters = planner.prefilters();

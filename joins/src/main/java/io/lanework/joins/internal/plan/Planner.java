@@ -38,6 +38,7 @@ final class Planner {
     record Choice(Strategy strategy, String reason) {}
 
     private final Spec spec;
+    private final Predicates predicates;
     private final Tuning tuning;
     private final JoinSide buildSide;
     private final Inputs inputs;
@@ -45,8 +46,9 @@ final class Planner {
     private final Operation operation;
     private @Nullable Scheme table;
 
-    Planner(Spec spec, JoinSide buildSide, Inputs inputs, Traits traits, Operation operation) {
+    Planner(Spec spec, Predicates predicates, JoinSide buildSide, Inputs inputs, Traits traits, Operation operation) {
         this.spec = spec;
+        this.predicates = predicates;
         this.buildSide = buildSide;
         this.inputs = inputs;
         this.traits = traits;
@@ -59,17 +61,16 @@ final class Planner {
      *
      * @param inProbeOrder whether the no-partition join's own order would be the one wanted
      */
-    Choice choose(boolean inProbeOrder, Predicates predicates) {
+    Choice choose(boolean inProbeOrder) {
         JoinAlgorithm fixed = fixedAlgorithm();
         if (fixed != JoinAlgorithm.AUTO) {
             Refusals.check(spec, fixed, operation);
         }
         Choice fastest = switch (fixed) {
-            case AUTO -> fastest(inProbeOrder, predicates);
+            case AUTO -> fastest(inProbeOrder);
             case NO_PARTITION_HASH -> new Choice(whole(), "as asked");
             case RADIX_HASH -> new Choice(partitioned(), "as asked");
-            case M_WAY, M_PASS, MPSM ->
-                new Choice(new Strategy.Merge(fixed, tuning.scatter, mayAscend(predicates)), "as asked");
+            case M_WAY, M_PASS, MPSM -> new Choice(new Strategy.Merge(fixed, tuning.scatter, mayAscend()), "as asked");
         };
         return operation.memoryLimit() == Long.MAX_VALUE
                 ? fastest
@@ -89,10 +90,10 @@ final class Planner {
                 : JoinAlgorithm.AUTO;
     }
 
-    private Choice fastest(boolean inProbeOrder, Predicates predicates) {
+    private Choice fastest(boolean inProbeOrder) {
         boolean mayMerge = tuning.table == TableScheme.AUTO;
         if (mayMerge && inputs.ordered()) {
-            return merge(mayAscend(predicates), "it yields key order by itself");
+            return merge(mayAscend(), "it yields key order by itself");
         }
         if (inProbeOrder) {
             return new Choice(whole(), "it yields left-row order by itself");
@@ -102,7 +103,7 @@ final class Planner {
             return new Choice(whole(), "the table is small beside the caches");
         }
         if (mayMerge
-                && mayAscend(predicates)
+                && mayAscend()
                 && table().isHashed()
                 && ((inputs.buildAscends() && inputs.probeAscends()) || traits.bothAscend())) {
             return merge(true, "both sides seem sorted");
@@ -127,7 +128,7 @@ final class Planner {
     }
 
     /** Hashes have no order. */
-    private static boolean mayAscend(Predicates predicates) {
+    private boolean mayAscend() {
         return predicates.word().isPacked() && !predicates.word().keys().isEmpty();
     }
 
@@ -260,7 +261,9 @@ final class Planner {
                 ? array.partitionedBy(Math.min(bits, array.indexBits()))
                 : spills ? scheme : packed(scheme, bits);
         return new Strategy.Cut(
-                new RadixHash(ofAPartition, maySpill()), new Cutting(placement, bits, passes, tuning.scatter, spills));
+                new RadixHash(ofAPartition, maySpill()),
+                new Cutting(placement, bits, passes, tuning.scatter, spills),
+                mayAscend());
     }
 
     private Scheme packed(Scheme scheme, int fixedBits) {

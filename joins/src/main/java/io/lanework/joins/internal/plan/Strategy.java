@@ -48,8 +48,12 @@ sealed interface Strategy {
         }
     }
 
-    /** A table for each partition that a cutting makes. */
-    record Cut(RadixHash join, Cutting cutting) implements Strategy {
+    /**
+     * A table for each partition that a cutting makes.
+     *
+     * @param ascending whether each side is checked for order first, as for a {@link Merge}
+     */
+    record Cut(RadixHash join, Cutting cutting, boolean ascending) implements Strategy {
         @Override
         public JoinAlgorithm algorithm() {
             return JoinAlgorithm.RADIX_HASH;
@@ -71,7 +75,7 @@ sealed interface Strategy {
 
         @Override
         public int run(Inputs inputs, Rounds rounds) {
-            return join.run(inputs, cutting, rounds);
+            return join.run(ascending ? inputs.ascending() : inputs, cutting, rounds);
         }
     }
 
