@@ -9,7 +9,8 @@ module io.lanework.kernels {
             io.lanework.radix,
             io.lanework.sort,
             io.lanework.hash,
-            io.lanework.joins;
+            io.lanework.joins,
+            io.lanework.arrow;
     exports io.lanework.kernels.internal.scan to
             io.lanework.radix,
             io.lanework.sort,
@@ -24,7 +25,8 @@ module io.lanework.kernels {
             io.lanework.radix,
             io.lanework.sort,
             io.lanework.hash,
-            io.lanework.joins;
+            io.lanework.joins,
+            io.lanework.arrow;
 
     uses io.lanework.kernels.internal.simd.KernelCatalog;
 

@@ -9,6 +9,7 @@ import io.lanework.joins.internal.spec.Spec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.work.Resources;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -27,7 +28,7 @@ import java.util.function.Consumer;
  */
 public final class Join {
     final Spec spec;
-    final Workspace workspace;
+    private final Workspace workspace;
 
     private Join(Spec spec, Workspace workspace) {
         this.spec = spec;
@@ -115,7 +116,7 @@ public final class Join {
 
     /** {@return the plan and its reasons, as text whose form may change} This reads the keys, but joins nothing. */
     public String explain() {
-        return Execution.explain(spec, workspace);
+        return Execution.explain(spec, workspace());
     }
 
     /**
@@ -124,12 +125,12 @@ public final class Join {
      * sort, come on top. This reads the keys, but joins nothing.
      */
     public long memoryBound() {
-        return Execution.memoryBound(spec, workspace);
+        return Execution.memoryBound(spec, workspace());
     }
 
     /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */
     public long count() {
-        return Counting.count(spec, workspace);
+        return Counting.count(spec, workspace());
     }
 
     /**
@@ -141,7 +142,7 @@ public final class Join {
      */
     public JoinResult run() {
         Tally tally = new Tally();
-        Collected rows = Execution.collect(spec, workspace, tally);
+        Collected rows = Execution.collect(spec, workspace(), tally);
         return new JoinResult(rows, Shape.of(spec.kind()), new JoinStatistics(tally));
     }
 
@@ -154,8 +155,13 @@ public final class Join {
     public JoinStatistics forEachBatch(Consumer<? super JoinBatch> consumer) {
         Objects.requireNonNull(consumer, "consumer");
         Tally tally = new Tally();
-        Execution.stream(spec, workspace, consumer, tally);
+        Execution.stream(spec, workspace(), consumer, tally);
         return new JoinStatistics(tally);
+    }
+
+    /** The workspace to run on. Hiding its spill directory is what keeps every stage from using it. */
+    Workspace workspace() {
+        return spec.tuning().spill == JoinTuning.Switch.OFF ? ((Resources) workspace).withoutSpilling() : workspace;
     }
 
     private Join with(Spec changed) {

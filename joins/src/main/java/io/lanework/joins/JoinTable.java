@@ -180,8 +180,9 @@ public final class JoinTable implements AutoCloseable {
 
         private Builder(Join join, JoinSide side) {
             shape = join.spec.withoutRows();
-            ownsWorkspace = ((Resources) join.workspace).isTemporary();
-            workspace = ((Resources) join.workspace).pooled();
+            Resources given = (Resources) join.workspace();
+            ownsWorkspace = given.isTemporary();
+            workspace = given.pooled();
             operation = Operation.begin(workspace);
             store = new SideStore(shape, side, operation);
         }

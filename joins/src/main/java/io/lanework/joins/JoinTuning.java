@@ -72,7 +72,7 @@ public final class JoinTuning {
 
     /**
      * {@return this tuning, with whether the radix join partitions into the workspace's spill directory} Under {@code AUTO} it
-     * does if nothing else fits under the memory limit.
+     * does if nothing else fits under the memory limit. Under {@code OFF} no part of the join writes a file.
      */
     public JoinTuning spill(Switch choice) {
         return with(copy -> copy.spill = Objects.requireNonNull(choice, "choice"));

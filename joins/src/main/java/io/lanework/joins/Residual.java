@@ -3,7 +3,9 @@ package io.lanework.joins;
 import io.lanework.joins.internal.spec.Columns;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.kernels.Column;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 
@@ -60,6 +62,32 @@ public final class Residual {
      */
     public Residual selectivity(double fraction) {
         return new Residual(withEstimate, estimate(fraction));
+    }
+
+    /** {@return the left and the right column of a comparison; none for the caller's own condition} */
+    public List<Column> columns() {
+        return condition instanceof Condition.Compared compared
+                ? List.of(compared.columns().left(), compared.columns().right())
+                : List.of();
+    }
+
+    /** {@return the operator of a comparison; none for the caller's own condition} */
+    public Optional<Comparison> comparison() {
+        return condition instanceof Condition.Compared compared ? Optional.of(compared.comparison()) : Optional.empty();
+    }
+
+    /**
+     * {@return this comparison, with its estimate, of two other columns} An adapter can so convert values whose bits do not
+     * compare as they do.
+     *
+     * @throws IllegalStateException if this is the caller's own condition
+     * @throws IllegalArgumentException as {@link #compare} does
+     */
+    public Residual withColumns(Column left, Column right) {
+        if (!(condition instanceof Condition.Compared compared)) {
+            throw new IllegalStateException("the residual '" + this + "' is no comparison, and so has no columns");
+        }
+        return new Residual(compare(left, compared.comparison(), right).withEstimate, condition.estimate());
     }
 
     static OptionalDouble estimate(double fraction) {

@@ -9,12 +9,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** Small inputs that engines have got wrong. Each runs by every algorithm, with either side built, and in small batches. */
@@ -236,6 +238,27 @@ class KnownFaultsTest {
                 assertThat(way.count()).isEqualTo((long) copies * copies);
                 assertThat(way.kind(JoinKind.FULL).count()).isEqualTo((long) copies * copies + 1);
             });
+        }
+    }
+
+    /** Tiny caches make the planner estimate a match rate even here. */
+    @Test
+    void joinsAnEmptySideByEveryTable(Sandbox sandbox) {
+        Workspace tiny = sandbox.own(Workspace.builder().cacheSizes(1024, 1024));
+        Column full = Column.of(LongStream.range(0, 5000).map(row -> row * 31).toArray());
+        for (TableScheme table : TableScheme.values()) {
+            for (JoinAlgorithm algorithm :
+                    List.of(JoinAlgorithm.AUTO, JoinAlgorithm.NO_PARTITION_HASH, JoinAlgorithm.RADIX_HASH)) {
+                for (JoinSide side : JoinSide.values()) {
+                    Join join = Join.on(full, longs())
+                            .algorithm(algorithm)
+                            .tuning(JoinTuning.defaults().table(table).buildSide(side))
+                            .using(tiny);
+                    assertThat(Row.collect(join)).as(join.explain()).isEmpty();
+                    assertThat(Row.collect(join.kind(JoinKind.FULL))).hasSize(5000);
+                    assertThat(join.kind(JoinKind.LEFT_ANTI).count()).isEqualTo(5000);
+                }
+            }
         }
     }
 }

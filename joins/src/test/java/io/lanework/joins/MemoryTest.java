@@ -107,6 +107,15 @@ class MemoryTest {
         assertThat(join.forEachBatch(_ -> {}).spilledBytes()).isPositive();
     }
 
+    /** The keys fit, since few are built. The partner that a count notes for each probe row does not. */
+    @Test
+    void writesNoFileWhenSpillingIsOff(Sandbox sandbox) {
+        Join join = mapped(new long[2_000_000], new long[1000], sandbox).using(spilling(sandbox));
+        assertThat(join.count()).isEqualTo(2_000_000L * 1000);
+        assertThatThrownBy(join.tuning(JoinTuning.defaults().spill(Switch.OFF))::count)
+                .isInstanceOf(MemoryLimitException.class);
+    }
+
     @Test
     void prefersAPlanThatFitsAndElseNamesTheNeedAndTheLimit(SplittableRandom random, Sandbox sandbox) {
         long[] keys = random.longs(100_000).toArray();

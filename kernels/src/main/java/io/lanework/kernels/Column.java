@@ -107,9 +107,21 @@ public sealed interface Column permits ColumnData {
 
     /**
      * {@return the memory of exactly this column's values} For a binary column these are its offsets: one more than
-     * there are rows, as ints or, from {@link #ofLargeBinary}, as longs. Those of a slice need not start at 0.
+     * there are rows, each of {@link #offsetWidth} bytes. Those of a slice need not start at 0. What lies under a null is
+     * arbitrary, so pass on the column itself, not this memory, where it may have nulls.
      */
     MemorySegment values();
+
+    /** {@return the bytes of one offset of a binary column: 4, or 8 as from {@link #ofLargeBinary}; 0 for any other type} */
+    int offsetWidth();
+
+    /**
+     * {@return a view of the bytes of {@code row}, or null if the row is null} Those of a number are little-endian.
+     *
+     * @throws IndexOutOfBoundsException if there is no such row
+     */
+    @Nullable
+    MemorySegment bytes(int row);
 
     /** {@return the bytes that a binary column's offsets point into, or an empty segment for any other type} */
     MemorySegment data();

@@ -9,6 +9,7 @@ import io.lanework.kernels.internal.select.Take;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
+import java.util.Objects;
 
 /**
  * Picks rows out of columns of any type, by row ids or by a bitmap.
@@ -44,6 +45,36 @@ public final class Selections {
             Arguments.rows("rows", rows, Integer.BYTES);
             operation.share("rows", rows);
             return new Take(open, rows, operation).run(new Outputs(allocator, open, "rows", rows, operation));
+        }
+    }
+
+    /** As {@link #take(Column, MemorySegment, SegmentAllocator, Workspace)}, by an array, on the calling thread. */
+    public static Column take(Column column, int[] rows, SegmentAllocator allocator) {
+        return take(column, rows, allocator, Workspace.temporary());
+    }
+
+    /** As {@link #take(Column, MemorySegment, SegmentAllocator, Workspace)}, by an array. */
+    public static Column take(Column column, int[] rows, SegmentAllocator allocator, Workspace workspace) {
+        return take(column, MemorySegment.ofArray(Objects.requireNonNull(rows, "rows")), allocator, workspace);
+    }
+
+    /** As {@link #take(Column, Column, SegmentAllocator, Workspace)}, on the calling thread. */
+    public static Column take(Column column, Column rows, SegmentAllocator allocator) {
+        return take(column, rows, allocator, Workspace.temporary());
+    }
+
+    /**
+     * As {@link #take(Column, MemorySegment, SegmentAllocator, Workspace)}, by a column of row ids in which null and -1 both give
+     * null. Taking one join's row ids by those of an outer join gives such a column.
+     *
+     * @throws IllegalArgumentException unless {@code rows} has type {@link ColumnType#INT}
+     */
+    public static Column take(Column column, Column rows, SegmentAllocator allocator, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            ColumnData open = ColumnData.open("column", column, operation);
+            ColumnData ids = ColumnData.open("rows", rows, operation);
+            return new Take(open, ids.asRowIds("rows", operation), operation)
+                    .run(new Outputs(allocator, open, "rows", ids.values(), operation));
         }
     }
 

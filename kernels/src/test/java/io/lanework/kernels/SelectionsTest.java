@@ -136,6 +136,51 @@ class SelectionsTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void takesByAnArrayAndByAColumnOfRowIds(ColumnType type, SplittableRandom random, Sandbox sandbox) {
+        Sample sample = Sample.of(type, 200, Memory.NATIVE, random, sandbox);
+        for (int count : new int[] {0, 1, 70, 3000}) {
+            boolean[] present = flags(count + 5, 70, random);
+            int[] stored = IntStream.range(0, present.length)
+                    .map(i -> present[i] ? random.nextInt(-1, 200) : random.nextInt())
+                    .toArray();
+            int[] ids = IntStream.range(5, present.length)
+                    .map(i -> present[i] ? stored[i] : -1)
+                    .toArray();
+            Column rows = Column.of(stored)
+                    .withValidity(sandbox.bitmap(Memory.forTurn(count), 3, present.length, i -> present[i]), 3);
+            sample.check(Selections.take(sample.column(), ids, allocator(random, sandbox)), ids);
+            sample.check(Selections.take(sample.column(), rows.slice(5, count), allocator(random, sandbox)), ids);
+        }
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Selections.take(sample.column(), Column.of(new long[1]), UNUSED))
+                .withMessageContainingAll("rows", "LONG", "INT");
+    }
+
+    @Test
+    void keepsTheNullsOfRowIdsTakenThroughAnOuterJoin() {
+        Arena arena = Arena.ofAuto();
+        Column ids = Selections.take(Column.of(new int[] {0, 1, 2}), new int[] {2, -1, 1}, arena);
+        assertThat(Selections.take(Column.of("a", "b", "c"), ids, arena).toString())
+                .isEqualTo(Column.of("c", null, "b").toString());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aColumnTellsItsOffsetWidthAndTheBytesOfEachRow(ColumnType type, SplittableRandom random, Sandbox sandbox) {
+        for (int turn = 0; turn < 10; turn++) {
+            Sample sample = Sample.of(type, 40, Memory.forTurn(turn), random, sandbox);
+            Column column = sample.column();
+            assertThat(column.offsetWidth())
+                    .isEqualTo(type == ColumnType.BINARY ? column.values().byteSize() / 41 : 0);
+            assertThat(IntStream.range(0, 40)
+                            .mapToObj(column::bytes)
+                            .map(bytes -> bytes == null ? null : ByteBuffer.wrap(bytes.toArray(JAVA_BYTE))))
+                    .isEqualTo(sample.rows());
+        }
+    }
+
     @Test
     void takesFromSlicesOfArraysWithoutCopyingThem(SplittableRandom random, Sandbox sandbox) {
         int[] ints = random.ints(5000).toArray();

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call that fails or is cancelled has added the keys of some of its first rows, and leaves the table usable.
  *
- * <p>Without a {@link Builder#using workspace}, only the thread that built the table may use and close it. With one,
- * any thread may, and several may {@link #find} at once while none changes the table.
+ * <p>With {@link Workspace#temporary()}, the default, only the thread that built the table may use and close it. With any
+ * other {@linkplain Builder#using workspace}, any thread may, and several may {@link #find} at once while none changes the table.
  */
 public final class HashTable implements AutoCloseable {
     private final List<ColumnType> types;
@@ -37,7 +37,7 @@ public final class HashTable implements AutoCloseable {
     /** Owns the memory that outlasts a call. */
     private final Operation owner;
 
-    /** The only thread that may use a table without a workspace. */
+    /** The only thread that may use a table with the temporary workspace. */
     private final @Nullable Thread confinedTo;
 
     private final Groups groups;
@@ -163,7 +163,8 @@ public final class HashTable implements AutoCloseable {
         }
         if (confinedTo != null && !confinedTo.equals(Thread.currentThread())) {
             throw new WrongThreadException(
-                    "the table is confined to the thread that built it; build it with a workspace to use it from others");
+                    "the table is confined to the thread that built it, since its workspace is Workspace.temporary(), the"
+                            + " default; to use it from others, build it with a workspace from Workspace.builder()");
         }
     }
 

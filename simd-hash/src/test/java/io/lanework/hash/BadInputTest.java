@@ -149,7 +149,7 @@ class BadInputTest {
         refused("column is 1", () -> table.keys(1, Arena.ofAuto()));
         assertThatThrownBy(CompletableFuture.runAsync(() -> table.insert(keys), task -> new Thread(task).start())::join)
                 .hasCauseInstanceOf(WrongThreadException.class)
-                .hasMessageContaining("build it with a workspace");
+                .hasMessageContainingAll("Workspace.temporary()", "build it with a workspace");
         assertThat(table.insert(keys)).isEqualTo(2);
         table.close();
         table.close();

@@ -93,6 +93,27 @@ public record ColumnData(
         }
     }
 
+    /** Returns this column's values as row ids, with -1 for each null. Only a column with a bitmap is copied. */
+    public MemorySegment asRowIds(String name, Operation operation) {
+        if (type != ColumnType.INT) {
+            throw new IllegalArgumentException(name + " has type " + type + ", but row ids are of type INT");
+        }
+        if (validity == null) {
+            return values;
+        }
+        MemorySegment ids = operation.copy(values, operation.allocate(values.byteSize()));
+        operation.forEachBatch(0, size, (first, count) -> {
+            for (long row = first; row < first + count; row += Long.SIZE) {
+                int length = (int) Math.min(Long.SIZE, first + count - row);
+                long nulls = ~validity.word(row, length) & (-1L >>> (Long.SIZE - length));
+                for (; nulls != 0; nulls &= nulls - 1) {
+                    ids.setAtIndex(Segments.INT, row + Long.numberOfTrailingZeros(nulls), -1);
+                }
+            }
+        });
+        return ids;
+    }
+
     /** Where the bytes of a binary row start. */
     public long start(int row) {
         return Segments.get(values, width, row);
@@ -162,13 +183,26 @@ public record ColumnData(
                 BigInteger.valueOf(values.getAtIndex(Segments.LONG, 2L * row + 1))
                         .shiftLeft(Long.SIZE)
                         .add(new BigInteger(Long.toUnsignedString(values.getAtIndex(Segments.LONG, 2L * row))));
-            case BINARY -> bytesOf(row);
+            case BINARY -> stringOf(row).toArray(Segments.BYTE);
         };
     }
 
-    private byte[] bytesOf(int row) {
+    @Override
+    public int offsetWidth() {
+        return type == ColumnType.BINARY ? width : 0;
+    }
+
+    @Override
+    public @Nullable MemorySegment bytes(int row) {
+        if (isNull(row)) {
+            return null;
+        }
+        return type == ColumnType.BINARY ? stringOf(row) : values.asSlice((long) row * width, width);
+    }
+
+    private MemorySegment stringOf(int row) {
         int length = length(row);
-        return data.asSlice(start(row), length).toArray(Segments.BYTE);
+        return data.asSlice(start(row), length);
     }
 
     @Override

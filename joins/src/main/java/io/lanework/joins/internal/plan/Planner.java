@@ -166,7 +166,9 @@ final class Planner {
                     "the join needs at least " + need + " bytes of scratch memory as " + leanest.algorithm()
                             + ", but the workspace's memoryLimit is " + operation.memoryLimit() + ", of which "
                             + operation.available()
-                            + " are free; raise the limit, or give the workspace a spillDirectory and let the join use RADIX_HASH");
+                            + " are free; raise the limit, or "
+                            + (tuning.spill == Switch.OFF ? "drop spill(OFF) from the tuning, " : "")
+                            + "give the workspace a spillDirectory and let the join use RADIX_HASH");
         }
         return new Choice(leanest, fixed == JoinAlgorithm.AUTO ? "it needs the least memory" : fastest.reason);
     }
@@ -277,7 +279,7 @@ final class Planner {
     }
 
     private boolean maySpill() {
-        return operation.canSpill() && tuning.spill != Switch.OFF && canSpill(tuning.partitioning);
+        return operation.canSpill() && canSpill(tuning.partitioning);
     }
 
     static boolean canSpill(PartitionScheme scheme) {

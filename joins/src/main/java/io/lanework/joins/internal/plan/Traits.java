@@ -97,6 +97,9 @@ public final class Traits {
 
     /** The share of the distinct probe words that the build side has: those of a sample are sought in a small part of it. */
     double matchRate() {
+        if (build.rows() == 0) {
+            return 0;
+        }
         if (Double.isNaN(matchRate)) {
             long[] words = Arrays.stream(ofProbe().words()).distinct().toArray();
             int batches = Math.ceilDiv(build.rows(), Segments.BATCH);

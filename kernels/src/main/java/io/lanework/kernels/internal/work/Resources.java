@@ -52,6 +52,12 @@ public final class Resources implements Workspace {
         return new Resources(pool, settings, either, parent);
     }
 
+    /** Returns a view whose operations write no file. */
+    public Workspace withoutSpilling() {
+        return new Resources(
+                pool, new Settings(settings.executor, settings.threads, settings.caches, null), cancelled, parent);
+    }
+
     Workspace within(Operation operation) {
         return new Resources(pool, settings, cancelled, operation);
     }
