@@ -1,18 +1,25 @@
 package io.lanework.arrow;
 
+import io.lanework.joins.Comparison;
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinAlgorithm;
+import io.lanework.joins.JoinKey;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinResult;
 import io.lanework.joins.JoinStatistics;
 import io.lanework.joins.JoinTuning;
 import io.lanework.joins.Residual;
+import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import io.lanework.sort.SortOrder;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
@@ -20,70 +27,163 @@ import org.apache.arrow.vector.VectorSchemaRoot;
  * An immutable description of an equi-join of two {@link ArrowTable}s. Each method that changes it returns a new one.
  *
  * <p>The output has the left table's columns and then the right's, or one table's if the kind returns one side. A right column
- * whose name the left has too gets the suffix {@code _right}. {@link JoinKind#MARK} adds a boolean column {@code mark}.
+ * whose name the left has too gets the suffix {@code _right}. {@link JoinKind#MARK} adds a boolean column {@code mark}. The schema has
+ * the metadata of the tables that it returns; where both have a key, the left's value.
  */
 public final class ArrowJoin {
-    private static final Set<JoinKind> ONLY_RIGHT = Set.of(JoinKind.RIGHT_SEMI, JoinKind.RIGHT_ANTI);
-    private static final Set<JoinKind> BOTH_SIDES =
-            Set.of(JoinKind.INNER, JoinKind.LEFT, JoinKind.RIGHT, JoinKind.FULL);
+    private static final Relation MARKS = new Relation(List.of(TableColumn.marks()), 2, Map.of());
 
-    private final ArrowTable left;
-    private final ArrowTable right;
+    private final Relation left;
+    private final Relation right;
+    private final Keys keys;
+    private final Function<Join, Join> options;
     private final Join join;
     private final JoinKind kind;
     private final Workspace workspace;
 
-    ArrowJoin(ArrowTable left, ArrowTable right, KeyPair keys) {
-        this(left, right, Join.on(keys.key()), JoinKind.INNER, Workspace.temporary());
+    /**
+     * The pairs of key columns, and a join on them alone.
+     *
+     * @param ordered whether the result is to be in their order, for which some types must be converted
+     */
+    private record Keys(List<OperandPair> pairs, boolean ordered, Join join) {
+        static Keys of(List<OperandPair> pairs, boolean ordered) {
+            Keys keys = new Keys(pairs.subList(0, 1), ordered, Join.on(key(pairs.getFirst(), ordered)));
+            for (OperandPair pair : pairs.subList(1, pairs.size())) {
+                keys = keys.and(pair);
+            }
+            return keys;
+        }
+
+        Keys and(OperandPair pair) {
+            return new Keys(
+                    Stream.concat(pairs.stream(), Stream.of(pair)).toList(), ordered, join.and(key(pair, ordered)));
+        }
+
+        private static JoinKey key(OperandPair pair, boolean ordered) {
+            List<Column> columns = pair.columns(ordered);
+            return JoinKey.of(columns.getFirst(), columns.getLast());
+        }
     }
 
-    private ArrowJoin(ArrowTable left, ArrowTable right, Join join, JoinKind kind, Workspace workspace) {
+    private ArrowJoin(
+            Relation left,
+            Relation right,
+            Keys keys,
+            Function<Join, Join> options,
+            JoinKind kind,
+            Workspace workspace) {
         this.left = left;
         this.right = right;
-        this.join = join;
+        this.keys = keys;
+        this.options = options;
         this.kind = kind;
         this.workspace = workspace;
+        join = options.apply(keys.join()).kind(kind).using(workspace);
+    }
+
+    static ArrowJoin of(Relation left, ArrowTable right, String leftKey, String rightKey, Workspace workspace) {
+        Relation other = Objects.requireNonNull(right, "right").relation;
+        Keys keys = Keys.of(List.of(OperandPair.ofKeys(left.column(leftKey), other.column(rightKey))), false);
+        return new ArrowJoin(left, other, keys, Function.identity(), JoinKind.INNER, workspace);
     }
 
     /**
      * {@return this join, with a further pair of columns that must be equal} Integers of any widths go together, except that an
      * unsigned 64-bit one needs another. Decimals need one scale, and timestamps one unit, with a time zone on both or neither.
-     * Strings go with strings, and binaries with binaries. Dates and floats need the same type.
+     * Strings go with strings, binaries with binaries and UUIDs, and half floats with single ones. All others need the same type.
      *
      * @throws IllegalArgumentException if a name is missing or ambiguous, or the types do not go together
      */
     public ArrowJoin and(String leftKey, String rightKey) {
-        return with(join.and(new KeyPair(left.source(leftKey), right.source(rightKey)).key()));
+        return withKeys(keys.and(OperandPair.ofKeys(left.column(leftKey), right.column(rightKey))));
     }
 
-    /** {@return this join, with a further condition that partners must meet} See {@link ArrowTable#column}. */
+    /**
+     * {@return this join, with a comparison that partners must pass} Types go together as those of {@linkplain #and keys} do, and
+     * so do any two integers, and strings with binaries. Columns of one ordered dictionary compare in its order.
+     *
+     * @throws IllegalArgumentException if a name is missing or ambiguous, or the types do not go together
+     */
+    public ArrowJoin where(String leftColumn, Comparison comparison, String rightColumn) {
+        Objects.requireNonNull(comparison, "comparison");
+        List<Column> columns = comparable(
+                TypedOperand.of(left.column(leftColumn)), comparison, TypedOperand.of(right.column(rightColumn)));
+        return with(core -> core.where(columns.getFirst(), comparison, columns.getLast()));
+    }
+
+    /**
+     * {@return this join, with a further condition that partners must meet} A comparison of the tables' {@linkplain
+     * ArrowTable#column columns} heeds their Arrow types, as {@link #where(String, Comparison, String)} does.
+     */
     public ArrowJoin where(Residual residual) {
-        return with(join.where(residual));
+        Residual byValue = residual.comparison()
+                .map(comparison -> comparable(
+                        TypedOperand.recognize(residual.columns().getFirst(), left),
+                        comparison,
+                        TypedOperand.recognize(residual.columns().getLast(), right)))
+                .map(columns -> residual.withColumns(columns.getFirst(), columns.getLast()))
+                .orElse(residual);
+        return with(core -> core.where(byValue));
+    }
+
+    private static List<Column> comparable(TypedOperand left, Comparison comparison, TypedOperand right) {
+        return OperandPair.ofResidual(left, right)
+                .columns(comparison != Comparison.EQUAL && comparison != Comparison.NOT_EQUAL);
     }
 
     /** {@return this join, returning the rows of the given kind} The default is {@link JoinKind#INNER}. */
     public ArrowJoin kind(JoinKind kind) {
-        return new ArrowJoin(left, right, join.kind(kind), kind, workspace);
+        return new ArrowJoin(left, right, keys, options, kind, workspace);
     }
 
     /** {@return this join, run by the given algorithm} The default is {@link JoinAlgorithm#AUTO}. */
     public ArrowJoin algorithm(JoinAlgorithm algorithm) {
-        return with(join.algorithm(algorithm));
+        return with(core -> core.algorithm(algorithm));
     }
 
     /** {@return this join, with the given tuning in place of any earlier one} */
     public ArrowJoin tuning(JoinTuning tuning) {
-        return with(join.tuning(tuning));
+        return with(core -> core.tuning(tuning));
     }
 
-    /** {@return this join, returning its rows in the given order} The default is {@link JoinOrder#ANY}. */
+    /**
+     * {@return this join, returning its rows in the given order} The default is {@link JoinOrder#ANY}.
+     *
+     * @throws IllegalArgumentException for {@link JoinOrder#KEYS}, if a key has an ordered dictionary that its partner has not
+     */
     public ArrowJoin order(JoinOrder order) {
-        return with(join.order(order));
+        ArrowJoin changed = with(core -> core.order(order));
+        boolean byKeys = order == JoinOrder.KEYS;
+        return byKeys == keys.ordered() ? changed : changed.withKeys(Keys.of(keys.pairs(), byKeys));
     }
 
     /** {@return this join, with the threads and the scratch memory of {@code workspace}} */
     public ArrowJoin using(Workspace workspace) {
-        return new ArrowJoin(left, right, join.using(workspace), kind, workspace);
+        return new ArrowJoin(left, right, keys, options, kind, workspace);
+    }
+
+    /** {@return a stable sort of this join's rows by an output column: ascending, with nulls last} See {@link #sort(String, SortOrder)}. */
+    public ArrowSort sort(String key) {
+        return sort(key, SortOrder.ASCENDING);
+    }
+
+    /**
+     * {@return a stable sort of this join's rows by an output column, on the same workspace} This runs the join, and keeps its row
+     * ids on the heap. The output columns are gathered only once, at the end.
+     */
+    public ArrowSort sort(String key, SortOrder order) {
+        return ArrowSort.of(relation(), key, order, workspace);
+    }
+
+    /**
+     * {@return an inner join of this join's rows, on the left, with a further table, on the same workspace} This runs the first
+     * join, as {@link #sort(String, SortOrder)} does.
+     *
+     * @throws IllegalArgumentException as {@link #and} does
+     */
+    public ArrowJoin join(ArrowTable table, String leftKey, String rightKey) {
+        return of(relation(), table, leftKey, rightKey, workspace);
     }
 
     /** {@return the plan and its reasons, as text whose form may change} */
@@ -104,12 +204,7 @@ public final class ArrowJoin {
     public VectorSchemaRoot run(BufferAllocator allocator) {
         Objects.requireNonNull(allocator, "allocator");
         try (JoinResult rows = join.run()) {
-            return batch(
-                    rows.size(),
-                    rows.leftRows(),
-                    kind == JoinKind.MARK ? rows.marks() : rows.rightRows(),
-                    allocator,
-                    workspace);
+            return projection().batch(rowIds(rows), allocator, workspace);
         }
     }
 
@@ -124,39 +219,51 @@ public final class ArrowJoin {
             BufferAllocator allocator, int batchRows, Consumer<? super VectorSchemaRoot> consumer) {
         Objects.requireNonNull(allocator, "allocator");
         Objects.requireNonNull(consumer, "consumer");
-        RowIdBatcher batcher = new RowIdBatcher(Output.checkBatchRows(batchRows), (leftRows, others) -> {
-            try (VectorSchemaRoot batch =
-                    batch(leftRows.byteSize() / Integer.BYTES, leftRows, others, allocator, Workspace.temporary())) {
+        Projection output = projection();
+        RowIdBatcher batcher = new RowIdBatcher(Projection.checkBatchRows(batchRows), rowIds -> {
+            try (VectorSchemaRoot batch = output.batch(rowIds, allocator, Workspace.temporary())) {
                 consumer.accept(batch);
             }
         });
-        JoinStatistics statistics = join.forEachBatch(rows ->
-                batcher.add(rows.size(), rows.leftRows(), kind == JoinKind.MARK ? rows.marks() : rows.rightRows()));
+        JoinStatistics statistics = join.forEachBatch(
+                rows -> batcher.add(rows.size(), sides(rows.leftRows(), rows.rightRows(), rows.marks())));
         batcher.flush();
         return statistics;
     }
 
-    private VectorSchemaRoot batch(
-            long rows,
-            MemorySegment leftRows,
-            MemorySegment rightRowsOrMarks,
-            BufferAllocator allocator,
-            Workspace scratch) {
-        try (Output output = new Output(rows, allocator, scratch)) {
-            if (!ONLY_RIGHT.contains(kind)) {
-                output.take(left.sources, leftRows, kind == JoinKind.RIGHT || kind == JoinKind.FULL);
-            }
-            if (ONLY_RIGHT.contains(kind) || BOTH_SIDES.contains(kind)) {
-                output.take(right.sources, rightRowsOrMarks, kind == JoinKind.LEFT || kind == JoinKind.FULL);
-            } else if (kind == JoinKind.MARK) {
-                output.marks(rightRowsOrMarks);
-            }
-            return output.handOver();
+    private Relation relation() {
+        try (JoinResult rows = join.run()) {
+            return projection().relation(rowIds(rows));
         }
     }
 
-    private ArrowJoin with(Join changed) {
-        return new ArrowJoin(left, right, changed, kind, workspace);
+    private Projection projection() {
+        return new Projection(sides(
+                kind == JoinKind.RIGHT || kind == JoinKind.FULL ? left.nullable() : left,
+                kind == JoinKind.LEFT || kind == JoinKind.FULL ? right.nullable() : right,
+                MARKS));
+    }
+
+    private List<MemorySegment> rowIds(JoinResult rows) {
+        return sides(rows.leftRows(), rows.rightRows(), rows.marks());
+    }
+
+    /** Picks what this kind of join returns. */
+    private <T> List<T> sides(T ofLeft, T ofRight, T ofMarks) {
+        return switch (kind) {
+            case INNER, LEFT, RIGHT, FULL -> List.of(ofLeft, ofRight);
+            case LEFT_SEMI, LEFT_ANTI, NULL_AWARE_ANTI -> List.of(ofLeft);
+            case RIGHT_SEMI, RIGHT_ANTI -> List.of(ofRight);
+            case MARK -> List.of(ofLeft, ofMarks);
+        };
+    }
+
+    private ArrowJoin with(Function<Join, Join> option) {
+        return new ArrowJoin(left, right, keys, options.andThen(option), kind, workspace);
+    }
+
+    private ArrowJoin withKeys(Keys changed) {
+        return new ArrowJoin(left, right, changed, options, kind, workspace);
     }
 
     @Override

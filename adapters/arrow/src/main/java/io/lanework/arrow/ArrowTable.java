@@ -3,14 +3,20 @@ package io.lanework.arrow;
 import io.lanework.kernels.Bounds;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.SortOrder;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
  * An immutable view of a batch of named Arrow vectors, and of the dictionaries that encode some of them.
@@ -22,20 +28,16 @@ import org.apache.arrow.vector.dictionary.DictionaryProvider;
  * }
  * }
  *
- * <p>Keys must have a type of {@link ArrowColumns}. Other columns may have any type. In all output, a dictionary-encoded column
- * is decoded; fields nested in a column keep their encoding.
+ * <p>Keys must have a type of {@link ArrowColumns}. Other columns may have any type, and keep their field names and metadata, as
+ * the schema keeps its own. In all output, a dictionary-encoded column is decoded; fields nested in a column keep their encoding.
  */
 public final class ArrowTable {
     private final VectorSchemaRoot vectors;
-    private final int rows;
-    final List<Source> sources;
+    final Relation relation;
 
     private ArrowTable(VectorSchemaRoot vectors, DictionaryProvider dictionaries) {
         this.vectors = vectors;
-        rows = vectors.getRowCount();
-        sources = vectors.getFieldVectors().stream()
-                .map(vector -> Source.of(vector, rows, dictionaries))
-                .toList();
+        relation = Relation.of(vectors, dictionaries, Vectors.NO_DICTIONARIES);
     }
 
     /**
@@ -44,7 +46,7 @@ public final class ArrowTable {
      * @throws IllegalArgumentException if a column is dictionary-encoded
      */
     public static ArrowTable of(VectorSchemaRoot vectors) {
-        return of(vectors, new DictionaryProvider.MapDictionaryProvider());
+        return of(vectors, Vectors.NO_DICTIONARIES);
     }
 
     /**
@@ -57,6 +59,42 @@ public final class ArrowTable {
                 Objects.requireNonNull(vectors, "vectors"), Objects.requireNonNull(dictionaries, "dictionaries"));
     }
 
+    /**
+     * {@return a table of all batches that {@code reader} has yet to load} The caller must close its {@link #vectors}, which need
+     * nothing of the reader: dictionaries are decoded at any depth. Reading takes twice the table's memory.
+     *
+     * @throws IllegalArgumentException if the rows or a column outgrow one batch
+     */
+    public static ArrowTable readAll(ArrowReader reader, BufferAllocator allocator) throws IOException {
+        Objects.requireNonNull(reader, "reader");
+        try (ArrowBuffers copies = new ArrowBuffers(allocator);
+                ArrowBuffers memory = new ArrowBuffers(allocator)) {
+            Relation schema = Relation.of(reader.getVectorSchemaRoot(), reader, reader);
+            List<List<ArrayData>> batches = new ArrayList<>(List.of(copy(schema, 0, copies)));
+            long rows = 0;
+            while (reader.loadNextBatch()) {
+                Relation batch = Relation.of(reader.getVectorSchemaRoot(), reader, reader);
+                rows += batch.rows();
+                if (rows > Integer.MAX_VALUE) {
+                    throw new IllegalArgumentException("the reader has 2^31 rows or more, which one batch cannot hold");
+                }
+                batches.add(copy(batch, batch.rows(), copies));
+            }
+            List<ArrayData> columns = new ArrayList<>();
+            for (TableColumn column : schema.columns()) {
+                List<ArrayData> pieces =
+                        batches.stream().map(batch -> batch.get(columns.size())).toList();
+                columns.add(column.reading(() -> ArrayConcat.concat(pieces, memory)));
+            }
+            return of(memory.batch(columns, (int) rows, schema.metadata()));
+        }
+    }
+
+    private static List<ArrayData> copy(Relation batch, int rows, ArrowBuffers memory) {
+        MemorySegment all = MemorySegment.ofArray(IntStream.range(0, rows).toArray());
+        return new Projection(List.of(batch)).arrays(List.of(all), memory, Workspace.temporary());
+    }
+
     /** {@return the batch that this table views} */
     public VectorSchemaRoot vectors() {
         return vectors;
@@ -64,7 +102,7 @@ public final class ArrowTable {
 
     /** {@return the number of rows} */
     public int size() {
-        return rows;
+        return relation.rows();
     }
 
     /**
@@ -73,7 +111,7 @@ public final class ArrowTable {
      * @throws IllegalArgumentException unless exactly one column has that name, and it has a type of {@link ArrowColumns}
      */
     public Column column(String name) {
-        return source(name).column();
+        return relation.column(name).handOut();
     }
 
     /**
@@ -82,8 +120,7 @@ public final class ArrowTable {
      * @throws IllegalArgumentException as {@link ArrowJoin#and} does
      */
     public ArrowJoin join(ArrowTable right, String leftKey, String rightKey) {
-        return new ArrowJoin(
-                this, Objects.requireNonNull(right, "right"), new KeyPair(source(leftKey), right.source(rightKey)));
+        return ArrowJoin.of(relation, right, leftKey, rightKey, Workspace.temporary());
     }
 
     /** {@return a stable sort of this table by a column: ascending, with nulls last} */
@@ -91,9 +128,9 @@ public final class ArrowTable {
         return sort(key, SortOrder.ASCENDING);
     }
 
-    /** {@return a stable sort of this table by a column} Unsigned integers sort as such. */
+    /** {@return a stable sort of this table by a column} Unsigned integers sort as such, and an ordered dictionary's values as it lists them. */
     public ArrowSort sort(String key, SortOrder order) {
-        return new ArrowSort(this, key, order);
+        return ArrowSort.of(relation, key, order, Workspace.temporary());
     }
 
     /**
@@ -103,32 +140,35 @@ public final class ArrowTable {
      * @param rows int row ids in any order, such as those of a join of {@linkplain #column columns}
      */
     public VectorSchemaRoot take(MemorySegment rows, BufferAllocator allocator) {
-        Column rowIds = Column.ofInts(rows);
-        Optional<Bounds> bounds = Bounds.of(rowIds);
+        Optional<Bounds> bounds = Bounds.of(Column.ofInts(rows));
         int least = bounds.map(found -> found.min().intValue()).orElse(0);
         int greatest = bounds.map(found -> found.max().intValue()).orElse(-1);
         if (least < -1 || greatest >= size()) {
             throw new IllegalArgumentException("rows has the id " + (least < -1 ? least : greatest)
                     + ", but each must be from -1 to " + (size() - 1));
         }
-        try (Output output = new Output(rowIds.size(), allocator, Workspace.temporary())) {
-            return output.take(sources, rows, least < 0).handOver();
-        }
+        return new Projection(List.of(least < 0 ? relation.nullable() : relation))
+                .batch(List.of(rows), allocator, Workspace.temporary());
     }
 
-    Source source(String name) {
-        Objects.requireNonNull(name, "name");
-        List<Source> named =
-                sources.stream().filter(source -> source.name().equals(name)).toList();
-        if (named.size() != 1) {
-            throw new IllegalArgumentException((named.isEmpty() ? "no column is" : named.size() + " columns are")
-                    + " named '" + name + "' in this " + this);
+    /** As {@link #take(MemorySegment, BufferAllocator)}, by an array such as {@code Sorts.topK} gives. */
+    public VectorSchemaRoot take(int[] rows, BufferAllocator allocator) {
+        return take(MemorySegment.ofArray(Objects.requireNonNull(rows, "rows")), allocator);
+    }
+
+    /**
+     * As {@link #take(MemorySegment, BufferAllocator)}, by a column of row ids in which null and -1 both give a row of nulls.
+     *
+     * @throws IllegalArgumentException unless {@code rows} has type {@code INT}
+     */
+    public VectorSchemaRoot take(Column rows, BufferAllocator allocator) {
+        try (Operation operation = Operation.begin(Workspace.temporary())) {
+            return take(ColumnData.open("rows", rows, operation).asRowIds("rows", operation), allocator);
         }
-        return named.getFirst();
     }
 
     @Override
     public String toString() {
-        return "table of " + rows + " rows " + sources;
+        return relation.toString();
     }
 }

@@ -74,7 +74,10 @@ class ArrowTableTest {
                 "((n - 100)::HUGEINT * 10000000000000000000000000)::DECIMAL(38, 3)",
                 "repeat('é', n % 9) || n",
                 "repeat('x', n % 3)",
-                "encode('b' || n)");
+                "encode('b' || n)",
+                "n % 3 = 0",
+                "TIME '00:00:01' + to_minutes(n)",
+                "md5(n::TEXT)::UUID");
     }
 
     private ArrowTable table(String name, int rows, String key, SplittableRandom random) throws Exception {
@@ -99,15 +102,13 @@ class ArrowTableTest {
     @MethodSource("keys")
     void joinsAndSortsEachKeyTypeAsDuckDbDoes(String key, SplittableRandom random) throws Exception {
         duck.execute("SET arrow_large_buffer_size = " + random.nextBoolean());
+        duck.execute("SET arrow_output_version = '1.4'; SET produce_arrow_string_view = " + random.nextBoolean());
         ArrowTable left = table("l", 150, key, random);
         ArrowTable right = table("r", 90, key, random);
         assertJoins(left.join(right, "k", "k").kind(JoinKind.FULL), "FROM l FULL JOIN r ON l.k = r.k");
         try (VectorSchemaRoot sorted =
                 left.sort("k", SortOrder.DESCENDING.nullsFirst()).then("k2").run(duck.allocator)) {
-            assertThat(sorted.getSchema().getFields())
-                    .isEqualTo(left.vectors().getFieldVectors().stream()
-                            .map(FieldVector::getField)
-                            .toList());
+            assertThat(sorted.getSchema()).isEqualTo(left.vectors().getSchema());
             assertThat(Duck.rows(sorted)).isEqualTo(duck.rows("FROM l ORDER BY k DESC NULLS FIRST, k2, id"));
         }
     }

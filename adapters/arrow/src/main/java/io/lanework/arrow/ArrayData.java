@@ -1,0 +1,167 @@
+package io.lanework.arrow;
+
+import static io.lanework.kernels.internal.Segments.BYTE;
+import static io.lanework.kernels.internal.Segments.INT;
+import static io.lanework.kernels.internal.Segments.LONG;
+import static io.lanework.kernels.internal.Segments.SHORT;
+import static io.lanework.kernels.internal.Segments.pin;
+
+import io.lanework.kernels.Column;
+import io.lanework.kernels.internal.Bits;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An Arrow array as plain memory: its buffers as native segments, and its children likewise.
+ *
+ * @param validity null if no row is null, or if the layout has no bitmap
+ * @param buffers those that {@link PhysicalLayout} lists, which may be longer than the rows need
+ * @param viewData the buffers that {@link ByteView}s point into
+ * @param dictionary the values that this array's integers stand for, if it is to be decoded
+ */
+record ArrayData(
+        Field field,
+        PhysicalLayout layout,
+        int width,
+        int rows,
+        @Nullable MemorySegment validity,
+        List<MemorySegment> buffers,
+        List<MemorySegment> viewData,
+        List<ArrayData> children,
+        @Nullable ArrayData dictionary) {
+
+    /** An array without children. */
+    static ArrayData of(Field field, int rows, @Nullable MemorySegment validity, MemorySegment... buffers) {
+        ArrowType type = field.getType();
+        return new ArrayData(
+                field,
+                PhysicalLayout.of(type),
+                PhysicalLayout.width(type),
+                rows,
+                validity,
+                List.of(buffers),
+                List.of(),
+                List.of(),
+                null);
+    }
+
+    /** The field takes on those of the children. */
+    ArrayData withChildren(List<ArrayData> arrays) {
+        Field parent =
+                Fields.withChildren(field, arrays.stream().map(ArrayData::field).toList());
+        return new ArrayData(parent, layout, width, rows, validity, buffers, viewData, arrays, dictionary);
+    }
+
+    ArrayData withViewData(List<MemorySegment> data) {
+        return new ArrayData(field, layout, width, rows, validity, buffers, data, children, dictionary);
+    }
+
+    ArrayData withDictionary(@Nullable ArrayData values) {
+        return new ArrayData(field, layout, width, rows, validity, buffers, viewData, children, values);
+    }
+
+    MemorySegment buffer(int index) {
+        return buffers.get(index);
+    }
+
+    ArrayData child(int index) {
+        return children.get(index);
+    }
+
+    boolean isValid(int row) {
+        return validity == null || bit(validity, row) != 0;
+    }
+
+    /** Counts the clear bits of the bitmap. */
+    int nullCount() {
+        return validity == null ? 0 : rows - (int) new Bits(validity, 0).count(0, rows);
+    }
+
+    static int bit(MemorySegment bitmap, int row) {
+        return (pin(bitmap).get(BYTE, row >>> 3) >> (row & 7)) & 1;
+    }
+
+    /** Reads a signed integer, offset or length of this array's width. */
+    long integer(MemorySegment buffer, long index) {
+        return switch (width) {
+            case 1 -> pin(buffer).get(BYTE, index);
+            case 2 -> pin(buffer).getAtIndex(SHORT, index);
+            case 4 -> pin(buffer).getAtIndex(INT, index);
+            default -> pin(buffer).getAtIndex(LONG, index);
+        };
+    }
+
+    void setInteger(MemorySegment buffer, long index, long value) {
+        switch (width) {
+            case 1 -> pin(buffer).set(BYTE, index, (byte) value);
+            case 2 -> pin(buffer).setAtIndex(SHORT, index, (short) value);
+            case 4 -> pin(buffer).setAtIndex(INT, index, (int) value);
+            default -> pin(buffer).setAtIndex(LONG, index, value);
+        }
+    }
+
+    /** The value in a row of an integer array. An unsigned one of 64 bits comes as its bits. */
+    long integerAt(int row) {
+        long value = integer(buffer(0), row);
+        return Fields.isUnsigned(field.getType()) ? value & (-1L >>> (Long.SIZE - Byte.SIZE * width)) : value;
+    }
+
+    /** The row of {@code values}, the dictionary, that a row of this array stands for; -1 for a null. */
+    int entry(int row, ArrayData values) {
+        if (!isValid(row)) {
+            return -1;
+        }
+        long entry = integerAt(row);
+        if (entry < 0 || entry >= values.rows) {
+            throw new IllegalArgumentException(
+                    "it has index " + entry + " in row " + row + ", but its dictionary has " + values.rows + " values");
+        }
+        return (int) entry;
+    }
+
+    /** The run that holds a row of a run-end encoded array. Run {@code guess} is tried first, and then the next one. */
+    int runOf(int row, int guess) {
+        ArrayData ends = child(0);
+        MemorySegment end = ends.buffer(0);
+        int runs = Math.min(ends.rows, child(1).rows);
+        int low = 0;
+        int high = runs;
+        if (guess >= 0 && (guess == 0 || ends.integer(end, guess - 1) <= row)) {
+            low = guess;
+            if (guess + 1 < runs && row < ends.integer(end, guess + 1)) {
+                high = guess + 1;
+            }
+        }
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (ends.integer(end, middle) <= row) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        if (low == runs) {
+            throw new IllegalArgumentException("its " + runs + " runs end before row " + row);
+        }
+        return low;
+    }
+
+    /** Whether {@link #asColumn} can view this array. */
+    boolean isColumn() {
+        return layout == PhysicalLayout.BINARY
+                || (layout == PhysicalLayout.FIXED && (width == 4 || width == 8 || width == 16));
+    }
+
+    /** Views the rows that the buffers hold, whatever their values mean, and without their nulls. */
+    Column asColumn() {
+        long elements = Math.min(buffer(0).byteSize() / width, layout == PhysicalLayout.BINARY ? rows + 1L : rows);
+        MemorySegment values = buffer(0).asSlice(0, elements * width);
+        if (layout == PhysicalLayout.BINARY) {
+            return width == 4 ? Column.ofBinary(values, buffer(1)) : Column.ofLargeBinary(values, buffer(1));
+        }
+        return width == 4 ? Column.ofInts(values) : width == 8 ? Column.ofLongs(values) : Column.ofInt128s(values);
+    }
+}

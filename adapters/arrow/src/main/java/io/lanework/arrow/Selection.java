@@ -1,0 +1,53 @@
+package io.lanework.arrow;
+
+import static io.lanework.kernels.internal.Segments.INT;
+import static io.lanework.kernels.internal.Segments.pin;
+
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.function.IntUnaryOperator;
+
+/** The rows to take from an array, as native ints in the order wanted. -1 asks for a null. */
+record Selection(MemorySegment ids, int count) {
+    static Selection of(MemorySegment ids, Operation operation) {
+        return new Selection(operation.nativeInput(ids), checkedRows(ids.byteSize() / Integer.BYTES));
+    }
+
+    /** Has arbitrary contents, in scratch memory. */
+    static Selection allocate(long count, Operation operation) {
+        int rows = checkedRows(count);
+        return new Selection(rows == 0 ? MemorySegment.NULL : operation.allocate(count * Integer.BYTES), rows);
+    }
+
+    static int checkedRows(long rows) {
+        if (rows > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException("the result has " + rows
+                    + " rows or list elements, but a batch holds fewer than 2^31; use forEachBatch");
+        }
+        return (int) rows;
+    }
+
+    int get(long index) {
+        return pin(ids).getAtIndex(INT, index);
+    }
+
+    void set(long index, int row) {
+        pin(ids).setAtIndex(INT, index, row);
+    }
+
+    Selection first(int rows) {
+        return new Selection(ids.asSlice(0, (long) rows * Integer.BYTES), rows);
+    }
+
+    /** Replaces each row but -1 by the one that it stands for. */
+    Selection map(IntUnaryOperator target, Operation operation) {
+        Selection mapped = allocate(count, operation);
+        operation.shareBatches(count, operation.workersFor(count), (first, size) -> {
+            for (long i = first; i < first + size; i++) {
+                int row = get(i);
+                mapped.set(i, row < 0 ? -1 : target.applyAsInt(row));
+            }
+        });
+        return mapped;
+    }
+}
