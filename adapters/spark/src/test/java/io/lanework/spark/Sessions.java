@@ -67,7 +67,7 @@ final class Sessions {
         return ours;
     }
 
-    private static List<String> rows(Dataset<Row> query) {
+    static List<String> rows(Dataset<Row> query) {
         return query.collectAsList().stream().map(Row::toString).sorted().toList();
     }
 }

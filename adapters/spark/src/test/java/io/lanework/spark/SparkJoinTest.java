@@ -84,6 +84,9 @@ class SparkJoinTest {
                 "CAST(l.n AS DECIMAL(30, 2)) = CAST(r.n AS DECIMAL(30, 2))",
                 "CAST(l.n AS DECIMAL(9, 2)) = CAST(r.n AS DECIMAL(9, 2))",
                 "CAST(l.n AS DOUBLE) * (l.id % 2 * 2 - 1) = CAST(r.n AS DOUBLE)",
+                "l.list = r.list",
+                "struct(l.s, l.i) = struct(r.s, r.i) AND l.n IS NOT NULL",
+                "l.n = r.n AND l.id % 3 = 0 AND r.id > l.i",
                 "l.n = r.n AND l.id + r.id > (SELECT avg(id) FROM l)"
             })
     void joinsOtherKeys(String on) {
@@ -159,7 +162,6 @@ class SparkJoinTest {
         LoggerContext.getContext(false).getLogger("io.lanework.spark").addAppender(appender);
         for (String sql : List.of(
                 "SELECT l.id FROM l JOIN r USING (n)",
-                "SELECT /*+ SHUFFLE_HASH(r) */ l.id FROM l JOIN r ON l.list = r.list",
                 "SELECT id FROM l WHERE id = 1 OR EXISTS (SELECT /*+ SHUFFLE_HASH(r) */ 1 FROM r WHERE l.n = r.n)")) {
             Dataset<Row> query = spark.sql(sql);
             query.collectAsList();
@@ -168,7 +170,7 @@ class SparkJoinTest {
                     .isNotEmpty()
                     .noneMatch(name -> name.contains("Lanework"));
         }
-        assertThat(log.toString()).contains("SortMergeJoin on [n", "SHUFFLE_HASH hint", "has type array<bigint>");
+        assertThat(log.toString()).contains("SortMergeJoin on [n", "SHUFFLE_HASH hint", "ExistenceJoin");
     }
 
     @Test
@@ -189,7 +191,7 @@ class SparkJoinTest {
         CompletableFuture<?> query = CompletableFuture.runAsync(endless::collectAsList);
         await(() -> Thread.getAllStackTraces().values().stream()
                 .flatMap(Stream::of)
-                .anyMatch(frame -> frame.getClassName().endsWith(".JoinProbe")));
+                .anyMatch(frame -> frame.getClassName().endsWith(".JoinCursor")));
         assertThat(SparkEnv.get().memoryManager().executionMemoryUsed()).isGreaterThan(300_000 * 16);
         spark.sparkContext().cancelAllJobs();
         assertThatThrownBy(query::join).hasMessageContaining("cancelled");

@@ -1,22 +1,17 @@
 package io.lanework.spark.internal;
 
-import io.lanework.joins.JoinKind;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.plans.FullOuter$;
-import org.apache.spark.sql.catalyst.plans.InnerLike;
-import org.apache.spark.sql.catalyst.plans.JoinType;
-import org.apache.spark.sql.catalyst.plans.LeftAnti$;
-import org.apache.spark.sql.catalyst.plans.LeftOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftSemi$;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import org.apache.spark.util.TaskCompletionListener;
 import scala.Function2;
 import scala.Option;
@@ -25,32 +20,41 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * What an executor needs to join one partition. The streamed side is Lanework's left, and the build side its right.
+ * What an executor needs to join one partition.
  *
- * @param keepsOrder whether Spark counts on the output being in the order of the streamed rows
+ * @param streamedCondition the part of the condition that Spark tests on a streamed row before it looks for partners
+ * @param pairCondition the rest of it
+ * @param keepsDuplicates false if one build row answers for all with its key, as in a semi join without a condition
  */
 record JoinTask(
         Side streamed,
         Side build,
-        JoinKind kind,
-        Option<Expression> condition,
+        OutputKind kind,
+        Option<Expression> streamedCondition,
+        Option<Expression> pairCondition,
+        boolean keepsDuplicates,
         Seq<Attribute> output,
-        boolean keepsOrder,
         JoinMetrics metrics)
         implements Function2<Iterator<InternalRow>, Iterator<InternalRow>, Iterator<InternalRow>>, Serializable {
-    record Side(Seq<Attribute> fields, Seq<Expression> keys) implements Serializable {}
+    record Side(Seq<Attribute> fields, Seq<Expression> boundKeys) implements Serializable {}
 
-    static Optional<JoinKind> kind(JoinType type, boolean buildsLeft) {
-        return Optional.ofNullable(
-                switch (type) {
-                    case InnerLike _ -> JoinKind.INNER;
-                    case LeftOuter$ _ -> buildsLeft ? JoinKind.RIGHT : JoinKind.LEFT;
-                    case RightOuter$ _ -> buildsLeft ? JoinKind.LEFT : JoinKind.RIGHT;
-                    case FullOuter$ _ -> JoinKind.FULL;
-                    case LeftSemi$ _ -> buildsLeft ? JoinKind.RIGHT_SEMI : JoinKind.LEFT_SEMI;
-                    case LeftAnti$ _ -> buildsLeft ? JoinKind.RIGHT_ANTI : JoinKind.LEFT_ANTI;
-                    default -> null;
-                });
+    static Optional<OutputKind> kind(ShuffledHashJoinExec join) {
+        return OutputKind.of(join.joinType(), join.buildSide() instanceof BuildLeft$);
+    }
+
+    /** The task that does the work of {@code join}. */
+    static JoinTask of(ShuffledHashJoinExec join, JoinMetrics metrics) {
+        OutputKind kind = kind(join).orElseThrow();
+        boolean splitsCondition = kind == OutputKind.STREAMED_OUTER || kind == OutputKind.ANTI;
+        return new JoinTask(
+                new Side(join.streamedPlan().output(), join.streamedBoundKeys()),
+                new Side(join.buildPlan().output(), join.buildBoundKeys()),
+                kind,
+                splitsCondition ? join.streamedOnlyCondition() : Option.empty(),
+                splitsCondition ? join.restCondition() : join.condition(),
+                !join.ignoreDuplicatedKey(),
+                join.output(),
+                metrics);
     }
 
     /** The fields of a streamed row and then a build row, either of which may be all null. */
@@ -74,8 +78,17 @@ record JoinTask(
     @Override
     public Iterator<InternalRow> apply(Iterator<InternalRow> streamedRows, Iterator<InternalRow> buildRows) {
         TaskContext context = TaskContext.get();
-        Partition partition = new Partition(this, context);
-        context.addTaskCompletionListener((TaskCompletionListener) _ -> partition.close());
-        return new JoinCursor(this, partition, streamedRows, buildRows).toScala();
+        long start = System.nanoTime();
+        TaskMemory memory = new TaskMemory(context);
+        context.addTaskCompletionListener((TaskCompletionListener) _ -> memory.close());
+        BuildTable table = new BuildTable(build, buildRows, memory, context);
+        context.addTaskCompletionListener((TaskCompletionListener) _ -> table.close());
+        table.build(kind.keepsUnmatchedBuild, keepsDuplicates);
+
+        context.taskMetrics().incPeakExecutionMemory(memory.getUsed());
+        metrics.buildRows().add(table.rowsRead());
+        metrics.buildBytes().add(memory.getUsed());
+        metrics.buildMillis().add(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+        return new JoinCursor(this, table, streamedRows, context).toScala();
     }
 }

@@ -1,22 +1,27 @@
 package io.lanework.spark.internal;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.optimizer.BuildSide;
 import org.apache.spark.sql.catalyst.plans.JoinType;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.ExplainUtils;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.json4s.JValue;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
+import scala.Tuple2;
 import scala.collection.Iterator;
 import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.List;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
@@ -56,15 +61,7 @@ public final class LaneworkHashJoinExec extends SparkPlan {
 
     @Override
     public RDD<InternalRow> doExecute() {
-        boolean buildsLeft = stock.buildSide() instanceof BuildLeft$;
-        JoinTask task = new JoinTask(
-                new JoinTask.Side(stock.streamedPlan().output(), buildsLeft ? stock.rightKeys() : stock.leftKeys()),
-                new JoinTask.Side(stock.buildPlan().output(), buildsLeft ? stock.leftKeys() : stock.rightKeys()),
-                JoinTask.kind(stock.joinType(), buildsLeft).orElseThrow(),
-                stock.condition(),
-                output(),
-                outputOrdering().nonEmpty(),
-                joinMetrics());
+        JoinTask task = JoinTask.of(stock, joinMetrics());
         ClassTag<InternalRow> tag = ClassTag.apply(InternalRow.class);
         return stock.streamedPlan().execute().zipPartitions(stock.buildPlan().execute(), task, tag, tag);
     }
@@ -119,6 +116,23 @@ public final class LaneworkHashJoinExec extends SparkPlan {
     @Override
     public Iterator<Object> stringArgs() {
         return stock.stringArgs();
+    }
+
+    @Override
+    public String simpleStringWithNodeId() {
+        return "%s %s %s (%s)".formatted(nodeName(), stock.joinType(), stock.buildSide(), ExplainUtils.getOpId(this));
+    }
+
+    /** The keys, type and condition, under this node's heading. */
+    @Override
+    public String verboseStringWithOperatorId() {
+        return stock.verboseStringWithOperatorId()
+                .replaceFirst(Pattern.quote(stock.formattedNodeName()), Matcher.quoteReplacement(formattedNodeName()));
+    }
+
+    @Override
+    public List<Tuple2<String, JValue>> jsonFields() {
+        return stock.jsonFields();
     }
 
     @Override
