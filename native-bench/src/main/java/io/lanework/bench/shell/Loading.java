@@ -1,74 +1,98 @@
 package io.lanework.bench.shell;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.channels.FileChannel.MapMode.READ_ONLY;
+
 import io.lanework.arrow.ArrowTable;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.stream.IntStream;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.arrow.compression.CommonsCompressionFactory;
-import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.flatbuf.Endianness;
+import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.util.VectorSchemaRootAppender;
-import org.duckdb.DuckDBResultSet;
 
-/** Reads a file into one batch of the shell's allocator. */
+/** Reads a file into one batch of the shell's allocator. A path names one file, and is never a pattern. */
 public final class Loading {
-    private static final int BATCH_ROWS = 1 << 17;
+    /** An Arrow file ends with the length of its footer and the letters ARROW1. */
+    private static final int ARROW_TRAILER_BYTES = Integer.BYTES + 6;
 
     private Loading() {}
 
-    /** Reads a CSV file as DuckDB does, which finds its header and its types. */
+    /** Reads a CSV file in UTF-8, and prints the types that it inferred from all rows. Only dates that start with the year are dates. */
     public static ArrowTable loadCsv(String path) throws IOException, SQLException {
-        return query("FROM read_csv(?)", path);
+        return loadCsv(path, Map.of());
     }
 
-    public static ArrowTable loadParquet(String path) throws IOException, SQLException {
-        return query("FROM read_parquet(?)", path);
-    }
-
-    /** Reads Arrow's IPC file format, which is also called Feather. */
-    public static ArrowTable loadArrow(String path) throws IOException {
-        try (ArrowReader reader = new ArrowFileReader(
-                FileChannel.open(Path.of(path)), Shell.allocator, CommonsCompressionFactory.INSTANCE)) {
-            return concatenate(reader);
+    /**
+     * As {@link #loadCsv(String)}, with options of DuckDB's {@code read_csv}, such as {@code Map.of("skip", 1, "dateformat",
+     * "%d/%m/%Y")}. A value is a string, a number, a boolean, a list or a map. The {@code encoding} may be any that Java knows.
+     */
+    public static ArrowTable loadCsv(String path, Map<String, ?> options) throws IOException, SQLException {
+        Path file = existing(path);
+        Map<String, Object> others = new HashMap<>(options);
+        Object encoding = others.remove("encoding");
+        if (encoding == null) {
+            return CsvFile.read(path, file, others);
         }
-    }
-
-    private static ArrowTable query(String sql, String path) throws IOException, SQLException {
-        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
-                PreparedStatement query = duckDb.prepareStatement(sql)) {
-            query.setString(1, Path.of(path).toAbsolutePath().toString());
-            try (DuckDBResultSet rows = (DuckDBResultSet) query.executeQuery();
-                    ArrowReader reader = (ArrowReader) rows.arrowExportStream(Shell.allocator, BATCH_ROWS)) {
-                return concatenate(reader);
-            }
-        }
-    }
-
-    private static ArrowTable concatenate(ArrowReader reader) throws IOException {
-        reader.loadNextBatch();
-        VectorSchemaRoot all = decodedCopy(reader);
+        Path utf8 = Files.createTempFile("lanework", ".csv");
         try {
-            while (reader.loadNextBatch()) {
-                try (VectorSchemaRoot batch = decodedCopy(reader)) {
-                    VectorSchemaRootAppender.append(false, all, batch);
-                }
+            try (Reader in = Files.newBufferedReader(file, Charset.forName(encoding.toString()));
+                    Writer out = Files.newBufferedWriter(utf8)) {
+                in.transferTo(out);
             }
-            return ArrowTable.of(all);
-        } catch (IOException | RuntimeException e) {
-            all.close();
-            throw e;
+            return CsvFile.read(path, utf8, others);
+        } catch (CharacterCodingException e) {
+            throw new IOException(path + " is not in " + encoding + "; pass another \"encoding\"", e);
+        } finally {
+            Files.delete(utf8);
         }
     }
 
-    private static VectorSchemaRoot decodedCopy(ArrowReader reader) throws IOException {
-        ArrowTable batch = ArrowTable.of(reader.getVectorSchemaRoot(), reader);
-        return batch.take(MemorySegment.ofArray(IntStream.range(0, batch.size()).toArray()), Shell.allocator);
+    /** Reads a Parquet file. */
+    public static ArrowTable loadParquet(String path) throws IOException, SQLException {
+        try (DuckDbFile file = new DuckDbFile(existing(path))) {
+            return file.read("read_parquet", Map.of("hive_partitioning", false));
+        }
+    }
+
+    /** Reads Arrow's IPC file format, which is also called Feather. A big-endian file is refused. */
+    public static ArrowTable loadArrow(String path) throws IOException {
+        try (FileChannel file = FileChannel.open(existing(path));
+                ArrowReader reader = new ArrowFileReader(file, Shell.allocator, CommonsCompressionFactory.INSTANCE)) {
+            reader.getVectorSchemaRoot(); // checks the footer, though not its byte order
+            if (footer(file).schema().endianness() == Endianness.Big) {
+                throw new IOException(
+                        path + " is big-endian, which Arrow Java cannot read; rewrite it with Arrow C++ or"
+                                + " pyarrow on a little-endian machine");
+            }
+            return ArrowTable.readAll(reader, Shell.allocator);
+        }
+    }
+
+    private static Footer footer(FileChannel file) throws IOException {
+        long end = file.size() - ARROW_TRAILER_BYTES;
+        int length =
+                file.map(READ_ONLY, end, Integer.BYTES).order(LITTLE_ENDIAN).getInt();
+        return Footer.getRootAsFooter(file.map(READ_ONLY, end - length, length));
+    }
+
+    private static Path existing(String path) throws NoSuchFileException {
+        Path file = Path.of(path).toAbsolutePath();
+        if (!Files.isRegularFile(file)) {
+            throw new NoSuchFileException(
+                    file.toString(), null, Files.isDirectory(file) ? "is a folder; name one file" : "no such file");
+        }
+        return file;
     }
 }

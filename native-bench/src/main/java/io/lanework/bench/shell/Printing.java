@@ -15,17 +15,15 @@ import io.lanework.sort.SortingNetwork;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.jspecify.annotations.Nullable;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /** Prints Lanework's values as short tables. */
 public final class Printing {
@@ -44,19 +42,32 @@ public final class Printing {
         grid.print();
     }
 
+    /** Prints the first of some ints, such as the row ids of a top-k. */
+    public static void show(int[] values) {
+        show(Column.of(values));
+    }
+
+    /** Prints the first rows of a table, with its dictionaries decoded. */
     public static void show(ArrowTable table) {
-        show(table.vectors());
+        try (VectorSchemaRoot first =
+                table.take(IntStream.range(0, Math.min(table.size(), ROWS)).toArray(), Shell.allocator)) {
+            show(first, table.size());
+        }
     }
 
+    /** Prints the first rows of a batch. It has no dictionaries, so an encoded value shows as its index, such as #3. */
     public static void show(VectorSchemaRoot batch) {
-        Grid grid = new Grid(batch.getRowCount(), ROWS);
-        batch.getFieldVectors().forEach(vector -> grid.column(Grid.text(vector.getName()), row -> value(vector, row)));
-        grid.print();
+        show(batch, batch.getRowCount());
     }
 
-    private static @Nullable Object value(FieldVector vector, int row) {
-        Object value = vector.getObject(row);
-        return value != null && vector instanceof DateDayVector days ? LocalDate.ofEpochDay(days.get(row)) : value;
+    private static void show(VectorSchemaRoot first, int allRows) {
+        Grid grid = new Grid(allRows, ROWS);
+        for (int column = 0; column < first.getFieldVectors().size(); column++) {
+            Field field = first.getSchema().getFields().get(column);
+            FieldVector vector = first.getVector(column);
+            grid.column(Grid.text(field.getName()), row -> ArrowCells.value(field, vector, row));
+        }
+        grid.print();
     }
 
     /** Prints a join's plan. */

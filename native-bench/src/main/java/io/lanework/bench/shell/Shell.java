@@ -35,8 +35,8 @@ public final class Shell {
     public static void help() {
         IO.println("""
                 Data     randomInts(rows, bound)  randomLongs(rows)  shuffled(rows)  sample(column, rows)  zipf(column, rows, exponent)
-                Files    loadCsv(path)  loadParquet(path)  loadArrow(path)
-                Tables   show(columns...)  show(join)  show(result)  show(statistics)  show(table)
+                Files    loadCsv(path)  loadCsv(path, Map.of(option, value))  loadParquet(path)  loadArrow(path)
+                Tables   show(columns...)  show(ints)  show(join)  show(result)  show(statistics)  show(table)
                          show(partitioner, keys)  histogram(counts)  show(network)  show(network, keys...)
                 Time     time(() -> join.count())  Simd.describe()  Simd.status()
                 Memory   arena for segments, allocator for Arrow, workspace for all cores
