@@ -110,7 +110,9 @@ class MemoryTest {
     /** The keys fit, since few are built. The partner that a count notes for each probe row does not. */
     @Test
     void writesNoFileWhenSpillingIsOff(Sandbox sandbox) {
-        Join join = mapped(new long[2_000_000], new long[1000], sandbox).using(spilling(sandbox));
+        Join join = mapped(new long[2_000_000], new long[1000], sandbox)
+                .kind(JoinKind.LEFT)
+                .using(spilling(sandbox));
         assertThat(join.count()).isEqualTo(2_000_000L * 1000);
         assertThatThrownBy(join.tuning(JoinTuning.defaults().spill(Switch.OFF))::count)
                 .isInstanceOf(MemoryLimitException.class);
