@@ -75,6 +75,11 @@ record ArrayData(
         return validity == null || bit(validity, row) != 0;
     }
 
+    /** False for the child of a dense union in Arrow Java, which only its buffers bound. */
+    boolean isCounted() {
+        return rows < Integer.MAX_VALUE;
+    }
+
     /** Counts the clear bits of the bitmap. */
     int nullCount() {
         return validity == null ? 0 : rows - (int) new Bits(validity, 0).count(0, rows);

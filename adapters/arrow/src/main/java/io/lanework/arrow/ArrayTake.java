@@ -97,7 +97,9 @@ final class ArrayTake {
      * are rows to take, so that many small takes stay linear.
      */
     private @Nullable MemorySegment sourceValidity() {
-        return source.rows() <= (long) Long.SIZE * count && source.nullCount() == 0 ? null : source.validity();
+        return source.isCounted() && source.rows() <= (long) Long.SIZE * count && source.nullCount() == 0
+                ? null
+                : source.validity();
     }
 
     private MemorySegment validity() {

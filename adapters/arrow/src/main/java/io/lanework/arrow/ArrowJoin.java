@@ -150,7 +150,7 @@ public final class ArrowJoin {
     /**
      * {@return this join, returning its rows in the given order} The default is {@link JoinOrder#ANY}.
      *
-     * @throws IllegalArgumentException for {@link JoinOrder#KEYS}, if a key has an ordered dictionary that its partner has not
+     * @throws IllegalArgumentException for {@link JoinOrder#KEYS}, if a key has an ordered dictionary that its partner has not, and whose values do not ascend
      */
     public ArrowJoin order(JoinOrder order) {
         ArrowJoin changed = with(core -> core.order(order));

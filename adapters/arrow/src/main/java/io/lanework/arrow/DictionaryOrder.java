@@ -1,6 +1,9 @@
 package io.lanework.arrow;
 
 import io.lanework.kernels.Column;
+import io.lanework.sort.OrderBy;
+import io.lanework.sort.SortOrder;
+import io.lanework.sort.Sorts;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -49,6 +52,14 @@ final class DictionaryOrder {
 
     boolean isSameAs(DictionaryOrder other) {
         return column.field.getType().equals(other.column.field.getType()) && values.equals(other.values);
+    }
+
+    /** Whether this is not simply the order of the values. */
+    boolean differsFromValueOrder() {
+        int[] sorted = Sorts.argsort(OrderBy.of(
+                entries,
+                Fields.isUnsigned(column.field.getType()) ? SortOrder.ASCENDING.unsigned() : SortOrder.ASCENDING));
+        return IntStream.range(0, sorted.length).anyMatch(rank -> sorted[rank] != rank);
     }
 
     /** The rank of each row. A dictionary may repeat a value, which then has the rank of its first entry. */

@@ -39,13 +39,15 @@ final class Fields {
                 : field;
     }
 
-    /** A union keeps a null in its first child, and a run-end encoded array in its values. */
+    /** A union keeps a null in its first child, and a run-end encoded array in its values. A null struct or fixed-size list has null children. */
     static Field nullable(Field field) {
         List<Field> children = new ArrayList<>(field.getChildren());
         PhysicalLayout layout = PhysicalLayout.of(field.getType());
         if (!layout.hasValidity() && !children.isEmpty()) {
             int holder = layout == PhysicalLayout.RUNS ? 1 : 0;
             children.set(holder, nullable(children.get(holder)));
+        } else if (layout == PhysicalLayout.STRUCT || layout == PhysicalLayout.FIXED_LIST) {
+            children.replaceAll(Fields::nullable);
         }
         return new Field(
                 field.getName(),

@@ -5,6 +5,7 @@ import io.lanework.kernels.ColumnType;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Two columns that a join compares. Their types must agree on what the bits mean, or be converted until they do. */
 record OperandPair(TypedOperand left, TypedOperand right) {
@@ -46,7 +47,8 @@ record OperandPair(TypedOperand left, TypedOperand right) {
                     && rightOrder.filter(leftOrder.get()::isSameAs).isPresent()) {
                 return List.of(leftOrder.get().ranks(), rightOrder.get().ranks());
             }
-            if (leftOrder.isPresent() || rightOrder.isPresent()) {
+            if (Stream.concat(leftOrder.stream(), rightOrder.stream())
+                    .anyMatch(DictionaryOrder::differsFromValueOrder)) {
                 throw incomparable(
                         "an ordered dictionary gives an order only to its own values, so encode both by the same one");
             }

@@ -202,6 +202,18 @@ class KeysTest {
                             .kind(JoinKind.LEFT_ANTI)
                             .sort("level")))
                     .containsExactly("[high, 0]");
+
+            ArrowTable plain = ArrowTable.of(VectorSchemaRoot.of(values));
+            assertThatThrownBy(() -> table.join(plain, "level", "values").order(JoinOrder.KEYS))
+                    .hasMessageContaining("ordered dictionary");
+            values.reset();
+            IntStream.range(0, 3).forEach(row -> values.setSafe(row, new byte[] {(byte) ('a' + row)}));
+            values.setValueCount(3);
+            ArrowTable ascending = ArrowTable.of(table.vectors(), dictionaries);
+            assertThat(rows(ascending
+                            .join(ArrowTable.of(VectorSchemaRoot.of(values)), "level", "values")
+                            .order(JoinOrder.KEYS)))
+                    .containsExactly("[a, 0, a]", "[b, 0, b]", "[c, 0, c]");
         }
     }
 

@@ -25,8 +25,10 @@ import org.apache.arrow.vector.complex.UnionVector;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.types.Types.MinorType;
+import org.apache.arrow.vector.types.UnionMode;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -94,6 +96,21 @@ class PayloadsTest {
                 assertThat(IntStream.range(0, 3).mapToObj(taken.getVector(0)::getObject))
                         .containsExactly(List.of(1.5), null, List.of(7));
             }
+        }
+    }
+
+    /** So many rows that a take would count the nulls of its source first, if it knew how many rows that has. */
+    @Test
+    void takesManyRowsOfADenseUnion(SplittableRandom random) {
+        Field union = new Field(
+                "u",
+                FieldType.nullable(new ArrowType.Union(UnionMode.Dense, new int[] {0})),
+                List.of(Field.notNullable("flag", new ArrowType.Bool())));
+        Schema schema = new Schema(List.of(Field.notNullable("id", new ArrowType.Int(32, true)), union));
+        try (VectorSchemaRoot batch = RandomBatch.of(schema, 1, random, allocator);
+                VectorSchemaRoot taken = ArrowTable.of(batch).take(new int[1 << 25], allocator)) {
+            assertThat(Values.get(union, taken.getVector(1), (1 << 25) - 1))
+                    .isEqualTo(Values.get(union, batch.getVector(1), 0));
         }
     }
 

@@ -45,11 +45,14 @@ final class ArrowCells {
         return switch (vector) {
             case UnionVector union -> {
                 int child = childOf(field, union.getTypeValue(row));
-                yield value(
-                        field.getChildren().get(child),
-                        union.getChildrenFromFields().get(child),
-                        row);
+                yield child < 0
+                        ? null
+                        : value(
+                                field.getChildren().get(child),
+                                union.getChildrenFromFields().get(child),
+                                row);
             }
+            case DenseUnionVector union when childOf(field, union.getTypeId(row)) < 0 -> null;
             case DenseUnionVector union ->
                 value(
                         field.getChildren().get(childOf(field, union.getTypeId(row))),
@@ -61,6 +64,7 @@ final class ArrowCells {
         };
     }
 
+    /** Negative for the id with which Arrow Java marks a null. */
     private static int childOf(Field union, int typeId) {
         int[] ids = ((ArrowType.Union) union.getType()).getTypeIds();
         return ids == null ? typeId : Arrays.stream(ids).boxed().toList().indexOf(typeId);

@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedMap;
@@ -57,11 +58,16 @@ final class CsvFile {
     }
 
     private ArrowTable read() throws IOException, SQLException {
+        if (Objects.equals(options.get("auto_detect"), false)) {
+            return file.read("read_csv", options);
+        }
         // Told to ignore errors, the sniffer goes by the first line.
         Sniffed firstLine = sniff(Map.of("ignore_errors", true));
         if (firstLine.types.size() > 1) {
             options.putIfAbsent("delim", firstLine.delimiter);
-            options.putIfAbsent("skip", firstLine.skippedLines);
+            if (!options.containsKey("null_padding")) { // with which it skips nothing, and could not widen the table
+                options.putIfAbsent("skip", firstLine.skippedLines);
+            }
         }
         Sniffed whole = sniffWhole(firstLine);
         // Only a header above typed values proves that the lines before it are no rows.
@@ -71,6 +77,9 @@ final class CsvFile {
                     "line 1 has one field, but line " + (whole.skippedLines + 1) + " has " + whole.types.size()
                             + ". If that is the header, pass Map.of(\"skip\", " + whole.skippedLines
                             + "). For one column of whole lines, pass Map.of(\"delim\", \"\").");
+        }
+        if (whole.types.containsValue("BIGNUM")) { // Arrow has no such type
+            keepAsText(whole, "BIGNUM");
         }
         keepAsText(whole, "DATE", "dateformat", whole.dateFormat);
         keepAsText(whole, "TIMESTAMP", "timestampformat", whole.timestampFormat);
@@ -87,6 +96,7 @@ final class CsvFile {
             Map<String, String> columns = new LinkedHashMap<>();
             firstLine.types.forEach((_, _) -> columns.put("column" + columns.size(), TEXT));
             Map<String, Object> fixed = with(Map.of("auto_detect", false, "columns", columns));
+            fixed.keySet().removeAll(List.of("names", "column_names", "types", "column_types"));
             file.query("count(*)", "read_csv", fixed).close();
             throw e;
         }
@@ -120,9 +130,13 @@ final class CsvFile {
     /** Turns the columns of a type into text if their format is a guess, as any is that does not start with the full year. */
     private void keepAsText(Sniffed sniffed, String type, String option, @Nullable String format) {
         if (format != null && !format.startsWith("%Y") && !options.containsKey(option)) {
-            sniffed.types.replaceAll((_, inferred) -> inferred.startsWith(type) ? TEXT : inferred);
-            options.put("types", sniffed.types);
+            keepAsText(sniffed, type);
         }
+    }
+
+    private void keepAsText(Sniffed sniffed, String type) {
+        sniffed.types.replaceAll((_, inferred) -> inferred.startsWith(type) ? TEXT : inferred);
+        options.put("types", sniffed.types);
     }
 
     private static void describe(Sniffed sniffed, int rows) {
@@ -137,6 +151,10 @@ final class CsvFile {
                     sniffed.hasHeader
                             ? "The header leaves columns unnamed. If it is a title, pass Map.of(\"skip\", lines)."
                             : "The first line is taken for a row. If it is a header, pass Map.of(\"header\", true).");
+        }
+        if (sniffed.types.values().stream().anyMatch(type -> type.equals("DOUBLE") || type.startsWith("TIMESTAMP"))) {
+            IO.println(
+                    "The types DOUBLE and TIMESTAMP keep 15 digits and microseconds. For more, pass the option types.");
         }
         if (sniffed.types.containsValue(TEXT)) {
             IO.println("Numbers or dates that came as VARCHAR need an option: decimal_separator, thousands, nullstr,"
@@ -155,7 +173,8 @@ final class CsvFile {
         }
         if (cause.contains("Expected Number of Columns")) {
             return cause + "\nFor a title above the header, pass Map.of(\"skip\", lines); for short or long rows,"
-                    + " Map.of(\"null_padding\", true); for remarks, Map.of(\"comment\", \"#\").";
+                    + " Map.of(\"null_padding\", true); for remarks, Map.of(\"comment\", \"#\");"
+                    + " for single quotes, Map.of(\"quote\", \"'\").";
         }
         if (cause.contains("Error when sniffing")
                 || cause.contains("invalid state")

@@ -73,6 +73,7 @@ class CsvTest {
                 arguments(CLEAN + "# checked\n", UTF_8, "Line: 5", "comment", null),
                 arguments(CLEAN + "4,e,5,2024-01-01,surplus\n", UTF_8, "Line: 5", "null_padding", null),
                 arguments("name\nAl\nSmith, Bo\n", UTF_8, "line 3 has 2", "delim", null),
+                arguments("a,b\n1,'x,y'\n", UTF_8, "Line: 2", "quote", null),
                 arguments(CLEAN, windows, "not utf-8", "encoding", "windows-1252"),
                 arguments(CLEAN, UTF_16, "not utf-8", "encoding", "UTF-16"),
                 arguments(CLEAN.replaceFirst("\n", "\r\n"), UTF_8, "mixed line ends", "strict_mode", false));
@@ -114,6 +115,19 @@ class CsvTest {
         String path = write("a.csv", text, UTF_8);
         assertThat(printed(path, Map.of())).contains(kept, option);
         assertThat(tableOf(path, Map.of(option, value))).isEqualTo(TABLE);
+    }
+
+    @Test
+    void losesNoFieldAndNoDigit() throws Exception {
+        assertThat(tableOf(write("a.csv", "a,b\n1,2\n3,4,5\n6,7\n", UTF_8), Map.of("null_padding", true)))
+                .endsWith("1 2 null\n3 4 5\n6 7 null\n");
+        assertThat(tableOf(write("a.csv", "a\n2\n" + "1".repeat(41), UTF_8), Map.of()))
+                .endsWith("\n2\n" + "1".repeat(41) + "\n");
+        String wide = write("a.csv", "a\n1234567890123456.78\n", UTF_8);
+        assertThat(printed(wide, Map.of())).contains("keep 15 digits");
+        assertThat(tableOf(
+                        wide, Map.of("auto_detect", false, "header", true, "columns", Map.of("a", "DECIMAL(20, 2)"))))
+                .endsWith("1234567890123456.78\n");
     }
 
     @Test

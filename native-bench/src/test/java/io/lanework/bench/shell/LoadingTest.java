@@ -30,6 +30,7 @@ import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.LargeListVector;
+import org.apache.arrow.vector.complex.UnionVector;
 import org.apache.arrow.vector.complex.impl.UnionLargeListWriter;
 import org.apache.arrow.vector.compression.CompressionUtil;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
@@ -161,6 +162,16 @@ class LoadingTest {
             statement.execute("COPY (SELECT " + expression + " AS v) TO '" + file + "'");
         }
         assertThat(shown(Loading.loadParquet(file.toString()))).isEqualTo("v\n" + expected + "\n");
+    }
+
+    @Test
+    void showsTheNullOfAUnion() throws Exception {
+        UnionVector union = UnionVector.empty("u", Shell.allocator);
+        union.allocateNew();
+        union.setType(0, Types.MinorType.INT);
+        union.getIntVector().setSafe(0, 7);
+        union.setValueCount(2);
+        assertThat(shown(ArrowTable.of(VectorSchemaRoot.of(union)))).isEqualTo("u\n7\nnull\n");
     }
 
     @Test
