@@ -11,6 +11,10 @@ module io.lanework.kernels {
             io.lanework.hash,
             io.lanework.joins,
             io.lanework.arrow;
+    exports io.lanework.kernels.internal.batch to
+            io.lanework.radix,
+            io.lanework.sort,
+            io.lanework.joins;
     exports io.lanework.kernels.internal.scan to
             io.lanework.radix,
             io.lanework.sort,

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * Expands the macros of one generated class. Indexes count elements.
  *
  * <ul>
- *   <li>{@code $pin(a, b);} pins the class of segments, and vanishes for arrays.
+ *   <li>{@code $asNative(a, b);} pins the class of segments, and vanishes for arrays.
  *   <li>{@code $standAlone();} keeps C2 from inlining a short hot loop into its caller, where it would run short of registers.
  *   <li>{@code $get(data, i)}, {@code $set(data, i, value)}, {@code $load(data, i)} and {@code $store(data, i, vector)}
  *       access the variant's type and storage. With the suffix {@code Int} or {@code Long} they access a segment of
@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
  *   <li>{@code $define(name, a, b, expression);}, defines {@code $name(a, b)}. For statements, the last argument is
  *       {@code () -> { ... }}. An initializer block that holds only definitions vanishes.
  *   <li>{@code $toInts(vector)} keeps the low 32 bits of each lane.
- *   <li>{@code $drillData(data)} gives the random values of a {@code DrillData} in the variant's storage.
+ *   <li>{@code $warmUpData(data)} gives the random values of a {@code WarmUpData} in the variant's storage.
  *   <li>{@code $sortNetwork(4);} sorts the vectors {@code v0} to {@code v3} as one sequence. {@code $bitonicNetwork}
  *       does so for a bitonic sequence, and {@code $blockNetworks(2, 8);} sorts each 8 lanes of two vectors apart.
  *       Their shuffles become constants at the end of the class.
@@ -140,9 +140,9 @@ final class Macros {
         }
         StringBuilder code = new StringBuilder();
         switch (macro) {
-            case "pin" -> {
+            case "asNative" -> {
                 if (variant.satisfy("storage=segment")) {
-                    arguments.forEach(name -> code.append(name + " = Segments.pin(" + name + ");\n"));
+                    arguments.forEach(name -> code.append(name + " = Segments.asNative(" + name + ");\n"));
                 }
             }
             case "standAlone" -> code.append(BALLAST);
@@ -155,7 +155,7 @@ final class Macros {
             case "toInts" ->
                 code.append(
                         variant.satisfy("type=int") ? arguments.getFirst() : halfInts(arguments.getFirst() + TO_INTS));
-            case "drillData" -> {
+            case "warmUpData" -> {
                 String member = variant.byStorage(".random", ".random$Type$s()", ".random$Float$s()");
                 code.append(arguments.getFirst()).append(variant.substitute(member));
             }

@@ -24,11 +24,12 @@ class TemplateTest {
 
     @Test
     void writesAClassForEachVariant() {
-        Map<String, String> sources = expand("type=int,long storage=segment,array,floats", "$pin(a);\n$get(a, i + 1);");
+        Map<String, String> sources =
+                expand("type=int,long storage=segment,array,floats", "$asNative(a);\n$get(a, i + 1);");
         assertThat(sources).hasSize(6);
         assertThat(sources.get("LongLoop.java"))
                 .startsWith("// Generated from X-Loop.java")
-                .contains("a = Segments.pin(a);", "a.get(Segments.LONG, (i + 1) * 8L);")
+                .contains("a = Segments.asNative(a);", "a.get(Segments.LONG, (i + 1) * 8L);")
                 .containsOnlyOnce("import io.lanework.kernels.internal.Segments;");
         assertThat(sources.get("IntArrayLoop.java"))
                 .contains("a[(int) (i + 1)];")

@@ -1,15 +1,15 @@
 package io.lanework.joins;
 
-import io.lanework.joins.internal.Counting;
-import io.lanework.joins.internal.Execution;
-import io.lanework.joins.internal.flow.Shape;
-import io.lanework.joins.internal.flow.Tally;
-import io.lanework.joins.internal.sink.Collected;
-import io.lanework.joins.internal.spec.Spec;
+import io.lanework.joins.internal.JoinDriver;
+import io.lanework.joins.internal.RowCounting;
+import io.lanework.joins.internal.flow.JoinMetrics;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.sink.CollectedRows;
+import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.work.Resources;
+import io.lanework.kernels.internal.work.WorkspaceState;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -27,10 +27,10 @@ import java.util.function.Consumer;
  * <p>All columns of one side must have the same number of rows. Row ids count from the start of those columns.
  */
 public final class Join {
-    final Spec spec;
+    final JoinSpec spec;
     private final Workspace workspace;
 
-    private Join(Spec spec, Workspace workspace) {
+    private Join(JoinSpec spec, Workspace workspace) {
         this.spec = spec;
         this.workspace = workspace;
     }
@@ -46,7 +46,7 @@ public final class Join {
 
     /** {@return an inner join on the calling thread, on a key with options of its own} */
     public static Join on(JoinKey key) {
-        return new Join(Spec.on(key.key), Workspace.temporary());
+        return new Join(JoinSpec.on(key.key), Workspace.temporary());
     }
 
     /** {@return this join, with a further pair of columns that must be equal} */
@@ -116,7 +116,7 @@ public final class Join {
 
     /** {@return the plan and its reasons, as text whose form may change} This reads the keys, but joins nothing. */
     public String explain() {
-        return Execution.explain(spec, workspace());
+        return JoinDriver.explain(spec, workspace());
     }
 
     /**
@@ -125,12 +125,12 @@ public final class Join {
      * sort, come on top. This reads the keys, but joins nothing.
      */
     public long memoryBound() {
-        return Execution.memoryBound(spec, workspace());
+        return JoinDriver.memoryBound(spec, workspace());
     }
 
     /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */
     public long count() {
-        return Counting.count(spec, workspace());
+        return RowCounting.count(spec, workspace());
     }
 
     /**
@@ -141,9 +141,9 @@ public final class Join {
      *     memory; {@link #forEachBatch} needs no room for them
      */
     public JoinResult run() {
-        Tally tally = new Tally();
-        Collected rows = Execution.collect(spec, workspace(), tally);
-        return new JoinResult(rows, Shape.of(spec.kind()), new JoinStatistics(tally));
+        JoinMetrics metrics = new JoinMetrics();
+        CollectedRows rows = JoinDriver.collect(spec, workspace(), metrics);
+        return new JoinResult(rows, OutputShape.of(spec.kind()), new JoinStatistics(metrics));
     }
 
     /**
@@ -154,17 +154,19 @@ public final class Join {
      */
     public JoinStatistics forEachBatch(Consumer<? super JoinBatch> consumer) {
         Objects.requireNonNull(consumer, "consumer");
-        Tally tally = new Tally();
-        Execution.stream(spec, workspace(), consumer, tally);
-        return new JoinStatistics(tally);
+        JoinMetrics metrics = new JoinMetrics();
+        JoinDriver.stream(spec, workspace(), consumer, metrics);
+        return new JoinStatistics(metrics);
     }
 
     /** The workspace to run on. Hiding its spill directory is what keeps every stage from using it. */
     Workspace workspace() {
-        return spec.tuning().spill == JoinTuning.Switch.OFF ? ((Resources) workspace).withoutSpilling() : workspace;
+        return spec.tuning().spill == JoinTuning.Switch.OFF
+                ? ((WorkspaceState) workspace).withoutSpilling()
+                : workspace;
     }
 
-    private Join with(Spec changed) {
+    private Join with(JoinSpec changed) {
         return new Join(changed, workspace);
     }
 

@@ -14,6 +14,6 @@ public enum JoinAlgorithm {
     /** As {@link #M_WAY}, but the runs are merged two at a time, in several passes. */
     M_PASS,
 
-    /** The build side is partitioned by range and sorted. Each worker sorts its stretch of the probe side, and none is merged. */
+    /** The build side is partitioned by range and sorted. Each worker sorts its chunk of the probe side, and none is merged. */
     MPSM
 }

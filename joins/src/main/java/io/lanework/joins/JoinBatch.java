@@ -1,6 +1,6 @@
 package io.lanework.joins;
 
-import io.lanework.joins.internal.flow.Pairs;
+import io.lanework.joins.internal.flow.RowPairs;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The methods that take an index throw {@link IndexOutOfBoundsException} unless it is below {@link #size}.
  */
-public sealed interface JoinBatch permits Pairs {
+public sealed interface JoinBatch permits RowPairs {
     /** {@return the number of rows} */
     int size();
 

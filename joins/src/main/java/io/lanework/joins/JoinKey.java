@@ -1,14 +1,14 @@
 package io.lanework.joins;
 
-import io.lanework.joins.internal.spec.Key;
+import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.Column;
 import java.util.Objects;
 
 /** An immutable description of two columns that must be equal, for when the defaults of {@link Join#on} do not suit. */
 public final class JoinKey {
-    final Key key;
+    final KeyCondition key;
 
-    private JoinKey(Key key) {
+    private JoinKey(KeyCondition key) {
         this.key = key;
     }
 
@@ -18,18 +18,18 @@ public final class JoinKey {
      * @throws IllegalArgumentException unless both columns have the same type, or one is int and the other long
      */
     public static JoinKey of(Column left, Column right) {
-        return new JoinKey(Key.of(left, right));
+        return new JoinKey(KeyCondition.of(left, right));
     }
 
     /** {@return this key, but with null equal to null: SQL's {@code IS NOT DISTINCT FROM}} */
     public JoinKey nullSafe() {
-        return new JoinKey(new Key(key.columns(), true, key.floats(), key.estimate()));
+        return new JoinKey(new KeyCondition(key.columns(), true, key.floats(), key.estimate()));
     }
 
     /** {@return this key, with the given rule for float and double columns} Other types ignore it. */
     public JoinKey floats(FloatEquality equality) {
         Objects.requireNonNull(equality, "equality");
-        return new JoinKey(new Key(key.columns(), key.nullSafe(), equality, key.estimate()));
+        return new JoinKey(new KeyCondition(key.columns(), key.nullSafe(), equality, key.estimate()));
     }
 
     /**
@@ -38,7 +38,7 @@ public final class JoinKey {
      * @param fraction the share of all pairs of a left and a right row in which this key is equal, from 0 to 1
      */
     public JoinKey selectivity(double fraction) {
-        return new JoinKey(new Key(key.columns(), key.nullSafe(), key.floats(), Residual.estimate(fraction)));
+        return new JoinKey(new KeyCondition(key.columns(), key.nullSafe(), key.floats(), Residual.estimate(fraction)));
     }
 
     @Override

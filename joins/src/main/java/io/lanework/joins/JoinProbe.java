@@ -1,8 +1,8 @@
 package io.lanework.joins;
 
-import io.lanework.joins.internal.flow.Pairs;
-import io.lanework.joins.internal.flow.Shape;
-import io.lanework.joins.internal.stream.Probing;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.stream.ProbeOperator;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.Segments;
@@ -24,17 +24,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JoinProbe implements AutoCloseable {
     /** Each step looks up a batch of rows, or filters a batch of candidates. */
-    private static final int STEPS_A_CALL = 16;
+    private static final int STEPS_PER_CALL = 16;
 
     private final JoinTable table;
-    private final Probing probing;
-    private final Shape shape;
-    private @Nullable Pairs pending;
+    private final ProbeOperator probing;
+    private final OutputShape shape;
+    private @Nullable RowPairs pending;
     private int delivered;
     private boolean started;
     private boolean closed;
 
-    JoinProbe(JoinTable table, Probing probing, Shape shape) {
+    JoinProbe(JoinTable table, ProbeOperator probing, OutputShape shape) {
         this.table = table;
         this.probing = probing;
         this.shape = shape;
@@ -107,7 +107,7 @@ public final class JoinProbe implements AutoCloseable {
 
     private int fill(MemorySegment leftRows, MemorySegment rightRows, int room) {
         int written = 0;
-        for (int steps = 0; steps < STEPS_A_CALL && written < room; steps++) {
+        for (int steps = 0; steps < STEPS_PER_CALL && written < room; steps++) {
             if (pending == null) {
                 pending = probing.step();
                 delivered = 0;

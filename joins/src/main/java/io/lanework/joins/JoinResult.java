@@ -1,7 +1,7 @@
 package io.lanework.joins;
 
-import io.lanework.joins.internal.flow.Shape;
-import io.lanework.joins.internal.sink.Collected;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.sink.CollectedRows;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 public final class JoinResult implements AutoCloseable {
     private static final int ROWS_SHOWN = 10;
 
-    private final Collected rows;
-    private final Shape shape;
+    private final CollectedRows rows;
+    private final OutputShape shape;
     private final JoinStatistics statistics;
 
-    JoinResult(Collected rows, Shape shape, JoinStatistics statistics) {
+    JoinResult(CollectedRows rows, OutputShape shape, JoinStatistics statistics) {
         this.rows = rows;
         this.shape = shape;
         this.statistics = statistics;
@@ -40,12 +40,13 @@ public final class JoinResult implements AutoCloseable {
     /** {@return {@link #size} int row ids, -1 where a row has no right partner; empty if the kind returns only left rows} */
     public MemorySegment rightRows() {
         return open().right()
-                .asSlice(0, shape == Shape.MARKED ? 0 : rows.right().byteSize());
+                .asSlice(0, shape == OutputShape.MARKED ? 0 : rows.right().byteSize());
     }
 
     /** {@return {@link #size} ints, 1 for true, 0 for false and -1 for null; empty unless the kind is {@code MARK}} */
     public MemorySegment marks() {
-        return open().right().asSlice(0, shape == Shape.MARKED ? rows.right().byteSize() : 0);
+        return open().right()
+                .asSlice(0, shape == OutputShape.MARKED ? rows.right().byteSize() : 0);
     }
 
     /** {@return the left row id of row {@code index}, or -1 if it has none} */
@@ -68,7 +69,7 @@ public final class JoinResult implements AutoCloseable {
     public @Nullable Boolean mark(long index) {
         Objects.checkIndex(index, size());
         shape.checkMarked();
-        return Shape.toMark(rows.right().getAtIndex(Segments.INT, index));
+        return OutputShape.toMark(rows.right().getAtIndex(Segments.INT, index));
     }
 
     /** {@return what the join did, and how long it took} It stays readable after closing. */
@@ -84,7 +85,7 @@ public final class JoinResult implements AutoCloseable {
         }
     }
 
-    private Collected open() {
+    private CollectedRows open() {
         if (!rows.isAlive()) {
             throw new IllegalStateException("the join result is closed; read it before closing it");
         }
@@ -99,7 +100,8 @@ public final class JoinResult implements AutoCloseable {
         StringJoiner text = new StringJoiner(", ", size() + " rows [", "]");
         for (int i = 0; i < Math.min(size(), ROWS_SHOWN); i++) {
             text.add(shape.show(
-                    leftRow(i), shape == Shape.LEFT_ROWS ? -1 : rows.right().getAtIndex(Segments.INT, i)));
+                    leftRow(i),
+                    shape == OutputShape.LEFT_ROWS ? -1 : rows.right().getAtIndex(Segments.INT, i)));
         }
         return (size() > ROWS_SHOWN ? text.add("...") : text).toString();
     }

@@ -1,6 +1,6 @@
 package io.lanework.joins;
 
-import io.lanework.joins.internal.flow.Tally;
+import io.lanework.joins.internal.flow.JoinMetrics;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
@@ -8,15 +8,15 @@ import java.util.StringJoiner;
 
 /** What one run of a join did. */
 public final class JoinStatistics {
-    private final Tally tally;
+    private final JoinMetrics metrics;
 
-    JoinStatistics(Tally tally) {
-        this.tally = tally;
+    JoinStatistics(JoinMetrics metrics) {
+        this.metrics = metrics;
     }
 
     /** {@return the algorithm that ran, never {@code AUTO}} */
     public JoinAlgorithm algorithm() {
-        return tally.algorithm();
+        return metrics.algorithm();
     }
 
     /**
@@ -24,23 +24,23 @@ public final class JoinStatistics {
      * elapsed time is divided as their own time was.
      */
     public Duration time(JoinPhase phase) {
-        return Duration.ofNanos(tally.nanos(phase));
+        return Duration.ofNanos(metrics.nanos(phase));
     }
 
     /** {@return the sum of all phases} */
     public Duration totalTime() {
         return Duration.ofNanos(
-                Arrays.stream(JoinPhase.values()).mapToLong(tally::nanos).sum());
+                Arrays.stream(JoinPhase.values()).mapToLong(metrics::nanos).sum());
     }
 
     /** {@return the side that went into the tables, or that a merge join looked rows up in} */
     public JoinSide buildSide() {
-        return tally.buildSide();
+        return metrics.buildSide();
     }
 
     /** {@return the build rows that the algorithm took in} Nulls and duplicates that were dropped before it do not count. */
     public long buildRows() {
-        return tally.buildRows();
+        return metrics.buildRows();
     }
 
     /**
@@ -48,41 +48,41 @@ public final class JoinStatistics {
      * row do not count. A row counts once for each block of a hot key that had to be joined in blocks.
      */
     public long lookups() {
-        return tally.lookups();
+        return metrics.lookups();
     }
 
     /** {@return the pairs of rows that the algorithm proposed} One-sided kinds skip those that cannot matter. */
     public long candidates() {
-        return tally.candidates();
+        return metrics.candidates();
     }
 
     /** {@return the candidates that passed the remaining keys and the residuals} */
     public long matches() {
-        return tally.matches();
+        return metrics.matches();
     }
 
     /** {@return the rows that the join returned} */
     public long rows() {
-        return tally.rows();
+        return metrics.rows();
     }
 
     /** {@return the most scratch memory that this run used at once, whatever else its workspace held} */
     public long peakBytes() {
-        return tally.peakBytes();
+        return metrics.peakBytes();
     }
 
     /** {@return the bytes written to the spill directory} */
     public long spilledBytes() {
-        return tally.spilledBytes();
+        return metrics.spilledBytes();
     }
 
     @Override
     public String toString() {
         StringJoiner phases = new StringJoiner(", ", " (", ")");
         for (JoinPhase phase : JoinPhase.values()) {
-            if (tally.nanos(phase) > 0) {
+            if (metrics.nanos(phase) > 0) {
                 phases.add(String.format(
-                        Locale.ROOT, "%s %.2f", phase.name().toLowerCase(Locale.ROOT), tally.nanos(phase) / 1e6));
+                        Locale.ROOT, "%s %.2f", phase.name().toLowerCase(Locale.ROOT), metrics.nanos(phase) / 1e6));
             }
         }
         return String.format(

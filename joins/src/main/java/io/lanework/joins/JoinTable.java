@@ -1,18 +1,18 @@
 package io.lanework.joins;
 
 import io.lanework.hash.BloomFilter;
-import io.lanework.joins.internal.flow.Shape;
-import io.lanework.joins.internal.spec.Spec;
-import io.lanework.joins.internal.stream.Built;
-import io.lanework.joins.internal.stream.Probing;
-import io.lanework.joins.internal.stream.Pruning;
-import io.lanework.joins.internal.stream.SideStore;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.stream.BuildSide;
+import io.lanework.joins.internal.stream.ProbeOperator;
+import io.lanework.joins.internal.stream.RuntimeFilters;
+import io.lanework.joins.internal.stream.SideColumns;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Resources;
+import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.SegmentAllocator;
 import java.util.HashSet;
 import java.util.List;
@@ -37,12 +37,12 @@ import java.util.Set;
  * on, its methods that read that memory throw {@link IllegalStateException}.
  */
 public final class JoinTable implements AutoCloseable {
-    private final Built built;
+    private final BuildSide built;
     private final Builder owner;
     private final Set<JoinProbe> probes = new HashSet<>();
     private boolean closed;
 
-    private JoinTable(Built built, Builder owner) {
+    private JoinTable(BuildSide built, Builder owner) {
         this.built = built;
         this.owner = owner;
     }
@@ -71,8 +71,9 @@ public final class JoinTable implements AutoCloseable {
      */
     public synchronized JoinProbe newProbe(Residual.Predicate... predicates) {
         checkOpen();
-        Spec shape = predicates.length == 0 ? built.shape() : built.shape().withPredicates(List.of(predicates));
-        JoinProbe probe = new JoinProbe(this, new Probing(built, shape, owner.workspace), Shape.of(shape.kind()));
+        JoinSpec shape = predicates.length == 0 ? built.shape() : built.shape().withPredicates(List.of(predicates));
+        JoinProbe probe =
+                new JoinProbe(this, new ProbeOperator(built, shape, owner.workspace), OutputShape.of(shape.kind()));
         probes.add(probe);
         return probe;
     }
@@ -112,7 +113,7 @@ public final class JoinTable implements AutoCloseable {
      */
     public synchronized Column bounds(int key, SegmentAllocator allocator) {
         checkOpen();
-        return Pruning.bounds(built.key(key), allocator, owner.workspace);
+        return RuntimeFilters.bounds(built.key(key), allocator, owner.workspace);
     }
 
     /**
@@ -129,7 +130,7 @@ public final class JoinTable implements AutoCloseable {
                     + ", whose equal values may hash apart; use its bounds");
         }
         BloomFilter filter = BloomFilter.create(Math.max(1, built.distinctKeys()), falsePositiveRate, allocator);
-        Pruning.insert(
+        RuntimeFilters.insert(
                 values,
                 built.shape().keys().get(key).columns().on(built.side().other()).type(),
                 filter);
@@ -164,27 +165,27 @@ public final class JoinTable implements AutoCloseable {
                 Locale.ROOT,
                 "JoinTable[%s, %s side, %,d rows, %,d bytes]",
                 built.shape().kind(),
-                Spec.name(built.side()),
+                JoinSpec.name(built.side()),
                 size(),
                 byteSize());
     }
 
     /** Collects the batches of a table. Any thread may add one; they take turns. A call that fails changes nothing. */
     public static final class Builder implements AutoCloseable {
-        private final Spec shape;
+        private final JoinSpec shape;
         private final Workspace workspace;
         private final boolean ownsWorkspace;
         private final Operation operation;
-        private final SideStore store;
+        private final SideColumns store;
         private boolean over;
 
         private Builder(Join join, JoinSide side) {
             shape = join.spec.withoutRows();
-            Resources given = (Resources) join.workspace();
+            WorkspaceState given = (WorkspaceState) join.workspace();
             ownsWorkspace = given.isTemporary();
             workspace = given.pooled();
             operation = Operation.begin(workspace);
-            store = new SideStore(shape, side, operation);
+            store = new SideColumns(shape, side, operation);
         }
 
         /**
@@ -206,7 +207,7 @@ public final class JoinTable implements AutoCloseable {
             resume();
             Operation index = operation.nested();
             try {
-                JoinTable table = new JoinTable(new Built(shape, store, workspace, index), this);
+                JoinTable table = new JoinTable(new BuildSide(shape, store, workspace, index), this);
                 over = true;
                 return table;
             } catch (RuntimeException | Error e) {
@@ -234,7 +235,7 @@ public final class JoinTable implements AutoCloseable {
         private void free() {
             operation.close();
             if (ownsWorkspace) {
-                ((Resources) workspace).closePool();
+                ((WorkspaceState) workspace).closePool();
             }
         }
     }

@@ -1,6 +1,6 @@
 package io.lanework.joins;
 
-import io.lanework.joins.internal.spec.Tuning;
+import io.lanework.joins.internal.spec.TuningValues;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.radix.Scatter;
@@ -34,11 +34,11 @@ public final class JoinTuning {
         OFF
     }
 
-    private static final JoinTuning DEFAULTS = new JoinTuning(Tuning.DEFAULTS);
+    private static final JoinTuning DEFAULTS = new JoinTuning(TuningValues.DEFAULTS);
 
-    final Tuning tuning;
+    final TuningValues tuning;
 
-    private JoinTuning(Tuning tuning) {
+    private JoinTuning(TuningValues tuning) {
         this.tuning = tuning;
     }
 
@@ -85,7 +85,7 @@ public final class JoinTuning {
 
     /** {@return this tuning, with 2<sup>bits</sup> partitions for the radix join; from 1 to 24} */
     public JoinTuning radixBits(int bits) {
-        return with(copy -> copy.radixBits = (int) Arguments.inRange("radixBits", bits, 1, Tuning.MOST_BITS));
+        return with(copy -> copy.radixBits = (int) Arguments.inRange("radixBits", bits, 1, TuningValues.MAX_BITS));
     }
 
     /** {@return this tuning, with the passes that the radix join shares its bits among; from 1 to 4} */
@@ -111,8 +111,8 @@ public final class JoinTuning {
         return with(copy -> copy.batchSize = (int) Arguments.inRange("batchSize", rows, 1, Segments.BATCH));
     }
 
-    private JoinTuning with(Consumer<Tuning> change) {
-        Tuning copy = tuning.copy();
+    private JoinTuning with(Consumer<TuningValues> change) {
+        TuningValues copy = tuning.copy();
         change.accept(copy);
         return new JoinTuning(copy);
     }

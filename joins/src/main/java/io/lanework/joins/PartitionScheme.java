@@ -8,7 +8,7 @@ public enum PartitionScheme {
     /** No partitions: {@link JoinAlgorithm#NO_PARTITION_HASH}. Each of the others makes it {@link JoinAlgorithm#RADIX_HASH}. */
     NONE,
 
-    /** A histogram gives each worker its own stretch of every partition. */
+    /** A histogram gives each worker its own chunk of every partition. */
     RADIX,
 
     /** Each worker partitions its chunk of the input into its own memory, and a partition is read from all chunks. */

@@ -1,6 +1,6 @@
 package io.lanework.joins;
 
-import io.lanework.joins.internal.spec.Columns;
+import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.kernels.Column;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class Residual {
      * @throws IllegalArgumentException unless both columns have the same type, or one is int and the other long
      */
     public static Residual compare(Column left, Comparison comparison, Column right) {
-        Columns columns = Columns.of(left, right);
+        ColumnPair columns = ColumnPair.of(left, right);
         Objects.requireNonNull(comparison, "comparison");
         return new Residual(estimate -> new Condition.Compared(columns, comparison, estimate), OptionalDouble.empty());
     }

@@ -3,13 +3,13 @@ package io.lanework.joins;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanework.fixtures.OnEveryPath;
-import io.lanework.joins.internal.keys.Word;
-import io.lanework.joins.internal.spec.Key;
-import io.lanework.joins.internal.spec.Spec;
+import io.lanework.joins.internal.keys.NormalizedKey;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.radix.internal.Batch;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -24,9 +24,9 @@ class CollisionTest {
     private static final int COPIES = 40;
 
     private static long[] words(Column first, Column second) {
-        Spec spec = Spec.on(Key.of(first, first)).and(Key.of(second, second));
+        JoinSpec spec = JoinSpec.on(KeyCondition.of(first, first)).and(KeyCondition.of(second, second));
         try (Operation operation = Operation.begin(Workspace.temporary())) {
-            Batch batch = Word.hashOf(spec.keys())
+            TupleBatch batch = NormalizedKey.hashOf(spec.keys())
                     .source(JoinSide.LEFT, spec)
                     .open(operation)
                     .keys(0, first.size());

@@ -99,7 +99,7 @@ class IntegerJoinTest {
                     .algorithm(algorithm)
                     .using(workspace);
 
-            VectorPath.warmUpSort(left.length, rows -> join.apply(rows).forEachBatch(batch -> {}), PairKernel.TWINS);
+            VectorPath.warmUpSort(left.length, rows -> join.apply(rows).forEachBatch(batch -> {}), PairKernel.DISPATCH);
 
             assertThat(sortedPairs(join.apply(left.length))).isEqualTo(byHashMap(left, right));
         }

@@ -1,8 +1,8 @@
 package io.lanework.kernels;
 
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.scan.KeyCode;
-import io.lanework.kernels.internal.scan.Range;
+import io.lanework.kernels.internal.scan.KeyEncoding;
+import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.Optional;
 
@@ -33,15 +33,15 @@ public final class Bounds {
                 throw new IllegalArgumentException("column has type " + type
                         + ", but must be INT, LONG, FLOAT or DOUBLE; a top-k from lanework-simd-sort orders any type");
             }
-            KeyCode code = KeyCode.of(type, false, false);
-            Range range = Range.of(open, code, operation.workersFor(open.size()), operation);
+            KeyEncoding code = KeyEncoding.of(type, false, false);
+            MinMax range = MinMax.of(open, code, operation.workersFor(open.size()), operation);
             return range.isEmpty()
                     ? Optional.empty()
                     : Optional.of(new Bounds(decode(type, code, range.min), decode(type, code, range.max)));
         }
     }
 
-    private static Number decode(ColumnType type, KeyCode code, long key) {
+    private static Number decode(ColumnType type, KeyEncoding code, long key) {
         long bits = code.decode(key, type.byteSize());
         return switch (type) {
             case INT -> (int) bits;

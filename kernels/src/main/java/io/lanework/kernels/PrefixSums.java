@@ -1,8 +1,8 @@
 package io.lanework.kernels;
 
 import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.Window;
 import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -15,7 +15,7 @@ import java.lang.foreign.MemorySegment;
  * larger than L2 are shared among the workspace's threads.
  */
 public final class PrefixSums {
-    private enum Kind {
+    private enum SumKind {
         INCLUSIVE,
         EXCLUSIVE
     }
@@ -29,7 +29,7 @@ public final class PrefixSums {
 
     /** Writes for each int {@code carry} plus the values up to and including it, and returns the next carry. */
     public static int inclusiveInts(MemorySegment values, int carry, MemorySegment sums, Workspace workspace) {
-        return (int) run(Kind.INCLUSIVE, Integer.BYTES, values, carry, sums, workspace);
+        return (int) run(SumKind.INCLUSIVE, Integer.BYTES, values, carry, sums, workspace);
     }
 
     /** Writes for each int the sum of the values before it, and returns the total. */
@@ -39,7 +39,7 @@ public final class PrefixSums {
 
     /** Writes for each int {@code carry} plus the values before it, and returns the next carry. */
     public static int exclusiveInts(MemorySegment values, int carry, MemorySegment sums, Workspace workspace) {
-        return (int) run(Kind.EXCLUSIVE, Integer.BYTES, values, carry, sums, workspace);
+        return (int) run(SumKind.EXCLUSIVE, Integer.BYTES, values, carry, sums, workspace);
     }
 
     /** Writes for each long the sum of the values up to and including it, and returns the total. */
@@ -49,7 +49,7 @@ public final class PrefixSums {
 
     /** Writes for each long {@code carry} plus the values up to and including it, and returns the next carry. */
     public static long inclusiveLongs(MemorySegment values, long carry, MemorySegment sums, Workspace workspace) {
-        return run(Kind.INCLUSIVE, Long.BYTES, values, carry, sums, workspace);
+        return run(SumKind.INCLUSIVE, Long.BYTES, values, carry, sums, workspace);
     }
 
     /** Writes for each long the sum of the values before it, and returns the total. */
@@ -59,18 +59,18 @@ public final class PrefixSums {
 
     /** Writes for each long {@code carry} plus the values before it, and returns the next carry. */
     public static long exclusiveLongs(MemorySegment values, long carry, MemorySegment sums, Workspace workspace) {
-        return run(Kind.EXCLUSIVE, Long.BYTES, values, carry, sums, workspace);
+        return run(SumKind.EXCLUSIVE, Long.BYTES, values, carry, sums, workspace);
     }
 
     private static long run(
-            Kind kind, int width, MemorySegment values, long carry, MemorySegment sums, Workspace workspace) {
+            SumKind kind, int width, MemorySegment values, long carry, MemorySegment sums, Workspace workspace) {
         long count = Arguments.count("values", values, width);
         MemorySegment out = Arguments.output("sums", sums, width, count);
         Arguments.sameOrDisjoint("sums", out, "values", values);
         try (Operation operation = Operation.begin(workspace)) {
-            operation.share("values", values);
-            operation.share("sums", out);
-            Job job = new Job(kind, width, values, out, operation);
+            operation.checkAccessible("values", values);
+            operation.checkAccessible("sums", out);
+            SumJob job = new SumJob(kind, width, values, out, operation);
             int workers = operation.workersFor(count);
             return workers == 1 || values.byteSize() <= operation.caches().level2()
                     ? job.scan(0, count, carry)
@@ -78,17 +78,17 @@ public final class PrefixSums {
         }
     }
 
-    private record Job(Kind kind, int width, MemorySegment values, MemorySegment sums, Operation operation) {
+    private record SumJob(SumKind kind, int width, MemorySegment values, MemorySegment sums, Operation operation) {
         long scan(long from, long to, long carry) {
-            Window in = new Window(values, width, operation);
-            Window out = new Window(sums, width, operation);
-            int step = Window.step(in, out);
+            NativeWindow in = new NativeWindow(values, width, operation);
+            NativeWindow out = new NativeWindow(sums, width, operation);
+            int step = NativeWindow.step(in, out);
             for (long row = from; row < to; row += step) {
                 operation.checkCancelled();
                 int count = (int) Math.min(step, to - row);
                 long first = in.read(row, count);
                 Scan kernel = Scan.of(width).pick(count);
-                carry = kind == Kind.INCLUSIVE
+                carry = kind == SumKind.INCLUSIVE
                         ? kernel.inclusive(in.memory(), first, count, carry, out.memory(), out.indexOf(row))
                         : kernel.exclusive(in.memory(), first, count, carry, out.memory(), out.indexOf(row));
                 out.flush(row, count);
@@ -97,28 +97,28 @@ public final class PrefixSums {
         }
 
         /**
-         * Cuts one stretch more than there are workers. While the first is scanned, the middle ones are only summed;
+         * Cuts one chunk more than there are workers. While the first is scanned, the middle ones are only summed;
          * that gives the carries with which all but the first are then scanned.
          */
         long scanInParallel(int workers, long count, long carry) {
             long[] carries = new long[workers];
             operation.parallel(workers, workers, () -> part -> {
-                long from = Operation.cut(count, workers + 1, part);
-                long to = Operation.cut(count, workers + 1, part + 1);
+                long from = Operation.chunkStart(count, workers + 1, part);
+                long to = Operation.chunkStart(count, workers + 1, part + 1);
                 carries[part] = part == 0 ? scan(from, to, carry) : sum(from, to);
             });
             for (int part = 1; part < workers; part++) {
                 carries[part] += carries[part - 1];
             }
             operation.parallel(workers, workers, () -> part -> {
-                long from = Operation.cut(count, workers + 1, part + 1);
-                carries[part] = scan(from, Operation.cut(count, workers + 1, part + 2), carries[part]);
+                long from = Operation.chunkStart(count, workers + 1, part + 1);
+                carries[part] = scan(from, Operation.chunkStart(count, workers + 1, part + 2), carries[part]);
             });
             return carries[workers - 1];
         }
 
         private long sum(long from, long to) {
-            Window in = new Window(values, width, operation);
+            NativeWindow in = new NativeWindow(values, width, operation);
             long sum = 0;
             for (long row = from; row < to; row += Segments.BATCH) {
                 operation.checkCancelled();

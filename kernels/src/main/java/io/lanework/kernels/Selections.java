@@ -1,9 +1,9 @@
 package io.lanework.kernels;
 
 import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.select.Filter;
+import io.lanework.kernels.internal.select.BitmapFilter;
 import io.lanework.kernels.internal.select.Outputs;
 import io.lanework.kernels.internal.select.Take;
 import io.lanework.kernels.internal.work.Operation;
@@ -43,7 +43,7 @@ public final class Selections {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData open = ColumnData.open("column", column, operation);
             Arguments.rows("rows", rows, Integer.BYTES);
-            operation.share("rows", rows);
+            operation.checkAccessible("rows", rows);
             return new Take(open, rows, operation).run(new Outputs(allocator, open, "rows", rows, operation));
         }
     }
@@ -116,19 +116,19 @@ public final class Selections {
     public static int toRows(
             MemorySegment bitmap, long bitOffset, int rowCount, MemorySegment outRows, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
-            Filter filter = filter(bitmap, bitOffset, rowCount, operation);
+            BitmapFilter filter = filter(bitmap, bitOffset, rowCount, operation);
             MemorySegment out = Arguments.output("outRows", outRows, Integer.BYTES, filter.count());
-            operation.share("outRows", out);
+            operation.checkAccessible("outRows", out);
             Arguments.disjoint("outRows", out, "bitmap", bitmap);
             filter.rows(out);
             return filter.count();
         }
     }
 
-    private static Filter filter(MemorySegment bitmap, long bitOffset, int rowCount, Operation operation) {
+    private static BitmapFilter filter(MemorySegment bitmap, long bitOffset, int rowCount, Operation operation) {
         Arguments.inRange("rowCount", rowCount, 0, Integer.MAX_VALUE);
         Arguments.bitmap("bitmap", bitmap, bitOffset, rowCount);
-        operation.share("bitmap", bitmap);
-        return new Filter(new Bits(bitmap, bitOffset), rowCount, operation);
+        operation.checkAccessible("bitmap", bitmap);
+        return new BitmapFilter(new Bitmap(bitmap, bitOffset), rowCount, operation);
     }
 }

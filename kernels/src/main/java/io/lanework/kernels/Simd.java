@@ -1,8 +1,8 @@
 package io.lanework.kernels;
 
 import io.lanework.kernels.internal.simd.KernelCatalog;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import io.lanework.kernels.internal.simd.Platform;
-import io.lanework.kernels.internal.simd.Twins;
 import io.lanework.kernels.internal.simd.WarmUp;
 import java.util.List;
 import java.util.Objects;
@@ -40,8 +40,9 @@ public final class Simd {
 
     /** {@return the present state of each kernel of the given groups, or of all groups if none is given} */
     public static SimdStatus status(KernelGroup... groups) {
-        return new SimdStatus(
-                KernelCatalog.kernels(orAll(groups)).stream().map(Twins::status).toList());
+        return new SimdStatus(KernelCatalog.kernels(orAll(groups)).stream()
+                .map(KernelDispatch::status)
+                .toList());
     }
 
     /**

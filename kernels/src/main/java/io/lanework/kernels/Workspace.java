@@ -2,8 +2,8 @@ package io.lanework.kernels;
 
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.work.BlockPool;
-import io.lanework.kernels.internal.work.Caches;
-import io.lanework.kernels.internal.work.Resources;
+import io.lanework.kernels.internal.work.CacheSizes;
+import io.lanework.kernels.internal.work.WorkspaceState;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A workspace keeps its memory between calls, which saves the page faults that dominate a first call, and holds it
  * under a limit. Calls on it may be concurrent or nested, and it stays usable after one fails.
  */
-public sealed interface Workspace extends AutoCloseable permits Resources {
+public sealed interface Workspace extends AutoCloseable permits WorkspaceState {
     /** {@return a builder for a workspace with one thread and no memory limit} */
     static Builder builder() {
         return new Builder();
@@ -28,7 +28,7 @@ public sealed interface Workspace extends AutoCloseable permits Resources {
      * its large blocks before it returns, and leaves those of up to 1 MiB to the garbage collector.
      */
     static Workspace temporary() {
-        return Resources.TEMPORARY;
+        return WorkspaceState.TEMPORARY;
     }
 
     /**
@@ -60,7 +60,7 @@ public sealed interface Workspace extends AutoCloseable permits Resources {
         private Executor executor = Runnable::run;
         private int threads = 1;
         private long memoryLimit = Long.MAX_VALUE;
-        private @Nullable Caches caches;
+        private @Nullable CacheSizes caches;
         private @Nullable Allocator allocator;
         private @Nullable Path spillDirectory;
 
@@ -111,7 +111,7 @@ public sealed interface Workspace extends AutoCloseable permits Resources {
          * @param level3Bytes the cache that cores share, at least as large
          */
         public Builder cacheSizes(long level2Bytes, long level3Bytes) {
-            caches = new Caches(
+            caches = new CacheSizes(
                     Arguments.inRange("level2Bytes", level2Bytes, 1 << 10, 1 << 30),
                     Arguments.inRange("level3Bytes", level3Bytes, level2Bytes, Long.MAX_VALUE));
             return this;
@@ -119,9 +119,9 @@ public sealed interface Workspace extends AutoCloseable permits Resources {
 
         /** {@return a new workspace, which the caller must close} */
         public Workspace build() {
-            return new Resources(
+            return new WorkspaceState(
                     new BlockPool(memoryLimit, allocator),
-                    new Resources.Settings(executor, threads, caches, spillDirectory));
+                    new WorkspaceState.Settings(executor, threads, caches, spillDirectory));
         }
     }
 }

@@ -8,9 +8,9 @@ import io.lanework.fixtures.InDefaultMode;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.simd.HandOver;
+import io.lanework.kernels.internal.simd.HandOverPolicy;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import io.lanework.kernels.internal.simd.Platform;
-import io.lanework.kernels.internal.simd.Twins;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class WarmUpTest {
     @BeforeEach
     void coolDown() {
-        VectorPath.KERNELS.forEach(Twins::forget);
+        VectorPath.KERNELS.forEach(KernelDispatch::forget);
     }
 
     @Test
@@ -106,7 +106,7 @@ class WarmUpTest {
     void aCallThatRepaysItPractisesFromItsFirstBatches() {
         Simd.warmUpFor(KernelGroup.PARTITIONING); // compiled, so that a few rounds of practice suffice
         coolDown();
-        HandOver.expect(60_000_000_000L);
+        HandOverPolicy.expect(60_000_000_000L);
         for (int batch = 0; batch < 20; batch++) {
             Scan.of(4).pick(1);
         }

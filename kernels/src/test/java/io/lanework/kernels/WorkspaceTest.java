@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.internal.work.BufferRecycler;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Recycler;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
@@ -105,7 +105,7 @@ class WorkspaceTest {
 
     @Test
     void recyclesBuffersOfOneSizeWithinItsAllowance() {
-        Recycler<Object> recycler = new Recycler<>(12);
+        BufferRecycler<Object> recycler = new BufferRecycler<>(12);
         Object first = recycler.lend(8, Object::new);
         assertThat(recycler.lend(8, Object::new)).isNull();
         recycler.takeBack(first, 8);

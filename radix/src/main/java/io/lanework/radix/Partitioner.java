@@ -4,13 +4,13 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.radix.internal.Counter;
-import io.lanework.radix.internal.Digits;
+import io.lanework.radix.internal.HistogramPass;
+import io.lanework.radix.internal.PartitionFunction;
 import io.lanework.radix.internal.Partitioning;
-import io.lanework.radix.internal.Ranges;
-import io.lanework.radix.internal.Source;
-import io.lanework.radix.internal.Tuples;
+import io.lanework.radix.internal.RangeFunction;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Objects;
@@ -32,26 +32,26 @@ import java.util.Objects;
  * ints a partition on the heap.
  */
 public final class Partitioner {
-    private static final int MOST_BITS = 24;
+    private static final int MAX_BITS = 24;
 
     /** Beyond this many bits, two passes through memory are faster than one. */
-    private static final int BITS_A_PASS = 13;
+    private static final int BITS_PER_PASS = 13;
 
     private static final int AUTO_PASSES = 0;
 
-    private final Digits rule;
+    private final PartitionFunction rule;
     private final int passes;
     private final Scatter scatter;
     private final Workspace workspace;
 
-    private Partitioner(Digits rule, int passes, Scatter scatter, Workspace workspace) {
+    private Partitioner(PartitionFunction rule, int passes, Scatter scatter, Workspace workspace) {
         this.rule = rule;
         this.passes = passes;
         this.scatter = scatter;
         this.workspace = workspace;
     }
 
-    private Partitioner(Digits rule) {
+    private Partitioner(PartitionFunction rule) {
         this(rule, AUTO_PASSES, Scatter.AUTO, Workspace.temporary());
     }
 
@@ -62,9 +62,9 @@ public final class Partitioner {
      * @param bits from 0 to 24
      */
     public static Partitioner byBits(int shift, int bits) {
-        Arguments.inRange("bits", bits, 0, MOST_BITS);
+        Arguments.inRange("bits", bits, 0, MAX_BITS);
         Arguments.inRange("shift", shift, 0, Long.SIZE - bits);
-        return new Partitioner(new Digits.Bits(shift, bits));
+        return new Partitioner(new PartitionFunction.RadixBits(shift, bits));
     }
 
     /**
@@ -76,8 +76,8 @@ public final class Partitioner {
      */
     public static Partitioner byIds(MemorySegment ids, int partitions) {
         Arguments.rows("ids", ids, Integer.BYTES);
-        Arguments.inRange("partitions", partitions, 1, 1 << MOST_BITS);
-        return new Partitioner(new Digits.Given(ids, partitions));
+        Arguments.inRange("partitions", partitions, 1, 1 << MAX_BITS);
+        return new Partitioner(new PartitionFunction.Given(ids, partitions));
     }
 
     /**
@@ -88,14 +88,14 @@ public final class Partitioner {
      */
     public static Partitioner bySplitters(long... splitters) {
         Objects.requireNonNull(splitters, "splitters");
-        Arguments.inRange("the number of splitters", splitters.length, 0, Ranges.MOST_SPLITTERS);
+        Arguments.inRange("the number of splitters", splitters.length, 0, RangeFunction.MAX_SPLITTERS);
         for (int i = 1; i < splitters.length; i++) {
             if (splitters[i] < splitters[i - 1]) {
                 throw new IllegalArgumentException("splitters[" + i + "] is " + splitters[i]
                         + ", which is less than the " + splitters[i - 1] + " before it; sort the splitters");
             }
         }
-        return new Partitioner(new Ranges(splitters));
+        return new Partitioner(new RangeFunction(splitters));
     }
 
     /**
@@ -128,7 +128,7 @@ public final class Partitioner {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData open = Transfer.open("keys", keys, operation);
             rule.checkKeys(open, operation);
-            return Counter.histogram(Source.of(Tuples.ofKeys(open.values(), open.width())), rule, operation);
+            return HistogramPass.histogram(TupleSource.of(Tuples.ofKeys(open.values(), open.width())), rule, operation);
         }
     }
 
@@ -159,11 +159,11 @@ public final class Partitioner {
 
     private int[] run(Transfer transfer, Operation operation) {
         rule.checkKeys(transfer.keys(), operation);
-        if (rule instanceof Digits.Given given) {
+        if (rule instanceof PartitionFunction.Given given) {
             transfer.checkApart("ids", given.ids());
         }
         Tuples out = transfer.out().toNative(operation);
-        int[] offsets = rule instanceof Digits.Given given && passes > 1
+        int[] offsets = rule instanceof PartitionFunction.Given given && passes > 1
                 ? carryIds(given, transfer.source(), out, operation)
                 : Partitioning.inPasses(rule, passesFor(out, operation), scatter)
                         .run(transfer.source(), out, operation);
@@ -177,25 +177,26 @@ public final class Partitioner {
         }
         long bytes = out.keys().byteSize() + out.payloads().byteSize();
         boolean inCache = bytes <= 16 * operation.caches().level2() && scatter != Scatter.WRITE_COMBINING;
-        return !inCache && rule instanceof Digits.Bits && rule.bitCount() > BITS_A_PASS ? 2 : 1;
+        return !inCache && rule instanceof PartitionFunction.RadixBits && rule.bitCount() > BITS_PER_PASS ? 2 : 1;
     }
 
     /** A later pass cannot look an id up by its row. So each column travels on its own, as the payload of the ids. */
-    private int[] carryIds(Digits.Given given, Source.Stored source, Tuples out, Operation operation) {
+    private int[] carryIds(PartitionFunction.Given given, TupleSource.Stored source, Tuples out, Operation operation) {
         MemorySegment ids = given.ids();
         Tuples in = source.tuples();
-        Counter.histogram(source, given, operation); // refuses a bad id
-        Partitioning byId = Partitioning.inPasses(new Digits.Bits(0, given.bitCount()), passes, scatter);
+        HistogramPass.histogram(source, given, operation); // refuses a bad id
+        Partitioning byId =
+                Partitioning.inPasses(new PartitionFunction.RadixBits(0, given.bitCount()), passes, scatter);
         MemorySegment outIds = operation.allocate(ids.byteSize());
         if (out.payloadWidth() > 0) {
             byId.run(
-                    new Source.Stored(
+                    new TupleSource.Stored(
                             new Tuples(ids, Integer.BYTES, in.payloads(), in.payloadWidth()), source.numbered()),
                     new Tuples(outIds, Integer.BYTES, out.payloads(), out.payloadWidth()),
                     operation);
         }
         return byId.run(
-                Source.of(new Tuples(ids, Integer.BYTES, in.keys(), in.keyWidth())),
+                TupleSource.of(new Tuples(ids, Integer.BYTES, in.keys(), in.keyWidth())),
                 new Tuples(outIds, Integer.BYTES, out.keys(), out.keyWidth()),
                 operation);
     }

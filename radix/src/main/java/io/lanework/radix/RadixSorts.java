@@ -2,9 +2,9 @@ package io.lanework.radix;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.RadixSort;
-import io.lanework.radix.internal.Tuples;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -4,9 +4,9 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.radix.internal.Source;
-import io.lanework.radix.internal.Tuples;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -14,17 +14,18 @@ import java.lang.foreign.MemorySegment;
  *
  * @param payloadName what the caller knows the second output as
  */
-record Transfer(ColumnData keys, Source.Stored source, Tuples out, String payloadName) {
+record Transfer(ColumnData keys, TupleSource.Stored source, Tuples out, String payloadName) {
     static Transfer ofKeys(Column keys, MemorySegment outKeys, Operation operation) {
         ColumnData open = open("keys", keys, operation);
         MemorySegment out = output("outKeys", outKeys, open.width(), open, operation);
-        Source.Stored source = new Source.Stored(Tuples.ofKeys(open.values(), open.width()), false);
+        TupleSource.Stored source = new TupleSource.Stored(Tuples.ofKeys(open.values(), open.width()), false);
         return new Transfer(open, source, Tuples.ofKeys(out, open.width()), "");
     }
 
     static Transfer withRows(Column keys, MemorySegment outKeys, MemorySegment outRows, Operation operation) {
         Transfer bare = ofKeys(keys, outKeys, operation);
-        return bare.with(new Source.Stored(bare.source.tuples(), true), "outRows", outRows, Integer.BYTES, operation);
+        return bare.with(
+                new TupleSource.Stored(bare.source.tuples(), true), "outRows", outRows, Integer.BYTES, operation);
     }
 
     static Transfer withPayloads(
@@ -34,13 +35,14 @@ record Transfer(ColumnData keys, Source.Stored source, Tuples out, String payloa
         Arguments.matching("payloads", open.values(), open.width(), keys.size());
         Tuples in = new Tuples(bare.keys.values(), bare.keys.width(), open.values(), open.width());
         Transfer transfer =
-                bare.with(new Source.Stored(in, false), "outPayloads", outPayloads, open.width(), operation);
+                bare.with(new TupleSource.Stored(in, false), "outPayloads", outPayloads, open.width(), operation);
         open.checkApart("payloads", "outKeys", transfer.out.keys());
         open.checkApart("payloads", "outPayloads", transfer.out.payloads());
         return transfer;
     }
 
-    private Transfer with(Source.Stored tuples, String name, MemorySegment segment, int width, Operation operation) {
+    private Transfer with(
+            TupleSource.Stored tuples, String name, MemorySegment segment, int width, Operation operation) {
         MemorySegment payloads = output(name, segment, width, keys, operation);
         Arguments.disjoint(name, payloads, "outKeys", out.keys());
         return new Transfer(keys, tuples, new Tuples(out.keys(), out.keyWidth(), payloads, width), name);
@@ -64,7 +66,7 @@ record Transfer(ColumnData keys, Source.Stored source, Tuples out, String payloa
     private static MemorySegment output(
             String name, MemorySegment segment, int width, ColumnData keys, Operation operation) {
         MemorySegment out = Arguments.output(name, segment, width, keys.size());
-        operation.share(name, out);
+        operation.checkAccessible(name, out);
         keys.checkApart("keys", name, out);
         return out;
     }

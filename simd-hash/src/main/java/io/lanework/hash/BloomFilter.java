@@ -129,7 +129,7 @@ public final class BloomFilter {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData column = ColumnData.open(name, keys, operation);
             Arguments.writable("bitset", bitset);
-            operation.share("bitset", bitset);
+            operation.checkAccessible("bitset", bitset);
             column.checkApart(name, "bitset", bitset);
             // Workers would only pass the lines of a small filter to and fro.
             int workers = bitset.byteSize() <= operation.caches().level2() ? 1 : operation.workersFor(column.size());
@@ -137,7 +137,7 @@ public final class BloomFilter {
                 feed(reader.apply(column, operation), 0, column.size(), blocks::insert, operation);
                 return;
             }
-            operation.forEachStretch(column.size(), workers, (part, from, to) -> {
+            operation.forEachChunk(column.size(), workers, (part, from, to) -> {
                 SplitBlocks.Filler filler = blocks.newFiller(operation);
                 feed(reader.apply(column, operation), from, to, filler::insert, operation);
                 filler.flush();
@@ -145,11 +145,11 @@ public final class BloomFilter {
         }
     }
 
-    private interface Sink {
+    private interface ResultWriter {
         void insert(MemorySegment hashes, long first, int count);
     }
 
-    private static void feed(KeyHashes hashes, long from, long to, Sink sink, Operation operation) {
+    private static void feed(KeyHashes hashes, long from, long to, ResultWriter sink, Operation operation) {
         operation.forEachBatch(from, to, (first, count) -> {
             int present = hashes.loadPresent(first, count);
             sink.insert(hashes.memory(), hashes.first(), present);
@@ -165,7 +165,7 @@ public final class BloomFilter {
         try (Operation operation = Operation.begin(workspace)) {
             KeyColumns key = new KeyColumns(name, List.of(ColumnData.open(name, keys, operation)));
             MemorySegment output = key.output("bitmap", bitmap, 1, Math.ceilDiv(key.size(), Byte.SIZE), operation);
-            operation.share("bitset", bitset);
+            operation.checkAccessible("bitset", bitset);
             Arguments.disjoint("bitmap", output, "bitset", bitset);
             AtomicInteger passed = new AtomicInteger();
             key.forEachBatch(operation, () -> {

@@ -7,9 +7,9 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.Window;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -57,7 +57,8 @@ public final class HashPartitioner {
             KeyColumns key = KeyColumns.open("columns", columns, operation);
             checkTypes(key.types());
             MemorySegment output = key.output("partitionIds", partitionIds, Integer.BYTES, key.size(), operation);
-            key.forEachBatch(operation, () -> newWorker(key, new Window(output, Integer.BYTES, operation), operation));
+            key.forEachBatch(
+                    operation, () -> newWorker(key, new NativeWindow(output, Integer.BYTES, operation), operation));
         }
     }
 
@@ -72,14 +73,14 @@ public final class HashPartitioner {
         }
     }
 
-    private Operation.Step newWorker(KeyColumns key, Window out, Operation operation) {
+    private Operation.BatchTask newWorker(KeyColumns key, NativeWindow out, Operation operation) {
         KeyHasher rows = new KeyHasher(hasher.recipe(), key, operation);
         int bitsUsed = rule == Rule.FLOOR_MOD ? -1 : Integer.MAX_VALUE;
-        Bits validity = rule == Rule.FLOOR_MOD ? null : key.column(0).validity();
+        Bitmap validity = rule == Rule.FLOOR_MOD ? null : key.column(0).validity();
         return (first, count) -> {
             long at = out.indexOf(first);
             rows.hash((int) first, count, hasher.seed(), out.memory(), at);
-            Modulo.TWINS.pick(count).reduce(out.memory(), at, count, bitsUsed, partitions);
+            Modulo.DISPATCH.pick(count).reduce(out.memory(), at, count, bitsUsed, partitions);
             if (validity != null) {
                 markNulls(validity, first, count, out.memory(), at);
             }
@@ -87,8 +88,8 @@ public final class HashPartitioner {
         };
     }
 
-    private static void markNulls(Bits validity, long first, int count, MemorySegment ids, long at) {
-        ids = Segments.pin(ids);
+    private static void markNulls(Bitmap validity, long first, int count, MemorySegment ids, long at) {
+        ids = Segments.asNative(ids);
         for (int i = 0; i < count; i += Long.SIZE) {
             int rows = Math.min(Long.SIZE, count - i);
             for (long nulls = ~validity.word(first + i, rows) & -1L >>> -rows; nulls != 0; nulls &= nulls - 1) {

@@ -1,16 +1,16 @@
 package io.lanework.hash;
 
 import io.lanework.hash.internal.KeyColumns;
-import io.lanework.hash.internal.table.Groups;
+import io.lanework.hash.internal.table.DistinctKeys;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Resources;
+import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;
@@ -40,15 +40,15 @@ public final class HashTable implements AutoCloseable {
     /** The only thread that may use a table with the temporary workspace. */
     private final @Nullable Thread confinedTo;
 
-    private final Groups groups;
+    private final DistinctKeys groups;
     private boolean closed;
 
     private HashTable(Builder builder, Operation owner) {
         this.owner = owner;
         types = builder.types;
         workspace = builder.workspace;
-        confinedTo = ((Resources) workspace).isTemporary() ? Thread.currentThread() : null;
-        groups = new Groups(types, owner);
+        confinedTo = ((WorkspaceState) workspace).isTemporary() ? Thread.currentThread() : null;
+        groups = new DistinctKeys(types, owner);
         // A batch is given room as if all its keys were new.
         groups.reserve(builder.expectedKeys == 0 ? 0 : builder.expectedKeys + Segments.BATCH, owner);
     }
@@ -126,7 +126,7 @@ public final class HashTable implements AutoCloseable {
         Column copy = keys.type() == ColumnType.BINARY
                 ? Column.ofLargeBinary(values, copy(keys.data(), keys.start(size()), allocator))
                 : ColumnData.of(keys.type(), values);
-        Bits validity = keys.validity();
+        Bitmap validity = keys.validity();
         return validity == null
                 ? copy
                 : copy.withValidity(copy(validity.bytes(), Math.ceilDiv(size(), Byte.SIZE), allocator), 0);
@@ -194,7 +194,7 @@ public final class HashTable implements AutoCloseable {
 
         /** Makes room for this many distinct keys at once, which saves growing. The table still takes more. */
         public Builder expectedKeys(int keys) {
-            expectedKeys = (int) Arguments.inRange("expectedKeys", keys, 0, Groups.MAX_KEYS);
+            expectedKeys = (int) Arguments.inRange("expectedKeys", keys, 0, DistinctKeys.MAX_KEYS);
             return this;
         }
 

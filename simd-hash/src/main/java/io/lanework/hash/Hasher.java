@@ -1,13 +1,13 @@
 package io.lanework.hash;
 
+import io.lanework.hash.internal.HashSpec;
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.KeyHasher;
-import io.lanework.hash.internal.Recipe;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.Window;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -20,10 +20,10 @@ import java.util.List;
  */
 public final class Hasher {
     private final String name;
-    private final Recipe recipe;
+    private final HashSpec recipe;
     private final long seed;
 
-    Hasher(String name, Recipe recipe, long seed) {
+    Hasher(String name, HashSpec recipe, long seed) {
         this.name = name;
         this.recipe = recipe;
         this.seed = seed;
@@ -56,9 +56,9 @@ public final class Hasher {
         try (Operation operation = Operation.begin(workspace)) {
             KeyColumns key = KeyColumns.open("columns", columns, operation);
             MemorySegment output = key.output("hashes", hashes, byteSize(), key.size(), operation);
-            key.forEachStretch(operation, (part, from, to) -> {
+            key.forEachChunk(operation, (part, from, to) -> {
                 KeyHasher hasher = new KeyHasher(recipe, key, operation);
-                Window out = new Window(output, byteSize(), operation);
+                NativeWindow out = new NativeWindow(output, byteSize(), operation);
                 int step = output.isNative() ? hasher.step() : Segments.BATCH;
                 for (long row = from; row < to; row += step) {
                     operation.checkCancelled();
@@ -80,7 +80,7 @@ public final class Hasher {
             MemorySegment output = key.output("hashes", hashes, byteSize(), key.size(), operation);
             key.forEachBatch(operation, () -> {
                 KeyHasher hasher = new KeyHasher(recipe, key, operation);
-                Window out = new Window(output, byteSize(), operation);
+                NativeWindow out = new NativeWindow(output, byteSize(), operation);
                 return (first, count) -> {
                     hasher.chain((int) first, count, out.memory(), out.read(first, count));
                     out.flush(first, count);
@@ -93,7 +93,7 @@ public final class Hasher {
         return name;
     }
 
-    Recipe recipe() {
+    HashSpec recipe() {
         return recipe;
     }
 

@@ -1,6 +1,6 @@
 package io.lanework.hash;
 
-import io.lanework.hash.internal.Recipe;
+import io.lanework.hash.internal.HashSpec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import java.lang.foreign.MemorySegment;
@@ -32,22 +32,22 @@ public final class Hashes {
      * <p>Its values may change from one version to the next, so do not store them.
      */
     public static Hasher defaultHash() {
-        return new Hasher("default hash", Recipe.DEFAULT, 0);
+        return new Hasher("default hash", HashSpec.DEFAULT, 0);
     }
 
     /** {@return MurmurHash3_x86_32, with seed 0} */
     public static Hasher murmur3() {
-        return new Hasher("Murmur3", Recipe.MURMUR3, 0);
+        return new Hasher("Murmur3", HashSpec.MURMUR3, 0);
     }
 
     /** {@return XXH64, with seed 0} */
     public static Hasher xxh64() {
-        return new Hasher("XXH64", Recipe.XXH64, 0);
+        return new Hasher("XXH64", HashSpec.XXH64, 0);
     }
 
     /** {@return the 64-bit XXH3, with seed 0} */
     public static Hasher xxh3() {
-        return new Hasher("XXH3", Recipe.XXH3, 0);
+        return new Hasher("XXH3", HashSpec.XXH3, 0);
     }
 
     /**
@@ -59,7 +59,7 @@ public final class Hashes {
      * default collation, as UTF-8.
      */
     public static Hasher sparkHash() {
-        return new Hasher("Spark hash", Recipe.SPARK, SPARK_SEED);
+        return new Hasher("Spark hash", HashSpec.SPARK, SPARK_SEED);
     }
 
     /**
@@ -79,12 +79,12 @@ public final class Hashes {
      * @param partitions the number of buckets, at least 1
      */
     public static HashPartitioner icebergPartitioner(int partitions) {
-        return ofOneColumn(new Hasher("Iceberg bucket", Recipe.ICEBERG, 0), partitions);
+        return ofOneColumn(new Hasher("Iceberg bucket", HashSpec.ICEBERG, 0), partitions);
     }
 
     /** As {@link #icebergPartitioner}, for the unscaled digits of decimals, as ints, longs or 128-bit integers. */
     public static HashPartitioner icebergDecimalPartitioner(int partitions) {
-        return ofOneColumn(new Hasher("Iceberg decimal bucket", Recipe.ICEBERG_DECIMAL, 0), partitions);
+        return ofOneColumn(new Hasher("Iceberg decimal bucket", HashSpec.ICEBERG_DECIMAL, 0), partitions);
     }
 
     /**
@@ -95,7 +95,7 @@ public final class Hashes {
      * @param partitions at least 1
      */
     public static HashPartitioner kafkaPartitioner(int partitions) {
-        return ofOneColumn(new Hasher("Kafka hash", Recipe.KAFKA, KAFKA_SEED), partitions);
+        return ofOneColumn(new Hasher("Kafka hash", HashSpec.KAFKA, KAFKA_SEED), partitions);
     }
 
     private static HashPartitioner ofOneColumn(Hasher hasher, int partitions) {

@@ -95,7 +95,7 @@ class BloomFilterTest {
                     ours.insertHashes(all.asSlice(0, 4L * rows), Workspace.temporary());
                     passed[0] = ours.probeHashes(all.asSlice(0, 8L * rows), bitmap, Workspace.temporary());
                 },
-                BloomKernel.twins());
+                BloomKernel.dispatch());
         BlockSplitBloomFilter theirs = new BlockSplitBloomFilter(new byte[4096]);
         Arrays.stream(hashes, 0, hashes.length / 2).forEach(theirs::insertHash);
         checkBitset(ours, theirs);

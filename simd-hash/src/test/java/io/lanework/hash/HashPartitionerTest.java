@@ -8,13 +8,13 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
-import io.lanework.hash.internal.Recipe;
+import io.lanework.hash.internal.HashSpec;
 import io.lanework.hash.internal.function.Modulo;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
@@ -71,9 +71,9 @@ class HashPartitionerTest {
             VectorPath.warmUp(
                     count,
                     rows -> partitioner.assign(List.of(column.slice(0, rows)), ids, Workspace.temporary()),
-                    Stream.of(Modulo.TWINS, Recipe.valueOf(project.name()).rewrite(type))
+                    Stream.of(Modulo.DISPATCH, HashSpec.valueOf(project.name()).rewrite(type))
                             .filter(Objects::nonNull)
-                            .toArray(Twins<?>[]::new));
+                            .toArray(KernelDispatch<?>[]::new));
             assertThat(ids.toArray(ValueLayout.JAVA_INT_UNALIGNED))
                     .isEqualTo(project.theirs(List.of(sample), partitioner.partitions()));
         }
@@ -90,7 +90,7 @@ class HashPartitionerTest {
                     .asLongStream()
                     .toArray();
             MemorySegment segment = sandbox.copy(Memory.NATIVE, 4, hashes);
-            Modulo.TWINS.pick(hashes.length).reduce(segment, 0, hashes.length, -1, divisor);
+            Modulo.DISPATCH.pick(hashes.length).reduce(segment, 0, hashes.length, -1, divisor);
             assertThat(Sandbox.read(segment, 4))
                     .isEqualTo(Arrays.stream(hashes)
                             .map(hash -> Math.floorMod(hash, divisor))

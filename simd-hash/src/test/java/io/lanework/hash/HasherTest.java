@@ -152,7 +152,7 @@ class HasherTest {
                 strings.size(),
                 rows -> hasher.hash(column.slice(0, rows), hashes),
                 function == Function.XXH3
-                        ? Stripes.TWINS
+                        ? Stripes.DISPATCH
                         : hasher.recipe().function().strings());
         function.check(List.of(strings), seed, hashes);
     }

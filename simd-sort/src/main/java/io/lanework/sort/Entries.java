@@ -3,7 +3,7 @@ package io.lanework.sort;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.sort.internal.Run;
+import io.lanework.sort.internal.RunCursor;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -117,8 +117,8 @@ public final class Entries {
         return type.byteSize();
     }
 
-    Run asRun() {
-        return new Run(keys, payloads, 0, size());
+    RunCursor asRun() {
+        return new RunCursor(keys, payloads, 0, size());
     }
 
     /** Checks that this thread can write these entries. */
@@ -131,8 +131,8 @@ public final class Entries {
     /** Checks that all workers can rearrange these entries. */
     static void open(Entries entries, Operation operation) {
         Objects.requireNonNull(entries, "entries").checkWritable("keys", "payloads");
-        operation.share("keys", entries.keys);
-        operation.share("payloads", entries.payloads);
+        operation.checkAccessible("keys", entries.keys);
+        operation.checkAccessible("payloads", entries.payloads);
     }
 
     /** Entries of the same shape can be merged. */

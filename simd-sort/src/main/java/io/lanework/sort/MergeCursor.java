@@ -3,11 +3,11 @@ package io.lanework.sort;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.sort.internal.Intake;
+import io.lanework.kernels.internal.work.ReusableBuffer;
+import io.lanework.sort.internal.MergeInput;
 import io.lanework.sort.internal.MergeTree;
-import io.lanework.sort.internal.Run;
+import io.lanework.sort.internal.RunCursor;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +40,10 @@ public final class MergeCursor implements AutoCloseable {
         }
         ColumnType type = runs.isEmpty() ? ColumnType.LONG : runs.getFirst().type;
         int payloadWidth = runs.isEmpty() ? 0 : runs.getFirst().payloadWidth;
-        Intake intake = new Intake(type, SortOrder.code(order, type), runs.size());
+        MergeInput intake = new MergeInput(type, SortOrder.code(order, type), runs.size());
         owner = Operation.begin(workspace);
-        List<Run> cursors = runs.stream().map(Entries::asRun).toList();
-        tree = new MergeTree(cursors, type.byteSize(), payloadWidth, intake, new Buffer(owner), owner);
+        List<RunCursor> cursors = runs.stream().map(Entries::asRun).toList();
+        tree = new MergeTree(cursors, type.byteSize(), payloadWidth, intake, new ReusableBuffer(owner), owner);
     }
 
     /** {@return the number of entries that are still to come} */
@@ -63,7 +63,7 @@ public final class MergeCursor implements AutoCloseable {
         }
         checkOutput(Objects.requireNonNull(out, "out"));
         try (Operation call = Operation.begin(workspace)) {
-            Run room = out.asRun();
+            RunCursor room = out.asRun();
             over = "has failed";
             tree.next(room, call);
             over = null;

@@ -3,7 +3,7 @@ package io.lanework.sort;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.sort.internal.rows.Criterion;
+import io.lanework.sort.internal.rows.SortColumn;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +19,10 @@ import java.util.stream.IntStream;
  * }
  */
 public final class OrderBy {
-    private final List<Criterion> criteria;
+    private final List<SortColumn> criteria;
     private final List<SortOrder> orders;
 
-    private OrderBy(List<Criterion> criteria, List<SortOrder> orders) {
+    private OrderBy(List<SortColumn> criteria, List<SortOrder> orders) {
         this.criteria = criteria;
         this.orders = orders;
     }
@@ -53,7 +53,7 @@ public final class OrderBy {
             throw new IllegalArgumentException("column has " + column.size() + " rows, but the first column has "
                     + size() + "; slice them to the same rows");
         }
-        Criterion criterion = SortOrder.checked(order, column.type()).on((ColumnData) column);
+        SortColumn criterion = SortOrder.checked(order, column.type()).on((ColumnData) column);
         return new OrderBy(append(criteria, criterion), append(orders, order));
     }
 
@@ -69,7 +69,7 @@ public final class OrderBy {
     }
 
     /** Checks that all workers can read the columns, and that writing {@code rows} leaves them alone. */
-    List<Criterion> open(MemorySegment rows, Operation operation) {
+    List<SortColumn> open(MemorySegment rows, Operation operation) {
         for (int i = 0; i < criteria.size(); i++) {
             String name = "column " + i;
             ColumnData.open(name, criteria.get(i).column(), operation).checkApart(name, "rows", rows);

@@ -2,8 +2,8 @@ package io.lanework.sort;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.scan.KeyCode;
-import io.lanework.sort.internal.rows.Criterion;
+import io.lanework.kernels.internal.scan.KeyEncoding;
+import io.lanework.sort.internal.rows.SortColumn;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -59,12 +59,12 @@ public final class SortOrder {
         return order;
     }
 
-    static KeyCode code(SortOrder order, ColumnType type) {
-        return KeyCode.of(type, checked(order, type).unsigned, order.descending);
+    static KeyEncoding code(SortOrder order, ColumnType type) {
+        return KeyEncoding.of(type, checked(order, type).unsigned, order.descending);
     }
 
-    Criterion on(ColumnData column) {
-        return new Criterion(column, descending, unsigned, nullsFirst, zerosApart);
+    SortColumn on(ColumnData column) {
+        return new SortColumn(column, descending, unsigned, nullsFirst, zerosApart);
     }
 
     @Override

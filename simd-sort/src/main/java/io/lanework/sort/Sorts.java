@@ -4,11 +4,11 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.scan.KeyCode;
+import io.lanework.kernels.internal.scan.KeyEncoding;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.internal.KeySort;
-import io.lanework.sort.internal.rows.Criterion;
 import io.lanework.sort.internal.rows.RowSort;
+import io.lanework.sort.internal.rows.SortColumn;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -95,13 +95,13 @@ public final class Sorts {
         try (Operation operation = Operation.begin(workspace)) {
             Entries.open(entries, operation);
             int width = entries.keyWidth();
-            KeyCode code = SortOrder.code(order, entries.type);
+            KeyEncoding code = SortOrder.code(order, entries.type);
             if (entries.size() < 2) {
                 return;
             }
             if (entries.payloadWidth > 0) {
                 Arguments.rows("keys", entries.keys, width);
-                Criterion criterion = order.zerosApart().on(ColumnData.of(entries.type, entries.keys));
+                SortColumn criterion = order.zerosApart().on(ColumnData.of(entries.type, entries.keys));
                 new RowSort(List.of(criterion), operation)
                         .rearrange(entries.keys, width, entries.payloads, entries.payloadWidth, byMerging);
             } else if (byMerging) {
@@ -147,8 +147,8 @@ public final class Sorts {
         int count = countOfTop(orderBy, k);
         MemorySegment out = Arguments.output("rows", rows, Integer.BYTES, count);
         try (Operation operation = Operation.begin(workspace)) {
-            operation.share("rows", out);
-            List<Criterion> criteria = orderBy.open(out, operation);
+            operation.checkAccessible("rows", out);
+            List<SortColumn> criteria = orderBy.open(out, operation);
             if (count > 0) {
                 new RowSort(criteria, operation).writeRows(out);
             }

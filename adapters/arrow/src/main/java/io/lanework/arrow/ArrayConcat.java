@@ -4,7 +4,7 @@ import static io.lanework.kernels.internal.Segments.BYTE;
 import static io.lanework.kernels.internal.Segments.INT;
 import static io.lanework.kernels.internal.Segments.LONG;
 
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,7 +87,8 @@ final class ArrayConcat {
             MemorySegment bitmap = bitmapOf.apply(piece);
             for (long row = 0, length; row < piece.rows(); row += length, at += length) {
                 length = Math.min(Long.SIZE - at % Long.SIZE, piece.rows() - row);
-                long word = bitmap == null ? -1L >>> (Long.SIZE - length) : new Bits(bitmap, 0).word(row, (int) length);
+                long word =
+                        bitmap == null ? -1L >>> (Long.SIZE - length) : new Bitmap(bitmap, 0).word(row, (int) length);
                 words.setAtIndex(
                         LONG, at / Long.SIZE, words.getAtIndex(LONG, at / Long.SIZE) | (word << (at % Long.SIZE)));
             }

@@ -4,10 +4,10 @@ import static io.lanework.kernels.internal.Segments.BYTE;
 import static io.lanework.kernels.internal.Segments.INT;
 import static io.lanework.kernels.internal.Segments.LONG;
 import static io.lanework.kernels.internal.Segments.SHORT;
-import static io.lanework.kernels.internal.Segments.pin;
+import static io.lanework.kernels.internal.Segments.asNative;
 
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -82,29 +82,29 @@ record ArrayData(
 
     /** Counts the clear bits of the bitmap. */
     int nullCount() {
-        return validity == null ? 0 : rows - (int) new Bits(validity, 0).count(0, rows);
+        return validity == null ? 0 : rows - (int) new Bitmap(validity, 0).count(0, rows);
     }
 
     static int bit(MemorySegment bitmap, int row) {
-        return (pin(bitmap).get(BYTE, row >>> 3) >> (row & 7)) & 1;
+        return (asNative(bitmap).get(BYTE, row >>> 3) >> (row & 7)) & 1;
     }
 
     /** Reads a signed integer, offset or length of this array's width. */
     long integer(MemorySegment buffer, long index) {
         return switch (width) {
-            case 1 -> pin(buffer).get(BYTE, index);
-            case 2 -> pin(buffer).getAtIndex(SHORT, index);
-            case 4 -> pin(buffer).getAtIndex(INT, index);
-            default -> pin(buffer).getAtIndex(LONG, index);
+            case 1 -> asNative(buffer).get(BYTE, index);
+            case 2 -> asNative(buffer).getAtIndex(SHORT, index);
+            case 4 -> asNative(buffer).getAtIndex(INT, index);
+            default -> asNative(buffer).getAtIndex(LONG, index);
         };
     }
 
     void setInteger(MemorySegment buffer, long index, long value) {
         switch (width) {
-            case 1 -> pin(buffer).set(BYTE, index, (byte) value);
-            case 2 -> pin(buffer).setAtIndex(SHORT, index, (short) value);
-            case 4 -> pin(buffer).setAtIndex(INT, index, (int) value);
-            default -> pin(buffer).setAtIndex(LONG, index, value);
+            case 1 -> asNative(buffer).set(BYTE, index, (byte) value);
+            case 2 -> asNative(buffer).setAtIndex(SHORT, index, (short) value);
+            case 4 -> asNative(buffer).setAtIndex(INT, index, (int) value);
+            default -> asNative(buffer).setAtIndex(LONG, index, value);
         }
     }
 

@@ -3,7 +3,7 @@ package io.lanework.arrow;
 import static io.lanework.kernels.internal.Segments.BYTE;
 import static io.lanework.kernels.internal.Segments.INT;
 import static io.lanework.kernels.internal.Segments.LONG;
-import static io.lanework.kernels.internal.Segments.pin;
+import static io.lanework.kernels.internal.Segments.asNative;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Selections;
@@ -118,13 +118,13 @@ final class ArrayTake {
                     long bit = row < 0 ? 0 : bitmap == null ? 1 : ArrayData.bit(bitmap, row);
                     word |= bit << i;
                 }
-                pin(words).setAtIndex(LONG, from / Long.SIZE, word);
+                asNative(words).setAtIndex(LONG, from / Long.SIZE, word);
             }
         });
         return words;
     }
 
-    private void inParallel(Operation.Step step) {
+    private void inParallel(Operation.BatchTask step) {
         operation.shareBatches(count, operation.workersFor(count), step);
     }
 
@@ -191,8 +191,8 @@ final class ArrayTake {
                     if (length > buffer.byteSize() - used) {
                         break;
                     }
-                    pin(views).set(INT, (long) i * ByteView.BYTES + ByteView.BUFFER_AT, data.size());
-                    pin(views).set(INT, (long) i * ByteView.BYTES + ByteView.OFFSET_AT, used);
+                    asNative(views).set(INT, (long) i * ByteView.BYTES + ByteView.BUFFER_AT, data.size());
+                    asNative(views).set(INT, (long) i * ByteView.BYTES + ByteView.OFFSET_AT, used);
                     used += ByteView.copy(source, rows.get(i), buffer, used);
                 }
             }
@@ -273,7 +273,7 @@ final class ArrayTake {
         inParallel((first, size) -> {
             for (long i = first; i < first + size; i++) {
                 int row = rows.get(i);
-                pin(ids).set(BYTE, i, row < 0 ? ofNull : pin(from).get(BYTE, row));
+                asNative(ids).set(BYTE, i, row < 0 ? ofNull : asNative(from).get(BYTE, row));
             }
         });
         return ids;
@@ -286,17 +286,17 @@ final class ArrayTake {
         int[] counts = new int[source.children().size()];
         for (int i = 0; i < count; i++) {
             noticeCancelling(i);
-            int child = childOf[Byte.toUnsignedInt(pin(typeIds).get(BYTE, i))];
-            pin(offsets).setAtIndex(INT, i, child < 0 ? 0 : counts[child]++);
+            int child = childOf[Byte.toUnsignedInt(asNative(typeIds).get(BYTE, i))];
+            asNative(offsets).setAtIndex(INT, i, child < 0 ? 0 : counts[child]++);
         }
         List<Selection> childRows = IntStream.of(counts)
                 .mapToObj(size -> Selection.allocate(size, operation))
                 .toList();
         inParallel((first, size) -> {
             for (long i = first; i < first + size; i++) {
-                int child = childOf[Byte.toUnsignedInt(pin(typeIds).get(BYTE, i))];
+                int child = childOf[Byte.toUnsignedInt(asNative(typeIds).get(BYTE, i))];
                 if (child >= 0) {
-                    childRows.get(child).set(pin(offsets).getAtIndex(INT, i), rowOfChild(rows.get(i)));
+                    childRows.get(child).set(asNative(offsets).getAtIndex(INT, i), rowOfChild(rows.get(i)));
                 }
             }
         });
@@ -307,7 +307,7 @@ final class ArrayTake {
         if (row < 0) {
             return -1;
         }
-        int offset = pin(source.buffer(1)).getAtIndex(INT, row);
+        int offset = asNative(source.buffer(1)).getAtIndex(INT, row);
         if (offset < 0) {
             throw new IllegalArgumentException("the union in row " + row + " has the offset " + offset);
         }

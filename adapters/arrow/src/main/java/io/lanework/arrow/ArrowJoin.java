@@ -35,7 +35,7 @@ public final class ArrowJoin {
 
     private final Relation left;
     private final Relation right;
-    private final Keys keys;
+    private final JoinKeys keys;
     private final Function<Join, Join> options;
     private final Join join;
     private final JoinKind kind;
@@ -46,17 +46,17 @@ public final class ArrowJoin {
      *
      * @param ordered whether the result is to be in their order, for which some types must be converted
      */
-    private record Keys(List<OperandPair> pairs, boolean ordered, Join join) {
-        static Keys of(List<OperandPair> pairs, boolean ordered) {
-            Keys keys = new Keys(pairs.subList(0, 1), ordered, Join.on(key(pairs.getFirst(), ordered)));
+    private record JoinKeys(List<OperandPair> pairs, boolean ordered, Join join) {
+        static JoinKeys of(List<OperandPair> pairs, boolean ordered) {
+            JoinKeys keys = new JoinKeys(pairs.subList(0, 1), ordered, Join.on(key(pairs.getFirst(), ordered)));
             for (OperandPair pair : pairs.subList(1, pairs.size())) {
                 keys = keys.and(pair);
             }
             return keys;
         }
 
-        Keys and(OperandPair pair) {
-            return new Keys(
+        JoinKeys and(OperandPair pair) {
+            return new JoinKeys(
                     Stream.concat(pairs.stream(), Stream.of(pair)).toList(), ordered, join.and(key(pair, ordered)));
         }
 
@@ -69,7 +69,7 @@ public final class ArrowJoin {
     private ArrowJoin(
             Relation left,
             Relation right,
-            Keys keys,
+            JoinKeys keys,
             Function<Join, Join> options,
             JoinKind kind,
             Workspace workspace) {
@@ -84,7 +84,7 @@ public final class ArrowJoin {
 
     static ArrowJoin of(Relation left, ArrowTable right, String leftKey, String rightKey, Workspace workspace) {
         Relation other = Objects.requireNonNull(right, "right").relation;
-        Keys keys = Keys.of(List.of(OperandPair.ofKeys(left.column(leftKey), other.column(rightKey))), false);
+        JoinKeys keys = JoinKeys.of(List.of(OperandPair.ofKeys(left.column(leftKey), other.column(rightKey))), false);
         return new ArrowJoin(left, other, keys, Function.identity(), JoinKind.INNER, workspace);
     }
 
@@ -155,7 +155,7 @@ public final class ArrowJoin {
     public ArrowJoin order(JoinOrder order) {
         ArrowJoin changed = with(core -> core.order(order));
         boolean byKeys = order == JoinOrder.KEYS;
-        return byKeys == keys.ordered() ? changed : changed.withKeys(Keys.of(keys.pairs(), byKeys));
+        return byKeys == keys.ordered() ? changed : changed.withKeys(JoinKeys.of(keys.pairs(), byKeys));
     }
 
     /** {@return this join, with the threads and the scratch memory of {@code workspace}} */
@@ -262,7 +262,7 @@ public final class ArrowJoin {
         return new ArrowJoin(left, right, keys, options.andThen(option), kind, workspace);
     }
 
-    private ArrowJoin withKeys(Keys changed) {
+    private ArrowJoin withKeys(JoinKeys changed) {
         return new ArrowJoin(left, right, changed, options, kind, workspace);
     }
 

@@ -1,7 +1,7 @@
 package io.lanework.arrow;
 
 import static io.lanework.kernels.internal.Segments.INT;
-import static io.lanework.kernels.internal.Segments.pin;
+import static io.lanework.kernels.internal.Segments.asNative;
 
 import java.lang.foreign.MemorySegment;
 
@@ -24,7 +24,7 @@ final class ByteView {
     private ByteView() {}
 
     static int length(MemorySegment views, long row) {
-        int length = pin(views).get(INT, row * BYTES);
+        int length = asNative(views).get(INT, row * BYTES);
         if (length < 0) {
             throw new IllegalArgumentException("the view in row " + row + " has the length " + length);
         }
@@ -33,7 +33,7 @@ final class ByteView {
 
     /** Copies the value of a row to {@code target}, and returns its length. */
     static int copy(ArrayData array, int row, MemorySegment target, long targetOffset) {
-        MemorySegment views = pin(array.buffer(0));
+        MemorySegment views = asNative(array.buffer(0));
         long view = (long) row * BYTES;
         int length = length(views, row);
         if (length <= MAX_INLINE) {

@@ -27,7 +27,7 @@ final class DictionaryOrder {
         this.column = column;
         this.array = array;
         this.dictionary = dictionary;
-        entries = column.reading(() -> KeyColumns.of(dictionary));
+        entries = column.reading(() -> KeyConversions.of(dictionary));
         values = IntStream.range(0, entries.size())
                 .<@Nullable Object>mapToObj(row -> comparable(entries.get(row)))
                 .toList();
@@ -68,6 +68,6 @@ final class DictionaryOrder {
         Column ranks = Column.of(IntStream.range(0, values.size())
                 .map(entry -> firsts.computeIfAbsent(values.get(entry), _ -> entry))
                 .toArray());
-        return column.select(() -> KeyColumns.decode(array, dictionary, TypedOperand.withNullsOf(entries, ranks)));
+        return column.select(() -> KeyConversions.decode(array, dictionary, TypedOperand.withNullsOf(entries, ranks)));
     }
 }

@@ -1,7 +1,7 @@
 package io.lanework.arrow;
 
 import static io.lanework.kernels.internal.Segments.INT;
-import static io.lanework.kernels.internal.Segments.pin;
+import static io.lanework.kernels.internal.Segments.asNative;
 
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -28,11 +28,11 @@ record Selection(MemorySegment ids, int count) {
     }
 
     int get(long index) {
-        return pin(ids).getAtIndex(INT, index);
+        return asNative(ids).getAtIndex(INT, index);
     }
 
     void set(long index, int row) {
-        pin(ids).setAtIndex(INT, index, row);
+        asNative(ids).setAtIndex(INT, index, row);
     }
 
     Selection first(int rows) {

@@ -92,14 +92,14 @@ final class TableColumn {
 
     /** The values, as {@link ArrowColumns} views them. */
     Column values() {
-        return select(() -> KeyColumns.of(array()));
+        return select(() -> KeyConversions.of(array()));
     }
 
     /** Narrows a column that has a row for each of the array's to the rows of this one. */
     Column select(Supplier<Column> whole) {
         return reading(() -> {
             Column own = whole.get().slice(0, rows);
-            return rowIds == null ? own : Selections.take(own, rowIds, KeyColumns.HEAP);
+            return rowIds == null ? own : Selections.take(own, rowIds, KeyConversions.HEAP);
         });
     }
 

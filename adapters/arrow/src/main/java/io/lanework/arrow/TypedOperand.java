@@ -60,7 +60,7 @@ record TypedOperand(Column values, @Nullable TableColumn origin) {
             case ArrowType.Utf8 _, ArrowType.LargeUtf8 _, ArrowType.Utf8View _ -> TEXT;
             case ArrowType.Binary _, ArrowType.LargeBinary _, ArrowType.BinaryView _, ArrowType.FixedSizeBinary _ ->
                 BYTES;
-            default -> KeyColumns.isUuid(arrowType) ? BYTES : arrowType;
+            default -> KeyConversions.isUuid(arrowType) ? BYTES : arrowType;
         });
     }
 
@@ -91,7 +91,7 @@ record TypedOperand(Column values, @Nullable TableColumn origin) {
         boolean unsigned = isUnsigned();
         int own = values.type().byteSize();
         long mask = unsigned && own == Integer.BYTES ? 0xFFFF_FFFFL : -1;
-        MemorySegment wide = KeyColumns.HEAP.allocate((long) values.size() * width);
+        MemorySegment wide = KeyConversions.HEAP.allocate((long) values.size() * width);
         for (long row = 0; row < values.size(); row++) {
             long value = Segments.get(values.values(), own, row) & mask;
             wide.set(Segments.LONG, row * width, value);

@@ -4,13 +4,13 @@ import io.lanework.joins.internal.filter.StringKernel;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.util.List;
 
 /** The kernels of this module. */
 public final class JoinCatalog implements KernelCatalog {
     @Override
-    public List<Twins<?>> kernels(KernelGroup group) {
-        return group == KernelGroup.JOINS ? List.of(PairKernel.TWINS, StringKernel.TWINS) : List.of();
+    public List<KernelDispatch<?>> kernels(KernelGroup group) {
+        return group == KernelGroup.JOINS ? List.of(PairKernel.DISPATCH, StringKernel.DISPATCH) : List.of();
     }
 }

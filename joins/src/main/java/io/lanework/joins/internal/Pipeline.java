@@ -1,14 +1,14 @@
 package io.lanework.joins.internal;
 
-import io.lanework.joins.internal.filter.Filter;
-import io.lanework.joins.internal.flow.Pairs;
-import io.lanework.joins.internal.flow.Tally;
-import io.lanework.joins.internal.kind.Kind;
-import io.lanework.joins.internal.match.Cursor;
-import io.lanework.joins.internal.match.Match;
-import io.lanework.joins.internal.match.Rounds;
-import io.lanework.joins.internal.plan.Plan;
-import io.lanework.joins.internal.sink.Delivery;
+import io.lanework.joins.internal.filter.PairFilters;
+import io.lanework.joins.internal.flow.JoinMetrics;
+import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.kind.KindStage;
+import io.lanework.joins.internal.match.CandidateCursor;
+import io.lanework.joins.internal.match.MatchRounds;
+import io.lanework.joins.internal.match.MatchTasks;
+import io.lanework.joins.internal.plan.JoinPlan;
+import io.lanework.joins.internal.sink.CallbackSink;
 import io.lanework.joins.internal.sink.Sink;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.concurrent.atomic.LongAdder;
@@ -16,56 +16,56 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The match, filter and kind stages of one plan, joined up on each worker. */
-record Pipeline(Plan plan, Filter filter, int batchSize, Operation operation, Tally tally) {
+record Pipeline(JoinPlan plan, PairFilters filter, int batchSize, Operation operation, JoinMetrics metrics) {
     /** Passes all partners to {@code kind}, which is left to be finished. */
-    void run(Kind kind, Sink sink) {
-        Supplier<Consumer<Pairs>> tests = filter.of(plan.predicates().filters());
+    void run(KindStage kind, Sink sink) {
+        Supplier<Consumer<RowPairs>> tests = filter.of(plan.predicates().filters());
         forEachMatch(match -> {
             sink.drain(plan.workers(operation), match.tasks(), outlet -> {
-                Match.Prober prober = match.newProber();
-                Cursor cursor = new Cursor(plan.buildSide(), batchSize);
-                Consumer<Pairs> test = tests.get();
-                Consumer<Pairs> partners = kind.newWorker(outlet);
+                MatchTasks.Prober prober = match.newProber();
+                CandidateCursor cursor = new CandidateCursor(plan.buildSide(), batchSize);
+                Consumer<RowPairs> test = tests.get();
+                Consumer<RowPairs> partners = kind.newWorker(outlet);
                 return task -> {
                     long start = System.nanoTime();
                     cursor.begin(prober.begin(task), kind.settled());
                     drain(cursor, test, partners, start);
                 };
             });
-            tally.lapOfTasks(match.preparation());
+            metrics.lapOfTasks(match.preparation());
         });
     }
 
-    private void forEachMatch(Consumer<Match> consumer) {
+    private void forEachMatch(Consumer<MatchTasks> consumer) {
         plan.announce(operation);
-        new Rounds(operation, tally, consumer).nested(plan::run);
+        new MatchRounds(operation, metrics, consumer).nested(plan::run);
     }
 
     /** For a kind that emits nothing while it matches. */
-    void run(Kind kind) {
-        run(kind, new Delivery(batch -> {}, false, operation));
+    void run(KindStage kind) {
+        run(kind, new CallbackSink(batch -> {}, false, operation));
     }
 
-    private void drain(Cursor cursor, Consumer<Pairs> test, Consumer<Pairs> partners, long start) {
+    private void drain(CandidateCursor cursor, Consumer<RowPairs> test, Consumer<RowPairs> partners, long start) {
         long prepared = System.nanoTime();
         long candidates = 0;
         long matches = 0;
-        for (Pairs pairs = cursor.next(); pairs != null; pairs = cursor.next()) {
+        for (RowPairs pairs = cursor.next(); pairs != null; pairs = cursor.next()) {
             operation.checkCancelled();
             candidates += pairs.size;
             test.accept(pairs);
             matches += pairs.size;
             partners.accept(pairs);
         }
-        tally.addTask(prepared - start, System.nanoTime() - start, cursor.lookedUp(), candidates, matches);
+        metrics.addTask(prepared - start, System.nanoTime() - start, cursor.lookedUp(), candidates, matches);
     }
 
     /** Counts the candidates without listing them. */
     long countCandidates() {
         LongAdder total = new LongAdder();
         forEachMatch(match -> operation.parallel(plan.workers(operation), match.tasks(), () -> {
-            Match.Prober prober = match.newProber();
-            Cursor cursor = new Cursor(plan.buildSide(), batchSize);
+            MatchTasks.Prober prober = match.newProber();
+            CandidateCursor cursor = new CandidateCursor(plan.buildSide(), batchSize);
             return task -> {
                 cursor.begin(prober.begin(task), null);
                 for (long count = cursor.countNext(); count >= 0; count = cursor.countNext()) {

@@ -28,7 +28,7 @@ public record ColumnData(
         MemorySegment values,
         int width,
         MemorySegment data,
-        @Nullable Bits validity) implements Column {
+        @Nullable Bitmap validity) implements Column {
     private static final int ROWS_SHOWN = 10;
 
     public static ColumnData of(ColumnType type, MemorySegment values) {
@@ -69,10 +69,10 @@ public record ColumnData(
     /** Opens a caller's column, after checking that every worker of {@code operation} can read it. */
     public static ColumnData open(String name, Column column, Operation operation) {
         ColumnData open = (ColumnData) Objects.requireNonNull(column, name);
-        operation.share(name, open.values);
-        operation.share(name, open.data);
+        operation.checkAccessible(name, open.values);
+        operation.checkAccessible(name, open.data);
         if (open.validity != null) {
-            operation.share(name + "'s validity", open.validity.bytes());
+            operation.checkAccessible(name + "'s validity", open.validity.bytes());
         }
         return open;
     }
@@ -135,7 +135,7 @@ public record ColumnData(
     @Override
     public Column withValidity(MemorySegment bitmap, long bitOffset) {
         Arguments.bitmap("bitmap", bitmap, bitOffset, size);
-        return new ColumnData(type, size, values, width, data, new Bits(bitmap, bitOffset));
+        return new ColumnData(type, size, values, width, data, new Bitmap(bitmap, bitOffset));
     }
 
     @Override
@@ -144,7 +144,7 @@ public record ColumnData(
         Arguments.inRange("count", count, 0, size - fromRow);
         long elements = type == ColumnType.BINARY ? count + 1L : count;
         MemorySegment part = values.asSlice((long) fromRow * width, elements * width);
-        Bits bits = validity == null ? null : new Bits(validity.bytes(), validity.offset() + fromRow);
+        Bitmap bits = validity == null ? null : new Bitmap(validity.bytes(), validity.offset() + fromRow);
         return new ColumnData(type, count, part, width, data, bits);
     }
 
@@ -155,7 +155,7 @@ public record ColumnData(
 
     @Override
     public Optional<MemorySegment> validityBitmap() {
-        return Optional.ofNullable(validity).map(Bits::bytes);
+        return Optional.ofNullable(validity).map(Bitmap::bytes);
     }
 
     @Override

@@ -48,7 +48,7 @@ public final class ProfiledPredicates {
             bait(values, values.length, 1, DEPTH); // the index is out of bounds, and never used
             for (int call = 0; call < 300; call++) {
                 bait(values, 0, -1, 1);
-                var _ = Segments.pin(MemorySegment.NULL); // C2 inlines only what it has seen run
+                var _ = Segments.asNative(MemorySegment.NULL); // C2 inlines only what it has seen run
             }
             nextAttemptNanos = System.nanoTime() + NANOS_BETWEEN_ATTEMPTS;
         }

@@ -30,7 +30,7 @@ public final class Segments {
      * the JVM shares, and any use of a heap segment anywhere slows the kernel severalfold. It also keeps confined arenas from
      * disturbing the loops that follow; see {@link ProfiledPredicates}.
      */
-    public static MemorySegment pin(MemorySegment segment) {
+    public static MemorySegment asNative(MemorySegment segment) {
         ProfiledPredicates.turnOff();
         return NATIVE.cast(segment);
     }

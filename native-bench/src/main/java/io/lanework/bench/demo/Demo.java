@@ -38,7 +38,7 @@ public final class Demo implements Callable<Integer> {
     private static final int RUNS = 11;
 
     /** The boxed map and the key arrays take about this much heap at scale 1. */
-    private static final long HEAP_BYTES_A_SCALE = 400L << 20;
+    private static final long HEAP_BYTES_PER_SCALE = 400L << 20;
 
     private static final List<JoinPhase> PHASES =
             List.of(JoinPhase.PARTITION, JoinPhase.BUILD, JoinPhase.SORT, JoinPhase.MATCH);
@@ -118,7 +118,7 @@ public final class Demo implements Callable<Integer> {
     }
 
     private void checkOptions() {
-        double largest = Math.min(300, Math.floor(10.0 * Runtime.getRuntime().maxMemory() / HEAP_BYTES_A_SCALE) / 10);
+        double largest = Math.min(300, Math.floor(10.0 * Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SCALE) / 10);
         if (!(scale >= 0.001 && scale <= largest)) {
             throw new ParameterException(
                     command.commandLine(),

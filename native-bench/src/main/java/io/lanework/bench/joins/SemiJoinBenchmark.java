@@ -23,7 +23,7 @@ import org.openjdk.jmh.annotations.Param;
 /** Left semi joins of two equally long sides with the same random 64-bit keys, beside a distinct and an inner join. */
 public class SemiJoinBenchmark extends TimedJoin {
     /** A table of this many keys stays in L2. */
-    private static final int KEYS_A_TABLE = 1 << 14;
+    private static final int KEYS_PER_TABLE = 1 << 14;
 
     public enum Contender {
         ADAPTIVE,
@@ -87,7 +87,7 @@ public class SemiJoinBenchmark extends TimedJoin {
     }
 
     private long distinctThenInner(Column left, Column right, int distinct) {
-        int bits = Math.max(log2(distinct / KEYS_A_TABLE), log2(threads));
+        int bits = Math.max(log2(distinct / KEYS_PER_TABLE), log2(threads));
         int[] offsets = Partitioner.byBits(0, bits).using(workspace).partition(right, partitioned);
         AtomicInteger nextPartition = new AtomicInteger();
         AtomicLong keptBytes = new AtomicLong();

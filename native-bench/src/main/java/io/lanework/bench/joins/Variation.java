@@ -1,6 +1,6 @@
 package io.lanework.bench.joins;
 
-import io.lanework.joins.internal.match.Scrambled;
+import io.lanework.joins.internal.match.HashedKeys;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.apache.commons.math3.distribution.ZipfDistribution;
@@ -77,6 +77,6 @@ public enum Variation {
     private static long unscramble(long hash) {
         hash *= 0x9CB4B2F8129337DBL;
         hash = (hash ^ hash >>> 33) * 0x4F74430C22A54005L;
-        return hash ^ hash >>> 33 ^ Scrambled.SEED;
+        return hash ^ hash >>> 33 ^ HashedKeys.SEED;
     }
 }

@@ -23,7 +23,7 @@ public record Trial(
         int calls,
         String sitting) {
     /** Enough for a workload's generator, its columns and the largest scratch memory. */
-    private static final long BYTES_A_ROW = 40;
+    private static final long BYTES_PER_ROW = 40;
 
     public static Trial of(Class<?> type, String method, int log2Rows) {
         return new Trial(type.getName() + "." + method, Map.of(), 1L << log2Rows, null, Launch.USUAL, 0, "")
@@ -82,7 +82,7 @@ public record Trial(
     }
 
     long bytesNeeded() {
-        return BYTES_A_ROW * rows;
+        return BYTES_PER_ROW * rows;
     }
 
     /** Only the proportions matter, since the time left is scaled by the time taken so far. */

@@ -44,7 +44,7 @@ record KernelTargets(Trials trials) {
                         "Column hash, speed over hash4j's loop",
                         Stream.of("DEFAULT", "MURMUR3", "XXH64", "XXH3").flatMap(this::hashes)),
                 Group.of("Other kernels, speed over the peer's", otherKernels()),
-                Group.of("AVX2, speed over the scalar twin's", twins()));
+                Group.of("AVX2, speed over the scalar twin's", dispatch()));
     }
 
     private Stream<Target> randomSorts(BiFunction<String, Trial, Target> target) {
@@ -156,7 +156,7 @@ record KernelTargets(Trials trials) {
                         select("FILTER").by("PLAIN_LOOP")));
     }
 
-    private Stream<Target> twins() {
+    private Stream<Target> dispatch() {
         return Stream.of(
                 twin("sort of ints", trials.sort(4, 20)),
                 twin("sort of longs", trials.sort(8, 20)),

@@ -21,7 +21,7 @@ class ComparisonTest {
     @Tag("long")
     void printsATableAndDrawsAChart(@TempDir Path directory) throws IOException {
         Path chart = directory.resolve("chart.png");
-        int status = new CommandLine(new Comparison())
+        int status = new CommandLine(new StrategyComparison())
                 .setOut(new PrintWriter(text))
                 .setErr(new PrintWriter(Writer.nullWriter()))
                 .execute("--log2-rows=10", "--forks=0", "--chart=" + chart);
@@ -36,7 +36,7 @@ class ComparisonTest {
     void refusesBadOptionsBeforeItMeasures(@TempDir Path directory) {
         for (String option :
                 new String[] {"--threads=0", "--log2-rows=3", "--chart=" + directory.resolve("absent/chart.png")}) {
-            assertThat(new CommandLine(new Comparison())
+            assertThat(new CommandLine(new StrategyComparison())
                             .setErr(new PrintWriter(text))
                             .execute(option))
                     .isEqualTo(CommandLine.ExitCode.USAGE);

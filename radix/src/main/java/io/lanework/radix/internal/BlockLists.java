@@ -1,6 +1,7 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -41,13 +42,13 @@ final class BlockLists {
     }
 
     /** The list that one worker has to itself. */
-    Room own(int list) {
+    OutputAllocator own(int list) {
         int[] next = tails[list];
         return (partition, count) -> claim(next, partition, count);
     }
 
     /** The only list, for all workers. */
-    Room shared() {
+    OutputAllocator shared() {
         return (partition, count) -> {
             synchronized (latches[partition % LATCHES]) {
                 return claim(tails[0], partition, count);
@@ -59,16 +60,16 @@ final class BlockLists {
         int place = next[partition];
         if ((place & blockRows - 1) == 0) {
             int block = taken.getAndIncrement();
-            Segments.pin(owners).setAtIndex(Segments.INT, block, partition);
+            Segments.asNative(owners).setAtIndex(Segments.INT, block, partition);
             place = block * blockRows;
         }
         int granted = Math.min(count, blockRows - (place & blockRows - 1));
         next[partition] = place + granted;
-        return Room.granted(place, granted);
+        return OutputAllocator.granted(place, granted);
     }
 
     /** Sorts the blocks by partition, once all are written. */
-    Parts read(Tuples out) {
+    Partitions read(Tuples out) {
         int blocks = taken.get();
         int[] firsts = new int[partitions + 1];
         for (int block = 0; block < blocks; block++) {

@@ -1,13 +1,13 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels that turn a batch of keys into digits, and count digits. */
 interface DigitKernel {
-    static Twins<DigitKernel> of(int keyWidth) {
-        return keyWidth == Integer.BYTES ? IntDigitKernel.TWINS : LongDigitKernel.TWINS;
+    static KernelDispatch<DigitKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? IntDigitKernel.DISPATCH : LongDigitKernel.DISPATCH;
     }
 
     /** Writes {@code key - base >>> shift & mask}. */
@@ -16,11 +16,11 @@ interface DigitKernel {
     /** Writes {@code clamp(key, least, greatest) - least >>> shift}. */
     void cells(MemorySegment keys, long first, int count, long least, long greatest, int shift, int[] digits);
 
-    /** Searches for each key whose digit is marked {@link Ranges#UNSURE}. */
-    void searchUnsure(MemorySegment keys, long first, int count, Ranges ranges, int[] digits);
+    /** Searches for each key whose digit is marked {@link RangeFunction#UNSURE}. */
+    void searchUnsure(MemorySegment keys, long first, int count, RangeFunction ranges, int[] digits);
 
     /** Takes one step of the search for every key. */
-    void stepAll(MemorySegment keys, long first, int count, Ranges ranges, int step, int[] digits);
+    void stepAll(MemorySegment keys, long first, int count, RangeFunction ranges, int step, int[] digits);
 
     /** Adds each digit to its counter. */
     void count(int[] digits, int count, int[] counters);
@@ -46,7 +46,7 @@ interface DigitKernel {
         }
     }
 
-    static void drill(DigitKernel kernel, DrillData data, int count) {
+    static void warmUp(DigitKernel kernel, WarmUpData data, int count) {
         int[] digits = data.ints(0);
         int size = 4 * count - 1;
         kernel.cells(data.random, 0, size, -1, 1, 0, digits);

@@ -1,16 +1,19 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /**
- * Stretches of native tuples, read as if they lay end to end. This is how a partition that was written in pieces is read.
+ * Chunks of native tuples, read as if they lay end to end. This is how a partition that was written in pieces is read.
  * A batch within one extent is read where it lies, and any other is copied together.
  */
-public final class Extents implements Source {
+public final class Extents implements TupleSource {
     private final Tuples tuples;
     private final int count;
 
@@ -33,7 +36,7 @@ public final class Extents implements Source {
      *
      * @param chunks for each chunk, the index in {@code tuples} at which each partition starts, and then its end
      */
-    public static Parts ofChunks(Tuples tuples, int[][] chunks, Operation operation) {
+    public static Partitions ofChunks(Tuples tuples, int[][] chunks, Operation operation) {
         int partitions = chunks[0].length - 1;
         Extents extents = new Extents(tuples, Math.multiplyExact(partitions, chunks.length), operation);
         int[] firsts = new int[partitions + 1];
@@ -51,10 +54,10 @@ public final class Extents implements Source {
     }
 
     /** Returns the partitions that start at the given extents. The last entry is the number of extents. */
-    Parts seal(int[] firstExtents) {
+    Partitions seal(int[] firstExtents) {
         starts.setAtIndex(Segments.INT, 0, 0);
         Scan.of(Integer.BYTES).pick(count).inclusive(starts, 1, count, 0, starts, 1);
-        return new Parts(this, Arrays.stream(firstExtents).map(this::start).toArray());
+        return new Partitions(this, Arrays.stream(firstExtents).map(this::start).toArray());
     }
 
     /** Returns the row after the last one of the extent that holds {@code row}. */
@@ -63,7 +66,7 @@ public final class Extents implements Source {
     }
 
     private int start(int extent) {
-        return Segments.pin(starts).getAtIndex(Segments.INT, extent);
+        return Segments.asNative(starts).getAtIndex(Segments.INT, extent);
     }
 
     private int find(int row) {
@@ -96,7 +99,7 @@ public final class Extents implements Source {
 
     private final class Gatherer implements Reader {
         private final Tuples gathered;
-        private final Batch batch = new Batch();
+        private final TupleBatch batch = new TupleBatch();
         private int extent;
 
         Gatherer(Tuples gathered) {
@@ -104,7 +107,7 @@ public final class Extents implements Source {
         }
 
         @Override
-        public Batch tuples(int fromRow, int size) {
+        public TupleBatch tuples(int fromRow, int size) {
             batch.firstRow = fromRow;
             batch.size = size;
             int place = seek(fromRow);
@@ -125,10 +128,10 @@ public final class Extents implements Source {
             if (row < start(extent) || row >= start(extent + 1)) {
                 extent = row == start(extent + 1) && row < start(extent + 2) ? extent + 1 : find(row);
             }
-            return Segments.pin(places).getAtIndex(Segments.INT, extent) + row - start(extent);
+            return Segments.asNative(places).getAtIndex(Segments.INT, extent) + row - start(extent);
         }
 
-        private Batch at(Tuples memory, int place) {
+        private TupleBatch at(Tuples memory, int place) {
             batch.keys = memory.keys();
             batch.payloads = memory.payloads();
             batch.firstKey = batch.firstPayload = place;

@@ -1,10 +1,12 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.scan.Range;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.util.Arrays;
 
 /**
@@ -21,20 +23,20 @@ final class LeafSort {
     private static final int SPARE_BITS = 5;
 
     /** A pass writes to one line a partition and column. Wider digits spread those over too much of L2. */
-    private static final int MOST_DIGIT_BITS = 11;
+    private static final int MAX_DIGIT_BITS = 11;
 
     private final Operation operation;
-    private final Buffer spareKeys;
-    private final Buffer sparePayloads;
-    private final Batch batch = new Batch();
-    private final Range range = new Range();
+    private final ReusableBuffer spareKeys;
+    private final ReusableBuffer sparePayloads;
+    private final TupleBatch batch = new TupleBatch();
+    private final MinMax range = new MinMax();
     private final int[] digits = new int[Segments.BATCH];
-    private final int[][] cursorsByBits = new int[MOST_DIGIT_BITS + 1][];
+    private final int[][] cursorsByBits = new int[MAX_DIGIT_BITS + 1][];
 
     LeafSort(Operation operation) {
         this.operation = operation;
-        spareKeys = new Buffer(operation);
-        sparePayloads = new Buffer(operation);
+        spareKeys = new ReusableBuffer(operation);
+        sparePayloads = new ReusableBuffer(operation);
     }
 
     void sort(Tuples tuples) {
@@ -59,7 +61,7 @@ final class LeafSort {
             return 0;
         }
         int countBits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
-        int widest = Math.min(countBits, MOST_DIGIT_BITS);
+        int widest = Math.min(countBits, MAX_DIGIT_BITS);
         int passes = Math.ceilDiv(Math.min(range.bits(), countBits + SPARE_BITS), widest);
         // Sorting all bits saves the insertion, if it takes no further pass.
         int digitBits = Math.ceilDiv(range.bits() <= passes * widest ? range.bits() : countBits + SPARE_BITS, passes);
@@ -72,7 +74,8 @@ final class LeafSort {
                 tuples.payloadWidth());
         for (int pass = 0; pass < passes; pass++) {
             int low = shift + pass * digitBits;
-            Digits rule = new Digits.Bits(range.min, low, Math.min(digitBits, range.bits() - low));
+            PartitionFunction rule =
+                    new PartitionFunction.RadixBits(range.min, low, Math.min(digitBits, range.bits() - low));
             move(pass % 2 == 0 ? tuples : spare, count, rule, pass % 2 == 0 ? spare : tuples);
         }
         if (passes % 2 == 1) {
@@ -82,7 +85,7 @@ final class LeafSort {
         return shift;
     }
 
-    private void move(Tuples in, int count, Digits rule, Tuples out) {
+    private void move(Tuples in, int count, PartitionFunction rule, Tuples out) {
         int[] cursors = clearedCursors(rule);
         for (int row = 0; row < count; row += Segments.BATCH) {
             rule.count(batch(in, row, count), in.keyWidth(), cursors, digits);
@@ -92,7 +95,7 @@ final class LeafSort {
             cursors[partition] = start;
             start += size;
         }
-        Writer writer = new PlainWriter(out);
+        PartitionWriter writer = new PlainWriter(out);
         writer.begin(cursors);
         for (int row = 0; row < count; row += Segments.BATCH) {
             rule.extract(batch(in, row, count), in.keyWidth(), digits);
@@ -100,7 +103,7 @@ final class LeafSort {
         }
     }
 
-    private int[] clearedCursors(Digits rule) {
+    private int[] clearedCursors(PartitionFunction rule) {
         int bits = rule.bitCount();
         if (cursorsByBits[bits] == null) {
             cursorsByBits[bits] = new int[rule.partitions()];
@@ -109,7 +112,7 @@ final class LeafSort {
         return cursorsByBits[bits];
     }
 
-    private Batch batch(Tuples tuples, int row, int count) {
+    private TupleBatch batch(Tuples tuples, int row, int count) {
         batch.keys = tuples.keys();
         batch.payloads = tuples.payloads();
         batch.firstKey = row;

@@ -1,6 +1,8 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 import java.util.ArrayList;
@@ -9,21 +11,21 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
- * Stable partitioning in one or more passes. In the first, each worker counts its stretch of the input, a prefix sum
- * gives it a private stretch of every partition, and it scatters there without locks. Each later pass splits the
+ * Stable partitioning in one or more passes. In the first, each worker counts its chunk of the input, a prefix sum
+ * gives it a private chunk of every partition, and it scatters there without locks. Each later pass splits the
  * partitions so far, one to a task.
  */
-public record Partitioning(List<Digits> passes, Scatter scatter) {
+public record Partitioning(List<PartitionFunction> passes, Scatter scatter) {
     public static Partitioning byBits(int shift, int bits, int passCount, Scatter scatter) {
-        return inPasses(new Digits.Bits(shift, bits), passCount, scatter);
+        return inPasses(new PartitionFunction.RadixBits(shift, bits), passCount, scatter);
     }
 
     /**
      * Shares the bits of a rule's digit evenly among the passes, highest bits first. With several, empty partitions
      * round the number up to a power of two.
      */
-    public static Partitioning inPasses(Digits rule, int passCount, Scatter scatter) {
-        List<Digits> passes = new ArrayList<>();
+    public static Partitioning inPasses(PartitionFunction rule, int passCount, Scatter scatter) {
+        List<PartitionFunction> passes = new ArrayList<>();
         for (int left = rule.bitCount(); passes.size() < passCount; ) {
             int count = Math.ceilDiv(left, passCount - passes.size());
             left -= count;
@@ -33,14 +35,14 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
     }
 
     /** Fills native {@code out}, and returns where each partition starts, followed by where the last ends. */
-    public int[] run(Source source, Tuples out, Operation operation) {
+    public int[] run(TupleSource source, Tuples out, Operation operation) {
         int workers = operation.workersFor(source.rows());
         Tuples spare =
                 Tuples.allocate(passes.size() > 1 ? source.rows() : 0, out.keyWidth(), out.payloadWidth(), operation);
         Tuples written = passes.size() % 2 == 1 ? out : spare;
         int[] offsets = firstPass(source, written, operation);
-        for (Digits rule : passes.subList(1, passes.size())) {
-            Source input = Source.of(written);
+        for (PartitionFunction rule : passes.subList(1, passes.size())) {
+            TupleSource input = TupleSource.of(written);
             written = written.equals(out) ? spare : out;
             offsets = laterPass(input, offsets, rule, written, workers, operation);
         }
@@ -49,52 +51,53 @@ public record Partitioning(List<Digits> passes, Scatter scatter) {
     }
 
     /** Moves keys with their int payloads into new scratch memory. Later passes leave each partition in one piece. */
-    public Parts run(Source source, Placement placement, Operation operation) {
-        Digits first = passes.getFirst();
-        int workers = Counter.workersFor(source, first, operation);
+    public Partitions run(TupleSource source, Placement placement, Operation operation) {
+        PartitionFunction first = passes.getFirst();
+        int workers = HistogramPass.workersFor(source, first, operation);
         long room = Arguments.inRange(
                 "the room that one scan needs",
                 placement.room(source.rows(), first.partitions(), workers),
                 0,
                 Integer.MAX_VALUE);
         Tuples held = Tuples.allocate(room, source.keyWidth(), Integer.BYTES, operation);
-        Parts parts = placement.scatter(source, first, scatter, workers, held, operation);
-        for (Digits rule : passes.subList(1, passes.size())) {
+        Partitions parts = placement.scatter(source, first, scatter, workers, held, operation);
+        for (PartitionFunction rule : passes.subList(1, passes.size())) {
             Tuples out = Tuples.allocate(parts.rows(), source.keyWidth(), Integer.BYTES, operation);
-            parts = new Parts(
-                    Source.of(out), laterPass(parts.source(), parts.offsets(), rule, out, workers, operation));
+            parts = new Partitions(
+                    TupleSource.of(out), laterPass(parts.source(), parts.offsets(), rule, out, workers, operation));
             held.release(operation);
             held = out;
         }
         return parts;
     }
 
-    private int[] firstPass(Source source, Tuples out, Operation operation) {
-        Digits rule = passes.getFirst();
-        int workers = Counter.workersFor(source, rule, operation);
-        int[][] cursors = Counter.histograms(source, rule, workers, operation);
+    private int[] firstPass(TupleSource source, Tuples out, Operation operation) {
+        PartitionFunction rule = passes.getFirst();
+        int workers = HistogramPass.workersFor(source, rule, operation);
+        int[][] cursors = HistogramPass.histograms(source, rule, workers, operation);
         int[] offsets = new int[rule.partitions() + 1];
         offsets[rule.partitions()] = toCursors(cursors, rule.partitions(), 0, offsets, 0);
-        operation.forEachStretch(source.rows(), workers, (part, from, to) -> {
-            try (Mover mover = Mover.of(source, rule, out, to - from, scatter, operation)) {
+        operation.forEachChunk(source.rows(), workers, (part, from, to) -> {
+            try (ScatterPass mover = ScatterPass.of(source, rule, out, to - from, scatter, operation)) {
                 mover.scatter(from, to, cursors[part]);
             }
         });
         return offsets;
     }
 
-    private int[] laterPass(Source source, int[] coarse, Digits rule, Tuples out, int workers, Operation operation) {
+    private int[] laterPass(
+            TupleSource source, int[] coarse, PartitionFunction rule, Tuples out, int workers, Operation operation) {
         int tasks = coarse.length - 1;
         int fanOut = rule.partitions();
         int[] offsets = new int[tasks * fanOut + 1];
         offsets[tasks * fanOut] = coarse[tasks];
-        Queue<Mover> movers = new ConcurrentLinkedQueue<>();
+        Queue<ScatterPass> movers = new ConcurrentLinkedQueue<>();
         operation.parallel(workers, tasks, () -> {
-            Mover mover = Mover.of(source, rule, out, source.rows() / tasks, scatter, operation);
+            ScatterPass mover = ScatterPass.of(source, rule, out, source.rows() / tasks, scatter, operation);
             movers.add(mover);
             return task -> mover.partition(coarse[task], coarse[task + 1], offsets, task * fanOut);
         });
-        movers.forEach(Mover::close);
+        movers.forEach(ScatterPass::close);
         return offsets;
     }
 

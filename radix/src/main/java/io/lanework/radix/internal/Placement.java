@@ -1,12 +1,14 @@
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 import java.util.List;
 
 /** Where the first pass of a partitioning puts its tuples, for a reader that needs no partition in one piece. */
 public enum Placement {
-    /** After a histogram, in a stretch that each worker has in each partition. */
+    /** After a histogram, in a chunk that each worker has in each partition. */
     CONTIGUOUS,
 
     /** After a histogram, in the worker's own chunk of the output. */
@@ -32,23 +34,25 @@ public enum Placement {
     }
 
     /** Fills {@code out}, which has the {@link #room}. */
-    Parts scatter(Source source, Digits rule, Scatter scatter, int workers, Tuples out, Operation operation) {
+    Partitions scatter(
+            TupleSource source, PartitionFunction rule, Scatter scatter, int workers, Tuples out, Operation operation) {
         if (this == CONTIGUOUS) {
-            return new Parts(Source.of(out), new Partitioning(List.of(rule), scatter).run(source, out, operation));
+            return new Partitions(
+                    TupleSource.of(out), new Partitioning(List.of(rule), scatter).run(source, out, operation));
         }
         if (this == CHUNKED) {
             int[][] chunks = new int[workers][rule.partitions() + 1];
-            operation.forEachStretch(source.rows(), workers, (part, from, to) -> {
-                try (Mover mover = Mover.of(source, rule, out, to - from, scatter, operation)) {
+            operation.forEachChunk(source.rows(), workers, (part, from, to) -> {
+                try (ScatterPass mover = ScatterPass.of(source, rule, out, to - from, scatter, operation)) {
                     chunks[part][rule.partitions()] = mover.partition((int) from, (int) to, chunks[part], 0);
                 }
             });
             return Extents.ofChunks(out, chunks, operation);
         }
         BlockLists blocks = new BlockLists(source.rows(), rule.partitions(), lists(workers), operation);
-        operation.forEachStretch(source.rows(), workers, (part, from, to) -> {
-            CombiningWriter writer = new CombiningWriter(rule.partitions(), to - from, out, operation);
-            try (Mover mover = new Mover(source, rule, writer, operation)) {
+        operation.forEachChunk(source.rows(), workers, (part, from, to) -> {
+            WriteCombiningWriter writer = new WriteCombiningWriter(rule.partitions(), to - from, out, operation);
+            try (ScatterPass mover = new ScatterPass(source, rule, writer, operation)) {
                 writer.begin(this == SHARED_BLOCKS ? blocks.shared() : blocks.own(part));
                 mover.move(from, to);
             }

@@ -1,7 +1,10 @@
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.Tuples;
+
 /** Stores each tuple straight into the output. */
-final class PlainWriter implements Writer {
+final class PlainWriter implements PartitionWriter {
     private final Tuples out;
     private int[] cursors = {};
 
@@ -15,7 +18,7 @@ final class PlainWriter implements Writer {
     }
 
     @Override
-    public void write(Batch batch, int[] digits) {
+    public void write(TupleBatch batch, int[] digits) {
         DigitKernel.claim(digits, batch.size, cursors, digits);
         ScatterKernel.of(out).pick(0).scatter(batch, digits, out);
     }

@@ -2,20 +2,20 @@ package io.lanework.radix.internal;
 
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The kernels of this module. */
 public final class RadixCatalog implements KernelCatalog {
     @Override
-    public List<Twins<?>> kernels(KernelGroup group) {
+    public List<KernelDispatch<?>> kernels(KernelGroup group) {
         if (group != KernelGroup.PARTITIONING && group != KernelGroup.JOINS) {
             return List.of();
         }
-        List<Twins<?>> kernels = new ArrayList<>(ScatterKernel.ALL);
-        kernels.add(IntDigitKernel.TWINS);
-        kernels.add(LongDigitKernel.TWINS);
+        List<KernelDispatch<?>> kernels = new ArrayList<>(ScatterKernel.ALL);
+        kernels.add(IntDigitKernel.DISPATCH);
+        kernels.add(LongDigitKernel.DISPATCH);
         return kernels;
     }
 }

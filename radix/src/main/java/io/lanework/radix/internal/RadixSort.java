@@ -1,7 +1,10 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.scan.Range;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
@@ -16,7 +19,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  */
 public final class RadixSort {
     /** More partitions than this make a pass through memory slower than the leaves gain. */
-    private static final int MOST_SPLIT_BITS = 11;
+    private static final int MAX_SPLIT_BITS = 11;
 
     private final Operation operation;
 
@@ -25,7 +28,7 @@ public final class RadixSort {
     }
 
     /** Fills native {@code out} from a source that leaves no row out. */
-    public void sort(Source source, Tuples out) {
+    public void sort(TupleSource source, Tuples out) {
         if (source.rows() <= leafRows(out)) {
             copy(source, out);
             new LeafSort(operation).sort(out);
@@ -40,15 +43,15 @@ public final class RadixSort {
     }
 
     /** Returns the offsets of the parts that are still to be sorted. */
-    private int[] split(Source source, Range range, Tuples out) {
+    private int[] split(TupleSource source, MinMax range, Tuples out) {
         if (range.bits() == 0) {
             copy(source, out);
             return new int[] {0};
         }
         int wanted = Long.SIZE - Long.numberOfLeadingZeros((8L * source.rows() - 1) / leafRows(out));
         // Keys that span few bits are sorted by one pass.
-        int bits = range.bits() <= MOST_SPLIT_BITS ? range.bits() : Math.clamp(wanted, 8, MOST_SPLIT_BITS);
-        Digits rule = new Digits.Bits(range.min, range.bits() - bits, bits);
+        int bits = range.bits() <= MAX_SPLIT_BITS ? range.bits() : Math.clamp(wanted, 8, MAX_SPLIT_BITS);
+        PartitionFunction rule = new PartitionFunction.RadixBits(range.min, range.bits() - bits, bits);
         int[] offsets = new Partitioning(List.of(rule), Scatter.AUTO).run(source, out, operation);
         return bits == range.bits() ? new int[] {0} : offsets;
     }
@@ -73,23 +76,23 @@ public final class RadixSort {
     }
 
     private void sortInPlace(Tuples part) {
-        Range range = range(Source.of(part));
+        MinMax range = range(TupleSource.of(part));
         if (range.bits() > 0) {
             Tuples spare = Tuples.allocate(part.count(), part.keyWidth(), part.payloadWidth(), operation);
-            copy(Source.of(part), spare);
-            int[] offsets = split(Source.of(spare), range, part);
+            copy(TupleSource.of(part), spare);
+            int[] offsets = split(TupleSource.of(spare), range, part);
             spare.release(operation);
             finish(part, offsets);
         }
     }
 
-    private Range range(Source source) {
-        Range all = new Range();
-        operation.forEachStretch(source.rows(), operation.workersFor(source.rows()), (part, from, to) -> {
-            Source.Reader reader = source.open(operation);
-            Range range = new Range();
+    private MinMax range(TupleSource source) {
+        MinMax all = new MinMax();
+        operation.forEachChunk(source.rows(), operation.workersFor(source.rows()), (part, from, to) -> {
+            TupleSource.Reader reader = source.open(operation);
+            MinMax range = new MinMax();
             operation.forEachBatch(from, to, (first, count) -> {
-                Batch batch = reader.keys((int) first, count);
+                TupleBatch batch = reader.keys((int) first, count);
                 Scan.of(source.keyWidth()).pick(count).widen(range, batch.keys, batch.firstKey, count);
             });
             all.include(range);
@@ -97,11 +100,11 @@ public final class RadixSort {
         return all;
     }
 
-    private void copy(Source source, Tuples out) {
-        operation.forEachStretch(source.rows(), operation.workersFor(source.rows()), (part, from, to) -> {
-            Source.Reader reader = source.open(operation);
+    private void copy(TupleSource source, Tuples out) {
+        operation.forEachChunk(source.rows(), operation.workersFor(source.rows()), (part, from, to) -> {
+            TupleSource.Reader reader = source.open(operation);
             operation.forEachBatch(from, to, (first, count) -> {
-                Batch batch = reader.tuples((int) first, count);
+                TupleBatch batch = reader.tuples((int) first, count);
                 Segments.copy(batch.keys, batch.firstKey, out.keys(), first, count, out.keyWidth());
                 Segments.copy(batch.payloads, batch.firstPayload, out.payloads(), first, count, out.payloadWidth());
             });

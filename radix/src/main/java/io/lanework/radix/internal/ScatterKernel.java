@@ -1,7 +1,9 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -10,29 +12,29 @@ import java.util.List;
  * halves as wide as the wider of key and payload, each with its value at the low end.
  */
 interface ScatterKernel {
-    List<Twins<ScatterKernel>> ALL = List.of(
-            IntScatter0.TWINS,
-            IntScatter4.TWINS,
-            IntScatter8.TWINS,
-            LongScatter0.TWINS,
-            LongScatter4.TWINS,
-            LongScatter8.TWINS);
+    List<KernelDispatch<ScatterKernel>> ALL = List.of(
+            IntScatter0.DISPATCH,
+            IntScatter4.DISPATCH,
+            IntScatter8.DISPATCH,
+            LongScatter0.DISPATCH,
+            LongScatter4.DISPATCH,
+            LongScatter8.DISPATCH);
 
-    static Twins<ScatterKernel> of(Tuples shape) {
+    static KernelDispatch<ScatterKernel> of(Tuples shape) {
         return ALL.get(shape.keyWidth() / 8 * 3 + shape.payloadWidth() / 4);
     }
 
     /** Stores each tuple at its place in the output. Always scalar: segments have no scatter instruction. */
-    void scatter(Batch batch, int[] places, Tuples out);
+    void scatter(TupleBatch batch, int[] places, Tuples out);
 
     /** Lays the tuples from {@code from} on out as slots. Bare keys are slots already, and stay in the batch. */
-    void pack(Batch batch, int from, long[] packed);
+    void pack(TupleBatch batch, int from, long[] packed);
 
     /** Stores each packed tuple in its slot. */
-    void buffer(Batch batch, long[] packed, int[] slots, MemorySegment buffers);
+    void buffer(TupleBatch batch, long[] packed, int[] slots, MemorySegment buffers);
 
     /** Stores the late tuples from {@code from} on, and returns the first that fills its buffer, or -1. */
-    int bufferLate(Batch batch, int[] slots, int from, CombiningWriter writer);
+    int bufferLate(TupleBatch batch, int[] slots, int from, WriteCombiningWriter writer);
 
     /** Copies consecutive slots to the output. */
     void flush(MemorySegment buffers, int firstSlot, int count, Tuples out, int at);
@@ -45,8 +47,8 @@ interface ScatterKernel {
      */
     int insert(Tuples tuples, int from, int next, int to, int reach);
 
-    static void drill(ScatterKernel kernel, DrillData data, int count) {
-        Batch batch = new Batch();
+    static void warmUp(ScatterKernel kernel, WarmUpData data, int count) {
+        TupleBatch batch = new TupleBatch();
         batch.keys = data.random;
         batch.payloads = data.random;
         batch.size = 2 * count - 1;

@@ -1,17 +1,17 @@
 // #variants type=int,long
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link DigitKernel} for $type$ keys. */
 class $Type$DigitKernel implements DigitKernel {
-    static final Twins<DigitKernel> TWINS = new Twins<>(
+    static final KernelDispatch<DigitKernel> DISPATCH = new KernelDispatch<>(
             "$type$ digits",
             new $Type$DigitKernel(),
             () -> new Vector$Type$DigitKernel(),
-            DigitKernel::drill,
-            Need.$TYPE$_SHUFFLES);
+            DigitKernel::warmUp,
+            CpuFeature.$TYPE$_SHUFFLES);
 
     @Override
     public void bits(MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
@@ -20,7 +20,7 @@ class $Type$DigitKernel implements DigitKernel {
 
     static void bitsFrom(
             int from, MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
-        $pin(keys);
+        $asNative(keys);
         for (int i = from; i < count; i++) {
             $type$ shifted = $get(keys, first + i) - $narrow$base >>> shift;
             digits[i] = $toInt$shifted & mask;
@@ -29,18 +29,20 @@ class $Type$DigitKernel implements DigitKernel {
 
     @Override
     public void cells(MemorySegment keys, long first, int count, long least, long greatest, int shift, int[] digits) {
-        $pin(keys);
+        $asNative(keys);
         for (int i = 0; i < count; i++) {
             digits[i] = (int) (Math.min(Math.max($get(keys, first + i), least), greatest) - least >>> shift);
         }
     }
 
     @Override
-    public final void searchUnsure(MemorySegment keys, long first, int count, Ranges ranges, int[] digits) {
-        $pin(keys);
+    public final void searchUnsure(MemorySegment keys, long first, int count, RangeFunction ranges, int[] digits) {
+        $asNative(keys);
         int start = 0;
         for (int end = count & -Long.SIZE; start < end; start += Long.SIZE) {
-            for (long open = match(digits, start, Ranges.UNSURE, Ranges.UNSURE); open != 0; open &= open - 1) {
+            for (long open = match(digits, start, RangeFunction.UNSURE, RangeFunction.UNSURE);
+                    open != 0;
+                    open &= open - 1) {
                 int i = start + Long.numberOfTrailingZeros(open);
                 digits[i] = ranges.search($get(keys, first + i), digits[i]);
             }
@@ -51,8 +53,8 @@ class $Type$DigitKernel implements DigitKernel {
     }
 
     @Override
-    public final void stepAll(MemorySegment keys, long first, int count, Ranges ranges, int step, int[] digits) {
-        $pin(keys);
+    public final void stepAll(MemorySegment keys, long first, int count, RangeFunction ranges, int step, int[] digits) {
+        $asNative(keys);
         for (int i = 0; i < count; i++) {
             digits[i] = ranges.step($get(keys, first + i), digits[i], step);
         }
@@ -97,7 +99,7 @@ class $Type$DigitKernel implements DigitKernel {
     @Override
     public final boolean countIfSpread(MemorySegment keys, long first, int count, int shift, int[] counters) {
         $standAlone();
-        $pin(keys);
+        $asNative(keys);
         if (count >= 3) {
             // #for i<3
             int digit$i$ = $toInt$($get(keys, first + $i$) >>> shift) & counters.length - 1;
@@ -132,7 +134,7 @@ class $Type$DigitKernel implements DigitKernel {
 
     /** Stores each value at its place in the output. */
     static void scatter(MemorySegment values, long first, int count, int[] places, MemorySegment out) {
-        $pin(values, out);
+        $asNative(values, out);
         for (int i = 0; i < count; i++) {
             $set(out, places[i], $get(values, first + i));
         }

@@ -1,17 +1,19 @@
 // #variants type=int,long payload=0,4,8
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link ScatterKernel} for $type$ keys with $payload$ bytes of payload. */
 class $Type$Scatter$payload$ implements ScatterKernel {
-    static final Twins<ScatterKernel> TWINS = new Twins<>(
+    static final KernelDispatch<ScatterKernel> DISPATCH = new KernelDispatch<>(
             "$type$ scatter with $payload$ bytes",
             new $Type$Scatter$payload$(),
             () -> new Vector$Type$Scatter$payload$(),
-            ScatterKernel::drill,
-            Need.$SLOT$_SHUFFLES);
+            ScatterKernel::warmUp,
+            CpuFeature.$SLOT$_SHUFFLES);
 
     static {
         // #if payload=0
@@ -30,7 +32,7 @@ class $Type$Scatter$payload$ implements ScatterKernel {
     }
 
     @Override
-    public final void scatter(Batch batch, int[] places, Tuples out) {
+    public final void scatter(TupleBatch batch, int[] places, Tuples out) {
         $Type$DigitKernel.scatter(batch.keys, batch.firstKey, batch.size, places, out.keys());
         // #if payload=4,8
         $Payload$DigitKernel.scatter(batch.payloads, batch.firstPayload, batch.size, places, out.payloads());
@@ -38,10 +40,10 @@ class $Type$Scatter$payload$ implements ScatterKernel {
     }
 
     @Override
-    public void pack(Batch batch, int from, long[] packed) {
+    public void pack(TupleBatch batch, int from, long[] packed) {
         // #if payload=4,8
-        MemorySegment keys = Segments.pin(batch.keys);
-        MemorySegment payloads = Segments.pin(batch.payloads);
+        MemorySegment keys = Segments.asNative(batch.keys);
+        MemorySegment payloads = Segments.asNative(batch.payloads);
         long firstKey = batch.firstKey;
         long firstPayload = batch.firstPayload;
         for (int i = from, count = batch.size; i < count; i++) {
@@ -58,11 +60,11 @@ class $Type$Scatter$payload$ implements ScatterKernel {
     }
 
     @Override
-    public void buffer(Batch batch, long[] packed, int[] slots, MemorySegment buffers) {
+    public void buffer(TupleBatch batch, long[] packed, int[] slots, MemorySegment buffers) {
         // #if payload=0
         $Type$DigitKernel.scatter(batch.keys, batch.firstKey, batch.size, slots, buffers);
         // #else
-        $pin(buffers);
+        $asNative(buffers);
         for (int i = 0, count = batch.size; i < count; i++) {
             $put(i, slots[i]);
         }
@@ -70,10 +72,10 @@ class $Type$Scatter$payload$ implements ScatterKernel {
     }
 
     @Override
-    public final int bufferLate(Batch batch, int[] slots, int from, CombiningWriter writer) {
-        MemorySegment buffers = Segments.pin(writer.buffers);
+    public final int bufferLate(TupleBatch batch, int[] slots, int from, WriteCombiningWriter writer) {
+        MemorySegment buffers = Segments.asNative(writer.buffers);
         // #if payload=0
-        MemorySegment keys = Segments.pin(batch.keys);
+        MemorySegment keys = Segments.asNative(batch.keys);
         // #else
         long[] packed = writer.packed;
         // #end
@@ -94,10 +96,10 @@ class $Type$Scatter$payload$ implements ScatterKernel {
 
     @Override
     public void flush(MemorySegment buffers, int firstSlot, int count, Tuples out, int at) {
-        $pin(buffers);
-        MemorySegment keys = Segments.pin(out.keys());
+        $asNative(buffers);
+        MemorySegment keys = Segments.asNative(out.keys());
         // #if payload=4,8
-        MemorySegment payloads = Segments.pin(out.payloads());
+        MemorySegment payloads = Segments.asNative(out.payloads());
         // #end
         for (int i = 0; i < count; i++) {
             // #if payload=0
@@ -112,9 +114,9 @@ class $Type$Scatter$payload$ implements ScatterKernel {
 
     @Override
     public final int insert(Tuples tuples, int from, int next, int to, int reach) {
-        MemorySegment keys = Segments.pin(tuples.keys());
+        MemorySegment keys = Segments.asNative(tuples.keys());
         // #if payload=4,8
-        MemorySegment payloads = Segments.pin(tuples.payloads());
+        MemorySegment payloads = Segments.asNative(tuples.payloads());
         // #end
         for (int i = next; i < to; i++) {
             $type$ key = $get(keys, i);

@@ -13,7 +13,7 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
     @Override
     public void bits(MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
         $standAlone();
-        $pin(keys);
+        $asNative(keys);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $Vector$ digit = $load(keys, first + i)
@@ -31,7 +31,7 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
             super.cells(keys, first, count, least, greatest, shift, digits);
             return;
         }
-        $pin(keys);
+        $asNative(keys);
         for (int next = 0; next < count; next += LANES) {
             int i = Math.min(next, count - LANES); // the last vector overlaps the one before
             $Vector$ clamped = $load(keys, first + i).max($narrow$least).min($narrow$greatest);

@@ -1,6 +1,9 @@
 // #variants type=int,long payload=0,4,8
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.Tuples;
+
 /** The vector {@link ScatterKernel} for $type$ keys with $payload$ bytes of payload. */
 final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
     private static final int LANES = Species.$SLOT$S.length();
@@ -14,9 +17,9 @@ final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
     private static final $Slot$Vector ODD = EVEN.add(1);
 
     @Override
-    public void pack(Batch batch, int from, long[] packed) {
-        MemorySegment keys = Segments.pin(batch.keys);
-        MemorySegment payloads = Segments.pin(batch.payloads);
+    public void pack(TupleBatch batch, int from, long[] packed) {
+        MemorySegment keys = Segments.asNative(batch.keys);
+        MemorySegment payloads = Segments.asNative(batch.payloads);
         long firstKey = batch.firstKey;
         long firstPayload = batch.firstPayload;
         int i = from;
@@ -40,8 +43,8 @@ final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
 
     // #if Slot=Long
     @Override
-    public void buffer(Batch batch, long[] packed, int[] slots, MemorySegment buffers) {
-        $pin(buffers);
+    public void buffer(TupleBatch batch, long[] packed, int[] slots, MemorySegment buffers) {
+        $asNative(buffers);
         for (int i = 0, count = batch.size; i < count; i++) {
             $exact(LongVector, LongVector.SPECIES_128, LongVector.fromArray(LongVector.SPECIES_128, packed, 2 * i))
                     .intoMemorySegment(buffers, 16L * slots[i], Segments.ORDER);
@@ -57,10 +60,10 @@ final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
             super.flush(buffers, firstSlot, count, out, at);
             return;
         }
-        $pin(buffers);
-        MemorySegment keys = Segments.pin(out.keys());
+        $asNative(buffers);
+        MemorySegment keys = Segments.asNative(out.keys());
         // #if payload=4,8
-        MemorySegment payloads = Segments.pin(out.payloads());
+        MemorySegment payloads = Segments.asNative(out.payloads());
         // #end
         for (int next = 0; next < count; next += LANES) {
             long i = Math.min(next, count - LANES);

@@ -9,6 +9,9 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 import java.lang.foreign.MemorySegment;
@@ -25,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @OnEveryPath
 class PartitioningTest {
     @SuppressWarnings("ArrayRecordComponent")
-    private record Sieve(long[] keys, int keyWidth, boolean[] kept) implements Source {
+    private record Sieve(long[] keys, int keyWidth, boolean[] kept) implements TupleSource {
         @Override
         public int rows() {
             return keys.length;
@@ -33,7 +36,7 @@ class PartitioningTest {
 
         @Override
         public Reader open(Operation operation) {
-            Batch batch = new Batch();
+            TupleBatch batch = new TupleBatch();
             batch.keys = operation.allocate(8L * Segments.BATCH);
             batch.payloads = operation.allocate(4L * Segments.BATCH);
             MemorySegment stored = MemorySegment.ofArray(keys);
@@ -72,7 +75,7 @@ class PartitioningTest {
                     .toArray();
             LongToIntFunction range = key -> (int)
                     Arrays.stream(splitters).filter(splitter -> splitter <= key).count();
-            check(new Partitioning(List.of(new Ranges(splitters)), scatter), range, source, parallel, sandbox);
+            check(new Partitioning(List.of(new RangeFunction(splitters)), scatter), range, source, parallel, sandbox);
         }
     }
 

@@ -19,7 +19,7 @@ class RangesTest {
         for (int count : new int[] {0, 1, 2, 3, 100, 1500}) {
             long[] sampled =
                     LongStream.of(shape.keys(8, count, random)).sorted().toArray();
-            long[] splitters = Ranges.nearby(sampled);
+            long[] splitters = RangeFunction.nearby(sampled);
             assertThat(splitters).isSorted().hasSameSizeAs(sampled);
             long[] keys = LongStream.concat(LongStream.of(sampled), LongStream.of(splitters))
                     .flatMap(key -> LongStream.of(key - 1, key, key + 1))

@@ -5,13 +5,13 @@ import io.lanework.hash.internal.function.Blend;
 import io.lanework.hash.internal.function.HashFunction;
 import io.lanework.hash.internal.function.Modulo;
 import io.lanework.hash.internal.function.Stripes;
-import io.lanework.hash.internal.input.Rewrite;
+import io.lanework.hash.internal.input.ValueRewrite;
 import io.lanework.hash.internal.scheme.BucketKernel;
 import io.lanework.hash.internal.scheme.PackedKernel;
 import io.lanework.hash.internal.scheme.SlotKernel;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,13 +19,16 @@ import java.util.Optional;
 /** The kernels of this module. */
 public final class HashCatalog implements KernelCatalog {
     @Override
-    public List<Twins<?>> kernels(KernelGroup group) {
+    public List<KernelDispatch<?>> kernels(KernelGroup group) {
         if (group != KernelGroup.HASHES && group != KernelGroup.JOINS) {
             return List.of();
         }
-        List<Twins<?>> kernels = new ArrayList<>(List.of(
-                Rewrite.CANONICAL_FLOATS, Rewrite.CANONICAL_DOUBLES, Rewrite.CANONICAL_NANS, Rewrite.WIDENED_INTS));
-        kernels.add(Stripes.TWINS);
+        List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(
+                ValueRewrite.CANONICAL_FLOATS,
+                ValueRewrite.CANONICAL_DOUBLES,
+                ValueRewrite.CANONICAL_NANS,
+                ValueRewrite.WIDENED_INTS));
+        kernels.add(Stripes.DISPATCH);
         for (int width : List.of(Integer.BYTES, Long.BYTES)) {
             kernels.addAll(List.of(Mixer.of(width), BucketKernel.of(width), Blend.of(width)));
             if (group == KernelGroup.JOINS) {
@@ -33,7 +36,7 @@ public final class HashCatalog implements KernelCatalog {
             }
         }
         if (group == KernelGroup.HASHES) {
-            kernels.addAll(List.of(Modulo.TWINS, BloomKernel.twins()));
+            kernels.addAll(List.of(Modulo.DISPATCH, BloomKernel.dispatch()));
         }
         for (HashFunction function : HashFunction.values()) {
             if (group == KernelGroup.HASHES || function == HashFunction.DEFAULT) {

@@ -54,25 +54,25 @@ public record KeyColumns(String name, List<ColumnData> columns) {
     /** Checks an output for {@code count} elements, and returns the part that they fill. */
     public MemorySegment output(String outputName, MemorySegment segment, int width, long count, Operation operation) {
         MemorySegment output = Arguments.output(outputName, segment, width, count);
-        operation.share(outputName, output);
+        operation.checkAccessible(outputName, output);
         for (ColumnData column : columns) {
             column.checkApart(name, outputName, output);
         }
         return output;
     }
 
-    /** Shares the rows among the operation's threads, in stretches that start on multiples of 64. */
-    public void forEachStretch(Operation operation, Operation.Stretch stretch) {
+    /** Shares the rows among the operation's threads, in chunks that start on multiples of 64. */
+    public void forEachChunk(Operation operation, Operation.ChunkTask chunk) {
         int workers = operation.workersFor(size());
         if (workers == 1) {
-            stretch.run(0, 0, size());
+            chunk.run(0, 0, size());
         } else {
-            operation.forEachStretch(size(), workers, stretch);
+            operation.forEachChunk(size(), workers, chunk);
         }
     }
 
-    /** As {@link #forEachStretch}, a batch at a time. Each thread gets a step of its own. */
-    public void forEachBatch(Operation operation, Supplier<Operation.Step> newWorker) {
-        forEachStretch(operation, (part, from, to) -> operation.forEachBatch(from, to, newWorker.get()));
+    /** As {@link #forEachChunk}, a batch at a time. Each thread gets a step of its own. */
+    public void forEachBatch(Operation operation, Supplier<Operation.BatchTask> newWorker) {
+        forEachChunk(operation, (part, from, to) -> operation.forEachBatch(from, to, newWorker.get()));
     }
 }

@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
 public final class KeyHasher {
     private final RowHasher[] columns;
 
-    public KeyHasher(Recipe recipe, KeyColumns key, Operation operation) {
+    public KeyHasher(HashSpec recipe, KeyColumns key, Operation operation) {
         columns = new RowHasher[key.columns().size()];
         for (int i = 0; i < columns.length; i++) {
             columns[i] = new RowHasher(recipe, key.column(i), operation);

@@ -5,14 +5,14 @@ import io.lanework.hash.internal.function.BytesKernel;
 import io.lanework.hash.internal.function.HashFunction;
 import io.lanework.hash.internal.function.WordKernel;
 import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.hash.internal.input.Decimals;
-import io.lanework.hash.internal.input.Strings;
-import io.lanework.hash.internal.input.Words;
+import io.lanework.hash.internal.input.DecimalRows;
+import io.lanework.hash.internal.input.FixedWidthRows;
+import io.lanework.hash.internal.input.StringRows;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -28,23 +28,23 @@ public final class RowHasher {
 
     private final HashFunction function;
     private final Values values;
-    private final @Nullable Bits validity;
+    private final @Nullable Bitmap validity;
     private final long[] present;
     private final MemorySegment nullHashes;
 
     /** For the default hash, with floats taken by their raw bits. */
     public RowHasher(ColumnData column, Operation operation) {
-        this(Recipe.DEFAULT_OF_RAW_BITS, column, operation);
+        this(HashSpec.DEFAULT_OF_RAW_BITS, column, operation);
     }
 
-    public RowHasher(Recipe recipe, ColumnData column, Operation operation) {
+    public RowHasher(HashSpec recipe, ColumnData column, Operation operation) {
         function = recipe.function();
         if (column.type() == ColumnType.BINARY) {
-            values = new Varying(new Strings(column, operation), function.newBytesKernel());
+            values = new Varying(new StringRows(column, operation), function.newBytesKernel());
         } else if (recipe.readsAsDecimal(column.type())) {
-            values = new Varying(new Decimals(column, operation), function.newBytesKernel());
+            values = new Varying(new DecimalRows(column, operation), function.newBytesKernel());
         } else {
-            Words words = new Words(column, recipe.rewrite(column.type()), operation);
+            FixedWidthRows words = new FixedWidthRows(column, recipe.rewrite(column.type()), operation);
             values = new Fixed(words, function.words(words.width()));
         }
         validity = column.validity();
@@ -62,7 +62,8 @@ public final class RowHasher {
 
     /** Writes the hash of each row under one seed, from index {@code at} on. */
     public void hash(int fromRow, int count, long seed, MemorySegment hashes, long at) {
-        if (values instanceof Fixed(Words words, Twins<WordKernel> kernel) && !hasNulls(fromRow, count)) {
+        if (values instanceof Fixed(FixedWidthRows words, KernelDispatch<WordKernel> kernel)
+                && !hasNulls(fromRow, count)) {
             kernel.pick(count).hash(words.memory(), words.read(fromRow, count), count, seed, hashes, at);
         } else {
             Blend.of(function.width()).pick(count).fill(seed, count, hashes, at);
@@ -98,7 +99,7 @@ public final class RowHasher {
         void chain(int fromRow, int count, MemorySegment hashes, long at);
     }
 
-    private record Fixed(Words words, Twins<WordKernel> kernel) implements Values {
+    private record Fixed(FixedWidthRows words, KernelDispatch<WordKernel> kernel) implements Values {
         @Override
         public void chain(int fromRow, int count, MemorySegment hashes, long at) {
             kernel.pick(count).chain(words.memory(), words.read(fromRow, count), count, hashes, at);

@@ -1,18 +1,18 @@
 // #variants type=int,long
 package io.lanework.hash.internal;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link Mixer} of $type$s: MurmurHash3's finalizer, less its last step, which only helps the low bits. */
 class $Type$Mixer implements Mixer {
-    static final Twins<Mixer> TWINS = new Twins<>(
+    static final KernelDispatch<Mixer> DISPATCH = new KernelDispatch<>(
             "$type$ mixer",
             new $Type$Mixer(),
             () -> new Vector$Type$Mixer(),
-            Mixer::drill,
-            Need.LONG_SHUFFLES,
-            Need.LONG_MULTIPLY);
+            Mixer::warmUp,
+            CpuFeature.LONG_SHUFFLES,
+            CpuFeature.LONG_MULTIPLY);
 
     // #if type=int
     static final int SHIFT_1 = 16;
@@ -28,7 +28,7 @@ class $Type$Mixer implements Mixer {
 
     @Override
     public void mix(MemorySegment keys, long first, int count, long seed, MemorySegment out, long at) {
-        $pin(keys, out);
+        $asNative(keys, out);
         for (int i = 0; i < count; i++) {
             $type$ hash = $get(keys, first + i) ^ $narrow$seed;
             hash = (hash ^ hash >>> SHIFT_1) * FACTOR_1;
@@ -38,7 +38,7 @@ class $Type$Mixer implements Mixer {
 
     @Override
     public void homes(MemorySegment keys, long first, int count, long seed, int buckets, int[] homes) {
-        $pin(keys);
+        $asNative(keys);
         for (int i = 0; i < count; i++) {
             $type$ hash = $get(keys, first + i) ^ $narrow$seed;
             hash = (hash ^ hash >>> SHIFT_1) * FACTOR_1;

@@ -14,7 +14,7 @@ final class Vector$Type$Mixer extends $Type$Mixer {
 
     @Override
     public void mix(MemorySegment keys, long first, int count, long seed, MemorySegment out, long at) {
-        $pin(keys, out);
+        $asNative(keys, out);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $Vector$ hash = $load(keys, first + i).lanewise(XOR, $narrow$seed);
@@ -30,7 +30,7 @@ final class Vector$Type$Mixer extends $Type$Mixer {
             super.homes(keys, first, count, seed, buckets, homes);
             return;
         }
-        $pin(keys);
+        $asNative(keys);
         for (int next = 0; next < count; next += LANES) {
             int i = Math.min(next, count - LANES); // the last vector overlaps the one before
             $Vector$ hash = $load(keys, first + i).lanewise(XOR, $narrow$seed);

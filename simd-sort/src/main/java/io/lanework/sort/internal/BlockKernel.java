@@ -1,13 +1,13 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels for blocks of native keys whose length is a power of two, and which so have no ragged end. */
 interface BlockKernel {
-    static Twins<BlockKernel> of(int keyWidth) {
-        return keyWidth == Integer.BYTES ? IntBlocks.TWINS : LongBlocks.TWINS;
+    static KernelDispatch<BlockKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? IntBlocks.DISPATCH : LongBlocks.DISPATCH;
     }
 
     /** Sorts each block of {@code size} keys from {@code from} up to {@code to}. It pays where a block fits in a vector. */
@@ -19,7 +19,7 @@ interface BlockKernel {
      */
     void mergeHalves(MemorySegment keys, long first, long length, MemorySegment out);
 
-    static void drill(BlockKernel kernel, DrillData data, int count) {
+    static void warmUp(BlockKernel kernel, WarmUpData data, int count) {
         kernel.mergeHalves(data.random, 0, MergeKernel.LARGEST_STEP << count % 3, data.spare);
         kernel.sortSmall(data.random, 0, count & -16, 2 << count % 4);
     }

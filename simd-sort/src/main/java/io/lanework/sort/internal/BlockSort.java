@@ -1,26 +1,26 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.Window;
-import io.lanework.kernels.internal.scan.KeyCode;
+import io.lanework.kernels.internal.NativeWindow;
+import io.lanework.kernels.internal.scan.KeyEncoding;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /** Sorts each block of {@code size} keys apart. The size is a power of two that divides a batch. */
-public record BlockSort(int size, int width, KeyCode code, Operation operation) {
+public record BlockSort(int size, int width, KeyEncoding code, Operation operation) {
     public void sort(MemorySegment segment) {
         long count = segment.byteSize() / width;
-        operation.forEachStretch(count / size, operation.workersFor(count), (part, from, to) -> {
-            Window window = new Window(segment, width, operation);
+        operation.forEachChunk(count / size, operation.workersFor(count), (part, from, to) -> {
+            NativeWindow window = new NativeWindow(segment, width, operation);
             MemorySegment keys = window.memory();
-            Quicksort<MemorySegment> beyondNetworks = new Quicksort<>(Keys.of(keys, width), operation);
+            Quicksort<MemorySegment> beyondNetworks = new Quicksort<>(SortableKeys.of(keys, width), operation);
             operation.forEachBatch(from * size, to * size, (start, length) -> {
                 long first = window.read(start, length);
                 if (code.changesKeys()) {
-                    Keys.encoders(width).pick(length).encode(keys, first, length, code);
+                    SortableKeys.encoders(width).pick(length).encode(keys, first, length, code);
                 }
                 sortSigned(keys, first, first + length, beyondNetworks);
                 if (code.changesKeys()) {
-                    Keys.encoders(width).pick(length).decode(keys, first, length, code);
+                    SortableKeys.encoders(width).pick(length).decode(keys, first, length, code);
                 }
                 window.flush(start, length);
             });
@@ -28,7 +28,7 @@ public record BlockSort(int size, int width, KeyCode code, Operation operation) 
     }
 
     private void sortSigned(MemorySegment keys, long from, long to, Quicksort<MemorySegment> beyondNetworks) {
-        SortKernel<MemorySegment> kernel = Keys.kernels(width).pick(to - from);
+        SortKernel<MemorySegment> kernel = SortableKeys.kernels(width).pick(to - from);
         if (size < kernel.smallestNetwork()) {
             BlockKernel.of(width).pick(to - from).sortSmall(keys, from, to, size);
             return;

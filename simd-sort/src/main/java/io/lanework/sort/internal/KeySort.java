@@ -2,19 +2,19 @@ package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.Encoder;
-import io.lanework.kernels.internal.scan.KeyCode;
-import io.lanework.kernels.internal.simd.HandOver;
+import io.lanework.kernels.internal.scan.KeyEncoding;
+import io.lanework.kernels.internal.simd.HandOverPolicy;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /** Sorts bare keys of any type, order and storage: encodes them where they lie, sorts them as signed, decodes them. */
-public record KeySort(int width, KeyCode code, Operation operation) {
+public record KeySort(int width, KeyEncoding code, Operation operation) {
     /** About what a large sort takes on scalar kernels. */
-    private static final long SCALAR_NANOS_A_KEY = 30;
+    private static final long SCALAR_NANOS_PER_KEY = 30;
 
     /** Sorts by the fastest method. */
     public void sort(MemorySegment segment) {
-        Keys<?> keys = Keys.inPlace(segment, width);
+        SortableKeys<?> keys = SortableKeys.inPlace(segment, width);
         if (keys == null) {
             MemorySegment copy = operation.nativeInput(segment);
             sort(copy);
@@ -25,24 +25,24 @@ public record KeySort(int width, KeyCode code, Operation operation) {
     }
 
     /** Sorts signed keys by the fastest method. */
-    public static <D> void sortSigned(Keys<D> keys, int workers, Operation operation) {
+    public static <D> void sortSigned(SortableKeys<D> keys, int workers, Operation operation) {
         if (!new NaturalRuns<>(keys, workers, operation).sort()) {
-            HandOver.expect(keys.count() * SCALAR_NANOS_A_KEY / workers);
+            HandOverPolicy.expect(keys.count() * SCALAR_NANOS_PER_KEY / workers);
             new Quicksort<>(keys, operation).sort(keys.first(), keys.first() + keys.count(), workers);
         }
     }
 
     public void mergeSort(MemorySegment segment) {
-        Keys<MemorySegment> keys = Keys.of(operation.nativeInput(segment), width);
+        SortableKeys<MemorySegment> keys = SortableKeys.of(operation.nativeInput(segment), width);
         MemorySegment spare = operation.allocate(segment.byteSize());
         int workers = operation.workersFor(keys.count());
-        HandOver.expect(keys.count() * SCALAR_NANOS_A_KEY / workers);
+        HandOverPolicy.expect(keys.count() * SCALAR_NANOS_PER_KEY / workers);
         whileEncoded(keys, () -> new MergeSort(width, operation).sort(keys.data(), keys.count(), spare, workers));
         operation.deliver(keys.data(), segment);
     }
 
     /** Runs a sort on the encoded keys. Whatever happens, all keys are decoded afterwards. */
-    private <D> void whileEncoded(Keys<D> keys, Runnable sort) {
+    private <D> void whileEncoded(SortableKeys<D> keys, Runnable sort) {
         if (!code.changesKeys()) {
             sort.run();
             return;
@@ -52,12 +52,12 @@ public record KeySort(int width, KeyCode code, Operation operation) {
         long[] encodedFrom = new long[workers];
         long[] encodedTo = new long[workers];
         try {
-            operation.forEachStretch(keys.count(), workers, (part, from, to) -> {
+            operation.forEachChunk(keys.count(), workers, (part, from, to) -> {
                 encodedFrom[part] = from;
                 recode(keys, true, from, to, encodedTo, part);
             });
             sort.run();
-            operation.forEachStretch(
+            operation.forEachChunk(
                     keys.count(), workers, (part, from, to) -> recode(keys, false, from, to, encodedFrom, part));
         } finally {
             for (int part = 0; part < workers; part++) {
@@ -69,7 +69,7 @@ public record KeySort(int width, KeyCode code, Operation operation) {
         }
     }
 
-    private <D> void recode(Keys<D> keys, boolean encodes, long from, long to, long[] progress, int part) {
+    private <D> void recode(SortableKeys<D> keys, boolean encodes, long from, long to, long[] progress, int part) {
         long at = from;
         try {
             while (at < to) {

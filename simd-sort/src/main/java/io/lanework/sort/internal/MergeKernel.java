@@ -1,7 +1,7 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 
 /**
  * Kernels that merge two runs in native memory. Ties go to the left run.
@@ -22,25 +22,25 @@ interface MergeKernel {
     /** No vector step takes more keys. */
     int LARGEST_STEP = 64;
 
-    static Twins<MergeKernel> of(int keyWidth, int payloadWidth) {
+    static KernelDispatch<MergeKernel> of(int keyWidth, int payloadWidth) {
         boolean ints = keyWidth == Integer.BYTES;
         return switch (payloadWidth) {
-            case 0 -> ints ? IntMerge0.TWINS : LongMerge0.TWINS;
-            case Integer.BYTES -> ints ? IntMerge4.TWINS : LongMerge4.TWINS;
-            default -> ints ? IntMerge8.TWINS : LongMerge8.TWINS;
+            case 0 -> ints ? IntMerge0.DISPATCH : LongMerge0.DISPATCH;
+            case Integer.BYTES -> ints ? IntMerge4.DISPATCH : LongMerge4.DISPATCH;
+            default -> ints ? IntMerge8.DISPATCH : LongMerge8.DISPATCH;
         };
     }
 
     /** Merges while both runs and the output have a whole step left. */
-    void steps(Run left, Run right, Run out);
+    void steps(RunCursor left, RunCursor right, RunCursor out);
 
     /** Merges key by key, while both runs and the output have one left. */
-    void singly(Run left, Run right, Run out);
+    void singly(RunCursor left, RunCursor right, RunCursor out);
 
-    static void drill(MergeKernel kernel, DrillData data, int count) {
+    static void warmUp(MergeKernel kernel, WarmUpData data, int count) {
         kernel.steps(
-                new Run(data.random, data.random, 0, count + 32),
-                new Run(data.random, data.random, 512, 832 - count),
-                new Run(data.spare, data.spare, 0, 2 * count + count % 2 * 512));
+                new RunCursor(data.random, data.random, 0, count + 32),
+                new RunCursor(data.random, data.random, 512, 832 - count),
+                new RunCursor(data.spare, data.spare, 0, 2 * count + count % 2 * 512));
     }
 }

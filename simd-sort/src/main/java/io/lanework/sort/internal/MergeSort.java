@@ -1,8 +1,8 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -15,7 +15,7 @@ public final class MergeSort {
     private final int fanIn;
     private final Operation operation;
     private final long runLength;
-    private final SharedMerge merge;
+    private final ParallelMerge merge;
 
     public MergeSort(int width, Operation operation) {
         this(width, MergeTree.fanIn(width, operation), operation);
@@ -27,7 +27,7 @@ public final class MergeSort {
         this.width = width;
         this.operation = operation;
         runLength = runLength(width, operation);
-        merge = new SharedMerge(width, new Buffer(operation), operation);
+        merge = new ParallelMerge(width, new ReusableBuffer(operation), operation);
     }
 
     /** The keys in a run. It and its copy fill half of L2. */

@@ -1,7 +1,7 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +15,10 @@ public final class MergeTree {
     private static final int LARGEST_QUEUE = 2048;
 
     /** Keeps a kernel's call short enough to be cancelled, and to be compiled as a whole rather than inside its loop. */
-    private static final int MOST_AT_ONCE = 1 << 16;
+    private static final int MAX_AT_ONCE = 1 << 16;
 
     private final TwoWayMerge merge;
-    private final @Nullable Intake intake;
+    private final @Nullable MergeInput intake;
     private final boolean recodes;
     private final long queueLength;
     private final Operation operation;
@@ -28,17 +28,17 @@ public final class MergeTree {
     private MemorySegment unclaimed;
 
     /** Merges runs of signed keys, perhaps with int payloads, that are known to ascend. */
-    public MergeTree(List<Run> runs, int keyWidth, boolean payloads, Buffer memory, Operation operation) {
+    public MergeTree(List<RunCursor> runs, int keyWidth, boolean payloads, ReusableBuffer memory, Operation operation) {
         this(runs, keyWidth, payloads ? Integer.BYTES : 0, null, memory, operation);
     }
 
     /** Runs may be on the heap. The tree consumes them, and keeps its queues in {@code memory}. */
     public MergeTree(
-            List<Run> runs,
+            List<RunCursor> runs,
             int keyWidth,
             int payloadWidth,
-            @Nullable Intake intake,
-            Buffer memory,
+            @Nullable MergeInput intake,
+            ReusableBuffer memory,
             Operation operation) {
         this.intake = intake;
         this.operation = operation;
@@ -46,7 +46,7 @@ public final class MergeTree {
         merge = new TwoWayMerge(keyWidth, payloadWidth);
         long share = operation.caches().level2() / 2 / (keyWidth + payloadWidth) / Math.max(runs.size(), 1);
         queueLength = Math.clamp(share, SMALLEST_QUEUE, LARGEST_QUEUE) & -MergeKernel.LARGEST_STEP;
-        root = runs.isEmpty() ? new Leaf(new Run(MemorySegment.NULL, 0, 0), 0) : build(runs, 0, runs.size());
+        root = runs.isEmpty() ? new Leaf(new RunCursor(MemorySegment.NULL, 0, 0), 0) : build(runs, 0, runs.size());
         unclaimed = memory.atLeast((root.capacity + root.capacityBelow()) * (keyWidth + payloadWidth));
         root.claimQueue();
     }
@@ -62,17 +62,17 @@ public final class MergeTree {
     }
 
     /** Fills {@code out}, as far as there are keys. */
-    public void next(Run out) {
+    public void next(RunCursor out) {
         next(out, operation);
     }
 
-    /** As {@link #next(Run)}, within a later call than the one that built this tree. */
-    public void next(Run out, Operation call) {
+    /** As {@link #next(RunCursor)}, within a later call than the one that built this tree. */
+    public void next(RunCursor out, Operation call) {
         long end = out.end;
         while (out.at < end && root.unsent > 0) {
             call.checkCancelled();
             if (out.isNative() && !recodes) {
-                root.send(out.span(out.at, Math.min(end, out.at + MOST_AT_ONCE)), 1);
+                root.send(out.span(out.at, Math.min(end, out.at + MAX_AT_ONCE)), 1);
                 out.end = end;
             } else {
                 root.send(root.room.span(0, Math.min(root.capacity, out.left())), 1);
@@ -84,7 +84,7 @@ public final class MergeTree {
         }
     }
 
-    private Node build(List<Run> runs, int from, int to) {
+    private Node build(List<RunCursor> runs, int from, int to) {
         int middle = from + to >>> 1;
         return middle == from
                 ? new Leaf(runs.get(from), from)
@@ -104,10 +104,10 @@ public final class MergeTree {
         long unsent;
 
         /** What the parent reads. */
-        Run queue = new Run(MemorySegment.NULL, 0, 0);
+        RunCursor queue = new RunCursor(MemorySegment.NULL, 0, 0);
 
         /** The same memory, as this node writes it. */
-        Run room = queue;
+        RunCursor room = queue;
 
         Node(long keys) {
             unsent = keys;
@@ -115,7 +115,7 @@ public final class MergeTree {
         }
 
         /** Sends keys until native {@code out} has less room than {@code enough}, or there are no more. */
-        abstract void send(Run out, int enough);
+        abstract void send(RunCursor out, int enough);
 
         /** The keys that the queues below this node hold. */
         long capacityBelow() {
@@ -128,8 +128,8 @@ public final class MergeTree {
         }
 
         void claimQueue() {
-            queue = new Run(claim(capacity * merge.keyWidth()), claim(capacity * merge.payloadWidth()), 0, 0);
-            room = new Run(queue.keys, queue.payloads, 0, 0);
+            queue = new RunCursor(claim(capacity * merge.keyWidth()), claim(capacity * merge.payloadWidth()), 0, 0);
+            room = new RunCursor(queue.keys, queue.payloads, 0, 0);
         }
 
         void connect() {
@@ -145,7 +145,7 @@ public final class MergeTree {
             queue.span(start, room.at);
         }
 
-        final Run ready() {
+        final RunCursor ready() {
             if (queue.left() < MergeKernel.LARGEST_STEP && unsent > 0) {
                 refill();
             }
@@ -154,10 +154,10 @@ public final class MergeTree {
     }
 
     private final class Leaf extends Node {
-        private final Run run;
+        private final RunCursor run;
         private final int number;
 
-        Leaf(Run run, int number) {
+        Leaf(RunCursor run, int number) {
             super(run.left());
             this.run = run;
             this.number = number;
@@ -189,7 +189,7 @@ public final class MergeTree {
         }
 
         @Override
-        void send(Run out, int enough) {
+        void send(RunCursor out, int enough) {
             long count = Math.min(unsent, out.left());
             merge.copy(run, out, count);
             admit(out.keys, out.at - count, count);
@@ -230,7 +230,7 @@ public final class MergeTree {
         }
 
         @Override
-        void send(Run out, int enough) {
+        void send(RunCursor out, int enough) {
             while (unsent > 0 && out.left() >= enough) {
                 long start = out.at;
                 merge.advance(left.ready(), right.ready(), out);

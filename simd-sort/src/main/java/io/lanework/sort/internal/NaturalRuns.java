@@ -1,22 +1,22 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /** Sorts keys that are a few runs already, each ascending or descending, by merging those. */
-record NaturalRuns<D>(Keys<D> keys, int workers, Operation operation) {
+record NaturalRuns<D>(SortableKeys<D> keys, int workers, Operation operation) {
     /** With more runs, the quicksort is as fast, and needs no memory. */
-    private static final int MOST_RUNS = 64;
+    private static final int MAX_RUNS = 64;
 
     /** Fewer keys a run, on average, do not repay the search and a tree. */
-    private static final int KEYS_A_RUN = 512;
+    private static final int KEYS_PER_RUN = 512;
 
     /** Returns whether the keys are now sorted. If not, some runs may have been turned round. */
     boolean sort() {
-        long[] bounds = new long[1 + Math.clamp(keys.count() / KEYS_A_RUN, 1, MOST_RUNS)];
+        long[] bounds = new long[1 + Math.clamp(keys.count() / KEYS_PER_RUN, 1, MAX_RUNS)];
         int runs = 0;
         for (; bounds[runs] < keys.count(); runs++) {
             if (runs + 1 == bounds.length) {
@@ -39,10 +39,10 @@ record NaturalRuns<D>(Keys<D> keys, int workers, Operation operation) {
         long ascending = runEnd(from, true);
         long descending = ascending == keys.first() + keys.count() ? from : runEnd(from, false);
         long half = descending > ascending ? (descending - from) / 2 : 0;
-        for (long done = 0; done < half; done += Pieces.mostAtOnce(operation)) {
+        for (long done = 0; done < half; done += ParallelPartition.maxAtOnce(operation)) {
             operation.checkCancelled();
-            long count = Math.min(half - done, Pieces.mostAtOnce(operation));
-            keys.twins().pick(count).mirror(keys.data(), from + done, descending - done, count);
+            long count = Math.min(half - done, ParallelPartition.maxAtOnce(operation));
+            keys.dispatch().pick(count).mirror(keys.data(), from + done, descending - done, count);
         }
         return Math.max(ascending, descending);
     }
@@ -50,12 +50,12 @@ record NaturalRuns<D>(Keys<D> keys, int workers, Operation operation) {
     private long runEnd(long from, boolean ascending) {
         long end = keys.first() + keys.count();
         for (long at = from; ; ) {
-            SortKernel<D> kernel = keys.twins().pick(0);
-            long to = Math.min(end, at + Pieces.mostAtOnce(operation));
+            SortKernel<D> kernel = keys.dispatch().pick(0);
+            long to = Math.min(end, at + ParallelPartition.maxAtOnce(operation));
             long reached = ascending
                     ? kernel.ascendingUntil(keys.data(), at, to)
                     : kernel.descendingUntil(keys.data(), at, to);
-            keys.twins().pick(reached - at); // counts towards the vector kernel's practice
+            keys.dispatch().pick(reached - at); // counts towards the vector kernel's warm-up
             if (reached < to || to == end) {
                 return reached;
             }
@@ -71,7 +71,7 @@ record NaturalRuns<D>(Keys<D> keys, int workers, Operation operation) {
                 workers,
                 (first, count) -> Segments.copy(keys.segment(), first, copy, first, count, keys.width()));
         try {
-            new SharedMerge(keys.width(), new Buffer(operation), operation)
+            new ParallelMerge(keys.width(), new ReusableBuffer(operation), operation)
                     .merge(copy, bounds, keys.segment(), workers);
         } catch (RuntimeException | Error e) {
             keys.segment().copyFrom(copy);

@@ -1,13 +1,13 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels that put a key and its position into one long, a <em>word</em>, and take them out again. */
 interface PackKernel {
     /** A word is {@code (key - least) >>> shift} above {@code positionBits} bits of position, with the sign flipped. */
-    record Layout(long least, int shift, int positionBits) {
+    record WordLayout(long least, int shift, int positionBits) {
         long word(long key, long position) {
             return (key - least >>> shift << positionBits | position) ^ Long.MIN_VALUE;
         }
@@ -17,18 +17,18 @@ interface PackKernel {
         }
     }
 
-    static Twins<PackKernel> of(int keyWidth) {
-        return keyWidth == Integer.BYTES ? IntPack.TWINS : LongPack.TWINS;
+    static KernelDispatch<PackKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? IntPack.DISPATCH : LongPack.DISPATCH;
     }
 
     /** Writes the word of each key, whose position is its index. May work in place on long keys. */
-    void pack(MemorySegment keys, long first, int count, Layout layout, MemorySegment words);
+    void pack(MemorySegment keys, long first, int count, WordLayout layout, MemorySegment words);
 
     /** Writes the position in each word, as an int. */
-    void positions(MemorySegment words, long first, int count, Layout layout, MemorySegment positions);
+    void positions(MemorySegment words, long first, int count, WordLayout layout, MemorySegment positions);
 
     /** Writes the key in each word, where the layout shifts no bit out. May work in place, front to back. */
-    void keys(MemorySegment words, long first, int count, Layout layout, MemorySegment keys);
+    void keys(MemorySegment words, long first, int count, WordLayout layout, MemorySegment keys);
 
     /** Writes words of at most 32 bits as ints that sort alike. */
     void narrow(MemorySegment words, long first, int count, MemorySegment ints);
@@ -36,8 +36,8 @@ interface PackKernel {
     /** Undoes {@link #narrow}. */
     void widen(MemorySegment ints, long first, int count, MemorySegment words);
 
-    static void drill(PackKernel kernel, DrillData data, int count) {
-        Layout layout = new Layout(0, 0, 10);
+    static void warmUp(PackKernel kernel, WarmUpData data, int count) {
+        WordLayout layout = new WordLayout(0, 0, 10);
         kernel.pack(data.random, 0, 3 * count, layout, data.spare);
         kernel.positions(data.spare, 0, 3 * count, layout, data.random);
         kernel.keys(data.spare, 0, 3 * count, layout, data.random);

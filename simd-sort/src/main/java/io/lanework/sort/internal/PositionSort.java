@@ -1,10 +1,10 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.scan.Range;
+import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.sort.internal.PackKernel.Layout;
+import io.lanework.sort.internal.PackKernel.WordLayout;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -39,9 +39,10 @@ public final class PositionSort {
      * @param positions receives the index in {@code keys} of each sorted key
      */
     public void sort(MemorySegment keys, int count, MemorySegment sorted, MemorySegment positions) {
-        Range range = Range.of(keys, width, count, workers, operation);
+        MinMax range = MinMax.of(keys, width, count, workers, operation);
         int positionBits = Integer.SIZE - Integer.numberOfLeadingZeros(count);
-        Layout layout = new Layout(range.min, Math.max(0, range.bits() + positionBits - Long.SIZE), positionBits);
+        WordLayout layout =
+                new WordLayout(range.min, Math.max(0, range.bits() + positionBits - Long.SIZE), positionBits);
         operation.shareBatches(
                 count,
                 workers,
@@ -58,7 +59,12 @@ public final class PositionSort {
     }
 
     private void unpack(
-            MemorySegment keys, MemorySegment words, long first, int count, Layout layout, MemorySegment positions) {
+            MemorySegment keys,
+            MemorySegment words,
+            long first,
+            int count,
+            WordLayout layout,
+            MemorySegment positions) {
         PackKernel kernel = PackKernel.of(width).pick(count);
         kernel.positions(words, first, count, layout, positions);
         if (layout.shift() == 0) {
@@ -68,11 +74,12 @@ public final class PositionSort {
         }
     }
 
-    private void sortTies(MemorySegment keys, int count, MemorySegment sorted, Layout layout, MemorySegment positions) {
-        Quicksort<MemorySegment> quicksort = new Quicksort<>(Keys.of(sorted, Long.BYTES), operation);
+    private void sortTies(
+            MemorySegment keys, int count, MemorySegment sorted, WordLayout layout, MemorySegment positions) {
+        Quicksort<MemorySegment> quicksort = new Quicksort<>(SortableKeys.of(sorted, Long.BYTES), operation);
         long to = 0;
         while (true) {
-            long from = LongSort.TWINS.pick(0).ascendingUntil(sorted, to, count);
+            long from = LongSort.DISPATCH.pick(0).ascendingUntil(sorted, to, count);
             if (from == count) {
                 return;
             }
@@ -85,7 +92,7 @@ public final class PositionSort {
             while (to < count && leadingBits(sorted, to, layout) == leading) {
                 to++;
             }
-            Layout exact = new Layout(layout.least() + (leading << layout.shift()), 0, layout.positionBits());
+            WordLayout exact = new WordLayout(layout.least() + (leading << layout.shift()), 0, layout.positionBits());
             for (long i = from; i < to; i++) {
                 long word = exact.word(sorted.getAtIndex(Segments.LONG, i), positions.getAtIndex(Segments.INT, i));
                 sorted.setAtIndex(Segments.LONG, i, word);
@@ -95,7 +102,7 @@ public final class PositionSort {
         }
     }
 
-    private static long leadingBits(MemorySegment sorted, long index, Layout layout) {
-        return Segments.pin(sorted).getAtIndex(Segments.LONG, index) - layout.least() >>> layout.shift();
+    private static long leadingBits(MemorySegment sorted, long index, WordLayout layout) {
+        return Segments.asNative(sorted).getAtIndex(Segments.LONG, index) - layout.least() >>> layout.shift();
     }
 }

@@ -1,12 +1,12 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.sort.internal.Pieces.Piece;
+import io.lanework.sort.internal.ParallelPartition.Piece;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An in-place quicksort with sorting networks at its leaves, which hands pieces that fit in the cache to a {@link Spread}.
+ * An in-place quicksort with sorting networks at its leaves, which hands pieces that fit in the cache to a {@link BucketPass}.
  *
  * <p>Each piece knows bounds on its keys. They settle duplicates, since a piece whose bounds meet is done, and they
  * rule out quadratic time: a piece that has gone too deep is split at the middle of its bounds, which can happen only
@@ -19,7 +19,7 @@ public final class Quicksort<D> {
     /** Fewer keys do not repay a copy for the JDK's sort. */
     private static final int JDK_FROM = 128;
 
-    private final Keys<D> keys;
+    private final SortableKeys<D> keys;
     private final D data;
     private final Operation operation;
 
@@ -32,21 +32,21 @@ public final class Quicksort<D> {
 
     private long end;
     private long random;
-    private @Nullable Spread<D> spread;
+    private @Nullable BucketPass<D> spread;
     private boolean spreads;
 
-    public Quicksort(Keys<D> keys, Operation operation) {
+    public Quicksort(SortableKeys<D> keys, Operation operation) {
         this.keys = keys;
         this.operation = operation;
         data = keys.data();
-        kernel = keys.twins().pick(0);
+        kernel = keys.dispatch().pick(0);
     }
 
     public void sort(long from, long to, int workers) {
-        if (workers == 1 && to - from <= Pieces.mostAtOnce(operation)) {
+        if (workers == 1 && to - from <= ParallelPartition.maxAtOnce(operation)) {
             sortAlone(from, to, keys.least(), keys.greatest());
         } else {
-            List<Piece> pieces = new Pieces<>(keys, workers, operation).cut(from, to);
+            List<Piece> pieces = new ParallelPartition<>(keys, workers, operation).cut(from, to);
             operation.parallel(workers, pieces.size(), () -> {
                 Quicksort<D> own = new Quicksort<>(keys, operation);
                 return task -> {
@@ -64,10 +64,10 @@ public final class Quicksort<D> {
         }
         first = from;
         end = to;
-        spreads = to - from >= Spread.FEWEST_IN_ALL && kernel.shouldSpread();
+        spreads = to - from >= BucketPass.MIN_KEYS_IN_ALL && kernel.shouldSpread();
         try (Operation step = spreads ? operation.nested() : null) {
             if (step != null) {
-                spread = spread == null ? new Spread<>(keys) : spread;
+                spread = spread == null ? new BucketPass<>(keys) : spread;
                 spread.open(to - from, step);
             }
             sort(from, to, least, greatest, depthLimit(to - from));
@@ -75,7 +75,7 @@ public final class Quicksort<D> {
     }
 
     private void pickKernel(long rows) {
-        kernel = keys.twins().pick(rows);
+        kernel = keys.dispatch().pick(rows);
         smallestNetwork = kernel.smallestNetwork();
         largestNetwork = kernel.largestNetwork();
     }
@@ -126,7 +126,7 @@ public final class Quicksort<D> {
         return true;
     }
 
-    /** Sorts a bucket that a {@link Spread} left. */
+    /** Sorts a bucket that a {@link BucketPass} left. */
     void sortWithin(long from, long to, long least, long greatest) {
         sort(from, to, least, greatest, depthLimit(to - from));
     }

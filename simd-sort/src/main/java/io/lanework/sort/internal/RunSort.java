@@ -6,29 +6,29 @@ import java.lang.foreign.MemorySegment;
 
 /** The first two levels of the merge sort: networks, then passes of two-way merges between the keys and spare memory. */
 final class RunSort {
-    private final Keys<MemorySegment> keys;
+    private final SortableKeys<MemorySegment> keys;
     private final MemorySegment spare;
     private final int width;
     private final Quicksort<MemorySegment> raggedEnd;
     private final TwoWayMerge merge;
 
     /** Left, right and output: first those in the keys, then those in the spare memory. */
-    private final Run[] cursors = new Run[6];
+    private final RunCursor[] cursors = new RunCursor[6];
 
     RunSort(MemorySegment keys, MemorySegment spare, int width, Operation operation) {
-        this.keys = Keys.of(keys, width);
+        this.keys = SortableKeys.of(keys, width);
         this.spare = spare;
         this.width = width;
         raggedEnd = new Quicksort<>(this.keys, operation);
         merge = new TwoWayMerge(width, 0);
         for (int i = 0; i < cursors.length; i++) {
-            cursors[i] = new Run(i < 3 ? keys : spare, 0, 0);
+            cursors[i] = new RunCursor(i < 3 ? keys : spare, 0, 0);
         }
     }
 
     /** Sorts a range into the same range of the keys or of the spare memory. The keys always hold a permutation. */
     void sort(long from, long to, boolean intoSpare) {
-        SortKernel<MemorySegment> kernel = keys.twins().pick(to - from);
+        SortKernel<MemorySegment> kernel = keys.dispatch().pick(to - from);
         if (kernel.ascendingUntil(keys.data(), from, to) == to || kernel.trySortAll(keys.data(), from, to)) {
             Segments.copy(keys.data(), from, spare, from, intoSpare ? to - from : 0, width);
             return;
@@ -49,9 +49,9 @@ final class RunSort {
     }
 
     private void mergePass(long from, long to, long length, int side) {
-        Run left = cursors[side];
-        Run right = cursors[side + 1];
-        Run out = cursors[5 - side];
+        RunCursor left = cursors[side];
+        RunCursor right = cursors[side + 1];
+        RunCursor out = cursors[5 - side];
         BlockKernel kernel = BlockKernel.of(width).pick(to - from);
         long first = from;
         for (; first + 2 * length <= to; first += 2 * length) {

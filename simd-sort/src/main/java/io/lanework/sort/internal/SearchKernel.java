@@ -1,14 +1,14 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** The kernels behind {@link SortedKeys}. */
 interface SearchKernel {
-    static Twins<SearchKernel> of(int keyWidth) {
-        return keyWidth == Integer.BYTES ? IntSearch.TWINS : LongSearch.TWINS;
+    static KernelDispatch<SearchKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? IntSearch.DISPATCH : LongSearch.DISPATCH;
     }
 
     /**
@@ -24,13 +24,13 @@ interface SearchKernel {
      * Looks up ascending keys in a strictly ascending run, and advances that for the next call. Writes the index of each
      * key in the run, or -1.
      */
-    void find(Run distinct, MemorySegment keys, long first, int count, int[] indexes);
+    void find(RunCursor distinct, MemorySegment keys, long first, int count, int[] indexes);
 
-    static void drill(SearchKernel kernel, DrillData data, int count, int keyWidth) {
+    static void warmUp(SearchKernel kernel, WarmUpData data, int count, int keyWidth) {
         for (int i = 0; i < 256; i++) {
             data.spare.set(Segments.LONG, (long) i * keyWidth, i);
         }
-        kernel.find(new Run(data.spare, 0, count), data.spare, 0, count * 7 % 256, data.ints(0));
+        kernel.find(new RunCursor(data.spare, 0, count), data.spare, 0, count * 7 % 256, data.ints(0));
         data.random.set(Segments.LONG, 8L * count, 0); // a few duplicates among distinct keys
         data.random.set(Segments.LONG, 8L * count + 8, 0);
         kernel.distinct(data.random, 1, 3 * count, 1, data.spare);

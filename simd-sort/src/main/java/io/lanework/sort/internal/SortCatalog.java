@@ -2,7 +2,7 @@ package io.lanework.sort.internal;
 
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import io.lanework.sort.Sorts;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -16,18 +16,19 @@ public final class SortCatalog implements KernelCatalog {
     private static final int REHEARSALS = 16;
 
     @Override
-    public List<Twins<?>> kernels(KernelGroup group) {
+    public List<KernelDispatch<?>> kernels(KernelGroup group) {
         return switch (group) {
             case SORTS ->
                 List.of(
-                        IntSort.TWINS,
-                        LongSort.TWINS,
-                        IntArraySort.TWINS,
-                        LongArraySort.TWINS,
-                        FloatArraySort.TWINS,
-                        DoubleArraySort.TWINS);
-            case MERGES -> mergeSortAnd(IntMerge4.TWINS, LongMerge4.TWINS, IntMerge8.TWINS, LongMerge8.TWINS);
-            case JOINS -> mergeSortAnd(IntPack.TWINS, LongPack.TWINS, IntSearch.TWINS, LongSearch.TWINS);
+                        IntSort.DISPATCH,
+                        LongSort.DISPATCH,
+                        IntArraySort.DISPATCH,
+                        LongArraySort.DISPATCH,
+                        FloatArraySort.DISPATCH,
+                        DoubleArraySort.DISPATCH);
+            case MERGES ->
+                mergeSortAnd(IntMerge4.DISPATCH, LongMerge4.DISPATCH, IntMerge8.DISPATCH, LongMerge8.DISPATCH);
+            case JOINS -> mergeSortAnd(IntPack.DISPATCH, LongPack.DISPATCH, IntSearch.DISPATCH, LongSearch.DISPATCH);
             default -> List.of();
         };
     }
@@ -54,9 +55,14 @@ public final class SortCatalog implements KernelCatalog {
         }
     }
 
-    private static List<Twins<?>> mergeSortAnd(Twins<?>... others) {
-        List<Twins<?>> kernels = new ArrayList<>(List.of(
-                IntSort.TWINS, LongSort.TWINS, IntBlocks.TWINS, LongBlocks.TWINS, IntMerge0.TWINS, LongMerge0.TWINS));
+    private static List<KernelDispatch<?>> mergeSortAnd(KernelDispatch<?>... others) {
+        List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(
+                IntSort.DISPATCH,
+                LongSort.DISPATCH,
+                IntBlocks.DISPATCH,
+                LongBlocks.DISPATCH,
+                IntMerge0.DISPATCH,
+                LongMerge0.DISPATCH));
         kernels.addAll(List.of(others));
         return kernels;
     }

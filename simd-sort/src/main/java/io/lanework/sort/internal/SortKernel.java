@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 /** Kernels that sort in place the keys held in a {@code D}: a segment or an array. Ranges exclude their end. */
 public interface SortKernel<D> {
     /** Nothing can cancel the JDK's sort, which takes up to a tenth of a second for this many keys. */
-    int MOST_FOR_THE_JDK = 1 << 20;
+    int MAX_FOR_THE_JDK = 1 << 20;
 
     /**
      * Lets the JDK sort a range, and returns whether it did. Only the scalar kernel does: the JDK's sort has SIMD code of
@@ -28,7 +28,7 @@ public interface SortKernel<D> {
     /** Moves the keys that are at most {@code threshold} before the others, and returns where the others start. */
     long partition(D keys, long from, long to, long threshold);
 
-    /** Whether a {@link Spread} is faster than this kernel's partitions. */
+    /** Whether a {@link BucketPass} is faster than this kernel's partitions. */
     boolean shouldSpread();
 
     /** Adds one to the place of each key's bucket. */
@@ -57,7 +57,7 @@ public interface SortKernel<D> {
     /** Swaps the keys from {@code first} upwards with those from {@code end} downwards. */
     void mirror(D keys, long first, long end, long count);
 
-    static <D> void drill(SortKernel<D> kernel, D keys, MemorySegment spare, int count) {
+    static <D> void warmUp(SortKernel<D> kernel, D keys, MemorySegment spare, int count) {
         kernel.partition(keys, 0, count % 8 == 0 ? count : 128 + 2 * count, kernel.ninther(keys, count, 1));
         for (int size = kernel.smallestNetwork(); size <= kernel.largestNetwork(); size *= 2) {
             if (size != kernel.largestNetwork() / 2) { // the largest network runs that one on its halves

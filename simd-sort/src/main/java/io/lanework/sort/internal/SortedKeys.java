@@ -6,10 +6,10 @@ import java.lang.foreign.MemorySegment;
 
 /** Strictly ascending native keys, in which ascending keys are looked up by merging. */
 public final class SortedKeys {
-    private final Run keys;
+    private final RunCursor keys;
     private final int width;
 
-    private SortedKeys(Run keys, int width) {
+    private SortedKeys(RunCursor keys, int width) {
         this.keys = keys;
         this.width = width;
     }
@@ -29,7 +29,7 @@ public final class SortedKeys {
             distinct = SearchKernel.of(width).pick(size).distinct(sorted, from, from + size, distinct, starts);
         }
         starts.setAtIndex(Segments.INT, distinct, count);
-        return new SortedKeys(new Run(sorted, 0, distinct), width);
+        return new SortedKeys(new RunCursor(sorted, 0, distinct), width);
     }
 
     public int size() {

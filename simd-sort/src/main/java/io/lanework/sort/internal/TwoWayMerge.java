@@ -5,7 +5,7 @@ import io.lanework.kernels.internal.Segments;
 /** The stable merge of two native runs: vector steps for the bulk, and what it takes to get past the ragged ends. */
 record TwoWayMerge(int keyWidth, int payloadWidth) {
     /** Copies the next {@code count} keys of a run to {@code out}, and advances both. Either may be on the heap. */
-    void copy(Run run, Run out, long count) {
+    void copy(RunCursor run, RunCursor out, long count) {
         Segments.copy(run.keys, run.at, out.keys, out.at, count, keyWidth);
         if (payloadWidth > 0) {
             Segments.copy(run.payloads, run.at, out.payloads, out.at, count, payloadWidth);
@@ -15,14 +15,14 @@ record TwoWayMerge(int keyWidth, int payloadWidth) {
     }
 
     /** Merges two complete runs. */
-    void mergeAll(Run left, Run right, Run out) {
+    void mergeAll(RunCursor left, RunCursor right, RunCursor out) {
         while (left.left() + right.left() > 0) {
             advance(left, right, out);
         }
     }
 
     /** Writes at least one key. A run with less than a step left must be about to end. */
-    void advance(Run left, Run right, Run out) {
+    void advance(RunCursor left, RunCursor right, RunCursor out) {
         long start = out.at;
         MergeKernel kernel = MergeKernel.of(keyWidth, payloadWidth).pick(out.left());
         kernel.steps(left, right, out);
@@ -31,9 +31,9 @@ record TwoWayMerge(int keyWidth, int payloadWidth) {
         }
     }
 
-    private void advanceRagged(MergeKernel kernel, Run left, Run right, Run out) {
-        Run longer = left.left() >= right.left() ? left : right;
-        Run shorter = left.left() >= right.left() ? right : left;
+    private void advanceRagged(MergeKernel kernel, RunCursor left, RunCursor right, RunCursor out) {
+        RunCursor longer = left.left() >= right.left() ? left : right;
+        RunCursor shorter = left.left() >= right.left() ? right : left;
         long reach = Math.min(longer.left(), out.left());
         if (shorter.left() == 0) {
             copy(longer, out, reach);
@@ -47,7 +47,7 @@ record TwoWayMerge(int keyWidth, int payloadWidth) {
     }
 
     /** Counts those of a run's next {@code count} keys that are less than {@code key}, and perhaps the equal ones. */
-    static long countBefore(Run run, long count, int keyWidth, long key, boolean equalToo) {
+    static long countBefore(RunCursor run, long count, int keyWidth, long key, boolean equalToo) {
         long low = 0;
         for (long high = count; low < high; ) {
             long middle = low + high >>> 1;

@@ -1,14 +1,14 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 
 /** One worker's merge sort for a {@link PositionSort}. Words that fit in an int are sorted as ints, in twice the lanes. */
 public final class WordMergeSort implements PositionSort.WordSort {
     private final MergeSort ofInts;
     private final MergeSort ofLongs;
-    private final Buffer spare;
+    private final ReusableBuffer spare;
     private final Operation operation;
 
     /** @param pairwise whether runs are merged two at a time */
@@ -16,7 +16,7 @@ public final class WordMergeSort implements PositionSort.WordSort {
         this.operation = operation;
         ofInts = pairwise ? new MergeSort(Integer.BYTES, 2, operation) : new MergeSort(Integer.BYTES, operation);
         ofLongs = pairwise ? new MergeSort(Long.BYTES, 2, operation) : new MergeSort(Long.BYTES, operation);
-        spare = new Buffer(operation);
+        spare = new ReusableBuffer(operation);
     }
 
     @Override

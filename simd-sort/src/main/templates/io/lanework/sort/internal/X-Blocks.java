@@ -1,12 +1,12 @@
 // #variants type=int,long
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link BlockKernel} for $type$ keys. */
 class $Type$Blocks implements BlockKernel {
-    static final Twins<BlockKernel> TWINS = new Twins<>(
+    static final KernelDispatch<BlockKernel> DISPATCH = new KernelDispatch<>(
             "$type$ blocks",
             new $Type$Blocks(),
             () -> switch (Species.BITS) {
@@ -14,8 +14,8 @@ class $Type$Blocks implements BlockKernel {
                 case 256 -> new Vector$Type$Blocks256();
                 default -> new Vector$Type$Blocks128();
             },
-            BlockKernel::drill,
-            Need.$TYPE$_SHUFFLES);
+            BlockKernel::warmUp,
+            CpuFeature.$TYPE$_SHUFFLES);
 
     private static final $Type$Sort SCALAR = new $Type$Sort();
 
@@ -28,7 +28,7 @@ class $Type$Blocks implements BlockKernel {
 
     @Override
     public void mergeHalves(MemorySegment keys, long first, long length, MemorySegment out) {
-        $pin(keys, out);
+        $asNative(keys, out);
         long left = first;
         long leftLast = first + length - 1;
         for (long i = 0; i < length; i++) {

@@ -1,14 +1,14 @@
 // #variants type=int,long
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.work.Recycler;
+import io.lanework.kernels.internal.work.BufferRecycler;
 import java.util.Arrays;
 
 /** Lets the JDK sort $type$ keys that lie anywhere but in a {@code $type$[]}, by way of a copy on the heap. */
 final class Jdk$Type$Sort {
     /** All sorts together get little of the heap, since it is the host's. */
-    private static final Recycler<$type$[]> COPIES =
-            new Recycler<>(Math.min(Runtime.getRuntime().maxMemory() / 64, 128 << 20));
+    private static final BufferRecycler<$type$[]> COPIES =
+            new BufferRecycler<>(Math.min(Runtime.getRuntime().maxMemory() / 64, 128 << 20));
 
     private Jdk$Type$Sort() {}
 

@@ -1,17 +1,17 @@
 // #variants type=int,long payload=0,4,8
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link MergeKernel} for $type$ keys with $payload$ bytes of payload. */
 class $Type$Merge$payload$ implements MergeKernel {
-    static final Twins<MergeKernel> TWINS = new Twins<>(
+    static final KernelDispatch<MergeKernel> DISPATCH = new KernelDispatch<>(
             "$type$ merge with $payload$ bytes of payload",
             new $Type$Merge$payload$(),
             $Type$Merge$payload$::vectorTwin,
-            MergeKernel::drill,
-            Need.$SLOT$_SHUFFLES);
+            MergeKernel::warmUp,
+            CpuFeature.$SLOT$_SHUFFLES);
 
     private static MergeKernel vectorTwin() {
         // #if payload=0
@@ -26,16 +26,16 @@ class $Type$Merge$payload$ implements MergeKernel {
     }
 
     @Override
-    public void steps(Run left, Run right, Run out) {
+    public void steps(RunCursor left, RunCursor right, RunCursor out) {
         singly(left, right, out);
     }
 
     @Override
-    public final void singly(Run left, Run right, Run out) {
+    public final void singly(RunCursor left, RunCursor right, RunCursor out) {
         // #for run=left,right,out
-        MemorySegment $run$Keys = Segments.pin($run$.keys);
+        MemorySegment $run$Keys = Segments.asNative($run$.keys);
         // #if payload=4,8
-        MemorySegment $run$Payloads = Segments.pin($run$.payloads);
+        MemorySegment $run$Payloads = Segments.asNative($run$.payloads);
         // #end
         long $run$At = $run$.at;
         // #end

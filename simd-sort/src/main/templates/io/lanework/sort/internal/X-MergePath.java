@@ -32,10 +32,10 @@ final class $Type$MergePath$payload$ extends $Type$Merge$payload$ {
     }
 
     @Override
-    public void steps(Run left, Run right, Run out) {
+    public void steps(RunCursor left, RunCursor right, RunCursor out) {
         // #for run=left,right,out
-        MemorySegment $run$Keys = Segments.pin($run$.keys);
-        MemorySegment $run$Payloads = Segments.pin($run$.payloads);
+        MemorySegment $run$Keys = Segments.asNative($run$.keys);
+        MemorySegment $run$Payloads = Segments.asNative($run$.payloads);
         long $run$At = $run$.at;
         long $run$Last = $run$.end - STEP;
         // #end

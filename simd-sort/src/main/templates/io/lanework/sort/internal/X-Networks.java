@@ -29,8 +29,8 @@ final class $Kind$Networks$bits$ extends Vector$Kind$Sort {
 
     @Override
     public void sortWindow(MemorySegment window, long first, $Data$ keys, long at) {
-        $pin(keys);
-        window = Segments.pin(window);
+        $asNative(keys);
+        window = Segments.asNative(window);
         // #for i<8
         $Vector$ v$i$ = $load$Type$(window, first + $i$ * LANES);
         // #end
@@ -42,7 +42,7 @@ final class $Kind$Networks$bits$ extends Vector$Kind$Sort {
 
     // #for registers=2,4,8
     private static void sort$registers$($Data$ keys, long first) {
-        $pin(keys);
+        $asNative(keys);
         // #for i<$registers$
         $Vector$ v$i$ = $load(keys, first + $i$ * LANES);
         // #end
@@ -54,7 +54,7 @@ final class $Kind$Networks$bits$ extends Vector$Kind$Sort {
 
     // #end
     private static void merge16($Data$ keys, long first) {
-        $pin(keys);
+        $asNative(keys);
         // #for i<8
         $Vector$ v$i$ = $load(keys, first + $i$ * LANES);
         // #end

@@ -1,22 +1,22 @@
 // #variants type=int,long
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link SearchKernel} for $type$ keys. */
 class $Type$Search implements SearchKernel {
-    static final Twins<SearchKernel> TWINS = new Twins<>(
+    static final KernelDispatch<SearchKernel> DISPATCH = new KernelDispatch<>(
             "$type$ search",
             new $Type$Search(),
             () -> new Vector$Type$Search(),
-            (kernel, data, count) -> SearchKernel.drill(kernel, data, count, $bytes$),
-            Need.COMPRESS,
-            Need.$TYPE$_SHUFFLES);
+            (kernel, data, count) -> SearchKernel.warmUp(kernel, data, count, $bytes$),
+            CpuFeature.COMPRESS,
+            CpuFeature.$TYPE$_SHUFFLES);
 
     @Override
     public int distinct(MemorySegment keys, int from, int to, int kept, MemorySegment starts) {
-        $pin(keys, starts);
+        $asNative(keys, starts);
         $type$ previous = $get(keys, from - 1);
         for (int i = from; i < to; i++) {
             $type$ key = $get(keys, i);
@@ -29,13 +29,13 @@ class $Type$Search implements SearchKernel {
     }
 
     @Override
-    public void find(Run distinct, MemorySegment keys, long first, int count, int[] indexes) {
+    public void find(RunCursor distinct, MemorySegment keys, long first, int count, int[] indexes) {
         findFrom(0, distinct, keys, first, count, indexes);
     }
 
-    static void findFrom(int from, Run distinct, MemorySegment keys, long first, int count, int[] indexes) {
-        MemorySegment known = Segments.pin(distinct.keys);
-        $pin(keys);
+    static void findFrom(int from, RunCursor distinct, MemorySegment keys, long first, int count, int[] indexes) {
+        MemorySegment known = Segments.asNative(distinct.keys);
+        $asNative(keys);
         long at = distinct.at;
         for (int i = from; i < count; i++) {
             $type$ key = $get(keys, first + i);

@@ -1,20 +1,20 @@
 // #variants type=int,long storage=segment,array,floats
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 // #if storage=array
 import java.util.Arrays;
 // #end
 
 /** The scalar {@link SortKernel} for $type$ lanes in a {@code $Data$}. */
 class $Kind$Sort implements SortKernel<$Data$> {
-    static final Twins<SortKernel<$Data$>> TWINS = new Twins<>(
+    static final KernelDispatch<SortKernel<$Data$>> DISPATCH = new KernelDispatch<>(
             "$Kind$ sort",
             new $Kind$Sort(),
             () -> Vector$Kind$Sort.create(),
-            (kernel, data, count) -> SortKernel.drill(kernel, $drillData(data), data.spare, count),
-            Need.$TYPE$_SHUFFLES);
+            (kernel, data, count) -> SortKernel.warmUp(kernel, $warmUpData(data), data.spare, count),
+            CpuFeature.$TYPE$_SHUFFLES);
 
     static {
         $define(median, a, b, c, Math.max(Math.min(a, b), Math.min(Math.max(a, b), c)));
@@ -37,7 +37,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
 
     @Override
     public final void insertionSort($Data$ keys, long from, long to) {
-        $pin(keys);
+        $asNative(keys);
         for (long next = from + 1; next < to; next++) {
             $type$ key = $get(keys, next);
             long at = next;
@@ -50,7 +50,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
 
     @Override
     public boolean trySortAll($Data$ keys, long from, long to) {
-        if (to - from > MOST_FOR_THE_JDK) {
+        if (to - from > MAX_FOR_THE_JDK) {
             return false;
         }
         try {
@@ -73,7 +73,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
     /** Lomuto's scheme, swapping every key so that no branch depends on it. */
     @Override
     public long partition($Data$ keys, long from, long to, long threshold) {
-        $pin(keys);
+        $asNative(keys);
         long middle = from;
         for (long i = from; i < to; i++) {
             $type$ key = $get(keys, i);
@@ -93,7 +93,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
     @Override
     public final void count($Data$ keys, long from, int count, Buckets buckets) {
         $standAlone();
-        $pin(keys);
+        $asNative(keys);
         char[] places = buckets.places;
         $type$ least = $narrow$buckets.least;
         int shift = buckets.shift;
@@ -105,8 +105,8 @@ class $Kind$Sort implements SortKernel<$Data$> {
     @Override
     public final void scatter($Data$ keys, long from, int count, Buckets buckets) {
         $standAlone();
-        $pin(keys);
-        MemorySegment spread = Segments.pin(buckets.keys);
+        $asNative(keys);
+        MemorySegment spread = Segments.asNative(buckets.keys);
         char[] places = buckets.places;
         $type$ least = $narrow$buckets.least;
         int shift = buckets.shift;
@@ -119,16 +119,16 @@ class $Kind$Sort implements SortKernel<$Data$> {
 
     @Override
     public void sortWindow(MemorySegment window, long first, $Data$ keys, long at) {
-        $pin(keys);
+        $asNative(keys);
         for (int i = 0; i < window(); i++) {
-            $set(keys, at + i, $get$Type$(Segments.pin(window), first + i));
+            $set(keys, at + i, $get$Type$(Segments.asNative(window), first + i));
         }
         insertionSort(keys, at, at + window());
     }
 
     @Override
     public final long ninther($Data$ keys, long first, long stride) {
-        $pin(keys);
+        $asNative(keys);
         // #for i=0,1,2,3,4,5,6,7,8
         $type$ key$i$ = $get(keys, first + $i$ * stride);
         // #end
@@ -138,7 +138,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
     // #for order=ascending,descending
     @Override
     public long $order$Until($Data$ keys, long from, long to) {
-        $pin(keys);
+        $asNative(keys);
         for (long i = from + 1; i < to; i++) {
             // #if order=ascending
             if ($get(keys, i) < $get(keys, i - 1)) {
@@ -156,7 +156,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
     // #end
     @Override
     public void mirror($Data$ keys, long first, long end, long count) {
-        $pin(keys);
+        $asNative(keys);
         for (long i = 0; i < count; i++) {
             $type$ key = $get(keys, first + i);
             $set(keys, first + i, $get(keys, end - 1 - i));

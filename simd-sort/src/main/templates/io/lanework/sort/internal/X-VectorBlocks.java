@@ -20,7 +20,7 @@ final class Vector$Type$Blocks$bits$ extends $Type$Blocks {
 
     // #for size=$blockSizes$
     private static long sortEach$size$(MemorySegment keys, long from, long to) {
-        $pin(keys);
+        $asNative(keys);
         for (; from + 2 * LANES <= to; from += 2 * LANES) {
             $Vector$ v0 = $load(keys, from);
             $Vector$ v1 = $load(keys, from + LANES);
@@ -38,7 +38,7 @@ final class Vector$Type$Blocks$bits$ extends $Type$Blocks {
             super.mergeHalves(keys, first, length, out);
             return;
         }
-        $pin(keys, out);
+        $asNative(keys, out);
         long lowLeft = first;
         long lowRight = first + length;
         long highLeft = first + length - STEP;

@@ -10,9 +10,9 @@ final class Vector$Type$Merge$bits$ extends $Type$Merge0 {
     private static final int STEP = 4 * LANES;
 
     @Override
-    public void steps(Run left, Run right, Run out) {
+    public void steps(RunCursor left, RunCursor right, RunCursor out) {
         // #for run=left,right,out
-        MemorySegment $run$Keys = Segments.pin($run$.keys);
+        MemorySegment $run$Keys = Segments.asNative($run$.keys);
         long $run$At = $run$.at;
         long $run$Last = $run$.end - STEP;
         // #end

@@ -8,11 +8,11 @@ final class Vector$Type$Pack extends $Type$Pack {
             LongVector.broadcast(Species.LONGS, Long.MIN_VALUE).addIndex(1);
 
     @Override
-    public void pack(MemorySegment keys, long first, int count, Layout layout, MemorySegment words) {
+    public void pack(MemorySegment keys, long first, int count, WordLayout layout, MemorySegment words) {
         long least = layout.least();
         int shift = layout.shift();
         int positionBits = layout.positionBits();
-        $pin(keys, words);
+        $asNative(keys, words);
         LongVector positions = FLIPPED_IOTA.add(first);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
@@ -27,9 +27,9 @@ final class Vector$Type$Pack extends $Type$Pack {
     }
 
     @Override
-    public void positions(MemorySegment words, long first, int count, Layout layout, MemorySegment positions) {
+    public void positions(MemorySegment words, long first, int count, WordLayout layout, MemorySegment positions) {
         int mask = layout.positionMask();
-        $pin(words, positions);
+        $asNative(words, positions);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $storeWideInt(positions, first + i, $loadLong(words, first + i).and(mask));
@@ -38,10 +38,10 @@ final class Vector$Type$Pack extends $Type$Pack {
     }
 
     @Override
-    public void keys(MemorySegment words, long first, int count, Layout layout, MemorySegment keys) {
+    public void keys(MemorySegment words, long first, int count, WordLayout layout, MemorySegment keys) {
         long least = layout.least();
         int positionBits = layout.positionBits();
-        $pin(words, keys);
+        $asNative(words, keys);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             LongVector word = $loadLong(words, first + i).add(Long.MIN_VALUE);
@@ -55,7 +55,7 @@ final class Vector$Type$Pack extends $Type$Pack {
 
     @Override
     public void narrow(MemorySegment words, long first, int count, MemorySegment ints) {
-        $pin(words, ints);
+        $asNative(words, ints);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $storeWideInt(ints, first + i, $loadLong(words, first + i).add(Integer.MIN_VALUE));
@@ -65,7 +65,7 @@ final class Vector$Type$Pack extends $Type$Pack {
 
     @Override
     public void widen(MemorySegment ints, long first, int count, MemorySegment words) {
-        $pin(ints, words);
+        $asNative(ints, words);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $storeLong(words, first + i, $loadWideInt(ints, first + i).add(LEAST_INT_TO_LEAST_LONG));

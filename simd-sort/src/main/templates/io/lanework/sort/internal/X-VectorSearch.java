@@ -7,7 +7,7 @@ final class Vector$Type$Search extends $Type$Search {
 
     @Override
     public int distinct(MemorySegment keys, int from, int to, int kept, MemorySegment starts) {
-        $pin(keys, starts);
+        $asNative(keys, starts);
         $Vector$ lane = $broadcast(0).addIndex(1);
         for (; from <= to - LANES; from += LANES) {
             $Vector$ next = $load(keys, from);
@@ -29,9 +29,9 @@ final class Vector$Type$Search extends $Type$Search {
 
     /** Searches a vector of the run for a vector of keys at once, by bisecting with shuffles. */
     @Override
-    public void find(Run distinct, MemorySegment keys, long first, int count, int[] indexes) {
-        MemorySegment known = Segments.pin(distinct.keys);
-        $pin(keys);
+    public void find(RunCursor distinct, MemorySegment keys, long first, int count, int[] indexes) {
+        MemorySegment known = Segments.asNative(distinct.keys);
+        $asNative(keys);
         long at = distinct.at;
         long lastAt = distinct.end - LANES;
         $Vector$ none = $broadcast(-1);

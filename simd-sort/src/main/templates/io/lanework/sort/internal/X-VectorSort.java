@@ -56,7 +56,7 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
         if (to - from < 2 * BLOCK) {
             return super.partition(keys, from, to, threshold);
         }
-        $pin(keys);
+        $asNative(keys);
         $Vector$ limit = $broadcast($narrow$threshold);
         // #for i=0,1,2,3
         $Vector$ first$i$ = $load(keys, from + $i$ * LANES);
@@ -144,7 +144,7 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
     // #for order=ascending,descending
     @Override
     public final long $order$Until($Data$ keys, long from, long to) {
-        $pin(keys);
+        $asNative(keys);
         for (; from + LANES < to; from += LANES) {
             // #if order=ascending
             VectorMask<$Box$> broken = $load(keys, from + 1).lt($load(keys, from));
@@ -161,7 +161,7 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
     // #end
     @Override
     public final void mirror($Data$ keys, long first, long end, long count) {
-        $pin(keys);
+        $asNative(keys);
         for (; count >= LANES; count -= LANES, first += LANES, end -= LANES) {
             $Vector$ front = $load(keys, first).rearrange(REVERSE);
             $store(keys, first, $load(keys, end - LANES).rearrange(REVERSE));

@@ -57,7 +57,7 @@ class CompiledKernelsTest {
                         Sorts.sort(entries);
                     }
                 },
-                byMerging && VectorPath.BITS > 0 ? BlockKernel.of(width) : Keys.kernels(width));
+                byMerging && VectorPath.BITS > 0 ? BlockKernel.of(width) : SortableKeys.kernels(width));
         Arrays.sort(keys);
         assertThat(Sandbox.read(segment, width)).isEqualTo(keys);
     }
@@ -72,7 +72,7 @@ class CompiledKernelsTest {
                     System.arraycopy(original, 0, keys, 0, ROWS);
                     Sorts.sort(Entries.of(keys).slice(0, rows));
                 },
-                DoubleArraySort.TWINS);
+                DoubleArraySort.DISPATCH);
         Arrays.sort(original);
         assertThat(keys).isEqualTo(original);
     }
@@ -85,7 +85,7 @@ class CompiledKernelsTest {
         VectorPath.warmUpSort(
                 ROWS,
                 rows -> Sorts.argsort(OrderBy.of(column.slice(0, rows)), out, Workspace.temporary()),
-                LongSort.TWINS);
+                LongSort.DISPATCH);
         assertThat(Sandbox.read(out, 4)).isEqualTo(stableOrder(keys));
     }
 

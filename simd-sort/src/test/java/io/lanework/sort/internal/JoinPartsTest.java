@@ -8,8 +8,8 @@ import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.work.Buffer;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -102,20 +102,20 @@ class JoinPartsTest {
                     .sorted()
                     .toArray();
             long[] rows = LongStream.range(0, keys.length).toArray();
-            List<Run> runs = new ArrayList<>();
+            List<RunCursor> runs = new ArrayList<>();
             for (int run = 1; run < cuts.length; run++) {
                 Arrays.sort(keys, cuts[run - 1], cuts[run]);
                 Memory memory = Memory.forTurn(random.nextInt(3));
-                runs.add(new Run(
+                runs.add(new RunCursor(
                         sandbox.copy(memory, width, keys), sandbox.copy(memory, 4, rows), cuts[run - 1], cuts[run]));
             }
             MemorySegment merged = sandbox.allocate(Memory.NATIVE, (long) width * keys.length);
             MemorySegment payloads = sandbox.allocate(Memory.NATIVE, 4L * keys.length);
             try (Operation operation = Operation.begin(sandbox.shrunkWorkspace(1))) {
-                MergeTree tree = new MergeTree(runs, width, true, new Buffer(operation), operation);
+                MergeTree tree = new MergeTree(runs, width, true, new ReusableBuffer(operation), operation);
                 while (tree.remaining() > 0) {
                     long at = keys.length - tree.remaining();
-                    tree.next(new Run(merged, payloads, at, Math.min(keys.length, at + random.nextInt(1, 700))));
+                    tree.next(new RunCursor(merged, payloads, at, Math.min(keys.length, at + random.nextInt(1, 700))));
                 }
             }
             assertThat(Sandbox.read(payloads, 4)).isEqualTo(stableOrder(keys));

@@ -34,7 +34,7 @@ record JoinTask(
         Option<Expression> pairCondition,
         boolean keepsDuplicates,
         Seq<Attribute> output,
-        JoinMetrics metrics)
+        OperatorMetrics metrics)
         implements Function2<Iterator<InternalRow>, Iterator<InternalRow>, Iterator<InternalRow>>, Serializable {
     record Side(Seq<Attribute> fields, Seq<Expression> boundKeys) implements Serializable {}
 
@@ -43,7 +43,7 @@ record JoinTask(
     }
 
     /** The task that does the work of {@code join}. */
-    static JoinTask of(ShuffledHashJoinExec join, JoinMetrics metrics) {
+    static JoinTask of(ShuffledHashJoinExec join, OperatorMetrics metrics) {
         OutputKind kind = kind(join).orElseThrow();
         boolean splitsCondition = kind == OutputKind.STREAMED_OUTER || kind == OutputKind.ANTI;
         return new JoinTask(

@@ -32,7 +32,7 @@ import scala.reflect.ClassTag;
 @SuppressWarnings("serial") // Spark serializes its own plans
 public final class LaneworkHashJoinExec extends SparkPlan {
     private final ShuffledHashJoinExec stock;
-    private @Nullable JoinMetrics joinMetrics;
+    private @Nullable OperatorMetrics joinMetrics;
 
     /** Spark copies a node by reflection, through a constructor that takes the elements of its product. */
     public LaneworkHashJoinExec(
@@ -71,9 +71,9 @@ public final class LaneworkHashJoinExec extends SparkPlan {
         return joinMetrics().byName();
     }
 
-    private synchronized JoinMetrics joinMetrics() {
+    private synchronized OperatorMetrics joinMetrics() {
         if (joinMetrics == null) {
-            joinMetrics = JoinMetrics.create(sparkContext());
+            joinMetrics = OperatorMetrics.create(sparkContext());
         }
         return joinMetrics;
     }

@@ -2,7 +2,7 @@ package io.lanework.joins.internal.filter;
 
 import io.lanework.joins.Comparison;
 import io.lanework.joins.internal.flow.PairKernel;
-import io.lanework.joins.internal.flow.Pairs;
+import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
@@ -13,13 +13,13 @@ import java.util.function.Consumer;
  * Keeps the pairs in which a left and a right value compare as wanted. Each pair is first reduced to two longs that
  * compare as its values do, so one vector kernel serves every type.
  */
-final class ComparisonFilter implements Consumer<Pairs> {
-    private final Operand left;
+final class ComparisonFilter implements Consumer<RowPairs> {
+    private final FilterColumn left;
     private final Comparison comparison;
-    private final Operand right;
+    private final FilterColumn right;
     private final boolean nullSafe;
-    private final long[] lefts = new long[Pairs.ROOM];
-    private final long[] rights = new long[Pairs.ROOM];
+    private final long[] lefts = new long[RowPairs.ROOM];
+    private final long[] rights = new long[RowPairs.ROOM];
     private final long[] leftEnds;
     private final long[] rightEnds;
     private final long[] leftPresent = PairKernel.newBitmap();
@@ -31,7 +31,7 @@ final class ComparisonFilter implements Consumer<Pairs> {
     @SuppressWarnings("unused") // a store that keeps C2 from dropping the reads that fetch strings
     private long touched;
 
-    ComparisonFilter(Operand left, Comparison comparison, Operand right, boolean nullSafe) {
+    ComparisonFilter(FilterColumn left, Comparison comparison, FilterColumn right, boolean nullSafe) {
         this.left = left;
         this.comparison = comparison;
         this.right = right;
@@ -41,7 +41,7 @@ final class ComparisonFilter implements Consumer<Pairs> {
     }
 
     @Override
-    public void accept(Pairs pairs) {
+    public void accept(RowPairs pairs) {
         int count = pairs.size;
         left.readPresence(pairs.left, count, leftPresent);
         right.readPresence(pairs.right, count, rightPresent);
@@ -53,7 +53,7 @@ final class ComparisonFilter implements Consumer<Pairs> {
                 right.readCodes(pairs.right, count, rights);
             }
         }
-        PairKernel.TWINS.pick(count).compare(lefts, rights, count, less, equal);
+        PairKernel.DISPATCH.pick(count).compare(lefts, rights, count, less, equal);
         for (int i = 0; i < Math.ceilDiv(count, Long.SIZE); i++) {
             long bothNull = nullSafe ? ~(leftPresent[i] | rightPresent[i]) : 0;
             passed[i] = outcome(less[i], equal[i]) & leftPresent[i] & rightPresent[i] | bothNull;
@@ -73,9 +73,9 @@ final class ComparisonFilter implements Consumer<Pairs> {
     }
 
     /** The high halves decide, unless they are equal. */
-    private void reduceInt128s(Pairs pairs) {
-        MemorySegment leftBytes = Segments.pin(left.bytes());
-        MemorySegment rightBytes = Segments.pin(right.bytes());
+    private void reduceInt128s(RowPairs pairs) {
+        MemorySegment leftBytes = Segments.asNative(left.bytes());
+        MemorySegment rightBytes = Segments.asNative(right.bytes());
         for (int i = 0; i < pairs.size; i++) {
             long leftAt = 16L * pairs.left[i];
             long rightAt = 16L * pairs.right[i];
@@ -88,12 +88,12 @@ final class ComparisonFilter implements Consumer<Pairs> {
         }
     }
 
-    private void reduceStrings(Pairs pairs) {
+    private void reduceStrings(RowPairs pairs) {
         left.readBounds(pairs.left, pairs.size, leftPresent, lefts, leftEnds);
         right.readBounds(pairs.right, pairs.size, rightPresent, rights, rightEnds);
         touched += StringKernel.touch(left.bytes(), lefts, leftEnds, pairs.size)
                 + StringKernel.touch(right.bytes(), rights, rightEnds, pairs.size);
-        StringKernel.TWINS
+        StringKernel.DISPATCH
                 .pick(pairs.size)
                 .compare(left.bytes(), lefts, leftEnds, right.bytes(), rights, rightEnds, pairs.size);
         Arrays.fill(rights, 0, pairs.size, 0);

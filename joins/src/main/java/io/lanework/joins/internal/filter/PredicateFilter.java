@@ -2,13 +2,13 @@ package io.lanework.joins.internal.filter;
 
 import io.lanework.joins.Residual;
 import io.lanework.joins.internal.flow.PairKernel;
-import io.lanework.joins.internal.flow.Pairs;
+import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.kernels.internal.Segments;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** Keeps the pairs that the caller's predicate passes. */
-final class PredicateFilter implements Consumer<Pairs> {
+final class PredicateFilter implements Consumer<RowPairs> {
     private final Residual.Predicate predicate;
     private final boolean[] keep = new boolean[Segments.BATCH];
     private final long[] bits = PairKernel.newBitmap();
@@ -18,7 +18,7 @@ final class PredicateFilter implements Consumer<Pairs> {
     }
 
     @Override
-    public void accept(Pairs pairs) {
+    public void accept(RowPairs pairs) {
         Arrays.fill(keep, 0, pairs.size, false);
         predicate.test(pairs, keep);
         for (int first = 0; first < pairs.size; first += Long.SIZE) {

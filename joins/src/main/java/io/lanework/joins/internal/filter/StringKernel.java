@@ -1,20 +1,20 @@
 package io.lanework.joins.internal.filter;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Compares strings in native memory, for short ones much faster than {@code MemorySegment.mismatch}. This is the scalar twin. */
 @SuppressWarnings("ClassInitializationDeadlock") // the subclass is named only in a lambda that runs later
 public class StringKernel {
-    public static final Twins<StringKernel> TWINS = new Twins<>(
+    public static final KernelDispatch<StringKernel> DISPATCH = new KernelDispatch<>(
             "string comparison",
             new StringKernel(),
             () -> new VectorStringKernel(),
-            StringKernel::drill,
-            Need.INT_SHUFFLES);
+            StringKernel::warmUp,
+            CpuFeature.INT_SHUFFLES);
 
     StringKernel() {}
 
@@ -27,8 +27,8 @@ public class StringKernel {
     }
 
     static long compareOne(MemorySegment a, long aStart, long aEnd, MemorySegment b, long bStart, long bEnd) {
-        a = Segments.pin(a);
-        b = Segments.pin(b);
+        a = Segments.asNative(a);
+        b = Segments.asNative(b);
         long common = Math.min(aEnd - aStart, bEnd - bStart);
         long room = Math.min(a.byteSize() - aStart, b.byteSize() - bStart);
         long i = 0;
@@ -50,7 +50,7 @@ public class StringKernel {
 
     /** Reads the first and last byte of each string, so that the cache misses overlap. The sum only keeps the reads alive. */
     static long touch(MemorySegment bytes, long[] starts, long[] ends, int count) {
-        bytes = Segments.pin(bytes);
+        bytes = Segments.asNative(bytes);
         long last = bytes.byteSize() - 1;
         long sum = 0;
         for (int i = 0; i < count && last >= 0; i++) {
@@ -60,15 +60,15 @@ public class StringKernel {
         return sum;
     }
 
-    private static void drill(StringKernel kernel, DrillData data, int count) {
+    private static void warmUp(StringKernel kernel, WarmUpData data, int count) {
         long[] starts = data.longs(0);
         long[] ends = data.longs(1);
         for (int i = 0; i < count; i++) {
-            ends[i] = DrillData.BYTES - 32 - 17L * i;
+            ends[i] = WarmUpData.BYTES - 32 - 17L * i;
             starts[i] = ends[i] - i % 40;
         }
         MemorySegment shorter =
-                data.random.asSlice(0, DrillData.BYTES - 32); // its last strings leave no room for a vector
+                data.random.asSlice(0, WarmUpData.BYTES - 32); // its last strings leave no room for a vector
         for (int repeat = 0; repeat < 5; repeat++) {
             long[] overwritten = data.longs(2);
             System.arraycopy(starts, 0, overwritten, 0, count);

@@ -1,25 +1,25 @@
 package io.lanework.joins.internal.flow;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Kernels over the arrays of one batch, which have {@link Pairs#ROOM} elements and may be overwritten past the count. Bit
+ * Kernels over the arrays of one batch, which have {@link RowPairs#ROOM} elements and may be overwritten past the count. Bit
  * {@code i} of a bitmap belongs to element {@code i}, and bits past the count mean nothing. This is the scalar twin.
  */
 @SuppressWarnings("ClassInitializationDeadlock") // the subclass is named only in a lambda that runs later
 public class PairKernel {
-    public static final Twins<PairKernel> TWINS = new Twins<>(
+    public static final KernelDispatch<PairKernel> DISPATCH = new KernelDispatch<>(
             "pairs",
             new PairKernel(),
             () -> new VectorPairKernel(),
-            PairKernel::drill,
-            Need.COMPRESS,
-            Need.INT_SHUFFLES,
-            Need.LONG_SHUFFLES);
+            PairKernel::warmUp,
+            CpuFeature.COMPRESS,
+            CpuFeature.INT_SHUFFLES,
+            CpuFeature.LONG_SHUFFLES);
 
     PairKernel() {}
 
@@ -88,14 +88,14 @@ public class PairKernel {
      */
     public void spread(
             int row, MemorySegment partners, int first, int count, int[] rowsOut, int[] partnersOut, int at) {
-        partners = Segments.pin(partners);
+        partners = Segments.asNative(partners);
         for (int i = 0; i < count; i++) {
             rowsOut[at + i] = row;
             partnersOut[at + i] = partners.getAtIndex(Segments.INT, (long) first + i);
         }
     }
 
-    private static void drill(PairKernel kernel, DrillData data, int count) {
+    private static void warmUp(PairKernel kernel, WarmUpData data, int count) {
         long[] values = data.randomLongs();
         int[] left = data.ints(0);
         int[] right = data.ints(1);

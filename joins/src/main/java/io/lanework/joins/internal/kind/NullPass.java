@@ -2,9 +2,9 @@ package io.lanework.joins.internal.kind;
 
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
-import io.lanework.joins.internal.flow.Marks;
-import io.lanework.joins.internal.spec.Key;
-import io.lanework.joins.internal.spec.Spec;
+import io.lanework.joins.internal.flow.MatchFlags;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.Scan;
@@ -25,21 +25,21 @@ import java.util.function.IntPredicate;
 public final class NullPass {
     /** Runs a semi join into a kind, on some keys and all residuals, of two native lists of ascending int row ids. */
     public interface SemiJoin {
-        void run(List<Key> keys, MemorySegment leftRows, MemorySegment rightRows, Kind kind);
+        void run(List<KeyCondition> keys, MemorySegment leftRows, MemorySegment rightRows, KindStage kind);
     }
 
     /** @param equal the keys before {@code nextKey} that must be equal */
-    private record Branch(int nextKey, List<Key> equal, MemorySegment left, MemorySegment right) {}
+    private record Branch(int nextKey, List<KeyCondition> equal, MemorySegment left, MemorySegment right) {}
 
-    private final Spec spec;
-    private final List<Key> keys;
-    private final Marks marks;
+    private final JoinSpec spec;
+    private final List<KeyCondition> keys;
+    private final MatchFlags flags;
     private final SemiJoin semiJoin;
     private final Operation operation;
 
-    public NullPass(Spec spec, Marks marks, SemiJoin semiJoin, Operation operation) {
+    public NullPass(JoinSpec spec, MatchFlags flags, SemiJoin semiJoin, Operation operation) {
         this.spec = spec;
-        this.marks = marks;
+        this.flags = flags;
         this.semiJoin = semiJoin;
         this.operation = operation;
         keys = spec.keys();
@@ -49,9 +49,9 @@ public final class NullPass {
         return kind == JoinKind.MARK || kind == JoinKind.NULL_AWARE_ANTI;
     }
 
-    public static boolean isNeeded(Spec spec) {
+    public static boolean isNeeded(JoinSpec spec) {
         if (appliesTo(spec.kind())) {
-            for (Key key : spec.keys()) {
+            for (KeyCondition key : spec.keys()) {
                 if (!key.nullSafe()
                         && (key.columns().left().validity() != null
                                 || key.columns().right().validity() != null)) {
@@ -67,13 +67,13 @@ public final class NullPass {
     }
 
     private void follow(Branch branch) {
-        List<Key> equal = new ArrayList<>(branch.equal);
+        List<KeyCondition> equal = new ArrayList<>(branch.equal);
         MemorySegment left = copy(branch.left);
         MemorySegment right = copy(branch.right);
-        MemorySegment lefts = keep(left, row -> !marks.isSettled(row));
+        MemorySegment lefts = keep(left, row -> !flags.isSettled(row));
         MemorySegment rights = right;
         for (int i = branch.nextKey; i < keys.size() && lefts.byteSize() > 0 && rights.byteSize() > 0; i++) {
-            Key key = keys.get(i);
+            KeyCondition key = keys.get(i);
             if (!key.matchesNulls()) {
                 ColumnData leftColumn = key.columns().left();
                 ColumnData rightColumn = key.columns().right();
@@ -102,11 +102,11 @@ public final class NullPass {
         }
     }
 
-    private void join(List<Key> equal, MemorySegment lefts, MemorySegment rights) {
+    private void join(List<KeyCondition> equal, MemorySegment lefts, MemorySegment rights) {
         if (equal.isEmpty() && spec.residuals().isEmpty()) {
-            keep(lefts, row -> marks.settle(row, Marks.UNKNOWN));
+            keep(lefts, row -> flags.settle(row, MatchFlags.UNKNOWN));
         } else {
-            semiJoin.run(equal, lefts, rights, new Undecided(marks));
+            semiJoin.run(equal, lefts, rights, new UnknownMarker(flags));
         }
     }
 

@@ -1,61 +1,62 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.hash.internal.scheme.Layout;
-import io.lanework.hash.internal.scheme.Packed;
-import io.lanework.hash.internal.scheme.Scheme;
-import io.lanework.hash.internal.scheme.TableFiller;
+import io.lanework.hash.internal.scheme.PackedFormat;
+import io.lanework.hash.internal.scheme.TableBuilder;
+import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.hash.internal.scheme.TableMemory;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Buffer;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.radix.internal.Batch;
-import io.lanework.radix.internal.Source;
+import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hash table over a stretch of build rows, which can be built again and again.
+ * A hash table over a chunk of build rows, which can be built again and again.
  *
- * <p>It first assumes that words are unique, and maps each to its row id. At the first duplicate it starts over, and maps
- * each word to a group, named for the place in the stretch of one of its rows.
+ * <p>It first assumes that keys are unique, and maps each to its row id. At the first duplicate it starts over, and maps
+ * each key to a group, named for the place in the chunk of one of its rows.
  */
 public final class HashIndex {
     /** With duplicates, a row has a place in its group, a start, and two ints of scratch or a shortcut. */
     private static final int GROUP_BYTES = 5 * Integer.BYTES;
 
-    private final Scheme scheme;
-    private final boolean oneRowAWord;
+    private final TableFormat scheme;
+    private final boolean oneRowPerKey;
     private final Operation operation;
-    private final Builder[] builders;
-    private final TableFiller filler;
-    private final Buffer ungrouped;
-    private final Groups groups;
-    private Layout table = Layout.NONE;
+    private final BuildWorker[] builders;
+    private final TableBuilder filler;
+    private final ReusableBuffer ungrouped;
+    private final DuplicateGroups groups;
+    private TableMemory table = TableMemory.NONE;
     private boolean grouped;
     private volatile boolean metDuplicate;
 
-    HashIndex(Source source, Scheme scheme, boolean oneRowAWord, int workers, Operation operation) {
+    HashIndex(TupleSource source, TableFormat scheme, boolean oneRowPerKey, int workers, Operation operation) {
         this.scheme = scheme;
-        this.oneRowAWord = oneRowAWord;
+        this.oneRowPerKey = oneRowPerKey;
         this.operation = operation;
-        filler = new TableFiller(scheme, workers, operation);
-        ungrouped = new Buffer(operation);
-        groups = new Groups(operation);
-        builders = new Builder[workers];
-        Arrays.setAll(builders, _ -> new Builder(source.open(operation)));
+        filler = new TableBuilder(scheme, workers, operation);
+        ungrouped = new ReusableBuffer(operation);
+        groups = new DuplicateGroups(operation);
+        builders = new BuildWorker[workers];
+        Arrays.setAll(builders, _ -> new BuildWorker(source.open(operation)));
     }
 
-    /** Has all workers index a whole source, of which {@code distinct} guesses the distinct words. */
-    public static HashIndex of(Source source, Scheme scheme, boolean oneRowAWord, long distinct, Operation operation) {
+    /** Has all workers index a whole source, of which {@code distinct} guesses the distinct keys. */
+    public static HashIndex of(
+            TupleSource source, TableFormat scheme, boolean oneRowPerKey, long distinct, Operation operation) {
         int workers = operation.workersFor(source.rows());
-        HashIndex index = new HashIndex(source, scheme, oneRowAWord, workers, operation);
-        if (scheme instanceof Packed packed) {
-            index.fill(0, source.rows(), distinct, Builder::addRows);
+        HashIndex index = new HashIndex(source, scheme, oneRowPerKey, workers, operation);
+        if (scheme instanceof PackedFormat packed) {
+            index.fill(0, source.rows(), distinct, BuildWorker::addRows);
             if (!index.metDuplicate) {
                 return index;
             }
             index.filler.release(); // the groups need the memory that a linear table saves
-            index = new HashIndex(source, packed.unpacked(), oneRowAWord, workers, operation);
+            index = new HashIndex(source, packed.unpacked(), oneRowPerKey, workers, operation);
             index.metDuplicate = true;
         }
         index.build(0, source.rows(), distinct);
@@ -64,22 +65,22 @@ public final class HashIndex {
     }
 
     /** The most memory that an index of some rows takes. */
-    public static long bytesFor(Scheme scheme, long rows, boolean oneRowAWord) {
-        return scheme.bytesFor(rows) + (oneRowAWord ? 0 : GROUP_BYTES * rows);
+    public static long bytesFor(TableFormat scheme, long rows, boolean oneRowPerKey) {
+        return scheme.bytesFor(rows) + (oneRowPerKey ? 0 : GROUP_BYTES * rows);
     }
 
     /** About the most rows that can be added to an empty index in {@code bytes}; at least one. */
-    static int rowsIn(long bytes, Scheme scheme, boolean oneRowAWord) {
+    static int rowsIn(long bytes, TableFormat scheme, boolean oneRowPerKey) {
         int many = 1 << 20;
-        long each = (bytesFor(scheme, many, oneRowAWord) - scheme.bytesFor(0)) / many + 1;
+        long each = (bytesFor(scheme, many, oneRowPerKey) - scheme.bytesFor(0)) / many + 1;
         return Math.clamp(bytes / each, 1, Integer.MAX_VALUE);
     }
 
-    /** A stretch is expected to have duplicates if the one before had. */
+    /** A chunk is expected to have duplicates if the one before had. */
     void build(int from, int to, long distinct) {
         int count = to - from;
         if (!metDuplicate) {
-            fill(from, count, distinct, Builder::addRows);
+            fill(from, count, distinct, BuildWorker::addRows);
         }
         grouped = metDuplicate;
         if (grouped) {
@@ -90,8 +91,8 @@ public final class HashIndex {
                     from,
                     count,
                     distinct,
-                    (builder, inlet, first, size) ->
-                            builder.addGroups(inlet, first, size, first - from, groupOfEach, rowIds));
+                    (builder, inserter, first, size) ->
+                            builder.addGroups(inserter, first, size, first - from, groupOfEach, rowIds));
             groups.fill(groupOfEach, rowIds, count);
         }
     }
@@ -99,13 +100,13 @@ public final class HashIndex {
     /** The rows that the source did not leave out. */
     public int rows() {
         int rows = 0;
-        for (Builder builder : builders) {
+        for (BuildWorker builder : builders) {
             rows += builder.rows;
         }
         return rows;
     }
 
-    public long distinctWords() {
+    public long distinctKeys() {
         return filler.size();
     }
 
@@ -116,75 +117,75 @@ public final class HashIndex {
         }
     }
 
-    public Scheme scheme() {
+    public TableFormat scheme() {
         return scheme;
     }
 
-    Layout table() {
+    TableMemory table() {
         return table;
     }
 
     /** What the table's values name, unless they are row ids. */
     @Nullable
-    Groups groups() {
+    DuplicateGroups groups() {
         return grouped ? groups : null;
     }
 
-    private void fill(int from, int count, long distinct, Step step) {
-        table = filler.fill(distinct, count, (worker, inlet) -> {
+    private void fill(int from, int count, long distinct, BuildStep step) {
+        table = filler.fill(distinct, count, (worker, inserter) -> {
             builders[worker].rows = 0;
-            long end = from + Operation.cut(count, builders.length, worker + 1);
-            for (long row = from + Operation.cut(count, builders.length, worker);
-                    row < end && !inlet.isClosed();
+            long end = from + Operation.chunkStart(count, builders.length, worker + 1);
+            for (long row = from + Operation.chunkStart(count, builders.length, worker);
+                    row < end && !inserter.isClosed();
                     row += Segments.BATCH) {
                 operation.checkCancelled();
-                step.run(builders[worker], inlet, (int) row, Segments.batch(row, end));
+                step.run(builders[worker], inserter, (int) row, Segments.batch(row, end));
             }
         });
     }
 
-    private interface Step {
-        void run(Builder builder, TableFiller.Inlet inlet, int first, int count);
+    private interface BuildStep {
+        void run(BuildWorker builder, TableBuilder.Inserter inserter, int first, int count);
     }
 
-    private final class Builder {
-        private final Source.Reader reader;
+    private final class BuildWorker {
+        private final TupleSource.Reader reader;
         private final int[] values = new int[Segments.BATCH];
         private int rows;
 
-        Builder(Source.Reader reader) {
+        BuildWorker(TupleSource.Reader reader) {
             this.reader = reader;
         }
 
-        void addRows(TableFiller.Inlet inlet, int first, int count) {
+        void addRows(TableBuilder.Inserter inserter, int first, int count) {
             if (!metDuplicate) {
-                Batch batch = reader.tuples(first, count);
+                TupleBatch batch = reader.tuples(first, count);
                 MemorySegment.copy(
                         batch.payloads, Segments.INT, batch.firstPayload * Integer.BYTES, values, 0, batch.size);
-                insert(inlet, batch);
+                insert(inserter, batch);
             }
         }
 
         void addGroups(
-                TableFiller.Inlet inlet,
+                TableBuilder.Inserter inserter,
                 int first,
                 int count,
                 int place,
                 MemorySegment groupOfEach,
                 MemorySegment rowIds) {
-            Batch batch = reader.tuples(first, count);
+            TupleBatch batch = reader.tuples(first, count);
             for (int i = 0; i < batch.size; i++) {
                 values[i] = place + i;
             }
-            insert(inlet, batch);
+            insert(inserter, batch);
             Arrays.fill(values, batch.size, count, -1); // the rows that the source left out
             MemorySegment.copy(values, 0, groupOfEach, Segments.INT, (long) place * Integer.BYTES, count);
             Segments.copy(batch.payloads, batch.firstPayload, rowIds, place, batch.size, Integer.BYTES);
         }
 
-        private void insert(TableFiller.Inlet inlet, Batch batch) {
+        private void insert(TableBuilder.Inserter inserter, TupleBatch batch) {
             rows += batch.size;
-            if (inlet.insert(batch.keys, batch.firstKey, batch.size, values) && !oneRowAWord && !metDuplicate) {
+            if (inserter.insert(batch.keys, batch.firstKey, batch.size, values) && !oneRowPerKey && !metDuplicate) {
                 metDuplicate = true;
             }
         }

@@ -1,32 +1,32 @@
 package io.lanework.joins.internal.match;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Buffer;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.radix.internal.Batch;
+import io.lanework.kernels.internal.work.ReusableBuffer;
 import io.lanework.radix.internal.Extents;
-import io.lanework.radix.internal.Source;
-import io.lanework.radix.internal.Tuples;
 import io.lanework.sort.internal.SortedKeys;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts both sides of a task, and finds the probe rows' words among the build side's by merging. */
-final class MergeProber implements Match.Prober, Lookups {
-    private final SortMerge.Side build;
-    private final SortMerge.Side probe;
-    private final List<Task> tasks;
+/** Sorts both sides of a task, and finds the probe rows' keys among the build side's by merging. */
+final class MergeProber implements MatchTasks.Prober, Lookups {
+    private final SortMergeJoin.MergeSide build;
+    private final SortMergeJoin.MergeSide probe;
+    private final List<PartitionTask> tasks;
     private final int width;
-    private final boolean oneRowAWord;
+    private final boolean oneRowPerKey;
     private final Operation operation;
     private final TupleSort sort;
-    private final Source.Reader buildReader;
-    private final Groups groups;
-    private final Buffer buildWords;
-    private final Buffer probeWords;
-    private final Buffer probeRows;
-    private Source.Reader probeReader;
+    private final TupleSource.Reader buildReader;
+    private final DuplicateGroups groups;
+    private final ReusableBuffer buildKeys;
+    private final ReusableBuffer probeKeys;
+    private final ReusableBuffer probeRows;
+    private TupleSource.Reader probeReader;
     private @Nullable SortedKeys distinct;
     private boolean unique;
     private int row;
@@ -36,37 +36,37 @@ final class MergeProber implements Match.Prober, Lookups {
     private int runEnd;
 
     MergeProber(
-            SortMerge.Side build,
-            SortMerge.Side probe,
-            List<Task> tasks,
-            boolean oneRowAWord,
+            SortMergeJoin.MergeSide build,
+            SortMergeJoin.MergeSide probe,
+            List<PartitionTask> tasks,
+            boolean oneRowPerKey,
             TupleSort sort,
             Operation operation) {
         this.build = build;
         this.probe = probe;
         this.tasks = tasks;
-        this.oneRowAWord = oneRowAWord;
+        this.oneRowPerKey = oneRowPerKey;
         this.operation = operation;
         width = build.ranges().source().keyWidth();
         buildReader = build.ranges().source().open(operation);
         probeReader = probe.ranges().source().open(operation);
-        groups = new Groups(operation);
-        buildWords = new Buffer(operation);
-        probeWords = new Buffer(operation);
-        probeRows = new Buffer(operation);
+        groups = new DuplicateGroups(operation);
+        buildKeys = new ReusableBuffer(operation);
+        probeKeys = new ReusableBuffer(operation);
+        probeRows = new ReusableBuffer(operation);
         this.sort = sort;
     }
 
     @Override
     public Lookups begin(int number) {
-        Task task = tasks.get(number);
+        PartitionTask task = tasks.get(number);
         prepareBuild(task.buildFrom(), task.buildTo() - task.buildFrom());
         prepareProbe(task.probeFrom(), task.probeTo() - task.probeFrom());
         return this;
     }
 
     private void prepareBuild(int first, int count) {
-        MemorySegment words = buildWords.atLeast((long) count * Long.BYTES);
+        MemorySegment keys = buildKeys.atLeast((long) count * Long.BYTES);
         groups.reset(count);
         Tuples unsorted = build.unsorted();
         int size = count;
@@ -75,12 +75,12 @@ final class MergeProber implements Match.Prober, Lookups {
                     buildReader,
                     first,
                     first + count,
-                    new Tuples(words, width, groups.rows(), Integer.BYTES),
+                    new Tuples(keys, width, groups.rows(), Integer.BYTES),
                     operation);
         } else {
-            sort.sort(unsorted.slice(first, first + count), words, groups.rows());
+            sort.sort(unsorted.slice(first, first + count), keys, groups.rows());
         }
-        distinct = SortedKeys.distinct(words, width, size, groups.starts(), operation);
+        distinct = SortedKeys.distinct(keys, width, size, groups.starts(), operation);
         unique = distinct.size() == size;
     }
 
@@ -90,16 +90,16 @@ final class MergeProber implements Match.Prober, Lookups {
         end = row + count;
         runEnd = row;
         if (unsorted != null) {
-            MemorySegment words = probeWords.atLeast((long) count * Long.BYTES);
+            MemorySegment keys = probeKeys.atLeast((long) count * Long.BYTES);
             MemorySegment rows = probeRows.atLeast((long) count * Integer.BYTES);
-            sort.sort(unsorted.slice(first, first + count), words, rows);
+            sort.sort(unsorted.slice(first, first + count), keys, rows);
             probeReader =
-                    Source.of(new Tuples(words, width, rows, Integer.BYTES)).open(operation);
+                    TupleSource.of(new Tuples(keys, width, rows, Integer.BYTES)).open(operation);
         }
     }
 
     @Override
-    public boolean next(Hits hits) {
+    public boolean next(LookupResults hits) {
         if (distinct == null || distinct.size() == 0 || row == end) {
             return false;
         }
@@ -108,13 +108,13 @@ final class MergeProber implements Match.Prober, Lookups {
             distinct.rewind();
         }
         int count = Segments.batch(row, runEnd);
-        Batch batch = probeReader.tuples(row, count);
+        TupleBatch batch = probeReader.tuples(row, count);
         row += count;
         hits.setRows(batch.payloads, batch.firstPayload, batch.size);
         distinct.find(batch.keys, batch.firstKey, batch.size, hits.values);
         hits.allFound = false;
         hits.dropMisses();
-        hits.groups = unique || oneRowAWord ? null : groups;
+        hits.groups = unique || oneRowPerKey ? null : groups;
         if (hits.groups == null) {
             groups.toFirstRows(hits.values, hits.size, unique);
         }

@@ -1,4 +1,4 @@
-/** The second stage: finds pairs of rows with equal words. It knows nothing of join kinds. Not API. */
+/** The second stage: finds pairs of rows with equal keys. It knows nothing of join kinds. Not API. */
 @NullMarked
 package io.lanework.joins.internal.match;
 

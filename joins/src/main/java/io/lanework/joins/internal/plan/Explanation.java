@@ -1,17 +1,17 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.hash.internal.scheme.Scheme;
+import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.PartitionScheme;
-import io.lanework.joins.internal.keys.Word;
-import io.lanework.joins.internal.keys.WordFilter;
+import io.lanework.joins.internal.keys.BlockedBloomFilter;
+import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.kind.NullPass;
-import io.lanework.joins.internal.match.Cutting;
-import io.lanework.joins.internal.match.SortMerge;
+import io.lanework.joins.internal.match.RadixPlan;
+import io.lanework.joins.internal.match.SortMergeJoin;
 import io.lanework.joins.internal.spec.Condition;
-import io.lanework.joins.internal.spec.Key;
-import io.lanework.joins.internal.spec.Spec;
-import io.lanework.kernels.internal.work.Caches;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.internal.work.CacheSizes;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -19,15 +19,15 @@ import java.util.StringJoiner;
 /** A plan and its reasons, as text with a line for each choice. */
 public final class Explanation {
     private final StringJoiner lines = new StringJoiner("\n");
-    private final Plan plan;
-    private final Estimates estimates;
+    private final JoinPlan plan;
+    private final Selectivities estimates;
 
-    private Explanation(Plan plan, Estimates estimates) {
+    private Explanation(JoinPlan plan, Selectivities estimates) {
         this.plan = plan;
         this.estimates = estimates;
     }
 
-    public static String of(Plan plan, Estimates estimates, Operation operation) {
+    public static String of(JoinPlan plan, Selectivities estimates, Operation operation) {
         Explanation explanation = new Explanation(plan, estimates);
         explanation.lines.add(plan.spec.toString());
         explanation.algorithm(operation);
@@ -40,28 +40,28 @@ public final class Explanation {
     private void algorithm(Operation operation) {
         line("algorithm", "%s: %s", plan.algorithm(), plan.reason);
         switch (plan.strategy) {
-            case Strategy.Whole whole -> table(whole.table(), whole.distinct());
-            case Strategy.Cut cut -> {
-                Cutting cutting = cut.cutting();
+            case Strategy.NoPartition whole -> table(whole.table(), whole.distinct());
+            case Strategy.Radix cut -> {
+                RadixPlan radixPlan = cut.radixPlan();
                 line(
                         "partitions",
                         "%,d, %s; passes: %d; scatter: %s",
-                        1 << cutting.bits(),
-                        describe(cutting),
-                        cutting.passes(),
-                        cutting.scatter());
-                table(cut.join().table(), plan.traits.distinct() >> cutting.bits());
+                        1 << radixPlan.bits(),
+                        describe(radixPlan),
+                        radixPlan.passes(),
+                        radixPlan.scatter());
+                table(cut.join().table(), plan.statistics.distinct() >> radixPlan.bits());
             }
-            case Strategy.Declared declared -> {
+            case Strategy.Prepartitioned declared -> {
                 int partitions = declared.buildOffsets().length - 1;
                 line("partitions", "%,d, %s", partitions, PartitionScheme.IMPLICIT);
-                table(declared.join().table(), plan.traits.distinct() / partitions);
+                table(declared.join().table(), plan.statistics.distinct() / partitions);
             }
             case Strategy.Merge merge -> {
                 line(
                         "ranges",
                         "%,d; scatter: %s",
-                        SortMerge.ranges(plan.inputs, merge.algorithm(), operation),
+                        SortMergeJoin.ranges(plan.inputs, merge.algorithm(), operation),
                         merge.scatter());
                 if (plan.inputs.buildAscends() || plan.inputs.probeAscends()) {
                     line("sorted", "%s, as declared: checked, and then neither moved nor sorted", plan.spec.sorted());
@@ -74,10 +74,10 @@ public final class Explanation {
             line(
                     "bloom",
                     "a filter of %,d bytes drops probe rows",
-                    WordFilter.bytesFor(plan.traits.distinct(), operation));
+                    BlockedBloomFilter.bytesFor(plan.statistics.distinct(), operation));
         }
-        line("sample", "%s", plan.traits);
-        Caches caches = operation.caches();
+        line("sample", "%s", plan.statistics);
+        CacheSizes caches = operation.caches();
         line(
                 "machine",
                 "%d of %d threads; L2 %,d KiB; L3 %,d KiB",
@@ -88,27 +88,27 @@ public final class Explanation {
         line("memory", "at most %,d bytes", plan.memoryBound(operation));
     }
 
-    private void table(Scheme scheme, long words) {
+    private void table(TableFormat scheme, long words) {
         line("table", "%s, %,d bytes", scheme, scheme.bytesFor(words));
     }
 
-    private static String describe(Cutting cutting) {
-        PartitionScheme scheme = switch (cutting.placement()) {
+    private static String describe(RadixPlan radixPlan) {
+        PartitionScheme scheme = switch (radixPlan.placement()) {
             case CONTIGUOUS -> PartitionScheme.RADIX;
             case CHUNKED -> PartitionScheme.CHUNKED;
             case PRIVATE_BLOCKS -> PartitionScheme.PRIVATE_ONE_SCAN;
             case SHARED_BLOCKS -> PartitionScheme.SHARED_ONE_SCAN;
         };
-        return cutting.spills() ? "spilled to files" : scheme.name();
+        return radixPlan.spills() ? "spilled to files" : scheme.name();
     }
 
     private void build() {
         line(
                 "build",
                 "%s side, %,d rows%s",
-                Spec.name(plan.buildSide),
+                JoinSpec.name(plan.buildSide),
                 plan.inputs.build().rows(),
-                plan.inputs.oneRowAWord() ? ", with no row lists" : "");
+                plan.inputs.oneRowPerKey() ? ", with no row lists" : "");
         if (!Double.isNaN(plan.duplicates)) {
             line(
                     "duplicates",
@@ -121,13 +121,14 @@ public final class Explanation {
     }
 
     private void predicates() {
-        Word word = plan.predicates.word();
-        line("word", "%s: %s", word, plan.predicates.reason());
-        for (Key key : word.keys()) {
+        NormalizedKey normalized = plan.predicates.normalizedKey();
+        line("key", "%s: %s", normalized, plan.predicates.reason());
+        for (KeyCondition key : normalized.keys()) {
             line("match", "%s", describe(key));
         }
         for (Condition condition : plan.predicates.filters()) {
-            boolean confirms = condition instanceof Key key && word.keys().contains(key);
+            boolean confirms =
+                    condition instanceof KeyCondition key && normalized.keys().contains(key);
             line("filter", "%s", confirms ? plan.spec.label(condition) + ", to confirm its hash" : describe(condition));
         }
         if (NullPass.isNeeded(plan.spec)) {

@@ -1,25 +1,25 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.hash.internal.scheme.DenseArray;
-import io.lanework.hash.internal.scheme.Hashing;
-import io.lanework.hash.internal.scheme.Scheme;
+import io.lanework.hash.internal.scheme.ArrayFormat;
+import io.lanework.hash.internal.scheme.HashedFormat;
+import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.joins.PartitionScheme;
 import io.lanework.joins.TableScheme;
-import io.lanework.joins.internal.keys.WordFilter;
-import io.lanework.joins.internal.match.Cutting;
-import io.lanework.joins.internal.match.Inputs;
-import io.lanework.joins.internal.match.RadixHash;
-import io.lanework.joins.internal.spec.Spec;
-import io.lanework.joins.internal.spec.Tuning;
+import io.lanework.joins.internal.keys.BlockedBloomFilter;
+import io.lanework.joins.internal.match.JoinInputs;
+import io.lanework.joins.internal.match.RadixHashJoin;
+import io.lanework.joins.internal.match.RadixPlan;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.TuningValues;
 import io.lanework.kernels.MemoryLimitException;
-import io.lanework.kernels.internal.work.Caches;
+import io.lanework.kernels.internal.work.CacheSizes;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
+import io.lanework.radix.internal.ExternalPartitioning;
 import io.lanework.radix.internal.Placement;
-import io.lanework.radix.internal.Spilling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the strategy of a join, and whether it has a Bloom filter, as far as the caller left them open. */
 final class Planner {
-    /** Below this share of matching probe rows, a Bloom filter saves more than it costs. One with under a byte a word needs fewer. */
+    /** Below this share of matching probe rows, a Bloom filter saves more than it costs. One with under a byte a key needs fewer. */
     static final double FEW_MATCHES = 0.3;
 
     /** From this share of hot probe rows, one large table is mostly read from the cache. */
@@ -37,21 +37,27 @@ final class Planner {
     /** A strategy and why it was chosen. */
     record Choice(Strategy strategy, String reason) {}
 
-    private final Spec spec;
-    private final Predicates predicates;
-    private final Tuning tuning;
+    private final JoinSpec spec;
+    private final ConditionPlan predicates;
+    private final TuningValues tuning;
     private final JoinSide buildSide;
-    private final Inputs inputs;
-    private final Traits traits;
+    private final JoinInputs inputs;
+    private final KeyStatistics statistics;
     private final Operation operation;
-    private @Nullable Scheme table;
+    private @Nullable TableFormat table;
 
-    Planner(Spec spec, Predicates predicates, JoinSide buildSide, Inputs inputs, Traits traits, Operation operation) {
+    Planner(
+            JoinSpec spec,
+            ConditionPlan predicates,
+            JoinSide buildSide,
+            JoinInputs inputs,
+            KeyStatistics statistics,
+            Operation operation) {
         this.spec = spec;
         this.predicates = predicates;
         this.buildSide = buildSide;
         this.inputs = inputs;
-        this.traits = traits;
+        this.statistics = statistics;
         this.operation = operation;
         tuning = spec.tuning();
     }
@@ -64,7 +70,7 @@ final class Planner {
     Choice choose(boolean inProbeOrder) {
         JoinAlgorithm fixed = fixedAlgorithm();
         if (fixed != JoinAlgorithm.AUTO) {
-            Refusals.check(spec, fixed, operation);
+            TuningChecks.check(spec, fixed, operation);
         }
         Choice fastest = switch (fixed) {
             case AUTO -> fastest(inProbeOrder);
@@ -74,7 +80,7 @@ final class Planner {
         };
         return operation.memoryLimit() == Long.MAX_VALUE
                 ? fastest
-                : fitting(fastest, fixed, Footprint.ofLaterStages(spec, predicates));
+                : fitting(fastest, fixed, MemoryBound.ofLaterStages(spec, predicates));
     }
 
     /** The algorithm that the caller named, or that only the tuning makes sense for; or else AUTO. */
@@ -85,7 +91,7 @@ final class Planner {
         if (tuning.partitioning == PartitionScheme.NONE) {
             return JoinAlgorithm.NO_PARTITION_HASH;
         }
-        return tuning.partitioning != PartitionScheme.AUTO || tunesCutting()
+        return tuning.partitioning != PartitionScheme.AUTO || tunesPartitioning()
                 ? JoinAlgorithm.RADIX_HASH
                 : JoinAlgorithm.AUTO;
     }
@@ -98,14 +104,14 @@ final class Planner {
         if (inProbeOrder) {
             return new Choice(whole(), "it yields left-row order by itself");
         }
-        Caches caches = operation.caches();
+        CacheSizes caches = operation.caches();
         if (tableBytes() <= 2 * caches.level2()) {
             return new Choice(whole(), "the table is small beside the caches");
         }
         if (mayMerge
                 && mayAscend()
                 && table().isHashed()
-                && ((inputs.buildAscends() && inputs.probeAscends()) || traits.bothAscend())) {
+                && ((inputs.buildAscends() && inputs.probeAscends()) || statistics.bothAscend())) {
             return merge(true, "both sides seem sorted");
         }
         if (takesDeclared()) {
@@ -115,13 +121,13 @@ final class Planner {
         if (tableBytes() <= (table().isHashed() ? 3 * caches.level3() / 2 : caches.level3() / 3)) {
             return new Choice(whole(), "the table is small beside the caches");
         }
-        if (!table().isHashed() && traits.bothRoughlyAscend()) {
+        if (!table().isHashed() && statistics.bothRoughlyAscend()) {
             return new Choice(whole(), "sorted keys walk through an array in order");
         }
         if (!predicates.areExact() && inputs.probe().rows() >= inputs.build().rows()) {
             return new Choice(whole(), "the filters then read the probe side in order");
         }
-        if (inputs.probe().rows() > 2L * inputs.build().rows() && traits.skew() >= SKEWED) {
+        if (inputs.probe().rows() > 2L * inputs.build().rows() && statistics.skew() >= SKEWED) {
             return new Choice(whole(), "most probe rows have hot keys, which stay in the cache");
         }
         return new Choice(partitioned(), "one table would be far larger than the caches");
@@ -129,7 +135,8 @@ final class Planner {
 
     /** Hashes have no order. */
     private boolean mayAscend() {
-        return predicates.word().isPacked() && !predicates.word().keys().isEmpty();
+        return predicates.normalizedKey().isPacked()
+                && !predicates.normalizedKey().keys().isEmpty();
     }
 
     /** Only the radix join makes do with less than its worst case, so any other must have room for that. */
@@ -148,7 +155,7 @@ final class Planner {
         for (Choice choice : choices) {
             Strategy strategy = choice.strategy;
             boolean adapts = strategy.algorithm() == JoinAlgorithm.RADIX_HASH;
-            if ((adapts ? strategy.leastBytes(inputs, operation) : strategy.mostBytes(inputs, operation) * 5 / 4)
+            if ((adapts ? strategy.minBytes(inputs, operation) : strategy.maxBytes(inputs, operation) * 5 / 4)
                     <= room) {
                 return choice;
             }
@@ -158,9 +165,9 @@ final class Planner {
         }
         Strategy leanest = choices.stream()
                 .map(Choice::strategy)
-                .min(Comparator.comparingLong(each -> each.leastBytes(inputs, operation)))
+                .min(Comparator.comparingLong(each -> each.minBytes(inputs, operation)))
                 .orElseThrow();
-        long need = leanest.leastBytes(inputs, operation) + otherBytes;
+        long need = leanest.minBytes(inputs, operation) + otherBytes;
         if (need > operation.available()) {
             throw new MemoryLimitException(
                     "the join needs at least " + need + " bytes of scratch memory as " + leanest.algorithm()
@@ -184,10 +191,10 @@ final class Planner {
                 || tableBytes() <= 2 * level2) {
             return false;
         }
-        long bytes = WordFilter.bytesFor(traits.distinct(), operation);
-        boolean crowded = bytes < traits.distinct();
-        return bytes <= Math.min(operation.available() / 8, 3 * WordFilter.cachedBytes(operation) / 2)
-                && traits.matchRate() < (crowded ? FEW_MATCHES / 4 : FEW_MATCHES);
+        long bytes = BlockedBloomFilter.bytesFor(statistics.distinct(), operation);
+        boolean crowded = bytes < statistics.distinct();
+        return bytes <= Math.min(operation.available() / 8, 3 * BlockedBloomFilter.cachedBytes(operation) / 2)
+                && statistics.matchRate() < (crowded ? FEW_MATCHES / 4 : FEW_MATCHES);
     }
 
     private Choice merge(boolean ascending, String reason) {
@@ -195,14 +202,14 @@ final class Planner {
     }
 
     private Strategy whole() {
-        return new Strategy.Whole(packed(table(), 0), traits.distinct());
+        return new Strategy.NoPartition(packed(table(), 0), statistics.distinct());
     }
 
     private Strategy partitioned() {
         if (tuning.partitioning == PartitionScheme.IMPLICIT || takesDeclared()) {
-            Scheme hashed = table().isHashed() ? table() : Hashing.LINEAR.of(inputs.width());
-            return new Strategy.Declared(
-                    new RadixHash(hashed, maySpill()), spec.offsets(buildSide), spec.offsets(buildSide.other()));
+            TableFormat hashed = table().isHashed() ? table() : HashedFormat.LINEAR.of(inputs.width());
+            return new Strategy.Prepartitioned(
+                    new RadixHashJoin(hashed, maySpill()), spec.offsets(buildSide), spec.offsets(buildSide.other()));
         }
         Placement placement = switch (tuning.partitioning) {
             case CHUNKED -> Placement.CHUNKED;
@@ -228,7 +235,7 @@ final class Planner {
         if (spec.partitions().isEmpty()
                 || tuning.partitioning != PartitionScheme.AUTO
                 || tuning.table == TableScheme.ARRAY
-                || tunesCutting()) {
+                || tunesPartitioning()) {
             return false;
         }
         int partitions = spec.offsets(buildSide).length - 1;
@@ -236,7 +243,7 @@ final class Planner {
                 && tableBytes() / partitions <= operation.caches().level3() / operation.threads();
     }
 
-    private boolean tunesCutting() {
+    private boolean tunesPartitioning() {
         return tuning.radixBits != null
                 || tuning.passes != null
                 || tuning.scatter != Scatter.AUTO
@@ -244,37 +251,38 @@ final class Planner {
     }
 
     private Strategy cut(Placement placement, boolean spills) {
-        Scheme scheme = table();
+        TableFormat scheme = table();
         int least = Objects.requireNonNullElse(tuning.passes, 1);
         if (tuning.table == TableScheme.AUTO
-                && scheme instanceof DenseArray array
+                && scheme instanceof ArrayFormat array
                 && (spills || bitsOf(array) < Math.max(least, Objects.requireNonNullElse(tuning.radixBits, 1)))) {
-            scheme = Hashing.LINEAR.of(inputs.width());
+            scheme = HashedFormat.LINEAR.of(inputs.width());
         }
         int most = Math.min(
-                spills ? Spilling.mostBits(inputs.width(), operation) : Tuning.MOST_BITS,
-                scheme instanceof DenseArray array ? bitsOf(array) : Tuning.MOST_BITS);
-        most = tuning.passes == null ? most : Math.min(most, least * Cutting.MOST_BITS_A_PASS);
-        int wanted = Cutting.bitsFor(scheme.bytesFor(traits.distinct()), operation);
+                spills ? ExternalPartitioning.maxBits(inputs.width(), operation) : TuningValues.MAX_BITS,
+                scheme instanceof ArrayFormat array ? bitsOf(array) : TuningValues.MAX_BITS);
+        most = tuning.passes == null ? most : Math.min(most, least * RadixPlan.MAX_BITS_PER_PASS);
+        int wanted = RadixPlan.bitsFor(scheme.bytesFor(statistics.distinct()), operation);
         int bits = Objects.requireNonNullElse(tuning.radixBits, Math.max(least, Math.min(wanted, most)));
-        int passes = Objects.requireNonNullElse(tuning.passes, Cutting.passesFor(bits, operation));
-        Refusals.checkBits(bits, passes, scheme);
-        Scheme ofAPartition = scheme instanceof DenseArray array
+        int passes = Objects.requireNonNullElse(tuning.passes, RadixPlan.passesFor(bits, operation));
+        TuningChecks.checkBits(bits, passes, scheme);
+        TableFormat ofAPartition = scheme instanceof ArrayFormat array
                 ? array.partitionedBy(Math.min(bits, array.indexBits()))
                 : spills ? scheme : packed(scheme, bits);
-        return new Strategy.Cut(
-                new RadixHash(ofAPartition, maySpill()),
-                new Cutting(placement, bits, passes, tuning.scatter, spills),
+        return new Strategy.Radix(
+                new RadixHashJoin(ofAPartition, maySpill()),
+                new RadixPlan(placement, bits, passes, tuning.scatter, spills),
                 mayAscend());
     }
 
-    private Scheme packed(Scheme scheme, int fixedBits) {
+    private TableFormat packed(TableFormat scheme, int fixedBits) {
         long spare = operation.available() - (fixedBits == 0 ? 0 : 2 * inputs.rows() * inputs.tupleBytes());
-        return Tables.packed(scheme, tuning.table, inputs.build(), spec.rows(buildSide), fixedBits, traits, spare);
+        return TableChoice.packed(
+                scheme, tuning.table, inputs.build(), spec.rows(buildSide), fixedBits, statistics, spare);
     }
 
     /** The bits that an array can be partitioned by. One of a single key counts as having one. */
-    static int bitsOf(DenseArray array) {
+    static int bitsOf(ArrayFormat array) {
         return Math.max(1, array.indexBits());
     }
 
@@ -286,14 +294,14 @@ final class Planner {
         return scheme == PartitionScheme.AUTO || scheme == PartitionScheme.RADIX;
     }
 
-    private Scheme table() {
+    private TableFormat table() {
         if (table == null) {
-            table = Tables.choose(tuning.table, inputs.build(), traits);
+            table = TableChoice.choose(tuning.table, inputs.build(), statistics);
         }
         return table;
     }
 
     private long tableBytes() {
-        return table().bytesFor(traits.distinct());
+        return table().bytesFor(statistics.distinct());
     }
 }

@@ -1,14 +1,14 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.hash.internal.scheme.Scheme;
+import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinAlgorithm;
-import io.lanework.joins.internal.match.Cutting;
 import io.lanework.joins.internal.match.HashIndex;
-import io.lanework.joins.internal.match.Inputs;
-import io.lanework.joins.internal.match.NoPartitionHash;
-import io.lanework.joins.internal.match.RadixHash;
-import io.lanework.joins.internal.match.Rounds;
-import io.lanework.joins.internal.match.SortMerge;
+import io.lanework.joins.internal.match.JoinInputs;
+import io.lanework.joins.internal.match.MatchRounds;
+import io.lanework.joins.internal.match.NoPartitionJoin;
+import io.lanework.joins.internal.match.RadixHashJoin;
+import io.lanework.joins.internal.match.RadixPlan;
+import io.lanework.joins.internal.match.SortMergeJoin;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 
@@ -17,34 +17,34 @@ sealed interface Strategy {
     JoinAlgorithm algorithm();
 
     /** The memory that it needs if the sample is right. With less, it is not tried. */
-    long leastBytes(Inputs inputs, Operation operation);
+    long minBytes(JoinInputs inputs, Operation operation);
 
     /** The memory that it needs for the worst duplicates and skew, less each worker's buffers. */
-    long mostBytes(Inputs inputs, Operation operation);
+    long maxBytes(JoinInputs inputs, Operation operation);
 
     /** Hands in all matches, and returns the build rows that it took in. */
-    int run(Inputs inputs, Rounds rounds);
+    int run(JoinInputs inputs, MatchRounds rounds);
 
-    /** One table, for about {@code distinct} words. */
-    record Whole(Scheme table, long distinct) implements Strategy {
+    /** One table, for about {@code distinct} keys. */
+    record NoPartition(TableFormat table, long distinct) implements Strategy {
         @Override
         public JoinAlgorithm algorithm() {
             return JoinAlgorithm.NO_PARTITION_HASH;
         }
 
         @Override
-        public long leastBytes(Inputs inputs, Operation operation) {
+        public long minBytes(JoinInputs inputs, Operation operation) {
             return table.bytesFor(distinct);
         }
 
         @Override
-        public long mostBytes(Inputs inputs, Operation operation) {
+        public long maxBytes(JoinInputs inputs, Operation operation) {
             return indexBytes(table, inputs.build().rows(), inputs);
         }
 
         @Override
-        public int run(Inputs inputs, Rounds rounds) {
-            return NoPartitionHash.run(inputs, table, distinct, rounds);
+        public int run(JoinInputs inputs, MatchRounds rounds) {
+            return NoPartitionJoin.run(inputs, table, distinct, rounds);
         }
     }
 
@@ -53,52 +53,52 @@ sealed interface Strategy {
      *
      * @param ascending whether each side is checked for order first, as for a {@link Merge}
      */
-    record Cut(RadixHash join, Cutting cutting, boolean ascending) implements Strategy {
+    record Radix(RadixHashJoin join, RadixPlan radixPlan, boolean ascending) implements Strategy {
         @Override
         public JoinAlgorithm algorithm() {
             return JoinAlgorithm.RADIX_HASH;
         }
 
         @Override
-        public long leastBytes(Inputs inputs, Operation operation) {
-            return cutting.bytes(inputs, operation) * 5 / 4;
+        public long minBytes(JoinInputs inputs, Operation operation) {
+            return radixPlan.bytes(inputs, operation) * 5 / 4;
         }
 
         @Override
-        public long mostBytes(Inputs inputs, Operation operation) {
-            long buffers = 256L * operation.threads() << Math.ceilDiv(cutting.bits(), cutting.passes());
-            long cut = cutting.spills()
+        public long maxBytes(JoinInputs inputs, Operation operation) {
+            long buffers = 256L * operation.threads() << Math.ceilDiv(radixPlan.bits(), radixPlan.passes());
+            long cut = radixPlan.spills()
                     ? 2 * inputs.rows() * inputs.tupleBytes()
-                    : cutting.bytes(inputs, operation) * 9 / 8;
-            return buffers + cut + joinBytes(join, 1 << cutting.bits(), inputs, operation);
+                    : radixPlan.bytes(inputs, operation) * 9 / 8;
+            return buffers + cut + joinBytes(join, 1 << radixPlan.bits(), inputs, operation);
         }
 
         @Override
-        public int run(Inputs inputs, Rounds rounds) {
-            return join.run(ascending ? inputs.ascending() : inputs, cutting, rounds);
+        public int run(JoinInputs inputs, MatchRounds rounds) {
+            return join.run(ascending ? inputs.ascending() : inputs, radixPlan, rounds);
         }
     }
 
     /** A table for each partition that the caller declared. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Declared(RadixHash join, int[] buildOffsets, int[] probeOffsets) implements Strategy {
+    record Prepartitioned(RadixHashJoin join, int[] buildOffsets, int[] probeOffsets) implements Strategy {
         @Override
         public JoinAlgorithm algorithm() {
             return JoinAlgorithm.RADIX_HASH;
         }
 
         @Override
-        public long leastBytes(Inputs inputs, Operation operation) {
+        public long minBytes(JoinInputs inputs, Operation operation) {
             return 0;
         }
 
         @Override
-        public long mostBytes(Inputs inputs, Operation operation) {
+        public long maxBytes(JoinInputs inputs, Operation operation) {
             return joinBytes(join, buildOffsets.length - 1, inputs, operation);
         }
 
         @Override
-        public int run(Inputs inputs, Rounds rounds) {
+        public int run(JoinInputs inputs, MatchRounds rounds) {
             join.run(inputs, buildOffsets, probeOffsets, rounds);
             return inputs.build().rows();
         }
@@ -110,41 +110,41 @@ sealed interface Strategy {
      * @param ascending whether each side is checked for order first, which takes one batch if it has none
      */
     record Merge(JoinAlgorithm algorithm, Scatter scatter, boolean ascending) implements Strategy {
-        /** A sorted word, its row id and a spare word; and for a build row, a start and a shortcut. */
+        /** A sorted key, its row id and a spare key; and for a build row, a start and a shortcut. */
         private static final int PROBE_SORT_BYTES = 20;
 
         private static final int BUILD_SORT_BYTES = 28;
 
         @Override
-        public long leastBytes(Inputs inputs, Operation operation) {
+        public long minBytes(JoinInputs inputs, Operation operation) {
             long moved = (inputs.buildAscends() ? 0L : inputs.build().rows())
                     + (inputs.probeAscends() ? 0 : inputs.probe().rows());
             return moved * inputs.tupleBytes();
         }
 
-        /** A hot word may put all rows in one range, whose build side every worker then sorts. */
+        /** A hot key may put all rows in one range, whose build side every worker then sorts. */
         @Override
-        public long mostBytes(Inputs inputs, Operation operation) {
+        public long maxBytes(JoinInputs inputs, Operation operation) {
             return inputs.rows() * inputs.tupleBytes()
                     + (long) PROBE_SORT_BYTES * inputs.probe().rows()
                     + (long) BUILD_SORT_BYTES * inputs.build().rows() * operation.workersFor(inputs.rows());
         }
 
         @Override
-        public int run(Inputs inputs, Rounds rounds) {
-            return SortMerge.run(ascending ? inputs.ascending() : inputs, algorithm, scatter, rounds);
+        public int run(JoinInputs inputs, MatchRounds rounds) {
+            return SortMergeJoin.run(ascending ? inputs.ascending() : inputs, algorithm, scatter, rounds);
         }
     }
 
     /** A table whose keys find no place grows by half, which the schemes that never fail need no room for. */
-    private static long indexBytes(Scheme table, long rows, Inputs inputs) {
-        return HashIndex.bytesFor(table, rows, inputs.oneRowAWord()) + (table.canFail() ? table.bytesFor(rows) : 0);
+    private static long indexBytes(TableFormat table, long rows, JoinInputs inputs) {
+        return HashIndex.bytesFor(table, rows, inputs.oneRowPerKey()) + (table.canFail() ? table.bytesFor(rows) : 0);
     }
 
     /** One partition may hold nearly all rows and be split again; or each worker may have the largest that is not. */
-    private static long joinBytes(RadixHash join, int partitions, Inputs inputs, Operation operation) {
+    private static long joinBytes(RadixHashJoin join, int partitions, JoinInputs inputs, Operation operation) {
         long rows = inputs.build().rows();
-        long usual = Math.min(rows, RadixHash.OVERSIZED * Math.ceilDiv(rows, partitions));
+        long usual = Math.min(rows, RadixHashJoin.OVERSIZED * Math.ceilDiv(rows, partitions));
         return inputs.rows() * inputs.tupleBytes()
                 + Math.max(
                         indexBytes(join.table(), rows, inputs),

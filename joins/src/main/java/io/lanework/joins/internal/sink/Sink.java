@@ -1,6 +1,6 @@
 package io.lanework.joins.internal.sink;
 
-import io.lanework.joins.internal.flow.Pairs;
+import io.lanework.joins.internal.flow.RowPairs;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -14,7 +14,7 @@ public interface Sink {
      * @param newWorker given a worker's outlet, returns what runs that worker's tasks. The outlet takes batches, empty
      *     ones too, and does not keep them.
      */
-    void drain(int workers, int tasks, Function<Consumer<Pairs>, IntConsumer> newWorker);
+    void drain(int workers, int tasks, Function<Consumer<RowPairs>, IntConsumer> newWorker);
 
     /** The rows so far. */
     long rows();

@@ -5,12 +5,12 @@ import io.lanework.joins.Residual;
 import java.util.OptionalDouble;
 
 /** Something that must hold of two rows for them to be partners: a key or a residual. */
-public sealed interface Condition permits Key, Condition.Compared, Condition.Custom {
+public sealed interface Condition permits KeyCondition, Condition.Compared, Condition.Custom {
     /** The share of all pairs that pass, if the caller gave it. */
     OptionalDouble estimate();
 
     /** A comparison of two columns. */
-    record Compared(Columns columns, Comparison comparison, OptionalDouble estimate) implements Condition {
+    record Compared(ColumnPair columns, Comparison comparison, OptionalDouble estimate) implements Condition {
         @Override
         public String toString() {
             return columns.show(

@@ -2,10 +2,10 @@ package io.lanework.joins.internal.stream;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Growing;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
@@ -14,17 +14,17 @@ final class ColumnStore {
     private final ColumnType type;
     private final int width;
     private final Operation operation;
-    private final Growing values;
-    private final Growing data;
-    private final Growing validity;
+    private final GrowableBuffer values;
+    private final GrowableBuffer data;
+    private final GrowableBuffer validity;
 
     ColumnStore(ColumnType type, Operation operation) {
         this.type = type;
         this.operation = operation;
         width = type == ColumnType.BINARY ? Long.BYTES : type.byteSize();
-        values = new Growing(operation);
-        data = new Growing(operation);
-        validity = new Growing(operation);
+        values = new GrowableBuffer(operation);
+        data = new GrowableBuffer(operation);
+        validity = new GrowableBuffer(operation);
     }
 
     /** Writes a batch of at least one row, from row {@code at} on. */
@@ -47,7 +47,7 @@ final class ColumnStore {
         long first = batch.start(0);
         offsets.setAtIndex(Segments.LONG, at, end);
         operation.forEachBatch(0, batch.size(), (from, count) -> {
-            MemorySegment out = Segments.pin(offsets);
+            MemorySegment out = Segments.asNative(offsets);
             long start = batch.start((int) from);
             for (int row = (int) from; row < from + count; row++) {
                 start += batch.checkedLength(row, start, batch.start(row + 1));
@@ -59,10 +59,10 @@ final class ColumnStore {
     }
 
     private void writeValidity(ColumnData batch, int at) {
-        MemorySegment words = Segments.pin(validity.reserve(
+        MemorySegment words = Segments.asNative(validity.reserve(
                 Math.ceilDiv(at, Long.SIZE) * (long) Long.BYTES,
                 (((long) at + batch.size()) / Long.SIZE + 2) * Long.BYTES));
-        Bits present = batch.validity();
+        Bitmap present = batch.validity();
         int shift = at % Long.SIZE;
         long index = at / Long.SIZE;
         long carry = words.getAtIndex(Segments.LONG, index) & ~(-1L << shift);
@@ -76,7 +76,7 @@ final class ColumnStore {
 
     /** The first rows, until more are written. */
     ColumnData view(int rows, boolean withValidity) {
-        Bits bits = withValidity ? new Bits(validity.memory(), 0) : null;
+        Bitmap bits = withValidity ? new Bitmap(validity.memory(), 0) : null;
         long elements = type == ColumnType.BINARY ? rows + 1L : rows;
         MemorySegment used =
                 rows == 0 ? Column.empty(type).values() : values.memory().asSlice(0, elements * width);

@@ -2,14 +2,14 @@ package io.lanework.joins.internal.stream;
 
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.TableScheme;
-import io.lanework.joins.internal.keys.Word;
+import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.HashIndex;
-import io.lanework.joins.internal.plan.Predicates;
-import io.lanework.joins.internal.spec.Key;
-import io.lanework.joins.internal.spec.Spec;
+import io.lanework.joins.internal.plan.ConditionPlan;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.radix.internal.Source;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -30,15 +30,15 @@ final class NullLegs implements AutoCloseable {
     private final Map<Wanted, HashIndex> indexes = new HashMap<>();
     private final List<Operation> owners = new ArrayList<>();
 
-    NullLegs(Spec spec, JoinSide side, Workspace workspace, Operation operation) {
+    NullLegs(JoinSpec spec, JoinSide side, Workspace workspace, Operation operation) {
         this.side = side;
         this.workspace = workspace;
         patterns = NullPattern.of(spec, side, operation);
     }
 
     /** Returns the legs that find the pairs which only a null keeps from being partners. */
-    List<Leg> of(Spec batch, Operation operation) {
-        List<Leg> legs = new ArrayList<>();
+    List<ProbePass> of(JoinSpec batch, Operation operation) {
+        List<ProbePass> legs = new ArrayList<>();
         for (NullPattern probe : NullPattern.of(batch, side.other(), operation)) {
             for (int pattern = 0; pattern < patterns.size(); pattern++) {
                 BitSet ignored = (BitSet) probe.nullKeys().clone();
@@ -51,27 +51,27 @@ final class NullLegs implements AutoCloseable {
         return legs;
     }
 
-    private Leg leg(Spec batch, NullPattern probe, Wanted wanted) {
-        List<Key> keys = batch.keys();
-        List<Key> equal = IntStream.range(0, keys.size())
+    private ProbePass leg(JoinSpec batch, NullPattern probe, Wanted wanted) {
+        List<KeyCondition> keys = batch.keys();
+        List<KeyCondition> equal = IntStream.range(0, keys.size())
                 .filter(key -> !wanted.ignoredKeys.get(key))
                 .mapToObj(keys::get)
                 .toList();
-        Predicates predicates = Leg.predicates(Word.hashOf(equal), equal, batch);
-        return new Leg(
+        ConditionPlan predicates = ProbePass.predicates(NormalizedKey.hashOf(equal), equal, batch);
+        return new ProbePass(
                 index(wanted, batch, predicates),
-                predicates.word().source(side.other(), batch, probe.rows()),
+                predicates.normalizedKey().source(side.other(), batch, probe.rows()),
                 predicates.filters());
     }
 
-    private synchronized HashIndex index(Wanted wanted, Spec batch, Predicates predicates) {
+    private synchronized HashIndex index(Wanted wanted, JoinSpec batch, ConditionPlan predicates) {
         return indexes.computeIfAbsent(wanted, _ -> {
-            Source build = predicates
-                    .word()
+            TupleSource build = predicates
+                    .normalizedKey()
                     .source(side, batch, patterns.get(wanted.buildPattern).rows());
             Operation owner = Operation.begin(workspace);
             try {
-                HashIndex index = Leg.index(build, side, TableScheme.LINEAR, batch, predicates, owner);
+                HashIndex index = ProbePass.index(build, side, TableScheme.LINEAR, batch, predicates, owner);
                 owners.add(owner);
                 return index;
             } catch (RuntimeException | Error e) {

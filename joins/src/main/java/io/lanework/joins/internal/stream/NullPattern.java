@@ -1,9 +1,9 @@
 package io.lanework.joins.internal.stream;
 
 import io.lanework.joins.JoinSide;
-import io.lanework.joins.internal.spec.Key;
-import io.lanework.joins.internal.spec.Spec;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
@@ -19,16 +19,16 @@ import java.util.List;
  */
 record NullPattern(BitSet nullKeys, MemorySegment rows) {
     /** Splits the rows by one key after another, so that only patterns that occur are ever made. */
-    static List<NullPattern> of(Spec spec, JoinSide side, Operation operation) {
+    static List<NullPattern> of(JoinSpec spec, JoinSide side, Operation operation) {
         int count = spec.rows(side);
         MemorySegment all = operation.allocate((long) count * Integer.BYTES);
         MemorySegment spare = operation.allocate(all.byteSize());
         operation.forEachBatch(
                 0, count, (first, size) -> Scan.of(Integer.BYTES).pick(size).sequence(first, size, all, first));
         List<NullPattern> patterns = count == 0 ? List.of() : List.of(new NullPattern(new BitSet(), all));
-        List<Key> keys = spec.keys();
+        List<KeyCondition> keys = spec.keys();
         for (int key = 0; key < keys.size(); key++) {
-            Bits validity = keys.get(key).columns().on(side).validity();
+            Bitmap validity = keys.get(key).columns().on(side).validity();
             if (validity != null && !keys.get(key).nullSafe()) {
                 List<NullPattern> finer = new ArrayList<>();
                 for (NullPattern pattern : patterns) {
@@ -41,7 +41,7 @@ record NullPattern(BitSet nullKeys, MemorySegment rows) {
         return patterns;
     }
 
-    private void split(int key, Bits validity, MemorySegment spare, Operation operation, List<NullPattern> out) {
+    private void split(int key, Bitmap validity, MemorySegment spare, Operation operation, List<NullPattern> out) {
         long[] counts = new long[2];
         operation.forEachBatch(0, rows.byteSize() / Integer.BYTES, (first, size) -> {
             for (int i = 0; i < size; i++) {

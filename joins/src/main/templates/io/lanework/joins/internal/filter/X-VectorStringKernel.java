@@ -23,7 +23,7 @@ final class VectorStringKernel extends StringKernel {
     @Override
     void compare(
             MemorySegment a, long[] aStarts, long[] aEnds, MemorySegment b, long[] bStarts, long[] bEnds, int count) {
-        $pin(a, b);
+        $asNative(a, b);
         for (int i = 0; i < count; i++) {
             long aStart = aStarts[i];
             long bStart = bStarts[i];

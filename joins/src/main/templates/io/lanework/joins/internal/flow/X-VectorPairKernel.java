@@ -63,7 +63,7 @@ final class VectorPairKernel extends PairKernel {
     @Override
     public void spread(
             int row, MemorySegment partners, int first, int count, int[] rowsOut, int[] partnersOut, int at) {
-        partners = Segments.pin(partners);
+        partners = Segments.asNative(partners);
         int i = 0;
         do {
             $store(rowsOut, at + i, $broadcast(row));

@@ -1,14 +1,14 @@
 package io.lanework.kernels.internal.scan;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** The kernel that keeps the values of a batch whose bit is set. */
 public interface Compaction {
-    static Twins<Compaction> of(int width) {
-        return width == Integer.BYTES ? IntCompaction.TWINS : LongCompaction.TWINS;
+    static KernelDispatch<Compaction> of(int width) {
+        return width == Integer.BYTES ? IntCompaction.DISPATCH : LongCompaction.DISPATCH;
     }
 
     /**
@@ -19,7 +19,7 @@ public interface Compaction {
      */
     long keep(MemorySegment values, long first, int count, long[] bits, MemorySegment out, long at, long end);
 
-    static void drill(Compaction kernel, DrillData data, int count) {
+    static void warmUp(Compaction kernel, WarmUpData data, int count) {
         long[] bits = data.randomLongs();
         for (int word = 0; count % 8 == 0 && word < Segments.BATCH / Long.SIZE; word++) {
             bits[word] &= 1;

@@ -1,13 +1,13 @@
 package io.lanework.kernels.internal.scan;
 
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels that pass once over a batch of ints or longs in native memory. Sums wrap at the width of the values. */
 public interface Scan {
-    static Twins<Scan> of(int width) {
-        return width == Integer.BYTES ? IntScan.TWINS : LongScan.TWINS;
+    static KernelDispatch<Scan> of(int width) {
+        return width == Integer.BYTES ? IntScan.DISPATCH : LongScan.DISPATCH;
     }
 
     /** Writes running sums that include each value, and returns the last. May work in place. */
@@ -19,7 +19,7 @@ public interface Scan {
     long sum(MemorySegment values, long first, int count);
 
     /** Widens {@code range} to hold the values. */
-    void widen(Range range, MemorySegment values, long first, int count);
+    void widen(MinMax range, MemorySegment values, long first, int count);
 
     /** Copies the values to the start of {@code out}, each negative one as 0, and sets the bits of the others. */
     void zeroNegatives(MemorySegment values, long first, int count, MemorySegment out, long[] bits);
@@ -30,10 +30,10 @@ public interface Scan {
     /** Writes the values at the given int row ids. Always scalar: segments have no gather instruction. */
     void gather(MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at);
 
-    static void drill(Scan kernel, DrillData data, int count) {
+    static void warmUp(Scan kernel, WarmUpData data, int count) {
         kernel.inclusive(data.random, 0, 2 * count, 0, data.spare, 0);
         kernel.exclusive(data.random, 0, 2 * count, 0, data.spare, 0);
-        kernel.widen(new Range(), data.random, 0, count);
+        kernel.widen(new MinMax(), data.random, 0, count);
         kernel.zeroNegatives(data.random, 0, count, data.spare, data.longs(0));
         kernel.sequence(kernel.sum(data.random, 0, count), count, data.spare, 0);
     }

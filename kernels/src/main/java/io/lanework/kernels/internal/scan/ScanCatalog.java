@@ -2,21 +2,25 @@ package io.lanework.kernels.internal.scan;
 
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The kernels of this module. */
 public final class ScanCatalog implements KernelCatalog {
     @Override
-    public List<Twins<?>> kernels(KernelGroup group) {
-        List<Twins<?>> kernels = new ArrayList<>(List.of(IntScan.TWINS, LongScan.TWINS));
+    public List<KernelDispatch<?>> kernels(KernelGroup group) {
+        List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(IntScan.DISPATCH, LongScan.DISPATCH));
         if (group != KernelGroup.PARTITIONING) {
-            kernels.addAll(List.of(IntCompaction.TWINS, LongCompaction.TWINS, IntEncoder.TWINS, LongEncoder.TWINS));
+            kernels.addAll(List.of(
+                    IntCompaction.DISPATCH, LongCompaction.DISPATCH, IntEncoder.DISPATCH, LongEncoder.DISPATCH));
         }
         if (group == KernelGroup.SORTS) {
             kernels.addAll(List.of(
-                    IntArrayEncoder.TWINS, LongArrayEncoder.TWINS, FloatArrayEncoder.TWINS, DoubleArrayEncoder.TWINS));
+                    IntArrayEncoder.DISPATCH,
+                    LongArrayEncoder.DISPATCH,
+                    FloatArrayEncoder.DISPATCH,
+                    DoubleArrayEncoder.DISPATCH));
         }
         return kernels;
     }

@@ -1,10 +1,10 @@
 package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.Window;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
@@ -20,12 +20,12 @@ final class BinaryTake {
 
     private final ColumnData column;
     private final Supplier<RowIds> newRowIds;
-    private final @Nullable Bits validity;
+    private final @Nullable Bitmap validity;
     private final Operation operation;
     private final int width;
 
     /** Takes the validity of the result. */
-    BinaryTake(ColumnData column, Supplier<RowIds> newRowIds, @Nullable Bits validity, Operation operation) {
+    BinaryTake(ColumnData column, Supplier<RowIds> newRowIds, @Nullable Bitmap validity, Operation operation) {
         this.column = column;
         this.newRowIds = newRowIds;
         this.validity = validity;
@@ -36,8 +36,7 @@ final class BinaryTake {
     Column run(int count, Outputs outputs) {
         int workers = operation.workersFor(count);
         long[] bytesBefore = new long[workers + 1];
-        operation.forEachStretch(
-                count, workers, (part, from, to) -> bytesBefore[part + 1] = new Worker(from, to).sum());
+        operation.forEachChunk(count, workers, (part, from, to) -> bytesBefore[part + 1] = new Worker(from, to).sum());
         for (int part = 0; part < workers; part++) {
             bytesBefore[part + 1] += bytesBefore[part];
         }
@@ -49,14 +48,14 @@ final class BinaryTake {
         MemorySegment offsets = outputs.allocate((count + 1L) * width);
         MemorySegment data = outputs.allocate(bytes);
         offsets.asSlice(0, width).fill((byte) 0);
-        operation.forEachStretch(count, workers, (part, from, to) -> {
+        operation.forEachChunk(count, workers, (part, from, to) -> {
             MemorySegment upToMyEnd = data.asSlice(0, bytesBefore[part + 1]);
             new Worker(from, to).copy(offsets.asSlice(width), upToMyEnd, bytesBefore[part]);
         });
         return ColumnData.ofBinary(offsets, width, data);
     }
 
-    /** One pass over one stretch of the row ids. */
+    /** One pass over one chunk of the row ids. */
     private final class Worker {
         private final long from;
         private final long to;
@@ -97,7 +96,7 @@ final class BinaryTake {
 
         /** Fills {@code data} from {@code at} on, and writes where each string ends. */
         void copy(MemorySegment endOffsets, MemorySegment data, long at) {
-            Window out = new Window(endOffsets, width, operation);
+            NativeWindow out = new NativeWindow(endOffsets, width, operation);
             boolean allNative = column.data().isNative() && data.isNative();
             for (long row = from; row < to; row += Segments.BATCH) {
                 int count = Segments.batch(row, to);
@@ -138,7 +137,7 @@ final class BinaryTake {
 
         private void read(Gather gather, long first, int count, long[] offsets) {
             gather.gather(ids.memory, first, count, gathered, 0);
-            MemorySegment pinned = Segments.pin(gathered);
+            MemorySegment pinned = Segments.asNative(gathered);
             if (width == Long.BYTES) {
                 MemorySegment.copy(pinned, Segments.LONG, 0, offsets, 0, count);
                 return;
@@ -149,7 +148,7 @@ final class BinaryTake {
         }
 
         private void writeEnds(int count, long at, MemorySegment offsets, long first) {
-            offsets = Segments.pin(offsets);
+            offsets = Segments.asNative(offsets);
             for (int i = 0; i < count; i++) {
                 at += ends[i] - starts[i];
                 if (width == Integer.BYTES) {
@@ -162,8 +161,8 @@ final class BinaryTake {
 
         /** Copies strings from {@code i} on, and returns the first that is long or lies too near an end. */
         private int copyShort(int i, int count, MemorySegment data, long at) {
-            MemorySegment source = Segments.pin(column.data());
-            data = Segments.pin(data);
+            MemorySegment source = Segments.asNative(column.data());
+            data = Segments.asNative(data);
             for (; i < count; i++) {
                 long start = starts[i];
                 long length = ends[i] - start;

@@ -32,9 +32,9 @@ interface Gather {
 
     private static void gatherPairs(
             MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at) {
-        values = Segments.pin(values);
-        rows = Segments.pin(rows);
-        out = Segments.pin(out);
+        values = Segments.asNative(values);
+        rows = Segments.asNative(rows);
+        out = Segments.asNative(out);
         for (int i = 0; i < count; i++) {
             long from = 16L * rows.get(Segments.INT, (first + i) * Integer.BYTES);
             out.set(Segments.LONG, 16 * (at + i), values.get(Segments.LONG, from));

@@ -1,7 +1,7 @@
 package io.lanework.kernels.internal.select;
 
+import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.Window;
 import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -15,12 +15,12 @@ final class RowIds {
     /** The native memory that {@link #read} refers to. */
     final MemorySegment memory;
 
-    private final Window window;
+    private final NativeWindow window;
     private final boolean anyMissing;
 
     RowIds(MemorySegment rows, boolean anyMissing, Operation operation) {
         this.anyMissing = anyMissing;
-        window = new Window(rows, Integer.BYTES, operation);
+        window = new NativeWindow(rows, Integer.BYTES, operation);
         memory = anyMissing && rows.isNative()
                 ? operation.allocate(Math.min(rows.byteSize(), Segments.BATCH * Integer.BYTES))
                 : window.memory();

@@ -2,11 +2,11 @@ package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.Window;
-import io.lanework.kernels.internal.scan.Range;
+import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
@@ -28,14 +28,14 @@ public final class Take {
     }
 
     public Column run(Outputs outputs) {
-        Range range = Range.of(rows, Integer.BYTES, count, workers, operation);
+        MinMax range = MinMax.of(rows, Integer.BYTES, count, workers, operation);
         if (range.min < -1 || range.max >= column.size()) {
             throw badRowId();
         }
         Supplier<RowIds> newRowIds = () -> new RowIds(rows, range.min < 0, operation);
-        Bits validity = null;
+        Bitmap validity = null;
         if (range.min < 0 || column.validity() != null) {
-            validity = new Bits(outputs.allocateBitmap(count), 0);
+            validity = new Bitmap(outputs.allocateBitmap(count), 0);
             takeValidity(newRowIds, validity.bytes());
         }
         Column result = column.type() == ColumnType.BINARY
@@ -55,7 +55,7 @@ public final class Take {
     }
 
     private void takeValidity(Supplier<RowIds> newRowIds, MemorySegment bitmap) {
-        operation.forEachStretch(count, workers, (part, from, to) -> {
+        operation.forEachChunk(count, workers, (part, from, to) -> {
             RowIds ids = newRowIds.get();
             BitWriter writer = new BitWriter(bitmap, from);
             operation.forEachBatch(from, to, (row, size) -> {
@@ -78,9 +78,9 @@ public final class Take {
             return ColumnData.of(column.type(), values.fill((byte) 0)); // there is no row 0 to stand in for -1
         }
         Gather gather = Gather.from(column.values(), column.width());
-        operation.forEachStretch(count, workers, (part, from, to) -> {
+        operation.forEachChunk(count, workers, (part, from, to) -> {
             RowIds ids = newRowIds.get();
-            Window out = new Window(values, column.width(), operation);
+            NativeWindow out = new NativeWindow(values, column.width(), operation);
             operation.forEachBatch(from, to, (row, size) -> {
                 gather.gather(ids.memory, ids.read(row, size), size, out.memory(), out.indexOf(row));
                 out.flush(row, size);

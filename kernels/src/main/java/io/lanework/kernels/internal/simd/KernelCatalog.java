@@ -7,7 +7,7 @@ import java.util.ServiceLoader;
 /** The service by which a module lists its kernels, so that they can be warmed up and reported. */
 public interface KernelCatalog {
     /** Returns those of this module's kernels that the work of {@code group} runs on. Each is in some group. */
-    List<Twins<?>> kernels(KernelGroup group);
+    List<KernelDispatch<?>> kernels(KernelGroup group);
 
     /**
      * Does some of the work of {@code group} on made-up data, once its kernels are warm, so that the JVM compiles the code
@@ -23,7 +23,7 @@ public interface KernelCatalog {
     }
 
     /** Returns the kernels of some groups in all modules, each once. */
-    static List<Twins<?>> kernels(List<KernelGroup> groups) {
+    static List<KernelDispatch<?>> kernels(List<KernelGroup> groups) {
         return all().stream()
                 .flatMap(catalog -> groups.stream().flatMap(group -> catalog.kernels(group).stream()))
                 .distinct()

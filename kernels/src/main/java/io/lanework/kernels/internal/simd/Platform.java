@@ -16,16 +16,17 @@ public record Platform(String architecture, int hardwareBits, int bits, String r
 
     public static synchronized Platform current() {
         if (current == null) {
-            current = detect(System.getProperty("os.arch", ""), Mode.current());
+            current = detect(System.getProperty("os.arch", ""), SimdMode.current());
         }
         return current;
     }
 
-    private static Platform detect(String architecture, Mode mode) {
-        if (mode == Mode.SCALAR) {
-            return new Platform(architecture, 0, 0, Objects.requireNonNullElse(Mode.missingModule(), mode.toString()));
+    private static Platform detect(String architecture, SimdMode mode) {
+        if (mode == SimdMode.SCALAR) {
+            return new Platform(
+                    architecture, 0, 0, Objects.requireNonNullElse(SimdMode.missingModule(), mode.toString()));
         }
-        String obstacle = Mode.obstacle();
+        String obstacle = SimdMode.obstacle();
         LinkageError cause = null;
         if (obstacle == null) {
             try {
@@ -46,7 +47,7 @@ public record Platform(String architecture, int hardwareBits, int bits, String r
                 + error + ")";
     }
 
-    static Platform choose(String architecture, int hardwareBits, @Nullable String askedBits, Mode mode) {
+    static Platform choose(String architecture, int hardwareBits, @Nullable String askedBits, SimdMode mode) {
         if (askedBits != null && !askedBits.matches("128|256|512")) {
             throw new IllegalStateException(
                     "lanework.vectorBits is \"" + askedBits + "\", but must be 128, 256 or 512");
@@ -57,13 +58,13 @@ public record Platform(String architecture, int hardwareBits, int bits, String r
             return new Platform(architecture, hardwareBits, bits, reason);
         }
         String lack = "this CPU has no " + bits + "-bit vectors";
-        return mode == Mode.REQUIRED
+        return mode == SimdMode.REQUIRED
                 ? new Platform(architecture, hardwareBits, bits, reason + "; emulated, since " + lack)
                 : new Platform(architecture, hardwareBits, 0, lack);
     }
 
     /** Whether C2 turns an operation into instructions at the width in use. */
-    public boolean has(Need need) {
+    public boolean has(CpuFeature need) {
         return switch (need) {
             case INT_SHUFFLES -> true;
             case LONG_SHUFFLES -> bits >= 256;

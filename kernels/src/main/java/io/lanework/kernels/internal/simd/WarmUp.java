@@ -10,9 +10,9 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** Lets kernels practise until each has taken over or stays scalar for good. */
+/** Lets kernels warm up until each has taken over or stays scalar for good. */
 public final class WarmUp {
-    /** While kernels only wait for C2, this thread rests so many times as long as it practises, and leaves C2 the CPU. */
+    /** While kernels only wait for C2, this thread rests so many times as long as it warms up, and leaves C2 the CPU. */
     private static final int REST_FACTOR = 3;
 
     /** A round that took longer was held up, which is no reason to rest longer. */
@@ -22,14 +22,14 @@ public final class WarmUp {
 
     /** Returns early if this thread is interrupted, or {@code cancelled} turns true. */
     public static void run(List<KernelGroup> groups, BooleanSupplier cancelled) {
-        List<Twins<?>> cold = new ArrayList<>(KernelCatalog.kernels(groups));
-        cold.removeIf(kernel -> !kernel.needsPractice() || !kernel.isSupported());
+        List<KernelDispatch<?>> cold = new ArrayList<>(KernelCatalog.kernels(groups));
+        cold.removeIf(kernel -> !kernel.needsWarmUp() || !kernel.isSupported());
         if (cold.isEmpty()) {
             return;
         }
         BooleanSupplier stopped = () -> Thread.currentThread().isInterrupted() || cancelled.getAsBoolean();
         mentionConfinedArenas();
-        practise(cold, stopped);
+        warmUp(cold, stopped);
         try {
             for (KernelCatalog catalog : KernelCatalog.all()) {
                 for (KernelGroup group : groups) {
@@ -39,18 +39,18 @@ public final class WarmUp {
                 }
             }
         } catch (CancellationException e) {
-            // An interrupt ends a rehearsal as it ends the practice, and the status tells what was reached.
+            // An interrupt ends a rehearsal as it ends the warm-up, and the status tells what was reached.
         }
     }
 
-    private static void practise(List<Twins<?>> cold, BooleanSupplier stopped) {
+    private static void warmUp(List<KernelDispatch<?>> cold, BooleanSupplier stopped) {
         while (!stopped.getAsBoolean()) {
-            Practice.Round round;
-            Practice.lock();
+            WarmUpScheduler.Round round;
+            WarmUpScheduler.lock();
             try {
-                round = Practice.nextRound(cold);
+                round = WarmUpScheduler.nextRound(cold);
             } finally {
-                Practice.unlock();
+                WarmUpScheduler.unlock();
             }
             if (round == null) {
                 return;

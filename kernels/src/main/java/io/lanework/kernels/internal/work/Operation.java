@@ -3,7 +3,7 @@ package io.lanework.kernels.internal.work;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.HandOver;
+import io.lanework.kernels.internal.simd.HandOverPolicy;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -13,9 +13,9 @@ import java.util.function.Supplier;
 /** One public call's use of a workspace. All scratch memory, threads and cancelling go through it. */
 public final class Operation implements AutoCloseable {
     /** Fewer rows than this do not repay waking a thread. */
-    private static final int ROWS_A_WORKER = 1 << 14;
+    private static final int ROWS_PER_WORKER = 1 << 14;
 
-    private static final int BYTES_A_COPY = 1 << 22;
+    private static final int BYTES_PER_COPY = 1 << 22;
 
     /** Never started. No confined segment is accessible by it. */
     private static final Thread STRANGER = new Thread(null, null, "lanework-never-started", 0, false);
@@ -24,25 +24,25 @@ public final class Operation implements AutoCloseable {
         STRANGER.setContextClassLoader(null);
     }
 
-    private final Resources resources;
-    private final Scratch scratch;
+    private final WorkspaceState resources;
+    private final ScratchMemory scratch;
     private final Call call;
 
     /** What an operation shares with those nested in it. */
     private static final class Call {
-        final Meter meter = new Meter();
+        final MemoryMeter meter = new MemoryMeter();
         volatile Thread caller = Thread.currentThread();
         volatile boolean failed;
     }
 
-    private Operation(Resources resources, Call call) {
+    private Operation(WorkspaceState resources, Call call) {
         this.resources = resources;
         this.call = call;
-        scratch = new Scratch(resources.pool, call.meter);
+        scratch = new ScratchMemory(resources.pool, call.meter);
     }
 
     public static Operation begin(Workspace workspace) {
-        Resources resources = (Resources) Objects.requireNonNull(workspace, "workspace");
+        WorkspaceState resources = (WorkspaceState) Objects.requireNonNull(workspace, "workspace");
         if (resources.pool != null) {
             resources.pool.checkOpen();
         }
@@ -106,9 +106,9 @@ public final class Operation implements AutoCloseable {
 
     /** Copies one segment to the start of another, and notices cancelling meanwhile. Returns the other. */
     public MemorySegment copy(MemorySegment from, MemorySegment to) {
-        for (long done = 0; done < from.byteSize(); done += BYTES_A_COPY) {
+        for (long done = 0; done < from.byteSize(); done += BYTES_PER_COPY) {
             checkCancelled();
-            MemorySegment.copy(from, done, to, done, Math.min(BYTES_A_COPY, from.byteSize() - done));
+            MemorySegment.copy(from, done, to, done, Math.min(BYTES_PER_COPY, from.byteSize() - done));
         }
         return to;
     }
@@ -134,7 +134,7 @@ public final class Operation implements AutoCloseable {
     }
 
     /** Checks that all workers can reach a segment. The size does not matter, so that small tests show the fault. */
-    public void share(String name, MemorySegment segment) {
+    public void checkAccessible(String name, MemorySegment segment) {
         Arguments.readable(name, segment);
         if (threads() > 1 && !isShared(segment)) {
             throw new WrongThreadException(name + " is confined to one thread, but the workspace has " + threads()
@@ -152,7 +152,7 @@ public final class Operation implements AutoCloseable {
 
     /** The number of workers that {@code rows} rows keep busy. Small caches lower the bar, as they do all others. */
     public int workersFor(long rows) {
-        return threads() == 1 ? 1 : Math.clamp(rows / Math.min(ROWS_A_WORKER, caches().level2() / 64), 1, threads());
+        return threads() == 1 ? 1 : Math.clamp(rows / Math.min(ROWS_PER_WORKER, caches().level2() / 64), 1, threads());
     }
 
     public long memoryLimit() {
@@ -164,13 +164,13 @@ public final class Operation implements AutoCloseable {
         return resources.pool == null ? Long.MAX_VALUE : resources.pool.available();
     }
 
-    public Meter meter() {
+    public MemoryMeter meter() {
         return call.meter;
     }
 
-    public Caches caches() {
-        Caches given = resources.settings.caches();
-        return given == null ? Caches.ofHost() : given;
+    public CacheSizes caches() {
+        CacheSizes given = resources.settings.caches();
+        return given == null ? CacheSizes.ofHost() : given;
     }
 
     /** Throws if the caller has cancelled, or another worker has failed. Cheap enough for every batch. */
@@ -190,25 +190,28 @@ public final class Operation implements AutoCloseable {
      * @param newWorker called once on each thread that gets a task, for what runs that thread's tasks
      */
     public void parallel(int workers, int tasks, Supplier<IntConsumer> newWorker) {
-        new Crew(this, tasks, newWorker).run(resources.settings.executor(), Math.min(workers, tasks) - 1);
+        new TaskGroup(this, tasks, newWorker).run(resources.settings.executor(), Math.min(workers, tasks) - 1);
     }
 
-    /** Cuts {@code rows} rows into {@code parts} even stretches, and runs each on a worker of its own. */
-    public void forEachStretch(long rows, int parts, Stretch stretch) {
-        parallel(parts, parts, () -> part -> stretch.run(part, cut(rows, parts, part), cut(rows, parts, part + 1)));
+    /** Cuts {@code rows} rows into {@code parts} even chunks, and runs each on a worker of its own. */
+    public void forEachChunk(long rows, int parts, ChunkTask chunk) {
+        parallel(
+                parts,
+                parts,
+                () -> part -> chunk.run(part, chunkStart(rows, parts, part), chunkStart(rows, parts, part + 1)));
     }
 
     /** Shares {@code rows} rows among the workers, and hands each its own in ascending batches. */
-    public void shareBatches(long rows, int workers, Step step) {
+    public void shareBatches(long rows, int workers, BatchTask step) {
         if (workers == 1) {
             forEachBatch(0, rows, step);
         } else {
-            forEachStretch(rows, workers, (part, from, to) -> forEachBatch(from, to, step));
+            forEachChunk(rows, workers, (part, from, to) -> forEachBatch(from, to, step));
         }
     }
 
     /** Hands the rows from {@code from} up to {@code to} to this thread in batches, and notices cancelling between. */
-    public void forEachBatch(long from, long to, Step step) {
+    public void forEachBatch(long from, long to, BatchTask step) {
         for (long row = from; row < to; row += Segments.BATCH) {
             checkCancelled();
             step.run(row, Segments.batch(row, to));
@@ -216,17 +219,17 @@ public final class Operation implements AutoCloseable {
     }
 
     /** The work on one batch of rows. */
-    public interface Step {
+    public interface BatchTask {
         void run(long first, int count);
     }
 
-    /** The work on one of several stretches of rows. */
-    public interface Stretch {
+    /** The work on one of several chunks of rows. */
+    public interface ChunkTask {
         void run(int part, long from, long to);
     }
 
-    /** Where stretch {@code part} starts: on a multiple of 64, so that no two share a word of a bitmap. */
-    public static long cut(long rows, int parts, int part) {
+    /** Where chunk {@code part} starts: on a multiple of 64, so that no two share a word of a bitmap. */
+    public static long chunkStart(long rows, int parts, int part) {
         return part == parts ? rows : rows / parts * part & -Long.SIZE;
     }
 
@@ -236,7 +239,7 @@ public final class Operation implements AutoCloseable {
 
     @Override
     public void close() {
-        HandOver.endBatch();
+        HandOverPolicy.endBatch();
         scratch.releaseAll();
     }
 }

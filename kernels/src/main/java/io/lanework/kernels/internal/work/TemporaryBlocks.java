@@ -10,17 +10,17 @@ import java.lang.foreign.MemorySegment;
  */
 final class TemporaryBlocks {
     /** Touching a larger block for the first time costs more than closing its arena. */
-    private static final long MOST_BYTES = 1 << 20;
+    private static final long MAX_BYTES = 1 << 20;
 
     /** The collector's memory counts against {@code -XX:MaxDirectMemorySize}, which the host may need for itself. */
-    private static final Recycler<MemorySegment> SMALL = new Recycler<>(8 << 20);
+    private static final BufferRecycler<MemorySegment> SMALL = new BufferRecycler<>(8 << 20);
 
     private static volatile boolean directMemoryIsFull;
 
     private TemporaryBlocks() {}
 
     static Block allocate(long bytes) {
-        if (bytes <= MOST_BYTES && !directMemoryIsFull) {
+        if (bytes <= MAX_BYTES && !directMemoryIsFull) {
             long size = Long.highestOneBit(2 * bytes - 1);
             try {
                 MemorySegment memory = SMALL.lend(size, () -> Arena.ofAuto().allocate(size, Block.ALIGNMENT));

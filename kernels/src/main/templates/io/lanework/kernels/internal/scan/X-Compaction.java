@@ -1,18 +1,18 @@
 // #variants type=int,long
 package io.lanework.kernels.internal.scan;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link Compaction} of $type$s. */
 class $Type$Compaction implements Compaction {
-    static final Twins<Compaction> TWINS = new Twins<>(
+    static final KernelDispatch<Compaction> DISPATCH = new KernelDispatch<>(
             "$type$ compaction",
             new $Type$Compaction(),
             () -> new Vector$Type$Compaction(),
-            Compaction::drill,
-            Need.COMPRESS,
-            Need.$TYPE$_SHUFFLES);
+            Compaction::warmUp,
+            CpuFeature.COMPRESS,
+            CpuFeature.$TYPE$_SHUFFLES);
 
     @Override
     public long keep(MemorySegment values, long first, int count, long[] bits, MemorySegment out, long at, long end) {
@@ -21,7 +21,7 @@ class $Type$Compaction implements Compaction {
 
     final long keepFrom(
             int from, MemorySegment values, long first, int count, long[] bits, MemorySegment out, long at) {
-        $pin(values, out);
+        $asNative(values, out);
         for (int i = from; i < count; i = (i | 63) + 1) {
             for (long word = bits[i >>> 6] >>> i; word != 0; word &= word - 1) {
                 $set(out, at, $get(values, first + i + Long.numberOfTrailingZeros(word)));

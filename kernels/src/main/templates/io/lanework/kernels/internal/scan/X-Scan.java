@@ -1,18 +1,18 @@
 // #variants type=int,long
 package io.lanework.kernels.internal.scan;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link Scan} of $type$s. */
 class $Type$Scan implements Scan {
-    static final Twins<Scan> TWINS = new Twins<>(
-            "$type$ scan", new $Type$Scan(), () -> new Vector$Type$Scan(), Scan::drill, Need.$TYPE$_SHUFFLES);
+    static final KernelDispatch<Scan> DISPATCH = new KernelDispatch<>(
+            "$type$ scan", new $Type$Scan(), () -> new Vector$Type$Scan(), Scan::warmUp, CpuFeature.$TYPE$_SHUFFLES);
 
     // #for kind=inclusive,exclusive
     @Override
     public long $kind$(MemorySegment values, long first, int count, long carry, MemorySegment sums, long at) {
-        $pin(values, sums);
+        $asNative(values, sums);
         $type$ sum = $narrow$carry;
         for (int i = 0; i < count; i++) {
             $type$ value = $get(values, first + i);
@@ -29,7 +29,7 @@ class $Type$Scan implements Scan {
     // #end
     @Override
     public long sum(MemorySegment values, long first, int count) {
-        $pin(values);
+        $asNative(values);
         $type$ sum = 0;
         for (int i = 0; i < count; i++) {
             sum += $get(values, first + i);
@@ -38,8 +38,8 @@ class $Type$Scan implements Scan {
     }
 
     @Override
-    public void widen(Range range, MemorySegment values, long first, int count) {
-        $pin(values);
+    public void widen(MinMax range, MemorySegment values, long first, int count) {
+        $asNative(values);
         long min = range.min;
         long max = range.max;
         for (int i = 0; i < count; i++) {
@@ -59,7 +59,7 @@ class $Type$Scan implements Scan {
     /** Starts at a multiple of 64. */
     static void zeroNegativesFrom(
             int from, MemorySegment values, long first, int count, MemorySegment out, long[] bits) {
-        $pin(values, out);
+        $asNative(values, out);
         for (int start = from; start < count; start += Long.SIZE) {
             long word = 0;
             for (int i = start, end = Math.min(start + Long.SIZE, count); i < end; i++) {
@@ -74,7 +74,7 @@ class $Type$Scan implements Scan {
 
     @Override
     public void sequence(long start, int count, MemorySegment out, long at) {
-        $pin(out);
+        $asNative(out);
         for (int i = 0; i < count; i++) {
             $set(out, at + i, $narrow$(start + i));
         }
@@ -83,7 +83,7 @@ class $Type$Scan implements Scan {
     @Override
     public final void gather(
             MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at) {
-        $pin(values, rows, out);
+        $asNative(values, rows, out);
         for (int i = 0; i < count; i++) {
             $set(out, at + i, $get(values, $getInt(rows, first + i)));
         }

@@ -28,7 +28,7 @@ final class Vector$Type$Compaction extends $Type$Compaction {
 
     private static void keepWords(
             MemorySegment values, long first, int words, long[] bits, MemorySegment out, long at) {
-        $pin(values, out);
+        $asNative(values, out);
         for (int i = 0, end = words * Long.SIZE; i < end; i += 2 * LANES) {
             long word = bits[i >>> 6] >>> i;
             // #for half=0,1

@@ -7,11 +7,11 @@ final class Vector$Kind$Encoder extends $Kind$Encoder {
 
     // #for way=encode,decode
     @Override
-    public void $way$($Data$ keys, long first, int count, KeyCode code) {
+    public void $way$($Data$ keys, long first, int count, KeyEncoding code) {
         $type$ magnitude = $narrow$code.magnitude();
         $type$ bias = $narrow$code.bias();
         $type$ flip = $narrow$code.flip();
-        $pin(keys);
+        $asNative(keys);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $Vector$ key = $load(keys, first + i);

@@ -26,7 +26,7 @@ final class Vector$Type$Scan extends $Type$Scan {
         if (count < 2 * LANES) {
             return super.$kind$(values, first, count, carry, sums, at);
         }
-        $pin(values, sums);
+        $asNative(values, sums);
         $Vector$ total = $broadcast($narrow$carry);
         // #for n=1,2,4,8
         $Vector$ previous$n$ = $broadcast(0);
@@ -74,7 +74,7 @@ final class Vector$Type$Scan extends $Type$Scan {
     // #end
     @Override
     public long sum(MemorySegment values, long first, int count) {
-        $pin(values);
+        $asNative(values);
         $Vector$ sum = $broadcast(0);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
@@ -84,12 +84,12 @@ final class Vector$Type$Scan extends $Type$Scan {
     }
 
     @Override
-    public void widen(Range range, MemorySegment values, long first, int count) {
+    public void widen(MinMax range, MemorySegment values, long first, int count) {
         if (count < LANES) {
             super.widen(range, values, first, count);
             return;
         }
-        $pin(values);
+        $asNative(values);
         $Vector$ min = $load(values, first + count - LANES);
         $Vector$ max = min;
         for (int i = 0, end = count & -LANES; i < end; i += LANES) {
@@ -110,7 +110,7 @@ final class Vector$Type$Scan extends $Type$Scan {
 
     @Override
     public void zeroNegatives(MemorySegment values, long first, int count, MemorySegment out, long[] bits) {
-        $pin(values, out);
+        $asNative(values, out);
         int start = 0;
         for (int end = count & -Long.SIZE; start < end; start += Long.SIZE) {
             long negative = 0;
@@ -126,7 +126,7 @@ final class Vector$Type$Scan extends $Type$Scan {
 
     @Override
     public void sequence(long start, int count, MemorySegment out, long at) {
-        $pin(out);
+        $asNative(out);
         $Vector$ next = IOTA.add($narrow$start);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {

@@ -13,8 +13,8 @@ final class $Kind$Gather implements Gather {
 
     @Override
     public void gather(MemorySegment rows, long first, int count, MemorySegment out, long at) {
-        rows = Segments.pin(rows);
-        out = Segments.pin(out);
+        rows = Segments.asNative(rows);
+        out = Segments.asNative(out);
         for (int i = 0; i < count; i++) {
             $set$Type$(out, at + i, $get(values, base + $getInt(rows, first + i)));
         }

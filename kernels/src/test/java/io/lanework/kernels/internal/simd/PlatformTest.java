@@ -22,28 +22,28 @@ class PlatformTest {
             aarch64 | 2048 |     | 512 bits on SVE     | ''
             """)
     void choosesByArchitectureAndWidth(String architecture, int hardware, String asked, String path, String lacking) {
-        Platform platform = Platform.choose(architecture, hardware, asked, Mode.AUTO);
+        Platform platform = Platform.choose(architecture, hardware, asked, SimdMode.AUTO);
         assertThat(platform.toString()).startsWith("vector path, " + path);
-        assertThat(Arrays.stream(Need.values())
+        assertThat(Arrays.stream(CpuFeature.values())
                         .filter(need -> !platform.has(need))
-                        .map(Need::name)
+                        .map(CpuFeature::name)
                         .collect(Collectors.joining(" ")))
                 .isEqualTo(lacking);
     }
 
     @Test
     void emulatesAWidthThatTheCpuLacksOnlyIfRequired() {
-        assertThat(Platform.choose("amd64", 256, "512", Mode.AUTO))
+        assertThat(Platform.choose("amd64", 256, "512", SimdMode.AUTO))
                 .hasToString("scalar path (this CPU has no 512-bit vectors)");
-        assertThat(Platform.choose("arm", 64, null, Mode.AUTO).bits()).isZero();
-        assertThat(Platform.choose("amd64", 256, "512", Mode.REQUIRED).toString())
+        assertThat(Platform.choose("arm", 64, null, SimdMode.AUTO).bits()).isZero();
+        assertThat(Platform.choose("amd64", 256, "512", SimdMode.REQUIRED).toString())
                 .contains("512 bits", "emulated");
     }
 
     @Test
     void refusesOtherWidths() {
         assertThatIllegalStateException()
-                .isThrownBy(() -> Platform.choose("amd64", 512, "64", Mode.AUTO))
+                .isThrownBy(() -> Platform.choose("amd64", 512, "64", SimdMode.AUTO))
                 .withMessage("lanework.vectorBits is \"64\", but must be 128, 256 or 512");
     }
 }

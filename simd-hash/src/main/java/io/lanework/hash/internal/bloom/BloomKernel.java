@@ -1,7 +1,7 @@
 package io.lanework.hash.internal.bloom;
 
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -14,8 +14,8 @@ public interface BloomKernel {
     /** The kernel for a bitset on the heap. Hashes are always in native memory. */
     BloomKernel ON_HEAP = new HeapBloom();
 
-    static Twins<BloomKernel> twins() {
-        return NativeBloom.TWINS;
+    static KernelDispatch<BloomKernel> dispatch() {
+        return NativeBloom.DISPATCH;
     }
 
     static int[] salts() {
@@ -32,7 +32,7 @@ public interface BloomKernel {
     /** Sets bit {@code i} of {@code found} if hash {@code first + i} may be present, and clears the other bits of its word. */
     void probe(MemorySegment bitset, MemorySegment hashes, long first, int count, long[] found);
 
-    static void drill(BloomKernel kernel, DrillData data, int count) {
+    static void warmUp(BloomKernel kernel, WarmUpData data, int count) {
         kernel.insert(data.spare, data.random, 0, count);
         kernel.probe(data.spare, data.random, 0, 2 * count, data.longs(0));
     }

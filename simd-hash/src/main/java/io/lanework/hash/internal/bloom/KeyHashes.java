@@ -1,11 +1,11 @@
 package io.lanework.hash.internal.bloom;
 
-import io.lanework.hash.internal.Recipe;
+import io.lanework.hash.internal.HashSpec;
 import io.lanework.hash.internal.RowHasher;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.Window;
 import io.lanework.kernels.internal.scan.Compaction;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 public final class KeyHashes {
     private final Loader loader;
     private final MemorySegment memory;
-    private final @Nullable Bits validity;
+    private final @Nullable Bitmap validity;
     private final long[] present = new long[Segments.BATCH / Long.SIZE];
     private long first;
 
-    private KeyHashes(Loader loader, MemorySegment memory, @Nullable Bits validity) {
+    private KeyHashes(Loader loader, MemorySegment memory, @Nullable Bitmap validity) {
         this.loader = loader;
         this.memory = memory;
         this.validity = validity;
@@ -27,7 +27,7 @@ public final class KeyHashes {
 
     /** Hashes values as Parquet does: XXH64 of their plain bytes, with seed 0. */
     public static KeyHashes ofValues(ColumnData keys, Operation operation) {
-        RowHasher hasher = new RowHasher(Recipe.XXH64, keys, operation);
+        RowHasher hasher = new RowHasher(HashSpec.XXH64, keys, operation);
         MemorySegment memory = operation.allocate((long) Segments.batch(0, keys.size()) * Long.BYTES);
         Loader loader = (fromRow, count) -> {
             hasher.hash((int) fromRow, count, 0, memory, 0);
@@ -38,7 +38,7 @@ public final class KeyHashes {
 
     /** Takes longs without nulls as they are. */
     public static KeyHashes ready(ColumnData hashes, Operation operation) {
-        Window window = new Window(hashes.values(), Long.BYTES, operation);
+        NativeWindow window = new NativeWindow(hashes.values(), Long.BYTES, operation);
         return new KeyHashes(window::read, window.memory(), null);
     }
 

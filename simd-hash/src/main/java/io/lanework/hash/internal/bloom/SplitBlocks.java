@@ -65,7 +65,7 @@ public final class SplitBlocks {
     }
 
     private BloomKernel kernel(int count) {
-        return bitset.isNative() ? BloomKernel.twins().pick(count) : BloomKernel.ON_HEAP;
+        return bitset.isNative() ? BloomKernel.dispatch().pick(count) : BloomKernel.ON_HEAP;
     }
 
     public Filler newFiller(Operation operation) {
@@ -88,8 +88,8 @@ public final class SplitBlocks {
 
         /** Inserts hashes, at the latest by {@link #flush}. */
         public void insert(MemorySegment hashes, long first, int count) {
-            hashes = Segments.pin(hashes);
-            MemorySegment out = Segments.pin(queues);
+            hashes = Segments.asNative(hashes);
+            MemorySegment out = Segments.asNative(queues);
             for (int i = 0; i < count; i++) {
                 long hash = hashes.get(Segments.LONG, (first + i) * Long.BYTES);
                 int stripe = (int) (BloomKernel.blockOf(hash, blocks) >>> stripeShift);

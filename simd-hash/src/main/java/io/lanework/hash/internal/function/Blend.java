@@ -1,13 +1,13 @@
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** The kernel that gives the null rows of a batch their results, after all rows were hashed alike. */
 public interface Blend {
-    static Twins<Blend> of(int width) {
-        return width == Integer.BYTES ? IntBlend.TWINS : LongBlend.TWINS;
+    static KernelDispatch<Blend> of(int width) {
+        return width == Integer.BYTES ? IntBlend.DISPATCH : LongBlend.DISPATCH;
     }
 
     /** Writes one value to every row. */
@@ -16,7 +16,7 @@ public interface Blend {
     /** Writes element {@code i} of {@code others} to each row {@code i} whose bit in {@code present} is clear. */
     void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at);
 
-    static void drill(Blend kernel, DrillData data, int count) {
+    static void warmUp(Blend kernel, WarmUpData data, int count) {
         kernel.fill(count, 3 * count, data.spare, 0);
         kernel.replaceNulls(data.randomLongs(), 3 * count, data.random, data.spare, 0);
     }

@@ -1,8 +1,8 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -14,11 +14,11 @@ public interface BytesKernel {
     /** Replaces the hash at {@code at + i}, for each row {@code i} of a part of the current run, by the row's hash seeded by it. */
     void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at);
 
-    static BytesKernel pickingFrom(Twins<BytesKernel> twins) {
-        return (rows, from, to, hashes, at) -> twins.pick(to - from).chain(rows, from, to, hashes, at);
+    static BytesKernel pickingFrom(KernelDispatch<BytesKernel> dispatch) {
+        return (rows, from, to, hashes, at) -> dispatch.pick(to - from).chain(rows, from, to, hashes, at);
     }
 
-    static void drill(BytesKernel kernel, DrillData data, int count) {
-        kernel.chain(ByteRows.forDrill(data.random, count), 0, count, data.spare, 0);
+    static void warmUp(BytesKernel kernel, WarmUpData data, int count) {
+        kernel.chain(ByteRows.forWarmUp(data.random, count), 0, count, data.spare, 0);
     }
 }

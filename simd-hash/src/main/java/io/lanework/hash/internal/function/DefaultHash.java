@@ -34,8 +34,8 @@ final class DefaultHash implements BytesKernel {
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        MemorySegment data = Segments.pin(rows.data());
-        hashes = Segments.pin(hashes);
+        MemorySegment data = Segments.asNative(rows.data());
+        hashes = Segments.asNative(hashes);
         long[] offsets = rows.offsets();
         long base = rows.base();
         for (int i = from; i < to; i++) {

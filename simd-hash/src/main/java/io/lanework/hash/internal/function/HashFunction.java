@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import org.jspecify.annotations.Nullable;
 
 /** The hash functions, and the kernels of each. */
@@ -26,15 +26,20 @@ public enum HashFunction {
     }
 
     /** The kernel for keys of 4, 8 or 16 bytes. */
-    public Twins<WordKernel> words(int keyWidth) {
+    public KernelDispatch<WordKernel> words(int keyWidth) {
         return switch (this) {
             case DEFAULT ->
-                byWidth(keyWidth, DefaultHashOfInts.TWINS, DefaultHashOfLongs.TWINS, DefaultHashOfInt128s.TWINS);
-            case XXH64 -> byWidth(keyWidth, Xxh64OfInts.TWINS, Xxh64OfLongs.TWINS, Xxh64OfInt128s.TWINS);
-            case XXH3 -> byWidth(keyWidth, Xxh3OfInts.TWINS, Xxh3OfLongs.TWINS, Xxh3OfInt128s.TWINS);
+                byWidth(
+                        keyWidth,
+                        DefaultHashOfInts.DISPATCH,
+                        DefaultHashOfLongs.DISPATCH,
+                        DefaultHashOfInt128s.DISPATCH);
+            case XXH64 -> byWidth(keyWidth, Xxh64OfInts.DISPATCH, Xxh64OfLongs.DISPATCH, Xxh64OfInt128s.DISPATCH);
+            case XXH3 -> byWidth(keyWidth, Xxh3OfInts.DISPATCH, Xxh3OfLongs.DISPATCH, Xxh3OfInt128s.DISPATCH);
             case MURMUR3, SPARK_MURMUR3 ->
-                byWidth(keyWidth, Murmur3OfInts.TWINS, Murmur3OfLongs.TWINS, Murmur3OfInt128s.TWINS);
-            case KAFKA_MURMUR2 -> byWidth(keyWidth, Murmur2OfInts.TWINS, Murmur2OfLongs.TWINS, Murmur2OfInt128s.TWINS);
+                byWidth(keyWidth, Murmur3OfInts.DISPATCH, Murmur3OfLongs.DISPATCH, Murmur3OfInt128s.DISPATCH);
+            case KAFKA_MURMUR2 ->
+                byWidth(keyWidth, Murmur2OfInts.DISPATCH, Murmur2OfLongs.DISPATCH, Murmur2OfInt128s.DISPATCH);
         };
     }
 
@@ -44,18 +49,18 @@ public enum HashFunction {
 
     /** A kernel for one worker. */
     public BytesKernel newBytesKernel() {
-        Twins<BytesKernel> twins = strings();
-        return twins != null ? BytesKernel.pickingFrom(twins) : this == XXH3 ? new Xxh3() : new DefaultHash();
+        KernelDispatch<BytesKernel> dispatch = strings();
+        return dispatch != null ? BytesKernel.pickingFrom(dispatch) : this == XXH3 ? new Xxh3() : new DefaultHash();
     }
 
     /** The kernel for strings, unless the function rests on 128-bit products, which lanes lack. */
-    public @Nullable Twins<BytesKernel> strings() {
+    public @Nullable KernelDispatch<BytesKernel> strings() {
         return switch (this) {
             case DEFAULT, XXH3 -> null;
-            case XXH64 -> Xxh64OfStrings.TWINS;
-            case MURMUR3 -> Murmur3OfStrings.TWINS;
-            case SPARK_MURMUR3 -> Murmur3OfStrings.SPARK_TWINS;
-            case KAFKA_MURMUR2 -> Murmur2OfStrings.TWINS;
+            case XXH64 -> Xxh64OfStrings.DISPATCH;
+            case MURMUR3 -> Murmur3OfStrings.DISPATCH;
+            case SPARK_MURMUR3 -> Murmur3OfStrings.SPARK_DISPATCH;
+            case KAFKA_MURMUR2 -> Murmur2OfStrings.DISPATCH;
         };
     }
 }

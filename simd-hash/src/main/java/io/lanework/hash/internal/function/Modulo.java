@@ -1,8 +1,8 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -11,19 +11,19 @@ import java.lang.foreign.MemorySegment;
  */
 @SuppressWarnings("ClassInitializationDeadlock") // the lambda that names the subclass runs after both are initialized
 public class Modulo {
-    public static final Twins<Modulo> TWINS = new Twins<>(
+    public static final KernelDispatch<Modulo> DISPATCH = new KernelDispatch<>(
             "modulo",
             new Modulo(),
             () -> new VectorModulo(),
             (kernel, data, count) -> kernel.reduce(data.random, 0, 7 * count, -1, count),
-            Need.INT_SHUFFLES,
-            Need.LONG_MULTIPLY);
+            CpuFeature.INT_SHUFFLES,
+            CpuFeature.LONG_MULTIPLY);
 
     Modulo() {}
 
     /** Replaces each hash by {@code Math.floorMod(hash & bitsUsed, divisor)}. */
     public void reduce(MemorySegment hashes, long at, int count, int bitsUsed, int divisor) {
-        hashes = Segments.pin(hashes);
+        hashes = Segments.asNative(hashes);
         long reciprocal = reciprocal(divisor);
         int shift = shift(divisor);
         for (int i = 0; i < count; i++) {

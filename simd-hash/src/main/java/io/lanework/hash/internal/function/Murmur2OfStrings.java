@@ -5,24 +5,24 @@ import static io.lanework.kernels.internal.Segments.LONG;
 
 import io.lanework.hash.internal.input.ByteRows;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.MemorySegment;
 
 /** The scalar {@link BytesKernel} of {@link Murmur2}. */
 @SuppressWarnings("ClassInitializationDeadlock") // the lambda that names the subclass runs after both are initialized
 class Murmur2OfStrings implements BytesKernel {
-    static final Twins<BytesKernel> TWINS = new Twins<>(
+    static final KernelDispatch<BytesKernel> DISPATCH = new KernelDispatch<>(
             "Murmur2 of strings",
             new Murmur2OfStrings(),
             () -> new VectorMurmur2OfStrings(),
-            BytesKernel::drill,
-            Need.INT_SHUFFLES);
+            BytesKernel::warmUp,
+            CpuFeature.INT_SHUFFLES);
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        MemorySegment data = Segments.pin(rows.data());
-        hashes = Segments.pin(hashes);
+        MemorySegment data = Segments.asNative(rows.data());
+        hashes = Segments.asNative(hashes);
         long[] offsets = rows.offsets();
         long base = rows.base();
         for (int i = from; i < to; i++) {

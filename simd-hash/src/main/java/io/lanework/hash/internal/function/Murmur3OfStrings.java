@@ -5,8 +5,8 @@ import static io.lanework.kernels.internal.Segments.LONG;
 
 import io.lanework.hash.internal.input.ByteRows;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.MemorySegment;
 
 /** The scalar {@link BytesKernel} of {@link Murmur3}. */
@@ -19,8 +19,8 @@ class Murmur3OfStrings implements BytesKernel {
         SPARK
     }
 
-    static final Twins<BytesKernel> TWINS = twins(Tail.STANDARD);
-    static final Twins<BytesKernel> SPARK_TWINS = twins(Tail.SPARK);
+    static final KernelDispatch<BytesKernel> DISPATCH = dispatch(Tail.STANDARD);
+    static final KernelDispatch<BytesKernel> SPARK_DISPATCH = dispatch(Tail.SPARK);
 
     final Tail rule;
 
@@ -28,19 +28,19 @@ class Murmur3OfStrings implements BytesKernel {
         this.rule = rule;
     }
 
-    private static Twins<BytesKernel> twins(Tail rule) {
-        return new Twins<>(
+    private static KernelDispatch<BytesKernel> dispatch(Tail rule) {
+        return new KernelDispatch<>(
                 "Murmur3 of strings, " + rule,
                 new Murmur3OfStrings(rule),
                 () -> new VectorMurmur3OfStrings(rule),
-                BytesKernel::drill,
-                Need.INT_SHUFFLES);
+                BytesKernel::warmUp,
+                CpuFeature.INT_SHUFFLES);
     }
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        MemorySegment data = Segments.pin(rows.data());
-        hashes = Segments.pin(hashes);
+        MemorySegment data = Segments.asNative(rows.data());
+        hashes = Segments.asNative(hashes);
         long[] offsets = rows.offsets();
         long base = rows.base();
         for (int i = from; i < to; i++) {

@@ -3,8 +3,8 @@ package io.lanework.hash.internal.function;
 import static io.lanework.kernels.internal.Segments.LONG;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.MemorySegment;
 
 /** The inner loop of {@link Xxh3Stripes}. Each word of a stripe goes into its own sum keyed, and into its neighbour's plain. */
@@ -13,19 +13,19 @@ public class Stripes {
     static final int SUMS = 8;
     static final int STRIPE = SUMS * Long.BYTES;
 
-    public static final Twins<Stripes> TWINS = new Twins<>(
+    public static final KernelDispatch<Stripes> DISPATCH = new KernelDispatch<>(
             "XXH3 stripes",
             new Stripes(),
             () -> new VectorStripes(),
             (kernel, data, count) -> kernel.add(data.random, 0, count, data.longs(0), 0, data.longs(1)),
-            Need.LONG_SHUFFLES,
-            Need.LONG_MULTIPLY);
+            CpuFeature.LONG_SHUFFLES,
+            CpuFeature.LONG_MULTIPLY);
 
     Stripes() {}
 
     /** Adds stripes to {@code sums}. The keys of each stripe begin one further on than those of the one before. */
     void add(MemorySegment data, long start, int stripes, long[] keys, int firstKey, long[] sums) {
-        data = Segments.pin(data);
+        data = Segments.asNative(data);
         for (int i = 0; i < SUMS; i += 2) {
             long even = sums[i];
             long odd = sums[i + 1];

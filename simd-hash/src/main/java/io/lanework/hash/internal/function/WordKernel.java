@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.simd.DrillData;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** One hash function for keys of one width, a row to a lane. Hashes are ints or longs, as the function has it. */
@@ -11,7 +11,7 @@ public interface WordKernel {
     /** Replaces each of {@code hashes} by the hash of its key, seeded by it. */
     void chain(MemorySegment keys, long first, int count, MemorySegment hashes, long at);
 
-    static void drill(WordKernel kernel, DrillData data, int count) {
+    static void warmUp(WordKernel kernel, WarmUpData data, int count) {
         kernel.hash(data.random, 0, 3 * count, count, data.spare, 0);
         kernel.chain(data.random, 0, 3 * count, data.spare, 0);
     }

@@ -53,8 +53,8 @@ final class Xxh3 implements BytesKernel {
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        MemorySegment data = Segments.pin(rows.data());
-        hashes = Segments.pin(hashes);
+        MemorySegment data = Segments.asNative(rows.data());
+        hashes = Segments.asNative(hashes);
         long[] offsets = rows.offsets();
         long base = rows.base();
         for (int i = from; i < to; i++) {
@@ -129,7 +129,7 @@ final class Xxh3 implements BytesKernel {
     }
 
     private static long mix(MemorySegment data, long at, int secretAt, long seed) {
-        data = Segments.pin(data);
+        data = Segments.asNative(data);
         return fold(data.get(LONG, at) ^ SECRET[secretAt] + seed, data.get(LONG, at + 8) ^ SECRET[secretAt + 8] - seed);
     }
 

@@ -71,6 +71,6 @@ final class Xxh3Stripes {
     }
 
     private void add(MemorySegment data, long start, int stripes, int firstKey) {
-        Stripes.TWINS.pick(stripes).add(data, start, stripes, keys, firstKey, sums);
+        Stripes.DISPATCH.pick(stripes).add(data, start, stripes, keys, firstKey, sums);
     }
 }

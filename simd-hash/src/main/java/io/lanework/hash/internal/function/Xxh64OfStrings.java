@@ -4,8 +4,8 @@ import static io.lanework.kernels.internal.Segments.LONG;
 
 import io.lanework.hash.internal.input.ByteRows;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.MemorySegment;
 
 /** The scalar {@link BytesKernel} of {@link Xxh64}. */
@@ -13,19 +13,19 @@ import java.lang.foreign.MemorySegment;
 class Xxh64OfStrings implements BytesKernel {
     static final int STRIPE = 32;
 
-    static final Twins<BytesKernel> TWINS = new Twins<>(
+    static final KernelDispatch<BytesKernel> DISPATCH = new KernelDispatch<>(
             "XXH64 of strings",
             new Xxh64OfStrings(),
             () -> new VectorXxh64OfStrings(),
-            BytesKernel::drill,
-            Need.LONG_SHUFFLES,
-            Need.LONG_MULTIPLY);
+            BytesKernel::warmUp,
+            CpuFeature.LONG_SHUFFLES,
+            CpuFeature.LONG_MULTIPLY);
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
         addStripes(rows, from, to, hashes, at);
-        MemorySegment data = Segments.pin(rows.data());
-        hashes = Segments.pin(hashes);
+        MemorySegment data = Segments.asNative(rows.data());
+        hashes = Segments.asNative(hashes);
         long[] offsets = rows.offsets();
         long base = rows.base();
         for (int i = from; i < to; i++) {
@@ -49,8 +49,8 @@ class Xxh64OfStrings implements BytesKernel {
 
     /** Absorbs the whole stripes of each long row. It leaves the seed with which a short row's code gives the hash. */
     static void addStripes(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        MemorySegment data = Segments.pin(rows.data());
-        hashes = Segments.pin(hashes);
+        MemorySegment data = Segments.asNative(rows.data());
+        hashes = Segments.asNative(hashes);
         long[] offsets = rows.offsets();
         long base = rows.base();
         for (int i = from; i < to; i++) {

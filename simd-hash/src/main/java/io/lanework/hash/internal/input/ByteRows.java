@@ -26,7 +26,7 @@ public abstract class ByteRows {
     long base;
     int from;
     int to;
-    private @Nullable Lanes lanes;
+    private @Nullable StringLanes lanes;
 
     ByteRows(int rows) {
         offsets = new long[Segments.batch(0, rows) + 1];
@@ -39,12 +39,12 @@ public abstract class ByteRows {
 
     /** The {@code bytes} bytes before {@code end}, from 0 to 7, as a little-endian number. */
     public static long tail(MemorySegment data, long end, int bytes) {
-        return Segments.pin(data).get(Segments.LONG, end - bytes) & mask(bytes);
+        return Segments.asNative(data).get(Segments.LONG, end - bytes) & mask(bytes);
     }
 
-    /** Returns rows of up to 63 bytes in the memory of a drill. Drills take turns, so all get the same object. */
-    public static ByteRows forDrill(MemorySegment random, int count) {
-        ByteRows rows = DrillRows.INSTANCE;
+    /** Returns rows of up to 63 bytes in the memory of a warm-up. Warm-ups take turns, so all get the same object. */
+    public static ByteRows forWarmUp(MemorySegment random, int count) {
+        ByteRows rows = WarmUpRows.INSTANCE;
         rows.data = random;
         for (int i = 0; i < count; i++) {
             rows.offsets[i + 1] = rows.offsets[i] + (random.get(Segments.BYTE, i) & (count % 2 == 0 ? 15 : 63));
@@ -52,10 +52,10 @@ public abstract class ByteRows {
         return rows;
     }
 
-    private static final class DrillRows extends ByteRows {
-        static final ByteRows INSTANCE = new DrillRows();
+    private static final class WarmUpRows extends ByteRows {
+        static final ByteRows INSTANCE = new WarmUpRows();
 
-        DrillRows() {
+        WarmUpRows() {
             super(Segments.BATCH);
         }
 
@@ -75,9 +75,9 @@ public abstract class ByteRows {
     public abstract boolean next();
 
     /** Scratch for vector kernels, which keep no state of their own. */
-    public final Lanes lanes() {
+    public final StringLanes lanes() {
         if (lanes == null) {
-            lanes = new Lanes(offsets.length);
+            lanes = new StringLanes(offsets.length);
         }
         return lanes;
     }

@@ -1,7 +1,7 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -26,8 +26,8 @@ public interface BucketKernel {
     /** Another thread is adding a key. */
     int LATCHED = 0;
 
-    static Twins<BucketKernel> of(int keyWidth) {
-        return keyWidth == Integer.BYTES ? ScalarIntBuckets.TWINS : ScalarLongBuckets.TWINS;
+    static KernelDispatch<BucketKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? ScalarIntBuckets.DISPATCH : ScalarLongBuckets.DISPATCH;
     }
 
     static int slots(int keyWidth) {
@@ -58,7 +58,7 @@ public interface BucketKernel {
     /** As {@link #insert}, while other threads insert too. */
     int insertLatched(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
 
-    static void drill(BucketKernel kernel, DrillData data, int count) {
+    static void warmUp(BucketKernel kernel, WarmUpData data, int count) {
         int buckets = count / 4 + 2; // crowded, so that buckets overflow
         MemorySegment table = data.spare.asSlice(0, (long) buckets * BYTES).fill((byte) -1);
         int[] homes = data.ints(0);

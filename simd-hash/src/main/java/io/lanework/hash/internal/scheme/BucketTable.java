@@ -10,7 +10,7 @@ abstract class BucketTable extends StripedTable {
     final int fullState;
 
     /** The keys that go on to another bucket. */
-    final Subset further;
+    final KeySubset further;
 
     /** What {@link BucketKernel#place} says of each key of a batch, and of each in {@link #further}. */
     final int[] states = new int[Segments.BATCH];
@@ -24,7 +24,7 @@ abstract class BucketTable extends StripedTable {
     BucketTable(int keyWidth, Operation operation) {
         super(keyWidth, operation);
         fullState = ~BucketKernel.slots(keyWidth);
-        further = new Subset(keyWidth, operation);
+        further = new KeySubset(keyWidth, operation);
     }
 
     /** Returns the kernel for some keys, after fetching their buckets. */

@@ -34,7 +34,7 @@ final class ChainedTable extends BucketTable {
     }
 
     @Override
-    public void use(Layout layout) {
+    public void use(TableMemory layout) {
         int stripes = stripes(layout.capacity, keyWidth, STRIPE_BITS);
         use(layout, stripes, STRIPE_BITS);
         links = layout.memory.asSlice(0, ((long) stripes << STRIPE_BITS) * Long.BYTES);
@@ -63,7 +63,7 @@ final class ChainedTable extends BucketTable {
     }
 
     private void followLinks(MemorySegment keys, long first, int count) {
-        MemorySegment directory = Segments.pin(links);
+        MemorySegment directory = Segments.asNative(links);
         long seed = table.seed;
         for (int i = 0; i < count; i++) {
             long link = directory.get(Segments.LONG, (long) homes[i] * Long.BYTES);

@@ -12,13 +12,13 @@ import java.lang.foreign.MemorySegment;
  * <p>The counts must be known before the first entry is written, so this scheme needs a survey.
  */
 final class ConciseTable extends StripedTable {
-    private static final int HOMES_A_KEY = 8;
+    private static final int HOMES_PER_KEY = 8;
     private static final int STRIPE_BITS = 8;
     private static final int TAKEN_BY_ANOTHER = -2;
 
     private final int entryBytes;
     private final LinearTable overflow;
-    private final Subset overflowed;
+    private final KeySubset overflowed;
     private final int[] outcomes = new int[Segments.BATCH];
     private MemorySegment entries = MemorySegment.NULL;
 
@@ -26,11 +26,11 @@ final class ConciseTable extends StripedTable {
         super(keyWidth, operation);
         entryBytes = keyWidth + Integer.BYTES;
         overflow = new LinearTable(keyWidth, Segments.BATCH, operation);
-        overflowed = new Subset(keyWidth, operation);
+        overflowed = new KeySubset(keyWidth, operation);
     }
 
     private static long bitmapBytes(long keys) {
-        return ((long) stripes(keys * HOMES_A_KEY, STRIPE_BITS) << STRIPE_BITS) / Integer.SIZE * Long.BYTES;
+        return ((long) stripes(keys * HOMES_PER_KEY, STRIPE_BITS) << STRIPE_BITS) / Integer.SIZE * Long.BYTES;
     }
 
     /** Twice the keys that are expected to collide. A linear table has slots for 2.5 times as many again. */
@@ -45,7 +45,7 @@ final class ConciseTable extends StripedTable {
     }
 
     /** Writes the running counts, and returns whether there is an entry for each bit. */
-    static boolean countBits(Layout table, Operation operation) {
+    static boolean countBits(TableMemory table, Operation operation) {
         long[] entry = {1};
         operation.forEachBatch(0, bitmapBytes(table.capacity) / Long.BYTES, (first, count) -> {
             for (long word = first * Long.BYTES; word < (first + count) * Long.BYTES; word += Long.BYTES) {
@@ -57,8 +57,8 @@ final class ConciseTable extends StripedTable {
     }
 
     @Override
-    public void use(Layout layout) {
-        use(layout, stripes(layout.capacity * HOMES_A_KEY, STRIPE_BITS), STRIPE_BITS);
+    public void use(TableMemory layout) {
+        use(layout, stripes(layout.capacity * HOMES_PER_KEY, STRIPE_BITS), STRIPE_BITS);
         long bitmapBytes = bitmapBytes(layout.capacity);
         long overflowBytes = LinearTable.bytesFor(overflowKeys(layout.capacity), keyWidth);
         overflow.use(layout.memory.asSlice(bitmapBytes, overflowBytes), ~layout.seed);
@@ -67,7 +67,7 @@ final class ConciseTable extends StripedTable {
 
     /** Replaces each home by its entry. */
     private void rank(int count) {
-        MemorySegment bitmap = Segments.pin(table.memory);
+        MemorySegment bitmap = Segments.asNative(table.memory);
         for (int i = 0; i < count; i++) {
             long word = bitmap.get(Segments.LONG, (long) (homes[i] >>> 5) * Long.BYTES);
             int upToHome = ~(int) word << ~homes[i];

@@ -8,10 +8,10 @@ import java.lang.foreign.MemorySegment;
  * another key to that one's other bucket, and so on. Either bucket follows from the other and the key.
  */
 final class CuckooTable extends BucketTable {
-    private static final int MOST_STRIPE_BITS = 8;
+    private static final int MAX_STRIPE_BITS = 8;
 
     /** A walk this long is going round in a cycle. */
-    private static final int MOST_EVICTIONS = 200;
+    private static final int MAX_EVICTIONS = 200;
 
     private final int slots;
     private final int firstValue;
@@ -29,14 +29,14 @@ final class CuckooTable extends BucketTable {
     }
 
     static long bytesFor(long keys, int keyWidth) {
-        int bits = stripeBits(wantedBuckets(keys, keyWidth), MOST_STRIPE_BITS);
+        int bits = stripeBits(wantedBuckets(keys, keyWidth), MAX_STRIPE_BITS);
         return ((long) stripes(wantedBuckets(keys, keyWidth), bits) << bits) * BucketKernel.BYTES;
     }
 
     @Override
-    public void use(Layout layout) {
+    public void use(TableMemory layout) {
         long wanted = wantedBuckets(layout.capacity, keyWidth);
-        int bits = stripeBits(wanted, MOST_STRIPE_BITS);
+        int bits = stripeBits(wanted, MAX_STRIPE_BITS);
         use(layout, stripes(wanted, bits), bits);
         buckets = layout.memory;
     }
@@ -92,7 +92,7 @@ final class CuckooTable extends BucketTable {
             return 0;
         }
         int value = further.values[index];
-        for (int evictions = 0; evictions < MOST_EVICTIONS; evictions++) {
+        for (int evictions = 0; evictions < MAX_EVICTIONS; evictions++) {
             int taken = ~intAt(buckets, stateOffset(bucket));
             random = random * 0x2C9277B5 + 1;
             int slot = taken < slots ? taken : (random >>> 16) * slots >>> 16;

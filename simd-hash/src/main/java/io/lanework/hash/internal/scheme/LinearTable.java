@@ -6,10 +6,10 @@ import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The {@link Table} that probes linearly over buckets of one cache line. For each batch it hashes all keys, fetches all
+ * The {@link TableHandle} that probes linearly over buckets of one cache line. For each batch it hashes all keys, fetches all
  * buckets, and then compares.
  */
-public final class LinearTable implements Table {
+public final class LinearTable implements TableHandle {
     private final int keyWidth;
     private final long cacheBytes;
     private final int[] homes;
@@ -37,13 +37,13 @@ public final class LinearTable implements Table {
     }
 
     @Override
-    public void use(Layout table) {
+    public void use(TableMemory table) {
         use(table.memory, table.seed);
     }
 
-    /** Points this handle at a table of {@link #bytesFor} bytes that no {@link TableFiller} built. */
+    /** Points this handle at a table of {@link #bytesFor} bytes that no {@link TableBuilder} built. */
     public void use(MemorySegment table) {
-        use(table, Layout.FIRST_SEED);
+        use(table, TableMemory.FIRST_SEED);
     }
 
     void use(MemorySegment table, long tableSeed) {

@@ -1,10 +1,10 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.simd.DrillData;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
-/** Kernels for the slots of a {@link Packed} table. Keys that must go on to its linear table get a bit in {@code further}. */
+/** Kernels for the slots of a {@link PackedFormat} table. Keys that must go on to its linear table get a bit in {@code further}. */
 public interface PackedKernel {
     /**
      * The slots, and how keys map to them.
@@ -13,8 +13,8 @@ public interface PackedKernel {
      */
     record Slots(MemorySegment entries, long factor, int bits, long limit) {}
 
-    static Twins<PackedKernel> of(int keyWidth) {
-        return keyWidth == Integer.BYTES ? IntPacked.TWINS : LongPacked.TWINS;
+    static KernelDispatch<PackedKernel> of(int keyWidth) {
+        return keyWidth == Integer.BYTES ? IntPacked.DISPATCH : LongPacked.DISPATCH;
     }
 
     /** Reads the entry in each key's slot, and takes the key's rest out. With no branch, the cache misses overlap. */
@@ -35,7 +35,7 @@ public interface PackedKernel {
     /** Copies the keys that have a bit together, lists them in {@code places}, and returns how many they are. */
     int collect(MemorySegment keys, long first, int count, long[] further, MemorySegment out, int[] places);
 
-    static void drill(PackedKernel kernel, DrillData data, int count) {
+    static void warmUp(PackedKernel kernel, WarmUpData data, int count) {
         long[] fetched = data.randomLongs();
         int[] values = data.ints(0);
         long[] further = data.longs(1);

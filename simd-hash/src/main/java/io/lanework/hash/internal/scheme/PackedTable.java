@@ -8,14 +8,14 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A handle on a {@link Packed} table. One multiply is a weak hash. If the keys defeat it, so that the linear table fills, the
+ * A handle on a {@link PackedFormat} table. One multiply is a weak hash. If the keys defeat it, so that the linear table fills, the
  * next attempt uses all of the memory as a linear table.
  */
-final class PackedTable implements Table {
+final class PackedTable implements TableHandle {
     /** The golden ratio, which spreads keys with a common stride most evenly. */
     static final long FACTOR = 0x9E3779B97F4A7C15L;
 
-    private final Packed scheme;
+    private final PackedFormat scheme;
     private final long cacheBytes;
     private final LinearTable linear;
     private final long[] fetched = new long[Segments.BATCH];
@@ -26,10 +26,10 @@ final class PackedTable implements Table {
     private final int[] furtherValues = new int[Segments.BATCH];
     private final int[] places = new int[Segments.BATCH];
 
-    private Layout table = Layout.NONE;
+    private TableMemory table = TableMemory.NONE;
     private @Nullable Slots slots;
 
-    PackedTable(Packed scheme, Operation operation) {
+    PackedTable(PackedFormat scheme, Operation operation) {
         this.scheme = scheme;
         cacheBytes = operation.caches().level2();
         linear = new LinearTable(scheme.keyWidth(), Segments.BATCH, operation);
@@ -42,10 +42,10 @@ final class PackedTable implements Table {
     }
 
     @Override
-    public void use(Layout layout) {
+    public void use(TableMemory layout) {
         table = layout;
         int bits = scheme.slotBits(layout.capacity);
-        long bytes = layout.seed == Layout.FIRST_SEED ? (long) Long.BYTES << bits : 0;
+        long bytes = layout.seed == TableMemory.FIRST_SEED ? (long) Long.BYTES << bits : 0;
         long factor = FACTOR << scheme.unusedBits();
         long limit = (1L << scheme.valueBits()) - 2;
         slots = bytes == 0 ? null : new Slots(layout.memory.asSlice(0, bytes), factor, bits, limit);

@@ -14,8 +14,8 @@ import java.lang.foreign.MemorySegment;
 abstract class SlotTable extends StripedTable {
     static final int REACH = Integer.SIZE;
 
-    private static final int SLOTS_A_KEY = 2;
-    private static final int MOST_STRIPE_BITS = 11;
+    private static final int SLOTS_PER_KEY = 2;
+    private static final int MAX_STRIPE_BITS = 11;
 
     private final int slotBytes;
 
@@ -29,18 +29,18 @@ abstract class SlotTable extends StripedTable {
 
     /** Stripes of fewer slots would be mostly spare ones. */
     private static int stripeBits(long keys) {
-        return Math.max(8, stripeBits(SLOTS_A_KEY * keys, MOST_STRIPE_BITS));
+        return Math.max(8, stripeBits(SLOTS_PER_KEY * keys, MAX_STRIPE_BITS));
     }
 
     static long bytesFor(long keys, int keyWidth) {
         int bits = stripeBits(keys);
-        return stripes(SLOTS_A_KEY * keys, bits) * ((1L << bits) + REACH) * (keyWidth + 2 * Integer.BYTES);
+        return stripes(SLOTS_PER_KEY * keys, bits) * ((1L << bits) + REACH) * (keyWidth + 2 * Integer.BYTES);
     }
 
     @Override
-    public final void use(Layout layout) {
+    public final void use(TableMemory layout) {
         int bits = stripeBits(layout.capacity);
-        use(layout, stripes(SLOTS_A_KEY * layout.capacity, bits), bits);
+        use(layout, stripes(SLOTS_PER_KEY * layout.capacity, bits), bits);
     }
 
     /** Returns the value of a key, or a negative number. */

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  * A table whose inserts are not atomic. Its homes lie in stripes, and a key never leaves the stripe of its home. So workers
  * can share the table by sorting each batch by stripe, and inserting each part under a latch.
  */
-abstract class StripedTable implements Table {
+abstract class StripedTable implements TableHandle {
     final int keyWidth;
     final int[] homes = new int[Segments.BATCH];
     private final Operation operation;
-    private @Nullable Subset sorted;
-    Layout table = Layout.NONE;
+    private @Nullable KeySubset sorted;
+    TableMemory table = TableMemory.NONE;
     private int homeCount;
     int stripeBits;
 
@@ -24,9 +24,9 @@ abstract class StripedTable implements Table {
         this.operation = operation;
     }
 
-    /** The bits of a stripe's size: {@code mostBits}, or fewer for so few homes that rounding up would waste much. */
-    static int stripeBits(long wantedHomes, int mostBits) {
-        return Math.clamp(Long.SIZE - Long.numberOfLeadingZeros(wantedHomes) - 3, 3, mostBits);
+    /** The bits of a stripe's size: {@code maxBits}, or fewer for so few homes that rounding up would waste much. */
+    static int stripeBits(long wantedHomes, int maxBits) {
+        return Math.clamp(Long.SIZE - Long.numberOfLeadingZeros(wantedHomes) - 3, 3, maxBits);
     }
 
     /** The whole stripes for some homes, as far as an int can number their slots. */
@@ -34,7 +34,7 @@ abstract class StripedTable implements Table {
         return (int) (Math.min(wantedHomes, Integer.MAX_VALUE / 16 * 15) >>> bits) + 1;
     }
 
-    final void use(Layout layout, int stripes, int bits) {
+    final void use(TableMemory layout, int stripes, int bits) {
         table = layout;
         homeCount = stripes << bits;
         stripeBits = bits;
@@ -55,24 +55,24 @@ abstract class StripedTable implements Table {
 
     final long keyAt(MemorySegment memory, long byteOffset) {
         return keyWidth == Integer.BYTES
-                ? Segments.pin(memory).get(Segments.INT, byteOffset)
-                : Segments.pin(memory).get(Segments.LONG, byteOffset);
+                ? Segments.asNative(memory).get(Segments.INT, byteOffset)
+                : Segments.asNative(memory).get(Segments.LONG, byteOffset);
     }
 
     final void setKey(MemorySegment memory, long byteOffset, long key) {
         if (keyWidth == Integer.BYTES) {
             setInt(memory, byteOffset, (int) key);
         } else {
-            Segments.pin(memory).set(Segments.LONG, byteOffset, key);
+            Segments.asNative(memory).set(Segments.LONG, byteOffset, key);
         }
     }
 
     static int intAt(MemorySegment memory, long byteOffset) {
-        return Segments.pin(memory).get(Segments.INT, byteOffset);
+        return Segments.asNative(memory).get(Segments.INT, byteOffset);
     }
 
     static void setInt(MemorySegment memory, long byteOffset, int value) {
-        Segments.pin(memory).set(Segments.INT, byteOffset, value);
+        Segments.asNative(memory).set(Segments.INT, byteOffset, value);
     }
 
     static boolean allFound(int[] values, int count) {
@@ -86,7 +86,7 @@ abstract class StripedTable implements Table {
     @Override
     public final int insertShared(MemorySegment keys, long first, int count, int[] values) {
         if (sorted == null) {
-            sorted = new Subset(keyWidth, operation);
+            sorted = new KeySubset(keyWidth, operation);
         }
         findHomes(keys, first, count);
         int[] latchOfEach = sorted.homes;

@@ -1,12 +1,12 @@
 package io.lanework.hash.internal.table;
 
 import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.hash.internal.input.Words;
+import io.lanework.hash.internal.input.FixedWidthRows;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Growing;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
@@ -17,9 +17,9 @@ import java.lang.foreign.MemorySegment;
 final class StoredColumn {
     private final ColumnType type;
     private final int width;
-    private final Growing values;
-    private final Growing data;
-    private final Growing validity;
+    private final GrowableBuffer values;
+    private final GrowableBuffer data;
+    private final GrowableBuffer validity;
 
     /** Whether a column with a validity bitmap was ever appended. Until then this one has none. */
     private boolean nullable;
@@ -27,9 +27,9 @@ final class StoredColumn {
     StoredColumn(ColumnType type, Operation owner) {
         this.type = type;
         width = type == ColumnType.BINARY ? Long.BYTES : type.byteSize();
-        values = new Growing(owner);
-        data = new Growing(owner);
-        validity = new Growing(owner);
+        values = new GrowableBuffer(owner);
+        data = new GrowableBuffer(owner);
+        validity = new GrowableBuffer(owner);
     }
 
     /** Makes room for the values or offsets of {@code capacity} keys, and keeps the first {@code size}. */
@@ -47,13 +47,14 @@ final class StoredColumn {
     /** The first {@code size} keys, until more are appended. {@link ByteRows#READABLE} bytes follow the last string. */
     ColumnData view(int size) {
         MemorySegment used = values.memory().asSlice(0, valueBytes(size));
-        return new ColumnData(type, size, used, width, data.memory(), nullable ? new Bits(validity.memory(), 0) : null);
+        return new ColumnData(
+                type, size, used, width, data.memory(), nullable ? new Bitmap(validity.memory(), 0) : null);
     }
 
     /** Stores the values at {@code first + picks[i]} as the keys from {@code size} on. */
-    void appendWords(Words words, long first, int[] picks, int count, int size) {
-        MemorySegment in = Segments.pin(words.memory());
-        MemorySegment out = Segments.pin(values.memory());
+    void appendWords(FixedWidthRows words, long first, int[] picks, int count, int size) {
+        MemorySegment in = Segments.asNative(words.memory());
+        MemorySegment out = Segments.asNative(values.memory());
         if (picks[count - 1] == count - 1) {
             Segments.copy(in, first, out, size, count, width);
         } else if (width == Integer.BYTES) {
@@ -72,7 +73,7 @@ final class StoredColumn {
 
     /** Stores the strings of the rows {@code fromRow + picks[i]} as the keys from {@code size} on. */
     void appendStrings(ColumnData input, int fromRow, int[] picks, int count, int size) {
-        MemorySegment offsets = Segments.pin(values.memory());
+        MemorySegment offsets = Segments.asNative(values.memory());
         long end = offsets.getAtIndex(Segments.LONG, size);
         for (int i = 0; i < count; i++) {
             int row = fromRow + picks[i];
@@ -93,7 +94,7 @@ final class StoredColumn {
         }
         long used = Math.ceilDiv(size, Byte.SIZE);
         MemorySegment bitmap =
-                Segments.pin(validity.reserve(nullable ? used : 0, Math.ceilDiv(size + count, Byte.SIZE)));
+                Segments.asNative(validity.reserve(nullable ? used : 0, Math.ceilDiv(size + count, Byte.SIZE)));
         if (!nullable) {
             bitmap.asSlice(0, used).fill((byte) -1);
             nullable = true;
@@ -119,6 +120,6 @@ final class StoredColumn {
     }
 
     boolean isNull(int id) {
-        return nullable && (Segments.pin(validity.memory()).get(Segments.BYTE, id >>> 3) >> (id & 7) & 1) == 0;
+        return nullable && (Segments.asNative(validity.memory()).get(Segments.BYTE, id >>> 3) >> (id & 7) & 1) == 0;
     }
 }

@@ -1,16 +1,16 @@
 // #variants type=long memory=Native,Heap
 package io.lanework.hash.internal.bloom;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** A scalar {@link BloomKernel}. Each kind of memory has a class of its own, so that neither slows the other. */
 final class $memory$Bloom implements BloomKernel {
     private static final int[] SALTS = BloomKernel.salts();
 
     // #if memory=Native
-    static final Twins<BloomKernel> TWINS = new Twins<>(
-            "Bloom filter", new NativeBloom(), () -> new VectorBloom(), BloomKernel::drill, Need.INT_SHUFFLES);
+    static final KernelDispatch<BloomKernel> DISPATCH = new KernelDispatch<>(
+            "Bloom filter", new NativeBloom(), () -> new VectorBloom(), BloomKernel::warmUp, CpuFeature.INT_SHUFFLES);
     // #end
 
     // Two ints of a block at a time, as a long.
@@ -22,9 +22,9 @@ final class $memory$Bloom implements BloomKernel {
     @Override
     public void insert(MemorySegment bitset, MemorySegment hashes, long first, int count) {
         // #if memory=Native
-        $pin(bitset);
+        $asNative(bitset);
         // #end
-        $pin(hashes);
+        $asNative(hashes);
         long blocks = bitset.byteSize() / BLOCK_BYTES;
         for (int i = 0; i < count; i++) {
             long hash = $get(hashes, first + i);
@@ -38,9 +38,9 @@ final class $memory$Bloom implements BloomKernel {
     @Override
     public void probe(MemorySegment bitset, MemorySegment hashes, long first, int count, long[] found) {
         // #if memory=Native
-        $pin(bitset);
+        $asNative(bitset);
         // #end
-        $pin(hashes);
+        $asNative(hashes);
         long blocks = bitset.byteSize() / BLOCK_BYTES;
         for (int start = 0; start < count; start += Long.SIZE) {
             long word = 0;

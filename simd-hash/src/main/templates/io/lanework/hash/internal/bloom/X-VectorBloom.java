@@ -23,7 +23,7 @@ final class VectorBloom implements BloomKernel {
 
     @Override
     public void insert(MemorySegment bitset, MemorySegment hashes, long first, int count) {
-        $pin(bitset, hashes);
+        $asNative(bitset, hashes);
         long blocks = bitset.byteSize() / BLOCK_BYTES;
         for (int i = 0; i < count; i++) {
             long hash = $get(hashes, first + i);
@@ -43,7 +43,7 @@ final class VectorBloom implements BloomKernel {
     }
 
     private static long probeWord(MemorySegment bitset, MemorySegment hashes, long first, int count) {
-        $pin(bitset, hashes);
+        $asNative(bitset, hashes);
         long blocks = bitset.byteSize() / BLOCK_BYTES;
         long word = 0;
         for (int i = 0; i < count; i++) {

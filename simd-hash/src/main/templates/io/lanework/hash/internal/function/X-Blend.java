@@ -1,17 +1,21 @@
 // #variants type=int,long
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link Blend} of $type$s. */
 class $Type$Blend implements Blend {
-    static final Twins<Blend> TWINS = new Twins<>(
-            "$type$ blend", new $Type$Blend(), () -> new Vector$Type$Blend(), Blend::drill, Need.$TYPE$_SHUFFLES);
+    static final KernelDispatch<Blend> DISPATCH = new KernelDispatch<>(
+            "$type$ blend",
+            new $Type$Blend(),
+            () -> new Vector$Type$Blend(),
+            Blend::warmUp,
+            CpuFeature.$TYPE$_SHUFFLES);
 
     @Override
     public void fill(long value, int count, MemorySegment out, long at) {
-        $pin(out);
+        $asNative(out);
         for (int i = 0; i < count; i++) {
             $set(out, at + i, $narrow$value);
         }
@@ -23,7 +27,7 @@ class $Type$Blend implements Blend {
     }
 
     static void replaceFrom(int from, long[] present, int count, MemorySegment others, MemorySegment out, long at) {
-        $pin(others, out);
+        $asNative(others, out);
         for (int i = from; i < count; i = (i | 63) + 1) {
             for (long nulls = ~present[i >>> 6] >>> i; nulls != 0; nulls &= nulls - 1) {
                 int row = i + Long.numberOfTrailingZeros(nulls);

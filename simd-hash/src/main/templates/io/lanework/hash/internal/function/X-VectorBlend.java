@@ -11,7 +11,7 @@ final class Vector$Type$Blend extends $Type$Blend {
 
     @Override
     public void fill(long value, int count, MemorySegment out, long at) {
-        $pin(out);
+        $asNative(out);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $store(out, at + i, $broadcast($narrow$value));
@@ -21,7 +21,7 @@ final class Vector$Type$Blend extends $Type$Blend {
 
     @Override
     public void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at) {
-        $pin(others, out);
+        $asNative(others, out);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             long word = present[i >>> 6] >>> i;

@@ -5,7 +5,7 @@ import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.hash.internal.input.Lanes;
+import io.lanework.hash.internal.input.StringLanes;
 
 /** The vector kernel of {@link $function$}, a row to a lane. Wide keys are dealt into one vector for each of their ints. */
 final class Vector$function$Of$key$s extends $function$Of$key$s {
@@ -89,7 +89,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
     // #if key=Int,Long
     @Override
     public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
-        $pin(keys, hashes);
+        $asNative(keys, hashes);
         $Vector$ seeds = $broadcast($narrow$seed);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
@@ -102,7 +102,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
 
     @Override
     public void chain(MemorySegment keys, long first, int count, MemorySegment hashes, long at) {
-        $pin(keys, hashes);
+        $asNative(keys, hashes);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $Vector$ hash = $load(hashes, at + i);
@@ -131,7 +131,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
 
     // #for half<2
     private static void addHalf$half$(MemorySegment keys, long first, int count, MemorySegment hashes, long at) {
-        $pin(keys, hashes);
+        $asNative(keys, hashes);
         for (int i = 0; i < count; i += LANES) {
             long index = 4 * (first + i);
             IntVector front = HALF_$half$.selectFrom($load(keys, index), $load(keys, index + LANES));
@@ -148,7 +148,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
 
     // #end
     private static void finish(int count, MemorySegment hashes, long at) {
-        $pin(hashes);
+        $asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             IntVector hash = $load(hashes, at + i);
             $finish(16);
@@ -187,9 +187,9 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        Lanes lanes = rows.lanes();
+        StringLanes lanes = rows.lanes();
         for (int count; to - from >= LANES; from += count) {
-            count = Math.min(to - from, Lanes.ROWS) & -LANES;
+            count = Math.min(to - from, StringLanes.ROWS) & -LANES;
             int longest = lanes.load(rows, from, count, -1);
             // Every row takes as many steps as the longest. This is about where that costs as much as scalar code.
             if (longest > 48 + (rows.offsets()[from + count] - rows.offsets()[from]) / count) {
@@ -222,16 +222,16 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
     }
 
     // #if function=Murmur2
-    private static void addLengths(Lanes lanes, int count, MemorySegment hashes, long at) {
-        $pin(hashes);
+    private static void addLengths(StringLanes lanes, int count, MemorySegment hashes, long at) {
+        $asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             $store(hashes, at + i, $load(hashes, at + i).lanewise(XOR, $lengthsOf(i)));
         }
     }
     // #end
 
-    private static void addWords(Lanes lanes, int count, int end, MemorySegment hashes, long at) {
-        $pin(hashes);
+    private static void addWords(StringLanes lanes, int count, int end, MemorySegment hashes, long at) {
+        $asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             IntVector before = $load(hashes, at + i);
             IntVector hash = before;
@@ -241,8 +241,8 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
         }
     }
 
-    private static void addLastInts(Lanes lanes, int count, MemorySegment hashes, long at) {
-        $pin(hashes);
+    private static void addLastInts(StringLanes lanes, int count, MemorySegment hashes, long at) {
+        $asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             IntVector hash = $load(hashes, at + i);
             $addWhere($lengthsOf(i).and(4).eq(4), $halvesOf(EVEN, i));
@@ -250,8 +250,8 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
         }
     }
 
-    private static void addTails(Lanes lanes, int count, MemorySegment hashes, long at) {
-        $pin(hashes);
+    private static void addTails(StringLanes lanes, int count, MemorySegment hashes, long at) {
+        $asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             IntVector hash = $load(hashes, at + i);
             IntVector length = $lengthsOf(i);
@@ -268,8 +268,8 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
     }
 
     // #if function=Murmur3
-    private static void addSignedBytes(Lanes lanes, int count, int next, MemorySegment hashes, long at) {
-        $pin(hashes);
+    private static void addSignedBytes(StringLanes lanes, int count, int next, MemorySegment hashes, long at) {
+        $asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             IntVector hash = $load(hashes, at + i);
             IntVector length = $lengthsOf(i);
@@ -284,8 +284,8 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
     // #if function=Murmur2
     @SuppressWarnings("UnusedVariable") // It took the lengths in at the start.
     // #end
-    private static void finish(Lanes lanes, int count, MemorySegment hashes, long at) {
-        $pin(hashes);
+    private static void finish(StringLanes lanes, int count, MemorySegment hashes, long at) {
+        $asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             IntVector hash = $load(hashes, at + i);
             $finish($lengthsOf(i));

@@ -115,7 +115,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
 
     @Override
     public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
-        $pin(keys, hashes);
+        $asNative(keys, hashes);
         $Vector$ seeds = $broadcast($narrow$seed);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
@@ -128,7 +128,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
 
     @Override
     public void chain(MemorySegment keys, long first, int count, MemorySegment hashes, long at) {
-        $pin(keys, hashes);
+        $asNative(keys, hashes);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             $Vector$ hash = $load(hashes, at + i);

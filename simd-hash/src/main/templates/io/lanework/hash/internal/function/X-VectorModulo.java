@@ -12,7 +12,7 @@ final class VectorModulo extends Modulo {
 
     @Override
     public void reduce(MemorySegment hashes, long at, int count, int bitsUsed, int divisor) {
-        $pin(hashes);
+        $asNative(hashes);
         // The mask changes nothing, but shows C2 that a multiply of 32 bits will do.
         LongVector reciprocal = $broadcast(reciprocal(divisor)).and(0xFFFFFFFFL);
         int shift = shift(divisor);

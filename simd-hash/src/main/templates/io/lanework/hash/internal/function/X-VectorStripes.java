@@ -8,7 +8,7 @@ final class VectorStripes extends Stripes {
 
     @Override
     void add(MemorySegment data, long start, int stripes, long[] keys, int firstKey, long[] sums) {
-        data = Segments.pin(data);
+        data = Segments.asNative(data);
         for (int i = 0; i < SUMS; i += LANES) {
             LongVector sum = $load(sums, i);
             for (int stripe = 0; stripe < stripes; stripe++) {

@@ -6,7 +6,7 @@ import static jdk.incubator.vector.VectorOperators.ROL;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.hash.internal.input.Lanes;
+import io.lanework.hash.internal.input.StringLanes;
 
 /** The vector {@link BytesKernel} of {@link Xxh64}. Lanes take what the whole stripes leave of each row. */
 final class VectorXxh64OfStrings extends Xxh64OfStrings {
@@ -19,9 +19,9 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        Lanes lanes = rows.lanes();
+        StringLanes lanes = rows.lanes();
         for (int count; to - from >= LANES; from += count) {
-            count = Math.min(to - from, Lanes.ROWS) & -LANES;
+            count = Math.min(to - from, StringLanes.ROWS) & -LANES;
             addStripes(rows, from, from + count, hashes, at);
             addLengths(rows.offsets(), from, count, hashes, at + from);
             int longest = lanes.load(rows, from, count, STRIPE - 1);
@@ -36,7 +36,7 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
     }
 
     private static void addLengths(long[] offsets, int from, int count, MemorySegment hashes, long at) {
-        hashes = Segments.pin(hashes);
+        hashes = Segments.asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             $storeLong(
                     hashes, at + i, $loadLong(hashes, at + i).add(Xxh64.PRIME_5).add($lengthsOf(from + i)));
@@ -45,7 +45,7 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
 
     private static void addWords(
             long[] words, long[] offsets, int from, int count, int end, MemorySegment hashes, long at) {
-        hashes = Segments.pin(hashes);
+        hashes = Segments.asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             LongVector before = $loadLong(hashes, at + i);
             LongVector round =
@@ -62,7 +62,7 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
     }
 
     private static void finish(long[] tails, long[] offsets, int from, int count, MemorySegment hashes, long at) {
-        hashes = Segments.pin(hashes);
+        hashes = Segments.asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             LongVector length = $lengthsOf(from + i);
             LongVector tail = $load(tails, i);

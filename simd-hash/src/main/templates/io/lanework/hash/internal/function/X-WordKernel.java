@@ -1,22 +1,22 @@
 // #variants function=DefaultHash,Xxh64,Xxh3,Murmur3,Murmur2 key=Int,Long,Int128
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link WordKernel} of {@link $function$}. */
 class $function$Of$key$s implements WordKernel {
     // #if function=Murmur3,Murmur2
-    private static final Need[] NEEDS = {Need.INT_SHUFFLES};
+    private static final CpuFeature[] NEEDS = {CpuFeature.INT_SHUFFLES};
     // #else
-    private static final Need[] NEEDS = {Need.LONG_SHUFFLES, Need.LONG_MULTIPLY};
+    private static final CpuFeature[] NEEDS = {CpuFeature.LONG_SHUFFLES, CpuFeature.LONG_MULTIPLY};
     // #end
 
-    static final Twins<WordKernel> TWINS = new Twins<>(
+    static final KernelDispatch<WordKernel> DISPATCH = new KernelDispatch<>(
             "$function$ of $key$s",
             new $function$Of$key$s(),
             () -> new Vector$function$Of$key$s(),
-            WordKernel::drill,
+            WordKernel::warmUp,
             NEEDS);
 
     static {
@@ -29,7 +29,7 @@ class $function$Of$key$s implements WordKernel {
 
     @Override
     public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
-        $pin(keys, hashes);
+        $asNative(keys, hashes);
         for (int i = 0; i < count; i++) {
             // #if function=Murmur3,Murmur2
             $setInt(hashes, at + i, $hashOf(first + i, (int) seed));
@@ -41,7 +41,7 @@ class $function$Of$key$s implements WordKernel {
 
     @Override
     public void chain(MemorySegment keys, long first, int count, MemorySegment hashes, long at) {
-        $pin(keys, hashes);
+        $asNative(keys, hashes);
         for (int i = 0; i < count; i++) {
             // #if function=Murmur3,Murmur2
             $setInt(hashes, at + i, $hashOf(first + i, $getInt(hashes, at + i)));

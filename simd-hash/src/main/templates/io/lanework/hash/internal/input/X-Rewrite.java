@@ -1,23 +1,23 @@
 // #variants rule=CanonicalFloats,CanonicalDoubles,CanonicalNans,WidenedInts
 package io.lanework.hash.internal.input;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
-/** A scalar {@link Rewrite}. */
-class $rule$ implements Rewrite {
+/** A scalar {@link ValueRewrite}. */
+class $rule$ implements ValueRewrite {
     // #if rule=CanonicalFloats
     private static final int WIDTH = Integer.BYTES;
     // #else
     private static final int WIDTH = Long.BYTES;
     // #end
 
-    static final Twins<Rewrite> TWINS = new Twins<>(
+    static final KernelDispatch<ValueRewrite> DISPATCH = new KernelDispatch<>(
             "$rule$",
             new $rule$(),
             () -> new Vector$rule$(),
             (kernel, data, count) -> kernel.apply(data.random, 0, 7 * count, data.spare),
-            WIDTH == Integer.BYTES ? Need.INT_SHUFFLES : Need.LONG_SHUFFLES);
+            WIDTH == Integer.BYTES ? CpuFeature.INT_SHUFFLES : CpuFeature.LONG_SHUFFLES);
 
     @Override
     public final int width() {
@@ -31,7 +31,7 @@ class $rule$ implements Rewrite {
 
     // Adding zero changes only a negative zero.
     static void applyFrom(int from, MemorySegment values, long first, int count, MemorySegment out) {
-        $pin(values, out);
+        $asNative(values, out);
         for (int i = from; i < count; i++) {
             // #if rule=CanonicalFloats
             $setInt(out, i, Float.floatToIntBits(Float.intBitsToFloat($getInt(values, first + i)) + 0f));

@@ -1,7 +1,7 @@
 // #variants rule=CanonicalFloats,CanonicalDoubles,CanonicalNans,WidenedInts
 package io.lanework.hash.internal.input;
 
-/** A vector {@link Rewrite}. Floats are told apart by their bits: a NaN's magnitude lies above infinity's. */
+/** A vector {@link ValueRewrite}. Floats are told apart by their bits: a NaN's magnitude lies above infinity's. */
 final class Vector$rule$ extends $rule$ {
     // #if rule=CanonicalFloats
     private static final int LANES = Species.INTS.length();
@@ -11,7 +11,7 @@ final class Vector$rule$ extends $rule$ {
 
     @Override
     public void apply(MemorySegment values, long first, int count, MemorySegment out) {
-        $pin(values, out);
+        $asNative(values, out);
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             // #if rule=CanonicalFloats

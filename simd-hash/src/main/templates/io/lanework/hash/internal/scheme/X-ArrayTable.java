@@ -4,8 +4,8 @@ package io.lanework.hash.internal.scheme;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
-/** A handle on a {@link DenseArray} of $type$ keys. It has no vector twin, since all it does is gather and scatter. */
-final class $Type$ArrayTable implements Table {
+/** A handle on a {@link ArrayFormat} of $type$ keys. It has no vector twin, since all it does is gather and scatter. */
+final class $Type$ArrayTable implements TableHandle {
     private static final int EMPTY = -1;
     private static final VarHandle SLOT =
             ValueLayout.JAVA_INT.withOrder(Segments.ORDER).varHandle();
@@ -16,7 +16,7 @@ final class $Type$ArrayTable implements Table {
     private final long slots;
     private MemorySegment memory = MemorySegment.NULL;
 
-    $Type$ArrayTable(DenseArray array) {
+    $Type$ArrayTable(ArrayFormat array) {
         least = array.least();
         lastInRange = array.span() - 1;
         mask = (1L << array.indexBits()) - 1;
@@ -24,14 +24,14 @@ final class $Type$ArrayTable implements Table {
     }
 
     @Override
-    public void use(Layout table) {
+    public void use(TableMemory table) {
         memory = table.memory;
     }
 
     @Override
     public int insert(MemorySegment keys, long first, int count, int[] values) {
         MemorySegment table = memory;
-        $pin(table, keys);
+        $asNative(table, keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
             long slot = $get(keys, first + i) - least & mask;
@@ -46,7 +46,7 @@ final class $Type$ArrayTable implements Table {
     @Override
     public int insertShared(MemorySegment keys, long first, int count, int[] values) {
         MemorySegment table = memory;
-        $pin(table, keys);
+        $asNative(table, keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
             long slot = $get(keys, first + i) - least & mask;
@@ -64,7 +64,7 @@ final class $Type$ArrayTable implements Table {
     public boolean find(MemorySegment keys, long first, int count, int[] values) {
         $standAlone();
         MemorySegment table = memory;
-        $pin(table, keys);
+        $asNative(table, keys);
         long base = least;
         long last = lastInRange;
         long low = mask;

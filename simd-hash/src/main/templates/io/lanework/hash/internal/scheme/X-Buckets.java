@@ -1,8 +1,8 @@
 // #variants type=int,long path=Scalar,Vector
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.VectorSpecies;
@@ -16,16 +16,16 @@ final class $path$$Type$Buckets implements BucketKernel {
             ValueLayout.JAVA_INT.withOrder(Segments.ORDER).varHandle();
 
     // #if path=Scalar
-    static final Twins<BucketKernel> TWINS = new Twins<>(
+    static final KernelDispatch<BucketKernel> DISPATCH = new KernelDispatch<>(
             "$type$ buckets",
             new Scalar$Type$Buckets(),
             () -> new Vector$Type$Buckets(),
-            BucketKernel::drill,
-            Need.$TYPE$_SHUFFLES);
+            BucketKernel::warmUp,
+            CpuFeature.$TYPE$_SHUFFLES);
 
     /** Returns the first slot that holds {@code key}, or SLOTS. Only the first empty slot can match by accident. */
     private static int slotOf(MemorySegment table, long bucket, $type$ key) {
-        $pin(table);
+        $asNative(table);
         int slot = 0;
         while (slot < SLOTS && table.get(Segments.$TYPE$, bucket + slot * $bytes$L) != key) {
             slot++;
@@ -72,7 +72,7 @@ final class $path$$Type$Buckets implements BucketKernel {
 
     @Override
     public int touch(MemorySegment table, int[] homes, int count) {
-        $pin(table);
+        $asNative(table);
         int sum = 0;
         for (int i = 0; i < count; i++) {
             sum += table.get(Segments.INT, (long) homes[i] * BYTES + STATE);
@@ -84,7 +84,7 @@ final class $path$$Type$Buckets implements BucketKernel {
     public int find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
         findAtHome(table, keys, first, count, homes, values);
         int overflowed = listOverflowed(count, homes, values);
-        $pin(keys);
+        $asNative(keys);
         for (int j = 0; j < overflowed; j++) {
             int i = homes[j];
             values[i] = findAfter(table, (long) values[i] * BYTES, $get(keys, first + i));
@@ -98,7 +98,7 @@ final class $path$$Type$Buckets implements BucketKernel {
 
     @Override
     public void findAtHome(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
-        $pin(table, keys);
+        $asNative(table, keys);
         for (int i = 0; i < count; i++) {
             long bucket = (long) homes[i] * BYTES;
             $type$ key = $get(keys, first + i);
@@ -139,7 +139,7 @@ final class $path$$Type$Buckets implements BucketKernel {
     }
 
     private static int findAfter(MemorySegment table, long bucket, $type$ key) {
-        $pin(table);
+        $asNative(table);
         int value;
         do {
             bucket = next(table, bucket);
@@ -150,7 +150,7 @@ final class $path$$Type$Buckets implements BucketKernel {
 
     private static long next(MemorySegment table, long bucket) {
         long next = bucket + BYTES;
-        return next & next - Segments.pin(table).byteSize() >> 63; // wraps to 0 without a rare branch
+        return next & next - Segments.asNative(table).byteSize() >> 63; // wraps to 0 without a rare branch
     }
 
     static {
@@ -176,7 +176,7 @@ final class $path$$Type$Buckets implements BucketKernel {
     @Override
     public int place(
             MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values, int[] states) {
-        $pin(table, keys);
+        $asNative(table, keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
             states[i] = 0;
@@ -192,7 +192,7 @@ final class $path$$Type$Buckets implements BucketKernel {
 
     @Override
     public int insert(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
-        $pin(table, keys);
+        $asNative(table, keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
             $insertRow(i, insertOne(table, bucket, key, values, i));
@@ -203,7 +203,7 @@ final class $path$$Type$Buckets implements BucketKernel {
     @Override
     public int number(
             MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int next, int[] values) {
-        $pin(table, keys);
+        $asNative(table, keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
             values[i] = next + added;
@@ -215,7 +215,7 @@ final class $path$$Type$Buckets implements BucketKernel {
     @Override
     public int insertLatched(
             MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
-        $pin(keys);
+        $asNative(keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
             added += insertOne(table, (long) homes[i] * BYTES, $get(keys, first + i), values, i);
@@ -228,7 +228,7 @@ final class $path$$Type$Buckets implements BucketKernel {
      * change, so they are read without the latch; taking the latch fails if a key has come since.
      */
     private static int insertOne(MemorySegment table, long bucket, $type$ key, int[] values, int i) {
-        $pin(table);
+        $asNative(table);
         while (true) {
             int state = (int) LATCH.getAcquire(table, bucket + STATE);
             int slot = $slotOf(table, bucket, key);

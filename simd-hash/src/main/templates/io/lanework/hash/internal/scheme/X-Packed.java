@@ -1,19 +1,19 @@
 // #variants type=int,long
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
 /** The scalar {@link PackedKernel} for $type$ keys. */
 class $Type$Packed implements PackedKernel {
-    static final Twins<PackedKernel> TWINS = new Twins<>(
+    static final KernelDispatch<PackedKernel> DISPATCH = new KernelDispatch<>(
             "packed $type$s",
             new $Type$Packed(),
             () -> new Vector$Type$Packed(),
-            PackedKernel::drill,
-            Need.LONG_SHUFFLES);
+            PackedKernel::warmUp,
+            CpuFeature.LONG_SHUFFLES);
 
     private static final long EMPTY = -1;
     private static final VarHandle ENTRY =
@@ -22,8 +22,8 @@ class $Type$Packed implements PackedKernel {
     @Override
     public final void fetch(Slots slots, MemorySegment keys, long first, int count, long[] fetched) {
         $standAlone();
-        MemorySegment entries = Segments.pin(slots.entries());
-        $pin(keys);
+        MemorySegment entries = Segments.asNative(slots.entries());
+        $asNative(keys);
         long factor = slots.factor();
         int bits = slots.bits();
         for (int i = 0; i < count; i++) {
@@ -54,8 +54,8 @@ class $Type$Packed implements PackedKernel {
     @Override
     public final int place(Slots slots, MemorySegment keys, long first, int count, int[] values, int[] refused) {
         $standAlone();
-        MemorySegment entries = Segments.pin(slots.entries());
-        $pin(keys);
+        MemorySegment entries = Segments.asNative(slots.entries());
+        $asNative(keys);
         long factor = slots.factor();
         int bits = slots.bits();
         int listed = 0;
@@ -72,8 +72,8 @@ class $Type$Packed implements PackedKernel {
 
     @Override
     public final int placeShared(Slots slots, MemorySegment keys, long first, int count, int[] values, int[] refused) {
-        MemorySegment entries = Segments.pin(slots.entries());
-        $pin(keys);
+        MemorySegment entries = Segments.asNative(slots.entries());
+        $asNative(keys);
         int listed = 0;
         for (int i = 0; i < count; i++) {
             long product = $get(keys, first + i) * slots.factor();
@@ -89,8 +89,8 @@ class $Type$Packed implements PackedKernel {
     @Override
     public final void settle(
             Slots slots, MemorySegment keys, long first, int[] refused, int count, int[] values, long[] further) {
-        MemorySegment entries = Segments.pin(slots.entries());
-        $pin(keys);
+        MemorySegment entries = Segments.asNative(slots.entries());
+        $asNative(keys);
         for (int j = 0; j < count; j++) {
             int i = refused[j];
             long product = $get(keys, first + i) * slots.factor();
@@ -110,7 +110,7 @@ class $Type$Packed implements PackedKernel {
     public final int collect(
             MemorySegment keys, long first, int count, long[] further, MemorySegment out, int[] places) {
         $standAlone();
-        $pin(keys, out);
+        $asNative(keys, out);
         int listed = 0;
         for (int start = 0; start < count; start += Long.SIZE) {
             for (long word = further[start >>> 6]; word != 0; word &= word - 1) {

@@ -1,20 +1,20 @@
 // #variants type=int,long path=Scalar,Vector
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.simd.Need;
-import io.lanework.kernels.internal.simd.Twins;
+import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** A {@link SlotKernel} for $type$ keys. */
 final class $path$$Type$Slots implements SlotKernel {
     private static final long SLOT_BYTES = $bytes$ + 2 * Integer.BYTES;
 
     // #if path=Scalar
-    static final Twins<SlotKernel> TWINS = new Twins<>(
+    static final KernelDispatch<SlotKernel> DISPATCH = new KernelDispatch<>(
             "$type$ slots",
             new Scalar$Type$Slots(),
             () -> new Vector$Type$Slots(),
-            SlotKernel::drill,
-            Need.$TYPE$_SHUFFLES);
+            SlotKernel::warmUp,
+            CpuFeature.$TYPE$_SHUFFLES);
     // #else
     /** The lanes in which a slot starts: every third of ints, and every second of longs. */
     private static final long KEY_LANES = SLOT_BYTES == 12 ? 0x9249 : 0x55;
@@ -23,7 +23,7 @@ final class $path$$Type$Slots implements SlotKernel {
     @Override
     public void findNearHome(
             MemorySegment slots, MemorySegment keys, long first, int count, int[] homes, int[] values) {
-        $pin(slots, keys);
+        $asNative(slots, keys);
         for (int i = 0; i < count; i++) {
             $type$ key = $get(keys, first + i);
             long at = homes[i] * (SLOT_BYTES / $bytes$);
@@ -40,7 +40,7 @@ final class $path$$Type$Slots implements SlotKernel {
     // #if path=Scalar
 
     private static int valueAt(MemorySegment slots, long at, $type$ key) {
-        $pin(slots);
+        $asNative(slots);
         long difference = $get(slots, at) ^ key;
         return slots.get(Segments.INT, (at + 1) * $bytes$) | (int) ((difference | -difference) >> 63);
     }

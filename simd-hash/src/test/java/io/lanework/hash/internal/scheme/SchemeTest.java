@@ -30,13 +30,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 @OnEveryPath
 class SchemeTest {
     static Stream<Arguments> hashings() {
-        return Stream.of(Hashing.values())
+        return Stream.of(HashedFormat.values())
                 .flatMap(hashing -> Stream.of(Arguments.of(hashing, 4), Arguments.of(hashing, 8)));
     }
 
     @ParameterizedTest
     @MethodSource("hashings")
-    void mapsEachKeyToOneOfItsValues(Hashing hashing, int width, SplittableRandom random, Sandbox sandbox) {
+    void mapsEachKeyToOneOfItsValues(HashedFormat hashing, int width, SplittableRandom random, Sandbox sandbox) {
         Workspace workspace = sandbox.shrunkWorkspace(3);
         for (Distribution shape : Distribution.values()) {
             for (int count : new int[] {0, 1, random.nextInt(2, 70), random.nextInt(5000, 9000)}) {
@@ -49,10 +49,11 @@ class SchemeTest {
 
     @ParameterizedTest
     @MethodSource("hashings")
-    void growsWhenThereAreMoreKeysThanExpected(Hashing hashing, int width, SplittableRandom random, Sandbox sandbox) {
+    void growsWhenThereAreMoreKeysThanExpected(
+            HashedFormat hashing, int width, SplittableRandom random, Sandbox sandbox) {
         long[] keys = random.ints(30_000).asLongStream().toArray();
         for (int workers : new int[] {1, 3}) {
-            Layout table = check(
+            TableMemory table = check(
                     hashing.of(width), width, keys, new long[] {0, -1}, 1, workers, sandbox.workspace(3), sandbox);
             assertThat(table.capacity).isGreaterThan(29_000);
         }
@@ -61,10 +62,10 @@ class SchemeTest {
     /** Keys that share one home overflow every bucket, chain and neighbourhood near it. */
     @ParameterizedTest
     @MethodSource("hashings")
-    void takesKeysThatAllShareOneHome(Hashing hashing, int width, SplittableRandom random, Sandbox sandbox) {
+    void takesKeysThatAllShareOneHome(HashedFormat hashing, int width, SplittableRandom random, Sandbox sandbox) {
         long[] crowd = withFirstHome(400, width, 1 << 10, random, sandbox);
         for (int workers : new int[] {1, 3}) {
-            Layout table = check(
+            TableMemory table = check(
                     hashing.of(width),
                     width,
                     Arrays.copyOf(crowd, 300),
@@ -73,10 +74,10 @@ class SchemeTest {
                     workers,
                     sandbox.workspace(3),
                     sandbox);
-            if (hashing == Hashing.HOPSCOTCH) {
+            if (hashing == HashedFormat.HOPSCOTCH) {
                 assertThat(table.seed)
                         .as("a full neighbourhood forces a rebuild")
-                        .isNotEqualTo(Layout.FIRST_SEED);
+                        .isNotEqualTo(TableMemory.FIRST_SEED);
             }
         }
     }
@@ -94,7 +95,7 @@ class SchemeTest {
                 long[] keys = fix.apply(shape.keys(width, count, random));
                 long[] others = fix.apply(Distribution.forTurn(count).keys(width, count + 9, random));
                 long expected = random.nextInt(4) == 0 ? count / 3 : count;
-                Scheme scheme = new Packed(width, fixedBits, count);
+                TableFormat scheme = new PackedFormat(width, fixedBits, count);
                 check(scheme, width, keys, others, expected, random.nextInt(1, 4), sandbox.shrunkWorkspace(3), sandbox);
             }
         }
@@ -112,9 +113,9 @@ class SchemeTest {
             long[] others =
                     LongStream.range(-2000, 0).map(product -> product * inverse).toArray();
             for (int workers : new int[] {1, 3}) {
-                Scheme scheme = new Packed(8, 0, Math.max(count, others.length));
-                Layout table = check(scheme, 8, keys, others, count, workers, sandbox.workspace(3), sandbox);
-                assertThat(table.seed == Layout.FIRST_SEED).isEqualTo(count < 9000);
+                TableFormat scheme = new PackedFormat(8, 0, Math.max(count, others.length));
+                TableMemory table = check(scheme, 8, keys, others, count, workers, sandbox.workspace(3), sandbox);
+                assertThat(table.seed == TableMemory.FIRST_SEED).isEqualTo(count < 9000);
                 check(scheme, 8, others, keys, others.length, workers, sandbox.workspace(3), sandbox);
             }
         }
@@ -131,7 +132,7 @@ class SchemeTest {
                             near, LongStream.of(least + (1L << 32), least + 4096, greatest, ~greatest))
                     .toArray();
             check(
-                    DenseArray.of(width, least, 3000),
+                    ArrayFormat.of(width, least, 3000),
                     width,
                     keys,
                     others,
@@ -148,7 +149,7 @@ class SchemeTest {
         int[] home = new int[tried.length];
         Mixer.of(width)
                 .pick(0)
-                .homes(sandbox.copy(Memory.NATIVE, width, tried), 0, tried.length, Layout.FIRST_SEED, homes, home);
+                .homes(sandbox.copy(Memory.NATIVE, width, tried), 0, tried.length, TableMemory.FIRST_SEED, homes, home);
         return IntStream.range(0, tried.length)
                 .filter(i -> home[i] == 0)
                 .mapToLong(i -> tried[i])
@@ -157,8 +158,8 @@ class SchemeTest {
     }
 
     /** Inserts each key with its index, and looks up those and the others. */
-    private static Layout check(
-            Scheme scheme,
+    private static TableMemory check(
+            TableFormat scheme,
             int width,
             long[] keys,
             long[] others,
@@ -173,17 +174,17 @@ class SchemeTest {
         long[] stored = Sandbox.read(all, width);
         int[] given = new int[keys.length];
         try (Operation operation = Operation.begin(workspace)) {
-            TableFiller filler = new TableFiller(scheme, workers, operation);
-            Layout table = filler.fill(
+            TableBuilder filler = new TableBuilder(scheme, workers, operation);
+            TableMemory table = filler.fill(
                     expected,
                     keys.length,
-                    (worker, inlet) -> operation.forEachBatch(
-                            Operation.cut(keys.length, workers, worker),
-                            Operation.cut(keys.length, workers, worker + 1),
+                    (worker, inserter) -> operation.forEachBatch(
+                            Operation.chunkStart(keys.length, workers, worker),
+                            Operation.chunkStart(keys.length, workers, worker + 1),
                             (first, count) -> {
                                 int[] values = IntStream.range((int) first, (int) first + Segments.BATCH)
                                         .toArray();
-                                inlet.insert(all, first, count, values);
+                                inserter.insert(all, first, count, values);
                                 System.arraycopy(values, 0, given, (int) first, count);
                             }));
 
@@ -198,7 +199,7 @@ class SchemeTest {
                             .toArray());
             assertThat(filler.size()).isEqualTo(oracle.size());
 
-            Table handle = scheme.newHandle(operation);
+            TableHandle handle = scheme.newHandle(operation);
             handle.use(table);
             operation.forEachBatch(0, stored.length, (first, count) -> {
                 int[] found = new int[Segments.BATCH + 16];

@@ -3,9 +3,9 @@ package io.lanework.sort.internal.rows;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.internal.KeySort;
-import io.lanework.sort.internal.Keys;
 import io.lanework.sort.internal.MergeSort;
 import io.lanework.sort.internal.Quicksort;
+import io.lanework.sort.internal.SortableKeys;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,32 +18,31 @@ import java.util.List;
  */
 public final class RowSort {
     /** Tasks differ in how many ties they hold, so each worker gets several. */
-    private static final int TASKS_A_WORKER = 8;
+    private static final int TASKS_PER_WORKER = 8;
 
     /** Words from {@code from} up to {@code to} that are sorted by the digit at {@code level} and {@code depth}. */
-    private record Group(int from, int to, int level, int depth) {}
+    private record TieGroup(int from, int to, int level, int depth) {}
 
     private final int rows;
     private final int rowBits;
     private final int workers;
-    private final List<Digit> digits;
+    private final List<KeyDigit> digits;
     private final Operation operation;
 
     /** Takes one or more columns of the same size, which is not 0. */
-    public RowSort(List<Criterion> criteria, Operation operation) {
+    public RowSort(List<SortColumn> criteria, Operation operation) {
         this.operation = operation;
         rows = criteria.getFirst().column().size();
-        rowBits = Words.rowBitsFor(rows);
+        rowBits = DigitRows.rowBitsFor(rows);
         workers = operation.workersFor(rows);
-        digits = Digit.of(criteria, Long.SIZE - 1 - rowBits, workers, operation);
+        digits = KeyDigit.of(criteria, Long.SIZE - 1 - rowBits, workers, operation);
     }
 
     /** Writes as many of the first row ids as {@code out} holds. */
     public void writeRows(MemorySegment out) {
         int count = (int) (out.byteSize() / Integer.BYTES);
-        Words words = TopRows.pays(count, rows / workers)
-                ? new TopRows(digits, rows, count, operation).find(workers)
-                : sort(false);
+        DigitRows words =
+                TopK.pays(count, rows / workers) ? new TopK(digits, rows, count, operation).find(workers) : sort(false);
         forEachBatch(count, (batch, first, size) -> {
             words.select(batch, first, size);
             MemorySegment.copy(batch.rows, 0, out, Segments.INT, first * Integer.BYTES, size);
@@ -53,7 +52,7 @@ public final class RowSort {
     /** Puts keys and payloads into the order of their rows. After a failure, both are as they were. */
     public void rearrange(
             MemorySegment keys, int keyWidth, MemorySegment payloads, int payloadWidth, boolean byMerging) {
-        Words words = sort(byMerging);
+        DigitRows words = sort(byMerging);
         MemorySegment sortedKeys = operation.allocate(keys.byteSize());
         forEachBatch(rows, (batch, first, size) -> {
             words.select(batch, first, size);
@@ -63,7 +62,7 @@ public final class RowSort {
             batch.store(words.memory(), Long.BYTES, first);
         });
         keys.copyFrom(sortedKeys);
-        Batch batch = new Batch(rows);
+        SortBatch batch = new SortBatch(rows);
         for (long first = 0; first < rows; first += Segments.BATCH) {
             batch.selectFrom((int) first, Segments.batch(first, rows));
             batch.load(words.memory(), Long.BYTES, Long.BYTES);
@@ -71,8 +70,8 @@ public final class RowSort {
         }
     }
 
-    private Words sort(boolean byMerging) {
-        Words words = new Words(operation.allocate((long) rows * Long.BYTES), rowBits);
+    private DigitRows sort(boolean byMerging) {
+        DigitRows words = new DigitRows(operation.allocate((long) rows * Long.BYTES), rowBits);
         forEachBatch(rows, (batch, first, size) -> {
             batch.selectFrom((int) first, size);
             digits.getFirst().read(batch, 0);
@@ -83,9 +82,9 @@ public final class RowSort {
             new MergeSort(Long.BYTES, operation).sort(words.memory(), rows, spare, workers);
             operation.release(spare);
         } else {
-            KeySort.sortSigned(Keys.of(words.memory(), Long.BYTES), workers, operation);
+            KeySort.sortSigned(SortableKeys.of(words.memory(), Long.BYTES), workers, operation);
         }
-        Deque<Group> shared = new ArrayDeque<>(List.of(new Group(0, rows, 0, 0)));
+        Deque<TieGroup> shared = new ArrayDeque<>(List.of(new TieGroup(0, rows, 0, 0)));
         while (!shared.isEmpty()) {
             shareTies(words, shared.remove(), shared);
         }
@@ -93,48 +92,48 @@ public final class RowSort {
     }
 
     /** Cuts a group into tasks between its ties. Ties that are too many for one worker are sorted by all, and queued. */
-    private void shareTies(Words words, Group group, Deque<Group> shared) {
-        int share = workers == 1 ? rows : Math.ceilDiv(rows, TASKS_A_WORKER * workers);
-        List<Group> tasks = new ArrayList<>();
+    private void shareTies(DigitRows words, TieGroup group, Deque<TieGroup> shared) {
+        int share = workers == 1 ? rows : Math.ceilDiv(rows, TASKS_PER_WORKER * workers);
+        List<TieGroup> tasks = new ArrayList<>();
         for (int from = group.from, to; from < group.to; from = to) {
             int cut = (int) Math.min((long) from + share, group.to);
             long digit = words.digit(cut - 1);
             int tiesFrom = words.after(digit - 1, from, cut);
             to = words.after(digit, cut, group.to);
             boolean tooMany = to - tiesFrom > share;
-            tasks.add(new Group(from, tooMany ? tiesFrom : to, group.level, group.depth));
+            tasks.add(new TieGroup(from, tooMany ? tiesFrom : to, group.level, group.depth));
             int step = digits.get(group.level).step(digit);
             if (tooMany && (step > 0 || group.level + 1 < digits.size())) {
-                Group ties = step > 0
-                        ? new Group(tiesFrom, to, group.level, group.depth + step)
-                        : new Group(tiesFrom, to, group.level + 1, 0);
+                TieGroup ties = step > 0
+                        ? new TieGroup(tiesFrom, to, group.level, group.depth + step)
+                        : new TieGroup(tiesFrom, to, group.level + 1, 0);
                 sortByAll(words, ties);
                 shared.add(ties);
             }
         }
         operation.parallel(workers, tasks.size(), () -> {
-            Refiner refiner = new Refiner(digits, words, rows, operation);
+            TieSort refiner = new TieSort(digits, words, rows, operation);
             return task -> refiner.sortTies(tasks.get(task).from, tasks.get(task).to, group.level, group.depth);
         });
     }
 
-    private void sortByAll(Words words, Group group) {
+    private void sortByAll(DigitRows words, TieGroup group) {
         int helpers = operation.workersFor(group.to - group.from);
-        operation.forEachStretch(
+        operation.forEachChunk(
                 group.to - group.from,
                 helpers,
-                (part, from, to) -> new Refiner(digits, words, group.to - group.from, operation)
+                (part, from, to) -> new TieSort(digits, words, group.to - group.from, operation)
                         .fill(group.from + from, group.from + to, group.level, group.depth));
-        new Quicksort<>(Keys.of(words.memory(), Long.BYTES), operation).sort(group.from, group.to, helpers);
+        new Quicksort<>(SortableKeys.of(words.memory(), Long.BYTES), operation).sort(group.from, group.to, helpers);
     }
 
-    private interface Step {
-        void run(Batch batch, long first, int size);
+    private interface BatchStep {
+        void run(SortBatch batch, long first, int size);
     }
 
-    private void forEachBatch(int count, Step step) {
-        operation.forEachStretch(count, operation.workersFor(count), (part, from, to) -> {
-            Batch batch = new Batch(count);
+    private void forEachBatch(int count, BatchStep step) {
+        operation.forEachChunk(count, operation.workersFor(count), (part, from, to) -> {
+            SortBatch batch = new SortBatch(count);
             operation.forEachBatch(from, to, (first, size) -> step.run(batch, first, size));
         });
     }

@@ -1,6 +1,6 @@
 package io.lanework.sort.internal.rows;
 
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
  * The next few bytes of a string, padded with zeros, above four bits that tell how many there were. Those put "ab"
  * before "ab\0", say whether the string goes on, and are never 0 or 15, which leaves both ends free for nulls.
  */
-final class StringDigit implements Digit {
+final class StringDigit implements KeyDigit {
     private static final int LENGTH_BITS = 4;
 
     /** A bound on the search for a common prefix, since the last row may prove all of it wasted. */
@@ -20,7 +20,7 @@ final class StringDigit implements Digit {
     private final long flip;
     private final long ofNull;
 
-    StringDigit(Criterion criterion, int bits) {
+    StringDigit(SortColumn criterion, int bits) {
         column = criterion.column();
         bytes = (bits - LENGTH_BITS) / Byte.SIZE;
         long ones = (1L << Byte.SIZE * bytes + LENGTH_BITS) - 1;
@@ -30,15 +30,15 @@ final class StringDigit implements Digit {
 
     /** Reads all offsets before any bytes, so that the cache misses of many rows overlap. */
     @Override
-    public void read(Batch batch, int depth) {
+    public void read(SortBatch batch, int depth) {
         long[] starts = batch.values;
         long[] digits = batch.digits;
         int width = column.width();
         for (int i = 0; i < batch.count; i++) {
-            starts[i] = Batch.read(column.values(), width, (long) batch.rows[i] * width);
-            digits[i] = Batch.read(column.values(), width, (batch.rows[i] + 1L) * width);
+            starts[i] = SortBatch.read(column.values(), width, (long) batch.rows[i] * width);
+            digits[i] = SortBatch.read(column.values(), width, (batch.rows[i] + 1L) * width);
         }
-        Bits validity = depth == 0 ? column.validity() : null;
+        Bitmap validity = depth == 0 ? column.validity() : null;
         if (validity != null) {
             batch.loadValidity(validity);
         }
@@ -54,7 +54,7 @@ final class StringDigit implements Digit {
         int taken = Math.min(length, bytes);
         long word = 0;
         if (start + Long.BYTES <= data.byteSize()) {
-            word = Batch.read(data, Long.BYTES, start) & (1L << Byte.SIZE * taken) - 1;
+            word = SortBatch.read(data, Long.BYTES, start) & (1L << Byte.SIZE * taken) - 1;
         } else {
             for (int i = 0; i < taken; i++) {
                 word |= Byte.toUnsignedLong(data.get(Segments.BYTE, start + i)) << Byte.SIZE * i;
@@ -70,7 +70,7 @@ final class StringDigit implements Digit {
     }
 
     /** Counts, up to a bound, the bytes from {@code depth} on that a batch's rows have in common with {@code row}. */
-    int commonBytes(int row, Batch batch, int depth, int most) {
+    int commonBytes(int row, SortBatch batch, int depth, int most) {
         long start = column.start(row) + depth;
         int common = Math.min(Math.min(most, LONGEST_SKIP), column.length(row) - depth);
         for (int i = 0; i < batch.count && common > 0; i++) {

@@ -1,0 +1,117 @@
+package io.lanework.joins.internal;
+
+import io.lanework.joins.JoinBatch;
+import io.lanework.joins.JoinKind;
+import io.lanework.joins.JoinOrder;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.JoinTuning;
+import io.lanework.joins.internal.flow.JoinMetrics;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.kind.FirstPartners;
+import io.lanework.joins.internal.sink.CallbackSink;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.TuningValues;
+import io.lanework.kernels.MemoryLimitException;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** Counts the rows of a join, in time linear in its input unless it has residuals. */
+public final class RowCounting {
+    /** Listing this many rows for each input row is still cheaper than the two further joins that avoid it. */
+    private static final int ROWS_WORTH_LISTING = 2;
+
+    private RowCounting() {}
+
+    public static long count(JoinSpec ordered, Workspace workspace) {
+        JoinSpec spec = ordered.withOrder(JoinOrder.ANY);
+        boolean mustList = OutputShape.of(spec.kind()) != OutputShape.PAIRS
+                || !spec.residuals().isEmpty();
+        try (Operation operation = Operation.begin(workspace)) {
+            JoinDriver execution = new JoinDriver(spec, operation, new JoinMetrics());
+            Pipeline pipeline = execution.pipeline();
+            if (spec.kind() == JoinKind.INNER && pipeline.plan().predicates().areExact()) {
+                return pipeline.countCandidates();
+            }
+            long most = mustList ? Long.MAX_VALUE : ROWS_WORTH_LISTING * spec.inputRows();
+            AtomicLong rows = new AtomicLong();
+            Consumer<JoinBatch> counter = batch -> {
+                if (rows.addAndGet(batch.size()) > most) {
+                    throw new TooManyToList();
+                }
+            };
+            execution.into(new CallbackSink(counter, false, operation));
+            return rows.get();
+        } catch (TooManyToList e) {
+            return countByClasses(spec, workspace);
+        }
+    }
+
+    /** The count, or 0 if it cannot be had cheaply. */
+    static long forecast(JoinSpec spec, Workspace workspace) {
+        try {
+            return spec.residuals().isEmpty() ? count(spec, workspace) : 0;
+        } catch (MemoryLimitException e) {
+            return 0;
+        }
+    }
+
+    /**
+     * Left rows with equal keys have the same first partner, which so names their class. A right row's own first partner
+     * leads to its class, and it pairs with every left row there.
+     */
+    private static long countByClasses(JoinSpec spec, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            FirstPartners ofLeft = firstPartners(spec, JoinSide.LEFT, operation);
+            FirstPartners ofRight = firstPartners(spec, JoinSide.RIGHT, operation);
+            MemorySegment sizes = operation.fill(
+                    operation.allocateOrSpill((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
+            long loneLeft = spec.kind() == JoinKind.LEFT || spec.kind() == JoinKind.FULL ? 1 : 0;
+            long loneRight = spec.kind() == JoinKind.RIGHT || spec.kind() == JoinKind.FULL ? 1 : 0;
+            long[] rows = {0};
+            operation.forEachBatch(0, spec.rows(JoinSide.LEFT), (first, count) -> {
+                for (long row = first; row < first + count; row++) {
+                    int name = ofLeft.of(row);
+                    if (name < 0) {
+                        rows[0] += loneLeft;
+                    } else {
+                        sizes.setAtIndex(Segments.INT, name, sizes.getAtIndex(Segments.INT, name) + 1);
+                    }
+                }
+            });
+            operation.forEachBatch(0, spec.rows(JoinSide.RIGHT), (first, count) -> {
+                for (long row = first; row < first + count; row++) {
+                    int partner = ofRight.of(row);
+                    rows[0] += partner < 0 ? loneRight : sizes.getAtIndex(Segments.INT, ofLeft.of(partner));
+                }
+            });
+            return rows[0];
+        }
+    }
+
+    private static FirstPartners firstPartners(JoinSpec spec, JoinSide side, Operation operation) {
+        TuningValues tuning = spec.forStep().tuning();
+        tuning.buildSide = side.other();
+        tuning.predicateOrder = JoinTuning.PredicateOrder.KEYS_TOGETHER;
+        tuning.dropDuplicates = JoinTuning.Switch.OFF;
+        JoinSpec semi = spec.forStep()
+                .withKind(side == JoinSide.LEFT ? JoinKind.LEFT_SEMI : JoinKind.RIGHT_SEMI)
+                .withTuning(tuning);
+        FirstPartners partners = new FirstPartners(side, spec.rows(side), operation);
+        try (Operation step = operation.nested()) {
+            new JoinDriver(semi, step, new JoinMetrics()).pipeline().run(partners);
+        }
+        return partners;
+    }
+
+    private static final class TooManyToList extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        TooManyToList() {
+            super(null, null, false, false);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.lanework.joins.internal.filter;
+
+import io.lanework.joins.Comparison;
+import io.lanework.joins.FloatEquality;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.spec.ColumnPair;
+import io.lanework.joins.internal.spec.Condition;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** The conditions of one join, made ready to test pairs. Each is prepared once, when it is first wanted. */
+public final class PairFilters {
+    private final IdentityHashMap<Condition, Operands> operands = new IdentityHashMap<>();
+    private final Operation operation;
+
+    public PairFilters(Operation operation) {
+        this.operation = operation;
+    }
+
+    /**
+     * Returns what gives each worker its own test. That keeps the pairs that pass all the conditions, which it applies in
+     * order.
+     */
+    public Supplier<Consumer<RowPairs>> of(List<Condition> conditions) {
+        List<Supplier<Consumer<RowPairs>>> makers = new ArrayList<>();
+        for (Condition condition : conditions) {
+            makers.add(of(condition));
+        }
+        return () -> {
+            List<Consumer<RowPairs>> tests = new ArrayList<>();
+            for (Supplier<Consumer<RowPairs>> maker : makers) {
+                tests.add(maker.get());
+            }
+            return pairs -> {
+                for (int i = 0; i < tests.size() && pairs.size > 0; i++) {
+                    tests.get(i).accept(pairs);
+                }
+            };
+        };
+    }
+
+    private Supplier<Consumer<RowPairs>> of(Condition condition) {
+        return switch (condition) {
+            case KeyCondition key -> compare(key, key.columns(), key.floats(), Comparison.EQUAL, key.nullSafe());
+            case Condition.Compared compared ->
+                compare(compared, compared.columns(), FloatEquality.SQL, compared.comparison(), false);
+            case Condition.Custom custom -> () -> new PredicateFilter(custom.predicate());
+        };
+    }
+
+    private Supplier<Consumer<RowPairs>> compare(
+            Condition condition, ColumnPair columns, FloatEquality floats, Comparison comparison, boolean nullSafe) {
+        Operands both = operands.computeIfAbsent(
+                condition,
+                _ -> new Operands(
+                        new FilterColumn(columns, JoinSide.LEFT, floats, operation),
+                        new FilterColumn(columns, JoinSide.RIGHT, floats, operation)));
+        return () -> new ComparisonFilter(both.left, comparison, both.right, nullSafe);
+    }
+
+    private record Operands(FilterColumn left, FilterColumn right) {}
+}

@@ -1,0 +1,57 @@
+package io.lanework.joins.internal.flow;
+
+import io.lanework.joins.JoinKind;
+import io.lanework.joins.JoinSide;
+import org.jspecify.annotations.Nullable;
+
+/** What the rows of a join consist of. */
+public enum OutputShape {
+    PAIRS,
+    LEFT_ROWS,
+    RIGHT_ROWS,
+    /** Left rows, with their marks in the place of right rows. */
+    MARKED;
+
+    public static OutputShape of(JoinKind kind) {
+        return switch (kind) {
+            case INNER, LEFT, RIGHT, FULL -> PAIRS;
+            case LEFT_SEMI, LEFT_ANTI, NULL_AWARE_ANTI -> LEFT_ROWS;
+            case RIGHT_SEMI, RIGHT_ANTI -> RIGHT_ROWS;
+            case MARK -> MARKED;
+        };
+    }
+
+    /** Whether there are row ids of this side. */
+    public boolean has(JoinSide side) {
+        return this == PAIRS || (this == RIGHT_ROWS) == (side == JoinSide.RIGHT);
+    }
+
+    /** The side that a one-sided kind returns. */
+    public JoinSide keptSide() {
+        return this == RIGHT_ROWS ? JoinSide.RIGHT : JoinSide.LEFT;
+    }
+
+    /** Whether this side's column is in use, for row ids or marks. */
+    public boolean fills(JoinSide side) {
+        return this == MARKED || has(side);
+    }
+
+    public void checkMarked() {
+        if (this != MARKED) {
+            throw new IllegalStateException("these rows have no marks; only the result of JoinKind.MARK has");
+        }
+    }
+
+    public static @Nullable Boolean toMark(int code) {
+        return code < 0 ? null : code > 0;
+    }
+
+    public String show(int left, int right) {
+        return switch (this) {
+            case PAIRS -> "(" + left + ", " + right + ")";
+            case LEFT_ROWS -> Integer.toString(left);
+            case RIGHT_ROWS -> Integer.toString(right);
+            case MARKED -> left + ": " + toMark(right);
+        };
+    }
+}

@@ -1,0 +1,100 @@
+package io.lanework.joins.internal.keys;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * Keys of rows drawn from all over a source.
+ *
+ * @param keys in ascending order; the rows that the source leaves out have none
+ * @param drawn the number of rows drawn
+ * @param ascends whether the keys ascended in the order of their rows
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record KeySample(long[] keys, int drawn, boolean ascends) {
+    private static final int HOT = 8;
+
+    /** Draws one row from each of up to {@code count} even chunks. The same seed draws the same rows. */
+    public static KeySample of(TupleSource source, int count, long seed, Operation operation) {
+        return of(source.open(operation), source.keyWidth(), 0, source.rows(), count, seed);
+    }
+
+    /** Draws from {@code rows} rows that start at {@code first}. */
+    public static KeySample of(TupleSource.Reader reader, int width, int first, int rows, int count, long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        int drawn = Math.min(count, rows);
+        long[] keys = new long[drawn];
+        int found = 0;
+        boolean ascends = true;
+        for (long i = 0; i < drawn; i++) {
+            TupleBatch batch = reader.keys(first + (int) random.nextLong(i * rows / drawn, (i + 1) * rows / drawn), 1);
+            if (batch.size > 0) {
+                keys[found] = Segments.get(batch.keys, width, batch.firstKey);
+                ascends = ascends && (found == 0 || keys[found - 1] <= keys[found]);
+                found++;
+            }
+        }
+        Arrays.sort(keys, 0, found);
+        return new KeySample(Arrays.copyOf(keys, found), drawn, ascends);
+    }
+
+    /** The share of the keys that the most frequent one has. */
+    public double largestShare() {
+        return counts().max().orElse(0) / (double) Math.max(1, keys.length);
+    }
+
+    /** The share of the keys that were drawn more than once: about that of the rows whose key is hot. */
+    public double repeatedShare() {
+        return counts().filter(count -> count > 1).sum() / (double) Math.max(1, keys.length);
+    }
+
+    /** Chao's estimate of the distinct keys in the whole source. It errs low under skew. */
+    public long distinct() {
+        long once = counts().filter(count -> count == 1).count();
+        long twice = counts().filter(count -> count == 2).count();
+        return counts().count() + once * (once - 1) / (2 * (twice + 1));
+    }
+
+    /** How often each distinct key was drawn. */
+    private IntStream counts() {
+        int[] counts = new int[keys.length];
+        int distinct = 0;
+        for (int i = 0; i < keys.length; i++) {
+            distinct += i == 0 || keys[i] != keys[i - 1] ? 1 : 0;
+            counts[distinct - 1]++;
+        }
+        return Arrays.stream(counts, 0, distinct);
+    }
+
+    /** Whether some key was drawn more often than a few duplicates of it would explain. */
+    public boolean hasHotKey() {
+        for (int i = HOT; i < keys.length; i++) {
+            if (keys[i - HOT] == keys[i]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Counts the pairs of a key of this sample and an equal one of the other. */
+    public long pairsWith(KeySample other) {
+        long pairs = 0;
+        int from = 0;
+        int to = 0;
+        for (long key : keys) {
+            while (from < other.keys.length && other.keys[from] < key) {
+                from++;
+            }
+            while (to < other.keys.length && other.keys[to] <= key) {
+                to++;
+            }
+            pairs += to - from;
+        }
+        return pairs;
+    }
+}

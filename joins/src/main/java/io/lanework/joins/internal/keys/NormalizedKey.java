@@ -1,0 +1,168 @@
+package io.lanework.joins.internal.keys;
+
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.spec.ColumnPair;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.NativeWindow;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.scan.MinMax;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * How some keys become the one int or long that an algorithm matches on.
+ *
+ * <p>If they fit, each key gets a field of the word, the first key the highest. Such a word is exact, and sorts as the
+ * keys do. Otherwise the word is a hash, and the filter stage must confirm the keys.
+ *
+ * @param fields one for each key, or none if the word is a hash
+ */
+public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int width) {
+    /** Holds {@code code - least} in {@code bits} bits. A null that can match takes the code past the greatest. */
+    record BitField(long least, int bits, long nullCode) {}
+
+    /** Packs the keys if they fit. Several integer keys are scanned for their ranges. */
+    public static NormalizedKey of(List<KeyCondition> keys, Operation operation) {
+        MinMax[] ranges = new MinMax[keys.size()];
+        MinMax[] widest = new MinMax[keys.size()];
+        for (int i = 0; i < ranges.length; i++) {
+            KeyCondition key = keys.get(i);
+            if (!key.columns().areNarrow()) {
+                return hashOf(keys);
+            }
+            widest[i] = whole(key.columns());
+            ranges[i] =
+                    key.columns().areIntegers() && (keys.size() > 1 || key.matchesNulls()) ? new MinMax() : widest[i];
+        }
+        // The shorter side often shows that reading the longer would not narrow the word.
+        ColumnPair first = keys.getFirst().columns();
+        JoinSide shorter = first.left().size() < first.right().size() ? JoinSide.LEFT : JoinSide.RIGHT;
+        NormalizedKey unscanned = packed(keys, widest);
+        NormalizedKey normalized = unscanned;
+        for (JoinSide side : List.of(shorter, shorter.other())) {
+            for (int i = 0; i < ranges.length; i++) {
+                if (ranges[i] != widest[i]) {
+                    widen(ranges[i], keys.get(i).columns().on(side), operation);
+                }
+            }
+            normalized = packed(keys, ranges);
+            if (normalized.width == unscanned.width && normalized.fields.size() == unscanned.fields.size()) {
+                return unscanned;
+            }
+        }
+        return normalized;
+    }
+
+    /** Reads no data, so the word suits any columns of these types. */
+    public static NormalizedKey ofTypes(List<KeyCondition> keys) {
+        return keys.stream().allMatch(key -> key.columns().areNarrow())
+                ? packed(keys, keys.stream().map(key -> whole(key.columns())).toArray(MinMax[]::new))
+                : hashOf(keys);
+    }
+
+    private static NormalizedKey packed(List<KeyCondition> keys, MinMax[] ranges) {
+        List<BitField> fields = new ArrayList<>();
+        int bits = 0;
+        for (int i = 0; i < ranges.length; i++) {
+            boolean hasNull = keys.get(i).matchesNulls();
+            long span = ranges[i].max - ranges[i].min + (hasNull ? 1 : 0);
+            fields.add(new BitField(ranges[i].min, Long.SIZE - Long.numberOfLeadingZeros(span), ranges[i].max + 1));
+            bits += span == 0 && hasNull ? Long.SIZE + 1 : fields.getLast().bits;
+        }
+        return bits > Long.SIZE
+                ? hashOf(keys)
+                : new NormalizedKey(keys, fields, bits > Integer.SIZE ? Long.BYTES : Integer.BYTES);
+    }
+
+    /** Reads no data. With no keys at all, every row has the same word. */
+    public static NormalizedKey hashOf(List<KeyCondition> keys) {
+        List<KeyCondition> impliedLast = new ArrayList<>(keys);
+        impliedLast.sort(Comparator.comparing(NormalizedKey::canBeImplied));
+        return new NormalizedKey(impliedLast, List.of(), Long.BYTES);
+    }
+
+    private static boolean canBeImplied(KeyCondition key) {
+        return key.columns().areNarrow() && !key.matchesNulls();
+    }
+
+    /**
+     * The keys that equal words do not prove equal. A hash adds its last key to the scrambled others, so if that key is
+     * narrow, confirming the others confirms it too.
+     */
+    public List<KeyCondition> unproven() {
+        return isPacked() ? List.of() : keys.subList(0, keys.size() - (canBeImplied(keys.getLast()) ? 1 : 0));
+    }
+
+    private static MinMax whole(ColumnPair columns) {
+        MinMax range = new MinMax();
+        range.max = columns.type().byteSize() == Integer.BYTES ? Integer.MAX_VALUE : Long.MAX_VALUE;
+        range.min = ~range.max;
+        return range;
+    }
+
+    /** Values under nulls count too. They can only make the field wider than it need be. */
+    private static void widen(MinMax all, ColumnData column, Operation operation) {
+        operation.forEachChunk(column.size(), operation.workersFor(column.size()), (part, from, to) -> {
+            NativeWindow window = new NativeWindow(column.values(), column.width(), operation);
+            MinMax range = new MinMax();
+            operation.forEachBatch(
+                    from,
+                    to,
+                    (first, count) -> Scan.of(column.width())
+                            .pick(count)
+                            .widen(range, window.memory(), window.read(first, count), count));
+            all.include(range);
+        });
+    }
+
+    public boolean isPacked() {
+        return fields.size() == keys.size();
+    }
+
+    /** Whether words ascend just as the keys do, with nulls last. Floats may not: their raw bits can be in use. */
+    public boolean sortsAsKeys() {
+        for (KeyCondition key : keys) {
+            if (!key.columns().areIntegers()) {
+                return false;
+            }
+        }
+        return isPacked();
+    }
+
+    /** Returns the words of the rows that can have a partner: those with no null in a key that {@code spec} lets match none. */
+    public TupleSource source(JoinSide side, JoinSpec spec) {
+        return NonNullKeys.of(ofEveryRow(side, spec), side, spec.keys());
+    }
+
+    /** Returns the words of the rows that a native list of ascending int row ids names. */
+    public TupleSource source(JoinSide side, JoinSpec spec, MemorySegment rows) {
+        return new SelectedRows(ofEveryRow(side, spec), rows);
+    }
+
+    private TupleSource ofEveryRow(JoinSide side, JoinSpec spec) {
+        return isTheColumn()
+                ? TupleSource.numbered(keys.getFirst().columns().on(side).values(), width)
+                : new ComputedKeys(this, side, spec.rows(side));
+    }
+
+    private boolean isTheColumn() {
+        if (keys.size() != 1 || !isPacked()) {
+            return false;
+        }
+        ColumnPair columns = keys.getFirst().columns();
+        return columns.areIntegers()
+                && columns.left().type() == columns.right().type()
+                && !keys.getFirst().matchesNulls();
+    }
+
+    @Override
+    public String toString() {
+        return (isTheColumn() ? "read in place as " : isPacked() ? "packed into " : "hashed to ") + 8 * width + " bits";
+    }
+}

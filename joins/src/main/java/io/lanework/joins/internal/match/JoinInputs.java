@@ -1,0 +1,41 @@
+package io.lanework.joins.internal.match;
+
+import io.lanework.kernels.internal.batch.TupleSource;
+
+/**
+ * What an algorithm is given.
+ *
+ * @param buildAscends whether the keys are expected to ascend, as with {@code probeAscends}
+ * @param oneRowPerKey whether it suffices to find one build row of each key, always the same
+ * @param ordered whether the order of the tasks, and of the pairs in each, will be kept
+ */
+public record JoinInputs(
+        TupleSource build,
+        TupleSource probe,
+        boolean buildAscends,
+        boolean probeAscends,
+        boolean oneRowPerKey,
+        boolean ordered) {
+    public int width() {
+        return build.keyWidth();
+    }
+
+    /** Returns these inputs with other rows, which ascend if the present ones do. */
+    public JoinInputs with(TupleSource otherBuild, TupleSource otherProbe) {
+        return new JoinInputs(otherBuild, otherProbe, buildAscends, probeAscends, oneRowPerKey, ordered);
+    }
+
+    /** Returns these inputs, with both sides expected to ascend. */
+    public JoinInputs ascending() {
+        return new JoinInputs(build, probe, true, true, oneRowPerKey, ordered);
+    }
+
+    /** The bytes of a key and its row id. */
+    public int tupleBytes() {
+        return width() + Integer.BYTES;
+    }
+
+    public long rows() {
+        return (long) build.rows() + probe.rows();
+    }
+}

@@ -1,0 +1,37 @@
+package io.lanework.joins.internal.match;
+
+import io.lanework.joins.internal.flow.PairKernel;
+import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.kernels.internal.Segments;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A batch of probe rows, and what was found for each. */
+public final class LookupResults {
+    final int[] rows = new int[RowPairs.ROOM];
+
+    /** A build row or, if there are {@link #groups}, a group of them. Negative for a miss. */
+    final int[] values = new int[RowPairs.ROOM];
+
+    int size;
+    int lookedUp;
+    boolean allFound;
+
+    @Nullable
+    DuplicateGroups groups;
+
+    LookupResults() {}
+
+    void setRows(MemorySegment rowIds, long first, int count) {
+        MemorySegment.copy(rowIds, Segments.INT, first * Integer.BYTES, rows, 0, count);
+        size = count;
+        lookedUp += count;
+    }
+
+    void dropMisses() {
+        if (!allFound) {
+            size = PairKernel.DISPATCH.pick(size).keepFound(rows, values, size);
+            allFound = true;
+        }
+    }
+}

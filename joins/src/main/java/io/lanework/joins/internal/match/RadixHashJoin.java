@@ -1,0 +1,113 @@
+package io.lanework.joins.internal.match;
+
+import io.lanework.hash.internal.scheme.PackedFormat;
+import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.joins.JoinPhase;
+import io.lanework.joins.internal.keys.KeySample;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.Scatter;
+import io.lanework.radix.internal.ExternalPartitioning;
+import io.lanework.radix.internal.Partitions;
+import io.lanework.radix.internal.Placement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Both sides are partitioned alike, in memory or into files, until a partition's table fits in L2. Scrambling is one to one,
+ * so the scrambled keys stand in for the keys throughout.
+ *
+ * <p>An oversized partition has a round of its own. It is split again with another seed, unless most of it is one key. Then
+ * all workers share one table of it, or of one block of it after another.
+ *
+ * @param table the scheme of one partition's table
+ * @param maySpill whether a partition that is split again may go to files
+ */
+public record RadixHashJoin(TableFormat table, boolean maySpill) {
+    /** A partition is oversized at this many times the mean, if it also outgrows L2. */
+    public static final int OVERSIZED = 4;
+
+    /** Each split at least halves what is not one key, so only a memory limit near nothing gets here. */
+    private static final int MAX_DEPTH = 8;
+
+    private static final int KEYS_SAMPLED = 64;
+
+    /** Cuts both sides and joins them. Returns the build rows that were cut. */
+    public int run(JoinInputs inputs, RadixPlan radixPlan, MatchRounds rounds) {
+        return split(inputs, radixPlan, 0, rounds);
+    }
+
+    /** Joins sides that come in partitions. */
+    public void run(JoinInputs inputs, int[] buildOffsets, int[] probeOffsets, MatchRounds rounds) {
+        join(
+                inputs,
+                new Partitions(inputs.build(), buildOffsets),
+                new Partitions(inputs.probe(), probeOffsets),
+                0,
+                rounds);
+    }
+
+    private int split(JoinInputs inputs, RadixPlan radixPlan, int depth, MatchRounds rounds) {
+        Partitions build = radixPlan.cut(inputs.build(), inputs.buildAscends(), table, depth, rounds.operation());
+        Partitions probe = radixPlan.cut(inputs.probe(), inputs.probeAscends(), table, depth, rounds.operation());
+        rounds.metrics().lap(JoinPhase.PARTITION);
+        join(inputs, build, probe, depth, rounds);
+        return build.rows();
+    }
+
+    private void join(JoinInputs inputs, Partitions build, Partitions probe, int depth, MatchRounds rounds) {
+        Operation operation = rounds.operation();
+        long usual = Math.max(
+                (long) OVERSIZED * Math.ceilDiv(build.rows(), build.count()),
+                rowsIn(OVERSIZED * operation.caches().level2(), inputs));
+        int most =
+                (int) Math.min(usual, rowsIn(operation.available() / 2 / operation.workersFor(inputs.rows()), inputs));
+        rounds.nested(round -> {
+            List<PartitionTask> tasks = PartitionTask.list(build, probe, most, false, round.operation());
+            round.run(new PartitionTables(
+                    build.source(), probe.source(), tasks, table, inputs.oneRowPerKey(), round.operation()));
+        });
+        for (int partition = 0; partition < build.count(); partition++) {
+            if (build.rows(partition) > most && probe.rows(partition) > 0) {
+                JoinInputs oversized = inputs.with(build.partition(partition), probe.partition(partition));
+                rounds.nested(round -> forAnyKeys().joinOversized(oversized, depth + 1, round));
+            }
+        }
+    }
+
+    /** A packed table relies on the bits that the first split fixed. */
+    private RadixHashJoin forAnyKeys() {
+        return table instanceof PackedFormat packed ? new RadixHashJoin(packed.unpacked(), maySpill) : this;
+    }
+
+    private void joinOversized(JoinInputs inputs, int depth, MatchRounds rounds) {
+        Operation operation = rounds.operation();
+        int rows = inputs.build().rows();
+        int block = rowsIn(operation.available() / 2, inputs);
+        boolean shouldSplit = table.isHashed()
+                && (depth == 1 || (rows > block && depth <= MAX_DEPTH))
+                && KeySample.of(inputs.build(), KEYS_SAMPLED, depth, operation).largestShare() < 0.5;
+        RadixPlan radixPlan = shouldSplit ? radixPlanOf(inputs, operation) : null;
+        if (radixPlan != null) {
+            split(inputs, radixPlan, depth, rounds);
+            return;
+        }
+        for (long from = 0; from < rows; from += block) {
+            TupleSource some = inputs.build().slice((int) from, (int) Math.min(from + block, rows));
+            rounds.nested(
+                    round -> NoPartitionJoin.run(inputs.with(some, inputs.probe()), table, some.rows() / 2, round));
+        }
+    }
+
+    /** Returns how to split a partition again, or null if there is no room. */
+    private @Nullable RadixPlan radixPlanOf(JoinInputs inputs, Operation operation) {
+        int wanted = RadixPlan.bitsFor(table.bytesFor(inputs.build().rows()), operation);
+        int bits = Math.min(wanted, ExternalPartitioning.maxBits(inputs.width(), operation));
+        boolean fits = inputs.rows() * inputs.tupleBytes() <= operation.available() / 2;
+        return fits || maySpill ? new RadixPlan(Placement.CONTIGUOUS, bits, 1, Scatter.AUTO, !fits) : null;
+    }
+
+    private int rowsIn(long bytes, JoinInputs inputs) {
+        return HashIndex.rowsIn(bytes, forAnyKeys().table, inputs.oneRowPerKey());
+    }
+}

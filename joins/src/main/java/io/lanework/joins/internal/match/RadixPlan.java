@@ -1,0 +1,88 @@
+package io.lanework.joins.internal.match;
+
+import io.lanework.hash.internal.scheme.ArrayFormat;
+import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.joins.internal.spec.TuningValues;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.Scatter;
+import io.lanework.radix.internal.ExternalPartitioning;
+import io.lanework.radix.internal.PartitionFunction;
+import io.lanework.radix.internal.Partitioning;
+import io.lanework.radix.internal.Partitions;
+import io.lanework.radix.internal.Placement;
+import java.util.Arrays;
+
+/**
+ * How the radix join cuts a side into partitions.
+ *
+ * @param spills whether they go to files, where the placement is always by chunks
+ */
+public record RadixPlan(Placement placement, int bits, int passes, Scatter scatter, boolean spills) {
+    /** One pass keeps counters and buffers for no more partitions than this many bits give. */
+    public static final int MAX_BITS_PER_PASS = 16;
+
+    /**
+     * The bits after which a partition's table fills half of L2, and each worker has several. But partitioning slows down
+     * sooner than probing does, so tables first grow to four times L2 before the partitions outnumber an eighth of its lines.
+     */
+    public static int bitsFor(long tableBytes, Operation operation) {
+        long level2 = operation.caches().level2();
+        long forCache =
+                Math.clamp(level2 / 512, Math.ceilDiv(tableBytes, 4 * level2), Math.ceilDiv(tableBytes, level2 / 2));
+        long partitions = Math.max(forCache, 4L * operation.threads());
+        return Math.clamp(ceilLog2(partitions), 1, TuningValues.MAX_BITS);
+    }
+
+    /** The passes in which each has no more buffers than L2 holds. */
+    public static int passesFor(int bits, Operation operation) {
+        return Math.ceilDiv(bits, Math.clamp(ceilLog2(operation.caches().level2() / 256), 3, MAX_BITS_PER_PASS));
+    }
+
+    private static int ceilLog2(long value) {
+        return Long.SIZE - Long.numberOfLeadingZeros(value - 1);
+    }
+
+    /** The memory that both sides take while they are cut, less each worker's buffers. */
+    public long bytes(JoinInputs inputs, Operation operation) {
+        if (spills) {
+            return 0;
+        }
+        int firstPartitions = 1 << Math.ceilDiv(bits, passes);
+        long build = placement.room(inputs.build().rows(), firstPartitions, operation.threads());
+        long probe = placement.room(inputs.probe().rows(), firstPartitions, operation.threads());
+        return (build + probe + (passes > 1 ? Math.max(build, probe) : 0)) * inputs.tupleBytes();
+    }
+
+    /**
+     * Cuts by the top bits of the scrambled keys; or for an array, of their indexes. Those partitions are ranges of keys, so a
+     * side that ascends already lies in them.
+     *
+     * @param mayAscend whether to check for that
+     */
+    Partitions cut(TupleSource side, boolean mayAscend, TableFormat table, int depth, Operation operation) {
+        if (mayAscend && table instanceof ArrayFormat array && canList(array)) {
+            long[] starts = new long[(1 << bits) - 1];
+            Arrays.setAll(starts, partition -> array.least() + ((partition + 1L) << array.indexBits()));
+            Partitions inPlace = PresortedRanges.cut(side, starts, operation);
+            if (inPlace != null) {
+                return inPlace;
+            }
+        }
+        PartitionFunction rule = table instanceof ArrayFormat array
+                ? new PartitionFunction.RadixBits(array.least(), array.indexBits(), bits)
+                : new PartitionFunction.RadixBits(side.keyWidth() * Byte.SIZE - bits, bits);
+        TupleSource hashed = table.isHashed() ? new HashedKeys(side, depth) : side;
+        Partitioning partitioning = Partitioning.inPasses(rule, passes, scatter);
+        return spills
+                ? ExternalPartitioning.run(hashed, partitioning, operation)
+                : partitioning.run(hashed, placement, operation);
+    }
+
+    /** Whether the keys at which an array's partitions start are few, and do not overflow. */
+    private boolean canList(ArrayFormat array) {
+        return !spills
+                && bits <= MAX_BITS_PER_PASS
+                && array.least() <= Long.MAX_VALUE - (1L << (bits + array.indexBits()));
+    }
+}

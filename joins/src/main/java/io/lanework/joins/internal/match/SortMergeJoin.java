@@ -1,0 +1,139 @@
+package io.lanework.joins.internal.match;
+
+import io.lanework.joins.JoinAlgorithm;
+import io.lanework.joins.JoinPhase;
+import io.lanework.joins.internal.keys.KeySample;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.radix.Scatter;
+import io.lanework.radix.internal.Partitioning;
+import io.lanework.radix.internal.Partitions;
+import io.lanework.radix.internal.Placement;
+import io.lanework.radix.internal.RangeFunction;
+import io.lanework.sort.internal.MergeSort;
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sort-merge joins. Both sides are cut into ranges of keys, whose bounds come from a sample. Each task sorts one range
+ * of each side and merges the two, so pairs come in key order. The cache-sized runs of a range are merged all at once by
+ * m-way, and two at a time by m-pass.
+ *
+ * <p>MPSM does not move the probe side. Each worker sorts its chunk of it, and a task merges its range of the build side
+ * with the fitting part of every chunk.
+ *
+ * <p>A side that is expected to ascend, and does, is neither moved nor sorted.
+ */
+public final class SortMergeJoin implements MatchTasks {
+    /** A few runs make the merge tree shallow, and keep a whole range in L3. */
+    private static final int RUNS_PER_RANGE = 4;
+
+    /** More would outgrow the partitioner's buffers. Beyond, ranges have more runs, unless they can be ints. */
+    private static final int MAX_RANGES = 1024;
+
+    private static final int SAMPLES_PER_RANGE = 16;
+
+    /** @param unsorted the tuples of the ranges, or null if they ascend already */
+    record MergeSide(Partitions ranges, @Nullable Tuples unsorted) {}
+
+    private final MergeSide build;
+    private final MergeSide probe;
+    private final List<PartitionTask> tasks;
+    private final boolean oneRowPerKey;
+    private final boolean pairwise;
+    private final Operation operation;
+
+    private SortMergeJoin(JoinInputs inputs, JoinAlgorithm variant, Scatter scatter, MatchRounds rounds) {
+        operation = rounds.operation();
+        oneRowPerKey = inputs.oneRowPerKey();
+        pairwise = variant == JoinAlgorithm.M_PASS;
+        long[] splitters = splitters(inputs, ranges(inputs, variant, operation), operation);
+        Partitions inPlace = inputs.buildAscends() ? PresortedRanges.cut(inputs.build(), splitters, operation) : null;
+        build = inPlace != null ? new MergeSide(inPlace, null) : cut(inputs.build(), splitters, scatter);
+        inPlace = inputs.probeAscends() ? PresortedRanges.cut(inputs.probe(), splitters, operation) : null;
+        if (inPlace == null && variant == JoinAlgorithm.MPSM) {
+            rounds.metrics().lap(JoinPhase.PARTITION);
+            inPlace = SortedChunks.cut(inputs.probe(), splitters, operation);
+            rounds.metrics().lap(JoinPhase.SORT);
+        }
+        probe = inPlace != null ? new MergeSide(inPlace, null) : cut(inputs.probe(), splitters, scatter);
+        tasks = PartitionTask.list(
+                build.ranges,
+                probe.ranges,
+                Integer.MAX_VALUE,
+                inputs.ordered() && variant != JoinAlgorithm.MPSM,
+                operation);
+        rounds.metrics().lap(JoinPhase.PARTITION);
+    }
+
+    /** Returns the build rows that lay in the ranges. */
+    public static int run(JoinInputs inputs, JoinAlgorithm variant, Scatter scatter, MatchRounds rounds) {
+        SortMergeJoin match = new SortMergeJoin(inputs, variant, scatter, rounds);
+        rounds.run(match);
+        return match.build.ranges.rows();
+    }
+
+    /** The number of ranges that the inputs are cut into. */
+    public static int ranges(JoinInputs inputs, JoinAlgorithm variant, Operation operation) {
+        int rows = Math.max(
+                inputs.build().rows(),
+                variant == JoinAlgorithm.MPSM ? 0 : inputs.probe().rows());
+        long forCache = Math.ceilDiv(rows, RUNS_PER_RANGE * MergeSort.runLength(Long.BYTES, operation));
+        int usual = Math.clamp(Math.max(forCache, 4L * operation.workersFor(inputs.rows()) - 4), 1, MAX_RANGES);
+        return usual == 1 ? 1 : Math.max(usual, rangesForInts(inputs, rows, 4 * usual, operation));
+    }
+
+    /**
+     * The ranges in which a key and its position fit in an int, with a bit each to spare, or 0 if that takes more than {@code
+     * most}. Such a range sorts three times as fast.
+     */
+    private static int rangesForInts(JoinInputs inputs, int rows, int most, Operation operation) {
+        long[] keys = KeySample.of(inputs.build(), SAMPLES_PER_RANGE * SAMPLES_PER_RANGE, 0, operation)
+                .keys();
+        LongSummaryStatistics seen = Arrays.stream(keys).summaryStatistics();
+        double span = keys.length == 0 ? 0 : (double) seen.getMax() - (double) seen.getMin();
+        double ranges = Math.ceil(Math.sqrt(span * rows / (1 << 30)));
+        return ranges <= most ? (int) ranges : 0;
+    }
+
+    /** Samples each side in proportion to its size, so that ranges hold even shares of all rows. */
+    private static long[] splitters(JoinInputs inputs, int ranges, Operation operation) {
+        long[] keys = new long[0];
+        for (TupleSource side : List.of(inputs.build(), inputs.probe())) {
+            int count = (int) ((ranges - 1L) * SAMPLES_PER_RANGE * side.rows() / inputs.rows());
+            long[] more = KeySample.of(side, count, 0, operation).keys();
+            keys = Arrays.copyOf(keys, keys.length + more.length);
+            System.arraycopy(more, 0, keys, keys.length - more.length, more.length);
+        }
+        Arrays.sort(keys);
+        long[] splitters = new long[keys.length == 0 ? 0 : ranges - 1];
+        for (int i = 0; i < splitters.length; i++) {
+            splitters[i] = keys[(int) ((i + 1L) * keys.length / ranges)];
+        }
+        return RangeFunction.nearby(splitters);
+    }
+
+    private MergeSide cut(TupleSource side, long[] splitters, Scatter scatter) {
+        Partitions ranges = new Partitioning(List.of(new RangeFunction(splitters)), scatter)
+                .run(side, Placement.CONTIGUOUS, operation);
+        return new MergeSide(ranges, ((TupleSource.Stored) ranges.source()).tuples());
+    }
+
+    @Override
+    public int tasks() {
+        return tasks.size();
+    }
+
+    @Override
+    public Prober newProber() {
+        return new MergeProber(build, probe, tasks, oneRowPerKey, new TupleSort(pairwise, operation), operation);
+    }
+
+    @Override
+    public JoinPhase preparation() {
+        return build.unsorted == null && probe.unsorted == null ? JoinPhase.MATCH : JoinPhase.SORT;
+    }
+}

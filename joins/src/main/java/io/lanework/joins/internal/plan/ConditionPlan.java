@@ -1,0 +1,89 @@
+package io.lanework.joins.internal.plan;
+
+import io.lanework.joins.JoinTuning.PredicateOrder;
+import io.lanework.joins.internal.keys.NormalizedKey;
+import io.lanework.joins.internal.spec.Condition;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * How the conditions of a join are shared between matching and filtering.
+ *
+ * @param filters in the order that they are applied; they include the keys of a word that is only a hash
+ */
+public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters, String reason) {
+    public static ConditionPlan choose(JoinSpec spec, Selectivities estimates, Operation operation) {
+        List<KeyCondition> keys = spec.keys();
+        PredicateOrder order = spec.tuning().predicateOrder;
+        if (order == PredicateOrder.AS_WRITTEN) {
+            NormalizedKey normalized = NormalizedKey.of(keys.subList(0, 1), operation);
+            List<Condition> filters = new ArrayList<>(normalized.unproven());
+            filters.addAll(keys.subList(1, keys.size()));
+            filters.addAll(spec.residuals());
+            return new ConditionPlan(normalized, filters, "as written");
+        }
+        if (order == PredicateOrder.BY_SELECTIVITY) {
+            NormalizedKey normalized = NormalizedKey.of(List.of(mostSelective(keys, estimates)), operation);
+            return around(normalized, keys, spec, estimates::selectivity, "the most selective key, as tuned");
+        }
+        NormalizedKey together = NormalizedKey.of(keys, operation);
+        if (keys.size() == 1 || order == PredicateOrder.KEYS_TOGETHER) {
+            return around(together, keys, spec, estimates::selectivity, keys.size() == 1 ? "the only key" : "as tuned");
+        }
+        if (together.isPacked()) {
+            return around(
+                    together, keys, spec, estimates::selectivity, "all keys fit in one long, so none needs confirming");
+        }
+        KeyCondition best = mostSelective(keys, estimates);
+        return estimates.suffices(best)
+                ? around(
+                        NormalizedKey.of(List.of(best), operation),
+                        keys,
+                        spec,
+                        estimates::selectivity,
+                        "the most selective key leaves few candidates")
+                : around(together, keys, spec, estimates::selectivity, "no key alone is selective enough");
+    }
+
+    /** Matches on a word, and filters by the rest of {@code keys} and the residuals, in ascending selectivity. */
+    public static ConditionPlan around(
+            NormalizedKey normalized,
+            List<KeyCondition> keys,
+            JoinSpec spec,
+            ToDoubleFunction<Condition> selectivity,
+            String reason) {
+        if (normalized.isPacked()
+                && normalized.keys().size() == keys.size()
+                && spec.residuals().isEmpty()) {
+            return new ConditionPlan(normalized, List.of(), reason);
+        }
+        List<Condition> filters = new ArrayList<>(keys);
+        filters.removeAll(normalized.keys());
+        filters.addAll(spec.residuals());
+        filters.sort(Comparator.comparingDouble(selectivity));
+        filters.addAll(normalized.unproven()); // last, since nearly all candidates pass
+        // The caller's predicates are promised pairs with equal keys.
+        int custom = 0;
+        while (custom < filters.size() && !(filters.get(custom) instanceof Condition.Custom)) {
+            custom++;
+        }
+        filters.subList(custom, filters.size())
+                .sort(Comparator.comparing(condition -> !(condition instanceof KeyCondition)));
+        return new ConditionPlan(normalized, filters, reason);
+    }
+
+    private static KeyCondition mostSelective(List<KeyCondition> keys, Selectivities estimates) {
+        return Collections.min(keys, Comparator.comparingDouble(estimates::selectivity));
+    }
+
+    /** Whether all candidates are partners. */
+    public boolean areExact() {
+        return filters.isEmpty();
+    }
+}

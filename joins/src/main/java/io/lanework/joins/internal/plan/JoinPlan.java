@@ -1,0 +1,167 @@
+package io.lanework.joins.internal.plan;
+
+import io.lanework.joins.JoinAlgorithm;
+import io.lanework.joins.JoinKind;
+import io.lanework.joins.JoinOrder;
+import io.lanework.joins.JoinPhase;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.JoinTuning.Switch;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.keys.BlockedBloomFilter;
+import io.lanework.joins.internal.keys.BloomFilteredKeys;
+import io.lanework.joins.internal.keys.Deduplicator;
+import io.lanework.joins.internal.keys.NormalizedKey;
+import io.lanework.joins.internal.match.JoinInputs;
+import io.lanework.joins.internal.match.MatchRounds;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.simd.HandOverPolicy;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.function.Function;
+
+/** All choices for one run of a join. Making a plan reads the keys, but keeps nothing that grows with them. */
+public final class JoinPlan {
+    final JoinSpec spec;
+    final ConditionPlan predicates;
+    final JoinSide buildSide;
+    final JoinInputs inputs;
+    final KeyStatistics statistics;
+    final Strategy strategy;
+    final String reason;
+    final boolean prefilters;
+    private final boolean mayWorkInBlocks;
+
+    /** The share of duplicates among the first build rows, or NaN if it was not looked at. */
+    final double duplicates;
+
+    final boolean dropsDuplicates;
+
+    /** @param keys gives the keys of a side, as {@code predicates} has them made */
+    public JoinPlan(
+            JoinSpec spec, ConditionPlan predicates, Function<JoinSide, TupleSource> keys, Operation operation) {
+        this.spec = spec;
+        this.predicates = predicates;
+        TupleSource left = keys.apply(JoinSide.LEFT);
+        TupleSource right = keys.apply(JoinSide.RIGHT);
+        buildSide = chooseBuildSide(spec, left.rows(), right.rows());
+        TupleSource build = buildSide == JoinSide.LEFT ? left : right;
+        TupleSource probe = buildSide == JoinSide.LEFT ? right : left;
+
+        OutputShape shape = OutputShape.of(spec.kind());
+        boolean oneRowPerKey = shape != OutputShape.PAIRS && shape.keptSide() != buildSide && predicates.areExact();
+        inputs = new JoinInputs(
+                build, probe, ascends(buildSide), ascends(buildSide.other()), oneRowPerKey, mergeYieldsOrder());
+        statistics = new KeyStatistics(build, probe, operation);
+        Planner planner = new Planner(spec, predicates, buildSide, inputs, statistics, operation);
+        Planner.Choice choice = planner.choose(probingYieldsOrder());
+        strategy = choice.strategy();
+        reason = choice.reason();
+        prefilters = planner.prefilters();
+        mayWorkInBlocks = algorithm() == JoinAlgorithm.RADIX_HASH && operation.memoryLimit() < Long.MAX_VALUE;
+
+        // One table drops duplicates by itself, and declared partitions need their rows where they are.
+        boolean moves = strategy instanceof Strategy.Radix || strategy instanceof Strategy.Merge;
+        Switch drop = oneRowPerKey && moves ? spec.tuning().dropDuplicates : Switch.OFF;
+        duplicates = drop == Switch.AUTO ? Deduplicator.shareInFirstRows(build, operation) : Double.NaN;
+        boolean hasRoom = operation.canSpill() || (long) build.rows() * inputs.width() <= operation.available() / 8;
+        dropsDuplicates = drop == Switch.ON || (duplicates >= Deduplicator.WORTHWHILE && hasRoom);
+    }
+
+    /**
+     * Builds the smaller side. But a one-sided kind gains shortcuts if its own side probes, and left-row order comes free if
+     * the left side does, so those are built only if they are much the smaller.
+     */
+    private static JoinSide chooseBuildSide(JoinSpec spec, long leftRows, long rightRows) {
+        if (spec.tuning().buildSide != null) {
+            return spec.tuning().buildSide;
+        }
+        OutputShape shape = OutputShape.of(spec.kind());
+        if (shape == OutputShape.RIGHT_ROWS) {
+            return 2 * rightRows < leftRows ? JoinSide.RIGHT : JoinSide.LEFT;
+        }
+        boolean leftShouldProbe = shape != OutputShape.PAIRS || spec.order() == JoinOrder.LEFT_ROWS;
+        return (leftShouldProbe ? 2 : 1) * leftRows < rightRows ? JoinSide.LEFT : JoinSide.RIGHT;
+    }
+
+    private boolean ascends(JoinSide side) {
+        return spec.sorted().contains(side) && predicates.normalizedKey().isPacked();
+    }
+
+    private boolean mergeYieldsOrder() {
+        NormalizedKey normalized = predicates.normalizedKey();
+        return spec.kind() == JoinKind.INNER
+                && spec.order() == JoinOrder.KEYS
+                && normalized.sortsAsKeys()
+                && normalized.keys().equals(spec.keys());
+    }
+
+    private boolean probingYieldsOrder() {
+        return spec.kind() == JoinKind.INNER && spec.order() == JoinOrder.LEFT_ROWS && buildSide == JoinSide.RIGHT;
+    }
+
+    /** Whether the rows must be sorted to come in the order that the caller wants. */
+    public boolean needsSorting() {
+        return switch (spec.order()) {
+            case ANY -> false;
+            case LEFT_ROWS ->
+                OutputShape.of(spec.kind()) == OutputShape.PAIRS
+                        && !(probingYieldsOrder() && algorithm() == JoinAlgorithm.NO_PARTITION_HASH);
+            case KEYS ->
+                !(mergeYieldsOrder() && (algorithm() == JoinAlgorithm.M_WAY || algorithm() == JoinAlgorithm.M_PASS));
+        };
+    }
+
+    /** Whether each probe row gets at most one partner. */
+    public boolean findsEachRowOnce() {
+        return inputs.oneRowPerKey() && !mayWorkInBlocks;
+    }
+
+    public JoinAlgorithm algorithm() {
+        return strategy.algorithm();
+    }
+
+    public JoinSide buildSide() {
+        return buildSide;
+    }
+
+    public ConditionPlan predicates() {
+        return predicates;
+    }
+
+    public int workers(Operation operation) {
+        return operation.workersFor(inputs.rows());
+    }
+
+    /** Tells how long this join would take on scalar kernels, so that a long one has its vector kernels compiled at once. */
+    public void announce(Operation operation) {
+        // A first merge join has to compile its scalar sorts and merges too, which starting at once largely saves.
+        long nanosPerRow = strategy instanceof Strategy.Merge ? 250 : 15;
+        HandOverPolicy.expect(inputs.rows() * nanosPerRow / workers(operation));
+    }
+
+    public long memoryBound(Operation operation) {
+        return MemoryBound.bound(this, operation);
+    }
+
+    /** Runs the algorithm, unless a side is empty and there is nothing to match. */
+    public void run(MatchRounds rounds) {
+        Operation operation = rounds.operation();
+        TupleSource build = dropsDuplicates ? Deduplicator.drop(inputs.build(), operation) : inputs.build();
+        TupleSource probe = inputs.probe();
+        if (build.rows() == 0 || probe.rows() == 0) {
+            return;
+        }
+        if (prefilters) {
+            BloomFilteredKeys fewer =
+                    new BloomFilteredKeys(probe, BlockedBloomFilter.of(build, statistics.distinct(), operation));
+            // The sample counted each key once, but a few hot ones may be most of the rows.
+            probe = spec.tuning().bloomFilter == Switch.ON || fewer.passRate(operation) < 2 * Planner.FEW_MATCHES
+                    ? fewer
+                    : probe;
+        }
+        if (prefilters || dropsDuplicates) {
+            rounds.metrics().lap(JoinPhase.BUILD);
+        }
+        rounds.metrics().built(strategy.run(inputs.with(build, probe), rounds));
+    }
+}

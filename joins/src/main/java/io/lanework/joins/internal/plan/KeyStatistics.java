@@ -1,0 +1,170 @@
+package io.lanework.joins.internal.plan;
+
+import io.lanework.hash.internal.scheme.ArrayFormat;
+import io.lanework.hash.internal.scheme.LinearTable;
+import io.lanework.joins.internal.keys.KeySample;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.scan.MinMax;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Locale;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** What cheap looks at the keys show. Each is taken when a choice first depends on it. */
+public final class KeyStatistics {
+    /** The sampled probe keys that a look at the build side would find, if all matched. */
+    private static final int EXPECTED_HITS = 24;
+
+    private static final int BATCHES_CHECKED = 8;
+
+    private final TupleSource build;
+    private final TupleSource probe;
+    private final Operation operation;
+    private @Nullable KeySample ofBuild;
+    private @Nullable KeySample ofProbe;
+    private double matchRate = Double.NaN;
+
+    public KeyStatistics(TupleSource build, TupleSource probe, Operation operation) {
+        this.build = build;
+        this.probe = probe;
+        this.operation = operation;
+    }
+
+    /** The distinct build keys that a table should have room for. Where it would fit in L2 anyway, that is all rows. */
+    public long distinct() {
+        return build.rows() <= operation.caches().level2() / 8
+                ? build.rows()
+                : Math.min(build.rows(), ofBuild().distinct() * 3 / 2);
+    }
+
+    /** The share of the probe rows whose keys are so hot that they stay in the cache. */
+    double skew() {
+        return ofProbe().repeatedShare();
+    }
+
+    /** Whether rows that lie far apart are in order, as they are if only the first of several keys is. */
+    boolean bothRoughlyAscend() {
+        return ofProbe().ascends() && ofBuild().ascends();
+    }
+
+    boolean bothAscend() {
+        return bothRoughlyAscend() && neighboursAscend(probe) && neighboursAscend(build);
+    }
+
+    private boolean neighboursAscend(TupleSource side) {
+        try (Operation step = operation.nested()) {
+            TupleSource.Reader reader = side.open(step);
+            for (int i = 0; i < BATCHES_CHECKED; i++) {
+                int first = (int) Operation.chunkStart(side.rows(), BATCHES_CHECKED, i);
+                if (!reader.keys(first, Segments.batch(first, side.rows())).ascends(side.keyWidth())) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+
+    /** Reads the build keys until they span more than {@code maxSlots}, which for sparse ones is at once. */
+    @Nullable
+    ArrayFormat array(long maxSlots) {
+        MinMax all = new MinMax();
+        int workers = operation.workersFor(build.rows() / 16);
+        operation.forEachChunk(build.rows(), workers, (part, from, to) -> {
+            TupleSource.Reader reader = build.open(operation);
+            MinMax range = new MinMax();
+            for (long row = from; row < to && fits(range, maxSlots); row += Segments.BATCH) {
+                operation.checkCancelled();
+                TupleBatch batch = reader.keys((int) row, Segments.batch(row, to));
+                Scan.of(build.keyWidth()).pick(batch.size).widen(range, batch.keys, batch.firstKey, batch.size);
+            }
+            all.include(range);
+        });
+        if (all.isEmpty()) {
+            return ArrayFormat.of(build.keyWidth(), 0, 1);
+        }
+        return fits(all, maxSlots) ? ArrayFormat.of(build.keyWidth(), all.min, all.max - all.min + 1) : null;
+    }
+
+    private static boolean fits(MinMax range, long maxSlots) {
+        return range.isEmpty() || Long.compareUnsigned(range.max - range.min, maxSlots) < 0;
+    }
+
+    /** The share of the distinct probe keys that the build side has: those of a sample are sought in a small part of it. */
+    double matchRate() {
+        if (build.rows() == 0) {
+            return 0;
+        }
+        if (Double.isNaN(matchRate)) {
+            long[] keys = Arrays.stream(ofProbe().keys()).distinct().toArray();
+            int batches = Math.ceilDiv(build.rows(), Segments.BATCH);
+            int read = Math.clamp(Math.ceilDiv((long) EXPECTED_HITS * batches, Math.max(1, keys.length)), 1, batches);
+            matchRate = Math.min(1, (double) found(keys, batches, read) * batches / read / Math.max(1, keys.length));
+        }
+        return matchRate;
+    }
+
+    /** Counts the {@code sample} keys that occur in {@code read} of the build side's {@code batches}. */
+    private int found(long[] sample, int batches, int read) {
+        int[] values = new int[Segments.BATCH];
+        BitSet found = new BitSet();
+        try (Operation step = operation.nested()) {
+            int width = build.keyWidth();
+            MemorySegment keys = step.allocate((long) sample.length * width);
+            for (int i = 0; i < sample.length; i++) {
+                MemorySegment.copy(MemorySegment.ofArray(sample), (long) i * Long.BYTES, keys, (long) i * width, width);
+            }
+            LinearTable table = new LinearTable(width, values.length, step);
+            table.use(step.allocate(LinearTable.bytesFor(sample.length, width)).fill((byte) -1));
+            step.forEachBatch(
+                    0, sample.length, (first, count) -> table.number(keys, first, count, (int) first, values));
+
+            TupleSource.Reader reader = build.open(step);
+            for (long i = 0; i < read; i++) {
+                step.checkCancelled();
+                int first = (int) (i * batches / read) * Segments.BATCH;
+                TupleBatch batch = reader.keys(first, Segments.batch(first, build.rows()));
+                table.find(batch.keys, batch.firstKey, batch.size, values);
+                Arrays.stream(values, 0, batch.size).filter(value -> value >= 0).forEach(found::set);
+            }
+        }
+        return found.cardinality();
+    }
+
+    /** Two keys in a sample of a few times the square root of the rows are equal, if each key has two rows. */
+    private KeySample ofBuild() {
+        if (ofBuild == null) {
+            ofBuild = KeySample.of(build, (int) (2 * Math.sqrt(build.rows())) + 64, 1, operation);
+        }
+        return ofBuild;
+    }
+
+    private KeySample ofProbe() {
+        if (ofProbe == null) {
+            ofProbe = KeySample.of(probe, Math.clamp(probe.rows() / 2048, 64, 4096), 2, operation);
+        }
+        return ofProbe;
+    }
+
+    /** Tells what was looked at. */
+    @Override
+    public String toString() {
+        StringJoiner seen = new StringJoiner("; ").setEmptyValue("none needed");
+        if (ofBuild != null) {
+            seen.add(String.format(
+                    Locale.ROOT, "about %,d distinct build keys", Math.min(build.rows(), ofBuild.distinct())));
+        }
+        if (ofProbe != null) {
+            seen.add(String.format(Locale.ROOT, "%.0f%% of the probe keys are hot", 100 * skew()));
+        }
+        if (!Double.isNaN(matchRate)) {
+            seen.add(String.format(Locale.ROOT, "about %.0f%% match", 100 * matchRate));
+        }
+        return seen.toString();
+    }
+}

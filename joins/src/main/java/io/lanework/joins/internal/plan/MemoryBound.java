@@ -1,0 +1,63 @@
+package io.lanework.joins.internal.plan;
+
+import io.lanework.joins.JoinKind;
+import io.lanework.joins.internal.keys.BlockedBloomFilter;
+import io.lanework.joins.internal.kind.NullPass;
+import io.lanework.joins.internal.match.JoinInputs;
+import io.lanework.joins.internal.spec.ColumnPair;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.work.Operation;
+
+/** The scratch memory of a join beside its algorithm's. */
+final class MemoryBound {
+    /** Readers, slabs and the pads of buffers. */
+    private static final long BYTES_PER_WORKER = 1 << 20;
+
+    /** Write-combining buffers, or the largest table of a partition that is not oversized, and then some. */
+    private static final int CACHES_PER_WORKER = 8;
+
+    /** More than any algorithm takes for a step of the null pass, a merge join's share for each worker aside. */
+    private static final int STEP_BYTES_PER_ROW = 128;
+
+    private MemoryBound() {}
+
+    /** The marks, and the native copies of the heap columns that filters read. */
+    static long ofLaterStages(JoinSpec spec, ConditionPlan predicates) {
+        long bytes = spec.kind() == JoinKind.INNER ? 0 : spec.inputRows();
+        if (!predicates.areExact() || NullPass.isNeeded(spec)) {
+            for (ColumnPair columns : spec.columns()) {
+                bytes += onHeap(columns.left()) + onHeap(columns.right());
+            }
+        }
+        return bytes;
+    }
+
+    private static long onHeap(ColumnData column) {
+        long strings = column.type() == ColumnType.BINARY && !column.data().isNative()
+                ? column.start(column.size()) - column.start(0)
+                : 0;
+        long bitmap = column.validity() == null ? 0 : column.size() / Byte.SIZE + 2;
+        return (column.values().isNative() ? 0 : column.values().byteSize())
+                + Math.clamp(strings, 0, column.data().byteSize())
+                + bitmap;
+    }
+
+    /** A block that is reused may be an eighth larger than was asked for, and a buffer has a tenth to spare. */
+    static long bound(JoinPlan plan, Operation operation) {
+        JoinSpec spec = plan.spec;
+        JoinInputs inputs = plan.inputs;
+        long matching = plan.strategy.maxBytes(inputs, operation)
+                + (plan.prefilters ? BlockedBloomFilter.bytesFor(inputs.build().rows(), operation) : 0)
+                + (plan.dropsDuplicates ? (long) inputs.build().rows() * inputs.width() : 0);
+        long lists = (3L * spec.keys().size() + 2) * Integer.BYTES;
+        long nullPass = NullPass.isNeeded(spec)
+                ? spec.inputRows() * (lists + STEP_BYTES_PER_ROW + 28L * operation.threads())
+                : 0;
+        long workers = plan.workers(operation)
+                * (BYTES_PER_WORKER + CACHES_PER_WORKER * operation.caches().level2());
+        long all = ofLaterStages(spec, plan.predicates) + Math.max(matching, nullPass) + workers;
+        return Math.min(operation.memoryLimit(), all / 4 * 5);
+    }
+}

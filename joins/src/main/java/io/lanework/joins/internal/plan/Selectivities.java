@@ -1,0 +1,81 @@
+package io.lanework.joins.internal.plan;
+
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.filter.PairFilters;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.keys.KeySample;
+import io.lanework.joins.internal.keys.NormalizedKey;
+import io.lanework.joins.internal.spec.Condition;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** The selectivity of each condition: the share of all pairs of a left and a right row that pass it. Sampled when wanted. */
+public final class Selectivities {
+    private static final int PAIRS_DRAWN = 256;
+
+    /** The caller's predicate is promised pairs with equal keys, so it cannot be sampled. */
+    private static final double UNKNOWN_PREDICATE = 0.5;
+
+    private record Sampled(double selectivity, boolean hasHotValue) {}
+
+    private final IdentityHashMap<Condition, Sampled> known = new IdentityHashMap<>();
+    private final JoinSpec spec;
+    private final PairFilters filter;
+    private final Operation operation;
+
+    public Selectivities(JoinSpec spec, PairFilters filter, Operation operation) {
+        this.spec = spec;
+        this.filter = filter;
+        this.operation = operation;
+    }
+
+    public double selectivity(Condition condition) {
+        return condition.estimate().isPresent() ? condition.estimate().getAsDouble() : sample(condition).selectivity;
+    }
+
+    /**
+     * Whether matching on this key alone gives about one candidate a row. A value that is hot on one side rules that out,
+     * since a few copies that the other side's sample missed would multiply it.
+     */
+    boolean suffices(KeyCondition key) {
+        double candidates = selectivity(key) * spec.rows(JoinSide.LEFT) * spec.rows(JoinSide.RIGHT);
+        return candidates <= spec.inputRows() && (key.estimate().isPresent() || !sample(key).hasHotValue);
+    }
+
+    private Sampled sample(Condition condition) {
+        if (spec.rows(JoinSide.LEFT) == 0 || spec.rows(JoinSide.RIGHT) == 0) {
+            return new Sampled(0, false);
+        }
+        return known.computeIfAbsent(condition, _ -> switch (condition) {
+            case KeyCondition key -> sampleKeys(key);
+            case Condition.Compared compared -> new Sampled(samplePairs(compared), false);
+            case Condition.Custom _ -> new Sampled(UNKNOWN_PREDICATE, false);
+        });
+    }
+
+    /** Two samples of a few times the square root of the rows share a handful of values, even if the key is unique. */
+    private Sampled sampleKeys(KeyCondition key) {
+        NormalizedKey normalized = NormalizedKey.hashOf(List.of(key));
+        int count = (int) (3 * Math.sqrt((double) spec.inputRows())) + 64;
+        KeySample left = KeySample.of(normalized.source(JoinSide.LEFT, spec), count, 1, operation);
+        KeySample right = KeySample.of(normalized.source(JoinSide.RIGHT, spec), count, 2, operation);
+        return new Sampled(
+                left.pairsWith(right) / ((double) left.drawn() * right.drawn()), left.hasHotKey() || right.hasHotKey());
+    }
+
+    private double samplePairs(Condition condition) {
+        SplittableRandom random = new SplittableRandom(0);
+        RowPairs pairs = new RowPairs(OutputShape.PAIRS);
+        for (; pairs.size < PAIRS_DRAWN; pairs.size++) {
+            pairs.left[pairs.size] = random.nextInt(spec.rows(JoinSide.LEFT));
+            pairs.right[pairs.size] = random.nextInt(spec.rows(JoinSide.RIGHT));
+        }
+        filter.of(List.of(condition)).get().accept(pairs);
+        return (double) pairs.size / PAIRS_DRAWN;
+    }
+}

@@ -1,0 +1,66 @@
+package io.lanework.joins.internal.plan;
+
+import io.lanework.hash.internal.scheme.ArrayFormat;
+import io.lanework.hash.internal.scheme.HashedFormat;
+import io.lanework.hash.internal.scheme.PackedFormat;
+import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.joins.TableScheme;
+import io.lanework.kernels.internal.batch.TupleSource;
+import java.util.Objects;
+
+/** The choice of a table scheme. */
+public final class TableChoice {
+    private static final int MAX_SLOTS_PER_ROW = 32;
+    private static final int SPARE_SLOTS = 4096;
+
+    /** Several times the worst case of a packed table with its groups, so that no limit hinges on the difference. */
+    private static final long SPARE_BYTES_PER_ROW = 256;
+
+    private TableChoice() {}
+
+    public static TableFormat choose(TableScheme wanted, TupleSource build, KeyStatistics statistics) {
+        int width = build.keyWidth();
+        return switch (wanted) {
+            case AUTO -> {
+                TableFormat linear = HashedFormat.LINEAR.of(width);
+                yield Objects.requireNonNullElse(
+                        statistics.array(linear.bytesFor(statistics.distinct()) / Integer.BYTES), linear);
+            }
+            case ARRAY -> array(statistics, (long) MAX_SLOTS_PER_ROW * build.rows() + SPARE_SLOTS);
+            case LINEAR, CHAINED, ROBIN_HOOD, HOPSCOTCH, CUCKOO, CONCISE ->
+                HashedFormat.valueOf(wanted.name()).of(width);
+        };
+    }
+
+    /**
+     * Returns a packed table in place of a linear one that nobody asked for, where there is memory to spare. It is sized for all
+     * row ids, so most rows must have a key of their own.
+     *
+     * @param rowIds the rows of the build side, those that {@code build} leaves out included
+     * @param fixedBits the top bits that the keys of one table share
+     */
+    public static TableFormat packed(
+            TableFormat table,
+            TableScheme wanted,
+            TupleSource build,
+            int rowIds,
+            int fixedBits,
+            KeyStatistics statistics,
+            long spareBytes) {
+        boolean pays = wanted == TableScheme.AUTO
+                && table.isHashed()
+                && rowIds <= 4 * statistics.distinct()
+                && spareBytes >= SPARE_BYTES_PER_ROW * ((long) rowIds + SPARE_SLOTS);
+        return pays ? new PackedFormat(build.keyWidth(), fixedBits, rowIds) : table;
+    }
+
+    private static TableFormat array(KeyStatistics statistics, long maxSlots) {
+        ArrayFormat array = statistics.array(maxSlots);
+        if (array == null) {
+            throw new IllegalArgumentException(
+                    "the tuning asks for an ARRAY table, but the build keys are sparse: they span more than " + maxSlots
+                            + " values, or are matched by their hash; use another table");
+        }
+        return array;
+    }
+}

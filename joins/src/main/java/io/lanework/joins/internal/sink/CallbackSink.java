@@ -1,0 +1,69 @@
+package io.lanework.joins.internal.sink;
+
+import io.lanework.joins.JoinBatch;
+import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+
+/** Hands rows to a consumer as they come. */
+public final class CallbackSink implements Sink {
+    private final Consumer<? super JoinBatch> consumer;
+    private final boolean ordered;
+    private final Operation operation;
+    private final AtomicLong rows = new AtomicLong();
+
+    public CallbackSink(Consumer<? super JoinBatch> consumer, boolean ordered, Operation operation) {
+        this.consumer = consumer;
+        this.ordered = ordered;
+        this.operation = operation;
+    }
+
+    @Override
+    public void drain(int workers, int tasks, Function<Consumer<RowPairs>, IntConsumer> newWorker) {
+        DeliveryOrder turns = new DeliveryOrder(operation);
+        operation.parallel(workers, tasks, () -> {
+            CallbackOutlet outlet = new CallbackOutlet(turns);
+            IntConsumer worker = newWorker.apply(outlet);
+            return task -> outlet.run(task, worker);
+        });
+    }
+
+    @Override
+    public long rows() {
+        return rows.get();
+    }
+
+    private final class CallbackOutlet implements Consumer<RowPairs> {
+        private final DeliveryOrder turns;
+        private int task;
+        private long taskRows;
+
+        CallbackOutlet(DeliveryOrder turns) {
+            this.turns = turns;
+        }
+
+        void run(int number, IntConsumer worker) {
+            task = number;
+            taskRows = 0;
+            worker.accept(number);
+            rows.addAndGet(taskRows);
+            if (ordered) {
+                turns.finish(number);
+            }
+        }
+
+        @Override
+        public void accept(RowPairs pairs) {
+            if (pairs.size > 0) {
+                if (ordered && taskRows == 0) {
+                    turns.await(task);
+                }
+                taskRows += pairs.size;
+                consumer.accept(pairs);
+            }
+        }
+    }
+}

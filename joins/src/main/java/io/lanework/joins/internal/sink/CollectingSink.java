@@ -1,0 +1,149 @@
+package io.lanework.joins.internal.sink;
+
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Block;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+
+/** Gathers rows in chunks of scratch memory, each worker in its own, and remembers which task they came from. */
+public final class CollectingSink implements Sink {
+    private static final int LARGEST_CHUNK = 1 << 19;
+
+    /** Consecutive rows of one task. A column that the shape does not fill is empty. */
+    record Extent(long task, MemorySegment left, MemorySegment right, int count) {}
+
+    /** The work on an extent whose first row is row {@code first} of all. */
+    interface Visitor {
+        void visit(Extent extent, long first);
+    }
+
+    private final OutputShape shape;
+    private final ResultBudget budget;
+    private final Operation operation;
+    private final List<Extent> extents = new ArrayList<>();
+    private final List<MemorySegment> chunks = new ArrayList<>();
+    private long earlierTasks;
+    private long rows;
+
+    public CollectingSink(OutputShape shape, ResultBudget budget, Operation operation) {
+        this.shape = shape;
+        this.budget = budget;
+        this.operation = operation;
+    }
+
+    @Override
+    public void drain(int workers, int tasks, Function<Consumer<RowPairs>, IntConsumer> newWorker) {
+        operation.parallel(workers, tasks, () -> {
+            ChunkWriter outlet = new ChunkWriter();
+            IntConsumer worker = newWorker.apply(outlet);
+            return task -> {
+                outlet.task = earlierTasks + task;
+                worker.accept(task);
+                outlet.endExtent();
+            };
+        });
+        earlierTasks += tasks;
+    }
+
+    @Override
+    public synchronized long rows() {
+        return rows;
+    }
+
+    /** Moves the rows, in the order of their tasks, to memory that outlives the operation. */
+    public CollectedRows finish() {
+        long leftBytes = rows() * bytes(JoinSide.LEFT);
+        Block block = Block.allocate(leftBytes + rows() * bytes(JoinSide.RIGHT), Arena.ofShared());
+        try {
+            MemorySegment left = block.memory().asSlice(0, leftBytes);
+            MemorySegment right = block.memory().asSlice(leftBytes, rows() * bytes(JoinSide.RIGHT));
+            consume((extent, first) -> {
+                left.asSlice(first * bytes(JoinSide.LEFT)).copyFrom(extent.left);
+                right.asSlice(first * bytes(JoinSide.RIGHT)).copyFrom(extent.right);
+            });
+            return new CollectedRows(rows(), left.asReadOnly(), right.asReadOnly(), block);
+        } catch (RuntimeException | Error e) {
+            block.free();
+            throw e;
+        }
+    }
+
+    /** Has the workers visit all extents, and then releases them. */
+    void consume(Visitor visitor) {
+        extents.sort(Comparator.comparingLong(Extent::task));
+        long[] firsts = new long[extents.size()];
+        for (int i = 1; i < firsts.length; i++) {
+            firsts[i] = firsts[i - 1] + extents.get(i - 1).count;
+        }
+        operation.parallel(
+                operation.workersFor(rows()), firsts.length, () -> i -> visitor.visit(extents.get(i), firsts[i]));
+        chunks.forEach(operation::release);
+    }
+
+    private int bytes(JoinSide side) {
+        return shape.fills(side) ? Integer.BYTES : 0;
+    }
+
+    private synchronized void add(Extent extent) {
+        extents.add(extent);
+        rows += extent.count;
+    }
+
+    private synchronized void add(MemorySegment chunk) {
+        chunks.add(chunk);
+    }
+
+    /** A chunk holds its left column, and then its right. */
+    private final class ChunkWriter implements Consumer<RowPairs> {
+        private MemorySegment chunk = MemorySegment.NULL;
+        private long task;
+        private int capacity;
+        private int extentStart;
+        private int size;
+
+        @Override
+        public void accept(RowPairs pairs) {
+            if (size + pairs.size > capacity) {
+                endExtent();
+                capacity = Math.clamp(2L * capacity, pairs.size, LARGEST_CHUNK);
+                chunk = budget.allocate(capacity, bytes(JoinSide.LEFT) + bytes(JoinSide.RIGHT));
+                add(chunk);
+                extentStart = size = 0;
+            }
+            append(pairs, JoinSide.LEFT);
+            append(pairs, JoinSide.RIGHT);
+            size += pairs.size;
+        }
+
+        private void append(RowPairs pairs, JoinSide side) {
+            if (shape.fills(side)) {
+                MemorySegment.copy(pairs.on(side), 0, chunk, Segments.INT, byteOffset(side, size), pairs.size);
+            }
+        }
+
+        void endExtent() {
+            if (size > extentStart) {
+                add(new Extent(task, column(JoinSide.LEFT), column(JoinSide.RIGHT), size - extentStart));
+                extentStart = size;
+            }
+        }
+
+        private MemorySegment column(JoinSide side) {
+            return chunk.asSlice(byteOffset(side, extentStart), (long) (size - extentStart) * bytes(side));
+        }
+
+        private long byteOffset(JoinSide side, long index) {
+            return (side == JoinSide.LEFT ? 0 : (long) capacity * bytes(JoinSide.LEFT)) + index * bytes(side);
+        }
+    }
+}

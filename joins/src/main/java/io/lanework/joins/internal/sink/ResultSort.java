@@ -1,0 +1,111 @@
+package io.lanework.joins.internal.sink;
+
+import io.lanework.joins.JoinKind;
+import io.lanework.joins.JoinOrder;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.sort.Entries;
+import io.lanework.sort.OrderBy;
+import io.lanework.sort.SortOrder;
+import io.lanework.sort.Sorts;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * Puts collected rows in an order that the algorithm did not yield. Each row becomes one long: in the high half the rank
+ * of its row on the leading side, and in the low half its other column. Rows with nothing on the leading side come last.
+ */
+public final class ResultSort {
+    private static final int NO_RANK = Integer.MAX_VALUE;
+
+    private final JoinSpec spec;
+    private final OutputShape shape;
+    private final JoinSide leading;
+    private final Workspace workspace;
+    private final Operation operation;
+
+    /** A side's rows in order, and its inverse. Both are empty if that is the order of the row ids. */
+    private record Ranks(MemorySegment rows, MemorySegment ranks) {
+        static final Ranks BY_ROW = new Ranks(MemorySegment.NULL, MemorySegment.NULL);
+
+        int rankOf(int row) {
+            return row < 0 || ranks.byteSize() == 0 ? row : ranks.getAtIndex(Segments.INT, row);
+        }
+
+        int rowAt(int rank) {
+            return rank < 0 || rows.byteSize() == 0 ? rank : rows.getAtIndex(Segments.INT, rank);
+        }
+    }
+
+    public ResultSort(JoinSpec spec, Operation operation) {
+        this.spec = spec;
+        workspace = operation.asWorkspace();
+        this.operation = operation;
+        shape = OutputShape.of(spec.kind());
+        leading = spec.kind() == JoinKind.RIGHT && spec.order() == JoinOrder.KEYS ? JoinSide.RIGHT : shape.keptSide();
+    }
+
+    public void sort(CollectingSink unsorted, ResultBudget budget, Sink sink) {
+        boolean byKeys = spec.order() == JoinOrder.KEYS;
+        Ranks high = byKeys ? byKeys(leading) : Ranks.BY_ROW;
+        Ranks low = byKeys && spec.kind() == JoinKind.FULL ? byKeys(leading.other()) : Ranks.BY_ROW;
+        MemorySegment words = budget.allocate(unsorted.rows() * Long.BYTES);
+        unsorted.consume((extent, first) -> pack(extent, high, low, words.asSlice(first * Long.BYTES)));
+        Sorts.sort(Entries.ofLongs(words), SortOrder.ASCENDING, workspace);
+        sink.drain(1, 1, outlet -> task -> {
+            RowPairs pairs = new RowPairs(shape);
+            for (long first = 0; first < unsorted.rows(); first += pairs.size) {
+                operation.checkCancelled();
+                pairs.size = (int) Math.min(spec.tuning().batchSize, unsorted.rows() - first);
+                unpack(words, first, high, low, pairs);
+                outlet.accept(pairs);
+            }
+        });
+        operation.release(words);
+    }
+
+    private Ranks byKeys(JoinSide side) {
+        int count = spec.rows(side);
+        MemorySegment rows = operation.allocate((long) count * Integer.BYTES);
+        List<KeyCondition> keys = spec.keys();
+        OrderBy columns = OrderBy.of(keys.getFirst().columns().on(side));
+        for (KeyCondition key : keys.subList(1, keys.size())) {
+            columns = columns.then(key.columns().on(side));
+        }
+        Sorts.argsort(columns, rows, workspace);
+        MemorySegment ranks = operation.allocate(rows.byteSize());
+        operation.shareBatches(count, operation.workersFor(count), (first, size) -> {
+            for (int rank = (int) first; rank < first + size; rank++) {
+                ranks.setAtIndex(Segments.INT, rows.getAtIndex(Segments.INT, rank), rank);
+            }
+        });
+        return new Ranks(rows, ranks);
+    }
+
+    private void pack(CollectingSink.Extent extent, Ranks high, Ranks low, MemorySegment words) {
+        MemorySegment leaders = leading == JoinSide.LEFT ? extent.left() : extent.right();
+        MemorySegment others = leading == JoinSide.LEFT ? extent.right() : extent.left();
+        for (int i = 0; i < extent.count(); i++) {
+            int rank = high.rankOf(leaders.getAtIndex(Segments.INT, i)) & NO_RANK;
+            int other = others.byteSize() == 0 ? -1 : low.rankOf(others.getAtIndex(Segments.INT, i));
+            words.setAtIndex(Segments.LONG, i, (long) rank << Integer.SIZE | Integer.toUnsignedLong(other));
+        }
+    }
+
+    private void unpack(MemorySegment words, long first, Ranks high, Ranks low, RowPairs pairs) {
+        int[] leaders = pairs.on(leading);
+        int[] others = pairs.on(leading.other());
+        for (int i = 0; i < pairs.size; i++) {
+            long word = words.getAtIndex(Segments.LONG, first + i);
+            int rank = (int) (word >>> Integer.SIZE);
+            leaders[i] = rank == NO_RANK ? -1 : high.rowAt(rank);
+            others[i] = low.rowAt((int) word);
+        }
+    }
+}

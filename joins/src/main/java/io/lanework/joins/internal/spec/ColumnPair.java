@@ -1,0 +1,46 @@
+package io.lanework.joins.internal.spec;
+
+import io.lanework.joins.JoinSide;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.ColumnData;
+import java.util.Objects;
+
+/** A left and a right column whose values can be compared. */
+public record ColumnPair(ColumnData left, ColumnData right) {
+    public static ColumnPair of(Column left, Column right) {
+        ColumnType leftType = Objects.requireNonNull(left, "left").type();
+        ColumnType rightType = Objects.requireNonNull(right, "right").type();
+        if (leftType != rightType && !(isInteger(leftType) && isInteger(rightType))) {
+            throw new IllegalArgumentException("the left column has type " + leftType + " and the right column type "
+                    + rightType + ", which cannot be compared; convert one to the type of the other");
+        }
+        return new ColumnPair((ColumnData) left, (ColumnData) right);
+    }
+
+    private static boolean isInteger(ColumnType type) {
+        return type == ColumnType.INT || type == ColumnType.LONG;
+    }
+
+    public ColumnData on(JoinSide side) {
+        return side == JoinSide.LEFT ? left : right;
+    }
+
+    /** The type that holds the values of both. */
+    public ColumnType type() {
+        return left.type() == right.type() ? left.type() : ColumnType.LONG;
+    }
+
+    public boolean areIntegers() {
+        return isInteger(type());
+    }
+
+    /** Whether a value fits in a long. */
+    public boolean areNarrow() {
+        return type() != ColumnType.BINARY && type() != ColumnType.INT128;
+    }
+
+    String show(String operator) {
+        return left.type() + " " + operator + " " + right.type();
+    }
+}

@@ -1,0 +1,236 @@
+package io.lanework.joins.internal.spec;
+
+import io.lanework.joins.JoinAlgorithm;
+import io.lanework.joins.JoinKind;
+import io.lanework.joins.JoinOrder;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.Residual;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole join, as the caller described it.
+ *
+ * @param conditions keys and residuals as they were named; the first is a key
+ * @param partitions the offsets that the caller declared, for both sides or neither
+ */
+public record JoinSpec(
+        List<Condition> conditions,
+        JoinKind kind,
+        JoinAlgorithm algorithm,
+        TuningValues tuning,
+        JoinOrder order,
+        Set<JoinSide> sorted,
+        Map<JoinSide, int[]> partitions) {
+
+    public static JoinSpec on(KeyCondition key) {
+        return new JoinSpec(
+                List.of(key),
+                JoinKind.INNER,
+                JoinAlgorithm.AUTO,
+                TuningValues.DEFAULTS,
+                JoinOrder.ANY,
+                Set.of(),
+                Map.of());
+    }
+
+    public JoinSpec and(Condition condition) {
+        ColumnPair columns = columnsOf(condition);
+        for (JoinSide side : JoinSide.values()) {
+            if (columns != null && columns.on(side).size() != rows(side)) {
+                throw new IllegalArgumentException(
+                        "the " + name(side) + " column has " + columns.on(side).size()
+                                + " rows, but the first " + name(side) + " key has " + rows(side)
+                                + "; all columns of one side must have the same length");
+            }
+        }
+        List<Condition> more = new ArrayList<>(conditions);
+        more.add(condition);
+        return withConditions(more);
+    }
+
+    public JoinSpec withKind(JoinKind kind) {
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions);
+    }
+
+    public JoinSpec withAlgorithm(JoinAlgorithm algorithm) {
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions);
+    }
+
+    public JoinSpec withTuning(TuningValues tuning) {
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions);
+    }
+
+    public JoinSpec withOrder(JoinOrder order) {
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions);
+    }
+
+    public JoinSpec withSorted(JoinSide side) {
+        Set<JoinSide> more = EnumSet.of(side);
+        more.addAll(sorted);
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, more, partitions);
+    }
+
+    public JoinSpec withPartitions(int[] left, int[] right) {
+        if (left.length != right.length) {
+            throw new IllegalArgumentException("leftOffsets has " + left.length + " entries and rightOffsets "
+                    + right.length + "; both sides must have the same partitions");
+        }
+        Map<JoinSide, int[]> offsets =
+                Map.of(JoinSide.LEFT, checked(JoinSide.LEFT, left), JoinSide.RIGHT, checked(JoinSide.RIGHT, right));
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, offsets);
+    }
+
+    private int[] checked(JoinSide side, int[] given) {
+        int[] offsets = given.clone();
+        if (offsets.length < 2
+                || offsets[0] != 0
+                || offsets[offsets.length - 1] != rows(side)
+                || IntStream.range(1, offsets.length).anyMatch(i -> offsets[i] < offsets[i - 1])) {
+            throw new IllegalArgumentException(
+                    name(side) + "Offsets must rise from 0 to " + rows(side) + ", the rows of that side");
+        }
+        return offsets;
+    }
+
+    /** Returns this join with other columns in its keys and comparisons, which are numbered as they were named. */
+    public JoinSpec withColumns(IntFunction<ColumnPair> columns) {
+        List<Condition> bound = new ArrayList<>();
+        int next = 0;
+        for (Condition condition : conditions) {
+            bound.add(
+                    switch (condition) {
+                        case KeyCondition key ->
+                            new KeyCondition(columns.apply(next++), key.nullSafe(), key.floats(), key.estimate());
+                        case Condition.Compared compared ->
+                            new Condition.Compared(columns.apply(next++), compared.comparison(), compared.estimate());
+                        case Condition.Custom custom -> custom;
+                    });
+        }
+        return withConditions(bound);
+    }
+
+    /** Returns this join with only the types of its columns, so that it keeps none of their memory alive. */
+    public JoinSpec withoutRows() {
+        List<ColumnPair> all = columns();
+        return withColumns(i -> ColumnPair.of(
+                Column.empty(all.get(i).left().type()),
+                Column.empty(all.get(i).right().type())));
+    }
+
+    /** Returns this join with other code for the caller's own predicates. */
+    public JoinSpec withPredicates(List<Residual.Predicate> predicates) {
+        long own =
+                conditions.stream().filter(Condition.Custom.class::isInstance).count();
+        if (predicates.size() != own) {
+            throw new IllegalArgumentException("there are " + predicates.size() + " predicates, but the join has " + own
+                    + " of its own; give none, or one for each");
+        }
+        Iterator<Residual.Predicate> next = predicates.iterator();
+        List<Condition> replaced = new ArrayList<>(conditions);
+        replaced.replaceAll(condition -> condition instanceof Condition.Custom custom
+                ? new Condition.Custom(custom.name(), next.next(), custom.estimate())
+                : condition);
+        return withConditions(replaced);
+    }
+
+    private JoinSpec withConditions(List<Condition> others) {
+        return new JoinSpec(List.copyOf(others), kind, algorithm, tuning, order, sorted, partitions);
+    }
+
+    /** Returns a further join that this one needs, of whose rows nothing is known and no order is wanted. */
+    public JoinSpec forStep() {
+        return new JoinSpec(conditions, kind, algorithm, tuning.forStep(), JoinOrder.ANY, Set.of(), Map.of());
+    }
+
+    /** The columns of the keys and comparisons, as they were named. */
+    public List<ColumnPair> columns() {
+        return conditions.stream()
+                .map(JoinSpec::columnsOf)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    public List<KeyCondition> keys() {
+        List<KeyCondition> keys = new ArrayList<>();
+        for (Condition condition : conditions) {
+            if (condition instanceof KeyCondition key) {
+                keys.add(key);
+            }
+        }
+        return keys;
+    }
+
+    public List<Condition> residuals() {
+        List<Condition> residuals = new ArrayList<>(conditions);
+        residuals.removeIf(KeyCondition.class::isInstance);
+        return residuals;
+    }
+
+    public int rows(JoinSide side) {
+        return ((KeyCondition) conditions.getFirst()).columns().on(side).size();
+    }
+
+    /** Where the declared partitions of a side start. */
+    public int[] offsets(JoinSide side) {
+        return Objects.requireNonNull(partitions.get(side));
+    }
+
+    public long inputRows() {
+        return (long) rows(JoinSide.LEFT) + rows(JoinSide.RIGHT);
+    }
+
+    /** Checks that every worker can read every column. */
+    public void checkReadable(Operation operation) {
+        for (Condition condition : conditions) {
+            ColumnPair columns = columnsOf(condition);
+            if (columns != null) {
+                ColumnData.open("the left column of " + label(condition), columns.left(), operation);
+                ColumnData.open("the right column of " + label(condition), columns.right(), operation);
+            }
+        }
+    }
+
+    /** Names a condition by its place among the keys or the residuals, from 1. */
+    public String label(Condition condition) {
+        return condition instanceof KeyCondition
+                ? "key " + (keys().indexOf(condition) + 1)
+                : "residual " + (residuals().indexOf(condition) + 1);
+    }
+
+    public static String name(JoinSide side) {
+        return side.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static @Nullable ColumnPair columnsOf(Condition condition) {
+        return condition instanceof KeyCondition key
+                ? key.columns()
+                : condition instanceof Condition.Compared compared ? compared.columns() : null;
+    }
+
+    @Override
+    public String toString() {
+        StringJoiner on = new StringJoiner(" and ");
+        conditions.forEach(condition -> on.add(condition.toString()));
+        return String.format(
+                Locale.ROOT,
+                "%s join of %,d left and %,d right rows on %s",
+                kind,
+                rows(JoinSide.LEFT),
+                rows(JoinSide.RIGHT),
+                on);
+    }
+}

@@ -1,0 +1,80 @@
+package io.lanework.kernels.internal;
+
+import java.lang.foreign.MemorySegment;
+
+/** A bitmap in Arrow's layout, low bit first, whose bit {@code offset} belongs to row 0. */
+public record Bitmap(MemorySegment bytes, long offset) {
+    private static final int WORDS_AT_ONCE = 128;
+
+    public boolean get(long row) {
+        long bit = offset + row;
+        return (bytes.get(Segments.BYTE, bit >>> 3) >> (bit & 7) & 1) != 0;
+    }
+
+    /** Returns the bits of {@code count} rows, from 1 to 64, and reads no byte beyond them. */
+    public long word(long firstRow, int count) {
+        long first = (offset + firstRow) >>> 3;
+        int shift = (int) (offset + firstRow) & 7;
+        int length = (shift + count + 7) >>> 3;
+        long word = 0;
+        if (length >= Long.BYTES) {
+            word = bytes.get(Segments.LONG, first);
+        } else {
+            for (int i = 0; i < length; i++) {
+                word |= (bytes.get(Segments.BYTE, first + i) & 0xFFL) << 8 * i;
+            }
+        }
+        word >>>= shift;
+        if (length > Long.BYTES) {
+            word |= (long) bytes.get(Segments.BYTE, first + Long.BYTES) << -shift;
+        }
+        return word & -1L >>> -count;
+    }
+
+    /** Copies the bits of a batch into words, as {@code Compaction} takes them, and returns how many are set. */
+    public int read(long firstRow, int count, long[] words) {
+        int whole = count >>> 6;
+        long first = (offset + firstRow) >>> 3;
+        int shift = (int) (offset + firstRow) & 7;
+        MemorySegment.copy(bytes, Segments.LONG, first, words, 0, whole); // one access suits every kind of segment
+        if (shift > 0 && whole > 0) {
+            for (int i = 0; i < whole - 1; i++) {
+                words[i] = words[i] >>> shift | words[i + 1] << -shift;
+            }
+            words[whole - 1] = word(firstRow + (whole - 1L) * Long.SIZE, Long.SIZE);
+        }
+        int set = 0;
+        if (count % Long.SIZE > 0) {
+            words[whole] = word(firstRow + (long) whole * Long.SIZE, count % Long.SIZE);
+            set = Long.bitCount(words[whole]);
+        }
+        for (int i = 0; i < whole; i++) {
+            set += Long.bitCount(words[i]);
+        }
+        return set;
+    }
+
+    /** Counts the set bits of the rows from {@code from} up to {@code to}. */
+    public long count(long from, long to) {
+        long[] words = new long[Math.clamp(Math.ceilDiv(to - from, Long.SIZE), 0, WORDS_AT_ONCE)];
+        long set = 0;
+        for (long row = from; row < to; row += WORDS_AT_ONCE * Long.SIZE) {
+            set += read(row, (int) Math.min(WORDS_AT_ONCE * Long.SIZE, to - row), words);
+        }
+        return set;
+    }
+
+    /** Returns the bits at up to 64 native int row ids. */
+    public long gather(MemorySegment rows, long first, int count) {
+        rows = Segments.asNative(rows);
+        long word = 0;
+        for (int i = 0; i < count; i++) {
+            long bit = offset + rows.get(Segments.INT, (first + i) * Integer.BYTES);
+            long eight = bytes.isNative()
+                    ? Segments.asNative(bytes).get(Segments.BYTE, bit >>> 3)
+                    : bytes.get(Segments.BYTE, bit >>> 3);
+            word |= (eight >> (bit & 7) & 1) << i;
+        }
+        return word;
+    }
+}

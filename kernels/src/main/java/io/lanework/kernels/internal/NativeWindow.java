@@ -1,0 +1,51 @@
+package io.lanework.kernels.internal;
+
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Shows kernels any segment as native memory, a batch at a time. Native memory is shown where it lies; heap memory
+ * passes through a buffer that stays in L1. One worker uses a window.
+ */
+public final class NativeWindow {
+    private final MemorySegment segment;
+    private final MemorySegment memory;
+    private final int width;
+
+    public NativeWindow(MemorySegment segment, int width, Operation operation) {
+        this.segment = segment;
+        this.width = width;
+        memory = segment.isNative()
+                ? segment
+                : operation.allocate(Math.min(segment.byteSize(), (long) Segments.BATCH * width));
+    }
+
+    /** The rows that one kernel call between two windows may take: many batches, if neither has a buffer. */
+    public static int step(NativeWindow in, NativeWindow out) {
+        return in.segment.isNative() && out.segment.isNative() ? 16 * Segments.BATCH : Segments.BATCH;
+    }
+
+    /** The native memory that the indexes of this window refer to. */
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    /** Makes a batch readable, and returns the index of its first element. */
+    public long read(long first, int count) {
+        if (!segment.isNative()) {
+            Segments.copy(segment, first, memory, 0, count, width);
+        }
+        return indexOf(first);
+    }
+
+    /** Returns where to write the batch that starts at {@code first}, before {@link #flush}. */
+    public long indexOf(long first) {
+        return segment.isNative() ? first : 0;
+    }
+
+    public void flush(long first, int count) {
+        if (!segment.isNative()) {
+            Segments.copy(memory, 0, segment, first, count, width);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package io.lanework.kernels.internal.select;
+
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.NativeWindow;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.Compaction;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that a bitmap keeps. Counting them first tells each worker where its chunk of the output starts. */
+public final class BitmapFilter {
+    private final Bitmap bits;
+    private final int rowCount;
+    private final Operation operation;
+    private final int workers;
+
+    /** The rows kept before each chunk, and last those kept in all. */
+    private final int[] keptBefore;
+
+    public BitmapFilter(Bitmap bits, int rowCount, Operation operation) {
+        this.bits = bits;
+        this.rowCount = rowCount;
+        this.operation = operation;
+        workers = operation.workersFor(rowCount);
+        keptBefore = new int[workers + 1];
+        operation.forEachChunk(
+                rowCount, workers, (part, from, to) -> keptBefore[part + 1] = (int) bits.count(from, to));
+        for (int part = 0; part < workers; part++) {
+            keptBefore[part + 1] += keptBefore[part];
+        }
+    }
+
+    public int count() {
+        return keptBefore[workers];
+    }
+
+    /** Writes the ids of the kept rows. */
+    public void rows(MemorySegment out) {
+        keep(null, Integer.BYTES, out);
+    }
+
+    /** Returns the kept rows of a column. */
+    public Column column(ColumnData column, Outputs outputs) {
+        if (column.type() == ColumnType.BINARY || column.type() == ColumnType.INT128) {
+            MemorySegment rows = operation.allocate((long) count() * Integer.BYTES);
+            rows(rows);
+            return new Take(column, rows, operation).run(outputs);
+        }
+        MemorySegment values = outputs.allocate((long) count() * column.width());
+        Column result = ColumnData.of(column.type(), values);
+        Bitmap validity = column.validity();
+        if (validity != null) {
+            MemorySegment bitmap = outputs.allocateBitmap(count());
+            keepBits(validity, bitmap);
+            result = result.withValidity(bitmap, 0);
+        }
+        keep(column.values(), column.width(), values);
+        return result;
+    }
+
+    /** Compacts {@code values}, or the row ids if there are none. */
+    private void keep(@Nullable MemorySegment values, int width, MemorySegment kept) {
+        operation.forEachChunk(rowCount, workers, (part, from, to) -> {
+            NativeWindow in = new NativeWindow(
+                    values == null ? operation.allocate((long) Segments.batch(from, to) * width) : values,
+                    width,
+                    operation);
+            NativeWindow out = new NativeWindow(kept, width, operation);
+            long[] words = new long[Segments.BATCH / Long.SIZE];
+            int at = keptBefore[part];
+            for (long row = from; row < to; row += Segments.BATCH) {
+                operation.checkCancelled();
+                int count = Segments.batch(row, to);
+                int set = bits.read(row, count, words);
+                if (set == 0) {
+                    continue;
+                }
+                long first = 0;
+                if (values == null) {
+                    Scan.of(width).pick(count).sequence(row, count, in.memory(), 0);
+                } else {
+                    first = in.read(row, count);
+                }
+                long start = out.indexOf(at);
+                long end = kept.isNative() ? keptBefore[part + 1] : Segments.batch(at, keptBefore[part + 1]);
+                Compaction.of(width).pick(count).keep(in.memory(), first, count, words, out.memory(), start, end);
+                out.flush(at, set);
+                at += set;
+            }
+        });
+    }
+
+    /** Runs on one thread, since chunks of the output would share bytes. */
+    private void keepBits(Bitmap validity, MemorySegment bitmap) {
+        BitWriter writer = new BitWriter(bitmap, 0);
+        long[] selected = new long[Segments.BATCH / Long.SIZE];
+        long[] present = new long[selected.length];
+        operation.forEachBatch(0, rowCount, (first, count) -> {
+            bits.read(first, count, selected);
+            validity.read(first, count, present);
+            for (int word = 0; word * Long.SIZE < count; word++) {
+                writer.append(Long.compress(present[word], selected[word]), Long.bitCount(selected[word]));
+            }
+        });
+        writer.finish();
+    }
+}

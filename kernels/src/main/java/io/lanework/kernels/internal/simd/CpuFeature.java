@@ -1,0 +1,13 @@
+package io.lanework.kernels.internal.simd;
+
+/** A kind of vector operation that some hardware lacks. The JVM then runs it on boxed vectors, far slower than scalars. */
+public enum CpuFeature {
+    /** Shuffles and masks of int lanes. */
+    INT_SHUFFLES,
+    /** Shuffles and masks of long lanes, and conversions between int and long lanes. */
+    LONG_SHUFFLES,
+    /** Packing the lanes that a mask selects. */
+    COMPRESS,
+    /** Multiplying long lanes. */
+    LONG_MULTIPLY
+}

@@ -1,0 +1,78 @@
+package io.lanework.kernels.internal.work;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The blocks that one operation has borrowed. */
+final class ScratchMemory {
+    /** Small buffers share slabs, because each block of a pool is a shared arena, and closing one stops all threads. */
+    private static final int SLAB = 1 << 16;
+
+    private static final int SMALL = SLAB / 4;
+
+    private final @Nullable BlockPool pool;
+    private final MemoryMeter meter;
+    private final List<Block> blocks = new ArrayList<>();
+    private MemorySegment slabRest = MemorySegment.NULL;
+
+    ScratchMemory(@Nullable BlockPool pool, MemoryMeter meter) {
+        this.pool = pool;
+        this.meter = meter;
+    }
+
+    synchronized MemorySegment allocate(long bytes) {
+        if (bytes == 0) {
+            return MemorySegment.NULL;
+        }
+        if (bytes > SMALL || (pool != null && pool.limit() < 16 * SLAB)) {
+            return borrow(bytes);
+        }
+        long lines = (bytes + Block.ALIGNMENT - 1) & -Block.ALIGNMENT;
+        if (slabRest.byteSize() < lines) {
+            slabRest = borrow(SLAB);
+        }
+        MemorySegment memory = slabRest.asSlice(0, bytes);
+        slabRest = slabRest.asSlice(lines);
+        return memory;
+    }
+
+    private MemorySegment borrow(long bytes) {
+        Block block = pool == null ? TemporaryBlocks.allocate(bytes) : pool.take(bytes);
+        own(block);
+        return block.memory().asSlice(0, bytes);
+    }
+
+    synchronized void own(Block block) {
+        blocks.add(block);
+        meter.add(block.cost());
+    }
+
+    /** Gives back what {@link #allocate} returned. Small buffers stay until the end. */
+    synchronized void release(MemorySegment memory) {
+        if (memory.byteSize() > SMALL) {
+            int index = blocks.size() - 1;
+            while (blocks.get(index).memory().address() != memory.address()) {
+                index--;
+            }
+            giveBack(blocks.remove(index));
+        }
+    }
+
+    synchronized void releaseAll() {
+        while (!blocks.isEmpty()) {
+            giveBack(blocks.removeLast());
+        }
+        slabRest = MemorySegment.NULL;
+    }
+
+    private void giveBack(Block block) {
+        meter.add(-block.cost());
+        if (pool == null || block.cost() == 0) { // a mapped file costs nothing, and is not the pool's
+            block.free();
+        } else {
+            pool.giveBack(block);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package io.lanework.kernels.internal.work;
+
+import io.lanework.kernels.Workspace;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Workspace} holds. Kernels reach it through an {@link Operation}. */
+public final class WorkspaceState implements Workspace {
+    public static final WorkspaceState TEMPORARY = new WorkspaceState(null, new Settings(Runnable::run, 1, null, null));
+
+    /** What a workspace was built with. Null {@code caches} stand for the host's. */
+    public record Settings(
+            Executor executor,
+            int threads,
+            @Nullable CacheSizes caches,
+            @Nullable Path spillDirectory) {}
+
+    /** Null where memory is temporary. */
+    final @Nullable BlockPool pool;
+
+    final Settings settings;
+
+    /** Null except in a view. */
+    final @Nullable BooleanSupplier cancelled;
+
+    /** In a view, the operation that all others are nested in. */
+    final @Nullable Operation parent;
+
+    public WorkspaceState(@Nullable BlockPool pool, Settings settings) {
+        this(pool, settings, null, null);
+    }
+
+    private WorkspaceState(
+            @Nullable BlockPool pool,
+            Settings settings,
+            @Nullable BooleanSupplier cancelled,
+            @Nullable Operation parent) {
+        this.pool = pool;
+        this.settings = settings;
+        this.cancelled = cancelled;
+        this.parent = parent;
+    }
+
+    @Override
+    public Workspace cancelledWhen(BooleanSupplier also) {
+        Objects.requireNonNull(also, "cancelled");
+        BooleanSupplier before = cancelled;
+        BooleanSupplier either = before == null ? also : () -> before.getAsBoolean() || also.getAsBoolean();
+        return new WorkspaceState(pool, settings, either, parent);
+    }
+
+    /** Returns a view whose operations write no file. */
+    public Workspace withoutSpilling() {
+        return new WorkspaceState(
+                pool, new Settings(settings.executor, settings.threads, settings.caches, null), cancelled, parent);
+    }
+
+    Workspace within(Operation operation) {
+        return new WorkspaceState(pool, settings, cancelled, operation);
+    }
+
+    public boolean isTemporary() {
+        return pool == null;
+    }
+
+    /** Returns this, unless its memory is temporary, and so not kept between calls. Then returns a pool for the caller to close. */
+    public Workspace pooled() {
+        return pool != null ? this : new WorkspaceState(new BlockPool(Long.MAX_VALUE, null), settings, cancelled, null);
+    }
+
+    /** Closes the pool, even through a view. */
+    public void closePool() {
+        if (pool != null) {
+            pool.close();
+        }
+    }
+
+    @Override
+    public int threads() {
+        return settings.threads;
+    }
+
+    @Override
+    public long currentBytes() {
+        return pool == null ? 0 : pool.held();
+    }
+
+    @Override
+    public long peakBytes() {
+        return pool == null ? 0 : pool.peak();
+    }
+
+    long memoryLimit() {
+        return pool == null ? Long.MAX_VALUE : pool.limit();
+    }
+
+    @Override
+    public void trim() {
+        if (pool != null) {
+            pool.trim();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (cancelled == null) {
+            closePool();
+        }
+    }
+
+    @Override
+    public String toString() {
+        String limit = memoryLimit() == Long.MAX_VALUE ? "none" : Long.toString(memoryLimit());
+        return "Workspace[threads=" + threads() + ", currentBytes=" + currentBytes() + ", peakBytes=" + peakBytes()
+                + ", memoryLimit=" + limit + "]";
+    }
+}

@@ -1,0 +1,58 @@
+package io.lanework.hash.internal.input;
+
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.NativeWindow;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+
+/** The integers of a column as {@link java.math.BigInteger#toByteArray} gives them: big-endian, in the fewest bytes. */
+public final class DecimalRows extends ByteRows {
+    private static final int LONGEST = 16;
+
+    private final NativeWindow values;
+    private final int width;
+    private int count;
+
+    public DecimalRows(ColumnData column, Operation operation) {
+        super(column.size());
+        width = column.width();
+        values = new NativeWindow(column.values(), width, operation);
+        data = operation.allocate((long) offsets.length * LONGEST);
+    }
+
+    /** Writes the last row first, so that each row overwrites the leading bytes that the one after it does not need. */
+    @Override
+    public void load(int fromRow, int count) {
+        MemorySegment in = Segments.asNative(values.memory());
+        MemorySegment out = Segments.asNative(data);
+        long first = values.read(fromRow, count);
+        long end = (long) count * LONGEST;
+        offsets[count] = end;
+        for (int i = count - 1; i >= 0; i--) {
+            long at = (first + i) * width;
+            long low = width == Integer.BYTES ? in.get(Segments.INT, at) : in.get(Segments.LONG, at);
+            long high = width == LONGEST ? in.get(Segments.LONG, at + Long.BYTES) : low >> 63;
+            out.set(Segments.LONG, end - LONGEST, Long.reverseBytes(high));
+            out.set(Segments.LONG, end - Long.BYTES, Long.reverseBytes(low));
+            end -= bitLength(low, high) / Byte.SIZE + 1;
+            offsets[i] = end;
+        }
+        this.count = count;
+        to = 0;
+    }
+
+    private static int bitLength(long low, long high) {
+        long sign = high >> 63;
+        return high == sign
+                ? Long.SIZE - Long.numberOfLeadingZeros(low ^ sign)
+                : 2 * Long.SIZE - Long.numberOfLeadingZeros(high ^ sign);
+    }
+
+    @Override
+    public boolean next() {
+        from = to;
+        to = count;
+        return from < to;
+    }
+}

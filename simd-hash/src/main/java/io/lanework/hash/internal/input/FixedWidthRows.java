@@ -1,0 +1,50 @@
+package io.lanework.hash.internal.input;
+
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.NativeWindow;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** As a {@link NativeWindow} on a column of fixed width, but it shows the values after an optional {@link ValueRewrite}. */
+public final class FixedWidthRows {
+    private final NativeWindow window;
+    private final @Nullable KernelDispatch<ValueRewrite> rewrite;
+    private final int width;
+    private final boolean unbuffered;
+    private final MemorySegment memory;
+
+    public FixedWidthRows(ColumnData column, @Nullable KernelDispatch<ValueRewrite> rewrite, Operation operation) {
+        this.rewrite = rewrite;
+        window = new NativeWindow(column.values(), column.width(), operation);
+        width = rewrite == null ? column.width() : rewrite.pick(0).width();
+        unbuffered = rewrite == null && column.values().isNative();
+        memory =
+                rewrite == null ? window.memory() : operation.allocate((long) Segments.batch(0, column.size()) * width);
+    }
+
+    public int width() {
+        return width;
+    }
+
+    /** Whether the values are shown where they lie. */
+    public boolean isUnbuffered() {
+        return unbuffered;
+    }
+
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    /** Makes a batch readable, and returns the index of its first value. */
+    public long read(int fromRow, int count) {
+        long first = window.read(fromRow, count);
+        if (rewrite == null) {
+            return first;
+        }
+        rewrite.pick(count).apply(window.memory(), first, count, memory);
+        return 0;
+    }
+}

@@ -1,0 +1,93 @@
+package io.lanework.hash.internal.scheme;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** Some keys of a batch, copied together with their values, so that a kernel can take them as a batch of their own. */
+final class KeySubset {
+    final MemorySegment keys;
+    final int[] values = new int[Segments.BATCH];
+    final int[] homes = new int[Segments.BATCH];
+
+    /** The index in the batch of each key, from {@link #start} on. */
+    private final int[] places = new int[Segments.BATCH];
+
+    private final int keyWidth;
+    private int[] ends = {};
+    private int start;
+    int size;
+
+    KeySubset(int keyWidth, Operation operation) {
+        this.keyWidth = keyWidth;
+        keys = operation.allocate((long) Segments.BATCH * keyWidth);
+    }
+
+    /** Selects the keys whose code is at most {@code bound}, which is negative, and returns whether there are any. */
+    boolean selectAtMost(int[] codes, int count, int bound) {
+        int listed = 0;
+        for (int i = 0; i < count; i++) {
+            places[listed] = i;
+            listed += (int) ((long) codes[i] - bound - 1 >>> 63);
+        }
+        start = 0;
+        size = listed;
+        return listed > 0;
+    }
+
+    /** Sorts a batch stably by its digits, and returns where each digit's keys end. */
+    int[] sortBy(int[] digits, int count, int digitCount) {
+        if (ends.length != digitCount + 1) {
+            ends = new int[digitCount + 1];
+        }
+        Arrays.fill(ends, 0);
+        for (int i = 0; i < count; i++) {
+            ends[digits[i] + 1]++;
+        }
+        for (int digit = 1; digit < digitCount; digit++) {
+            ends[digit] += ends[digit - 1];
+        }
+        for (int i = 0; i < count; i++) {
+            places[ends[digits[i]]++] = i;
+        }
+        return ends;
+    }
+
+    /** Selects the keys of one digit of a sorted batch. */
+    void select(int[] digitEnds, int digit) {
+        start = digit == 0 ? 0 : digitEnds[digit - 1];
+        size = digitEnds[digit] - start;
+    }
+
+    int placeOf(int index) {
+        return places[start + index];
+    }
+
+    /** Copies the selected keys and their values out of the batch. */
+    void gather(MemorySegment batchKeys, long first, int[] batchValues) {
+        MemorySegment from = Segments.asNative(batchKeys);
+        MemorySegment to = Segments.asNative(keys);
+        for (int i = 0; i < size; i++) {
+            int place = placeOf(i);
+            values[i] = batchValues[place];
+            if (keyWidth == Integer.BYTES) {
+                to.set(Segments.INT, 4L * i, from.get(Segments.INT, 4 * (first + place)));
+            } else {
+                to.set(Segments.LONG, 8L * i, from.get(Segments.LONG, 8 * (first + place)));
+            }
+        }
+    }
+
+    /** Copies the values back. */
+    void scatter(int[] batchValues) {
+        scatter(values, batchValues);
+    }
+
+    /** Copies an int of each selected key to its place in the batch. */
+    void scatter(int[] ofSubset, int[] ofBatch) {
+        for (int i = 0; i < size; i++) {
+            ofBatch[placeOf(i)] = ofSubset[i];
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.lanework.hash.internal.scheme;
+
+import io.lanework.kernels.internal.work.Operation;
+
+/** A way to lay tables out, for keys of one width. */
+public interface TableFormat {
+    /** The memory for {@code keys} keys: a multiple of 8 bytes. */
+    long bytesFor(long keys);
+
+    TableHandle newHandle(Operation operation);
+
+    /** Whether all keys must be inserted twice: first while the layout is {@linkplain TableMemory#surveying surveying}. */
+    default boolean needsSurvey() {
+        return false;
+    }
+
+    /** Readies a surveyed table for its keys, and returns whether it has room for them. */
+    default boolean endSurvey(TableMemory table, Operation operation) {
+        return true;
+    }
+
+    /** Whether a key may find no place in a table that is not full. */
+    default boolean canFail() {
+        return false;
+    }
+
+    /** Whether the size of a table follows the number of its keys. */
+    default boolean isHashed() {
+        return true;
+    }
+}

@@ -1,0 +1,21 @@
+package io.lanework.hash.internal.scheme;
+
+import java.lang.foreign.MemorySegment;
+
+/** One worker's handle on a table, which others may share. Keys are in native memory. */
+public interface TableHandle {
+    /** What an insert returns if a key found no place. The table is then spoilt, and must be built anew. */
+    int FULL = -1;
+
+    /** Points this handle at a table. */
+    void use(TableMemory table);
+
+    /** Adds each absent key with its value, and gives a present key's value back in its place. Returns the keys added. */
+    int insert(MemorySegment keys, long first, int count, int[] values);
+
+    /** As {@link #insert}, while other threads insert through handles of their own. */
+    int insertShared(MemorySegment keys, long first, int count, int[] values);
+
+    /** Writes each key's value, or a negative number if it is absent. Returns whether all are present. */
+    boolean find(MemorySegment keys, long first, int count, int[] values);
+}

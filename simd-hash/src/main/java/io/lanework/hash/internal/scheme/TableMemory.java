@@ -1,0 +1,38 @@
+package io.lanework.hash.internal.scheme;
+
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One table: its memory, and what its handles must agree on. */
+public final class TableMemory {
+    /** Differs from the seed that joins partition by, so that a partition's keys spread over its whole table. */
+    static final long FIRST_SEED = 0x2545F4914F6CDD1DL;
+
+    public static final TableMemory NONE = new TableMemory(MemorySegment.NULL, 0, FIRST_SEED, 1);
+
+    final MemorySegment memory;
+
+    /** The number of keys that the memory was sized for. */
+    final long capacity;
+
+    final long seed;
+
+    /** A power of two of them, for the schemes that move keys about while others insert. */
+    final Object[] latches;
+
+    /** For a scheme that hands out its memory piece by piece. */
+    final AtomicInteger handedOut = new AtomicInteger();
+
+    /** While this is set, inserts only announce their keys. */
+    boolean surveying;
+
+    TableMemory(MemorySegment memory, long capacity, long seed, int workers) {
+        this.memory = memory;
+        this.capacity = capacity;
+        this.seed = seed;
+        latches = new Object[workers == 1 ? 0 : Math.min(4 * Integer.highestOneBit(workers), 64)];
+        for (int i = 0; i < latches.length; i++) {
+            latches[i] = new Object();
+        }
+    }
+}

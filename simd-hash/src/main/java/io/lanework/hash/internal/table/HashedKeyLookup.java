@@ -1,0 +1,40 @@
+package io.lanework.hash.internal.table;
+
+import io.lanework.hash.internal.HashSpec;
+import io.lanework.hash.internal.KeyColumns;
+import io.lanework.hash.internal.KeyHasher;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+
+/** The cursor for keys that do not fit in a word. Their word is a hash, so an id has yet to be confirmed. */
+final class HashedKeyLookup implements KeyLookup {
+    private final KeyIndex index;
+    private final KeyIndex.IndexHandle table;
+    private final KeyHasher hasher;
+    private final MemorySegment hashes;
+
+    HashedKeyLookup(KeyColumns key, KeyIndex index, Operation operation) {
+        this.index = index;
+        table = index.new IndexHandle(key.size(), operation);
+        hasher = new KeyHasher(HashSpec.DEFAULT, key, operation);
+        hashes = operation.allocate((long) Segments.batch(0, key.size()) * Long.BYTES);
+    }
+
+    @Override
+    public int cut(int fromRow, int count) {
+        return count;
+    }
+
+    @Override
+    public int number(int fromRow, int count, int next, int[] ids) {
+        hasher.hash(fromRow, count, index.seed, hashes, 0);
+        return table.number(hashes, 0, count, next, ids);
+    }
+
+    @Override
+    public void find(int fromRow, int count, int[] ids) {
+        hasher.hash(fromRow, count, index.seed, hashes, 0);
+        table.find(hashes, 0, count, ids);
+    }
+}

@@ -1,0 +1,70 @@
+package io.lanework.sort.internal;
+
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.KeyEncoding;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Takes a caller's runs into a {@link MergeTree}, a piece at a time: encodes the keys and checks their order. A vector
+ * step would lose some keys of an unsorted run, and repeat others.
+ */
+public final class MergeInput {
+    private final ColumnType type;
+    private final KeyEncoding code;
+    private final long[] lastKeys;
+    private final long[] admitted;
+
+    public MergeInput(ColumnType type, KeyEncoding code, int runs) {
+        this.type = type;
+        this.code = code;
+        lastKeys = new long[runs];
+        admitted = new long[runs];
+        Arrays.fill(lastKeys, Long.MIN_VALUE);
+    }
+
+    boolean changesKeys() {
+        return code.changesKeys();
+    }
+
+    /** Takes the next keys of a run, in native memory, which must be a copy if this intake changes keys. */
+    void admit(int run, MemorySegment keys, long first, int count) {
+        int width = type.byteSize();
+        if (changesKeys()) {
+            unifyNans(keys, first, count);
+            SortableKeys.encoders(width).pick(count).encode(keys, first, count, code);
+        }
+        long sortedTo = Segments.get(keys, width, first) < lastKeys[run]
+                ? first
+                : SortableKeys.kernels(width).pick(count).ascendingUntil(keys, first, first + count);
+        if (sortedTo < first + count) {
+            throw new IllegalArgumentException("key " + (admitted[run] + sortedTo - first) + " of run " + run
+                    + " belongs before the one that it follows; sort each run in the order of the merge");
+        }
+        lastKeys[run] = Segments.get(keys, width, first + count - 1);
+        admitted[run] += count;
+    }
+
+    /** Decodes the first {@code count} native keys. */
+    void restore(MemorySegment keys, int count) {
+        if (changesKeys()) {
+            SortableKeys.encoders(type.byteSize()).pick(count).decode(keys, 0, count, code);
+        }
+    }
+
+    /** Sorts leave NaNs in any order of their bits, which the code would tell apart. */
+    private void unifyNans(MemorySegment segment, long first, int count) {
+        MemorySegment keys = Segments.asNative(segment);
+        for (int i = 0; type == ColumnType.FLOAT && i < count; i++) {
+            if (Float.isNaN(Float.intBitsToFloat(keys.getAtIndex(Segments.INT, first + i)))) {
+                keys.setAtIndex(Segments.INT, first + i, Float.floatToIntBits(Float.NaN));
+            }
+        }
+        for (int i = 0; type == ColumnType.DOUBLE && i < count; i++) {
+            if (Double.isNaN(Double.longBitsToDouble(keys.getAtIndex(Segments.LONG, first + i)))) {
+                keys.setAtIndex(Segments.LONG, first + i, Double.doubleToLongBits(Double.NaN));
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package io.lanework.sort.internal;
+
+import io.lanework.kernels.internal.scan.DoubleArrayEncoder;
+import io.lanework.kernels.internal.scan.Encoder;
+import io.lanework.kernels.internal.scan.FloatArrayEncoder;
+import io.lanework.kernels.internal.scan.IntArrayEncoder;
+import io.lanework.kernels.internal.scan.IntEncoder;
+import io.lanework.kernels.internal.scan.LongArrayEncoder;
+import io.lanework.kernels.internal.scan.LongEncoder;
+import io.lanework.kernels.internal.simd.KernelDispatch;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keys to sort in place, with the kernels for their type and storage.
+ *
+ * @param data a native segment or an array
+ * @param first the index in {@code data} of the first key
+ * @param segment exactly the keys
+ */
+public record SortableKeys<D>(
+        D data,
+        long first,
+        MemorySegment segment,
+        int width,
+        KernelDispatch<SortKernel<D>> dispatch,
+        KernelDispatch<Encoder<D>> encoders) {
+    public static SortableKeys<MemorySegment> of(MemorySegment nativeKeys, int width) {
+        return new SortableKeys<>(nativeKeys, 0, nativeKeys, width, kernels(width), encoders(width));
+    }
+
+    /** Returns null for keys on the heap that are not elements of their array. */
+    static @Nullable SortableKeys<?> inPlace(MemorySegment keys, int width) {
+        if (keys.isNative()) {
+            return of(keys, width);
+        }
+        long first = keys.address() / width;
+        SortableKeys<?> elements = switch (keys.heapBase().orElseThrow()) {
+            case int[] array ->
+                new SortableKeys<>(array, first, keys, 4, IntArraySort.DISPATCH, IntArrayEncoder.DISPATCH);
+            case long[] array ->
+                new SortableKeys<>(array, first, keys, 8, LongArraySort.DISPATCH, LongArrayEncoder.DISPATCH);
+            case float[] array ->
+                new SortableKeys<>(array, first, keys, 4, FloatArraySort.DISPATCH, FloatArrayEncoder.DISPATCH);
+            case double[] array ->
+                new SortableKeys<>(array, first, keys, 8, DoubleArraySort.DISPATCH, DoubleArrayEncoder.DISPATCH);
+            default -> null;
+        };
+        return elements != null && elements.width == width && keys.address() % width == 0 ? elements : null;
+    }
+
+    static KernelDispatch<SortKernel<MemorySegment>> kernels(int width) {
+        return width == Integer.BYTES ? IntSort.DISPATCH : LongSort.DISPATCH;
+    }
+
+    static KernelDispatch<Encoder<MemorySegment>> encoders(int width) {
+        return width == Integer.BYTES ? IntEncoder.DISPATCH : LongEncoder.DISPATCH;
+    }
+
+    long count() {
+        return segment.byteSize() / width;
+    }
+
+    long least() {
+        return width == Integer.BYTES ? Integer.MIN_VALUE : Long.MIN_VALUE;
+    }
+
+    long greatest() {
+        return ~least();
+    }
+}

@@ -1,7 +1,0 @@
-package io.lanework.sort.internal.rows;
-
-import io.lanework.kernels.internal.ColumnData;
-
-/** A column, and how to order its values. */
-public record Criterion(
-        ColumnData column, boolean descending, boolean unsigned, boolean nullsFirst, boolean zerosApart) {}

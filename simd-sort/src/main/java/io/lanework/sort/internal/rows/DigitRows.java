@@ -1,0 +1,55 @@
+package io.lanework.sort.internal.rows;
+
+import io.lanework.kernels.internal.Segments;
+import java.lang.foreign.MemorySegment;
+
+/** Native longs, each a digit above {@code rowBits} bits of row id. Sorting them is a stable sort of rows by digit. */
+record DigitRows(MemorySegment memory, int rowBits) {
+    static int rowBitsFor(int rows) {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(rows - 1 | 1);
+    }
+
+    long digit(long index) {
+        return Segments.asNative(memory).getAtIndex(Segments.LONG, index) >>> rowBits;
+    }
+
+    /** Makes a batch of the rows in some words. */
+    void select(SortBatch batch, long first, int count) {
+        batch.selectIn(memory, first, count, (int) ((1L << rowBits) - 1));
+    }
+
+    /** Writes the rows of a batch under their digits. */
+    void put(SortBatch batch, long first) {
+        MemorySegment words = Segments.asNative(memory);
+        long[] digits = batch.digits;
+        int[] rows = batch.rows;
+        for (int i = 0, count = batch.count; i < count; i++) {
+            words.setAtIndex(Segments.LONG, first + i, digits[i] << rowBits | rows[i]);
+        }
+    }
+
+    /** Returns the first index whose digit equals that of the next word, or {@code to}. */
+    int firstTie(int from, int to) {
+        MemorySegment words = Segments.asNative(memory);
+        long step = 1L << rowBits;
+        for (int i = from; i < to - 1; i++) {
+            if ((words.getAtIndex(Segments.LONG, i) ^ words.getAtIndex(Segments.LONG, i + 1L)) < step) {
+                return i;
+            }
+        }
+        return to;
+    }
+
+    /** Returns the first index in sorted words whose digit exceeds {@code digit}, or {@code to}. It gallops. */
+    int after(long digit, int from, int to) {
+        long low = from;
+        long reach = 1;
+        for (; low + reach <= to && digit(low + reach - 1) <= digit; reach *= 2) {
+            low += reach;
+        }
+        for (reach /= 2; reach > 0; reach /= 2) {
+            low += low + reach <= to && digit(low + reach - 1) <= digit ? reach : 0;
+        }
+        return (int) low;
+    }
+}

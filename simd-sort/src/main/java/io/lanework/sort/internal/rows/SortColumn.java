@@ -1,0 +1,7 @@
+package io.lanework.sort.internal.rows;
+
+import io.lanework.kernels.internal.ColumnData;
+
+/** A column, and how to order its values. */
+public record SortColumn(
+        ColumnData column, boolean descending, boolean unsigned, boolean nullsFirst, boolean zerosApart) {}
