@@ -36,7 +36,7 @@
     <duckdb.version>2.0.0.1</duckdb.version>
     <tpch.version>1.4</tpch.version>
     <errorprone.paths/>
-    <errorprone>-Xplugin:ErrorProne -Xep:OperatorPrecedence:OFF -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>
     <test.skipOtherWidths>true</test.skipOtherWidths>
     <test.groups>!long</test.groups>
     <!-- Test JVMs spend much of their time compiling, which this collector's simple barriers shorten. -->

@@ -13,6 +13,7 @@ module io.lanework.kernels {
             io.lanework.arrow;
     exports io.lanework.kernels.internal.batch to
             io.lanework.radix,
+            io.lanework.hash,
             io.lanework.sort,
             io.lanework.joins;
     exports io.lanework.kernels.internal.scan to

@@ -3,6 +3,7 @@ package io.lanework.codegen;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +19,11 @@ public final class Generator {
         Path output = Files.createDirectories(Path.of(arguments[1]));
         Map<Path, String> sources = new HashMap<>();
         for (Path file : filesUnder(templates)) {
+            if (!file.toString().endsWith(".java")) {
+                continue;
+            }
             Path relative = templates.relativize(file);
-            new Template(file.getFileName().toString(), Files.readAllLines(file))
+            new Template(file.getFileName().toString(), withIncludes(file))
                     .expand()
                     .forEach((name, source) ->
                             sources.put(output.resolve(relative).resolveSibling(name), source));
@@ -35,6 +39,15 @@ public final class Generator {
             Files.createDirectories(source.getKey().getParent());
             Files.writeString(source.getKey(), source.getValue());
         }
+    }
+
+    private static List<String> withIncludes(Path template) throws IOException {
+        List<String> lines = new ArrayList<>();
+        for (String line : Files.readAllLines(template)) {
+            String name = line.replaceFirst("^ *// #include ", "");
+            lines.addAll(name.equals(line) ? List.of(line) : Files.readAllLines(template.resolveSibling(name)));
+        }
+        return lines;
     }
 
     private static List<Path> filesUnder(Path folder) throws IOException {

@@ -2,16 +2,20 @@ package io.lanework.codegen;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.lang.model.SourceVersion;
 
 /**
  * Expands the macros of one generated class. Indexes count elements.
  *
  * <ul>
- *   <li>{@code $asNative(a, b);} pins the class of segments, and vanishes for arrays.
+ *   <li>{@code $asNative(a, b);} tells C2 that segments are native, and vanishes for arrays.
  *   <li>{@code $standAlone();} keeps C2 from inlining a short hot loop into its caller, where it would run short of registers.
  *   <li>{@code $get(data, i)}, {@code $set(data, i, value)}, {@code $load(data, i)} and {@code $store(data, i, vector)}
  *       access the variant's type and storage. With the suffix {@code Int} or {@code Long} they access a segment of
@@ -22,7 +26,8 @@ import java.util.regex.Pattern;
  *   <li>{@code $carried(vector)} does the same for a vector of the variant's type that a loop carries to its next turn. C2
  *       must know that one's class at once, even where it has put off inlining the operation that gives it.
  *   <li>{@code $define(name, a, b, expression);}, defines {@code $name(a, b)}. For statements, the last argument is
- *       {@code () -> { ... }}. An initializer block that holds only definitions vanishes.
+ *       {@code () -> { ... }}. It may use only its arguments, its own locals and constants. An
+ *       initializer block that holds only definitions vanishes.
  *   <li>{@code $toInts(vector)} keeps the low 32 bits of each lane.
  *   <li>{@code $warmUpData(data)} gives the random values of a {@code WarmUpData} in the variant's storage.
  *   <li>{@code $sortNetwork(4);} sorts the vectors {@code v0} to {@code v3} as one sequence. {@code $bitonicNetwork}
@@ -33,11 +38,17 @@ import java.util.regex.Pattern;
 final class Macros {
     private static final Pattern CALL = Pattern.compile("\\$(\\w+)\\(");
     private static final Pattern ACCESS = Pattern.compile("(get|set|load|store)(Wide)?(Int|Long)?");
+    private static final Pattern VARIABLE = Pattern.compile("(?<![\\w.])[a-z]\\w*+(?!\\()");
+    private static final Pattern DECLARATION = Pattern.compile("\\b(?:int|long|\\w+Vector) (\\w+)");
     private static final String TO_INTS = ".convertShape(VectorOperators.L2I, Species.HALF_INTS, 0)";
     private static final List<String> IMPORTS = List.of(
+            "io.lanework.kernels.internal.Bits",
             "io.lanework.kernels.internal.Segments",
+            "io.lanework.kernels.internal.simd.CpuFeature",
+            "io.lanework.kernels.internal.simd.KernelDispatch",
             "io.lanework.kernels.internal.simd.Species",
             "io.lanework.kernels.internal.simd.VectorKernel",
+            "io.lanework.kernels.internal.simd.WarmUpData",
             "java.lang.foreign.MemorySegment",
             "jdk.incubator.vector.DoubleVector",
             "jdk.incubator.vector.FloatVector",
@@ -52,7 +63,7 @@ final class Macros {
      * vector subclass only in a lambda that runs after both are initialized.
      */
     private static final String NO_FAULTS_HERE =
-            "@SuppressWarnings({\"UnnecessaryParentheses\", \"NarrowCalculation\", \"ClassInitializationDeadlock\", \"cast\"})";
+            "@SuppressWarnings({\"UnnecessaryParentheses\", \"OperatorPrecedence\", \"NarrowCalculation\", \"ClassInitializationDeadlock\", \"cast\"})";
 
     /** Dead code that takes a method past the 325 bytes of bytecode up to which C2 inlines. No annotation for that is public. */
     private static final String BALLAST =
@@ -162,10 +173,24 @@ final class Macros {
             case "sortNetwork" -> network(arguments, code).sort();
             case "blockNetworks" -> network(arguments, code).sortBlocks(Integer.parseInt(arguments.getLast()));
             case "bitonicNetwork" -> network(arguments, code).sortBitonic();
-            case "define" -> definitions.put(arguments.getFirst(), arguments.subList(1, arguments.size()));
+            case "define" -> define(arguments.getFirst(), arguments.subList(1, arguments.size()));
             default -> code.append(applyDefined(macro, arguments));
         }
         return code.toString();
+    }
+
+    /** Refuses a body that would capture a variable of its caller. */
+    private void define(String macro, List<String> definition) {
+        String body = definition.getLast().replaceAll("//.*", "");
+        Set<String> known = new HashSet<>(definition.subList(0, definition.size() - 1));
+        DECLARATION.matcher(body).results().forEach(local -> known.add(local.group(1)));
+        for (MatchResult variable : VARIABLE.matcher(body).results().toList()) {
+            if (!known.contains(variable.group()) && !SourceVersion.isKeyword(variable.group())) {
+                throw new IllegalArgumentException(
+                        "$" + macro + " uses " + variable.group() + ", so it must take that as an argument");
+            }
+        }
+        definitions.put(macro, definition);
     }
 
     private String applyDefined(String macro, List<String> arguments) {

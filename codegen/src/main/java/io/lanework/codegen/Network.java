@@ -137,8 +137,8 @@ final class Network {
     }
 
     private void trade(int bit, int otherBit) {
-        int both = 1 << bit | 1 << otherBit;
-        move(slots(slot -> (slot >> bit & 1) == (slot >> otherBit & 1) ? slot : slot ^ both));
+        int both = (1 << bit) | (1 << otherBit);
+        move(slots(slot -> ((slot >> bit) & 1) == ((slot >> otherBit) & 1) ? slot : slot ^ both));
         int wireBit = layout[bit];
         layout[bit] = layout[otherBit];
         layout[otherBit] = wireBit;
@@ -173,13 +173,13 @@ final class Network {
 
     private int wireOf(int slot) {
         return IntStream.range(0, wireBits)
-                .map(bit -> (slot >> bit & 1) << layout[bit])
+                .map(bit -> ((slot >> bit) & 1) << layout[bit])
                 .sum();
     }
 
     private int slotOf(int wire) {
         return IntStream.range(0, wireBits)
-                .map(bit -> (wire >> layout[bit] & 1) << bit)
+                .map(bit -> ((wire >> layout[bit]) & 1) << bit)
                 .sum();
     }
 

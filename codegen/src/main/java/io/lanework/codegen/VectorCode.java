@@ -69,7 +69,7 @@ final class VectorCode implements Network.Steps {
     /** @param place gives the lane in which each pick is blended */
     private String blend(String first, String second, int[] picks, IntUnaryOperator place) {
         int fromSecond = IntStream.range(0, picks.length)
-                .map(lane -> picks[lane] / picks.length << place.applyAsInt(lane))
+                .map(lane -> (picks[lane] / picks.length) << place.applyAsInt(lane))
                 .sum();
         String mask = constant("VectorMask<$Box$>", "VectorMask.fromLong($SPECIES$, %s)", fromSecond);
         return "%s.blend(%s, %s)".formatted(first, second, mask);

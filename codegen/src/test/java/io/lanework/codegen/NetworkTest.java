@@ -86,11 +86,11 @@ class NetworkTest {
         new Network(registers, lanes, machine).sort();
         int size = registers * lanes;
         if (size <= 16) {
-            machine.assertSorts(size, 1 << size, (input, slot) -> (input >> slot & 1) == 1);
+            machine.assertSorts(size, 1 << size, (input, slot) -> ((input >> slot) & 1) == 1);
         } else {
             machine.assertSorts(size, 4096, (input, slot) -> {
                 long scrambled = (input * 256L + slot) * 0x9E3779B97F4A7C15L;
-                return (scrambled ^ scrambled >>> 32) * 0x9E3779B97F4A7C15L >>> 52 < input;
+                return (((scrambled ^ (scrambled >>> 32)) * 0x9E3779B97F4A7C15L) >>> 52) < input;
             });
         }
     }

@@ -1,5 +1,6 @@
 package io.lanework.codegen;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -8,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,12 +62,12 @@ class TemplateTest {
     void expandsDefinedMacrosWithTheirArgumentsInParentheses() {
         String source = expand("type=int", """
                         static {
-                            $define(scale, x, by, x * by + xs);
+                            $define(scale, x, by, x * by + MAX_x);
                         }
                         int y = $scale(f(a, b) + 1, $scale(c, 2));
                         """).get("IntLoop.java");
         assertThat(source)
-                .contains("int y = (f(a, b) + 1) * (c * 2 + xs) + xs;")
+                .contains("int y = (f(a, b) + 1) * (c * 2 + MAX_x) + MAX_x;")
                 .doesNotContain("static");
     }
 
@@ -74,6 +76,7 @@ class TemplateTest {
             type=int          | // #if type=int | X-Loop.java:5: no #end
             type=int          | // #end         | X-Loop.java:5: stray #end
             type=int          | $typo$          | unknown variable $typo$
+            type=int          | $define(f, a, a + b); | $f uses b, so it must take that as an argument
             type=int          | $typo(a);       | no macro $typo
             type=int          | $get(a, i;      | $get( is never closed
             type=int bits=1,2 | int a;          | must name a different class in each variant
@@ -82,6 +85,45 @@ class TemplateTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> expand(variants, body))
                 .withMessageContaining(message);
+    }
+
+    /** Asks C2 itself. The plain loop shows that it would otherwise inline this one. */
+    @Test
+    void standAloneKeepsAHotLoopFromBeingInlined(@TempDir Path directory) throws Exception {
+        String source = expand("type=int", """
+                // #for name=plain,padded
+                static int $name$(int[] values) {
+                    // #if name=padded
+                    $standAlone();
+                    // #end
+                    return values[0] + values[values.length - 1];
+                }
+                // #end
+                public static void main(String[] arguments) {
+                    int[] values = {0};
+                    for (int i = 0; i < 200_000; i++) {
+                        values[0] = plain(values) + padded(values);
+                    }
+                }
+                """).get("IntLoop.java");
+        Path file = Files.writeString(directory.resolve("IntLoop.java"), source);
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-d", directory.toString(), file.toString()))
+                .isZero();
+        Process jvm = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xbatch",
+                        "-XX:-TieredCompilation",
+                        "-XX:+UnlockDiagnosticVMOptions",
+                        "-XX:+PrintInlining",
+                        "-cp",
+                        directory.toString(),
+                        "p.IntLoop")
+                .start();
+        assertThat(new String(jvm.getInputStream().readAllBytes(), UTF_8))
+                .containsPattern("IntLoop::plain .* inline \\(hot\\)")
+                .containsPattern("IntLoop::padded .* too big")
+                .doesNotContainPattern("IntLoop::padded .* inline \\(hot\\)");
     }
 
     @Test

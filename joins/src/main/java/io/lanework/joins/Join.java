@@ -1,14 +1,14 @@
 package io.lanework.joins;
 
-import io.lanework.joins.internal.JoinDriver;
-import io.lanework.joins.internal.RowCounting;
-import io.lanework.joins.internal.flow.JoinMetrics;
+import io.lanework.joins.internal.driver.JoinDriver;
+import io.lanework.joins.internal.driver.RowCounting;
 import io.lanework.joins.internal.flow.OutputShape;
-import io.lanework.joins.internal.sink.CollectedRows;
+import io.lanework.joins.internal.sink.CallbackSink;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -116,7 +116,9 @@ public final class Join {
 
     /** {@return the plan and its reasons, as text whose form may change} This reads the keys, but joins nothing. */
     public String explain() {
-        return JoinDriver.explain(spec, workspace());
+        try (Operation operation = Operation.begin(workspace())) {
+            return new JoinDriver(spec, operation).explain();
+        }
     }
 
     /**
@@ -125,7 +127,9 @@ public final class Join {
      * sort, come on top. This reads the keys, but joins nothing.
      */
     public long memoryBound() {
-        return JoinDriver.memoryBound(spec, workspace());
+        try (Operation operation = Operation.begin(workspace())) {
+            return new JoinDriver(spec, operation).plan.memoryBound(operation);
+        }
     }
 
     /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */
@@ -141,9 +145,10 @@ public final class Join {
      *     memory; {@link #forEachBatch} needs no room for them
      */
     public JoinResult run() {
-        JoinMetrics metrics = new JoinMetrics();
-        CollectedRows rows = JoinDriver.collect(spec, workspace(), metrics);
-        return new JoinResult(rows, OutputShape.of(spec.kind()), new JoinStatistics(metrics));
+        try (Operation operation = Operation.begin(workspace())) {
+            JoinDriver driver = new JoinDriver(spec, operation);
+            return new JoinResult(driver.collect(), OutputShape.of(spec.kind()), new JoinStatistics(driver.metrics));
+        }
     }
 
     /**
@@ -154,9 +159,11 @@ public final class Join {
      */
     public JoinStatistics forEachBatch(Consumer<? super JoinBatch> consumer) {
         Objects.requireNonNull(consumer, "consumer");
-        JoinMetrics metrics = new JoinMetrics();
-        JoinDriver.stream(spec, workspace(), consumer, metrics);
-        return new JoinStatistics(metrics);
+        try (Operation operation = Operation.begin(workspace())) {
+            JoinDriver driver = new JoinDriver(spec, operation);
+            driver.run(new CallbackSink(consumer, spec.order() != JoinOrder.ANY, operation));
+            return new JoinStatistics(driver.metrics);
+        }
     }
 
     /** The workspace to run on. Hiding its spill directory is what keeps every stage from using it. */

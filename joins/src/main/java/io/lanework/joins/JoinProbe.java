@@ -1,12 +1,29 @@
 package io.lanework.joins;
 
+import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.joins.internal.driver.ProbeOperator;
+import io.lanework.joins.internal.driver.ProbePass;
+import io.lanework.joins.internal.driver.ProbeSide;
+import io.lanework.joins.internal.driver.SideColumns;
+import io.lanework.joins.internal.filter.PairFilters;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.joins.internal.stream.ProbeOperator;
+import io.lanework.joins.internal.kind.DeferredRows;
+import io.lanework.joins.internal.match.HashIndex;
+import io.lanework.joins.internal.match.HashProber;
+import io.lanework.joins.internal.plan.ConditionPlan;
+import io.lanework.joins.internal.plan.Selectivities;
+import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,17 +44,31 @@ public final class JoinProbe implements AutoCloseable {
     private static final int STEPS_PER_CALL = 16;
 
     private final JoinTable table;
-    private final ProbeOperator probing;
+    private final JoinSpec spec;
     private final OutputShape shape;
+    private final Operation operation;
+    private final SideColumns batch;
+    private final ProbeOperator operator;
+    private final Map<TableFormat, HashProber> probers = new HashMap<>();
+
+    /** Each starts the operator on the next part of the work. */
+    private final Queue<Runnable> parts = new ArrayDeque<>();
+
+    /** Holds the memory of the batch under way, if there is one. */
+    private @Nullable Operation scratch;
+
     private @Nullable RowPairs pending;
     private int delivered;
     private boolean started;
     private boolean closed;
 
-    JoinProbe(JoinTable table, ProbeOperator probing, OutputShape shape) {
+    JoinProbe(JoinTable table, JoinSpec spec) {
         this.table = table;
-        this.probing = probing;
-        this.shape = shape;
+        this.spec = spec;
+        shape = OutputShape.of(spec.kind());
+        operation = Operation.begin(table.workspace);
+        batch = new SideColumns(spec, table.build.side().other(), operation);
+        operator = new ProbeOperator(shape, table.build.side(), Segments.BATCH, operation);
     }
 
     /**
@@ -47,7 +78,35 @@ public final class JoinProbe implements AutoCloseable {
      * @throws IllegalStateException if unmatched build rows have been asked for, and the kind has such
      */
     public synchronized void start(Column... columns) {
-        begin(() -> probing.start(columns));
+        begin(() -> {
+            batch.clear();
+            batch.add(columns);
+            table.build.beginBatch();
+            scratch = operation.nested();
+            queuePasses(table.columns.joinWith(batch, spec), scratch);
+        });
+    }
+
+    private void queuePasses(JoinSpec join, Operation step) {
+        ProbeSide probe = new ProbeSide(join, table.build, false, Selectivities::assumed, step);
+        PairFilters filters = new PairFilters(step);
+        for (ProbePass pass = probe.firstPass(ConditionPlan.ofTypes(join)); pass != null; pass = probe.nextNullPass()) {
+            queue(pass, table.build.table(pass, table.workspace), filters, step);
+        }
+        DeferredRows deferred = probe.deferredRows();
+        if (deferred != null) {
+            parts.add(() -> operator.startDeferred(deferred, 0, batch.rows()));
+        }
+    }
+
+    private void queue(ProbePass pass, HashIndex index, PairFilters filters, Operation step) {
+        parts.add(() -> {
+            TupleSource keys = pass.keys(table.build.side().other(), step);
+            HashProber prober = probers.computeIfAbsent(index.format(), format -> new HashProber(format, operation));
+            operator.prepare(
+                            pass.kind(), filters.of(pass.conditions().filters()).get())
+                    .accept(prober.start(index, keys.open(step), 0, keys.rows()));
+        });
     }
 
     /**
@@ -57,12 +116,18 @@ public final class JoinProbe implements AutoCloseable {
      * @throws IllegalStateException if there are such rows, and another probe is in the middle of a batch
      */
     public synchronized void startUnmatched() {
-        begin(probing::startUnmatched);
+        begin(() -> {
+            DeferredRows deferred = table.build.endProbing();
+            if (deferred != null) {
+                operator.startDeferred(deferred, table.build::claimDeferredRows, table.size());
+            }
+        });
     }
 
     private void begin(Runnable start) {
         checkOpen();
-        pending = null;
+        abandon();
+        operation.resume();
         try {
             start.run();
             started = true;
@@ -89,6 +154,7 @@ public final class JoinProbe implements AutoCloseable {
         if (shape.fills(JoinSide.LEFT) && shape.fills(JoinSide.RIGHT)) {
             Arguments.disjoint("leftRows", leftRows, "rightRows", rightRows);
         }
+        operation.resume();
         try {
             return fill(leftRows, rightRows, room);
         } catch (Throwable e) {
@@ -109,7 +175,7 @@ public final class JoinProbe implements AutoCloseable {
         int written = 0;
         for (int steps = 0; steps < STEPS_PER_CALL && written < room; steps++) {
             if (pending == null) {
-                pending = probing.step();
+                pending = nextRows();
                 delivered = 0;
                 if (pending == null) {
                     return written > 0 ? written : -1;
@@ -131,9 +197,34 @@ public final class JoinProbe implements AutoCloseable {
         return written;
     }
 
+    /** Returns the next rows, which may be none; or null at the end. */
+    private @Nullable RowPairs nextRows() {
+        RowPairs rows = operator.next();
+        while (rows == null && !parts.isEmpty()) {
+            parts.remove().run();
+            rows = operator.next();
+        }
+        if (rows == null) {
+            abandon();
+        }
+        return rows;
+    }
+
+    /** Forgets what is left of the batch. */
+    private void abandon() {
+        pending = null;
+        parts.clear();
+        operator.stop();
+        if (scratch != null) {
+            scratch.close();
+            scratch = null;
+            table.build.endBatch();
+        }
+    }
+
     private void fail() {
         started = false;
-        probing.abandon();
+        abandon();
     }
 
     private void checkOpen() {
@@ -147,7 +238,8 @@ public final class JoinProbe implements AutoCloseable {
     public void close() {
         synchronized (this) {
             closed = true;
-            probing.close();
+            abandon();
+            operation.close();
         }
         table.forget(this);
     }

@@ -16,7 +16,7 @@ public final class JoinStatistics {
 
     /** {@return the algorithm that ran, never {@code AUTO}} */
     public JoinAlgorithm algorithm() {
-        return metrics.algorithm();
+        return metrics.algorithm;
     }
 
     /**
@@ -35,12 +35,12 @@ public final class JoinStatistics {
 
     /** {@return the side that went into the tables, or that a merge join looked rows up in} */
     public JoinSide buildSide() {
-        return metrics.buildSide();
+        return metrics.buildSide;
     }
 
     /** {@return the build rows that the algorithm took in} Nulls and duplicates that were dropped before it do not count. */
     public long buildRows() {
-        return metrics.buildRows();
+        return metrics.buildRows;
     }
 
     /**
@@ -48,32 +48,32 @@ public final class JoinStatistics {
      * row do not count. A row counts once for each block of a hot key that had to be joined in blocks.
      */
     public long lookups() {
-        return metrics.lookups();
+        return metrics.lookups;
     }
 
     /** {@return the pairs of rows that the algorithm proposed} One-sided kinds skip those that cannot matter. */
     public long candidates() {
-        return metrics.candidates();
+        return metrics.candidates;
     }
 
     /** {@return the candidates that passed the remaining keys and the residuals} */
     public long matches() {
-        return metrics.matches();
+        return metrics.matches;
     }
 
     /** {@return the rows that the join returned} */
     public long rows() {
-        return metrics.rows();
+        return metrics.rows;
     }
 
     /** {@return the most scratch memory that this run used at once, whatever else its workspace held} */
     public long peakBytes() {
-        return metrics.peakBytes();
+        return metrics.peakBytes;
     }
 
     /** {@return the bytes written to the spill directory} */
     public long spilledBytes() {
-        return metrics.spilledBytes();
+        return metrics.spilledBytes;
     }
 
     @Override

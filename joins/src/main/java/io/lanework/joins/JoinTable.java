@@ -1,15 +1,20 @@
 package io.lanework.joins;
 
 import io.lanework.hash.BloomFilter;
-import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.driver.BuildSide;
+import io.lanework.joins.internal.driver.NullPass;
+import io.lanework.joins.internal.driver.ProbeSide;
+import io.lanework.joins.internal.driver.RuntimeFilters;
+import io.lanework.joins.internal.driver.SideColumns;
+import io.lanework.joins.internal.match.HashIndex;
+import io.lanework.joins.internal.plan.ConditionPlan;
+import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.joins.internal.stream.BuildSide;
-import io.lanework.joins.internal.stream.ProbeOperator;
-import io.lanework.joins.internal.stream.RuntimeFilters;
-import io.lanework.joins.internal.stream.SideColumns;
+import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.WorkspaceState;
@@ -37,14 +42,31 @@ import java.util.Set;
  * on, its methods that read that memory throw {@link IllegalStateException}.
  */
 public final class JoinTable implements AutoCloseable {
-    private final BuildSide built;
+    final BuildSide build;
+    final SideColumns columns;
+    final Workspace workspace;
+
+    private final JoinSpec shape;
+    private final HashIndex index;
+    private final Operation operation;
     private final Builder owner;
     private final Set<JoinProbe> probes = new HashSet<>();
     private boolean closed;
 
-    private JoinTable(BuildSide built, Builder owner) {
-        this.built = built;
+    /** @param operation for all memory but that of the columns and the hash tables; the table takes it over */
+    private JoinTable(Builder owner, Operation operation) {
         this.owner = owner;
+        this.operation = operation;
+        shape = owner.shape;
+        columns = owner.store;
+        workspace = owner.workspace;
+        JoinSpec spec = columns.joinWith(new SideColumns(shape, owner.side.other(), operation), shape);
+        build = new BuildSide(spec, owner.side, true, false, operation);
+        if (NullPass.appliesTo(shape.kind())) {
+            build.nullPatterns(); // now, since probes do not allocate from this operation
+        }
+        ProbeSide noRows = new ProbeSide(spec, build, false, Selectivities::assumed, operation);
+        index = build.table(noRows.firstPass(ConditionPlan.ofTypes(spec)), workspace);
     }
 
     /**
@@ -71,9 +93,8 @@ public final class JoinTable implements AutoCloseable {
      */
     public synchronized JoinProbe newProbe(Residual.Predicate... predicates) {
         checkOpen();
-        JoinSpec shape = predicates.length == 0 ? built.shape() : built.shape().withPredicates(List.of(predicates));
         JoinProbe probe =
-                new JoinProbe(this, new ProbeOperator(built, shape, owner.workspace), OutputShape.of(shape.kind()));
+                new JoinProbe(this, predicates.length == 0 ? shape : shape.withPredicates(List.of(predicates)));
         probes.add(probe);
         return probe;
     }
@@ -84,12 +105,12 @@ public final class JoinTable implements AutoCloseable {
 
     /** {@return the number of build rows, those with nulls included} */
     public int size() {
-        return built.rows();
+        return columns.rows();
     }
 
     /** {@return the native memory that this table holds, without its probes'} */
     public long byteSize() {
-        return built.bytes();
+        return owner.operation.memory.meter().bytes() + build.bytes();
     }
 
     /**
@@ -97,12 +118,12 @@ public final class JoinTable implements AutoCloseable {
      * are matched by a 64-bit hash, such as strings, may be unique and yet give false.
      */
     public boolean hasUniqueKeys() {
-        return built.hasUniqueKeys();
+        return index.distinctKeys() == index.rows();
     }
 
     /** {@return whether any key of any build row is null} */
     public boolean hasNullKey() {
-        return built.hasNullKey();
+        return shape.keys().stream().map(shape.conditionsOnColumns()::indexOf).anyMatch(columns::hasNulls);
     }
 
     /**
@@ -113,7 +134,7 @@ public final class JoinTable implements AutoCloseable {
      */
     public synchronized Column bounds(int key, SegmentAllocator allocator) {
         checkOpen();
-        return RuntimeFilters.bounds(built.key(key), allocator, owner.workspace);
+        return RuntimeFilters.bounds(keyColumn(key), allocator, workspace);
     }
 
     /**
@@ -124,17 +145,21 @@ public final class JoinTable implements AutoCloseable {
      */
     public synchronized BloomFilter bloomFilter(int key, double falsePositiveRate, SegmentAllocator allocator) {
         checkOpen();
-        ColumnData values = built.key(key);
+        ColumnData values = keyColumn(key);
         if (values.type() == ColumnType.FLOAT || values.type() == ColumnType.DOUBLE) {
             throw new IllegalArgumentException("key " + key + " has type " + values.type()
                     + ", whose equal values may hash apart; use its bounds");
         }
-        BloomFilter filter = BloomFilter.create(Math.max(1, built.distinctKeys()), falsePositiveRate, allocator);
+        BloomFilter filter = BloomFilter.create(Math.max(1, index.distinctKeys()), falsePositiveRate, allocator);
         RuntimeFilters.insert(
-                values,
-                built.shape().keys().get(key).columns().on(built.side().other()).type(),
-                filter);
+                values, shape.keys().get(key).columns().on(build.side().other()).type(), filter);
         return filter;
+    }
+
+    private ColumnData keyColumn(int key) {
+        KeyCondition condition = shape.keys()
+                .get((int) Arguments.inRange("key", key, 0, shape.keys().size() - 1));
+        return columns.view(shape.conditionsOnColumns().indexOf(condition), false);
     }
 
     private void checkOpen() {
@@ -155,7 +180,8 @@ public final class JoinTable implements AutoCloseable {
             open = List.copyOf(probes);
         }
         open.forEach(JoinProbe::close);
-        built.close();
+        build.close();
+        operation.close();
         owner.free();
     }
 
@@ -164,8 +190,8 @@ public final class JoinTable implements AutoCloseable {
         return String.format(
                 Locale.ROOT,
                 "JoinTable[%s, %s side, %,d rows, %,d bytes]",
-                built.shape().kind(),
-                JoinSpec.name(built.side()),
+                shape.kind(),
+                JoinSpec.name(build.side()),
                 size(),
                 byteSize());
     }
@@ -173,6 +199,7 @@ public final class JoinTable implements AutoCloseable {
     /** Collects the batches of a table. Any thread may add one; they take turns. A call that fails changes nothing. */
     public static final class Builder implements AutoCloseable {
         private final JoinSpec shape;
+        private final JoinSide side;
         private final Workspace workspace;
         private final boolean ownsWorkspace;
         private final Operation operation;
@@ -180,6 +207,7 @@ public final class JoinTable implements AutoCloseable {
         private boolean over;
 
         private Builder(Join join, JoinSide side) {
+            this.side = side;
             shape = join.spec.withoutRows();
             WorkspaceState given = (WorkspaceState) join.workspace();
             ownsWorkspace = given.isTemporary();
@@ -207,7 +235,7 @@ public final class JoinTable implements AutoCloseable {
             resume();
             Operation index = operation.nested();
             try {
-                JoinTable table = new JoinTable(new BuildSide(shape, store, workspace, index), this);
+                JoinTable table = new JoinTable(this, index);
                 over = true;
                 return table;
             } catch (RuntimeException | Error e) {

@@ -2,7 +2,7 @@ package io.lanework.joins;
 
 /** How a hash join lays out its tables. All give the same rows, and more may be added. */
 public enum TableScheme {
-    /** {@link #ARRAY} where that is the smaller, and otherwise {@link #LINEAR}. */
+    /** {@link #ARRAY} where that is the smaller; else {@link #PACKED} for mostly unique keys, if memory is plentiful; else {@link #LINEAR}. */
     AUTO,
 
     /** Buckets of one cache line. A key whose bucket is full goes to the next. */
@@ -24,5 +24,11 @@ public enum TableScheme {
     CONCISE,
 
     /** The key less the least is the index. Refused if the build keys span more than 32 values a row, plus 4,096. */
-    ARRAY
+    ARRAY,
+
+    /**
+     * One long a slot, which holds the row id and the bits of the key's hash that the slot does not imply. The cheapest to probe.
+     * {@link #LINEAR} takes its place in partitions that are declared, spilled or oversized, and in one table of duplicate keys.
+     */
+    PACKED
 }

@@ -44,6 +44,6 @@ record Checksum(long rows, long sum) {
 
     static long weight(long row) {
         long mixed = row * 0x9E3779B97F4A7C15L;
-        return mixed ^ mixed >>> 29;
+        return mixed ^ (mixed >>> 29);
     }
 }

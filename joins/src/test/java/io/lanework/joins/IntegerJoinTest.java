@@ -41,14 +41,14 @@ class IntegerJoinTest {
         return IntStream.range(0, left.length)
                 .boxed()
                 .flatMapToLong(row ->
-                        rows.getOrDefault(left[row], List.of()).stream().mapToLong(other -> (long) row << 32 | other))
+                        rows.getOrDefault(left[row], List.of()).stream().mapToLong(other -> ((long) row << 32) | other))
                 .toArray();
     }
 
     private static long[] sortedPairs(Join join) {
         try (JoinResult result = join.run()) {
             return LongStream.range(0, result.size())
-                    .map(i -> (long) result.leftRow(i) << 32 | result.rightRow(i))
+                    .map(i -> ((long) result.leftRow(i) << 32) | result.rightRow(i))
                     .sorted()
                     .toArray();
         }

@@ -30,7 +30,7 @@ class KnownFaultsTest {
         long[] stored = new long[values.length];
         for (int row = 0; row < values.length; row++) {
             if (values[row] != null) {
-                validity[row / 8] |= (byte) (1 << row % 8);
+                validity[row / 8] |= (byte) (1 << (row % 8));
                 stored[row] = values[row].longValue();
             }
         }

@@ -118,7 +118,7 @@ class PlanningTest {
 
         assertThat(Join.on(sorted, sorted).using(workspace).explain()).contains("M_WAY: both sides seem sorted");
         assertThat(Join.on(hot, build).using(workspace).explain())
-                .contains("NO_PARTITION_HASH", "100% of the probe words are hot");
+                .contains("NO_PARTITION_HASH", "100% of the probe keys are hot");
         assertThat(Join.on(dense, dense).using(workspace).explain()).contains("ARRAY");
         assertThat(Join.on(build, withDistinct(9, random)).using(workspace).explain())
                 .contains("NO_PARTITION_HASH", "about 9 distinct");

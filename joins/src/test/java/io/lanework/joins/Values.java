@@ -41,12 +41,12 @@ record Values(ColumnType type, List<Object> rows) {
 
     private static float specialFloat(SplittableRandom random) {
         int[] magnitudes = {0, 1, 0x7F800000, 0x7FC00000, 0x7FC00123, 0x7FFFFFFF};
-        return Float.intBitsToFloat(magnitudes[random.nextInt(magnitudes.length)] | random.nextInt(2) << 31);
+        return Float.intBitsToFloat(magnitudes[random.nextInt(magnitudes.length)] | (random.nextInt(2) << 31));
     }
 
     private static double specialDouble(SplittableRandom random) {
         long[] magnitudes = {0, 1, 0x7FF0L << 48, 0x7FF8L << 48, (0x7FF8L << 48) + 0x123, Long.MAX_VALUE};
-        return Double.longBitsToDouble(magnitudes[random.nextInt(magnitudes.length)] | random.nextLong(2) << 63);
+        return Double.longBitsToDouble(magnitudes[random.nextInt(magnitudes.length)] | (random.nextLong(2) << 63));
     }
 
     private static byte[] variant(byte[] bytes, SplittableRandom random) {

@@ -34,7 +34,7 @@ public final class Bounds {
                         + ", but must be INT, LONG, FLOAT or DOUBLE; a top-k from lanework-simd-sort orders any type");
             }
             KeyEncoding code = KeyEncoding.of(type, false, false);
-            MinMax range = MinMax.of(open, code, operation.workersFor(open.size()), operation);
+            MinMax range = MinMax.of(open, code, operation.workers.countFor(open.size()), operation);
             return range.isEmpty()
                     ? Optional.empty()
                     : Optional.of(new Bounds(decode(type, code, range.min), decode(type, code, range.max)));

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -68,10 +69,10 @@ public final class PrefixSums {
         MemorySegment out = Arguments.output("sums", sums, width, count);
         Arguments.sameOrDisjoint("sums", out, "values", values);
         try (Operation operation = Operation.begin(workspace)) {
-            operation.checkAccessible("values", values);
-            operation.checkAccessible("sums", out);
+            operation.workers.checkAccessible("values", values);
+            operation.workers.checkAccessible("sums", out);
             SumJob job = new SumJob(kind, width, values, out, operation);
-            int workers = operation.workersFor(count);
+            int workers = operation.workers.countFor(count);
             return workers == 1 || values.byteSize() <= operation.caches().level2()
                     ? job.scan(0, count, carry)
                     : job.scanInParallel(workers, count, carry);
@@ -102,17 +103,17 @@ public final class PrefixSums {
          */
         long scanInParallel(int workers, long count, long carry) {
             long[] carries = new long[workers];
-            operation.parallel(workers, workers, () -> part -> {
-                long from = Operation.chunkStart(count, workers + 1, part);
-                long to = Operation.chunkStart(count, workers + 1, part + 1);
+            operation.workers.parallel(workers, workers, () -> part -> {
+                long from = Workers.chunkStart(count, workers + 1, part);
+                long to = Workers.chunkStart(count, workers + 1, part + 1);
                 carries[part] = part == 0 ? scan(from, to, carry) : sum(from, to);
             });
             for (int part = 1; part < workers; part++) {
                 carries[part] += carries[part - 1];
             }
-            operation.parallel(workers, workers, () -> part -> {
-                long from = Operation.chunkStart(count, workers + 1, part + 1);
-                carries[part] = scan(from, Operation.chunkStart(count, workers + 1, part + 2), carries[part]);
+            operation.workers.parallel(workers, workers, () -> part -> {
+                long from = Workers.chunkStart(count, workers + 1, part + 1);
+                carries[part] = scan(from, Workers.chunkStart(count, workers + 1, part + 2), carries[part]);
             });
             return carries[workers - 1];
         }

@@ -43,7 +43,7 @@ public final class Selections {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData open = ColumnData.open("column", column, operation);
             Arguments.rows("rows", rows, Integer.BYTES);
-            operation.checkAccessible("rows", rows);
+            operation.workers.checkAccessible("rows", rows);
             return new Take(open, rows, operation).run(new Outputs(allocator, open, "rows", rows, operation));
         }
     }
@@ -118,7 +118,7 @@ public final class Selections {
         try (Operation operation = Operation.begin(workspace)) {
             BitmapFilter filter = filter(bitmap, bitOffset, rowCount, operation);
             MemorySegment out = Arguments.output("outRows", outRows, Integer.BYTES, filter.count());
-            operation.checkAccessible("outRows", out);
+            operation.workers.checkAccessible("outRows", out);
             Arguments.disjoint("outRows", out, "bitmap", bitmap);
             filter.rows(out);
             return filter.count();
@@ -128,7 +128,7 @@ public final class Selections {
     private static BitmapFilter filter(MemorySegment bitmap, long bitOffset, int rowCount, Operation operation) {
         Arguments.inRange("rowCount", rowCount, 0, Integer.MAX_VALUE);
         Arguments.bitmap("bitmap", bitmap, bitOffset, rowCount);
-        operation.checkAccessible("bitmap", bitmap);
+        operation.workers.checkAccessible("bitmap", bitmap);
         return new BitmapFilter(new Bitmap(bitmap, bitOffset), rowCount, operation);
     }
 }

@@ -30,7 +30,8 @@ class CrewTest {
         };
         try (Workspace workspace = Workspace.builder().parallel(executor, 2).build();
                 Operation operation = Operation.begin(workspace)) {
-            assertThatThrownBy(() -> operation.parallel(2, 2, () -> worker)).hasMessage("the real fault");
+            assertThatThrownBy(() -> operation.workers.parallel(2, 2, () -> worker))
+                    .hasMessage("the real fault");
         }
     }
 }

@@ -60,7 +60,7 @@ class WarmUpTest {
         SimdStatus reached = Simd.warmUpFor();
 
         assertThat(Thread.interrupted()).isTrue();
-        assertThat(reached).hasToString("0 of 10 kernels run vectors, 10 cold");
+        assertThat(reached).hasToString("0 of 11 kernels run vectors, 11 cold");
     }
 
     @Test

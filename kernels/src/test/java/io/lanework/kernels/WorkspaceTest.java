@@ -52,7 +52,7 @@ class WorkspaceTest {
 
     private static void borrow(Workspace workspace, long... sizes) {
         try (Operation operation = Operation.begin(workspace)) {
-            Arrays.stream(sizes).forEach(operation::allocate);
+            Arrays.stream(sizes).forEach(operation.memory::allocate);
         }
     }
 
@@ -61,10 +61,10 @@ class WorkspaceTest {
         Workspace workspace = sandbox.workspace(1);
         MemorySegment first;
         try (Operation operation = Operation.begin(workspace)) {
-            first = operation.allocate(5 * MEBIBYTE);
+            first = operation.memory.allocate(5 * MEBIBYTE);
         }
         try (Operation operation = Operation.begin(workspace)) {
-            assertThat(operation.allocate(5 * MEBIBYTE - 100).address()).isEqualTo(first.address());
+            assertThat(operation.memory.allocate(5 * MEBIBYTE - 100).address()).isEqualTo(first.address());
         }
         assertThat(workspace.currentBytes()).isEqualTo(5 * MEBIBYTE);
         workspace.close();
@@ -81,8 +81,8 @@ class WorkspaceTest {
         MemorySegment large;
         WeakReference<Object> small;
         try (Operation operation = Operation.begin(Workspace.temporary())) {
-            large = operation.allocate(2 << 20);
-            small = new WeakReference<>(operation.allocate(100).scope());
+            large = operation.memory.allocate(2 << 20);
+            small = new WeakReference<>(operation.memory.allocate(100).scope());
         }
         assertThat(large.scope().isAlive()).isFalse();
         System.gc();
@@ -95,8 +95,9 @@ class WorkspaceTest {
     void leavesLittleTemporaryMemoryToTheCollectorAndConfinesNone() {
         List<MemorySegment> blocks;
         try (Operation operation = Operation.begin(Workspace.temporary())) {
-            blocks =
-                    Stream.generate(() -> operation.allocate(1 << 19)).limit(40).toList();
+            blocks = Stream.generate(() -> operation.memory.allocate(1 << 19))
+                    .limit(40)
+                    .toList();
             assertThat(blocks).allMatch(block -> block.isAccessibleBy(new Thread(() -> {})));
             assertThat(blocks).extracting(MemorySegment::address).doesNotHaveDuplicates();
         }
@@ -147,8 +148,10 @@ class WorkspaceTest {
             callers.add(Executors.callable(() -> {
                 for (int call = 0; call < 10; call++) {
                     try (Operation operation = Operation.begin(workspace)) {
-                        MemorySegment scratch =
-                                operation.allocate(1 << sizes.nextInt(17)).fill(mark);
+                        MemorySegment scratch = operation
+                                .memory
+                                .allocate(1 << sizes.nextInt(17))
+                                .fill(mark);
                         assertThat(scratch.address() % 64).isZero();
                         sumAndCheck(workspace);
                         byte[] expected = new byte[(int) scratch.byteSize()];
@@ -171,7 +174,7 @@ class WorkspaceTest {
             Workspace workspace = sandbox.own(on(oneThread));
             Phaser bothAtWork = new Phaser(2);
             try (Operation operation = Operation.begin(workspace)) {
-                operation.parallel(2, 2, () -> task -> {
+                operation.workers.parallel(2, 2, () -> task -> {
                     bothAtWork.arriveAndAwaitAdvance();
                     sumAndCheck(workspace);
                 });
@@ -213,7 +216,7 @@ class WorkspaceTest {
         RuntimeException failure = new ArithmeticException();
         Thread caller = Thread.currentThread();
         try (Operation operation = Operation.begin(workspace)) {
-            assertThatThrownBy(() -> operation.parallel(2, 2, () -> task -> {
+            assertThatThrownBy(() -> operation.workers.parallel(2, 2, () -> task -> {
                         while (Thread.currentThread().equals(caller)) {
                             operation.checkCancelled();
                         }
@@ -251,10 +254,10 @@ class WorkspaceTest {
     void closingDuringACallLeavesItItsMemoryUntilItEnds(Sandbox sandbox) {
         Workspace workspace = sandbox.workspace(1);
         try (Operation operation = Operation.begin(workspace)) {
-            MemorySegment scratch = operation.allocate(MEBIBYTE);
+            MemorySegment scratch = operation.memory.allocate(MEBIBYTE);
             workspace.close();
             assertThat(scratch.scope().isAlive()).isTrue();
-            assertThatIllegalStateException().isThrownBy(() -> operation.allocate(MEBIBYTE));
+            assertThatIllegalStateException().isThrownBy(() -> operation.memory.allocate(MEBIBYTE));
         }
         assertThat(workspace.currentBytes()).isZero();
     }

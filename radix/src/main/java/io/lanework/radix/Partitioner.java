@@ -167,7 +167,7 @@ public final class Partitioner {
                 ? carryIds(given, transfer.source(), out, operation)
                 : Partitioning.inPasses(rule, passesFor(out, operation), scatter)
                         .run(transfer.source(), out, operation);
-        transfer.out().deliver(out, operation);
+        transfer.out().deliver(out);
         return Arrays.copyOf(offsets, partitions() + 1);
     }
 
@@ -187,7 +187,7 @@ public final class Partitioner {
         HistogramPass.histogram(source, given, operation); // refuses a bad id
         Partitioning byId =
                 Partitioning.inPasses(new PartitionFunction.RadixBits(0, given.bitCount()), passes, scatter);
-        MemorySegment outIds = operation.allocate(ids.byteSize());
+        MemorySegment outIds = operation.memory.allocate(ids.byteSize());
         if (out.payloadWidth() > 0) {
             byId.run(
                     new TupleSource.Stored(

@@ -58,6 +58,6 @@ public final class RadixSorts {
         transfer.keys().checkIntegers("keys", "sort floats with Sorts, in lanework-simd-sort");
         Tuples out = transfer.out().toNative(operation);
         new RadixSort(operation).sort(transfer.source(), out);
-        transfer.out().deliver(out, operation);
+        transfer.out().deliver(out);
     }
 }

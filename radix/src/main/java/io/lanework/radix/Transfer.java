@@ -66,7 +66,7 @@ record Transfer(ColumnData keys, TupleSource.Stored source, Tuples out, String p
     private static MemorySegment output(
             String name, MemorySegment segment, int width, ColumnData keys, Operation operation) {
         MemorySegment out = Arguments.output(name, segment, width, keys.size());
-        operation.checkAccessible(name, out);
+        operation.workers.checkAccessible(name, out);
         keys.checkApart("keys", name, out);
         return out;
     }

@@ -59,7 +59,7 @@ class PartitionerTest {
 
     private static int[] bitsOf(long[] keys, int shift, int bits) {
         return Arrays.stream(keys)
-                .mapToInt(key -> (int) (key >>> shift) & (1 << bits) - 1)
+                .mapToInt(key -> (int) (key >>> shift) & ((1 << bits) - 1))
                 .toArray();
     }
 
@@ -155,7 +155,7 @@ class PartitionerTest {
                 for (int i = offsets[partition], previous = -1; i < offsets[partition + 1]; i++) {
                     int row = outRows.getAtIndex(JAVA_INT, i);
                     long key = outKeys.getAtIndex(JAVA_LONG, i);
-                    if (row <= previous || key != row * odd || key >>> 54 != partition) {
+                    if (row <= previous || key != row * odd || (key >>> 54) != partition) {
                         throw new AssertionError("row " + row + " with key " + key + " does not belong at " + i);
                     }
                     previous = row;

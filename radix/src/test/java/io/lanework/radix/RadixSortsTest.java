@@ -78,7 +78,7 @@ class RadixSortsTest {
 
     @Test
     void needsOneCopyOfScratchEvenForSkewedKeys(SplittableRandom random, Sandbox sandbox) {
-        long[] keys = random.longs(60_000).map(key -> key >>> (key & 63 | 24)).toArray();
+        long[] keys = random.longs(60_000).map(key -> key >>> ((key & 63) | 24)).toArray();
         keys[0] = Long.MIN_VALUE;
         Rows rows = new Rows(keys, 8, Cargo.NOTHING, Memory.NATIVE, Memory.NATIVE, random, sandbox);
         long buffers = 2048 * 16 * 8;

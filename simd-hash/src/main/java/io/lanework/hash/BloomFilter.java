@@ -129,15 +129,16 @@ public final class BloomFilter {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData column = ColumnData.open(name, keys, operation);
             Arguments.writable("bitset", bitset);
-            operation.checkAccessible("bitset", bitset);
+            operation.workers.checkAccessible("bitset", bitset);
             column.checkApart(name, "bitset", bitset);
             // Workers would only pass the lines of a small filter to and fro.
-            int workers = bitset.byteSize() <= operation.caches().level2() ? 1 : operation.workersFor(column.size());
+            int workers =
+                    bitset.byteSize() <= operation.caches().level2() ? 1 : operation.workers.countFor(column.size());
             if (workers == 1) {
                 feed(reader.apply(column, operation), 0, column.size(), blocks::insert, operation);
                 return;
             }
-            operation.forEachChunk(column.size(), workers, (part, from, to) -> {
+            operation.workers.forEachChunk(column.size(), workers, (part, from, to) -> {
                 SplitBlocks.Filler filler = blocks.newFiller(operation);
                 feed(reader.apply(column, operation), from, to, filler::insert, operation);
                 filler.flush();
@@ -150,7 +151,7 @@ public final class BloomFilter {
     }
 
     private static void feed(KeyHashes hashes, long from, long to, ResultWriter sink, Operation operation) {
-        operation.forEachBatch(from, to, (first, count) -> {
+        operation.workers.forEachBatch(from, to, (first, count) -> {
             int present = hashes.loadPresent(first, count);
             sink.insert(hashes.memory(), hashes.first(), present);
         });
@@ -165,7 +166,7 @@ public final class BloomFilter {
         try (Operation operation = Operation.begin(workspace)) {
             KeyColumns key = new KeyColumns(name, List.of(ColumnData.open(name, keys, operation)));
             MemorySegment output = key.output("bitmap", bitmap, 1, Math.ceilDiv(key.size(), Byte.SIZE), operation);
-            operation.checkAccessible("bitset", bitset);
+            operation.workers.checkAccessible("bitset", bitset);
             Arguments.disjoint("bitmap", output, "bitset", bitset);
             AtomicInteger passed = new AtomicInteger();
             key.forEachBatch(operation, () -> {

@@ -11,6 +11,7 @@ import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -67,14 +68,14 @@ public final class HashPartitioner {
             throw new IllegalArgumentException("columns has " + types.size() + " columns, but the " + hasher.name()
                     + " takes one; pass only that");
         }
-        if (!hasher.recipe().takes(types.getFirst())) {
+        if (!hasher.spec().takes(types.getFirst())) {
             throw new IllegalArgumentException("columns[0] is of type " + types.getFirst() + ", for which there is no "
-                    + hasher.name() + "; pass one of " + hasher.recipe().types());
+                    + hasher.name() + "; pass one of " + hasher.spec().types());
         }
     }
 
-    private Operation.BatchTask newWorker(KeyColumns key, NativeWindow out, Operation operation) {
-        KeyHasher rows = new KeyHasher(hasher.recipe(), key, operation);
+    private Workers.BatchTask newWorker(KeyColumns key, NativeWindow out, Operation operation) {
+        KeyHasher rows = new KeyHasher(hasher.spec(), key, operation);
         int bitsUsed = rule == Rule.FLOOR_MOD ? -1 : Integer.MAX_VALUE;
         Bitmap validity = rule == Rule.FLOOR_MOD ? null : key.column(0).validity();
         return (first, count) -> {
@@ -92,7 +93,7 @@ public final class HashPartitioner {
         ids = Segments.asNative(ids);
         for (int i = 0; i < count; i += Long.SIZE) {
             int rows = Math.min(Long.SIZE, count - i);
-            for (long nulls = ~validity.word(first + i, rows) & -1L >>> -rows; nulls != 0; nulls &= nulls - 1) {
+            for (long nulls = ~validity.word(first + i, rows) & Bitmap.lowBits(rows); nulls != 0; nulls &= nulls - 1) {
                 ids.setAtIndex(Segments.INT, at + i + Long.numberOfTrailingZeros(nulls), -1);
             }
         }

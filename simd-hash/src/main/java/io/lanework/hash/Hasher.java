@@ -20,12 +20,12 @@ import java.util.List;
  */
 public final class Hasher {
     private final String name;
-    private final HashSpec recipe;
+    private final HashSpec spec;
     private final long seed;
 
-    Hasher(String name, HashSpec recipe, long seed) {
+    Hasher(String name, HashSpec spec, long seed) {
         this.name = name;
-        this.recipe = recipe;
+        this.spec = spec;
         this.seed = seed;
     }
 
@@ -38,12 +38,12 @@ public final class Hasher {
         if (byteSize() == Integer.BYTES) {
             Arguments.inRange("the seed of a 32-bit hash", seed, Integer.MIN_VALUE, 0xFFFFFFFFL);
         }
-        return new Hasher(name, recipe, seed);
+        return new Hasher(name, spec, seed);
     }
 
     /** {@return the bytes in one hash: 4 if it is an int, 8 if it is a long} */
     public int byteSize() {
-        return recipe.function().width();
+        return spec.function().width();
     }
 
     /** Writes one hash of {@link #byteSize} bytes for each row of {@code column}. */
@@ -57,7 +57,7 @@ public final class Hasher {
             KeyColumns key = KeyColumns.open("columns", columns, operation);
             MemorySegment output = key.output("hashes", hashes, byteSize(), key.size(), operation);
             key.forEachChunk(operation, (part, from, to) -> {
-                KeyHasher hasher = new KeyHasher(recipe, key, operation);
+                KeyHasher hasher = new KeyHasher(spec, key, operation);
                 NativeWindow out = new NativeWindow(output, byteSize(), operation);
                 int step = output.isNative() ? hasher.step() : Segments.BATCH;
                 for (long row = from; row < to; row += step) {
@@ -79,7 +79,7 @@ public final class Hasher {
             KeyColumns key = KeyColumns.open("columns", columns, operation);
             MemorySegment output = key.output("hashes", hashes, byteSize(), key.size(), operation);
             key.forEachBatch(operation, () -> {
-                KeyHasher hasher = new KeyHasher(recipe, key, operation);
+                KeyHasher hasher = new KeyHasher(spec, key, operation);
                 NativeWindow out = new NativeWindow(output, byteSize(), operation);
                 return (first, count) -> {
                     hasher.chain((int) first, count, out.memory(), out.read(first, count));
@@ -93,8 +93,8 @@ public final class Hasher {
         return name;
     }
 
-    HashSpec recipe() {
-        return recipe;
+    HashSpec spec() {
+        return spec;
     }
 
     long seed() {

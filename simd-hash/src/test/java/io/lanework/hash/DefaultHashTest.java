@@ -59,7 +59,7 @@ class DefaultHashTest {
     void hashesEqualFloatsAlike() {
         float[] floats = {0f, -0f, Float.NaN, Float.intBitsToFloat(0xFF800001), 1 / 0f, -1 / 0f, -Float.MIN_VALUE};
         double[] doubles = {
-            0d, -0d, Double.NaN, Double.longBitsToDouble(0xFFF0L << 48 | 1), 1 / 0d, -1 / 0d, -Double.MIN_VALUE
+            0d, -0d, Double.NaN, Double.longBitsToDouble((0xFFF0L << 48) | 1), 1 / 0d, -1 / 0d, -Double.MIN_VALUE
         };
         // The padding, which is zeros, brings them into vector lanes.
         for (Column column : List.of(Column.of(Arrays.copyOf(floats, 35)), Column.of(Arrays.copyOf(doubles, 35)))) {

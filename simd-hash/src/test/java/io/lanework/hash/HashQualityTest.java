@@ -92,7 +92,7 @@ class HashQualityTest {
         for (int bit = 0; bit < 8 * shape.width; bit++) {
             byte[] flipped = keys.clone();
             for (int at = bit / 8; at < flipped.length; at += shape.width) {
-                flipped[at] ^= (byte) (1 << bit % 8);
+                flipped[at] ^= (byte) (1 << (bit % 8));
             }
             assertThat(worstBias(hashes, shape.hash(flipped, seed)))
                     .as("key bit %d", bit)
@@ -107,7 +107,7 @@ class HashQualityTest {
         long seed = random.nextLong();
         long[] hashes = shape.hash(keys, seed);
         for (int bit = 0; bit < Long.SIZE; bit++) {
-            assertThat(worstBias(hashes, shape.hash(keys, seed ^ 1L << bit)))
+            assertThat(worstBias(hashes, shape.hash(keys, seed ^ (1L << bit))))
                     .as("seed bit %d", bit)
                     .isLessThan(LIMIT);
         }
@@ -122,7 +122,7 @@ class HashQualityTest {
             byte[] keys = shape.join(count, row -> {
                 byte[] key = new byte[shape.width];
                 for (int bit = 0; bit < 15; bit++) {
-                    key[(shift + bit) / 8] |= (byte) ((row >> bit & 1) << (shift + bit) % 8);
+                    key[(shift + bit) / 8] |= (byte) (((row >> bit) & 1) << ((shift + bit) % 8));
                 }
                 return key;
             });
@@ -143,7 +143,7 @@ class HashQualityTest {
         keys.add(key);
         for (int bit = fromBit; bitsLeft > 0 && bit < 8 * key.length; bit++) {
             byte[] denser = key.clone();
-            denser[bit / 8] |= (byte) (1 << bit % 8);
+            denser[bit / 8] |= (byte) (1 << (bit % 8));
             addSparse(denser, bit + 1, bitsLeft - 1, keys);
         }
     }
@@ -172,7 +172,7 @@ class HashQualityTest {
                 .mapToLong(row -> (row << 4) * factor)
                 .toArray();
         long[] flipped = IntStream.range(0, 1 << 15)
-                .mapToLong(row -> (row << 4 | 8) * factor)
+                .mapToLong(row -> ((row << 4) | 8) * factor)
                 .toArray();
         assertThat(worstCrowding(strided)).isGreaterThan(LIMIT);
         assertThat(worstBias(strided, flipped)).isGreaterThan(LIMIT);
@@ -193,7 +193,7 @@ class HashQualityTest {
         for (int bit = 0; bit < Long.SIZE; bit++) {
             long flips = 0;
             for (int row = 0; row < hashes.length; row++) {
-                flips += (hashes[row] ^ others[row]) >>> bit & 1;
+                flips += ((hashes[row] ^ others[row]) >>> bit) & 1;
             }
             worst = Math.max(worst, Math.abs(2 * flips - hashes.length) / Math.sqrt(hashes.length));
         }
@@ -209,7 +209,7 @@ class HashQualityTest {
         for (int lowest = 0; lowest < Long.SIZE; lowest++) {
             int[] counts = new int[buckets];
             for (long hash : hashes) {
-                counts[(int) Long.rotateRight(hash, lowest) & buckets - 1]++;
+                counts[(int) Long.rotateRight(hash, lowest) & (buckets - 1)]++;
             }
             double chiSquared = Arrays.stream(counts)
                     .mapToDouble(count -> (count - mean) * (count - mean) / mean)

@@ -141,7 +141,7 @@ class HashTableTest {
     void growsAndStaysRightOnceCompiled(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         int width = type.byteSize();
         long[] values = random.longs(1 << 16, -50_000, 50_000)
-                .map(key -> key << 8 * width - 17)
+                .map(key -> key << (8 * width - 17))
                 .toArray();
         MemorySegment keys = sandbox.copy(Memory.NATIVE, width, values);
         Column column = type == INT ? Column.ofInts(keys) : Column.ofLongs(keys);

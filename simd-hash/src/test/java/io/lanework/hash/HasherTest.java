@@ -133,7 +133,7 @@ class HasherTest {
                     count,
                     rows -> hasher.hash(
                             List.of(first.slice(0, rows), second.slice(0, rows)), hashes, Workspace.temporary()),
-                    hasher.recipe().function().words(type.byteSize()),
+                    hasher.spec().function().words(type.byteSize()),
                     Blend.of(hasher.byteSize()));
             function.check(List.of(dense, sparse), seed, hashes);
         }
@@ -153,7 +153,7 @@ class HasherTest {
                 rows -> hasher.hash(column.slice(0, rows), hashes),
                 function == Function.XXH3
                         ? Stripes.DISPATCH
-                        : hasher.recipe().function().strings());
+                        : hasher.spec().function().strings());
         function.check(List.of(strings), seed, hashes);
     }
 }

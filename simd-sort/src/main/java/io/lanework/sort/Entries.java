@@ -131,8 +131,8 @@ public final class Entries {
     /** Checks that all workers can rearrange these entries. */
     static void open(Entries entries, Operation operation) {
         Objects.requireNonNull(entries, "entries").checkWritable("keys", "payloads");
-        operation.checkAccessible("keys", entries.keys);
-        operation.checkAccessible("payloads", entries.payloads);
+        operation.workers.checkAccessible("keys", entries.keys);
+        operation.workers.checkAccessible("payloads", entries.payloads);
     }
 
     /** Entries of the same shape can be merged. */

@@ -3,8 +3,8 @@ package io.lanework.sort;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import io.lanework.sort.internal.MergeInput;
 import io.lanework.sort.internal.MergeTree;
 import io.lanework.sort.internal.RunCursor;
@@ -40,10 +40,10 @@ public final class MergeCursor implements AutoCloseable {
         }
         ColumnType type = runs.isEmpty() ? ColumnType.LONG : runs.getFirst().type;
         int payloadWidth = runs.isEmpty() ? 0 : runs.getFirst().payloadWidth;
-        MergeInput intake = new MergeInput(type, SortOrder.code(order, type), runs.size());
+        MergeInput input = new MergeInput(type, SortOrder.code(order, type), runs.size());
         owner = Operation.begin(workspace);
         List<RunCursor> cursors = runs.stream().map(Entries::asRun).toList();
-        tree = new MergeTree(cursors, type.byteSize(), payloadWidth, intake, new ReusableBuffer(owner), owner);
+        tree = new MergeTree(cursors, type.byteSize(), payloadWidth, input, new GrowableBuffer(owner), owner);
     }
 
     /** {@return the number of entries that are still to come} */

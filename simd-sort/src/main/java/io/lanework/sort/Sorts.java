@@ -147,7 +147,7 @@ public final class Sorts {
         int count = countOfTop(orderBy, k);
         MemorySegment out = Arguments.output("rows", rows, Integer.BYTES, count);
         try (Operation operation = Operation.begin(workspace)) {
-            operation.checkAccessible("rows", out);
+            operation.workers.checkAccessible("rows", out);
             List<SortColumn> criteria = orderBy.open(out, operation);
             if (count > 0) {
                 new RowSort(criteria, operation).writeRows(out);

@@ -39,7 +39,7 @@ class SortingNetworkTest {
     private long[] zerosAndOnes(SplittableRandom random) {
         if (size <= 16) {
             return LongStream.range(0, (long) size << size)
-                    .map(i -> i / size >> i % size & 1)
+                    .map(i -> ((i / size) >> (i % size)) & 1)
                     .toArray();
         }
         int half = size / 2;

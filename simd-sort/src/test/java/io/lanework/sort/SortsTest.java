@@ -299,8 +299,9 @@ class SortsTest {
         try (Arena arena = Arena.ofShared()) {
             MemorySegment keys = arena.allocate(JAVA_INT, count);
             for (long i = 0; i < count; i++) {
-                int mixed = (int) i * 0x9E3779B1 & Integer.MAX_VALUE;
-                keys.setAtIndex(JAVA_INT, i, i >> 31 == 0 ? mixed ^ mixed >>> 15 : (int) (count - 1 - i) | 1 << 31);
+                int mixed = ((int) i * 0x9E3779B1) & Integer.MAX_VALUE;
+                keys.setAtIndex(
+                        JAVA_INT, i, (i >> 31) == 0 ? mixed ^ (mixed >>> 15) : (int) (count - 1 - i) | (1 << 31));
             }
             Sorts.sort(Entries.ofInts(keys), ASCENDING.unsigned(), sandbox.workspace(2));
             long right = 0;

@@ -9,6 +9,7 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.Selections;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,8 +125,8 @@ final class ArrayTake {
         return words;
     }
 
-    private void inParallel(Operation.BatchTask step) {
-        operation.shareBatches(count, operation.workersFor(count), step);
+    private void inParallel(Workers.BatchTask step) {
+        operation.workers.shareBatches(count, operation.workers.countFor(count), step);
     }
 
     /** For the loops that carry a position from row to row, and so run on one thread. */

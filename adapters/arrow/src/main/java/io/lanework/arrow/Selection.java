@@ -3,6 +3,7 @@ package io.lanework.arrow;
 import static io.lanework.kernels.internal.Segments.INT;
 import static io.lanework.kernels.internal.Segments.asNative;
 
+import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntUnaryOperator;
@@ -10,13 +11,13 @@ import java.util.function.IntUnaryOperator;
 /** The rows to take from an array, as native ints in the order wanted. -1 asks for a null. */
 record Selection(MemorySegment ids, int count) {
     static Selection of(MemorySegment ids, Operation operation) {
-        return new Selection(operation.nativeInput(ids), checkedRows(ids.byteSize() / Integer.BYTES));
+        return new Selection(NativeWindow.nativeInput(ids, operation), checkedRows(ids.byteSize() / Integer.BYTES));
     }
 
     /** Has arbitrary contents, in scratch memory. */
     static Selection allocate(long count, Operation operation) {
         int rows = checkedRows(count);
-        return new Selection(rows == 0 ? MemorySegment.NULL : operation.allocate(count * Integer.BYTES), rows);
+        return new Selection(rows == 0 ? MemorySegment.NULL : operation.memory.allocate(count * Integer.BYTES), rows);
     }
 
     static int checkedRows(long rows) {
@@ -42,7 +43,7 @@ record Selection(MemorySegment ids, int count) {
     /** Replaces each row but -1 by the one that it stands for. */
     Selection map(IntUnaryOperator target, Operation operation) {
         Selection mapped = allocate(count, operation);
-        operation.shareBatches(count, operation.workersFor(count), (first, size) -> {
+        operation.workers.shareBatches(count, operation.workers.countFor(count), (first, size) -> {
             for (long i = first; i < first + size; i++) {
                 int row = get(i);
                 mapped.set(i, row < 0 ? -1 : target.applyAsInt(row));

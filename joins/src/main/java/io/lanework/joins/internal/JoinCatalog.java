@@ -1,6 +1,5 @@
 package io.lanework.joins.internal;
 
-import io.lanework.joins.internal.filter.StringKernel;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.internal.simd.KernelCatalog;
@@ -11,6 +10,6 @@ import java.util.List;
 public final class JoinCatalog implements KernelCatalog {
     @Override
     public List<KernelDispatch<?>> kernels(KernelGroup group) {
-        return group == KernelGroup.JOINS ? List.of(PairKernel.DISPATCH, StringKernel.DISPATCH) : List.of();
+        return group == KernelGroup.JOINS ? List.of(PairKernel.DISPATCH) : List.of();
     }
 }

@@ -1,4 +1,4 @@
-/** Runs a join through its five stages, each in a package of its own: keys, match, filter, kind and sink. Not API. */
+/** The stages of a join, each in a package of its own: keys, match, filter, kind and sink. Start at {@code driver}. Not API. */
 @NullMarked
 package io.lanework.joins.internal;
 

@@ -6,9 +6,32 @@ import java.lang.foreign.MemorySegment;
 public record Bitmap(MemorySegment bytes, long offset) {
     private static final int WORDS_AT_ONCE = 128;
 
+    /** A long whose low {@code count} bits are set, from 0 to 64. */
+    public static long lowBits(int count) {
+        return count == 0 ? 0 : -1L >>> (Long.SIZE - count);
+    }
+
+    /** The bits that an unsigned number takes. */
+    public static int bitsFor(long value) {
+        return Long.SIZE - Long.numberOfLeadingZeros(value);
+    }
+
+    /** Writes {@code filler} in place of each of the first {@code count} values whose bit in {@code present} is clear. */
+    public static void fillNulls(long[] present, long[] values, int count, long filler) {
+        for (int first = 0; first < count; first += Long.SIZE) {
+            long nulls = ~present[first / Long.SIZE] & lowBits(Math.min(Long.SIZE, count - first));
+            for (; nulls != 0; nulls &= nulls - 1) {
+                values[first + Long.numberOfTrailingZeros(nulls)] = filler;
+            }
+        }
+    }
+
     public boolean get(long row) {
         long bit = offset + row;
-        return (bytes.get(Segments.BYTE, bit >>> 3) >> (bit & 7) & 1) != 0;
+        byte eight = bytes.isNative()
+                ? Segments.asNative(bytes).get(Segments.BYTE, bit >>> 3)
+                : bytes.get(Segments.BYTE, bit >>> 3);
+        return ((eight >> (bit & 7)) & 1) != 0;
     }
 
     /** Returns the bits of {@code count} rows, from 1 to 64, and reads no byte beyond them. */
@@ -21,14 +44,14 @@ public record Bitmap(MemorySegment bytes, long offset) {
             word = bytes.get(Segments.LONG, first);
         } else {
             for (int i = 0; i < length; i++) {
-                word |= (bytes.get(Segments.BYTE, first + i) & 0xFFL) << 8 * i;
+                word |= (bytes.get(Segments.BYTE, first + i) & 0xFFL) << (8 * i);
             }
         }
         word >>>= shift;
         if (length > Long.BYTES) {
-            word |= (long) bytes.get(Segments.BYTE, first + Long.BYTES) << -shift;
+            word |= (long) bytes.get(Segments.BYTE, first + Long.BYTES) << (Long.SIZE - shift);
         }
-        return word & -1L >>> -count;
+        return word & lowBits(count);
     }
 
     /** Copies the bits of a batch into words, as {@code Compaction} takes them, and returns how many are set. */
@@ -39,7 +62,7 @@ public record Bitmap(MemorySegment bytes, long offset) {
         MemorySegment.copy(bytes, Segments.LONG, first, words, 0, whole); // one access suits every kind of segment
         if (shift > 0 && whole > 0) {
             for (int i = 0; i < whole - 1; i++) {
-                words[i] = words[i] >>> shift | words[i + 1] << -shift;
+                words[i] = (words[i] >>> shift) | (words[i + 1] << (Long.SIZE - shift));
             }
             words[whole - 1] = word(firstRow + (whole - 1L) * Long.SIZE, Long.SIZE);
         }
@@ -69,11 +92,7 @@ public record Bitmap(MemorySegment bytes, long offset) {
         rows = Segments.asNative(rows);
         long word = 0;
         for (int i = 0; i < count; i++) {
-            long bit = offset + rows.get(Segments.INT, (first + i) * Integer.BYTES);
-            long eight = bytes.isNative()
-                    ? Segments.asNative(bytes).get(Segments.BYTE, bit >>> 3)
-                    : bytes.get(Segments.BYTE, bit >>> 3);
-            word |= (eight >> (bit & 7) & 1) << i;
+            word |= (get(rows.get(Segments.INT, (first + i) * Integer.BYTES)) ? 1L : 0L) << i;
         }
         return word;
     }

@@ -69,10 +69,10 @@ public record ColumnData(
     /** Opens a caller's column, after checking that every worker of {@code operation} can read it. */
     public static ColumnData open(String name, Column column, Operation operation) {
         ColumnData open = (ColumnData) Objects.requireNonNull(column, name);
-        operation.checkAccessible(name, open.values);
-        operation.checkAccessible(name, open.data);
+        operation.workers.checkAccessible(name, open.values);
+        operation.workers.checkAccessible(name, open.data);
         if (open.validity != null) {
-            operation.checkAccessible(name + "'s validity", open.validity.bytes());
+            operation.workers.checkAccessible(name + "'s validity", open.validity.bytes());
         }
         return open;
     }
@@ -101,11 +101,11 @@ public record ColumnData(
         if (validity == null) {
             return values;
         }
-        MemorySegment ids = operation.copy(values, operation.allocate(values.byteSize()));
-        operation.forEachBatch(0, size, (first, count) -> {
+        MemorySegment ids = operation.workers.copy(values, operation.memory.allocate(values.byteSize()));
+        operation.workers.forEachBatch(0, size, (first, count) -> {
             for (long row = first; row < first + count; row += Long.SIZE) {
                 int length = (int) Math.min(Long.SIZE, first + count - row);
-                long nulls = ~validity.word(row, length) & (-1L >>> (Long.SIZE - length));
+                long nulls = ~validity.word(row, length) & Bitmap.lowBits(length);
                 for (; nulls != 0; nulls &= nulls - 1) {
                     ids.setAtIndex(Segments.INT, row + Long.numberOfTrailingZeros(nulls), -1);
                 }

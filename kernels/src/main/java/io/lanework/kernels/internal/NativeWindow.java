@@ -4,7 +4,7 @@ import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Shows kernels any segment as native memory, a batch at a time. Native memory is shown where it lies; heap memory
+ * Presents any segment to kernels as native memory, a batch at a time. Native memory is shown where it lies; heap memory
  * passes through a buffer that stays in L1. One worker uses a window.
  */
 public final class NativeWindow {
@@ -17,7 +17,25 @@ public final class NativeWindow {
         this.width = width;
         memory = segment.isNative()
                 ? segment
-                : operation.allocate(Math.min(segment.byteSize(), (long) Segments.BATCH * width));
+                : operation.memory.allocate(Math.min(segment.byteSize(), (long) Segments.BATCH * width));
+    }
+
+    /** Returns a native segment itself, or else a native copy of all of it, for kernels that read at random. */
+    public static MemorySegment nativeInput(MemorySegment segment, Operation operation) {
+        return segment.isNative()
+                ? segment
+                : operation.workers.copy(segment, operation.spill.allocate(segment.byteSize()));
+    }
+
+    /** Returns a native segment itself, or else a stand-in to write to and then {@link #deliver}. */
+    public static MemorySegment nativeOutput(MemorySegment segment, Operation operation) {
+        return segment.isNative() ? segment : operation.memory.allocate(segment.byteSize());
+    }
+
+    public static void deliver(MemorySegment standIn, MemorySegment segment) {
+        if (!segment.isNative()) {
+            segment.copyFrom(standIn);
+        }
     }
 
     /** The rows that one kernel call between two windows may take: many batches, if neither has a buffer. */

@@ -40,6 +40,25 @@ public final class Segments {
         return width == Integer.BYTES ? values.getAtIndex(INT, index) : values.getAtIndex(LONG, index);
     }
 
+    /** Reads an int or a long at any byte offset of any memory, and of native memory as fast as after {@link #asNative}. */
+    public static long read(MemorySegment segment, int width, long byteOffset) {
+        if (segment.isNative()) {
+            return width == Long.BYTES
+                    ? asNative(segment).get(LONG, byteOffset)
+                    : asNative(segment).get(INT, byteOffset);
+        }
+        return width == Long.BYTES ? segment.get(LONG, byteOffset) : segment.get(INT, byteOffset);
+    }
+
+    /** Writes an int or a long, for code outside hot loops. */
+    public static void set(MemorySegment values, int width, long index, long value) {
+        if (width == Integer.BYTES) {
+            values.setAtIndex(INT, index, (int) value);
+        } else {
+            values.setAtIndex(LONG, index, value);
+        }
+    }
+
     /** Copies {@code count} elements of {@code width} bytes, without allocating. */
     public static void copy(MemorySegment from, long first, MemorySegment to, long at, long count, int width) {
         MemorySegment.copy(from, first * width, to, at * width, count * width);

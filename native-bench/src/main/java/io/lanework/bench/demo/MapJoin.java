@@ -88,7 +88,7 @@ enum MapJoin {
     record Work(long[] items, long[] orders, Executor executor, int threads) {
         /** Neighbouring keys share a shard, so that sorted input keeps its locality. */
         private int shardOf(long key) {
-            return (int) ((HashCommon.mix(key >>> 10) >>> 32) * threads >>> 32);
+            return (int) (((HashCommon.mix(key >>> 10) >>> 32) * threads) >>> 32);
         }
 
         private int ordersAShard() {

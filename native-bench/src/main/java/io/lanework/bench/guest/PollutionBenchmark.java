@@ -57,8 +57,8 @@ public class PollutionBenchmark extends Timed {
         switch (after) {
             case NOTHING -> {}
             case HEAP_SEGMENTS -> useHeapSegments(1 << log2Rows);
-            case OTHER_SHAPES -> useOtherShapes(1 << log2Rows - 6);
-            case CONFINED_ARENAS -> useConfinedArenas(1 << log2Rows - 6);
+            case OTHER_SHAPES -> useOtherShapes(1 << (log2Rows - 6));
+            case CONFINED_ARENAS -> useConfinedArenas(1 << (log2Rows - 6));
         }
         run = job.prepare(1 << log2Rows, SEED, after == History.CONFINED_ARENAS ? Arena.ofConfined() : Arena.ofAuto());
     }

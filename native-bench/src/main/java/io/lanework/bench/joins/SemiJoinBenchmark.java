@@ -96,7 +96,7 @@ public class SemiJoinBenchmark extends TimedJoin {
                     .expectedKeys(distinct >> bits)
                     .using(workspace)
                     .build()) {
-                for (int i = nextPartition.getAndIncrement(); i < 1 << bits; i = nextPartition.getAndIncrement()) {
+                for (int i = nextPartition.getAndIncrement(); i < (1 << bits); i = nextPartition.getAndIncrement()) {
                     table.clear();
                     table.insert(Column.ofLongs(partitioned).slice(offsets[i], offsets[i + 1] - offsets[i]));
                     table.keys(0, (bytes, _) -> kept.asSlice(keptBytes.getAndAdd(bytes), bytes));

@@ -64,7 +64,7 @@ public class StreamedJoinBenchmark extends TimedJoin {
             for (int count;
                     (count = probe.next(MemorySegment.ofArray(leftRows), MemorySegment.ofArray(rightRows))) >= 0; ) {
                 for (int i = 0; i < count; i++) {
-                    sum += first + leftRows[i] ^ rightRows[i];
+                    sum += (first + leftRows[i]) ^ rightRows[i];
                 }
             }
         }

@@ -68,7 +68,7 @@ public enum Variation {
                 long[] order = Workload.shuffle(keys.length, seed);
                 Arrays.setAll(keys, row -> order[row] << 20);
             }
-            case ONE_PARTITION -> Arrays.setAll(keys, row -> unscramble(random.nextLong(256) << 32 | row));
+            case ONE_PARTITION -> Arrays.setAll(keys, row -> unscramble((random.nextLong(256) << 32) | row));
         }
         return rows;
     }
@@ -76,7 +76,7 @@ public enum Variation {
     /** Undoes the join's hash: two rounds of a shift and a product, here by the inverses of its factors. */
     private static long unscramble(long hash) {
         hash *= 0x9CB4B2F8129337DBL;
-        hash = (hash ^ hash >>> 33) * 0x4F74430C22A54005L;
-        return hash ^ hash >>> 33 ^ HashedKeys.SEED;
+        hash = (hash ^ (hash >>> 33)) * 0x4F74430C22A54005L;
+        return hash ^ (hash >>> 33) ^ HashedKeys.SEED;
     }
 }

@@ -65,7 +65,7 @@ public class YardstickBenchmark extends TimedJoin {
         MemorySegment source = keys.get(side);
         MemorySegment words = targets.get(side);
         for (long row = 0; row < rows; row++) {
-            words.setAtIndex(JAVA_LONG, row, (long) source.getAtIndex(JAVA_INT, row) << 32 | row);
+            words.setAtIndex(JAVA_LONG, row, ((long) source.getAtIndex(JAVA_INT, row) << 32) | row);
         }
         Highway.sort(words, Long.BYTES);
         return 0;
@@ -79,10 +79,10 @@ public class YardstickBenchmark extends TimedJoin {
         for (long at = from, partner = from; at < to && partner < rows; ) {
             long leftWord = left.getAtIndex(JAVA_LONG, at);
             long rightWord = right.getAtIndex(JAVA_LONG, partner);
-            if (rightWord >> 32 < leftWord >> 32) {
+            if ((rightWord >> 32) < (leftWord >> 32)) {
                 partner++;
             } else {
-                sum += rightWord >> 32 == leftWord >> 32 ? (int) (leftWord ^ rightWord) : 0;
+                sum += (rightWord >> 32) == (leftWord >> 32) ? (int) (leftWord ^ rightWord) : 0;
                 at++;
             }
         }

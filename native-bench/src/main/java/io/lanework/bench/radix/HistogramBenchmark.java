@@ -70,10 +70,10 @@ public class HistogramBenchmark extends Timed {
         if (digits == Digits.SPLITTERS) {
             for (long key : keys) {
                 int digit = 0;
-                for (int step = 1 << BITS - 1; step > 0; step >>= 1) {
+                for (int step = 1 << (BITS - 1); step > 0; step >>= 1) {
                     // Halving both sides keeps the difference from overflowing, so that no branch is needed.
                     long splitter = splitters[digit + step - 1];
-                    digit += step & (int) ~((key >> 1) - (splitter >> 1) - (~key & splitter & 1) >> 63);
+                    digit += step & (int) ~(((key >> 1) - (splitter >> 1) - (~key & splitter & 1)) >> 63);
                 }
                 histogram[digit]++;
             }

@@ -81,7 +81,7 @@ public class PartitionBenchmark extends Timed {
     private int[] partitionInTwoLoops() {
         int[] cursors = new int[1 << bits];
         for (long key : keys) {
-            cursors[(int) key & cursors.length - 1]++;
+            cursors[(int) key & (cursors.length - 1)]++;
         }
         for (int partition = 0, start = 0; partition < cursors.length; partition++) {
             int count = cursors[partition];
@@ -90,7 +90,7 @@ public class PartitionBenchmark extends Timed {
         }
         for (int row = 0; row < keys.length; row++) {
             long key = keys[row];
-            int at = cursors[(int) key & cursors.length - 1]++;
+            int at = cursors[(int) key & (cursors.length - 1)]++;
             outKeys[at] = key;
             outRows[at] = row;
         }

@@ -47,7 +47,7 @@ public class RadixSortBenchmark extends Timed {
     public void generate() {
         keys = new SplittableRandom(SEED)
                 .longs(1L << log2Rows)
-                .map(key -> key >>> Long.SIZE - keyBits)
+                .map(key -> key >>> (Long.SIZE - keyBits))
                 .toArray();
         rows = new int[keys.length];
         column = Column.ofLongs(Arena.ofAuto().allocateFrom(JAVA_LONG, keys));
@@ -72,7 +72,7 @@ public class RadixSortBenchmark extends Timed {
         int[] order = contender == Contender.LANEWORK ? nativeRows.toArray(JAVA_INT) : rows;
         for (int i = 1; i < order.length; i++) {
             int comparison = Long.compare(keys[order[i - 1]], keys[order[i]]);
-            check(comparison < 0 || comparison == 0 && order[i - 1] < order[i], "order");
+            check(comparison < 0 || (comparison == 0 && order[i - 1] < order[i]), "order");
         }
     }
 }

@@ -21,9 +21,9 @@ final class LoserTree {
             if (payloads.length > 0) {
                 outPayloads[i] = payloads[winner];
             }
-            int node = runs + (winner >>> runShift) >>> 1;
+            int node = (runs + (winner >>> runShift)) >>> 1;
             winner++;
-            key = (winner & length - 1) == 0 ? Long.MAX_VALUE : keys[winner];
+            key = (winner & (length - 1)) == 0 ? Long.MAX_VALUE : keys[winner];
             for (; node > 0; node >>>= 1) {
                 long other = loserKeys[node];
                 int swap = (winner ^ losers[node]) & -(other < key ? 1 : 0);

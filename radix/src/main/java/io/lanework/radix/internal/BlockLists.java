@@ -28,7 +28,7 @@ final class BlockLists {
         this.operation = operation;
         blockRows = blockRows(rows, partitions, lists);
         tails = new int[lists][partitions];
-        owners = operation.allocate(room(rows, partitions, lists) / blockRows * Integer.BYTES);
+        owners = operation.memory.allocate(room(rows, partitions, lists) / blockRows * Integer.BYTES);
         Arrays.setAll(latches, _ -> new Object());
     }
 
@@ -58,12 +58,12 @@ final class BlockLists {
 
     private long claim(int[] next, int partition, int count) {
         int place = next[partition];
-        if ((place & blockRows - 1) == 0) {
+        if ((place & (blockRows - 1)) == 0) {
             int block = taken.getAndIncrement();
             Segments.asNative(owners).setAtIndex(Segments.INT, block, partition);
             place = block * blockRows;
         }
-        int granted = Math.min(count, blockRows - (place & blockRows - 1));
+        int granted = Math.min(count, blockRows - (place & (blockRows - 1)));
         next[partition] = place + granted;
         return OutputAllocator.granted(place, granted);
     }

@@ -27,8 +27,8 @@ public final class Extents implements TupleSource {
     Extents(Tuples tuples, int count, Operation operation) {
         this.tuples = tuples;
         this.count = count;
-        starts = operation.allocateOrSpill((count + 1L) * Integer.BYTES);
-        places = operation.allocateOrSpill((long) count * Integer.BYTES);
+        starts = operation.spill.allocate((count + 1L) * Integer.BYTES);
+        places = operation.spill.allocate((long) count * Integer.BYTES);
     }
 
     /**
@@ -72,7 +72,7 @@ public final class Extents implements TupleSource {
     private int find(int row) {
         int low = 0;
         for (int high = count; high - low > 1; ) {
-            int middle = low + high >>> 1;
+            int middle = (low + high) >>> 1;
             if (start(middle) <= row) {
                 low = middle;
             } else {
@@ -107,7 +107,7 @@ public final class Extents implements TupleSource {
         }
 
         @Override
-        public TupleBatch tuples(int fromRow, int size) {
+        public TupleBatch read(int fromRow, int size, boolean withPayloads) {
             batch.firstRow = fromRow;
             batch.size = size;
             int place = seek(fromRow);

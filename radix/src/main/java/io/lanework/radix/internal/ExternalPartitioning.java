@@ -1,5 +1,6 @@
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.batch.Tuples;
@@ -22,14 +23,12 @@ public final class ExternalPartitioning {
 
     /** The most bits that are worth partitioning by at once. */
     public static int maxBits(int keyWidth, Operation operation) {
-        return Math.max(
-                1,
-                Integer.numberOfTrailingZeros(Integer.highestOneBit(chunkRows(keyWidth, operation) / SHORTEST_PIECE)));
+        return Math.max(1, Bitmap.bitsFor(chunkRows(keyWidth, operation) / SHORTEST_PIECE) - 1);
     }
 
     /** Leaves room for the partitioner's buffers, and for a second pass. */
     private static int chunkRows(int keyWidth, Operation operation) {
-        return Math.clamp(operation.available() / 3 / (keyWidth + Integer.BYTES), Segments.BATCH, LARGEST_CHUNK);
+        return Math.clamp(operation.memory.available() / 3 / (keyWidth + Integer.BYTES), Segments.BATCH, LARGEST_CHUNK);
     }
 
     /** Returns the partitions of a source with int payloads and at least one row. They last as long as the operation. */
@@ -37,8 +36,8 @@ public final class ExternalPartitioning {
         int width = source.keyWidth();
         int chunkRows = Math.min(source.rows(), chunkRows(width, operation));
         int[][] chunks = new int[Math.ceilDiv(source.rows(), chunkRows)][];
-        try (SpillFile keys = operation.newSpillFile();
-                SpillFile payloads = operation.newSpillFile()) {
+        try (SpillFile keys = operation.spill.newFile();
+                SpillFile payloads = operation.spill.newFile()) {
             int written = 0;
             for (int chunk = 0; chunk < chunks.length; chunk++) {
                 int from = chunk * chunkRows;
@@ -47,8 +46,8 @@ public final class ExternalPartitioning {
                     Tuples out = Tuples.allocate(chunkRows, width, Integer.BYTES, step);
                     int[] offsets = partitioning.run(rows, out, step);
                     Tuples full = out.slice(0, offsets[offsets.length - 1]);
-                    step.parallel(
-                            step.workersFor(full.count()),
+                    step.workers.parallel(
+                            step.workers.countFor(full.count()),
                             2,
                             () -> column -> (column == 0 ? keys : payloads)
                                     .append(column == 0 ? full.keys() : full.payloads()));

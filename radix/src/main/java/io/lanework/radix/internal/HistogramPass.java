@@ -3,7 +3,7 @@ package io.lanework.radix.internal;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.work.Operation;
 
-/** One worker's pass over a source to count its digits. */
+/** One worker's pass over a source that counts the tuples of each partition. */
 public final class HistogramPass {
     final TupleSource.Reader reader;
     final int[] digits;
@@ -22,13 +22,13 @@ public final class HistogramPass {
 
     /** A worker with fewer rows than counters would spend its time and memory on those. */
     static int workersFor(TupleSource source, PartitionFunction rule, Operation operation) {
-        return Math.clamp(source.rows() / rule.partitions(), 1, operation.workersFor(source.rows()));
+        return Math.clamp(source.rows() / rule.partitions(), 1, operation.workers.countFor(source.rows()));
     }
 
     /** Returns the histogram of each of {@code parts} chunks of the source. */
     public static int[][] histograms(TupleSource source, PartitionFunction rule, int parts, Operation operation) {
         int[][] histograms = new int[parts][];
-        operation.forEachChunk(source.rows(), parts, (part, from, to) -> {
+        operation.workers.forEachChunk(source.rows(), parts, (part, from, to) -> {
             histograms[part] = new int[rule.partitions()];
             new HistogramPass(source, rule, operation).count(from, to, histograms[part]);
         });

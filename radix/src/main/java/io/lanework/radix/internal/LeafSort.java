@@ -5,8 +5,8 @@ import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.util.Arrays;
 
 /**
@@ -26,8 +26,8 @@ final class LeafSort {
     private static final int MAX_DIGIT_BITS = 11;
 
     private final Operation operation;
-    private final ReusableBuffer spareKeys;
-    private final ReusableBuffer sparePayloads;
+    private final GrowableBuffer spareKeys;
+    private final GrowableBuffer sparePayloads;
     private final TupleBatch batch = new TupleBatch();
     private final MinMax range = new MinMax();
     private final int[] digits = new int[Segments.BATCH];
@@ -35,8 +35,8 @@ final class LeafSort {
 
     LeafSort(Operation operation) {
         this.operation = operation;
-        spareKeys = new ReusableBuffer(operation);
-        sparePayloads = new ReusableBuffer(operation);
+        spareKeys = new GrowableBuffer(operation);
+        sparePayloads = new GrowableBuffer(operation);
     }
 
     void sort(Tuples tuples) {
@@ -123,13 +123,13 @@ final class LeafSort {
 
     /** Walks from tuple {@code at} to the first whose leading bits differ, which may lie just outside the tuples. */
     private static int edgeOfTies(Tuples tuples, int at, int step, long base, int shift) {
-        long leading = Segments.get(tuples.keys(), tuples.keyWidth(), at) - base >>> shift;
+        long leading = (Segments.get(tuples.keys(), tuples.keyWidth(), at) - base) >>> shift;
         long count = tuples.count();
         do {
             at += step;
         } while (at >= 0
                 && at < count
-                && Segments.get(tuples.keys(), tuples.keyWidth(), at) - base >>> shift == leading);
+                && ((Segments.get(tuples.keys(), tuples.keyWidth(), at) - base) >>> shift) == leading);
         return at;
     }
 

@@ -7,7 +7,7 @@ import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
-/** A rule that sends each tuple to a partition. Its number is the tuple's digit. */
+/** Maps each tuple to its partition. Its number is the tuple's digit. */
 public interface PartitionFunction {
     int partitions();
 
@@ -84,7 +84,7 @@ public interface PartitionFunction {
         public void extract(TupleBatch batch, int keyWidth, int[] digits) {
             whole.extract(batch, keyWidth, digits);
             for (int i = 0; i < batch.size; i++) {
-                digits[i] = digits[i] >>> shift & partitions - 1;
+                digits[i] = (digits[i] >>> shift) & (partitions - 1);
             }
         }
     }
@@ -93,7 +93,7 @@ public interface PartitionFunction {
     record Given(MemorySegment ids, int partitions) implements PartitionFunction {
         @Override
         public void checkKeys(ColumnData keys, Operation operation) {
-            operation.checkAccessible("ids", ids);
+            operation.workers.checkAccessible("ids", ids);
             Arguments.matching("ids", ids, Integer.BYTES, keys.size());
         }
 
@@ -102,7 +102,7 @@ public interface PartitionFunction {
             MemorySegment.copy(ids, Segments.INT, (long) batch.firstRow * Integer.BYTES, digits, 0, batch.size);
             int outside = 0;
             for (int i = 0; i < batch.size; i++) {
-                outside |= digits[i] | partitions - 1 - digits[i];
+                outside |= digits[i] | (partitions - 1 - digits[i]);
             }
             for (int i = 0; outside < 0 && i < batch.size; i++) {
                 if (digits[i] < 0 || digits[i] >= partitions) {

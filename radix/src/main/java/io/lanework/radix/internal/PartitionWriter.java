@@ -3,7 +3,7 @@ package io.lanework.radix.internal;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.work.Operation;
 
-/** One worker's way of moving tuples to their partitions. */
+/** Writes one worker's tuples to their partitions in the output. */
 interface PartitionWriter {
     /** Starts over, with the index in the output at which each partition's next tuple belongs. May change them. */
     void begin(int[] cursors);

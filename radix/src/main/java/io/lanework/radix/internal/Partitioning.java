@@ -36,7 +36,7 @@ public record Partitioning(List<PartitionFunction> passes, Scatter scatter) {
 
     /** Fills native {@code out}, and returns where each partition starts, followed by where the last ends. */
     public int[] run(TupleSource source, Tuples out, Operation operation) {
-        int workers = operation.workersFor(source.rows());
+        int workers = operation.workers.countFor(source.rows());
         Tuples spare =
                 Tuples.allocate(passes.size() > 1 ? source.rows() : 0, out.keyWidth(), out.payloadWidth(), operation);
         Tuples written = passes.size() % 2 == 1 ? out : spare;
@@ -54,11 +54,8 @@ public record Partitioning(List<PartitionFunction> passes, Scatter scatter) {
     public Partitions run(TupleSource source, Placement placement, Operation operation) {
         PartitionFunction first = passes.getFirst();
         int workers = HistogramPass.workersFor(source, first, operation);
-        long room = Arguments.inRange(
-                "the room that one scan needs",
-                placement.room(source.rows(), first.partitions(), workers),
-                0,
-                Integer.MAX_VALUE);
+        long room = placement.room(source.rows(), first.partitions(), workers);
+        Arguments.inRange("the room that one scan needs", room, 0, Integer.MAX_VALUE);
         Tuples held = Tuples.allocate(room, source.keyWidth(), Integer.BYTES, operation);
         Partitions parts = placement.scatter(source, first, scatter, workers, held, operation);
         for (PartitionFunction rule : passes.subList(1, passes.size())) {
@@ -77,9 +74,9 @@ public record Partitioning(List<PartitionFunction> passes, Scatter scatter) {
         int[][] cursors = HistogramPass.histograms(source, rule, workers, operation);
         int[] offsets = new int[rule.partitions() + 1];
         offsets[rule.partitions()] = toCursors(cursors, rule.partitions(), 0, offsets, 0);
-        operation.forEachChunk(source.rows(), workers, (part, from, to) -> {
-            try (ScatterPass mover = ScatterPass.of(source, rule, out, to - from, scatter, operation)) {
-                mover.scatter(from, to, cursors[part]);
+        operation.workers.forEachChunk(source.rows(), workers, (part, from, to) -> {
+            try (ScatterPass scatterPass = ScatterPass.of(source, rule, out, to - from, scatter, operation)) {
+                scatterPass.scatter(from, to, cursors[part]);
             }
         });
         return offsets;
@@ -91,13 +88,13 @@ public record Partitioning(List<PartitionFunction> passes, Scatter scatter) {
         int fanOut = rule.partitions();
         int[] offsets = new int[tasks * fanOut + 1];
         offsets[tasks * fanOut] = coarse[tasks];
-        Queue<ScatterPass> movers = new ConcurrentLinkedQueue<>();
-        operation.parallel(workers, tasks, () -> {
-            ScatterPass mover = ScatterPass.of(source, rule, out, source.rows() / tasks, scatter, operation);
-            movers.add(mover);
-            return task -> mover.partition(coarse[task], coarse[task + 1], offsets, task * fanOut);
+        Queue<ScatterPass> scatterPasses = new ConcurrentLinkedQueue<>();
+        operation.workers.parallel(workers, tasks, () -> {
+            ScatterPass scatterPass = ScatterPass.of(source, rule, out, source.rows() / tasks, scatter, operation);
+            scatterPasses.add(scatterPass);
+            return task -> scatterPass.partition(coarse[task], coarse[task + 1], offsets, task * fanOut);
         });
-        movers.forEach(ScatterPass::close);
+        scatterPasses.forEach(ScatterPass::close);
         return offsets;
     }
 

@@ -3,7 +3,7 @@ package io.lanework.radix.internal;
 import io.lanework.kernels.internal.batch.TupleSource;
 
 /**
- * Tuples in partitions.
+ * The result of a partitioning: a source, and where in it each partition lies.
  *
  * @param offsets the row of {@code source} at which each partition starts, and then where the last ends
  */

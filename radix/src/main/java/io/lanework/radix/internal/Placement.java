@@ -42,19 +42,19 @@ public enum Placement {
         }
         if (this == CHUNKED) {
             int[][] chunks = new int[workers][rule.partitions() + 1];
-            operation.forEachChunk(source.rows(), workers, (part, from, to) -> {
-                try (ScatterPass mover = ScatterPass.of(source, rule, out, to - from, scatter, operation)) {
-                    chunks[part][rule.partitions()] = mover.partition((int) from, (int) to, chunks[part], 0);
+            operation.workers.forEachChunk(source.rows(), workers, (part, from, to) -> {
+                try (ScatterPass scatterPass = ScatterPass.of(source, rule, out, to - from, scatter, operation)) {
+                    chunks[part][rule.partitions()] = scatterPass.partition((int) from, (int) to, chunks[part], 0);
                 }
             });
             return Extents.ofChunks(out, chunks, operation);
         }
         BlockLists blocks = new BlockLists(source.rows(), rule.partitions(), lists(workers), operation);
-        operation.forEachChunk(source.rows(), workers, (part, from, to) -> {
+        operation.workers.forEachChunk(source.rows(), workers, (part, from, to) -> {
             WriteCombiningWriter writer = new WriteCombiningWriter(rule.partitions(), to - from, out, operation);
-            try (ScatterPass mover = new ScatterPass(source, rule, writer, operation)) {
+            try (ScatterPass scatterPass = new ScatterPass(source, rule, writer, operation)) {
                 writer.begin(this == SHARED_BLOCKS ? blocks.shared() : blocks.own(part));
-                mover.move(from, to);
+                scatterPass.move(from, to);
             }
         });
         return blocks.read(out);

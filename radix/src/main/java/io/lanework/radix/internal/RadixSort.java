@@ -1,11 +1,9 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 import java.util.ArrayList;
@@ -48,7 +46,7 @@ public final class RadixSort {
             copy(source, out);
             return new int[] {0};
         }
-        int wanted = Long.SIZE - Long.numberOfLeadingZeros((8L * source.rows() - 1) / leafRows(out));
+        int wanted = Bitmap.bitsFor((8L * source.rows() - 1) / leafRows(out));
         // Keys that span few bits are sorted by one pass.
         int bits = range.bits() <= MAX_SPLIT_BITS ? range.bits() : Math.clamp(wanted, 8, MAX_SPLIT_BITS);
         PartitionFunction rule = new PartitionFunction.RadixBits(range.min, range.bits() - bits, bits);
@@ -67,7 +65,7 @@ public final class RadixSort {
             }
         }
         Queue<LeafSort> sorts = new ConcurrentLinkedQueue<>();
-        operation.parallel(operation.workersFor(tuples.count()), leaves.size(), () -> {
+        operation.workers.parallel(operation.workers.countFor(tuples.count()), leaves.size(), () -> {
             LeafSort sort = new LeafSort(operation);
             sorts.add(sort);
             return leaf -> sort.sort(leaves.get(leaf));
@@ -87,27 +85,14 @@ public final class RadixSort {
     }
 
     private MinMax range(TupleSource source) {
-        MinMax all = new MinMax();
-        operation.forEachChunk(source.rows(), operation.workersFor(source.rows()), (part, from, to) -> {
-            TupleSource.Reader reader = source.open(operation);
-            MinMax range = new MinMax();
-            operation.forEachBatch(from, to, (first, count) -> {
-                TupleBatch batch = reader.keys((int) first, count);
-                Scan.of(source.keyWidth()).pick(count).widen(range, batch.keys, batch.firstKey, count);
-            });
-            all.include(range);
-        });
-        return all;
+        return MinMax.of(source, operation.workers.countFor(source.rows()), MinMax.ANY_SPAN, operation);
     }
 
     private void copy(TupleSource source, Tuples out) {
-        operation.forEachChunk(source.rows(), operation.workersFor(source.rows()), (part, from, to) -> {
-            TupleSource.Reader reader = source.open(operation);
-            operation.forEachBatch(from, to, (first, count) -> {
-                TupleBatch batch = reader.tuples((int) first, count);
-                Segments.copy(batch.keys, batch.firstKey, out.keys(), first, count, out.keyWidth());
-                Segments.copy(batch.payloads, batch.firstPayload, out.payloads(), first, count, out.payloadWidth());
-            });
-        });
+        int workers = operation.workers.countFor(source.rows());
+        operation.workers.forEachChunk(
+                source.rows(),
+                workers,
+                (part, from, to) -> TupleSource.copy(source.open(operation), from, to, out.slice(from, to), operation));
     }
 }

@@ -1,13 +1,15 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.Arrays;
 
 /**
- * The digit is the number of splitters that are at most the key.
+ * The partition function for ranges: a key's partition is the number of splitters that are at most the key.
  *
  * <p>A binary search of all splitters would take ten steps a key. So the span of the splitters is cut into equal cells,
  * and a table gives the splitters below each. That is the digit, unless the cell holds a splitter itself. Only then is
@@ -44,11 +46,11 @@ public final class RangeFunction implements PartitionFunction {
         belowCell = new char[1 << cellBits(splitterCount)];
         int fullest = 0;
         for (int cell = 0, next = 0; cell < belowCell.length; cell++) {
-            while (cell > 0 && next < splitterCount && ascending[next] - least == (long) cell << shift) {
+            while (cell > 0 && next < splitterCount && ascending[next] - least == ((long) cell << shift)) {
                 next++; // at the very start of the cell, and so below all its keys
             }
             int below = next;
-            while (next < splitterCount && ascending[next] - least >>> shift == cell) {
+            while (next < splitterCount && ((ascending[next] - least) >>> shift) == cell) {
                 next++;
             }
             belowCell[cell] = (char) (next > below ? below | UNSURE : below);
@@ -65,7 +67,7 @@ public final class RangeFunction implements PartitionFunction {
 
     private static int shiftFor(long[] ascending) {
         long span = ascending.length == 0 ? 0 : ascending[ascending.length - 1] - ascending[0];
-        return Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(span) - cellBits(ascending.length));
+        return Math.max(0, Bitmap.bitsFor(span) - cellBits(ascending.length));
     }
 
     /**
@@ -76,8 +78,8 @@ public final class RangeFunction implements PartitionFunction {
         int shift = shiftFor(ascending);
         long[] moved = ascending.clone();
         for (int from = 0, to; from < moved.length; from = to) {
-            long cell = ascending[from] - ascending[0] >>> shift;
-            for (to = from + 1; to < moved.length && ascending[to] - ascending[0] >>> shift == cell; ) {
+            long cell = (ascending[from] - ascending[0]) >>> shift;
+            for (to = from + 1; to < moved.length && ((ascending[to] - ascending[0]) >>> shift) == cell; ) {
                 to++;
             }
             if (to - from <= 2) {
@@ -108,7 +110,7 @@ public final class RangeFunction implements PartitionFunction {
         DigitKernel kernel = DigitKernel.of(keyWidth).pick(count);
         kernel.cells(batch.keys, batch.firstKey, count, least, greatest, shift, digits);
         for (int i = 0; i < count; i++) {
-            digits[i] = belowCell[digits[i] & belowCell.length - 1];
+            digits[i] = belowCell[digits[i] & (belowCell.length - 1)];
         }
         if (firstStep < LONG_FIRST_STEP) {
             kernel.searchUnsure(batch.keys, batch.firstKey, count, this, digits);
@@ -132,7 +134,8 @@ public final class RangeFunction implements PartitionFunction {
         int below = digit & ~UNSURE;
         long splitter = splitters[below + step - 1];
         long difference = key - splitter;
-        long less = (difference ^ (key ^ splitter) & (difference ^ key)) >> 63; // its sign, had it not overflowed
+        long less = Bits.maskIfNegative(
+                difference ^ ((key ^ splitter) & (difference ^ key))); // its sign, had it not overflowed
         return Math.min(below + (step & ~(int) less), splitterCount); // the largest long also passes the padding
     }
 

@@ -8,7 +8,7 @@ import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 import java.util.Arrays;
 
-/** One worker's part in one pass of a partitioning. */
+/** One worker's part in a pass of a partitioning: it moves its tuples to their partitions. */
 final class ScatterPass implements AutoCloseable {
     private final HistogramPass counter;
     private final PartitionFunction rule;

@@ -53,7 +53,7 @@ final class WriteCombiningWriter implements PartitionWriter {
         fills = new int[partitions];
         gaps = new int[partitions];
         packed = new long[Segments.BATCH * slotBytes / Long.BYTES];
-        buffers = operation.allocate((long) slotBytes * capacity * partitions);
+        buffers = operation.memory.allocate((long) slotBytes * capacity * partitions);
     }
 
     /**
@@ -65,7 +65,7 @@ final class WriteCombiningWriter implements PartitionWriter {
         begin((partition, count) -> OutputAllocator.granted((cursors[partition] += count) - count, count));
         int misalignment = (int) (out.keys().address() / out.keyWidth());
         for (int partition = 0; partition < fills.length; partition++) {
-            gaps[partition] = fills[partition] += cursors[partition] + misalignment & LINE - 1;
+            gaps[partition] = fills[partition] += (cursors[partition] + misalignment) & (LINE - 1);
         }
     }
 
@@ -73,7 +73,7 @@ final class WriteCombiningWriter implements PartitionWriter {
     void begin(OutputAllocator lines) {
         room = lines;
         for (int partition = 0; partition < fills.length; partition++) {
-            gaps[partition] = fills[partition] = partition * LINE & capacity - 1;
+            gaps[partition] = fills[partition] = (partition * LINE) & (capacity - 1);
         }
     }
 
@@ -110,6 +110,6 @@ final class WriteCombiningWriter implements PartitionWriter {
 
     @Override
     public void release(Operation operation) {
-        operation.release(buffers);
+        operation.memory.release(buffers);
     }
 }

@@ -1,6 +1,7 @@
 // #variants type=int,long
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.simd.CpuFeature;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 
@@ -22,7 +23,7 @@ class $Type$DigitKernel implements DigitKernel {
             int from, MemorySegment keys, long first, int count, long base, int shift, int mask, int[] digits) {
         $asNative(keys);
         for (int i = from; i < count; i++) {
-            $type$ shifted = $get(keys, first + i) - $narrow$base >>> shift;
+            $type$ shifted = ($get(keys, first + i) - $narrow$base) >>> shift;
             digits[i] = $toInt$shifted & mask;
         }
     }
@@ -31,7 +32,7 @@ class $Type$DigitKernel implements DigitKernel {
     public void cells(MemorySegment keys, long first, int count, long least, long greatest, int shift, int[] digits) {
         $asNative(keys);
         for (int i = 0; i < count; i++) {
-            digits[i] = (int) (Math.min(Math.max($get(keys, first + i), least), greatest) - least >>> shift);
+            digits[i] = (int) ((Math.min(Math.max($get(keys, first + i), least), greatest) - least) >>> shift);
         }
     }
 
@@ -91,7 +92,7 @@ class $Type$DigitKernel implements DigitKernel {
     long match(int[] digits, int first, int mask, int wanted) {
         long word = 0;
         for (int i = 0; i < Long.SIZE; i++) {
-            word |= (long) ((digits[first + i] & mask ^ wanted) - 1 >>> 31) << i;
+            word |= (long) Bits.oneIfNegative(((digits[first + i] & mask) ^ wanted) - 1) << i;
         }
         return word;
     }
@@ -102,14 +103,14 @@ class $Type$DigitKernel implements DigitKernel {
         $asNative(keys);
         if (count >= 3) {
             // #for i<3
-            int digit$i$ = $toInt$($get(keys, first + $i$) >>> shift) & counters.length - 1;
+            int digit$i$ = $toInt$($get(keys, first + $i$) >>> shift) & (counters.length - 1);
             // #end
             if (digit0 == digit1 || digit0 == digit2 || digit1 == digit2) {
                 return false;
             }
         }
         for (int i = 0; i < count; i++) {
-            counters[$toInt$($get(keys, first + i) >>> shift) & counters.length - 1]++;
+            counters[$toInt$($get(keys, first + i) >>> shift) & (counters.length - 1)]++;
         }
         return true;
     }
@@ -125,7 +126,7 @@ class $Type$DigitKernel implements DigitKernel {
         for (int first = from; first < count; first += Long.SIZE) {
             long word = 0;
             for (int i = Math.min(first + Long.SIZE, count) - 1; i >= first; i--) {
-                word = word << 1 | last - 1 - places[i] >>> 31;
+                word = (word << 1) | Bits.oneIfNegative(last - 1 - places[i]);
                 digits[i] = (digits[i] << capacityBits) + Math.min(places[i], last);
             }
             late[first >>> 6] = word;

@@ -16,18 +16,14 @@ class $Type$Scatter$payload$ implements ScatterKernel {
             CpuFeature.$SLOT$_SHUFFLES);
 
     static {
-        // #if payload=0
-        $define(put, tuple, slot, $set(buffers, slot, $get(keys, batch.firstKey + tuple)));
-        // #else
         // #if Slot=Int
-        $define(put, tuple, slot, $setLong(buffers, slot, packed[tuple]));
+        $define(put, buffers, slot, packed, tuple, $setLong(buffers, slot, packed[tuple]));
         // #else
-        $define(put, tuple, slot, () -> {
+        $define(put, buffers, slot, packed, tuple, () -> {
             long half = 2L * slot;
             $setLong(buffers, half, packed[2 * tuple]);
             $setLong(buffers, half + 1, packed[2 * tuple + 1]);
         });
-        // #end
         // #end
     }
 
@@ -50,7 +46,7 @@ class $Type$Scatter$payload$ implements ScatterKernel {
             $type$ key = $get(keys, firstKey + i);
             long payload = $get$Payload$(payloads, firstPayload + i);
             // #if Slot=Int
-            packed[i] = Integer.toUnsignedLong(key) | payload << Integer.SIZE;
+            packed[i] = Integer.toUnsignedLong(key) | (payload << Integer.SIZE);
             // #else
             packed[2 * i] = key;
             packed[2 * i + 1] = payload;
@@ -66,7 +62,7 @@ class $Type$Scatter$payload$ implements ScatterKernel {
         // #else
         $asNative(buffers);
         for (int i = 0, count = batch.size; i < count; i++) {
-            $put(i, slots[i]);
+            $put(buffers, slots[i], packed, i);
         }
         // #end
     }
@@ -82,10 +78,14 @@ class $Type$Scatter$payload$ implements ScatterKernel {
         int[] places = writer.places;
         int last = writer.capacity - 1;
         for (int first = from & -Long.SIZE; first < batch.size; first += Long.SIZE) {
-            for (long word = writer.late[first >>> 6] & -1L << Math.max(from, first); word != 0; word &= word - 1) {
+            for (long word = writer.late[first >>> 6] & (-1L << Math.max(from, first)); word != 0; word &= word - 1) {
                 int i = first + Long.numberOfTrailingZeros(word);
                 int place = places[i] & last;
-                $put(i, slots[i] - last + place);
+                // #if payload=0
+                $set(buffers, slots[i] - last + place, $get(keys, batch.firstKey + i));
+                // #else
+                $put(buffers, slots[i] - last + place, packed, i);
+                // #end
                 if (place == last) {
                     return i;
                 }

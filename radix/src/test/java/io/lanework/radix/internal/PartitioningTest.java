@@ -37,10 +37,10 @@ class PartitioningTest {
         @Override
         public Reader open(Operation operation) {
             TupleBatch batch = new TupleBatch();
-            batch.keys = operation.allocate(8L * Segments.BATCH);
-            batch.payloads = operation.allocate(4L * Segments.BATCH);
+            batch.keys = operation.memory.allocate(8L * Segments.BATCH);
+            batch.payloads = operation.memory.allocate(4L * Segments.BATCH);
             MemorySegment stored = MemorySegment.ofArray(keys);
-            return (fromRow, count) -> {
+            return (fromRow, count, _) -> {
                 batch.size = 0;
                 for (int row = fromRow; row < fromRow + count; row++) {
                     if (kept[row]) {
@@ -67,7 +67,7 @@ class PartitioningTest {
             int bits = random.nextInt(9);
             int shift = random.nextBoolean() ? 0 : 8 * width - bits;
             Partitioning byBits = Partitioning.byBits(shift, bits, random.nextInt(1, 4), scatter);
-            check(byBits, key -> (int) (key >>> shift) & (1 << bits) - 1, source, parallel, sandbox);
+            check(byBits, key -> (int) (key >>> shift) & ((1 << bits) - 1), source, parallel, sandbox);
 
             long[] splitters = random.ints(count == 0 ? 0 : random.nextInt(40), 0, Math.max(count, 1))
                     .mapToLong(row -> keys[row])

@@ -30,7 +30,7 @@ public enum HashSpec {
         return function;
     }
 
-    /** Whether the project that defines this recipe hashes a type. */
+    /** Whether the project that defines this spec hashes a type. */
     public boolean takes(ColumnType type) {
         boolean isFloat = type == ColumnType.FLOAT || type == ColumnType.DOUBLE;
         return switch (this) {

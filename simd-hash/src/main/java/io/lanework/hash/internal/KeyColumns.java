@@ -5,6 +5,7 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,16 +46,14 @@ public record KeyColumns(String name, List<ColumnData> columns) {
 
     public List<ColumnType> types() {
         List<ColumnType> types = new ArrayList<>(columns.size());
-        for (ColumnData column : columns) {
-            types.add(column.type());
-        }
+        columns.forEach(column -> types.add(column.type()));
         return types;
     }
 
     /** Checks an output for {@code count} elements, and returns the part that they fill. */
     public MemorySegment output(String outputName, MemorySegment segment, int width, long count, Operation operation) {
         MemorySegment output = Arguments.output(outputName, segment, width, count);
-        operation.checkAccessible(outputName, output);
+        operation.workers.checkAccessible(outputName, output);
         for (ColumnData column : columns) {
             column.checkApart(name, outputName, output);
         }
@@ -62,17 +61,12 @@ public record KeyColumns(String name, List<ColumnData> columns) {
     }
 
     /** Shares the rows among the operation's threads, in chunks that start on multiples of 64. */
-    public void forEachChunk(Operation operation, Operation.ChunkTask chunk) {
-        int workers = operation.workersFor(size());
-        if (workers == 1) {
-            chunk.run(0, 0, size());
-        } else {
-            operation.forEachChunk(size(), workers, chunk);
-        }
+    public void forEachChunk(Operation operation, Workers.ChunkTask chunk) {
+        operation.workers.forEachChunk(size(), operation.workers.countFor(size()), chunk);
     }
 
     /** As {@link #forEachChunk}, a batch at a time. Each thread gets a step of its own. */
-    public void forEachBatch(Operation operation, Supplier<Operation.BatchTask> newWorker) {
-        forEachChunk(operation, (part, from, to) -> operation.forEachBatch(from, to, newWorker.get()));
+    public void forEachBatch(Operation operation, Supplier<Workers.BatchTask> newWorker) {
+        forEachChunk(operation, (part, from, to) -> operation.workers.forEachBatch(from, to, newWorker.get()));
     }
 }

@@ -4,14 +4,14 @@ import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
-/** As a {@link RowHasher}, for all columns of a key. The hashes of a batch stay in L1 from one column to the next. */
+/** Hashes all columns of a key for one worker, with a {@link RowHasher} for each. The hashes of a batch stay in L1 from one column to the next. */
 public final class KeyHasher {
     private final RowHasher[] columns;
 
-    public KeyHasher(HashSpec recipe, KeyColumns key, Operation operation) {
+    public KeyHasher(HashSpec spec, KeyColumns key, Operation operation) {
         columns = new RowHasher[key.columns().size()];
         for (int i = 0; i < columns.length; i++) {
-            columns[i] = new RowHasher(recipe, key.column(i), operation);
+            columns[i] = new RowHasher(spec, key.column(i), operation);
         }
     }
 

@@ -37,20 +37,20 @@ public final class RowHasher {
         this(HashSpec.DEFAULT_OF_RAW_BITS, column, operation);
     }
 
-    public RowHasher(HashSpec recipe, ColumnData column, Operation operation) {
-        function = recipe.function();
+    public RowHasher(HashSpec spec, ColumnData column, Operation operation) {
+        function = spec.function();
         if (column.type() == ColumnType.BINARY) {
             values = new Varying(new StringRows(column, operation), function.newBytesKernel());
-        } else if (recipe.readsAsDecimal(column.type())) {
+        } else if (spec.readsAsDecimal(column.type())) {
             values = new Varying(new DecimalRows(column, operation), function.newBytesKernel());
         } else {
-            FixedWidthRows words = new FixedWidthRows(column, recipe.rewrite(column.type()), operation);
+            FixedWidthRows words = new FixedWidthRows(column, spec.rewrite(column.type()), operation);
             values = new Fixed(words, function.words(words.width()));
         }
         validity = column.validity();
         int nullable = validity == null ? 0 : Segments.batch(0, column.size());
         present = new long[Math.ceilDiv(nullable, Long.SIZE)];
-        nullHashes = operation.allocate((long) nullable * function.width());
+        nullHashes = operation.memory.allocate((long) nullable * function.width());
     }
 
     /** Whether {@link #hash} takes any number of rows at once, because it reads them where they lie. */

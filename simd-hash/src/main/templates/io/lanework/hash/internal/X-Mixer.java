@@ -31,8 +31,8 @@ class $Type$Mixer implements Mixer {
         $asNative(keys, out);
         for (int i = 0; i < count; i++) {
             $type$ hash = $get(keys, first + i) ^ $narrow$seed;
-            hash = (hash ^ hash >>> SHIFT_1) * FACTOR_1;
-            $set(out, at + i, (hash ^ hash >>> SHIFT_2) * FACTOR_2);
+            hash = (hash ^ (hash >>> SHIFT_1)) * FACTOR_1;
+            $set(out, at + i, (hash ^ (hash >>> SHIFT_2)) * FACTOR_2);
         }
     }
 
@@ -41,12 +41,12 @@ class $Type$Mixer implements Mixer {
         $asNative(keys);
         for (int i = 0; i < count; i++) {
             $type$ hash = $get(keys, first + i) ^ $narrow$seed;
-            hash = (hash ^ hash >>> SHIFT_1) * FACTOR_1;
-            hash = (hash ^ hash >>> SHIFT_2) * FACTOR_2;
+            hash = (hash ^ (hash >>> SHIFT_1)) * FACTOR_1;
+            hash = (hash ^ (hash >>> SHIFT_2)) * FACTOR_2;
             // #if type=int
-            homes[i] = (int) (Integer.toUnsignedLong(hash) * buckets >>> 32);
+            homes[i] = (int) ((Integer.toUnsignedLong(hash) * buckets) >>> 32);
             // #else
-            homes[i] = (int) ((hash >>> 32) * buckets >>> 32);
+            homes[i] = (int) (((hash >>> 32) * buckets) >>> 32);
             // #end
         }
     }

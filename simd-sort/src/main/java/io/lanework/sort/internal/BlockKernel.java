@@ -20,7 +20,7 @@ interface BlockKernel {
     void mergeHalves(MemorySegment keys, long first, long length, MemorySegment out);
 
     static void warmUp(BlockKernel kernel, WarmUpData data, int count) {
-        kernel.mergeHalves(data.random, 0, MergeKernel.LARGEST_STEP << count % 3, data.spare);
-        kernel.sortSmall(data.random, 0, count & -16, 2 << count % 4);
+        kernel.mergeHalves(data.random, 0, MergeKernel.LARGEST_STEP << (count % 3), data.spare);
+        kernel.sortSmall(data.random, 0, count & -16, 2 << (count % 4));
     }
 }

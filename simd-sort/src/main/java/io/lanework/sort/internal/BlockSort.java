@@ -9,11 +9,11 @@ import java.lang.foreign.MemorySegment;
 public record BlockSort(int size, int width, KeyEncoding code, Operation operation) {
     public void sort(MemorySegment segment) {
         long count = segment.byteSize() / width;
-        operation.forEachChunk(count / size, operation.workersFor(count), (part, from, to) -> {
+        operation.workers.forEachChunk(count / size, operation.workers.countFor(count), (part, from, to) -> {
             NativeWindow window = new NativeWindow(segment, width, operation);
             MemorySegment keys = window.memory();
             Quicksort<MemorySegment> beyondNetworks = new Quicksort<>(SortableKeys.of(keys, width), operation);
-            operation.forEachBatch(from * size, to * size, (start, length) -> {
+            operation.workers.forEachBatch(from * size, to * size, (start, length) -> {
                 long first = window.read(start, length);
                 if (code.changesKeys()) {
                     SortableKeys.encoders(width).pick(length).encode(keys, first, length, code);

@@ -7,7 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /**
- * One worker's way to finish a piece of a quicksort that fits in L2. Keys that lie so close together are mostly spread evenly,
+ * Finishes a piece of a quicksort that fits in L2 with one bucket sort. Keys that lie so close together are mostly spread evenly,
  * so one counting sort on their leading bits leaves buckets of a few keys. That takes the place of about ten partitions. A
  * network then slides over the buckets and writes them back, each time from the start of the first that it has not seen whole:
  *
@@ -42,10 +42,10 @@ final class BucketPass<D> {
 
     /** Takes memory for the pieces of {@code count} keys, until {@code step} ends. Without it, this takes no piece. */
     void open(long count, Operation step) {
-        long bytes = Math.min(step.caches().level2(), step.available() / 4);
+        long bytes = Math.min(step.caches().level2(), step.memory.available() / 4);
         room = (int) Math.min(Math.min(count, MAX_KEYS), bytes / keys.width());
         try {
-            buckets.keys = step.allocate((long) room * keys.width());
+            buckets.keys = step.memory.allocate((long) room * keys.width());
         } catch (MemoryLimitException e) {
             room = 0; // another operation was quicker
         }
@@ -57,7 +57,7 @@ final class BucketPass<D> {
     }
 
     /** Prepares for a piece, and returns false if two of its samples share a bucket: its keys then crowd together. */
-    boolean aim(SortKernel<D> kernel, long count, long least, long greatest, long sample, long otherSample) {
+    boolean prepare(SortKernel<D> kernel, long count, long least, long greatest, long sample, long otherSample) {
         buckets.cover(least, greatest, (int) count * BUCKETS_PER_WINDOW / kernel.window());
         return buckets.of(sample) != buckets.of(otherSample);
     }

@@ -1,5 +1,6 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.Bitmap;
 import java.lang.foreign.MemorySegment;
 
 /** The keys of a piece, grouped by the leading bits of their distance from the least. */
@@ -20,12 +21,12 @@ public final class Buckets {
     void cover(long least, long greatest, int wanted) {
         int bits = Integer.numberOfTrailingZeros(Integer.highestOneBit(Math.min(wanted, places.length)));
         this.least = least;
-        shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(greatest - least) - bits);
+        shift = Math.max(0, Bitmap.bitsFor(greatest - least) - bits);
         count = of(greatest) + 1;
     }
 
     int of(long key) {
-        return (int) (key - least >>> shift);
+        return (int) ((key - least) >>> shift);
     }
 
     /** Turns the size of each bucket into its end, and returns the bitwise or of the sizes. */

@@ -1,5 +1,6 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.Encoder;
 import io.lanework.kernels.internal.scan.KeyEncoding;
@@ -16,11 +17,11 @@ public record KeySort(int width, KeyEncoding code, Operation operation) {
     public void sort(MemorySegment segment) {
         SortableKeys<?> keys = SortableKeys.inPlace(segment, width);
         if (keys == null) {
-            MemorySegment copy = operation.nativeInput(segment);
+            MemorySegment copy = NativeWindow.nativeInput(segment, operation);
             sort(copy);
             segment.copyFrom(copy);
         } else {
-            whileEncoded(keys, () -> sortSigned(keys, operation.workersFor(keys.count()), operation));
+            whileEncoded(keys, () -> sortSigned(keys, operation.workers.countFor(keys.count()), operation));
         }
     }
 
@@ -33,12 +34,12 @@ public record KeySort(int width, KeyEncoding code, Operation operation) {
     }
 
     public void mergeSort(MemorySegment segment) {
-        SortableKeys<MemorySegment> keys = SortableKeys.of(operation.nativeInput(segment), width);
-        MemorySegment spare = operation.allocate(segment.byteSize());
-        int workers = operation.workersFor(keys.count());
+        SortableKeys<MemorySegment> keys = SortableKeys.of(NativeWindow.nativeInput(segment, operation), width);
+        MemorySegment spare = operation.memory.allocate(segment.byteSize());
+        int workers = operation.workers.countFor(keys.count());
         HandOverPolicy.expect(keys.count() * SCALAR_NANOS_PER_KEY / workers);
         whileEncoded(keys, () -> new MergeSort(width, operation).sort(keys.data(), keys.count(), spare, workers));
-        operation.deliver(keys.data(), segment);
+        NativeWindow.deliver(keys.data(), segment);
     }
 
     /** Runs a sort on the encoded keys. Whatever happens, all keys are decoded afterwards. */
@@ -48,16 +49,16 @@ public record KeySort(int width, KeyEncoding code, Operation operation) {
             return;
         }
         // The keys of each worker from encodedFrom up to encodedTo are encoded.
-        int workers = operation.workersFor(keys.count());
+        int workers = operation.workers.countFor(keys.count());
         long[] encodedFrom = new long[workers];
         long[] encodedTo = new long[workers];
         try {
-            operation.forEachChunk(keys.count(), workers, (part, from, to) -> {
+            operation.workers.forEachChunk(keys.count(), workers, (part, from, to) -> {
                 encodedFrom[part] = from;
                 recode(keys, true, from, to, encodedTo, part);
             });
             sort.run();
-            operation.forEachChunk(
+            operation.workers.forEachChunk(
                     keys.count(), workers, (part, from, to) -> recode(keys, false, from, to, encodedFrom, part));
         } finally {
             for (int part = 0; part < workers; part++) {

@@ -2,6 +2,7 @@ package io.lanework.sort.internal;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.FloatFormat;
 import io.lanework.kernels.internal.scan.KeyEncoding;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -28,7 +29,7 @@ public final class MergeInput {
         return code.changesKeys();
     }
 
-    /** Takes the next keys of a run, in native memory, which must be a copy if this intake changes keys. */
+    /** Takes the next keys of a run, in native memory, which must be a copy if this input changes keys. */
     void admit(int run, MemorySegment keys, long first, int count) {
         int width = type.byteSize();
         if (changesKeys()) {
@@ -56,15 +57,10 @@ public final class MergeInput {
     /** Sorts leave NaNs in any order of their bits, which the code would tell apart. */
     private void unifyNans(MemorySegment segment, long first, int count) {
         MemorySegment keys = Segments.asNative(segment);
-        for (int i = 0; type == ColumnType.FLOAT && i < count; i++) {
-            if (Float.isNaN(Float.intBitsToFloat(keys.getAtIndex(Segments.INT, first + i)))) {
-                keys.setAtIndex(Segments.INT, first + i, Float.floatToIntBits(Float.NaN));
-            }
-        }
-        for (int i = 0; type == ColumnType.DOUBLE && i < count; i++) {
-            if (Double.isNaN(Double.longBitsToDouble(keys.getAtIndex(Segments.LONG, first + i)))) {
-                keys.setAtIndex(Segments.LONG, first + i, Double.doubleToLongBits(Double.NaN));
-            }
+        FloatFormat floats = FloatFormat.of(type);
+        int width = type.byteSize();
+        for (long i = first; floats != null && i < first + count; i++) {
+            Segments.set(keys, width, i, floats.canonical(Segments.get(keys, width, i), true));
         }
     }
 }

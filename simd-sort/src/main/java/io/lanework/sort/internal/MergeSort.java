@@ -1,8 +1,8 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -27,7 +27,7 @@ public final class MergeSort {
         this.width = width;
         this.operation = operation;
         runLength = runLength(width, operation);
-        merge = new ParallelMerge(width, new ReusableBuffer(operation), operation);
+        merge = new ParallelMerge(width, new GrowableBuffer(operation), operation);
     }
 
     /** The keys in a run. It and its copy fill half of L2. */
@@ -56,7 +56,7 @@ public final class MergeSort {
     }
 
     private void sortRuns(MemorySegment keys, long count, MemorySegment spare, boolean intoSpare, int workers) {
-        operation.parallel(workers, (int) Math.ceilDiv(count, runLength), () -> {
+        operation.workers.parallel(workers, (int) Math.ceilDiv(count, runLength), () -> {
             RunSort sort = new RunSort(keys, spare, width, operation);
             return run -> sort.sort(run * runLength, Math.min((run + 1L) * runLength, count), intoSpare);
         });

@@ -1,7 +1,7 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public final class MergeTree {
     private static final int MAX_AT_ONCE = 1 << 16;
 
     private final TwoWayMerge merge;
-    private final @Nullable MergeInput intake;
+    private final @Nullable MergeInput input;
     private final boolean recodes;
     private final long queueLength;
     private final Operation operation;
@@ -28,7 +28,7 @@ public final class MergeTree {
     private MemorySegment unclaimed;
 
     /** Merges runs of signed keys, perhaps with int payloads, that are known to ascend. */
-    public MergeTree(List<RunCursor> runs, int keyWidth, boolean payloads, ReusableBuffer memory, Operation operation) {
+    public MergeTree(List<RunCursor> runs, int keyWidth, boolean payloads, GrowableBuffer memory, Operation operation) {
         this(runs, keyWidth, payloads ? Integer.BYTES : 0, null, memory, operation);
     }
 
@@ -37,12 +37,12 @@ public final class MergeTree {
             List<RunCursor> runs,
             int keyWidth,
             int payloadWidth,
-            @Nullable MergeInput intake,
-            ReusableBuffer memory,
+            @Nullable MergeInput input,
+            GrowableBuffer memory,
             Operation operation) {
-        this.intake = intake;
+        this.input = input;
         this.operation = operation;
-        recodes = intake != null && intake.changesKeys();
+        recodes = input != null && input.changesKeys();
         merge = new TwoWayMerge(keyWidth, payloadWidth);
         long share = operation.caches().level2() / 2 / (keyWidth + payloadWidth) / Math.max(runs.size(), 1);
         queueLength = Math.clamp(share, SMALLEST_QUEUE, LARGEST_QUEUE) & -MergeKernel.LARGEST_STEP;
@@ -76,8 +76,8 @@ public final class MergeTree {
                 out.end = end;
             } else {
                 root.send(root.room.span(0, Math.min(root.capacity, out.left())), 1);
-                if (intake != null) {
-                    intake.restore(root.room.keys, (int) root.room.at);
+                if (input != null) {
+                    input.restore(root.room.keys, (int) root.room.at);
                 }
                 merge.copy(root.queue.span(0, root.room.at), out, root.room.at);
             }
@@ -85,7 +85,7 @@ public final class MergeTree {
     }
 
     private Node build(List<RunCursor> runs, int from, int to) {
-        int middle = from + to >>> 1;
+        int middle = (from + to) >>> 1;
         return middle == from
                 ? new Leaf(runs.get(from), from)
                 : new Fork(build(runs, from, middle), build(runs, middle, to));
@@ -180,7 +180,7 @@ public final class MergeTree {
         @Override
         void refill() {
             if (isReadInPlace()) {
-                long count = intake == null ? unsent : Math.min(unsent, capacity);
+                long count = input == null ? unsent : Math.min(unsent, capacity);
                 admit(run.keys, run.end, count);
                 run.end += count;
             } else {
@@ -196,8 +196,8 @@ public final class MergeTree {
         }
 
         private void admit(MemorySegment keys, long first, long count) {
-            if (intake != null) {
-                intake.admit(number, keys, first, (int) count);
+            if (input != null) {
+                input.admit(number, keys, first, (int) count);
             }
             unsent -= count;
         }

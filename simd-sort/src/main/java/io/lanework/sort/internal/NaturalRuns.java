@@ -1,8 +1,8 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -25,7 +25,7 @@ record NaturalRuns<D>(SortableKeys<D> keys, int workers, Operation operation) {
             bounds[runs + 1] = nextRun(keys.first() + bounds[runs]) - keys.first();
         }
         // Only a workspace without a limit is sure to have the memory. The quicksort needs none.
-        if (runs > 1 && operation.memoryLimit() < Long.MAX_VALUE) {
+        if (runs > 1 && operation.memory.limit() < Long.MAX_VALUE) {
             return false;
         }
         if (runs > 1) {
@@ -65,18 +65,18 @@ record NaturalRuns<D>(SortableKeys<D> keys, int workers, Operation operation) {
     }
 
     private void merge(long[] bounds) {
-        MemorySegment copy = operation.allocate(keys.segment().byteSize());
-        operation.shareBatches(
+        MemorySegment copy = operation.memory.allocate(keys.segment().byteSize());
+        operation.workers.shareBatches(
                 keys.count(),
                 workers,
                 (first, count) -> Segments.copy(keys.segment(), first, copy, first, count, keys.width()));
         try {
-            new ParallelMerge(keys.width(), new ReusableBuffer(operation), operation)
+            new ParallelMerge(keys.width(), new GrowableBuffer(operation), operation)
                     .merge(copy, bounds, keys.segment(), workers);
         } catch (RuntimeException | Error e) {
             keys.segment().copyFrom(copy);
             throw e;
         }
-        operation.release(copy);
+        operation.memory.release(copy);
     }
 }

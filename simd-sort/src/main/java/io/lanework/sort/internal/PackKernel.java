@@ -9,7 +9,7 @@ interface PackKernel {
     /** A word is {@code (key - least) >>> shift} above {@code positionBits} bits of position, with the sign flipped. */
     record WordLayout(long least, int shift, int positionBits) {
         long word(long key, long position) {
-            return (key - least >>> shift << positionBits | position) ^ Long.MIN_VALUE;
+            return ((((key - least) >>> shift) << positionBits) | position) ^ Long.MIN_VALUE;
         }
 
         int positionMask() {

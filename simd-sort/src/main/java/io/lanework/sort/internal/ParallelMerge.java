@@ -1,17 +1,17 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Merges neighbouring runs of bare keys. Each worker takes a chunk of the output, and its share of every run. */
-record ParallelMerge(int width, ReusableBuffer queues, Operation operation) {
+record ParallelMerge(int width, GrowableBuffer queues, Operation operation) {
     /** Merges the native runs that lie between {@code bounds} into the same place in {@code out}. */
     void merge(MemorySegment in, long[] bounds, MemorySegment out, int workers) {
         long first = bounds[0];
-        operation.forEachChunk(bounds[bounds.length - 1] - first, workers, (part, from, to) -> {
+        operation.workers.forEachChunk(bounds[bounds.length - 1] - first, workers, (part, from, to) -> {
             List<RunCursor> runs = new ArrayList<>();
             for (int i = 1; i < bounds.length; i++) {
                 runs.add(new RunCursor(in, bounds[i - 1], bounds[i]));
@@ -19,7 +19,7 @@ record ParallelMerge(int width, ReusableBuffer queues, Operation operation) {
             if (workers > 1) {
                 keepRanks(runs, from, to);
             }
-            ReusableBuffer memory = part == 0 ? queues : new ReusableBuffer(operation);
+            GrowableBuffer memory = part == 0 ? queues : new GrowableBuffer(operation);
             new MergeTree(runs, width, false, memory, operation).next(new RunCursor(out, first + from, first + to));
             if (part > 0) {
                 memory.release();
@@ -40,7 +40,7 @@ record ParallelMerge(int width, ReusableBuffer queues, Operation operation) {
     private long[] cutAt(List<RunCursor> runs, long rank) {
         long key = Long.MIN_VALUE;
         for (long high = Long.MAX_VALUE; key < high; ) {
-            long middle = key + (high - key >>> 1);
+            long middle = key + ((high - key) >>> 1);
             if (countBefore(runs, middle, true) >= rank) {
                 high = middle;
             } else {

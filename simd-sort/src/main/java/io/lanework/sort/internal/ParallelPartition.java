@@ -1,6 +1,7 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Workers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -70,7 +71,8 @@ final class ParallelPartition<D> {
     }
 
     private void runAll(List<Runnable> tasks) {
-        operation.parallel(workers, tasks.size(), () -> task -> tasks.get(task).run());
+        operation.workers.parallel(
+                workers, tasks.size(), () -> task -> tasks.get(task).run());
     }
 
     private final class Split {
@@ -89,12 +91,12 @@ final class ParallelPartition<D> {
                             Quicksort.pivot(
                                     keys.dispatch().pick(0), keys.data(), piece.from, piece.size(), random.nextLong()),
                             piece.greatest - 1)
-                    : piece.least + (piece.greatest - piece.least >>> 1);
+                    : piece.least + ((piece.greatest - piece.least) >>> 1);
             middles = new long[(int) Math.ceilDiv(piece.size(), chunk)];
         }
 
         private long start(int chunk) {
-            return piece.from + Operation.chunkStart(piece.size(), middles.length, chunk);
+            return piece.from + Workers.chunkStart(piece.size(), middles.length, chunk);
         }
 
         List<Runnable> partitions() {

@@ -43,13 +43,13 @@ public final class PositionSort {
         int positionBits = Integer.SIZE - Integer.numberOfLeadingZeros(count);
         WordLayout layout =
                 new WordLayout(range.min, Math.max(0, range.bits() + positionBits - Long.SIZE), positionBits);
-        operation.shareBatches(
+        operation.workers.shareBatches(
                 count,
                 workers,
                 (first, size) -> PackKernel.of(width).pick(size).pack(keys, first, size, layout, sorted));
         wordSort.sort(sorted, count, range.bits() - layout.shift() + positionBits);
         // Int keys shrink as they are unpacked in place, so one worker would overwrite the words of another.
-        operation.shareBatches(
+        operation.workers.shareBatches(
                 count,
                 width == Long.BYTES ? workers : 1,
                 (first, size) -> unpack(keys, sorted, first, size, layout, positions));
@@ -103,6 +103,6 @@ public final class PositionSort {
     }
 
     private static long leadingBits(MemorySegment sorted, long index, WordLayout layout) {
-        return Segments.asNative(sorted).getAtIndex(Segments.LONG, index) - layout.least() >>> layout.shift();
+        return (Segments.asNative(sorted).getAtIndex(Segments.LONG, index) - layout.least()) >>> layout.shift();
     }
 }

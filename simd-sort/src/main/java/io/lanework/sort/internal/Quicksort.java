@@ -1,5 +1,6 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.internal.ParallelPartition.Piece;
 import java.util.List;
@@ -32,7 +33,7 @@ public final class Quicksort<D> {
 
     private long end;
     private long random;
-    private @Nullable BucketPass<D> spread;
+    private @Nullable BucketPass<D> bucketPass;
     private boolean spreads;
 
     public Quicksort(SortableKeys<D> keys, Operation operation) {
@@ -47,7 +48,7 @@ public final class Quicksort<D> {
             sortAlone(from, to, keys.least(), keys.greatest());
         } else {
             List<Piece> pieces = new ParallelPartition<>(keys, workers, operation).cut(from, to);
-            operation.parallel(workers, pieces.size(), () -> {
+            operation.workers.parallel(workers, pieces.size(), () -> {
                 Quicksort<D> own = new Quicksort<>(keys, operation);
                 return task -> {
                     Piece piece = pieces.get(task);
@@ -67,8 +68,8 @@ public final class Quicksort<D> {
         spreads = to - from >= BucketPass.MIN_KEYS_IN_ALL && kernel.shouldSpread();
         try (Operation step = spreads ? operation.nested() : null) {
             if (step != null) {
-                spread = spread == null ? new BucketPass<>(keys) : spread;
-                spread.open(to - from, step);
+                bucketPass = bucketPass == null ? new BucketPass<>(keys) : bucketPass;
+                bucketPass.open(to - from, step);
             }
             sort(from, to, least, greatest, depthLimit(to - from));
         }
@@ -81,7 +82,7 @@ public final class Quicksort<D> {
     }
 
     static int depthLimit(long count) {
-        return 2 * (Long.SIZE - Long.numberOfLeadingZeros(count));
+        return 2 * Bitmap.bitsFor(count);
     }
 
     private void sort(long from, long to, long least, long greatest, int depthLeft) {
@@ -99,7 +100,7 @@ public final class Quicksort<D> {
             }
             random = random * 6364136223846793005L + 1442695040888963407L;
             long threshold =
-                    depthLeft-- > 0 ? pivot(kernel, data, from, count, random) : least + (greatest - least >>> 1);
+                    depthLeft-- > 0 ? pivot(kernel, data, from, count, random) : least + ((greatest - least) >>> 1);
             if (spreads && trySpread(from, count, least, greatest, threshold)) {
                 return;
             }
@@ -117,12 +118,12 @@ public final class Quicksort<D> {
     }
 
     private boolean trySpread(long from, long count, long least, long greatest, long pivot) {
-        if (spread == null
-                || !spread.fits(count, least, greatest)
-                || !spread.aim(kernel, count, least, greatest, pivot, kernel.ninther(data, from, count / 9))) {
+        if (bucketPass == null
+                || !bucketPass.fits(count, least, greatest)
+                || !bucketPass.prepare(kernel, count, least, greatest, pivot, kernel.ninther(data, from, count / 9))) {
             return false;
         }
-        spread.sort(kernel, from, (int) count, greatest, this);
+        bucketPass.sort(kernel, from, (int) count, greatest, this);
         return true;
     }
 
@@ -152,10 +153,10 @@ public final class Quicksort<D> {
     static <D> long pivot(SortKernel<D> kernel, D data, long from, long count, long random) {
         if (count < WIDER_SAMPLE_FROM) {
             long stride = count / 9;
-            return kernel.ninther(data, from + ((random >>> 48) * stride >>> 16), stride);
+            return kernel.ninther(data, from + (((random >>> 48) * stride) >>> 16), stride);
         }
         long stride = count / 27;
-        long start = from + ((random >>> 48) * stride >>> 16);
+        long start = from + (((random >>> 48) * stride) >>> 16);
         long a = kernel.ninther(data, start, 3 * stride);
         long b = kernel.ninther(data, start + stride, 3 * stride);
         long c = kernel.ninther(data, start + 2 * stride, 3 * stride);

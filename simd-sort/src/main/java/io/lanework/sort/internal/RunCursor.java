@@ -2,7 +2,7 @@ package io.lanework.sort.internal;
 
 import java.lang.foreign.MemorySegment;
 
-/** A position in sorted keys, and in their payloads if they have any. As an output, what is left is the room. */
+/** A position in a sorted run of keys, and in their payloads if they have any. As an output, what is left is the room. */
 public final class RunCursor {
     final MemorySegment keys;
     final MemorySegment payloads;

@@ -50,7 +50,7 @@ record TwoWayMerge(int keyWidth, int payloadWidth) {
     static long countBefore(RunCursor run, long count, int keyWidth, long key, boolean equalToo) {
         long low = 0;
         for (long high = count; low < high; ) {
-            long middle = low + high >>> 1;
+            long middle = (low + high) >>> 1;
             long found = Segments.get(run.keys, keyWidth, run.at + middle);
             if (found < key || (equalToo && found == key)) {
                 low = middle + 1;

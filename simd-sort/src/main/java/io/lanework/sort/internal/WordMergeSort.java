@@ -1,14 +1,14 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 
 /** One worker's merge sort for a {@link PositionSort}. Words that fit in an int are sorted as ints, in twice the lanes. */
 public final class WordMergeSort implements PositionSort.WordSort {
     private final MergeSort ofInts;
     private final MergeSort ofLongs;
-    private final ReusableBuffer spare;
+    private final GrowableBuffer spare;
     private final Operation operation;
 
     /** @param pairwise whether runs are merged two at a time */
@@ -16,7 +16,7 @@ public final class WordMergeSort implements PositionSort.WordSort {
         this.operation = operation;
         ofInts = pairwise ? new MergeSort(Integer.BYTES, 2, operation) : new MergeSort(Integer.BYTES, operation);
         ofLongs = pairwise ? new MergeSort(Long.BYTES, 2, operation) : new MergeSort(Long.BYTES, operation);
-        spare = new ReusableBuffer(operation);
+        spare = new GrowableBuffer(operation);
     }
 
     @Override
@@ -26,9 +26,9 @@ public final class WordMergeSort implements PositionSort.WordSort {
             ofLongs.sort(words, count, room, 1);
             return;
         }
-        operation.forEachBatch(0, count, (first, size) -> kernel(size).narrow(words, first, size, room));
+        operation.workers.forEachBatch(0, count, (first, size) -> kernel(size).narrow(words, first, size, room));
         ofInts.sort(room, count, words, 1);
-        operation.forEachBatch(0, count, (first, size) -> kernel(size).widen(room, first, size, words));
+        operation.workers.forEachBatch(0, count, (first, size) -> kernel(size).widen(room, first, size, words));
     }
 
     private static PackKernel kernel(int count) {

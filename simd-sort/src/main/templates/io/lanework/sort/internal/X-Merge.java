@@ -43,10 +43,10 @@ class $Type$Merge$payload$ implements MergeKernel {
             $type$ leftKey = $get(leftKeys, leftAt);
             $type$ rightKey = $get(rightKeys, rightAt);
             int fromLeft = leftKey <= rightKey ? 1 : 0;
-            $set(outKeys, outAt, leftKey & -fromLeft | rightKey & fromLeft - 1);
+            $set(outKeys, outAt, (leftKey & -fromLeft) | (rightKey & (fromLeft - 1)));
             // #if payload=4,8
             var ifLeft = $get$Payload$(leftPayloads, leftAt) & -fromLeft;
-            var ifRight = $get$Payload$(rightPayloads, rightAt) & fromLeft - 1;
+            var ifRight = $get$Payload$(rightPayloads, rightAt) & (fromLeft - 1);
             $set$Payload$(outPayloads, outAt, ifLeft | ifRight);
             // #end
             leftAt += fromLeft;

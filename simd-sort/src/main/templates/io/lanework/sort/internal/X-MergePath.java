@@ -26,6 +26,7 @@ final class $Type$MergePath$payload$ extends $Type$Merge$payload$ {
         // #end
         $define(
                 crossed,
+                mirror,
                 low,
                 high,
                 low.compare(VectorOperators.GT, mirror.selectFrom(high)).trueCount());
@@ -42,12 +43,12 @@ final class $Type$MergePath$payload$ extends $Type$Merge$payload$ {
         $Slot$Vector zero = $exact($Slot$Vector, Species.$SLOT$S, $Slot$Vector.zero(Species.$SLOT$S));
         $Slot$Vector lane = zero.addIndex(1);
         $Slot$Vector mirror = lane.neg().add(LANES - 1);
-        for (; (leftLast - leftAt | rightLast - rightAt | outLast - outAt) >= 0; outAt += STEP) {
+        for (; ((leftLast - leftAt) | (rightLast - rightAt) | (outLast - outAt)) >= 0; outAt += STEP) {
             // #for run=left,right i<2
             $Slot$Vector $run$$i$ = $keysAt($run$Keys, $run$At + $i$ * LANES);
             // #end
-            int halfway = $crossed(left0, right0);
-            int fromRight = $crossed(left0, right1) + $crossed(left1, right0);
+            int halfway = $crossed(mirror, left0, right0);
+            int fromRight = $crossed(mirror, left0, right1) + $crossed(mirror, left1, right0);
             for (int half = 0; half < 2; half++) {
                 long leftFirst = leftAt + half * (LANES - halfway);
                 long rightFirst = rightAt + half * halfway;

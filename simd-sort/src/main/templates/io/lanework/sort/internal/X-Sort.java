@@ -2,8 +2,8 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
 // #if storage=array
+import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.util.Arrays;
 // #end
 
@@ -98,7 +98,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
         $type$ least = $narrow$buckets.least;
         int shift = buckets.shift;
         for (int i = 0; i < count; i++) {
-            places[$toInt$($get(keys, from + i) - least >>> shift) & places.length - 1]++;
+            places[$toInt$(($get(keys, from + i) - least) >>> shift) & (places.length - 1)]++;
         }
     }
 
@@ -112,7 +112,7 @@ class $Kind$Sort implements SortKernel<$Data$> {
         int shift = buckets.shift;
         for (int i = 0; i < count; i++) {
             $type$ key = $get(keys, from + i);
-            long place = --places[$toInt$(key - least >>> shift) & places.length - 1];
+            long place = --places[$toInt$((key - least) >>> shift) & (places.length - 1)];
             $set$Type$(spread, place, key);
         }
     }

@@ -16,7 +16,7 @@ final class Vector$Type$Merge$bits$ extends $Type$Merge0 {
         long $run$At = $run$.at;
         long $run$Last = $run$.end - STEP;
         // #end
-        for (; (leftLast - leftAt | rightLast - rightAt | outLast - outAt) >= 0; outAt += STEP) {
+        for (; ((leftLast - leftAt) | (rightLast - rightAt) | (outLast - outAt)) >= 0; outAt += STEP) {
             int fromRight = 0;
             // #for i<4
             $Vector$ left$i$ = $load(leftKeys, leftAt + $i$ * LANES);

@@ -26,9 +26,9 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
 
     private static int[] splits() {
         int[] shuffles = new int[(1 << LANES) * INTS];
-        for (int mask = 0, at = 0; mask < 1 << LANES; mask++) {
+        for (int mask = 0, at = 0; mask < (1 << LANES); mask++) {
             for (int index = 0; index < 2 * INTS; index++) {
-                if ((mask >> index % INTS * LANES / INTS & 1) == index / INTS) {
+                if (((mask >> (index % INTS * LANES / INTS)) & 1) == index / INTS) {
                     shuffles[at++] = index % INTS;
                 }
             }
@@ -66,12 +66,13 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
         long right = to - LANES;
         long readLeft = from + BLOCK;
         long readRight = to - BLOCK;
-        $define(place, vector, mask, count, overlapping, () -> {
+        // Stores the low keys of a vector at `left` and the high ones to end at `right + LANES`, and moves both on.
+        $define(place, keys, left, right, vector, mask, count, overlapping, () -> {
             int bits = (int) mask.toLong();
             $Vector$ front;
             $Vector$ back;
             if (BY_TABLE) {
-                int entry = (bits & (1 << LANES) - 1) * INTS;
+                int entry = (bits & ((1 << LANES) - 1)) * INTS;
                 IntVector split = $exact(IntVector, Species.INTS, IntVector.fromArray($VEILED_INTS$, SPLITS, entry));
                 // #if type=int
                 front = split.selectFrom(vector);
@@ -95,15 +96,15 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
         });
         // First the keys that make no whole block: a part of a vector, then up to three whole ones. The right gap loses
         // less than a block to them.
-        int taken = (int) (to - from) & LANES - 1;
+        int taken = (int) (to - from) & (LANES - 1);
         do {
             $Vector$ next = $load(keys, readLeft);
             VectorMask<$Box$> high =
                     next.compare(VectorOperators.GT, limit).and(VectorMask.fromLong($SPECIES$, (1L << taken) - 1));
-            $place(next, high, taken, false);
+            $place(keys, left, right, next, high, taken, false);
             readLeft += taken;
             taken = LANES;
-        } while ((readRight - readLeft & BLOCK - 1) != 0);
+        } while (((readRight - readLeft) & (BLOCK - 1)) != 0);
         while (readLeft < readRight) {
             long at = readLeft;
             if (readLeft - left <= BLOCK) {
@@ -117,15 +118,15 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
             // #end
             // #for i<4
             VectorMask<$Box$> high$i$ = next$i$.compare(VectorOperators.GT, limit);
-            $place(next$i$, high$i$, LANES, false);
+            $place(keys, left, right, next$i$, high$i$, LANES, false);
             // #end
         }
         // The gaps are now one. Unrolled, this loop would be more than C1 compiles, and then C2 may never get to.
         while (left <= right) {
             VectorMask<$Box$> high = first0.compare(VectorOperators.GT, limit);
-            $place(first0, high, LANES, false);
+            $place(keys, left, right, first0, high, LANES, false);
             high = last0.compare(VectorOperators.GT, limit);
-            $place(last0, high, LANES, true);
+            $place(keys, left, right, last0, high, LANES, true);
             // #for held=first,last
             $held$0 = $held$1;
             $held$1 = $held$2;

@@ -8,8 +8,8 @@ import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,7 +42,7 @@ class JoinPartsTest {
             MemorySegment sorted = sandbox.allocate(Memory.NATIVE, 8L * count);
             MemorySegment positions = sandbox.allocate(Memory.NATIVE, 4L * count);
             try (Operation operation = Operation.begin(workspaces.get(random.nextInt(3)))) {
-                int workers = operation.threads();
+                int workers = operation.workers.threads();
                 new PositionSort(width, workers, new WordMergeSort(random.nextBoolean(), operation), operation)
                         .sort(sandbox.copy(Memory.NATIVE, width, keys).asReadOnly(), count, sorted, positions);
             }
@@ -112,7 +112,7 @@ class JoinPartsTest {
             MemorySegment merged = sandbox.allocate(Memory.NATIVE, (long) width * keys.length);
             MemorySegment payloads = sandbox.allocate(Memory.NATIVE, 4L * keys.length);
             try (Operation operation = Operation.begin(sandbox.shrunkWorkspace(1))) {
-                MergeTree tree = new MergeTree(runs, width, true, new ReusableBuffer(operation), operation);
+                MergeTree tree = new MergeTree(runs, width, true, new GrowableBuffer(operation), operation);
                 while (tree.remaining() > 0) {
                     long at = keys.length - tree.remaining();
                     tree.next(new RunCursor(merged, payloads, at, Math.min(keys.length, at + random.nextInt(1, 700))));

@@ -62,7 +62,7 @@ final class BuildTable implements AutoCloseable {
      * @param keepsDuplicates whether a row is wanted that has the key of an earlier one
      */
     void build(boolean keepsNullKeys, boolean keepsDuplicates) {
-        KeyBatch keys = batch.keys();
+        RowKeys keys = batch.keys();
         while (batch.read()) {
             context.killTaskIfInterrupted();
             chainOfWord.groupIds(keys.words(batch.size(), memory.workspace()), MemorySegment.ofArray(chainIds));
@@ -93,7 +93,7 @@ final class BuildTable implements AutoCloseable {
 
     /** Writes the head of the chain that each row of a batch must search. */
     void findChains(RowBatch streamed, long[] found) {
-        KeyBatch keys = streamed.keys();
+        RowKeys keys = streamed.keys();
         chainOfWord.find(keys.words(streamed.size(), memory.workspace()), MemorySegment.ofArray(chainIds));
         // Loads in tight loops overlap their cache misses.
         for (int i = 0; i < streamed.size(); i++) {
@@ -110,7 +110,7 @@ final class BuildTable implements AutoCloseable {
      * The first row of a chain, from {@code pointer} on, that has key {@code index} of {@code keys}. A row's key is computed anew
      * for this, which saves the memory that Spark spends on a copy of it.
      */
-    long seek(long pointer, KeyBatch keys, int index) {
+    long seek(long pointer, RowKeys keys, int index) {
         long row = pointer;
         while (keys.isHashed()
                 && row != NONE

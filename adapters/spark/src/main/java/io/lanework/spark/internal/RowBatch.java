@@ -25,7 +25,7 @@ final class RowBatch {
 
     private final Iterator<InternalRow> input;
     private final DataType[] types;
-    private final KeyBatch keys;
+    private final RowKeys keys;
     private final RowBuffer copies;
     private @Nullable UnsafeProjection toUnsafe;
 
@@ -40,7 +40,7 @@ final class RowBatch {
         types = CollectionConverters.asJava(side.fields()).stream()
                 .map(Attribute::dataType)
                 .toArray(DataType[]::new);
-        keys = new KeyBatch(side.boundKeys());
+        keys = new RowKeys(side.boundKeys());
         copies = new RowBuffer(types.length);
     }
 
@@ -83,7 +83,7 @@ final class RowBatch {
         return size;
     }
 
-    KeyBatch keys() {
+    RowKeys keys() {
         return keys;
     }
 

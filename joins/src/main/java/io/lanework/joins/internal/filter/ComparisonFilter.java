@@ -3,8 +3,10 @@ package io.lanework.joins.internal.filter;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Prefetch;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.scan.StringKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -18,45 +20,36 @@ final class ComparisonFilter implements Consumer<RowPairs> {
     private final Comparison comparison;
     private final FilterColumn right;
     private final boolean nullSafe;
-    private final long[] lefts = new long[RowPairs.ROOM];
-    private final long[] rights = new long[RowPairs.ROOM];
-    private final long[] leftEnds;
-    private final long[] rightEnds;
-    private final long[] leftPresent = PairKernel.newBitmap();
-    private final long[] rightPresent = PairKernel.newBitmap();
+    private final KeyBatch lefts = new KeyBatch(Segments.BATCH);
+    private final KeyBatch rights = new KeyBatch(Segments.BATCH);
     private final long[] less = PairKernel.newBitmap();
     private final long[] equal = PairKernel.newBitmap();
     private final long[] passed = PairKernel.newBitmap();
-
-    @SuppressWarnings("unused") // a store that keeps C2 from dropping the reads that fetch strings
-    private long touched;
 
     ComparisonFilter(FilterColumn left, Comparison comparison, FilterColumn right, boolean nullSafe) {
         this.left = left;
         this.comparison = comparison;
         this.right = right;
         this.nullSafe = nullSafe;
-        leftEnds = new long[left.type() == ColumnType.BINARY ? Segments.BATCH : 0];
-        rightEnds = new long[leftEnds.length];
     }
 
     @Override
     public void accept(RowPairs pairs) {
         int count = pairs.size;
-        left.readPresence(pairs.left, count, leftPresent);
-        right.readPresence(pairs.right, count, rightPresent);
+        left.select(pairs.left, count, lefts);
+        right.select(pairs.right, count, rights);
         switch (left.type()) {
             case BINARY -> reduceStrings(pairs);
             case INT128 -> reduceInt128s(pairs);
             default -> {
-                left.readCodes(pairs.left, count, lefts);
-                right.readCodes(pairs.right, count, rights);
+                left.readCodes(lefts);
+                right.readCodes(rights);
             }
         }
-        PairKernel.DISPATCH.pick(count).compare(lefts, rights, count, less, equal);
+        PairKernel.DISPATCH.pick(count).compare(lefts.values, rights.values, count, less, equal);
         for (int i = 0; i < Math.ceilDiv(count, Long.SIZE); i++) {
-            long bothNull = nullSafe ? ~(leftPresent[i] | rightPresent[i]) : 0;
-            passed[i] = outcome(less[i], equal[i]) & leftPresent[i] & rightPresent[i] | bothNull;
+            long bothNull = nullSafe ? ~(lefts.present[i] | rights.present[i]) : 0;
+            passed[i] = (outcome(less[i], equal[i]) & lefts.present[i] & rights.present[i]) | bothNull;
         }
         pairs.keep(passed);
     }
@@ -79,23 +72,23 @@ final class ComparisonFilter implements Consumer<RowPairs> {
         for (int i = 0; i < pairs.size; i++) {
             long leftAt = 16L * pairs.left[i];
             long rightAt = 16L * pairs.right[i];
-            lefts[i] = leftBytes.get(Segments.LONG, leftAt + 8);
-            rights[i] = rightBytes.get(Segments.LONG, rightAt + 8);
-            if (lefts[i] == rights[i]) {
-                lefts[i] = leftBytes.get(Segments.LONG, leftAt) ^ Long.MIN_VALUE;
-                rights[i] = rightBytes.get(Segments.LONG, rightAt) ^ Long.MIN_VALUE;
+            lefts.values[i] = leftBytes.get(Segments.LONG, leftAt + 8);
+            rights.values[i] = rightBytes.get(Segments.LONG, rightAt + 8);
+            if (lefts.values[i] == rights.values[i]) {
+                lefts.values[i] = leftBytes.get(Segments.LONG, leftAt) ^ Long.MIN_VALUE;
+                rights.values[i] = rightBytes.get(Segments.LONG, rightAt) ^ Long.MIN_VALUE;
             }
         }
     }
 
     private void reduceStrings(RowPairs pairs) {
-        left.readBounds(pairs.left, pairs.size, leftPresent, lefts, leftEnds);
-        right.readBounds(pairs.right, pairs.size, rightPresent, rights, rightEnds);
-        touched += StringKernel.touch(left.bytes(), lefts, leftEnds, pairs.size)
-                + StringKernel.touch(right.bytes(), rights, rightEnds, pairs.size);
-        StringKernel.DISPATCH
-                .pick(pairs.size)
-                .compare(left.bytes(), lefts, leftEnds, right.bytes(), rights, rightEnds, pairs.size);
-        Arrays.fill(rights, 0, pairs.size, 0);
+        left.readBounds(lefts);
+        right.readBounds(rights);
+        Prefetch.strings(left.bytes(), lefts.values, lefts.packed, pairs.size);
+        Prefetch.strings(right.bytes(), rights.values, rights.packed, pairs.size);
+        StringKernel kernel = StringKernel.DISPATCH.pick(pairs.size);
+        kernel.compare(
+                left.bytes(), lefts.values, lefts.packed, right.bytes(), rights.values, rights.packed, pairs.size);
+        Arrays.fill(rights.values, 0, pairs.size, 0);
     }
 }

@@ -2,22 +2,24 @@ package io.lanework.joins.internal.filter;
 
 import io.lanework.joins.FloatEquality;
 import io.lanework.joins.JoinSide;
-import io.lanework.joins.internal.keys.KeyCodes;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.NativeWindow;
+import io.lanework.kernels.internal.batch.KeyBatch;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One column of a comparison in native memory, read at the rows of a batch. All workers share it. */
+/** One column of a join condition in native memory, read at the row ids of a batch of pairs. All workers share it. */
 final class FilterColumn {
     private final ColumnData column;
-    private final KeyCodes codes;
+    private final Consumer<KeyBatch> encoder;
     private final MemorySegment values;
+    private final MemorySegment endOffsets;
     private final @Nullable Bitmap validity;
 
     /** The bytes that the rows of a binary column lie in, and the offset of the first. */
@@ -27,8 +29,9 @@ final class FilterColumn {
 
     FilterColumn(ColumnPair columns, JoinSide side, FloatEquality floats, Operation operation) {
         column = columns.on(side);
-        codes = new KeyCodes(column.type(), floats, side);
-        values = operation.nativeInput(column.values());
+        encoder = batch -> columns.encode(batch.values, batch.count, side, floats);
+        values = NativeWindow.nativeInput(column.values(), operation);
+        endOffsets = values.asSlice(column.offsetWidth());
         Bitmap bits = column.validity();
         validity = bits == null ? null : inNativeMemory(bits, column.size(), operation);
         if (column.type() == ColumnType.BINARY) {
@@ -38,7 +41,7 @@ final class FilterColumn {
             long end = data.isNative()
                     ? data.byteSize()
                     : Math.clamp(column.start(column.size()), firstByte, data.byteSize());
-            bytes = operation.nativeInput(data.asSlice(firstByte, end - firstByte));
+            bytes = NativeWindow.nativeInput(data.asSlice(firstByte, end - firstByte), operation);
         } else {
             firstByte = 0;
             bytes = values;
@@ -48,7 +51,7 @@ final class FilterColumn {
     private static Bitmap inNativeMemory(Bitmap bits, int rows, Operation operation) {
         long offset = bits.offset() % Byte.SIZE;
         MemorySegment used = bits.bytes().asSlice(bits.offset() / Byte.SIZE, Math.ceilDiv(offset + rows, Byte.SIZE));
-        return new Bitmap(operation.nativeInput(used), offset);
+        return new Bitmap(NativeWindow.nativeInput(used, operation), offset);
     }
 
     ColumnType type() {
@@ -59,67 +62,45 @@ final class FilterColumn {
         return bytes;
     }
 
-    /** Sets the bit of each row that is not null. */
-    void readPresence(int[] rows, int count, long[] present) {
+    /** Selects the given rows in {@code batch}, and sets the bit of each that is not null. */
+    void select(int[] rows, int count, KeyBatch batch) {
+        batch.select(rows, count);
         if (validity == null) {
-            Arrays.fill(present, -1);
-            return;
-        }
-        MemorySegment bitmap = Segments.asNative(validity.bytes());
-        for (int first = 0; first < count; first += Long.SIZE) {
-            long word = 0;
-            for (int i = first; i < Math.min(count, first + Long.SIZE); i++) {
-                long bit = validity.offset() + rows[i];
-                word |= (bitmap.get(Segments.BYTE, bit >>> 3) >> (bit & 7) & 1L) << i;
-            }
-            present[first / Long.SIZE] = word;
+            Arrays.fill(batch.present, -1);
+        } else {
+            batch.loadValidity(validity);
         }
     }
 
     /** Reads values that fit in a long, as their codes. */
-    void readCodes(int[] rows, int count, long[] out) {
-        gather(rows, 0, count, out);
-        codes.encode(out, count);
+    void readCodes(KeyBatch batch) {
+        batch.load(values, column.width(), column.width());
+        encoder.accept(batch);
     }
 
-    /** Reads where in {@link #bytes} each string starts and ends. A null is empty. */
-    void readBounds(int[] rows, int count, long[] present, long[] starts, long[] ends) {
-        gather(rows, 0, count, starts);
-        gather(rows, 1, count, ends);
-        for (int first = 0; first < count; first += Long.SIZE) {
-            for (long nulls = ~present[first / Long.SIZE] & -1L >>> Math.max(0, first + Long.SIZE - count);
-                    nulls != 0;
-                    nulls &= nulls - 1) {
-                int i = first + Long.numberOfTrailingZeros(nulls);
-                starts[i] = ends[i] = firstByte;
-            }
-        }
+    /** Reads where in {@link #bytes} each string starts, as the batch's values, and ends, as its packed ones. A null is empty. */
+    void readBounds(KeyBatch batch) {
+        long[] starts = batch.values;
+        long[] ends = batch.packed;
+        int count = batch.count;
+        batch.load(endOffsets, column.width(), column.width());
+        System.arraycopy(starts, 0, ends, 0, count);
+        batch.load(values, column.width(), column.width());
+        Bitmap.fillNulls(batch.present, starts, count, firstByte);
+        Bitmap.fillNulls(batch.present, ends, count, firstByte);
         long size = bytes.byteSize();
         long faults = 0;
         for (int i = 0; i < count; i++) {
             starts[i] -= firstByte;
             ends[i] -= firstByte;
-            faults |= starts[i] | ends[i] | ends[i] - starts[i] | size - ends[i];
+            faults |= starts[i] | ends[i] | (ends[i] - starts[i]) | (size - ends[i]);
         }
         if (faults < 0) {
-            Arrays.stream(rows, 0, count)
+            Arrays.stream(batch.rows, 0, count)
                     .filter(row -> !column.isNull(row))
                     .forEach(column::length); // names a row's own fault
             throw new IllegalArgumentException(
                     "a string lies outside its column's first and last offsets; offsets must rise");
-        }
-    }
-
-    private void gather(int[] rows, long shift, int count, long[] out) {
-        MemorySegment pinned = Segments.asNative(values);
-        if (column.width() == Integer.BYTES) {
-            for (int i = 0; i < count; i++) {
-                out[i] = pinned.get(Segments.INT, (rows[i] + shift) * Integer.BYTES);
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                out[i] = pinned.get(Segments.LONG, (rows[i] + shift) * Long.BYTES);
-            }
         }
     }
 }

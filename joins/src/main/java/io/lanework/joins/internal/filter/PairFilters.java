@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The conditions of one join, made ready to test pairs. Each is prepared once, when it is first wanted. */
+/** Turns the conditions of one join into filters of candidate pairs. Each is prepared once, when it is first wanted. */
 public final class PairFilters {
     private final IdentityHashMap<Condition, Operands> operands = new IdentityHashMap<>();
     private final Operation operation;
@@ -29,14 +29,10 @@ public final class PairFilters {
      */
     public Supplier<Consumer<RowPairs>> of(List<Condition> conditions) {
         List<Supplier<Consumer<RowPairs>>> makers = new ArrayList<>();
-        for (Condition condition : conditions) {
-            makers.add(of(condition));
-        }
+        conditions.forEach(condition -> makers.add(of(condition)));
         return () -> {
             List<Consumer<RowPairs>> tests = new ArrayList<>();
-            for (Supplier<Consumer<RowPairs>> maker : makers) {
-                tests.add(maker.get());
-            }
+            makers.forEach(maker -> tests.add(maker.get()));
             return pairs -> {
                 for (int i = 0; i < tests.size() && pairs.size > 0; i++) {
                     tests.get(i).accept(pairs);

@@ -3,41 +3,25 @@ package io.lanework.joins.internal.flow;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.JoinSide;
-import io.lanework.kernels.internal.work.MemoryMeter;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** The stopwatch and the counters of one run. Only the calling thread takes laps; any worker may count. */
+/** The phase times and the row counts of one run of a join. Only the calling thread takes laps; any worker may count. */
 public final class JoinMetrics {
+    public JoinAlgorithm algorithm = JoinAlgorithm.AUTO;
+    public JoinSide buildSide = JoinSide.RIGHT;
+    public long buildRows;
+    public long lookups;
+    public long candidates;
+    public long matches;
+    public long rows;
+    public long peakBytes;
+    public long spilledBytes;
+
     private final Map<JoinPhase, Long> nanos = new EnumMap<>(JoinPhase.class);
     private long lapStart = System.nanoTime();
-    private JoinAlgorithm algorithm = JoinAlgorithm.AUTO;
-    private JoinSide buildSide = JoinSide.RIGHT;
-    private long buildRows;
-    private long lookups;
-    private long peakBytes;
-    private long spilledBytes;
-    private long candidates;
-    private long matches;
-    private long rows;
     private long preparingNanos;
     private long workingNanos;
-
-    public void planned(JoinAlgorithm chosen, JoinSide built) {
-        buildSide = built;
-        algorithm = chosen;
-        lap(JoinPhase.PLAN);
-    }
-
-    public void built(int count) {
-        buildRows = count;
-    }
-
-    public void finished(MemoryMeter meter) {
-        peakBytes = meter.peakBytes();
-        spilledBytes = meter.spilledBytes();
-        lap(JoinPhase.FINISH);
-    }
 
     /** Books the time since the last lap. */
     public void lap(JoinPhase phase) {
@@ -63,47 +47,7 @@ public final class JoinMetrics {
         matches += passed;
     }
 
-    public synchronized void addRows(long count) {
-        rows += count;
-    }
-
-    public JoinAlgorithm algorithm() {
-        return algorithm;
-    }
-
     public long nanos(JoinPhase phase) {
         return nanos.getOrDefault(phase, 0L);
-    }
-
-    public JoinSide buildSide() {
-        return buildSide;
-    }
-
-    public long buildRows() {
-        return buildRows;
-    }
-
-    public long peakBytes() {
-        return peakBytes;
-    }
-
-    public long spilledBytes() {
-        return spilledBytes;
-    }
-
-    public synchronized long lookups() {
-        return lookups;
-    }
-
-    public synchronized long candidates() {
-        return candidates;
-    }
-
-    public synchronized long matches() {
-        return matches;
-    }
-
-    public synchronized long rows() {
-        return rows;
     }
 }

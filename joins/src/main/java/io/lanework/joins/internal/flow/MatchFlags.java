@@ -6,7 +6,7 @@ import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /**
- * What is known of each row of one side. A row has a byte to itself and only ever leaves {@link #NONE}, so workers need no
+ * For each row of one side, whether it has had a partner; such a row is <em>settled</em>. A row has a byte to itself and only ever leaves {@link #NONE}, so workers need no
  * locks: one that reads a stale byte merely repeats some work.
  */
 public record MatchFlags(JoinSide side, MemorySegment states) {
@@ -18,7 +18,9 @@ public record MatchFlags(JoinSide side, MemorySegment states) {
 
     public static MatchFlags allocate(JoinSide side, int rows, Operation operation) {
         return new MatchFlags(
-                side, operation.fill(operation.allocateOrSpill(rows), NONE, operation.workersFor(rows / Long.SIZE)));
+                side,
+                operation.workers.fill(
+                        operation.spill.allocate(rows), NONE, operation.workers.countFor(rows / Long.SIZE)));
     }
 
     public int rows() {

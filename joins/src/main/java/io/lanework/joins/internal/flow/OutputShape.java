@@ -4,7 +4,7 @@ import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import org.jspecify.annotations.Nullable;
 
-/** What the rows of a join consist of. */
+/** Which columns of row ids or marks a join kind returns. */
 public enum OutputShape {
     PAIRS,
     LEFT_ROWS,

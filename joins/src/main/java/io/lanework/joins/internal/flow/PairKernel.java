@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.flow;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.simd.CpuFeature;
 import io.lanework.kernels.internal.simd.KernelDispatch;
@@ -43,7 +44,7 @@ public class PairKernel {
 
     /** The three bits that a hash stands for in a slot of a Bloom filter. */
     public static long bloomBits(long hash) {
-        return 1L << (hash >>> 26) | 1L << (hash >>> 20) | 1L << (hash >>> 14);
+        return (1L << (hash >>> 26)) | (1L << (hash >>> 20)) | (1L << (hash >>> 14));
     }
 
     /** Sets a bit of {@code passed} where a slot has all the {@link #bloomBits} of its hash. */
@@ -52,7 +53,7 @@ public class PairKernel {
             long word = 0;
             for (int i = Math.min(count, first + Long.SIZE) - 1; i >= first; i--) {
                 long absent = bloomBits(hashes[i]) & ~slots[i];
-                word = word << 1 | ~(absent | -absent) >>> 63;
+                word = (word << 1) | Bits.oneIfNegative(~(absent | -absent));
             }
             passed[first / Long.SIZE] = word;
         }
@@ -76,7 +77,7 @@ public class PairKernel {
             int value = values[i];
             rows[kept] = rows[i];
             values[kept] = value;
-            kept += ~value >>> 31;
+            kept += Bits.oneIfNegative(~value);
         }
         return kept;
     }

@@ -2,6 +2,7 @@ package io.lanework.joins.internal.keys;
 
 import io.lanework.hash.internal.Mixer;
 import io.lanework.joins.internal.flow.PairKernel;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.TupleSource;
@@ -46,26 +47,31 @@ public final class BlockedBloomFilter {
 
     /** Has the workers fill a filter with about {@code distinct} keys. */
     public static BlockedBloomFilter of(TupleSource keys, long distinct, Operation operation) {
-        int workers = operation.workersFor(keys.rows());
+        int workers = operation.workers.countFor(keys.rows());
         BlockedBloomFilter filter = new BlockedBloomFilter(
-                operation.fill(operation.allocateOrSpill(bytesFor(distinct, operation)), (byte) 0, workers),
+                operation.workers.fill(operation.spill.allocate(bytesFor(distinct, operation)), (byte) 0, workers),
                 keys.keyWidth());
-        operation.forEachChunk(keys.rows(), workers, (part, from, to) -> {
+        operation.workers.forEachChunk(keys.rows(), workers, (part, from, to) -> {
             TupleSource.Reader reader = keys.open(operation);
             FilterHandle handle = filter.new FilterHandle(operation);
-            operation.forEachBatch(from, to, (first, count) -> handle.insert(reader.keys((int) first, count)));
+            operation.workers.forEachBatch(from, to, (first, count) -> handle.insert(reader.keys((int) first, count)));
         });
         return filter;
     }
 
-    /** One worker's way in. Each step is a loop of its own, so that the cache misses of a batch overlap. */
+    /** Returns the probe keys, less most of those that this filter rules out. */
+    public FilteringSource applyTo(TupleSource probe) {
+        return new FilteringSource(probe, operation -> new FilterHandle(operation)::probe);
+    }
+
+    /** A worker's handle for inserting and probing. Each step is a loop of its own, so that the cache misses of a batch overlap. */
     final class FilterHandle {
         private final MemorySegment mixed;
         private final long[] hashes = new long[Segments.BATCH];
         private final long[] seen = new long[Segments.BATCH];
 
         FilterHandle(Operation operation) {
-            mixed = operation.allocate((long) Segments.BATCH * width);
+            mixed = operation.memory.allocate((long) Segments.BATCH * width);
         }
 
         void insert(TupleBatch batch) {
@@ -85,7 +91,7 @@ public final class BlockedBloomFilter {
             PairKernel.DISPATCH.pick(batch.size).covers(seen, hashes, batch.size, passed);
             int count = 0;
             for (int first = 0; first < batch.size; first += Long.SIZE) {
-                passed[first / Long.SIZE] &= -1L >>> Math.max(0, first + Long.SIZE - batch.size);
+                passed[first / Long.SIZE] &= Bitmap.lowBits(Math.min(Long.SIZE, batch.size - first));
                 count += Long.bitCount(passed[first / Long.SIZE]);
             }
             return count;
@@ -111,12 +117,12 @@ public final class BlockedBloomFilter {
             MemorySegment ints = Segments.asNative(mixed);
             for (int i = 0; i < batch.size; i++) {
                 int hash = ints.getAtIndex(Segments.INT, i);
-                hashes[i] = (long) hash << Integer.SIZE | Integer.toUnsignedLong(hash * 0x9E3779B9);
+                hashes[i] = ((long) hash << Integer.SIZE) | Integer.toUnsignedLong(hash * 0x9E3779B9);
             }
         }
 
         private long offset(long hash) {
-            return ((hash >>> Integer.SIZE) * slots >>> Integer.SIZE) * Long.BYTES;
+            return (((hash >>> Integer.SIZE) * slots) >>> Integer.SIZE) * Long.BYTES;
         }
     }
 }

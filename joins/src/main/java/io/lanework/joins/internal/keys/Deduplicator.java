@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.scan.Compaction;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -32,7 +33,7 @@ public final class Deduplicator {
         reader = source.open(operation);
         width = source.keyWidth();
         values = new int[Segments.batch(0, source.rows())];
-        memory = operation.allocate(LinearTable.bytesFor(capacity + values.length, width));
+        memory = operation.memory.allocate(LinearTable.bytesFor(capacity + values.length, width));
         table = new LinearTable(width, values.length, operation);
         table.use(memory);
         LinearTable.clear(memory);
@@ -42,28 +43,29 @@ public final class Deduplicator {
     public static double shareInFirstRows(TupleSource source, Operation operation) {
         int rows = Math.min(source.rows(), Math.max(Segments.BATCH, Math.min(source.rows() / 16, capacity(operation))));
         Deduplicator duplicates = new Deduplicator(source, rows, operation);
-        operation.forEachBatch(
+        operation.workers.forEachBatch(
                 0, rows, (first, count) -> duplicates.insert(duplicates.reader.keys((int) first, count)));
-        operation.release(duplicates.memory);
+        operation.memory.release(duplicates.memory);
         return 1 - (duplicates.held + 1.0) / (duplicates.seen + 1.0);
     }
 
     /** Returns the keys with few duplicates left, and with row ids that mean nothing. */
     public static TupleSource drop(TupleSource source, Operation operation) {
         int width = source.keyWidth();
-        int workers = operation.workersFor(source.rows());
-        MemorySegment keys = operation.allocateOrSpill((long) source.rows() * width);
+        int workers = operation.workers.countFor(source.rows());
+        MemorySegment keys = operation.spill.allocate((long) source.rows() * width);
         long[] ends = new long[workers];
-        operation.forEachChunk(source.rows(), workers, (part, from, to) -> {
+        operation.workers.forEachChunk(source.rows(), workers, (part, from, to) -> {
             Deduplicator duplicates =
                     new Deduplicator(source, (int) Math.min(to - from, capacity(operation)), operation);
             ends[part] = duplicates.keepNew(from, to, keys, operation);
-            operation.release(duplicates.memory);
+            operation.memory.release(duplicates.memory);
         });
         long count = 0;
         for (int part = 0; part < workers; part++) {
-            long from = Operation.chunkStart(source.rows(), workers, part);
-            operation.copy(keys.asSlice(from * width, (ends[part] - from) * width), keys.asSlice(count * width));
+            long from = Workers.chunkStart(source.rows(), workers, part);
+            operation.workers.copy(
+                    keys.asSlice(from * width, (ends[part] - from) * width), keys.asSlice(count * width));
             count += ends[part] - from;
         }
         return TupleSource.numbered(keys.asSlice(0, count * width), width);
@@ -71,7 +73,9 @@ public final class Deduplicator {
 
     /** The keys whose table takes about twice L2, or less if memory is short. */
     private static int capacity(Operation operation) {
-        return (int) (Math.min(operation.caches().level2(), operation.available() / 16 / operation.threads()) / 16);
+        return (int)
+                (Math.min(operation.caches().level2(), operation.memory.available() / 16 / operation.workers.threads())
+                        / 16);
     }
 
     private long keepNew(long from, long to, MemorySegment out, Operation operation) {

@@ -4,11 +4,10 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -16,12 +15,12 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * How some keys become the one int or long that an algorithm matches on.
+ * How the key columns of a row become the one int or long that a join algorithm matches on.
  *
- * <p>If they fit, each key gets a field of the word, the first key the highest. Such a word is exact, and sorts as the
- * keys do. Otherwise the word is a hash, and the filter stage must confirm the keys.
+ * <p>If they fit, each key gets a field of the normalized key, the first key the highest. Such a normalized key is exact, and sorts as the
+ * keys do. Otherwise the normalized key is a hash, and the filter stage must confirm the keys.
  *
- * @param fields one for each key, or none if the word is a hash
+ * @param fields one for each key, or none if the normalized key is a hash
  */
 public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int width) {
     /** Holds {@code code - least} in {@code bits} bits. A null that can match takes the code past the greatest. */
@@ -40,7 +39,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
             ranges[i] =
                     key.columns().areIntegers() && (keys.size() > 1 || key.matchesNulls()) ? new MinMax() : widest[i];
         }
-        // The shorter side often shows that reading the longer would not narrow the word.
+        // The shorter side often shows that reading the longer would not narrow the normalized key.
         ColumnPair first = keys.getFirst().columns();
         JoinSide shorter = first.left().size() < first.right().size() ? JoinSide.LEFT : JoinSide.RIGHT;
         NormalizedKey unscanned = packed(keys, widest);
@@ -48,7 +47,10 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
         for (JoinSide side : List.of(shorter, shorter.other())) {
             for (int i = 0; i < ranges.length; i++) {
                 if (ranges[i] != widest[i]) {
-                    widen(ranges[i], keys.get(i).columns().on(side), operation);
+                    // Values under nulls count too. They can only make the field wider than it need be.
+                    ColumnData column = keys.get(i).columns().on(side);
+                    int workers = operation.workers.countFor(column.size());
+                    ranges[i].include(MinMax.of(column.values(), column.width(), column.size(), workers, operation));
                 }
             }
             normalized = packed(keys, ranges);
@@ -59,7 +61,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
         return normalized;
     }
 
-    /** Reads no data, so the word suits any columns of these types. */
+    /** Reads no data, so the normalized key suits any columns of these types. */
     public static NormalizedKey ofTypes(List<KeyCondition> keys) {
         return keys.stream().allMatch(key -> key.columns().areNarrow())
                 ? packed(keys, keys.stream().map(key -> whole(key.columns())).toArray(MinMax[]::new))
@@ -72,7 +74,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
         for (int i = 0; i < ranges.length; i++) {
             boolean hasNull = keys.get(i).matchesNulls();
             long span = ranges[i].max - ranges[i].min + (hasNull ? 1 : 0);
-            fields.add(new BitField(ranges[i].min, Long.SIZE - Long.numberOfLeadingZeros(span), ranges[i].max + 1));
+            fields.add(new BitField(ranges[i].min, Bitmap.bitsFor(span), ranges[i].max + 1));
             bits += span == 0 && hasNull ? Long.SIZE + 1 : fields.getLast().bits;
         }
         return bits > Long.SIZE
@@ -80,7 +82,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
                 : new NormalizedKey(keys, fields, bits > Integer.SIZE ? Long.BYTES : Integer.BYTES);
     }
 
-    /** Reads no data. With no keys at all, every row has the same word. */
+    /** Reads no data. With no keys at all, every row has the same normalized key. */
     public static NormalizedKey hashOf(List<KeyCondition> keys) {
         List<KeyCondition> impliedLast = new ArrayList<>(keys);
         impliedLast.sort(Comparator.comparing(NormalizedKey::canBeImplied));
@@ -92,7 +94,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
     }
 
     /**
-     * The keys that equal words do not prove equal. A hash adds its last key to the scrambled others, so if that key is
+     * The keys that equal normalized keys do not prove equal. A hash adds its last key to the scrambled others, so if that key is
      * narrow, confirming the others confirms it too.
      */
     public List<KeyCondition> unproven() {
@@ -106,26 +108,16 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
         return range;
     }
 
-    /** Values under nulls count too. They can only make the field wider than it need be. */
-    private static void widen(MinMax all, ColumnData column, Operation operation) {
-        operation.forEachChunk(column.size(), operation.workersFor(column.size()), (part, from, to) -> {
-            NativeWindow window = new NativeWindow(column.values(), column.width(), operation);
-            MinMax range = new MinMax();
-            operation.forEachBatch(
-                    from,
-                    to,
-                    (first, count) -> Scan.of(column.width())
-                            .pick(count)
-                            .widen(range, window.memory(), window.read(first, count), count));
-            all.include(range);
-        });
-    }
-
     public boolean isPacked() {
         return fields.size() == keys.size();
     }
 
-    /** Whether words ascend just as the keys do, with nulls last. Floats may not: their raw bits can be in use. */
+    /** Whether sorted input gives sorted keys. Hashes have no order. */
+    public boolean mayAscend() {
+        return isPacked() && !keys.isEmpty();
+    }
+
+    /** Whether normalized keys ascend just as the keys do, with nulls last. Floats may not: their raw bits can be in use. */
     public boolean sortsAsKeys() {
         for (KeyCondition key : keys) {
             if (!key.columns().areIntegers()) {
@@ -135,12 +127,12 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
         return isPacked();
     }
 
-    /** Returns the words of the rows that can have a partner: those with no null in a key that {@code spec} lets match none. */
+    /** Returns the normalized keys of the rows that can have a partner: those with no null in a key that {@code spec} lets match none. */
     public TupleSource source(JoinSide side, JoinSpec spec) {
-        return NonNullKeys.of(ofEveryRow(side, spec), side, spec.keys());
+        return FilteringSource.withoutNulls(ofEveryRow(side, spec), side, spec.keys());
     }
 
-    /** Returns the words of the rows that a native list of ascending int row ids names. */
+    /** Returns the normalized keys of the rows that a native list of int row ids names. */
     public TupleSource source(JoinSide side, JoinSpec spec, MemorySegment rows) {
         return new SelectedRows(ofEveryRow(side, spec), rows);
     }

@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
 /**
  * Some of the rows of a source that leaves none out. Rows that lie close together are read as one batch.
  *
- * @param list ascending native int row ids
+ * @param list native int row ids, in ascending runs
  */
 record SelectedRows(TupleSource all, MemorySegment list) implements TupleSource {
     /** Reading this many unwanted rows costs about as much as starting another batch. */
@@ -29,13 +29,14 @@ record SelectedRows(TupleSource all, MemorySegment list) implements TupleSource 
     public Reader open(Operation operation) {
         Reader reader = all.open(operation);
         TupleBatch batch = new TupleBatch();
-        batch.keys = operation.allocate((long) Segments.batch(0, rows()) * keyWidth());
+        batch.keys = operation.memory.allocate((long) Segments.batch(0, rows()) * keyWidth());
         batch.payloads = list;
-        return (from, count) -> {
+        return (from, count, _) -> {
             for (int i = 0; i < count; ) {
                 int first = row(from + i);
                 int end = i + 1;
                 while (end < count
+                        && row(from + end) > row(from + end - 1)
                         && row(from + end) - first < Segments.BATCH
                         && row(from + end) - row(from + end - 1) <= WIDEST_GAP) {
                     end++;

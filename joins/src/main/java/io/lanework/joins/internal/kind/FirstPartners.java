@@ -6,7 +6,7 @@ import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Records the first partner of each probe row. Rows with equal keys meet their candidates in the same order, so they agree. */
 public final class FirstPartners implements KindStage {
@@ -15,7 +15,7 @@ public final class FirstPartners implements KindStage {
 
     public FirstPartners(JoinSide side, int rows, Operation operation) {
         flags = MatchFlags.allocate(side, rows, operation);
-        partners = operation.allocateOrSpill((long) rows * Integer.BYTES);
+        partners = operation.spill.allocate((long) rows * Integer.BYTES);
     }
 
     /** Returns the partner of a row, or -1. */
@@ -29,7 +29,7 @@ public final class FirstPartners implements KindStage {
     }
 
     @Override
-    public Consumer<RowPairs> newWorker(Consumer<RowPairs> outlet) {
+    public UnaryOperator<RowPairs> newWorker() {
         return pairs -> {
             int[] rows = pairs.on(flags.side());
             int[] others = pairs.on(flags.side().other());
@@ -38,6 +38,8 @@ public final class FirstPartners implements KindStage {
                     partners.setAtIndex(Segments.INT, rows[i], others[i]);
                 }
             }
+            pairs.size = 0;
+            return pairs;
         };
     }
 }

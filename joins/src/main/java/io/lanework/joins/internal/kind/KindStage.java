@@ -5,52 +5,60 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
-import java.lang.foreign.MemorySegment;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.internal.work.Operation;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What becomes of partners. */
+/** Turns matched pairs into the output rows of one join kind. The rows that must wait for all matches are {@link DeferredRows}. */
 public interface KindStage {
-    /**
-     * Returns the kind of a join.
-     *
-     * @param once whether each row of the kept side comes at most once, and no order is wanted
-     * @param marks gives the marks of a side, if the kind needs them
-     */
-    static KindStage of(JoinKind kind, boolean once, Function<JoinSide, MatchFlags> flags) {
+    /** The stage of a kind, given the {@link #flags} of both sides. */
+    static KindStage of(JoinKind kind, List<MatchFlags> flags) {
         OutputShape shape = OutputShape.of(kind);
-        Function<DeferredRows.Emitted, KindStage> rows =
-                wanted -> new OneSidedOutput(new DeferredRows(flags.apply(shape.keptSide()), wanted));
-        return switch (kind) {
-            case INNER -> new PairOutput(List.of());
-            case LEFT -> PairOutput.preserving(flags.apply(JoinSide.LEFT));
-            case RIGHT -> PairOutput.preserving(flags.apply(JoinSide.RIGHT));
-            case FULL -> PairOutput.preserving(flags.apply(JoinSide.LEFT), flags.apply(JoinSide.RIGHT));
+        MatchFlags[] inUse = flags.stream().filter(side -> side.rows() > 0).toArray(MatchFlags[]::new);
+        if (shape == OutputShape.PAIRS) {
+            return () -> pairs -> {
+                for (MatchFlags side : inUse) {
+                    side.settle(pairs, MatchFlags.MATCHED);
+                }
+                return pairs;
+            };
+        }
+        return inUse.length > 0 ? new OneSidedOutput(inUse[0], MatchFlags.MATCHED) : () -> keptRowsOf(shape);
+    }
+
+    /**
+     * Allocates the flags of a side. They have no rows unless the kind must know which of those had a partner.
+     *
+     * @param emitsAtOnce whether each row of a semi join is found at most once, and no order is wanted
+     */
+    static MatchFlags flags(JoinSpec spec, JoinSide side, boolean emitsAtOnce, Operation operation) {
+        boolean needed = switch (spec.kind()) {
+            case INNER -> false;
+            case FULL -> true;
+            case LEFT, LEFT_ANTI, MARK, NULL_AWARE_ANTI -> side == JoinSide.LEFT;
+            case RIGHT, RIGHT_ANTI -> side == JoinSide.RIGHT;
             case LEFT_SEMI, RIGHT_SEMI ->
-                once ? new StreamingSemiOutput(shape) : rows.apply(DeferredRows.Emitted.MATCHED);
-            case LEFT_ANTI, RIGHT_ANTI, NULL_AWARE_ANTI -> rows.apply(DeferredRows.Emitted.UNMATCHED);
-            case MARK -> rows.apply(DeferredRows.Emitted.ALL);
+                !emitsAtOnce && OutputShape.of(spec.kind()).has(side);
+        };
+        return MatchFlags.allocate(side, needed ? spec.rows(side) : 0, operation);
+    }
+
+    private static UnaryOperator<RowPairs> keptRowsOf(OutputShape shape) {
+        RowPairs rows = new RowPairs(shape);
+        return pairs -> {
+            System.arraycopy(pairs.on(shape.keptSide()), 0, rows.on(shape.keptSide()), 0, pairs.size);
+            rows.size = pairs.size;
+            return rows;
         };
     }
 
-    /** Whether a kind needs the marks of a side. */
-    static boolean flags(JoinKind kind, JoinSide side) {
-        return of(kind, false, each -> new MatchFlags(each, MemorySegment.NULL)).deferredRows().stream()
-                .anyMatch(deferred -> deferred.flags().side() == side);
-    }
-
-    /** The marks of the side whose rows need only one partner, if there is one. */
+    /** The flags of the side whose rows need only one partner, if there is one. */
     default @Nullable MatchFlags settled() {
         return null;
     }
 
-    /** Returns what takes one worker's batches of partners. */
-    Consumer<RowPairs> newWorker(Consumer<RowPairs> outlet);
-
-    /** The rows that have to wait for the last partner. */
-    default List<DeferredRows> deferredRows() {
-        return List.of();
-    }
+    /** Returns what turns one worker's batches of matched pairs into output rows. */
+    UnaryOperator<RowPairs> newWorker();
 }

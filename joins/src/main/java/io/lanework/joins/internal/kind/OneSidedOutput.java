@@ -2,23 +2,16 @@ package io.lanework.joins.internal.kind;
 
 import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.RowPairs;
-import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
-/** Semi, anti and mark joins: partners only settle rows, which are emitted at the end, in ascending order. */
-record OneSidedOutput(DeferredRows rows) implements KindStage {
+/** Semi, anti and mark joins: a pair only gives its row a {@code state}, and the rows are emitted at the end. */
+public record OneSidedOutput(MatchFlags settled, byte state) implements KindStage {
     @Override
-    public MatchFlags settled() {
-        return rows.flags();
-    }
-
-    @Override
-    public Consumer<RowPairs> newWorker(Consumer<RowPairs> outlet) {
-        return partners -> rows.flags().settle(partners, MatchFlags.MATCHED);
-    }
-
-    @Override
-    public List<DeferredRows> deferredRows() {
-        return List.of(rows);
+    public UnaryOperator<RowPairs> newWorker() {
+        return pairs -> {
+            settled.settle(pairs, state);
+            pairs.size = 0;
+            return pairs;
+        };
     }
 }

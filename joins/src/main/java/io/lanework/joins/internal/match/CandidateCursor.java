@@ -8,10 +8,10 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one worker's hits into batches of candidate pairs. It can stop and resume anywhere, in the middle of one row's
+ * Turns one worker's lookups into batches of candidate pairs: rows whose normalized keys are equal. It can stop and resume anywhere, in the middle of one row's
  * partners too, and each call does a bounded amount of work.
  *
- * <p>It may be given the marks of a side whose rows need only one partner. Settled build rows are then skipped. Probe rows
+ * <p>It may be given the match flags of a side whose rows need only one partner. Settled build rows are then skipped. Probe rows
  * get their candidates in rounds, 1, then 2, then 4 and so on, until they are settled. Either way, a key with many
  * duplicates on both sides takes linear time.
  */

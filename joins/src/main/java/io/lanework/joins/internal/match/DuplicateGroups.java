@@ -4,19 +4,19 @@ import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Build rows that lie next to the others with the same key. Group {@code g} has the positions from {@code starts[g]} up
+ * The build rows of duplicate keys, laid out so that those of one key lie together. Group {@code g} has the positions from {@code starts[g]} up
  * to {@code starts[g + 1]}. All algorithms keep their duplicates in this form.
  */
 final class DuplicateGroups {
-    private final ReusableBuffer startBuffer;
-    private final ReusableBuffer rowBuffer;
-    private final ReusableBuffer skipBuffer;
+    private final GrowableBuffer startBuffer;
+    private final GrowableBuffer rowBuffer;
+    private final GrowableBuffer skipBuffer;
     private final Operation operation;
     private MemorySegment starts = MemorySegment.NULL;
     private MemorySegment rows = MemorySegment.NULL;
@@ -25,9 +25,9 @@ final class DuplicateGroups {
 
     DuplicateGroups(Operation operation) {
         this.operation = operation;
-        startBuffer = new ReusableBuffer(operation);
-        rowBuffer = new ReusableBuffer(operation);
-        skipBuffer = new ReusableBuffer(operation);
+        startBuffer = new GrowableBuffer(operation);
+        rowBuffer = new GrowableBuffer(operation);
+        skipBuffer = new GrowableBuffer(operation);
     }
 
     /** Forgets the contents, and makes room for {@code count} rows in as many groups. */
@@ -49,16 +49,13 @@ final class DuplicateGroups {
     /** Fills the groups by a stable counting sort of native int row ids. A row whose group is negative is left out. */
     void fill(MemorySegment groupOfEach, MemorySegment rowIds, int count) {
         reset(count);
-        operation.fill(starts.asSlice(0, (count + 2L) * Integer.BYTES), (byte) 0, 1);
+        operation.workers.fill(starts.asSlice(0, (count + 2L) * Integer.BYTES), (byte) 0, 1);
         // Group g is counted at g + 2. The sums put its start at g + 1, and placing its rows moves that to its end.
-        operation.forEachBatch(0, count, (first, size) -> count(groupOfEach, first, size));
-        operation.forEachBatch(
-                1,
-                count + 1L,
-                (first, size) -> Scan.of(Integer.BYTES)
-                        .pick(size)
-                        .inclusive(starts, first, size, get(starts, first - 1), starts, first));
-        operation.forEachBatch(0, count, (first, size) -> place(groupOfEach, rowIds, first, size));
+        operation.workers.forEachBatch(0, count, (first, size) -> count(groupOfEach, first, size));
+        operation.workers.forEachBatch(1, count + 1L, (first, size) -> {
+            Scan.of(Integer.BYTES).pick(size).inclusive(starts, first, size, get(starts, first - 1), starts, first);
+        });
+        operation.workers.forEachBatch(0, count, (first, size) -> place(groupOfEach, rowIds, first, size));
     }
 
     private void count(MemorySegment groupOfEach, long first, int size) {
@@ -104,7 +101,7 @@ final class DuplicateGroups {
     synchronized MemorySegment skips() {
         if (skips == null) {
             long bytes = (long) capacity * Integer.BYTES;
-            skips = operation.fill(skipBuffer.atLeast(bytes).asSlice(0, bytes), (byte) 0, 1);
+            skips = operation.workers.fill(skipBuffer.atLeast(bytes).asSlice(0, bytes), (byte) 0, 1);
         }
         return skips;
     }

@@ -7,14 +7,15 @@ import io.lanework.hash.internal.scheme.TableMemory;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
+import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hash table over a chunk of build rows, which can be built again and again.
+ * The hash table of a join: maps the keys of some build rows to those rows, and can be rebuilt for one partition after another.
  *
  * <p>It first assumes that keys are unique, and maps each to its row id. At the first duplicate it starts over, and maps
  * each key to a group, named for the place in the chunk of one of its rows.
@@ -23,23 +24,23 @@ public final class HashIndex {
     /** With duplicates, a row has a place in its group, a start, and two ints of scratch or a shortcut. */
     private static final int GROUP_BYTES = 5 * Integer.BYTES;
 
-    private final TableFormat scheme;
+    private final TableFormat format;
     private final boolean oneRowPerKey;
     private final Operation operation;
     private final BuildWorker[] builders;
     private final TableBuilder filler;
-    private final ReusableBuffer ungrouped;
+    private final GrowableBuffer ungrouped;
     private final DuplicateGroups groups;
     private TableMemory table = TableMemory.NONE;
     private boolean grouped;
     private volatile boolean metDuplicate;
 
-    HashIndex(TupleSource source, TableFormat scheme, boolean oneRowPerKey, int workers, Operation operation) {
-        this.scheme = scheme;
+    HashIndex(TupleSource source, TableFormat format, boolean oneRowPerKey, int workers, Operation operation) {
+        this.format = format;
         this.oneRowPerKey = oneRowPerKey;
         this.operation = operation;
-        filler = new TableBuilder(scheme, workers, operation);
-        ungrouped = new ReusableBuffer(operation);
+        filler = new TableBuilder(format, workers, operation);
+        ungrouped = new GrowableBuffer(operation);
         groups = new DuplicateGroups(operation);
         builders = new BuildWorker[workers];
         Arrays.setAll(builders, _ -> new BuildWorker(source.open(operation)));
@@ -47,10 +48,10 @@ public final class HashIndex {
 
     /** Has all workers index a whole source, of which {@code distinct} guesses the distinct keys. */
     public static HashIndex of(
-            TupleSource source, TableFormat scheme, boolean oneRowPerKey, long distinct, Operation operation) {
-        int workers = operation.workersFor(source.rows());
-        HashIndex index = new HashIndex(source, scheme, oneRowPerKey, workers, operation);
-        if (scheme instanceof PackedFormat packed) {
+            TupleSource source, TableFormat format, boolean oneRowPerKey, long distinct, Operation operation) {
+        int workers = operation.workers.countFor(source.rows());
+        HashIndex index = new HashIndex(source, format, oneRowPerKey, workers, operation);
+        if (format instanceof PackedFormat packed) {
             index.fill(0, source.rows(), distinct, BuildWorker::addRows);
             if (!index.metDuplicate) {
                 return index;
@@ -65,14 +66,14 @@ public final class HashIndex {
     }
 
     /** The most memory that an index of some rows takes. */
-    public static long bytesFor(TableFormat scheme, long rows, boolean oneRowPerKey) {
-        return scheme.bytesFor(rows) + (oneRowPerKey ? 0 : GROUP_BYTES * rows);
+    public static long bytesFor(TableFormat format, long rows, boolean oneRowPerKey) {
+        return format.bytesFor(rows) + (oneRowPerKey ? 0 : GROUP_BYTES * rows);
     }
 
     /** About the most rows that can be added to an empty index in {@code bytes}; at least one. */
-    static int rowsIn(long bytes, TableFormat scheme, boolean oneRowPerKey) {
+    static int rowsIn(long bytes, TableFormat format, boolean oneRowPerKey) {
         int many = 1 << 20;
-        long each = (bytesFor(scheme, many, oneRowPerKey) - scheme.bytesFor(0)) / many + 1;
+        long each = (bytesFor(format, many, oneRowPerKey) - format.bytesFor(0)) / many + 1;
         return Math.clamp(bytes / each, 1, Integer.MAX_VALUE);
     }
 
@@ -87,12 +88,9 @@ public final class HashIndex {
             metDuplicate = false;
             MemorySegment groupOfEach = ungrouped.atLeast(2L * count * Integer.BYTES);
             MemorySegment rowIds = groupOfEach.asSlice((long) count * Integer.BYTES);
-            fill(
-                    from,
-                    count,
-                    distinct,
-                    (builder, inserter, first, size) ->
-                            builder.addGroups(inserter, first, size, first - from, groupOfEach, rowIds));
+            BuildStep addGroups = (builder, inserter, first, size) ->
+                    builder.addGroups(inserter, first, size, first - from, groupOfEach, rowIds);
+            fill(from, count, distinct, addGroups);
             groups.fill(groupOfEach, rowIds, count);
         }
     }
@@ -117,8 +115,8 @@ public final class HashIndex {
         }
     }
 
-    public TableFormat scheme() {
-        return scheme;
+    public TableFormat format() {
+        return format;
     }
 
     TableMemory table() {
@@ -134,8 +132,8 @@ public final class HashIndex {
     private void fill(int from, int count, long distinct, BuildStep step) {
         table = filler.fill(distinct, count, (worker, inserter) -> {
             builders[worker].rows = 0;
-            long end = from + Operation.chunkStart(count, builders.length, worker + 1);
-            for (long row = from + Operation.chunkStart(count, builders.length, worker);
+            long end = from + Workers.chunkStart(count, builders.length, worker + 1);
+            for (long row = from + Workers.chunkStart(count, builders.length, worker);
                     row < end && !inserter.isClosed();
                     row += Segments.BATCH) {
                 operation.checkCancelled();

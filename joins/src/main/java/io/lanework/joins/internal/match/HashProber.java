@@ -8,20 +8,20 @@ import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.work.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's way through a chunk of probe rows, which it looks up in a hash index. */
+/** A worker's handle for probing a {@link HashIndex} with a range of probe rows. */
 public final class HashProber implements Lookups {
     private final TableHandle handle;
-    private TupleSource.Reader reader = (_, _) -> new TupleBatch();
+    private TupleSource.Reader reader = (_, _, _) -> new TupleBatch();
     private @Nullable DuplicateGroups groups;
     private int row;
     private int end;
 
-    public HashProber(TableFormat scheme, Operation operation) {
-        handle = scheme.newHandle(operation);
+    public HashProber(TableFormat format, Operation operation) {
+        handle = format.newHandle(operation);
     }
 
     /** Turns to an index of this prober's scheme, and to the rows from {@code from} up to {@code to}. */
-    public Lookups aim(HashIndex index, TupleSource.Reader probe, int from, int to) {
+    public Lookups start(HashIndex index, TupleSource.Reader probe, int from, int to) {
         handle.use(index.table());
         groups = index.groups();
         reader = probe;

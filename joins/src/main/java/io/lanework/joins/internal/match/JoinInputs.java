@@ -3,7 +3,7 @@ package io.lanework.joins.internal.match;
 import io.lanework.kernels.internal.batch.TupleSource;
 
 /**
- * What an algorithm is given.
+ * The normalized keys of both sides, and what an algorithm may assume about them.
  *
  * @param buildAscends whether the keys are expected to ascend, as with {@code probeAscends}
  * @param oneRowPerKey whether it suffices to find one build row of each key, always the same

@@ -6,7 +6,7 @@ import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A batch of probe rows, and what was found for each. */
+/** A batch of probe rows, and what the build side holds for the key of each. */
 public final class LookupResults {
     final int[] rows = new int[RowPairs.ROOM];
 

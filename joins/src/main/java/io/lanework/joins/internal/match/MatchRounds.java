@@ -5,21 +5,21 @@ import io.lanework.kernels.internal.work.Operation;
 import java.util.function.Consumer;
 
 /**
- * Where an algorithm hands in its matches. Most have one; a join that splits partitions again, or works in blocks, has a
+ * Runs the probe phases of an algorithm. Most have one; a join that splits partitions again, or works in blocks, has a
  * round for each.
  *
  * @param operation holds the memory of a round
  */
-public record MatchRounds(Operation operation, JoinMetrics metrics, Consumer<MatchTasks> pipeline) {
+public record MatchRounds(Operation operation, JoinMetrics metrics, Consumer<MatchTasks> probe) {
     /** Runs all tasks of a match. */
     void run(MatchTasks match) {
-        pipeline.accept(match);
+        probe.accept(match);
     }
 
     /** Takes some steps, and then frees their memory. */
     public void nested(Consumer<MatchRounds> steps) {
         try (Operation step = operation.nested()) {
-            steps.accept(new MatchRounds(step, metrics, pipeline));
+            steps.accept(new MatchRounds(step, metrics, probe));
         }
     }
 }

@@ -4,8 +4,8 @@ import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import io.lanework.radix.internal.Extents;
 import io.lanework.sort.internal.SortedKeys;
 import java.lang.foreign.MemorySegment;
@@ -23,9 +23,9 @@ final class MergeProber implements MatchTasks.Prober, Lookups {
     private final TupleSort sort;
     private final TupleSource.Reader buildReader;
     private final DuplicateGroups groups;
-    private final ReusableBuffer buildKeys;
-    private final ReusableBuffer probeKeys;
-    private final ReusableBuffer probeRows;
+    private final GrowableBuffer buildKeys;
+    private final GrowableBuffer probeKeys;
+    private final GrowableBuffer probeRows;
     private TupleSource.Reader probeReader;
     private @Nullable SortedKeys distinct;
     private boolean unique;
@@ -51,9 +51,9 @@ final class MergeProber implements MatchTasks.Prober, Lookups {
         buildReader = build.ranges().source().open(operation);
         probeReader = probe.ranges().source().open(operation);
         groups = new DuplicateGroups(operation);
-        buildKeys = new ReusableBuffer(operation);
-        probeKeys = new ReusableBuffer(operation);
-        probeRows = new ReusableBuffer(operation);
+        buildKeys = new GrowableBuffer(operation);
+        probeKeys = new GrowableBuffer(operation);
+        probeRows = new GrowableBuffer(operation);
         this.sort = sort;
     }
 
@@ -71,7 +71,7 @@ final class MergeProber implements MatchTasks.Prober, Lookups {
         Tuples unsorted = build.unsorted();
         int size = count;
         if (unsorted == null) {
-            size = TupleSort.copy(
+            size = TupleSource.copy(
                     buildReader,
                     first,
                     first + count,

@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * A whole partition of the build side, and all or some of the same partition of the probe side.
+ * One task of a partitioned join: a whole partition of the build side, and all or some of the same partition of the probe side.
  *
  * @param weight about the rows and pairs that it handles
  */
@@ -26,7 +26,7 @@ record PartitionTask(int buildFrom, int buildTo, int probeFrom, int probeTo, dou
      */
     static List<PartitionTask> list(
             Partitions build, Partitions probe, int maxBuildRows, boolean ordered, Operation operation) {
-        int workers = operation.workersFor((long) build.rows() + probe.rows());
+        int workers = operation.workers.countFor((long) build.rows() + probe.rows());
         boolean balance = workers > 1 && !ordered;
         TupleSource.Reader reader = build.source().open(operation);
         List<PartitionTask> whole = new ArrayList<>();

@@ -35,10 +35,10 @@ final class PresortedRanges {
      *
      * @param side whose row ids are its own rows
      */
-    static @Nullable Partitions cut(TupleSource side, long[] splitters, Operation operation) {
-        int chunks = operation.workersFor(side.rows());
+    static @Nullable Partitions partition(TupleSource side, long[] splitters, Operation operation) {
+        int chunks = operation.workers.countFor(side.rows());
         PresortedRanges check = new PresortedRanges(side, splitters, chunks, operation);
-        operation.forEachChunk(side.rows(), chunks, check::scan);
+        operation.workers.forEachChunk(side.rows(), chunks, check::scan);
         long greatest = Long.MIN_VALUE;
         for (int i = 0; i < chunks; i++) {
             check.refuted |= check.firstKeys[i] < greatest;

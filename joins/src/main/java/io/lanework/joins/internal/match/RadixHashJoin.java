@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Both sides are partitioned alike, in memory or into files, until a partition's table fits in L2. Scrambling is one to one,
+ * The radix hash join: both sides are partitioned alike, in memory or into files, until a partition's table fits in L2. Scrambling is one to one,
  * so the scrambled keys stand in for the keys throughout.
  *
  * <p>An oversized partition has a round of its own. It is split again with another seed, unless most of it is one key. Then
@@ -39,17 +39,13 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
 
     /** Joins sides that come in partitions. */
     public void run(JoinInputs inputs, int[] buildOffsets, int[] probeOffsets, MatchRounds rounds) {
-        join(
-                inputs,
-                new Partitions(inputs.build(), buildOffsets),
-                new Partitions(inputs.probe(), probeOffsets),
-                0,
-                rounds);
+        Partitions build = new Partitions(inputs.build(), buildOffsets);
+        join(inputs, build, new Partitions(inputs.probe(), probeOffsets), 0, rounds);
     }
 
     private int split(JoinInputs inputs, RadixPlan radixPlan, int depth, MatchRounds rounds) {
-        Partitions build = radixPlan.cut(inputs.build(), inputs.buildAscends(), table, depth, rounds.operation());
-        Partitions probe = radixPlan.cut(inputs.probe(), inputs.probeAscends(), table, depth, rounds.operation());
+        Partitions build = radixPlan.partition(inputs.build(), inputs.buildAscends(), table, depth, rounds.operation());
+        Partitions probe = radixPlan.partition(inputs.probe(), inputs.probeAscends(), table, depth, rounds.operation());
         rounds.metrics().lap(JoinPhase.PARTITION);
         join(inputs, build, probe, depth, rounds);
         return build.rows();
@@ -60,19 +56,31 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
         long usual = Math.max(
                 (long) OVERSIZED * Math.ceilDiv(build.rows(), build.count()),
                 rowsIn(OVERSIZED * operation.caches().level2(), inputs));
-        int most =
-                (int) Math.min(usual, rowsIn(operation.available() / 2 / operation.workersFor(inputs.rows()), inputs));
-        rounds.nested(round -> {
-            List<PartitionTask> tasks = PartitionTask.list(build, probe, most, false, round.operation());
-            round.run(new PartitionTables(
-                    build.source(), probe.source(), tasks, table, inputs.oneRowPerKey(), round.operation()));
-        });
+        int most = (int) Math.min(
+                usual, rowsIn(operation.memory.available() / 2 / operation.workers.countFor(inputs.rows()), inputs));
+        rounds.nested(round -> round.run(buildAndProbe(build, probe, most, inputs.oneRowPerKey(), round.operation())));
         for (int partition = 0; partition < build.count(); partition++) {
             if (build.rows(partition) > most && probe.rows(partition) > 0) {
                 JoinInputs oversized = inputs.with(build.partition(partition), probe.partition(partition));
                 rounds.nested(round -> forAnyKeys().joinOversized(oversized, depth + 1, round));
             }
         }
+    }
+
+    /** Each task builds the table of one partition, in memory that its worker reuses, and probes it. */
+    private MatchTasks buildAndProbe(
+            Partitions build, Partitions probe, int maxRows, boolean oneRowPerKey, Operation operation) {
+        List<PartitionTask> tasks = PartitionTask.list(build, probe, maxRows, false, operation);
+        return new MatchTasks(tasks.size(), JoinPhase.BUILD, () -> {
+            HashIndex index = new HashIndex(build.source(), table, oneRowPerKey, 1, operation);
+            HashProber prober = new HashProber(table, operation);
+            TupleSource.Reader reader = probe.source().open(operation);
+            return number -> {
+                PartitionTask task = tasks.get(number);
+                index.build(task.buildFrom(), task.buildTo(), task.buildTo() - task.buildFrom());
+                return prober.start(index, reader, task.probeFrom(), task.probeTo());
+            };
+        });
     }
 
     /** A packed table relies on the bits that the first split fixed. */
@@ -83,7 +91,7 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
     private void joinOversized(JoinInputs inputs, int depth, MatchRounds rounds) {
         Operation operation = rounds.operation();
         int rows = inputs.build().rows();
-        int block = rowsIn(operation.available() / 2, inputs);
+        int block = rowsIn(operation.memory.available() / 2, inputs);
         boolean shouldSplit = table.isHashed()
                 && (depth == 1 || (rows > block && depth <= MAX_DEPTH))
                 && KeySample.of(inputs.build(), KEYS_SAMPLED, depth, operation).largestShare() < 0.5;
@@ -103,7 +111,7 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
     private @Nullable RadixPlan radixPlanOf(JoinInputs inputs, Operation operation) {
         int wanted = RadixPlan.bitsFor(table.bytesFor(inputs.build().rows()), operation);
         int bits = Math.min(wanted, ExternalPartitioning.maxBits(inputs.width(), operation));
-        boolean fits = inputs.rows() * inputs.tupleBytes() <= operation.available() / 2;
+        boolean fits = inputs.rows() * inputs.tupleBytes() <= operation.memory.available() / 2;
         return fits || maySpill ? new RadixPlan(Placement.CONTIGUOUS, bits, 1, Scatter.AUTO, !fits) : null;
     }
 

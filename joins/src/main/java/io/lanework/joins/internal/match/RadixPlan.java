@@ -3,6 +3,7 @@ package io.lanework.joins.internal.match;
 import io.lanework.hash.internal.scheme.ArrayFormat;
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.internal.spec.TuningValues;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
@@ -14,7 +15,7 @@ import io.lanework.radix.internal.Placement;
 import java.util.Arrays;
 
 /**
- * How the radix join cuts a side into partitions.
+ * How the radix join partitions a side: by how many bits, in how many passes, and where to.
  *
  * @param spills whether they go to files, where the placement is always by chunks
  */
@@ -30,17 +31,14 @@ public record RadixPlan(Placement placement, int bits, int passes, Scatter scatt
         long level2 = operation.caches().level2();
         long forCache =
                 Math.clamp(level2 / 512, Math.ceilDiv(tableBytes, 4 * level2), Math.ceilDiv(tableBytes, level2 / 2));
-        long partitions = Math.max(forCache, 4L * operation.threads());
-        return Math.clamp(ceilLog2(partitions), 1, TuningValues.MAX_BITS);
+        long partitions = Math.max(forCache, 4L * operation.workers.threads());
+        return Math.clamp(Bitmap.bitsFor(partitions - 1), 1, TuningValues.MAX_BITS);
     }
 
     /** The passes in which each has no more buffers than L2 holds. */
     public static int passesFor(int bits, Operation operation) {
-        return Math.ceilDiv(bits, Math.clamp(ceilLog2(operation.caches().level2() / 256), 3, MAX_BITS_PER_PASS));
-    }
-
-    private static int ceilLog2(long value) {
-        return Long.SIZE - Long.numberOfLeadingZeros(value - 1);
+        long buffers = operation.caches().level2() / 256;
+        return Math.ceilDiv(bits, Math.clamp(Bitmap.bitsFor(buffers - 1), 3, MAX_BITS_PER_PASS));
     }
 
     /** The memory that both sides take while they are cut, less each worker's buffers. */
@@ -49,8 +47,8 @@ public record RadixPlan(Placement placement, int bits, int passes, Scatter scatt
             return 0;
         }
         int firstPartitions = 1 << Math.ceilDiv(bits, passes);
-        long build = placement.room(inputs.build().rows(), firstPartitions, operation.threads());
-        long probe = placement.room(inputs.probe().rows(), firstPartitions, operation.threads());
+        long build = placement.room(inputs.build().rows(), firstPartitions, operation.workers.threads());
+        long probe = placement.room(inputs.probe().rows(), firstPartitions, operation.workers.threads());
         return (build + probe + (passes > 1 ? Math.max(build, probe) : 0)) * inputs.tupleBytes();
     }
 
@@ -60,11 +58,11 @@ public record RadixPlan(Placement placement, int bits, int passes, Scatter scatt
      *
      * @param mayAscend whether to check for that
      */
-    Partitions cut(TupleSource side, boolean mayAscend, TableFormat table, int depth, Operation operation) {
+    Partitions partition(TupleSource side, boolean mayAscend, TableFormat table, int depth, Operation operation) {
         if (mayAscend && table instanceof ArrayFormat array && canList(array)) {
             long[] starts = new long[(1 << bits) - 1];
             Arrays.setAll(starts, partition -> array.least() + ((partition + 1L) << array.indexBits()));
-            Partitions inPlace = PresortedRanges.cut(side, starts, operation);
+            Partitions inPlace = PresortedRanges.partition(side, starts, operation);
             if (inPlace != null) {
                 return inPlace;
             }

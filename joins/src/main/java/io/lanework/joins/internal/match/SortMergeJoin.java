@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A side that is expected to ascend, and does, is neither moved nor sorted.
  */
-public final class SortMergeJoin implements MatchTasks {
+public final class SortMergeJoin {
     /** A few runs make the merge tree shallow, and keep a whole range in L3. */
     private static final int RUNS_PER_RANGE = 4;
 
@@ -39,41 +39,37 @@ public final class SortMergeJoin implements MatchTasks {
     /** @param unsorted the tuples of the ranges, or null if they ascend already */
     record MergeSide(Partitions ranges, @Nullable Tuples unsorted) {}
 
-    private final MergeSide build;
-    private final MergeSide probe;
-    private final List<PartitionTask> tasks;
-    private final boolean oneRowPerKey;
-    private final boolean pairwise;
-    private final Operation operation;
-
-    private SortMergeJoin(JoinInputs inputs, JoinAlgorithm variant, Scatter scatter, MatchRounds rounds) {
-        operation = rounds.operation();
-        oneRowPerKey = inputs.oneRowPerKey();
-        pairwise = variant == JoinAlgorithm.M_PASS;
-        long[] splitters = splitters(inputs, ranges(inputs, variant, operation), operation);
-        Partitions inPlace = inputs.buildAscends() ? PresortedRanges.cut(inputs.build(), splitters, operation) : null;
-        build = inPlace != null ? new MergeSide(inPlace, null) : cut(inputs.build(), splitters, scatter);
-        inPlace = inputs.probeAscends() ? PresortedRanges.cut(inputs.probe(), splitters, operation) : null;
-        if (inPlace == null && variant == JoinAlgorithm.MPSM) {
-            rounds.metrics().lap(JoinPhase.PARTITION);
-            inPlace = SortedChunks.cut(inputs.probe(), splitters, operation);
-            rounds.metrics().lap(JoinPhase.SORT);
-        }
-        probe = inPlace != null ? new MergeSide(inPlace, null) : cut(inputs.probe(), splitters, scatter);
-        tasks = PartitionTask.list(
-                build.ranges,
-                probe.ranges,
-                Integer.MAX_VALUE,
-                inputs.ordered() && variant != JoinAlgorithm.MPSM,
-                operation);
-        rounds.metrics().lap(JoinPhase.PARTITION);
-    }
+    private SortMergeJoin() {}
 
     /** Returns the build rows that lay in the ranges. */
     public static int run(JoinInputs inputs, JoinAlgorithm variant, Scatter scatter, MatchRounds rounds) {
-        SortMergeJoin match = new SortMergeJoin(inputs, variant, scatter, rounds);
-        rounds.run(match);
-        return match.build.ranges.rows();
+        Operation operation = rounds.operation();
+        long[] splitters = splitters(inputs, ranges(inputs, variant, operation), operation);
+        Partitions inPlace =
+                inputs.buildAscends() ? PresortedRanges.partition(inputs.build(), splitters, operation) : null;
+        MergeSide build = inPlace != null
+                ? new MergeSide(inPlace, null)
+                : partition(inputs.build(), splitters, scatter, operation);
+        inPlace = inputs.probeAscends() ? PresortedRanges.partition(inputs.probe(), splitters, operation) : null;
+        if (inPlace == null && variant == JoinAlgorithm.MPSM) {
+            rounds.metrics().lap(JoinPhase.PARTITION);
+            inPlace = SortedChunks.partition(inputs.probe(), splitters, operation);
+            rounds.metrics().lap(JoinPhase.SORT);
+        }
+        MergeSide probe = inPlace != null
+                ? new MergeSide(inPlace, null)
+                : partition(inputs.probe(), splitters, scatter, operation);
+        boolean ordered = inputs.ordered() && variant != JoinAlgorithm.MPSM;
+        List<PartitionTask> tasks =
+                PartitionTask.list(build.ranges, probe.ranges, Integer.MAX_VALUE, ordered, operation);
+        rounds.metrics().lap(JoinPhase.PARTITION);
+
+        JoinPhase preparation = build.unsorted == null && probe.unsorted == null ? JoinPhase.MATCH : JoinPhase.SORT;
+        rounds.run(new MatchTasks(tasks.size(), preparation, () -> {
+            TupleSort sort = new TupleSort(variant == JoinAlgorithm.M_PASS, operation);
+            return new MergeProber(build, probe, tasks, inputs.oneRowPerKey(), sort, operation);
+        }));
+        return build.ranges.rows();
     }
 
     /** The number of ranges that the inputs are cut into. */
@@ -82,7 +78,7 @@ public final class SortMergeJoin implements MatchTasks {
                 inputs.build().rows(),
                 variant == JoinAlgorithm.MPSM ? 0 : inputs.probe().rows());
         long forCache = Math.ceilDiv(rows, RUNS_PER_RANGE * MergeSort.runLength(Long.BYTES, operation));
-        int usual = Math.clamp(Math.max(forCache, 4L * operation.workersFor(inputs.rows()) - 4), 1, MAX_RANGES);
+        int usual = Math.clamp(Math.max(forCache, 4L * operation.workers.countFor(inputs.rows()) - 4), 1, MAX_RANGES);
         return usual == 1 ? 1 : Math.max(usual, rangesForInts(inputs, rows, 4 * usual, operation));
     }
 
@@ -116,24 +112,9 @@ public final class SortMergeJoin implements MatchTasks {
         return RangeFunction.nearby(splitters);
     }
 
-    private MergeSide cut(TupleSource side, long[] splitters, Scatter scatter) {
+    private static MergeSide partition(TupleSource side, long[] splitters, Scatter scatter, Operation operation) {
         Partitions ranges = new Partitioning(List.of(new RangeFunction(splitters)), scatter)
                 .run(side, Placement.CONTIGUOUS, operation);
         return new MergeSide(ranges, ((TupleSource.Stored) ranges.source()).tuples());
-    }
-
-    @Override
-    public int tasks() {
-        return tasks.size();
-    }
-
-    @Override
-    public Prober newProber() {
-        return new MergeProber(build, probe, tasks, oneRowPerKey, new TupleSort(pairwise, operation), operation);
-    }
-
-    @Override
-    public JoinPhase preparation() {
-        return build.unsorted == null && probe.unsorted == null ? JoinPhase.MATCH : JoinPhase.SORT;
     }
 }

@@ -6,26 +6,23 @@ import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.Extents;
 import io.lanework.radix.internal.Partitions;
-import java.util.Arrays;
 
 /** MPSM's probe side: each worker sorts its own chunk, and a range is read from all of them in turn. */
 final class SortedChunks {
     private SortedChunks() {}
 
-    static Partitions cut(TupleSource side, long[] splitters, Operation operation) {
-        int workers = operation.workersFor(side.rows());
+    static Partitions partition(TupleSource side, long[] splitters, Operation operation) {
+        int workers = operation.workers.countFor(side.rows());
         Tuples all = Tuples.allocate(side.rows(), side.keyWidth(), Integer.BYTES, operation);
         int[][] chunks = new int[workers][splitters.length + 2];
-        operation.forEachChunk(side.rows(), workers, (part, from, to) -> {
-            int size = TupleSort.copy(side.open(operation), from, to, all.slice(from, to), operation);
+        operation.workers.forEachChunk(side.rows(), workers, (part, from, to) -> {
+            int size = TupleSource.copy(side.open(operation), from, to, all.slice(from, to), operation);
             Tuples chunk = all.slice(from, from + size);
             sortInPlace(chunk, operation);
-            Arrays.setAll(
-                    chunks[part],
-                    range -> (int) from
-                            + (range == 0
-                                    ? 0
-                                    : range > splitters.length ? size : countBelow(chunk, splitters[range - 1])));
+            chunks[part][0] = (int) from;
+            for (int i = 0; i <= splitters.length; i++) {
+                chunks[part][i + 1] = (int) from + (i < splitters.length ? countBelow(chunk, splitters[i]) : size);
+            }
         });
         return Extents.ofChunks(all, chunks, operation);
     }
@@ -34,15 +31,15 @@ final class SortedChunks {
         try (Operation step = operation.nested()) {
             Tuples sorted = Tuples.allocate(tuples.count(), Long.BYTES, Integer.BYTES, step);
             new TupleSort(false, step).sort(tuples, sorted.keys(), sorted.payloads());
-            step.copy(sorted.keys().asSlice(0, tuples.keys().byteSize()), tuples.keys());
-            step.copy(sorted.payloads(), tuples.payloads());
+            step.workers.copy(sorted.keys().asSlice(0, tuples.keys().byteSize()), tuples.keys());
+            step.workers.copy(sorted.payloads(), tuples.payloads());
         }
     }
 
     private static int countBelow(Tuples sorted, long key) {
         int low = 0;
         for (int high = (int) sorted.count(); low < high; ) {
-            int middle = low + high >>> 1;
+            int middle = (low + high) >>> 1;
             if (Segments.get(sorted.keys(), sorted.keyWidth(), middle) < key) {
                 low = middle + 1;
             } else {

@@ -1,6 +1,9 @@
 package io.lanework.joins.internal.plan;
 
+import io.lanework.joins.JoinKind;
+import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.PredicateOrder;
+import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
@@ -15,10 +18,10 @@ import java.util.function.ToDoubleFunction;
 /**
  * How the conditions of a join are shared between matching and filtering.
  *
- * @param filters in the order that they are applied; they include the keys of a word that is only a hash
+ * @param filters in the order that they are applied; they include the keys of a normalized key that is only a hash
  */
 public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters, String reason) {
-    public static ConditionPlan choose(JoinSpec spec, Selectivities estimates, Operation operation) {
+    public static ConditionPlan choose(JoinSpec spec, Selectivities selectivities, Operation operation) {
         List<KeyCondition> keys = spec.keys();
         PredicateOrder order = spec.tuning().predicateOrder;
         if (order == PredicateOrder.AS_WRITTEN) {
@@ -29,29 +32,39 @@ public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters
             return new ConditionPlan(normalized, filters, "as written");
         }
         if (order == PredicateOrder.BY_SELECTIVITY) {
-            NormalizedKey normalized = NormalizedKey.of(List.of(mostSelective(keys, estimates)), operation);
-            return around(normalized, keys, spec, estimates::selectivity, "the most selective key, as tuned");
+            NormalizedKey normalized = NormalizedKey.of(List.of(mostSelective(keys, selectivities)), operation);
+            return around(normalized, keys, spec, selectivities::selectivity, "the most selective key, as tuned");
         }
         NormalizedKey together = NormalizedKey.of(keys, operation);
         if (keys.size() == 1 || order == PredicateOrder.KEYS_TOGETHER) {
-            return around(together, keys, spec, estimates::selectivity, keys.size() == 1 ? "the only key" : "as tuned");
+            return around(
+                    together, keys, spec, selectivities::selectivity, keys.size() == 1 ? "the only key" : "as tuned");
         }
         if (together.isPacked()) {
             return around(
-                    together, keys, spec, estimates::selectivity, "all keys fit in one long, so none needs confirming");
+                    together,
+                    keys,
+                    spec,
+                    selectivities::selectivity,
+                    "all keys fit in one long, so none needs confirming");
         }
-        KeyCondition best = mostSelective(keys, estimates);
-        return estimates.suffices(best)
+        KeyCondition best = mostSelective(keys, selectivities);
+        return selectivities.suffices(best)
                 ? around(
                         NormalizedKey.of(List.of(best), operation),
                         keys,
                         spec,
-                        estimates::selectivity,
+                        selectivities::selectivity,
                         "the most selective key leaves few candidates")
-                : around(together, keys, spec, estimates::selectivity, "no key alone is selective enough");
+                : around(together, keys, spec, selectivities::selectivity, "no key alone is selective enough");
     }
 
-    /** Matches on a word, and filters by the rest of {@code keys} and the residuals, in ascending selectivity. */
+    /** For batches, which are not sampled: the key suits any values, and the filters go by their estimates. */
+    public static ConditionPlan ofTypes(JoinSpec spec) {
+        return around(NormalizedKey.ofTypes(spec.keys()), spec.keys(), spec, Selectivities::assumed, "streamed");
+    }
+
+    /** Matches on a normalized key, and filters by the rest of {@code keys} and the residuals, in ascending selectivity. */
     public static ConditionPlan around(
             NormalizedKey normalized,
             List<KeyCondition> keys,
@@ -78,12 +91,17 @@ public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters
         return new ConditionPlan(normalized, filters, reason);
     }
 
-    private static KeyCondition mostSelective(List<KeyCondition> keys, Selectivities estimates) {
-        return Collections.min(keys, Comparator.comparingDouble(estimates::selectivity));
+    private static KeyCondition mostSelective(List<KeyCondition> keys, Selectivities selectivities) {
+        return Collections.min(keys, Comparator.comparingDouble(selectivities::selectivity));
     }
 
     /** Whether all candidates are partners. */
     public boolean areExact() {
         return filters.isEmpty();
+    }
+
+    /** Whether one build row of each key is enough: the kind returns only probe rows, and no filter could prefer another. */
+    public boolean needOneRowPerKey(JoinKind kind, JoinSide buildSide) {
+        return !OutputShape.of(kind).has(buildSide) && areExact();
     }
 }

@@ -3,9 +3,9 @@ package io.lanework.joins.internal.plan;
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.PartitionScheme;
+import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.keys.BlockedBloomFilter;
 import io.lanework.joins.internal.keys.NormalizedKey;
-import io.lanework.joins.internal.kind.NullPass;
 import io.lanework.joins.internal.match.RadixPlan;
 import io.lanework.joins.internal.match.SortMergeJoin;
 import io.lanework.joins.internal.spec.Condition;
@@ -20,19 +20,19 @@ import java.util.StringJoiner;
 public final class Explanation {
     private final StringJoiner lines = new StringJoiner("\n");
     private final JoinPlan plan;
-    private final Selectivities estimates;
+    private final Selectivities selectivities;
 
-    private Explanation(JoinPlan plan, Selectivities estimates) {
+    private Explanation(JoinPlan plan, Selectivities selectivities) {
         this.plan = plan;
-        this.estimates = estimates;
+        this.selectivities = selectivities;
     }
 
-    public static String of(JoinPlan plan, Selectivities estimates, Operation operation) {
-        Explanation explanation = new Explanation(plan, estimates);
+    public static String of(JoinPlan plan, Selectivities selectivities, Operation operation) {
+        Explanation explanation = new Explanation(plan, selectivities);
         explanation.lines.add(plan.spec.toString());
         explanation.algorithm(operation);
         explanation.build();
-        explanation.predicates();
+        explanation.conditions();
         explanation.order();
         return explanation.lines.toString();
     }
@@ -65,12 +65,12 @@ public final class Explanation {
                         merge.scatter());
                 if (plan.inputs.buildAscends() || plan.inputs.probeAscends()) {
                     line("sorted", "%s, as declared: checked, and then neither moved nor sorted", plan.spec.sorted());
-                } else if (merge.ascending()) {
+                } else if (plan.conditions.normalizedKey().mayAscend()) {
                     line("sorted", "a side that proves to ascend is neither moved nor sorted");
                 }
             }
         }
-        if (plan.prefilters) {
+        if (plan.usesBloomFilter) {
             line(
                     "bloom",
                     "a filter of %,d bytes drops probe rows",
@@ -82,7 +82,7 @@ public final class Explanation {
                 "machine",
                 "%d of %d threads; L2 %,d KiB; L3 %,d KiB",
                 plan.workers(operation),
-                operation.threads(),
+                operation.workers.threads(),
                 caches.level2() >> 10,
                 caches.level3() >> 10);
         line("memory", "at most %,d bytes", plan.memoryBound(operation));
@@ -120,13 +120,13 @@ public final class Explanation {
         }
     }
 
-    private void predicates() {
-        NormalizedKey normalized = plan.predicates.normalizedKey();
-        line("key", "%s: %s", normalized, plan.predicates.reason());
+    private void conditions() {
+        NormalizedKey normalized = plan.conditions.normalizedKey();
+        line("key", "%s: %s", normalized, plan.conditions.reason());
         for (KeyCondition key : normalized.keys()) {
             line("match", "%s", describe(key));
         }
-        for (Condition condition : plan.predicates.filters()) {
+        for (Condition condition : plan.conditions.filters()) {
             boolean confirms =
                     condition instanceof KeyCondition key && normalized.keys().contains(key);
             line("filter", "%s", confirms ? plan.spec.label(condition) + ", to confirm its hash" : describe(condition));
@@ -145,7 +145,7 @@ public final class Explanation {
                 "%s (%s), selectivity %.2g (%s)",
                 plan.spec.label(condition),
                 condition,
-                estimates.selectivity(condition),
+                selectivities.selectivity(condition),
                 origin);
     }
 

@@ -6,29 +6,32 @@ import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.Switch;
+import io.lanework.joins.internal.flow.JoinMetrics;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.keys.BlockedBloomFilter;
-import io.lanework.joins.internal.keys.BloomFilteredKeys;
 import io.lanework.joins.internal.keys.Deduplicator;
+import io.lanework.joins.internal.keys.FilteringSource;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.match.MatchRounds;
+import io.lanework.joins.internal.match.MatchTasks;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.simd.HandOverPolicy;
 import io.lanework.kernels.internal.work.Operation;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** All choices for one run of a join. Making a plan reads the keys, but keeps nothing that grows with them. */
 public final class JoinPlan {
     final JoinSpec spec;
-    final ConditionPlan predicates;
+    final ConditionPlan conditions;
     final JoinSide buildSide;
     final JoinInputs inputs;
     final KeyStatistics statistics;
     final Strategy strategy;
     final String reason;
-    final boolean prefilters;
+    final boolean usesBloomFilter;
     private final boolean mayWorkInBlocks;
 
     /** The share of duplicates among the first build rows, or NaN if it was not looked at. */
@@ -36,34 +39,34 @@ public final class JoinPlan {
 
     final boolean dropsDuplicates;
 
-    /** @param keys gives the keys of a side, as {@code predicates} has them made */
+    /** @param keys gives the keys of a side, as {@code conditions} has them made */
     public JoinPlan(
-            JoinSpec spec, ConditionPlan predicates, Function<JoinSide, TupleSource> keys, Operation operation) {
+            JoinSpec spec, ConditionPlan conditions, Function<JoinSide, TupleSource> keys, Operation operation) {
         this.spec = spec;
-        this.predicates = predicates;
+        this.conditions = conditions;
         TupleSource left = keys.apply(JoinSide.LEFT);
         TupleSource right = keys.apply(JoinSide.RIGHT);
         buildSide = chooseBuildSide(spec, left.rows(), right.rows());
         TupleSource build = buildSide == JoinSide.LEFT ? left : right;
         TupleSource probe = buildSide == JoinSide.LEFT ? right : left;
 
-        OutputShape shape = OutputShape.of(spec.kind());
-        boolean oneRowPerKey = shape != OutputShape.PAIRS && shape.keptSide() != buildSide && predicates.areExact();
+        boolean oneRowPerKey = conditions.needOneRowPerKey(spec.kind(), buildSide);
         inputs = new JoinInputs(
                 build, probe, ascends(buildSide), ascends(buildSide.other()), oneRowPerKey, mergeYieldsOrder());
         statistics = new KeyStatistics(build, probe, operation);
-        Planner planner = new Planner(spec, predicates, buildSide, inputs, statistics, operation);
+        Planner planner = new Planner(spec, conditions, buildSide, inputs, statistics, operation);
         Planner.Choice choice = planner.choose(probingYieldsOrder());
         strategy = choice.strategy();
         reason = choice.reason();
-        prefilters = planner.prefilters();
-        mayWorkInBlocks = algorithm() == JoinAlgorithm.RADIX_HASH && operation.memoryLimit() < Long.MAX_VALUE;
+        usesBloomFilter = planner.usesBloomFilter();
+        mayWorkInBlocks = algorithm() == JoinAlgorithm.RADIX_HASH && operation.memory.limit() < Long.MAX_VALUE;
 
         // One table drops duplicates by itself, and declared partitions need their rows where they are.
         boolean moves = strategy instanceof Strategy.Radix || strategy instanceof Strategy.Merge;
         Switch drop = oneRowPerKey && moves ? spec.tuning().dropDuplicates : Switch.OFF;
         duplicates = drop == Switch.AUTO ? Deduplicator.shareInFirstRows(build, operation) : Double.NaN;
-        boolean hasRoom = operation.canSpill() || (long) build.rows() * inputs.width() <= operation.available() / 8;
+        boolean hasRoom =
+                operation.spill.isAllowed() || (long) build.rows() * inputs.width() <= operation.memory.available() / 8;
         dropsDuplicates = drop == Switch.ON || (duplicates >= Deduplicator.WORTHWHILE && hasRoom);
     }
 
@@ -84,11 +87,11 @@ public final class JoinPlan {
     }
 
     private boolean ascends(JoinSide side) {
-        return spec.sorted().contains(side) && predicates.normalizedKey().isPacked();
+        return spec.sorted().contains(side) && conditions.normalizedKey().isPacked();
     }
 
     private boolean mergeYieldsOrder() {
-        NormalizedKey normalized = predicates.normalizedKey();
+        NormalizedKey normalized = conditions.normalizedKey();
         return spec.kind() == JoinKind.INNER
                 && spec.order() == JoinOrder.KEYS
                 && normalized.sortsAsKeys()
@@ -124,44 +127,47 @@ public final class JoinPlan {
         return buildSide;
     }
 
-    public ConditionPlan predicates() {
-        return predicates;
+    public ConditionPlan conditions() {
+        return conditions;
     }
 
     public int workers(Operation operation) {
-        return operation.workersFor(inputs.rows());
-    }
-
-    /** Tells how long this join would take on scalar kernels, so that a long one has its vector kernels compiled at once. */
-    public void announce(Operation operation) {
-        // A first merge join has to compile its scalar sorts and merges too, which starting at once largely saves.
-        long nanosPerRow = strategy instanceof Strategy.Merge ? 250 : 15;
-        HandOverPolicy.expect(inputs.rows() * nanosPerRow / workers(operation));
+        return operation.workers.countFor(inputs.rows());
     }
 
     public long memoryBound(Operation operation) {
         return MemoryBound.bound(this, operation);
     }
 
-    /** Runs the algorithm, unless a side is empty and there is nothing to match. */
-    public void run(MatchRounds rounds) {
+    /** Runs the algorithm, which hands {@code probe} the tasks of each round. */
+    public void run(Operation operation, JoinMetrics metrics, Consumer<MatchTasks> probe) {
+        // A long join has its vector kernels compiled at once. A first merge join has its scalar sorts to compile too.
+        long scalarNanosPerRow = strategy instanceof Strategy.Merge ? 250 : 15;
+        HandOverPolicy.expect(inputs.rows() * scalarNanosPerRow / workers(operation));
+        new MatchRounds(operation, metrics, probe).nested(this::run);
+    }
+
+    private void run(MatchRounds rounds) {
         Operation operation = rounds.operation();
         TupleSource build = dropsDuplicates ? Deduplicator.drop(inputs.build(), operation) : inputs.build();
         TupleSource probe = inputs.probe();
         if (build.rows() == 0 || probe.rows() == 0) {
             return;
         }
-        if (prefilters) {
-            BloomFilteredKeys fewer =
-                    new BloomFilteredKeys(probe, BlockedBloomFilter.of(build, statistics.distinct(), operation));
+        if (usesBloomFilter) {
+            FilteringSource fewer = BlockedBloomFilter.of(build, statistics.distinct(), operation)
+                    .applyTo(probe);
             // The sample counted each key once, but a few hot ones may be most of the rows.
             probe = spec.tuning().bloomFilter == Switch.ON || fewer.passRate(operation) < 2 * Planner.FEW_MATCHES
                     ? fewer
                     : probe;
         }
-        if (prefilters || dropsDuplicates) {
+        if (usesBloomFilter || dropsDuplicates) {
             rounds.metrics().lap(JoinPhase.BUILD);
         }
-        rounds.metrics().built(strategy.run(inputs.with(build, probe), rounds));
+        // An algorithm that gains from order checks for it, which takes one batch if there is none.
+        JoinInputs given = inputs.with(build, probe);
+        rounds.metrics().buildRows =
+                strategy.run(conditions.normalizedKey().mayAscend() ? given.ascending() : given, rounds);
     }
 }

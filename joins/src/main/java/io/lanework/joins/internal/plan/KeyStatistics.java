@@ -7,8 +7,8 @@ import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** What cheap looks at the keys show. Each is taken when a choice first depends on it. */
+/** What the planner learns from samples of the keys: distinct counts, skew, order, range and match rate. Each is taken when a choice first depends on it. */
 public final class KeyStatistics {
     /** The sampled probe keys that a look at the build side would find, if all matched. */
     private static final int EXPECTED_HITS = 24;
@@ -61,7 +61,7 @@ public final class KeyStatistics {
         try (Operation step = operation.nested()) {
             TupleSource.Reader reader = side.open(step);
             for (int i = 0; i < BATCHES_CHECKED; i++) {
-                int first = (int) Operation.chunkStart(side.rows(), BATCHES_CHECKED, i);
+                int first = (int) Workers.chunkStart(side.rows(), BATCHES_CHECKED, i);
                 if (!reader.keys(first, Segments.batch(first, side.rows())).ascends(side.keyWidth())) {
                     return false;
                 }
@@ -73,26 +73,11 @@ public final class KeyStatistics {
     /** Reads the build keys until they span more than {@code maxSlots}, which for sparse ones is at once. */
     @Nullable
     ArrayFormat array(long maxSlots) {
-        MinMax all = new MinMax();
-        int workers = operation.workersFor(build.rows() / 16);
-        operation.forEachChunk(build.rows(), workers, (part, from, to) -> {
-            TupleSource.Reader reader = build.open(operation);
-            MinMax range = new MinMax();
-            for (long row = from; row < to && fits(range, maxSlots); row += Segments.BATCH) {
-                operation.checkCancelled();
-                TupleBatch batch = reader.keys((int) row, Segments.batch(row, to));
-                Scan.of(build.keyWidth()).pick(batch.size).widen(range, batch.keys, batch.firstKey, batch.size);
-            }
-            all.include(range);
-        });
+        MinMax all = MinMax.of(build, operation.workers.countFor(build.rows() / 16), maxSlots, operation);
         if (all.isEmpty()) {
             return ArrayFormat.of(build.keyWidth(), 0, 1);
         }
-        return fits(all, maxSlots) ? ArrayFormat.of(build.keyWidth(), all.min, all.max - all.min + 1) : null;
-    }
-
-    private static boolean fits(MinMax range, long maxSlots) {
-        return range.isEmpty() || Long.compareUnsigned(range.max - range.min, maxSlots) < 0;
+        return all.spansLessThan(maxSlots) ? ArrayFormat.of(build.keyWidth(), all.min, all.max - all.min + 1) : null;
     }
 
     /** The share of the distinct probe keys that the build side has: those of a sample are sought in a small part of it. */
@@ -115,13 +100,15 @@ public final class KeyStatistics {
         BitSet found = new BitSet();
         try (Operation step = operation.nested()) {
             int width = build.keyWidth();
-            MemorySegment keys = step.allocate((long) sample.length * width);
+            MemorySegment keys = step.memory.allocate((long) sample.length * width);
             for (int i = 0; i < sample.length; i++) {
-                MemorySegment.copy(MemorySegment.ofArray(sample), (long) i * Long.BYTES, keys, (long) i * width, width);
+                Segments.set(keys, width, i, sample[i]);
             }
             LinearTable table = new LinearTable(width, values.length, step);
-            table.use(step.allocate(LinearTable.bytesFor(sample.length, width)).fill((byte) -1));
-            step.forEachBatch(
+            table.use(step.memory
+                    .allocate(LinearTable.bytesFor(sample.length, width))
+                    .fill((byte) -1));
+            step.workers.forEachBatch(
                     0, sample.length, (first, count) -> table.number(keys, first, count, (int) first, values));
 
             TupleSource.Reader reader = build.open(step);

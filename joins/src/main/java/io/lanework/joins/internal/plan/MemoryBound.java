@@ -1,8 +1,8 @@
 package io.lanework.joins.internal.plan;
 
 import io.lanework.joins.JoinKind;
+import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.keys.BlockedBloomFilter;
-import io.lanework.joins.internal.kind.NullPass;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.JoinSpec;
@@ -10,7 +10,7 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
 
-/** The scratch memory of a join beside its algorithm's. */
+/** An upper bound on the scratch memory of a join. */
 final class MemoryBound {
     /** Readers, slabs and the pads of buffers. */
     private static final long BYTES_PER_WORKER = 1 << 20;
@@ -23,10 +23,10 @@ final class MemoryBound {
 
     private MemoryBound() {}
 
-    /** The marks, and the native copies of the heap columns that filters read. */
-    static long ofLaterStages(JoinSpec spec, ConditionPlan predicates) {
+    /** The match flags, and the native copies of the heap columns that filters read. */
+    static long ofLaterStages(JoinSpec spec, ConditionPlan conditions) {
         long bytes = spec.kind() == JoinKind.INNER ? 0 : spec.inputRows();
-        if (!predicates.areExact() || NullPass.isNeeded(spec)) {
+        if (!conditions.areExact() || NullPass.isNeeded(spec)) {
             for (ColumnPair columns : spec.columns()) {
                 bytes += onHeap(columns.left()) + onHeap(columns.right());
             }
@@ -49,15 +49,17 @@ final class MemoryBound {
         JoinSpec spec = plan.spec;
         JoinInputs inputs = plan.inputs;
         long matching = plan.strategy.maxBytes(inputs, operation)
-                + (plan.prefilters ? BlockedBloomFilter.bytesFor(inputs.build().rows(), operation) : 0)
+                + (plan.usesBloomFilter
+                        ? BlockedBloomFilter.bytesFor(inputs.build().rows(), operation)
+                        : 0)
                 + (plan.dropsDuplicates ? (long) inputs.build().rows() * inputs.width() : 0);
         long lists = (3L * spec.keys().size() + 2) * Integer.BYTES;
         long nullPass = NullPass.isNeeded(spec)
-                ? spec.inputRows() * (lists + STEP_BYTES_PER_ROW + 28L * operation.threads())
+                ? spec.inputRows() * (lists + STEP_BYTES_PER_ROW + 28L * operation.workers.threads())
                 : 0;
         long workers = plan.workers(operation)
                 * (BYTES_PER_WORKER + CACHES_PER_WORKER * operation.caches().level2());
-        long all = ofLaterStages(spec, plan.predicates) + Math.max(matching, nullPass) + workers;
-        return Math.min(operation.memoryLimit(), all / 4 * 5);
+        long all = ofLaterStages(spec, plan.conditions) + Math.max(matching, nullPass) + workers;
+        return Math.min(operation.memory.limit(), all / 4 * 5);
     }
 }

@@ -38,7 +38,7 @@ final class Planner {
     record Choice(Strategy strategy, String reason) {}
 
     private final JoinSpec spec;
-    private final ConditionPlan predicates;
+    private final ConditionPlan conditions;
     private final TuningValues tuning;
     private final JoinSide buildSide;
     private final JoinInputs inputs;
@@ -48,13 +48,13 @@ final class Planner {
 
     Planner(
             JoinSpec spec,
-            ConditionPlan predicates,
+            ConditionPlan conditions,
             JoinSide buildSide,
             JoinInputs inputs,
             KeyStatistics statistics,
             Operation operation) {
         this.spec = spec;
-        this.predicates = predicates;
+        this.conditions = conditions;
         this.buildSide = buildSide;
         this.inputs = inputs;
         this.statistics = statistics;
@@ -74,13 +74,13 @@ final class Planner {
         }
         Choice fastest = switch (fixed) {
             case AUTO -> fastest(inProbeOrder);
-            case NO_PARTITION_HASH -> new Choice(whole(), "as asked");
+            case NO_PARTITION_HASH -> new Choice(unpartitioned(), "as asked");
             case RADIX_HASH -> new Choice(partitioned(), "as asked");
-            case M_WAY, M_PASS, MPSM -> new Choice(new Strategy.Merge(fixed, tuning.scatter, mayAscend()), "as asked");
+            case M_WAY, M_PASS, MPSM -> new Choice(new Strategy.Merge(fixed, tuning.scatter), "as asked");
         };
-        return operation.memoryLimit() == Long.MAX_VALUE
+        return operation.memory.limit() == Long.MAX_VALUE
                 ? fastest
-                : fitting(fastest, fixed, MemoryBound.ofLaterStages(spec, predicates));
+                : fitting(fastest, fixed, MemoryBound.ofLaterStages(spec, conditions));
     }
 
     /** The algorithm that the caller named, or that only the tuning makes sense for; or else AUTO. */
@@ -99,58 +99,53 @@ final class Planner {
     private Choice fastest(boolean inProbeOrder) {
         boolean mayMerge = tuning.table == TableScheme.AUTO;
         if (mayMerge && inputs.ordered()) {
-            return merge(mayAscend(), "it yields key order by itself");
+            return merge("it yields key order by itself");
         }
         if (inProbeOrder) {
-            return new Choice(whole(), "it yields left-row order by itself");
+            return new Choice(unpartitioned(), "it yields left-row order by itself");
         }
         CacheSizes caches = operation.caches();
         if (tableBytes() <= 2 * caches.level2()) {
-            return new Choice(whole(), "the table is small beside the caches");
+            return new Choice(unpartitioned(), "the table is small beside the caches");
         }
         if (mayMerge
-                && mayAscend()
+                && conditions.normalizedKey().mayAscend()
                 && table().isHashed()
                 && ((inputs.buildAscends() && inputs.probeAscends()) || statistics.bothAscend())) {
-            return merge(true, "both sides seem sorted");
+            return merge("both sides seem sorted");
         }
         if (takesDeclared()) {
             return new Choice(partitioned(), "both sides are declared partitioned");
         }
         // Partitioning for an array is cheap, since nothing is hashed, so it pays sooner.
         if (tableBytes() <= (table().isHashed() ? 3 * caches.level3() / 2 : caches.level3() / 3)) {
-            return new Choice(whole(), "the table is small beside the caches");
+            return new Choice(unpartitioned(), "the table is small beside the caches");
         }
         if (!table().isHashed() && statistics.bothRoughlyAscend()) {
-            return new Choice(whole(), "sorted keys walk through an array in order");
+            return new Choice(unpartitioned(), "sorted keys walk through an array in order");
         }
-        if (!predicates.areExact() && inputs.probe().rows() >= inputs.build().rows()) {
-            return new Choice(whole(), "the filters then read the probe side in order");
+        if (!conditions.areExact() && inputs.probe().rows() >= inputs.build().rows()) {
+            return new Choice(unpartitioned(), "the filters then read the probe side in order");
         }
         if (inputs.probe().rows() > 2L * inputs.build().rows() && statistics.skew() >= SKEWED) {
-            return new Choice(whole(), "most probe rows have hot keys, which stay in the cache");
+            return new Choice(unpartitioned(), "most probe rows have hot keys, which stay in the cache");
         }
         return new Choice(partitioned(), "one table would be far larger than the caches");
     }
 
-    /** Hashes have no order. */
-    private boolean mayAscend() {
-        return predicates.normalizedKey().isPacked()
-                && !predicates.normalizedKey().keys().isEmpty();
-    }
-
     /** Only the radix join makes do with less than its worst case, so any other must have room for that. */
     private Choice fitting(Choice fastest, JoinAlgorithm fixed, long otherBytes) {
-        boolean mayCut = fixed == JoinAlgorithm.AUTO || fixed == JoinAlgorithm.RADIX_HASH;
-        boolean maySpill = mayCut && maySpill();
-        long room = operation.available() - (maySpill ? Math.min(otherBytes, operation.available() / 4) : otherBytes);
+        boolean mayPartition = fixed == JoinAlgorithm.AUTO || fixed == JoinAlgorithm.RADIX_HASH;
+        boolean maySpill = mayPartition && maySpill();
+        long room = operation.memory.available()
+                - (maySpill ? Math.min(otherBytes, operation.memory.available() / 4) : otherBytes);
         List<Choice> choices = new ArrayList<>(List.of(fastest));
         if (fixed == JoinAlgorithm.AUTO) {
             choices.add(new Choice(partitioned(), "it fits under the memory limit"));
-            choices.add(new Choice(whole(), "it fits under the memory limit"));
+            choices.add(new Choice(unpartitioned(), "it fits under the memory limit"));
         }
-        if (mayCut && tuning.partitioning == PartitionScheme.AUTO && tuning.spill != Switch.ON) {
-            choices.add(new Choice(cut(Placement.CONTIGUOUS, false), "it fits under the memory limit"));
+        if (mayPartition && tuning.partitioning == PartitionScheme.AUTO && tuning.spill != Switch.ON) {
+            choices.add(new Choice(radix(Placement.CONTIGUOUS, false), "it fits under the memory limit"));
         }
         for (Choice choice : choices) {
             Strategy strategy = choice.strategy;
@@ -161,18 +156,19 @@ final class Planner {
             }
         }
         if (maySpill) {
-            return new Choice(cut(Placement.CONTIGUOUS, true), "nothing else fits under the memory limit");
+            return new Choice(radix(Placement.CONTIGUOUS, true), "nothing else fits under the memory limit");
         }
         Strategy leanest = choices.stream()
                 .map(Choice::strategy)
                 .min(Comparator.comparingLong(each -> each.minBytes(inputs, operation)))
                 .orElseThrow();
         long need = leanest.minBytes(inputs, operation) + otherBytes;
-        if (need > operation.available()) {
+        if (need > operation.memory.available()) {
             throw new MemoryLimitException(
                     "the join needs at least " + need + " bytes of scratch memory as " + leanest.algorithm()
-                            + ", but the workspace's memoryLimit is " + operation.memoryLimit() + ", of which "
-                            + operation.available()
+                            + ", but the workspace's memoryLimit is "
+                            + operation.memory.limit() + ", of which "
+                            + operation.memory.available()
                             + " are free; raise the limit, or "
                             + (tuning.spill == Switch.OFF ? "drop spill(OFF) from the tuning, " : "")
                             + "give the workspace a spillDirectory and let the join use RADIX_HASH");
@@ -181,7 +177,7 @@ final class Planner {
     }
 
     /** Whether a Bloom filter should be built. */
-    boolean prefilters() {
+    boolean usesBloomFilter() {
         if (tuning.bloomFilter != Switch.AUTO) {
             return tuning.bloomFilter == Switch.ON;
         }
@@ -193,15 +189,15 @@ final class Planner {
         }
         long bytes = BlockedBloomFilter.bytesFor(statistics.distinct(), operation);
         boolean crowded = bytes < statistics.distinct();
-        return bytes <= Math.min(operation.available() / 8, 3 * BlockedBloomFilter.cachedBytes(operation) / 2)
+        return bytes <= Math.min(operation.memory.available() / 8, 3 * BlockedBloomFilter.cachedBytes(operation) / 2)
                 && statistics.matchRate() < (crowded ? FEW_MATCHES / 4 : FEW_MATCHES);
     }
 
-    private Choice merge(boolean ascending, String reason) {
-        return new Choice(new Strategy.Merge(JoinAlgorithm.M_WAY, Scatter.AUTO, ascending), reason);
+    private Choice merge(String reason) {
+        return new Choice(new Strategy.Merge(JoinAlgorithm.M_WAY, Scatter.AUTO), reason);
     }
 
-    private Strategy whole() {
+    private Strategy unpartitioned() {
         return new Strategy.NoPartition(packed(table(), 0), statistics.distinct());
     }
 
@@ -218,7 +214,7 @@ final class Planner {
             case AUTO -> scansOnce() ? Placement.PRIVATE_BLOCKS : Placement.CONTIGUOUS;
             case RADIX, NONE, IMPLICIT -> Placement.CONTIGUOUS;
         };
-        return cut(placement, tuning.spill == Switch.ON);
+        return radix(placement, tuning.spill == Switch.ON);
     }
 
     /** One scan saves the histogram, where there are rows enough to fill its blocks and to leave room for their ends. */
@@ -227,7 +223,7 @@ final class Planner {
         return tuning.scatter != Scatter.PLAIN
                 && tuning.radixBits == null
                 && rows > 2 * operation.caches().level2()
-                && rows < 1 << 30;
+                && rows < (1 << 30);
     }
 
     /** Declared partitions are taken if they are as small as a table should be, and enough for the workers. */
@@ -239,8 +235,8 @@ final class Planner {
             return false;
         }
         int partitions = spec.offsets(buildSide).length - 1;
-        return partitions >= operation.threads()
-                && tableBytes() / partitions <= operation.caches().level3() / operation.threads();
+        return partitions >= operation.workers.threads()
+                && tableBytes() / partitions <= operation.caches().level3() / operation.workers.threads();
     }
 
     private boolean tunesPartitioning() {
@@ -250,7 +246,7 @@ final class Planner {
                 || tuning.spill == Switch.ON;
     }
 
-    private Strategy cut(Placement placement, boolean spills) {
+    private Strategy radix(Placement placement, boolean spills) {
         TableFormat scheme = table();
         int least = Objects.requireNonNullElse(tuning.passes, 1);
         if (tuning.table == TableScheme.AUTO
@@ -271,12 +267,11 @@ final class Planner {
                 : spills ? scheme : packed(scheme, bits);
         return new Strategy.Radix(
                 new RadixHashJoin(ofAPartition, maySpill()),
-                new RadixPlan(placement, bits, passes, tuning.scatter, spills),
-                mayAscend());
+                new RadixPlan(placement, bits, passes, tuning.scatter, spills));
     }
 
     private TableFormat packed(TableFormat scheme, int fixedBits) {
-        long spare = operation.available() - (fixedBits == 0 ? 0 : 2 * inputs.rows() * inputs.tupleBytes());
+        long spare = operation.memory.available() - (fixedBits == 0 ? 0 : 2 * inputs.rows() * inputs.tupleBytes());
         return TableChoice.packed(
                 scheme, tuning.table, inputs.build(), spec.rows(buildSide), fixedBits, statistics, spare);
     }
@@ -287,7 +282,7 @@ final class Planner {
     }
 
     private boolean maySpill() {
-        return operation.canSpill() && canSpill(tuning.partitioning);
+        return operation.spill.isAllowed() && canSpill(tuning.partitioning);
     }
 
     static boolean canSpill(PartitionScheme scheme) {

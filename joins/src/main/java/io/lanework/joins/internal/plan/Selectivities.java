@@ -34,6 +34,11 @@ public final class Selectivities {
         this.operation = operation;
     }
 
+    /** Without a sample, a condition without an estimate is taken to pass half of its pairs. */
+    public static double assumed(Condition condition) {
+        return condition.estimate().orElse(UNKNOWN_PREDICATE);
+    }
+
     public double selectivity(Condition condition) {
         return condition.estimate().isPresent() ? condition.estimate().getAsDouble() : sample(condition).selectivity;
     }

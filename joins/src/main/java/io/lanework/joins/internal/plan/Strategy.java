@@ -12,7 +12,7 @@ import io.lanework.joins.internal.match.SortMergeJoin;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 
-/** An algorithm with its settings. */
+/** A join algorithm with the settings that the planner chose for it. */
 sealed interface Strategy {
     JoinAlgorithm algorithm();
 
@@ -48,12 +48,8 @@ sealed interface Strategy {
         }
     }
 
-    /**
-     * A table for each partition that a cutting makes.
-     *
-     * @param ascending whether each side is checked for order first, as for a {@link Merge}
-     */
-    record Radix(RadixHashJoin join, RadixPlan radixPlan, boolean ascending) implements Strategy {
+    /** A table for each partition of a radix plan. */
+    record Radix(RadixHashJoin join, RadixPlan radixPlan) implements Strategy {
         @Override
         public JoinAlgorithm algorithm() {
             return JoinAlgorithm.RADIX_HASH;
@@ -66,7 +62,7 @@ sealed interface Strategy {
 
         @Override
         public long maxBytes(JoinInputs inputs, Operation operation) {
-            long buffers = 256L * operation.threads() << Math.ceilDiv(radixPlan.bits(), radixPlan.passes());
+            long buffers = (256L * operation.workers.threads()) << Math.ceilDiv(radixPlan.bits(), radixPlan.passes());
             long cut = radixPlan.spills()
                     ? 2 * inputs.rows() * inputs.tupleBytes()
                     : radixPlan.bytes(inputs, operation) * 9 / 8;
@@ -75,7 +71,7 @@ sealed interface Strategy {
 
         @Override
         public int run(JoinInputs inputs, MatchRounds rounds) {
-            return join.run(ascending ? inputs.ascending() : inputs, radixPlan, rounds);
+            return join.run(inputs, radixPlan, rounds);
         }
     }
 
@@ -104,12 +100,8 @@ sealed interface Strategy {
         }
     }
 
-    /**
-     * One of the sort-merge joins.
-     *
-     * @param ascending whether each side is checked for order first, which takes one batch if it has none
-     */
-    record Merge(JoinAlgorithm algorithm, Scatter scatter, boolean ascending) implements Strategy {
+    /** One of the sort-merge joins. */
+    record Merge(JoinAlgorithm algorithm, Scatter scatter) implements Strategy {
         /** A sorted key, its row id and a spare key; and for a build row, a start and a shortcut. */
         private static final int PROBE_SORT_BYTES = 20;
 
@@ -127,12 +119,12 @@ sealed interface Strategy {
         public long maxBytes(JoinInputs inputs, Operation operation) {
             return inputs.rows() * inputs.tupleBytes()
                     + (long) PROBE_SORT_BYTES * inputs.probe().rows()
-                    + (long) BUILD_SORT_BYTES * inputs.build().rows() * operation.workersFor(inputs.rows());
+                    + (long) BUILD_SORT_BYTES * inputs.build().rows() * operation.workers.countFor(inputs.rows());
         }
 
         @Override
         public int run(JoinInputs inputs, MatchRounds rounds) {
-            return SortMergeJoin.run(ascending ? inputs.ascending() : inputs, algorithm, scatter, rounds);
+            return SortMergeJoin.run(inputs, algorithm, scatter, rounds);
         }
     }
 
@@ -148,6 +140,6 @@ sealed interface Strategy {
         return inputs.rows() * inputs.tupleBytes()
                 + Math.max(
                         indexBytes(join.table(), rows, inputs),
-                        operation.workersFor(inputs.rows()) * indexBytes(join.table(), usual, inputs));
+                        operation.workers.countFor(inputs.rows()) * indexBytes(join.table(), usual, inputs));
     }
 }

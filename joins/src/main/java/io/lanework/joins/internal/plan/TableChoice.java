@@ -8,7 +8,7 @@ import io.lanework.joins.TableScheme;
 import io.lanework.kernels.internal.batch.TupleSource;
 import java.util.Objects;
 
-/** The choice of a table scheme. */
+/** Chooses the format of a join's hash tables. */
 public final class TableChoice {
     private static final int MAX_SLOTS_PER_ROW = 32;
     private static final int SPARE_SLOTS = 4096;
@@ -27,13 +27,14 @@ public final class TableChoice {
                         statistics.array(linear.bytesFor(statistics.distinct()) / Integer.BYTES), linear);
             }
             case ARRAY -> array(statistics, (long) MAX_SLOTS_PER_ROW * build.rows() + SPARE_SLOTS);
+            case PACKED -> HashedFormat.LINEAR.of(width); // until it is known how its keys are partitioned
             case LINEAR, CHAINED, ROBIN_HOOD, HOPSCOTCH, CUCKOO, CONCISE ->
                 HashedFormat.valueOf(wanted.name()).of(width);
         };
     }
 
     /**
-     * Returns a packed table in place of a linear one that nobody asked for, where there is memory to spare. It is sized for all
+     * Returns a packed table in place of a linear one, if it was asked for or there is memory to spare. It is sized for all
      * row ids, so most rows must have a key of their own.
      *
      * @param rowIds the rows of the build side, those that {@code build} leaves out included
@@ -51,7 +52,7 @@ public final class TableChoice {
                 && table.isHashed()
                 && rowIds <= 4 * statistics.distinct()
                 && spareBytes >= SPARE_BYTES_PER_ROW * ((long) rowIds + SPARE_SLOTS);
-        return pays ? new PackedFormat(build.keyWidth(), fixedBits, rowIds) : table;
+        return pays || wanted == TableScheme.PACKED ? new PackedFormat(build.keyWidth(), fixedBits, rowIds) : table;
     }
 
     private static TableFormat array(KeyStatistics statistics, long maxSlots) {

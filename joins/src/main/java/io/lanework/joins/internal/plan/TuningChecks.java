@@ -42,7 +42,10 @@ final class TuningChecks {
                 "the algorithm is " + algorithm,
                 "set the algorithm to AUTO");
         refuseIf(
-                spills && !operation.canSpill(), "asks to spill", "the workspace has no spillDirectory", "give it one");
+                spills && !operation.spill.isAllowed(),
+                "asks to spill",
+                "the workspace has no spillDirectory",
+                "give it one");
         refuseIf(spills && !Planner.canSpill(scheme), partitioning, "it also asks to spill", "use RADIX");
         refuseIf(
                 tuning.scatter == Scatter.PLAIN

@@ -24,7 +24,7 @@ public final class CallbackSink implements Sink {
     @Override
     public void drain(int workers, int tasks, Function<Consumer<RowPairs>, IntConsumer> newWorker) {
         DeliveryOrder turns = new DeliveryOrder(operation);
-        operation.parallel(workers, tasks, () -> {
+        operation.workers.parallel(workers, tasks, () -> {
             CallbackOutlet outlet = new CallbackOutlet(turns);
             IntConsumer worker = newWorker.apply(outlet);
             return task -> outlet.run(task, worker);

@@ -43,7 +43,7 @@ public final class CollectingSink implements Sink {
 
     @Override
     public void drain(int workers, int tasks, Function<Consumer<RowPairs>, IntConsumer> newWorker) {
-        operation.parallel(workers, tasks, () -> {
+        operation.workers.parallel(workers, tasks, () -> {
             ChunkWriter outlet = new ChunkWriter();
             IntConsumer worker = newWorker.apply(outlet);
             return task -> {
@@ -85,9 +85,9 @@ public final class CollectingSink implements Sink {
         for (int i = 1; i < firsts.length; i++) {
             firsts[i] = firsts[i - 1] + extents.get(i - 1).count;
         }
-        operation.parallel(
-                operation.workersFor(rows()), firsts.length, () -> i -> visitor.visit(extents.get(i), firsts[i]));
-        chunks.forEach(operation::release);
+        operation.workers.parallel(
+                operation.workers.countFor(rows()), firsts.length, () -> i -> visitor.visit(extents.get(i), firsts[i]));
+        chunks.forEach(operation.memory::release);
     }
 
     private int bytes(JoinSide side) {

@@ -4,7 +4,7 @@ import io.lanework.kernels.internal.work.Operation;
 import java.util.BitSet;
 import java.util.concurrent.CancellationException;
 
-/** Lets tasks deliver in order. They also start in order, so the one whose turn it is always has a thread. */
+/** Makes the tasks of an ordered join deliver their rows one after another. They also start in order, so the one whose turn it is always has a thread. */
 final class DeliveryOrder {
     private static final int MILLIS_BETWEEN_CANCEL_CHECKS = 10;
 

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.function.LongSupplier;
 
 /**
- * Refuses to collect more rows than there is room for. Most results are small beside their input, and pass unasked. One
+ * Refuses to collect a result that there is no room for. Most results are small beside their input, and pass unasked. One
  * that outgrows it has its size forecast once, so that a hopeless one is refused before it has filled the memory.
  */
 public final class ResultBudget {
@@ -33,7 +33,7 @@ public final class ResultBudget {
         reserved += rows;
         if (needed > unasked && maxBytes < 0) {
             // The rows are held twice while they are copied to the result.
-            maxBytes = Math.min(operation.memoryLimit(), physicalMemory() / 3);
+            maxBytes = Math.min(operation.memory.limit(), physicalMemory() / 3);
             needed = Math.max(needed, forecast.getAsLong());
         }
         if (maxBytes >= 0 && needed > maxBytes / rowBytes) {
@@ -49,7 +49,7 @@ public final class ResultBudget {
 
     MemorySegment allocate(long bytes) {
         try {
-            return operation.allocate(bytes);
+            return operation.memory.allocate(bytes);
         } catch (MemoryLimitException e) {
             throw refusal(String.valueOf(e.getMessage()));
         }

@@ -67,20 +67,20 @@ public final class ResultSort {
                 outlet.accept(pairs);
             }
         });
-        operation.release(words);
+        operation.memory.release(words);
     }
 
     private Ranks byKeys(JoinSide side) {
         int count = spec.rows(side);
-        MemorySegment rows = operation.allocate((long) count * Integer.BYTES);
+        MemorySegment rows = operation.memory.allocate((long) count * Integer.BYTES);
         List<KeyCondition> keys = spec.keys();
         OrderBy columns = OrderBy.of(keys.getFirst().columns().on(side));
         for (KeyCondition key : keys.subList(1, keys.size())) {
             columns = columns.then(key.columns().on(side));
         }
         Sorts.argsort(columns, rows, workspace);
-        MemorySegment ranks = operation.allocate(rows.byteSize());
-        operation.shareBatches(count, operation.workersFor(count), (first, size) -> {
+        MemorySegment ranks = operation.memory.allocate(rows.byteSize());
+        operation.workers.shareBatches(count, operation.workers.countFor(count), (first, size) -> {
             for (int rank = (int) first; rank < first + size; rank++) {
                 ranks.setAtIndex(Segments.INT, rows.getAtIndex(Segments.INT, rank), rank);
             }
@@ -94,7 +94,7 @@ public final class ResultSort {
         for (int i = 0; i < extent.count(); i++) {
             int rank = high.rankOf(leaders.getAtIndex(Segments.INT, i)) & NO_RANK;
             int other = others.byteSize() == 0 ? -1 : low.rankOf(others.getAtIndex(Segments.INT, i));
-            words.setAtIndex(Segments.LONG, i, (long) rank << Integer.SIZE | Integer.toUnsignedLong(other));
+            words.setAtIndex(Segments.LONG, i, ((long) rank << Integer.SIZE) | Integer.toUnsignedLong(other));
         }
     }
 

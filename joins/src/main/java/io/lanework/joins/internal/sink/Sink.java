@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 
-/** Where the rows of a join go. */
+/** Takes the output rows of a join from all workers. */
 public interface Sink {
     /**
      * Runs tasks that produce rows. A sink that keeps order has the rows of each call after those of the call before, and

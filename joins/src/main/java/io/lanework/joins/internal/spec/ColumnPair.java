@@ -1,9 +1,11 @@
 package io.lanework.joins.internal.spec;
 
+import io.lanework.joins.FloatEquality;
 import io.lanework.joins.JoinSide;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.scan.FloatFormat;
 import java.util.Objects;
 
 /** A left and a right column whose values can be compared. */
@@ -42,5 +44,17 @@ public record ColumnPair(ColumnData left, ColumnData right) {
 
     String show(String operator) {
         return left.type() + " " + operator + " " + right.type();
+    }
+
+    /** Turns raw values of one side into longs that are equal, and ordered, just as the values are. That of a float fits in an int. */
+    public void encode(long[] values, int count, JoinSide side, FloatEquality floats) {
+        FloatFormat format = FloatFormat.of(type());
+        if (format != null && floats != FloatEquality.RAW_BITS) {
+            format.toOrdered(values, count, false);
+            // Where NaN equals nothing, each side has a NaN of its own.
+            for (int i = 0; floats == FloatEquality.IEEE && side == JoinSide.RIGHT && i < count; i++) {
+                values[i] += values[i] == format.nan() ? 1 : 0;
+            }
+        }
     }
 }

@@ -3,9 +3,15 @@ package io.lanework.joins.internal.spec;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.Residual;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** Something that must hold of two rows for them to be partners: a key or a residual. */
 public sealed interface Condition permits KeyCondition, Condition.Compared, Condition.Custom {
+    /** Null for the caller's own code. */
+    default @Nullable ColumnPair columns() {
+        return null;
+    }
+
     /** The share of all pairs that pass, if the caller gave it. */
     OptionalDouble estimate();
 

@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A whole join, as the caller described it.
@@ -48,7 +47,7 @@ public record JoinSpec(
     }
 
     public JoinSpec and(Condition condition) {
-        ColumnPair columns = columnsOf(condition);
+        ColumnPair columns = condition.columns();
         for (JoinSide side : JoinSide.values()) {
             if (columns != null && columns.on(side).size() != rows(side)) {
                 throw new IllegalArgumentException(
@@ -159,8 +158,15 @@ public record JoinSpec(
     /** The columns of the keys and comparisons, as they were named. */
     public List<ColumnPair> columns() {
         return conditions.stream()
-                .map(JoinSpec::columnsOf)
+                .map(Condition::columns)
                 .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** The conditions that {@link #columns} belong to. */
+    public List<Condition> conditionsOnColumns() {
+        return conditions.stream()
+                .filter(condition -> condition.columns() != null)
                 .toList();
     }
 
@@ -196,7 +202,7 @@ public record JoinSpec(
     /** Checks that every worker can read every column. */
     public void checkReadable(Operation operation) {
         for (Condition condition : conditions) {
-            ColumnPair columns = columnsOf(condition);
+            ColumnPair columns = condition.columns();
             if (columns != null) {
                 ColumnData.open("the left column of " + label(condition), columns.left(), operation);
                 ColumnData.open("the right column of " + label(condition), columns.right(), operation);
@@ -213,12 +219,6 @@ public record JoinSpec(
 
     public static String name(JoinSide side) {
         return side.name().toLowerCase(Locale.ROOT);
-    }
-
-    private static @Nullable ColumnPair columnsOf(Condition condition) {
-        return condition instanceof KeyCondition key
-                ? key.columns()
-                : condition instanceof Condition.Compared compared ? compared.columns() : null;
     }
 
     @Override

@@ -5,7 +5,7 @@ import io.lanework.kernels.Column;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
-/** Two columns that must be equal. */
+/** One equality of a join: a left and a right column that must be equal. */
 public record KeyCondition(ColumnPair columns, boolean nullSafe, FloatEquality floats, OptionalDouble estimate)
         implements Condition {
     public static KeyCondition of(Column left, Column right) {

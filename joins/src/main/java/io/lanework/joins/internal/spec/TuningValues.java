@@ -35,7 +35,7 @@ public final class TuningValues implements Cloneable {
         }
     }
 
-    /** Returns what still applies to a further join that this one needs, of other rows or on other words. */
+    /** Returns what still applies to a further join that this one needs, of other rows or on other keys. */
     TuningValues forStep() {
         TuningValues step = new TuningValues();
         step.buildSide = buildSide;

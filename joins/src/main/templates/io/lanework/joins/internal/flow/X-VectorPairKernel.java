@@ -37,7 +37,7 @@ final class VectorPairKernel extends PairKernel {
     public int keep(int[] left, int[] right, int count, long[] bits) {
         int kept = 0;
         for (int i = 0; i < count; i += INTS) {
-            long lanes = bits[i / Long.SIZE] >>> i & ALL_LANES >>> Math.max(0, i + INTS - count);
+            long lanes = (bits[i / Long.SIZE] >>> i) & (ALL_LANES >>> Math.max(0, i + INTS - count));
             VectorMask<Integer> mask = VectorMask.fromLong(Species.INTS, lanes);
             $store(left, kept, $load(left, i).compress(mask));
             $store(right, kept, $load(right, i).compress(mask));

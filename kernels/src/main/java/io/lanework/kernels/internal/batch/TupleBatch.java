@@ -3,7 +3,7 @@ package io.lanework.kernels.internal.batch;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 
-/** Where a batch of tuples lies in native memory. Its reader moves it along, so that no batch allocates. */
+/** A batch of keys and payloads: where they lie in native memory. Its reader moves it along, so that no batch allocates. */
 public final class TupleBatch {
     public MemorySegment keys = MemorySegment.NULL;
     public long firstKey;

@@ -6,7 +6,7 @@ import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
-/** Rows that workers read as tuples, a batch at a time. A source may compute its tuples, and may leave rows out. */
+/** Rows that workers read as tuples of a key and a payload, a batch at a time. A source may compute its tuples, and may leave rows out. */
 public interface TupleSource {
     int rows();
 
@@ -22,17 +22,34 @@ public interface TupleSource {
 
     /** Returns the rows from {@code from} up to {@code to}, with the payloads that they have here. */
     default TupleSource slice(int from, int to) {
-        return new SourceSlice(this, from, to - from);
+        return new Slice(this, from, to - from);
     }
 
     /** Reads up to {@link Segments#BATCH} rows. The batch is valid until the next call. */
     interface Reader {
-        TupleBatch tuples(int fromRow, int count);
+        TupleBatch read(int fromRow, int count, boolean withPayloads);
 
-        /** As {@link #tuples}, but the payloads may be missing. */
-        default TupleBatch keys(int fromRow, int count) {
-            return tuples(fromRow, count);
+        default TupleBatch tuples(int fromRow, int count) {
+            return read(fromRow, count, true);
         }
+
+        /** The payloads may be missing. */
+        default TupleBatch keys(int fromRow, int count) {
+            return read(fromRow, count, false);
+        }
+    }
+
+    /** Copies the tuples of the rows from {@code from} up to {@code to} to the start of {@code out}, and returns how many there were. */
+    static int copy(Reader reader, long from, long to, Tuples out, Operation operation) {
+        int size = 0;
+        for (long row = from; row < to; row += Segments.BATCH) {
+            operation.checkCancelled();
+            TupleBatch batch = reader.tuples((int) row, Segments.batch(row, to));
+            Segments.copy(batch.keys, batch.firstKey, out.keys(), size, batch.size, out.keyWidth());
+            Segments.copy(batch.payloads, batch.firstPayload, out.payloads(), size, batch.size, out.payloadWidth());
+            size += batch.size;
+        }
+        return size;
     }
 
     /** Reads tuples where they lie. */
@@ -69,27 +86,34 @@ public interface TupleSource {
             NativeWindow payloads = new NativeWindow(tuples.payloads(), tuples.payloadWidth(), operation);
             TupleBatch batch = new TupleBatch();
             batch.keys = keys.memory();
-            batch.payloads =
-                    numbered ? operation.allocate((long) Segments.batch(0, rows()) * Integer.BYTES) : payloads.memory();
-            return new Reader() {
-                @Override
-                public TupleBatch keys(int fromRow, int count) {
-                    batch.firstKey = keys.read(fromRow, count);
-                    batch.firstRow = fromRow;
-                    batch.size = count;
-                    return batch;
+            batch.payloads = numbered
+                    ? operation.memory.allocate((long) Segments.batch(0, rows()) * Integer.BYTES)
+                    : payloads.memory();
+            return (fromRow, count, withPayloads) -> {
+                if (withPayloads && numbered) {
+                    Scan.of(Integer.BYTES).pick(count).sequence(fromRow, count, batch.payloads, 0);
+                } else if (withPayloads) {
+                    batch.firstPayload = payloads.read(fromRow, count);
                 }
-
-                @Override
-                public TupleBatch tuples(int fromRow, int count) {
-                    if (numbered) {
-                        Scan.of(Integer.BYTES).pick(count).sequence(fromRow, count, batch.payloads, 0);
-                    } else {
-                        batch.firstPayload = payloads.read(fromRow, count);
-                    }
-                    return keys(fromRow, count);
-                }
+                batch.firstKey = keys.read(fromRow, count);
+                batch.firstRow = fromRow;
+                batch.size = count;
+                return batch;
             };
+        }
+    }
+
+    /** Consecutive rows of another source. */
+    record Slice(TupleSource whole, int first, int rows) implements TupleSource {
+        @Override
+        public int keyWidth() {
+            return whole.keyWidth();
+        }
+
+        @Override
+        public Reader open(Operation operation) {
+            Reader reader = whole.open(operation);
+            return (fromRow, count, withPayloads) -> reader.read(first + fromRow, count, withPayloads);
         }
     }
 }

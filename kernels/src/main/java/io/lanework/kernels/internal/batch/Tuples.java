@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.batch;
 
+import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
@@ -11,7 +12,10 @@ import java.lang.foreign.MemorySegment;
 public record Tuples(MemorySegment keys, int keyWidth, MemorySegment payloads, int payloadWidth) {
     public static Tuples allocate(long count, int keyWidth, int payloadWidth, Operation operation) {
         return new Tuples(
-                operation.allocate(count * keyWidth), keyWidth, operation.allocate(count * payloadWidth), payloadWidth);
+                operation.memory.allocate(count * keyWidth),
+                keyWidth,
+                operation.memory.allocate(count * payloadWidth),
+                payloadWidth);
     }
 
     public static Tuples ofKeys(MemorySegment keys, int keyWidth) {
@@ -29,12 +33,16 @@ public record Tuples(MemorySegment keys, int keyWidth, MemorySegment payloads, i
 
     /** Returns these outputs with native stand-ins for any on the heap, to write to and then {@link #deliver}. */
     public Tuples toNative(Operation operation) {
-        return new Tuples(operation.nativeOutput(keys), keyWidth, operation.nativeOutput(payloads), payloadWidth);
+        return new Tuples(
+                NativeWindow.nativeOutput(keys, operation),
+                keyWidth,
+                NativeWindow.nativeOutput(payloads, operation),
+                payloadWidth);
     }
 
-    public void deliver(Tuples standIn, Operation operation) {
-        operation.deliver(standIn.keys, keys);
-        operation.deliver(standIn.payloads, payloads);
+    public void deliver(Tuples standIn) {
+        NativeWindow.deliver(standIn.keys, keys);
+        NativeWindow.deliver(standIn.payloads, payloads);
     }
 
     public long count() {
@@ -42,7 +50,7 @@ public record Tuples(MemorySegment keys, int keyWidth, MemorySegment payloads, i
     }
 
     public void release(Operation operation) {
-        operation.release(keys);
-        operation.release(payloads);
+        operation.memory.release(keys);
+        operation.memory.release(payloads);
     }
 }

@@ -25,6 +25,6 @@ public interface Compaction {
             bits[word] &= 1;
         }
         kernel.keep(
-                data.random, 0, (count + 63 & -64) * 4, bits, data.spare, 0, count % 4 == 1 ? count : Segments.BATCH);
+                data.random, 0, ((count + 63) & -64) * 4, bits, data.spare, 0, count % 4 == 1 ? count : Segments.BATCH);
     }
 }

@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.scan;
 
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Bits;
 
 /**
  * A reversible map from keys in some order to signed integers in ascending order, so that kernels need know no other.
@@ -16,22 +17,21 @@ public record KeyEncoding(long magnitude, long bias, long flip) {
     public static KeyEncoding of(ColumnType type, boolean unsigned, boolean descending) {
         long sign = type.byteSize() == Integer.BYTES ? Integer.MIN_VALUE : Long.MIN_VALUE;
         long flip = (unsigned ? sign : 0) ^ (descending ? -1 : 0);
-        return switch (type) {
-            case FLOAT -> new KeyEncoding(~sign, (1L << 23) - 1, flip);
-            case DOUBLE -> new KeyEncoding(~sign, (1L << 52) - 1, flip);
-            default -> new KeyEncoding(0, 0, flip);
-        };
+        FloatFormat floats = FloatFormat.of(type);
+        return floats == null
+                ? new KeyEncoding(0, 0, flip)
+                : new KeyEncoding(floats.magnitude(), floats.magnitude() - floats.infinity(), flip);
     }
 
     /** Takes the raw bits of a key, with their sign extended. */
     public long encode(long key) {
-        return (key ^ key >> 63 & magnitude) - bias ^ flip;
+        return ((key ^ (Bits.maskIfNegative(key) & magnitude)) - bias) ^ flip;
     }
 
     /** Undoes {@link #encode} for a key of {@code width} bytes. */
     public long decode(long key, int width) {
         long folded = (key ^ flip) + bias;
-        return folded ^ (width == Integer.BYTES ? (int) folded : folded) >> 63 & magnitude;
+        return folded ^ (Bits.maskIfNegative(width == Integer.BYTES ? (int) folded : folded) & magnitude);
     }
 
     public boolean changesKeys() {

@@ -4,59 +4,87 @@ import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
-/** The least and the greatest of the signed values seen so far. */
+/** The least and the greatest of the signed values seen so far, and the parallel scans that find them. */
 public final class MinMax {
+    /** Lets no scan stop early. */
+    public static final long ANY_SPAN = -1;
+
     public long min = Long.MAX_VALUE;
     public long max = Long.MIN_VALUE;
 
-    /** Scans the first {@code count} values. */
-    public static MinMax of(MemorySegment values, int width, long count, int workers, Operation operation) {
-        return of(values, width, count, null, KeyEncoding.NONE, workers, operation);
+    /** One worker's part of a scan. */
+    public interface Scanner {
+        /** Widens {@code range} to hold the values of a batch of rows. */
+        void widen(MinMax range, int firstRow, int count);
     }
 
-    /** Scans the encoded values of the rows that are not null. */
-    public static MinMax of(ColumnData column, KeyEncoding code, int workers, Operation operation) {
-        return of(column.values(), column.width(), column.size(), column.validity(), code, workers, operation);
-    }
-
-    private static MinMax of(
-            MemorySegment values,
-            int width,
-            long rows,
-            @Nullable Bitmap validity,
-            KeyEncoding code,
-            int workers,
-            Operation operation) {
+    /** Scans rows with a scanner for each worker. A worker stops early once its values span {@code maxSpan}, an unsigned number. */
+    public static MinMax of(int rows, int workers, long maxSpan, Operation operation, Supplier<Scanner> newScanner) {
         MinMax all = new MinMax();
-        operation.forEachChunk(rows, workers, (part, from, to) -> {
+        operation.workers.forEachChunk(rows, workers, (part, from, to) -> {
             MinMax range = new MinMax();
-            NativeWindow in = new NativeWindow(values, width, operation);
-            boolean staged = validity != null || code.changesKeys();
-            MemorySegment stage = operation.allocate(staged ? (long) Segments.batch(from, to) * width : 0);
-            long[] present = new long[Segments.BATCH / Long.SIZE];
-            operation.forEachBatch(from, to, (row, count) -> {
-                long first = in.read(row, count);
-                int kept = validity == null ? count : validity.read(row, count, present);
-                if (kept < count) {
-                    Compaction.of(width).pick(count).keep(in.memory(), first, count, present, stage, 0, count);
-                } else if (code.changesKeys()) {
-                    Segments.copy(in.memory(), first, stage, 0, count, width);
-                } else {
-                    Scan.of(width).pick(count).widen(range, in.memory(), first, count);
-                    return;
-                }
-                if (code.changesKeys()) {
-                    Encoder.of(width).pick(kept).encode(stage, 0, kept, code);
-                }
-                Scan.of(width).pick(kept).widen(range, stage, 0, kept);
-            });
+            Scanner scanner = newScanner.get();
+            for (long row = from; row < to && range.spansLessThan(maxSpan); row += Segments.BATCH) {
+                operation.checkCancelled();
+                scanner.widen(range, (int) row, Segments.batch(row, to));
+            }
             all.include(range);
         });
         return all;
+    }
+
+    /** Scans the keys of a source. */
+    public static MinMax of(TupleSource source, int workers, long maxSpan, Operation operation) {
+        return of(source.rows(), workers, maxSpan, operation, () -> {
+            TupleSource.Reader reader = source.open(operation);
+            return (range, firstRow, count) -> {
+                TupleBatch batch = reader.keys(firstRow, count);
+                Scan.of(source.keyWidth()).pick(batch.size).widen(range, batch.keys, batch.firstKey, batch.size);
+            };
+        });
+    }
+
+    /** Scans the first {@code count} values. */
+    public static MinMax of(MemorySegment values, int width, long count, int workers, Operation operation) {
+        return of(TupleSource.of(Tuples.ofKeys(values.asSlice(0, count * width), width)), workers, ANY_SPAN, operation);
+    }
+
+    /** Scans the encoded values of the rows that are not null. */
+    public static MinMax of(ColumnData column, KeyEncoding encoding, int workers, Operation operation) {
+        int width = column.width();
+        Bitmap validity = column.validity();
+        if (validity == null && !encoding.changesKeys()) {
+            return of(column.values(), width, column.size(), workers, operation);
+        }
+        return of(column.size(), workers, ANY_SPAN, operation, () -> {
+            NativeWindow in = new NativeWindow(column.values(), width, operation);
+            MemorySegment kept = operation.memory.allocate((long) Segments.batch(0, column.size()) * width);
+            long[] present = new long[Segments.BATCH / Long.SIZE];
+            return (range, firstRow, count) -> {
+                long first = in.read(firstRow, count);
+                int size = validity == null ? count : validity.read(firstRow, count, present);
+                if (size < count) {
+                    Compaction.of(width).pick(count).keep(in.memory(), first, count, present, kept, 0, count);
+                } else {
+                    Segments.copy(in.memory(), first, kept, 0, count, width);
+                }
+                if (encoding.changesKeys()) {
+                    Encoder.of(width).pick(size).encode(kept, 0, size, encoding);
+                }
+                Scan.of(width).pick(size).widen(range, kept, 0, size);
+            };
+        });
+    }
+
+    public boolean spansLessThan(long maxSpan) {
+        return isEmpty() || maxSpan == ANY_SPAN || Long.compareUnsigned(max - min, maxSpan) < 0;
     }
 
     public synchronized void include(MinMax other) {
@@ -70,6 +98,6 @@ public final class MinMax {
 
     /** The bits that a value takes once the minimum is subtracted, as an unsigned number. */
     public int bits() {
-        return Long.SIZE - Long.numberOfLeadingZeros(max - min);
+        return Bitmap.bitsFor(max - min);
     }
 }

@@ -15,6 +15,9 @@ public final class ScanCatalog implements KernelCatalog {
             kernels.addAll(List.of(
                     IntCompaction.DISPATCH, LongCompaction.DISPATCH, IntEncoder.DISPATCH, LongEncoder.DISPATCH));
         }
+        if (group == KernelGroup.HASHES || group == KernelGroup.JOINS) {
+            kernels.add(StringKernel.DISPATCH);
+        }
         if (group == KernelGroup.SORTS) {
             kernels.addAll(List.of(
                     IntArrayEncoder.DISPATCH,

@@ -34,9 +34,10 @@ final class BinaryTake {
     }
 
     Column run(int count, Outputs outputs) {
-        int workers = operation.workersFor(count);
+        int workers = operation.workers.countFor(count);
         long[] bytesBefore = new long[workers + 1];
-        operation.forEachChunk(count, workers, (part, from, to) -> bytesBefore[part + 1] = new Worker(from, to).sum());
+        operation.workers.forEachChunk(
+                count, workers, (part, from, to) -> bytesBefore[part + 1] = new Worker(from, to).sum());
         for (int part = 0; part < workers; part++) {
             bytesBefore[part + 1] += bytesBefore[part];
         }
@@ -48,7 +49,7 @@ final class BinaryTake {
         MemorySegment offsets = outputs.allocate((count + 1L) * width);
         MemorySegment data = outputs.allocate(bytes);
         offsets.asSlice(0, width).fill((byte) 0);
-        operation.forEachChunk(count, workers, (part, from, to) -> {
+        operation.workers.forEachChunk(count, workers, (part, from, to) -> {
             MemorySegment upToMyEnd = data.asSlice(0, bytesBefore[part + 1]);
             new Worker(from, to).copy(offsets.asSlice(width), upToMyEnd, bytesBefore[part]);
         });
@@ -74,7 +75,7 @@ final class BinaryTake {
             this.to = to;
             starts = new long[Segments.batch(from, to)];
             ends = new long[starts.length];
-            gathered = operation.allocate((long) starts.length * width);
+            gathered = operation.memory.allocate((long) starts.length * width);
         }
 
         long sum() {
@@ -85,7 +86,7 @@ final class BinaryTake {
                 long limit = column.data().byteSize();
                 for (int i = 0; i < count; i++) {
                     long length = ends[i] - starts[i];
-                    if ((starts[i] | ends[i] | length | limit - ends[i] | Integer.MAX_VALUE - length) < 0) {
+                    if ((starts[i] | ends[i] | length | (limit - ends[i]) | (Integer.MAX_VALUE - length)) < 0) {
                         column.checkedLength(ids.memory.getAtIndex(Segments.INT, first + i), starts[i], ends[i]);
                     }
                     bytes += length;
@@ -126,11 +127,8 @@ final class BinaryTake {
                 read(endGather, first, count, ends);
             }
             if (validity != null && validity.read(row, count, present) < count) {
-                for (int i = 0; i < count; i++) {
-                    long kept = -(present[i >>> 6] >>> i & 1);
-                    starts[i] &= kept;
-                    ends[i] &= kept;
-                }
+                Bitmap.fillNulls(present, starts, count, 0);
+                Bitmap.fillNulls(present, ends, count, 0);
             }
             return first;
         }
@@ -151,11 +149,7 @@ final class BinaryTake {
             offsets = Segments.asNative(offsets);
             for (int i = 0; i < count; i++) {
                 at += ends[i] - starts[i];
-                if (width == Integer.BYTES) {
-                    offsets.set(Segments.INT, (first + i) * Integer.BYTES, (int) at);
-                } else {
-                    offsets.set(Segments.LONG, (first + i) * Long.BYTES, at);
-                }
+                Segments.set(offsets, width, first + i, at);
             }
         }
 

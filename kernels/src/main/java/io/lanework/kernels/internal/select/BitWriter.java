@@ -22,7 +22,7 @@ final class BitWriter {
         if (pendingCount + count >= Long.SIZE) {
             bitmap.set(Segments.LONG, byteOffset, pending);
             byteOffset += Long.BYTES;
-            pending = bits >>> 1 >>> Long.SIZE - 1 - pendingCount;
+            pending = bits >>> 1 >>> (Long.SIZE - 1 - pendingCount);
         }
         pendingCount = (pendingCount + count) % Long.SIZE;
     }

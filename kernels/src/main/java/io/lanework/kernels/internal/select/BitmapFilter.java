@@ -12,7 +12,7 @@ import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that a bitmap keeps. Counting them first tells each worker where its chunk of the output starts. */
+/** Keeps the rows of a column whose bit in a bitmap is set. Counting them first tells each worker where its chunk of the output starts. */
 public final class BitmapFilter {
     private final Bitmap bits;
     private final int rowCount;
@@ -26,9 +26,9 @@ public final class BitmapFilter {
         this.bits = bits;
         this.rowCount = rowCount;
         this.operation = operation;
-        workers = operation.workersFor(rowCount);
+        workers = operation.workers.countFor(rowCount);
         keptBefore = new int[workers + 1];
-        operation.forEachChunk(
+        operation.workers.forEachChunk(
                 rowCount, workers, (part, from, to) -> keptBefore[part + 1] = (int) bits.count(from, to));
         for (int part = 0; part < workers; part++) {
             keptBefore[part + 1] += keptBefore[part];
@@ -47,7 +47,7 @@ public final class BitmapFilter {
     /** Returns the kept rows of a column. */
     public Column column(ColumnData column, Outputs outputs) {
         if (column.type() == ColumnType.BINARY || column.type() == ColumnType.INT128) {
-            MemorySegment rows = operation.allocate((long) count() * Integer.BYTES);
+            MemorySegment rows = operation.memory.allocate((long) count() * Integer.BYTES);
             rows(rows);
             return new Take(column, rows, operation).run(outputs);
         }
@@ -65,9 +65,9 @@ public final class BitmapFilter {
 
     /** Compacts {@code values}, or the row ids if there are none. */
     private void keep(@Nullable MemorySegment values, int width, MemorySegment kept) {
-        operation.forEachChunk(rowCount, workers, (part, from, to) -> {
+        operation.workers.forEachChunk(rowCount, workers, (part, from, to) -> {
             NativeWindow in = new NativeWindow(
-                    values == null ? operation.allocate((long) Segments.batch(from, to) * width) : values,
+                    values == null ? operation.memory.allocate((long) Segments.batch(from, to) * width) : values,
                     width,
                     operation);
             NativeWindow out = new NativeWindow(kept, width, operation);
@@ -100,7 +100,7 @@ public final class BitmapFilter {
         BitWriter writer = new BitWriter(bitmap, 0);
         long[] selected = new long[Segments.BATCH / Long.SIZE];
         long[] present = new long[selected.length];
-        operation.forEachBatch(0, rowCount, (first, count) -> {
+        operation.workers.forEachBatch(0, rowCount, (first, count) -> {
             bits.read(first, count, selected);
             validity.read(first, count, present);
             for (int word = 0; word * Long.SIZE < count; word++) {

@@ -36,7 +36,7 @@ public final class Outputs {
 
     MemorySegment allocate(long bytes) {
         MemorySegment memory = Arguments.output(NAME, allocator.allocate(bytes, Long.BYTES), 1, bytes);
-        operation.checkAccessible(NAME, memory);
+        operation.workers.checkAccessible(NAME, memory);
         column.checkApart("column", NAME, memory);
         Arguments.disjoint(NAME, memory, selectionName, selection);
         given.forEach(earlier -> Arguments.disjoint(NAME, memory, "what it gave before", earlier));

@@ -7,7 +7,7 @@ import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
-/** Shows one worker checked row ids, a batch at a time, with 0 in place of -1 so that a gather needs no branch. */
+/** One worker's reader of checked row ids, with 0 in place of -1 so that a gather needs no branch. */
 final class RowIds {
     /** A bit for each id of the batch, which is clear where that was -1. Bits past the batch mean nothing. */
     final long[] found = new long[Segments.BATCH / Long.SIZE];
@@ -22,7 +22,7 @@ final class RowIds {
         this.anyMissing = anyMissing;
         window = new NativeWindow(rows, Integer.BYTES, operation);
         memory = anyMissing && rows.isNative()
-                ? operation.allocate(Math.min(rows.byteSize(), Segments.BATCH * Integer.BYTES))
+                ? operation.memory.allocate(Math.min(rows.byteSize(), Segments.BATCH * Integer.BYTES))
                 : window.memory();
         Arrays.fill(found, -1);
     }

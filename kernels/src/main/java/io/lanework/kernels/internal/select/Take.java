@@ -24,7 +24,7 @@ public final class Take {
         this.rows = rows;
         this.operation = operation;
         count = (int) (rows.byteSize() / Integer.BYTES);
-        workers = operation.workersFor(count);
+        workers = operation.workers.countFor(count);
     }
 
     public Column run(Outputs outputs) {
@@ -55,14 +55,14 @@ public final class Take {
     }
 
     private void takeValidity(Supplier<RowIds> newRowIds, MemorySegment bitmap) {
-        operation.forEachChunk(count, workers, (part, from, to) -> {
+        operation.workers.forEachChunk(count, workers, (part, from, to) -> {
             RowIds ids = newRowIds.get();
             BitWriter writer = new BitWriter(bitmap, from);
-            operation.forEachBatch(from, to, (row, size) -> {
+            operation.workers.forEachBatch(from, to, (row, size) -> {
                 long first = ids.read(row, size);
                 for (int i = 0; i < size; i += Long.SIZE) {
                     int length = Math.min(Long.SIZE, size - i);
-                    long word = ids.found[i >>> 6] & -1L >>> -length;
+                    long word = ids.found[i >>> 6] & Bitmap.lowBits(length);
                     if (word != 0 && column.validity() != null) {
                         word &= column.validity().gather(ids.memory, first + i, length);
                     }
@@ -78,10 +78,10 @@ public final class Take {
             return ColumnData.of(column.type(), values.fill((byte) 0)); // there is no row 0 to stand in for -1
         }
         Gather gather = Gather.from(column.values(), column.width());
-        operation.forEachChunk(count, workers, (part, from, to) -> {
+        operation.workers.forEachChunk(count, workers, (part, from, to) -> {
             RowIds ids = newRowIds.get();
             NativeWindow out = new NativeWindow(values, column.width(), operation);
-            operation.forEachBatch(from, to, (row, size) -> {
+            operation.workers.forEachBatch(from, to, (row, size) -> {
                 gather.gather(ids.memory, ids.read(row, size), size, out.memory(), out.indexOf(row));
                 out.flush(row, size);
             });

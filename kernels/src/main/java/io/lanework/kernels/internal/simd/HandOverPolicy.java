@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when the kernels that a program uses warm up, on its own threads, between two batches.
+ * Decides when a program's own threads warm up its vector kernels, between two batches.
  *
  * <p>A stopwatch runs while scalar kernels work in place of vector kernels. The first quarter of a second is free, so a short
  * program never loads the Vector API. After that, warm-up may take half as long as the scalar work. All kernels draw on the one

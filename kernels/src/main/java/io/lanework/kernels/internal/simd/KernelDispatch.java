@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scalar kernel, its vector twin, and the choice between them. Both keep no state, so a caller may pick anew for each
+ * Chooses between a vector kernel and its scalar twin, which gives the same results. Both keep no state, so a caller may pick anew for each
  * batch.
  *
  * <p>Until C2 has compiled it, vector code is many times slower than scalar code. So in {@code auto} mode the scalar
@@ -28,7 +28,7 @@ public final class KernelDispatch<K> {
     /** The kernel that a mode other than {@code auto} has picked. */
     private @Nullable K forced;
 
-    /** How warm-up ended, once it has. */
+    /** How its warm-up ended, once it has. */
     private volatile @Nullable KernelStatus outcome;
 
     /** Guarded by the lock of {@link WarmUpScheduler}. */

@@ -10,7 +10,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** Lets kernels warm up until each has taken over or stays scalar for good. */
+/** An explicit warm-up: runs kernels until each has taken over from its scalar twin, or stays scalar for good. */
 public final class WarmUp {
     /** While kernels only wait for C2, this thread rests so many times as long as it warms up, and leaves C2 the CPU. */
     private static final int REST_FACTOR = 3;

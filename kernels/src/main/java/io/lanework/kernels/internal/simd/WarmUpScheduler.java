@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Lets vector kernels warm up, on one thread at a time, and stops those that come to nothing. */
+/** Gives vector kernels their turns to warm up, on one thread at a time, and gives up on those that are never compiled. */
 final class WarmUpScheduler {
     /**
      * One short turn of one kernel.

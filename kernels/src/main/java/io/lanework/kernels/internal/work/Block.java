@@ -33,12 +33,13 @@ public record Block(MemorySegment memory, long cost, Runnable release) {
     static Block allocate(long bytes, Allocator allocator) {
         long cost = bytes + ALIGNMENT;
         MemorySegment given = allocator.allocate(cost);
-        if (!given.isNative() || given.isReadOnly() || given.byteSize() < cost || !Operation.isShared(given)) {
+        if (!given.isNative() || given.isReadOnly() || given.byteSize() < cost || !Workers.isShared(given)) {
             allocator.release(given);
             throw new IllegalStateException("the allocator returned " + given + ", but must return " + cost
                     + " bytes that are native, writable and not confined to one thread");
         }
-        return new Block(given.asSlice(-given.address() & ALIGNMENT - 1, bytes), cost, () -> allocator.release(given));
+        return new Block(
+                given.asSlice(-given.address() & (ALIGNMENT - 1), bytes), cost, () -> allocator.release(given));
     }
 
     public void free() {

@@ -2,7 +2,7 @@ package io.lanework.kernels.internal.work;
 
 import java.lang.foreign.MemorySegment;
 
-/** Native memory that keeps its contents as it grows. */
+/** Scratch memory that grows as it is needed, with or without its contents. */
 public final class GrowableBuffer {
     private final Operation owner;
     private MemorySegment memory = MemorySegment.NULL;
@@ -18,16 +18,31 @@ public final class GrowableBuffer {
     /** Makes room for {@code bytes}, keeps the first {@code used}, and returns the memory. A failure changes nothing. */
     public MemorySegment reserve(long used, long bytes) {
         if (bytes > memory.byteSize()) {
-            MemorySegment larger = owner.allocate(Math.max(bytes, 2 * memory.byteSize()));
+            MemorySegment larger = owner.memory.allocate(Math.max(bytes, 2 * memory.byteSize()));
             try {
-                owner.copy(memory.asSlice(0, used), larger);
+                owner.workers.copy(memory.asSlice(0, used), larger);
             } catch (RuntimeException e) {
-                owner.release(larger);
+                owner.memory.release(larger);
                 throw e;
             }
-            owner.release(memory);
+            owner.memory.release(memory);
             memory = larger;
         }
         return memory;
+    }
+
+    /** Returns at least {@code bytes} of memory for a new task. The contents are lost if it has to grow. */
+    public MemorySegment atLeast(long bytes) {
+        if (memory.byteSize() < bytes) {
+            release();
+            memory = owner.memory.allocate(
+                    bytes + Math.min(bytes / 10, 1 << 20)); // the next task may be a little larger
+        }
+        return memory;
+    }
+
+    public void release() {
+        owner.memory.release(memory);
+        memory = MemorySegment.NULL;
     }
 }

@@ -1,6 +1,6 @@
 package io.lanework.kernels.internal.work;
 
-/** What an operation and those nested in it have used. */
+/** Counts the memory and the spilled bytes of an operation and of those nested in it. */
 public final class MemoryMeter {
     private long bytes;
     private long peakBytes;

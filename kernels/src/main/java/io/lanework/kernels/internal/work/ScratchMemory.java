@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The blocks that one operation has borrowed. */
-final class ScratchMemory {
+/** The native memory that one operation has borrowed from its workspace, until it is released or the operation is closed. */
+public final class ScratchMemory {
     /** Small buffers share slabs, because each block of a pool is a shared arena, and closing one stops all threads. */
     private static final int SLAB = 1 << 16;
 
@@ -22,11 +22,12 @@ final class ScratchMemory {
         this.meter = meter;
     }
 
-    synchronized MemorySegment allocate(long bytes) {
+    /** Returns memory with arbitrary contents that starts on a cache line. */
+    public synchronized MemorySegment allocate(long bytes) {
         if (bytes == 0) {
             return MemorySegment.NULL;
         }
-        if (bytes > SMALL || (pool != null && pool.limit() < 16 * SLAB)) {
+        if (bytes > SMALL || limit() < 16 * SLAB) {
             return borrow(bytes);
         }
         long lines = (bytes + Block.ALIGNMENT - 1) & -Block.ALIGNMENT;
@@ -50,7 +51,7 @@ final class ScratchMemory {
     }
 
     /** Gives back what {@link #allocate} returned. Small buffers stay until the end. */
-    synchronized void release(MemorySegment memory) {
+    public synchronized void release(MemorySegment memory) {
         if (memory.byteSize() > SMALL) {
             int index = blocks.size() - 1;
             while (blocks.get(index).memory().address() != memory.address()) {
@@ -58,6 +59,19 @@ final class ScratchMemory {
             }
             giveBack(blocks.remove(index));
         }
+    }
+
+    public long limit() {
+        return pool == null ? Long.MAX_VALUE : pool.limit();
+    }
+
+    /** The bytes that can still be allocated, unless another operation takes them first. */
+    public long available() {
+        return pool == null ? Long.MAX_VALUE : pool.available();
+    }
+
+    public MemoryMeter meter() {
+        return meter;
     }
 
     synchronized void releaseAll() {

@@ -56,7 +56,7 @@ public final class SpillFile implements AutoCloseable {
                 ByteBuffer piece = memory.asSlice(from, Math.min(PIECE, memory.byteSize() - from))
                         .asByteBuffer();
                 while (piece.hasRemaining()) {
-                    operation.meter().addSpilled(channel.write(piece));
+                    operation.memory.meter().addSpilled(channel.write(piece));
                 }
             }
         } catch (IOException e) {
@@ -67,7 +67,8 @@ public final class SpillFile implements AutoCloseable {
     /** Appends at least {@code bytes} zeros, so that the disk has set their room aside before they are mapped. */
     void reserve(long bytes) {
         try (Operation step = operation.nested()) {
-            MemorySegment zeros = step.allocate(Math.clamp(step.available() / 16, PAGE, PIECE))
+            MemorySegment zeros = step.memory
+                    .allocate(Math.clamp(step.memory.available() / 16, PAGE, PIECE))
                     .fill((byte) 0);
             for (long done = 0; done < bytes; done += zeros.byteSize()) {
                 append(zeros.asSlice(0, Math.min(zeros.byteSize(), bytes - done)));
@@ -80,7 +81,7 @@ public final class SpillFile implements AutoCloseable {
         Arena arena = Arena.ofShared();
         try {
             MemorySegment memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, channel.size(), arena);
-            operation.own(new Block(memory, 0, arena::close));
+            operation.memory.own(new Block(memory, 0, arena::close));
             return memory;
         } catch (IOException e) {
             arena.close();

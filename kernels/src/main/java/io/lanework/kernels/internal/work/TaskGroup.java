@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * busy executor delays nothing: a helper that starts late finds the work over and leaves.
  */
 final class TaskGroup {
-    private final Operation operation;
+    private final Workers workers;
+
     private final int tasks;
     private final Supplier<IntConsumer> newWorker;
     private final AtomicInteger nextTask = new AtomicInteger();
@@ -20,8 +21,9 @@ final class TaskGroup {
     private boolean over;
     private @Nullable Throwable failure;
 
-    TaskGroup(Operation operation, int tasks, Supplier<IntConsumer> newWorker) {
-        this.operation = operation;
+    TaskGroup(Workers workers, int tasks, Supplier<IntConsumer> newWorker) {
+        this.workers = workers;
+
         this.tasks = tasks;
         this.newWorker = newWorker;
     }
@@ -63,7 +65,7 @@ final class TaskGroup {
     private void work() {
         IntConsumer worker = null;
         for (int task = nextTask.getAndIncrement(); task < tasks; task = nextTask.getAndIncrement()) {
-            operation.checkCancelled();
+            workers.checkCancelled();
             if (worker == null) {
                 worker = newWorker.get();
             }
@@ -80,7 +82,7 @@ final class TaskGroup {
                 || (failure instanceof CancellationException && !(cause instanceof CancellationException))) {
             failure = cause;
         }
-        operation.fail();
+        workers.cancellation.fail();
     }
 
     /** Waits through interrupts, since helpers still use the operation's memory. */
@@ -92,7 +94,7 @@ final class TaskGroup {
                 wait();
             } catch (InterruptedException e) {
                 interrupted = true;
-                operation.fail();
+                workers.cancellation.fail();
             }
         }
         if (interrupted) {

@@ -7,7 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Workspace} holds. Kernels reach it through an {@link Operation}. */
+/** The implementation of {@link Workspace}: a pool of memory, an executor and settings. Kernels reach it through an {@link Operation}. */
 public final class WorkspaceState implements Workspace {
     public static final WorkspaceState TEMPORARY = new WorkspaceState(null, new Settings(Runnable::run, 1, null, null));
 
@@ -93,8 +93,8 @@ public final class WorkspaceState implements Workspace {
         return pool == null ? 0 : pool.peak();
     }
 
-    long memoryLimit() {
-        return pool == null ? Long.MAX_VALUE : pool.limit();
+    CacheSizes caches() {
+        return settings.caches != null ? settings.caches : CacheSizes.ofHost();
     }
 
     @Override
@@ -113,7 +113,7 @@ public final class WorkspaceState implements Workspace {
 
     @Override
     public String toString() {
-        String limit = memoryLimit() == Long.MAX_VALUE ? "none" : Long.toString(memoryLimit());
+        String limit = pool == null || pool.limit() == Long.MAX_VALUE ? "none" : Long.toString(pool.limit());
         return "Workspace[threads=" + threads() + ", currentBytes=" + currentBytes() + ", peakBytes=" + peakBytes()
                 + ", memoryLimit=" + limit + "]";
     }

@@ -64,7 +64,7 @@ class $Type$Scan implements Scan {
             long word = 0;
             for (int i = start, end = Math.min(start + Long.SIZE, count); i < end; i++) {
                 $type$ value = $get(values, first + i);
-                $type$ kept = ~value >> $Box$.SIZE - 1;
+                $type$ kept = ~value >> ($Box$.SIZE - 1);
                 $set(out, i, value & kept);
                 word |= (kept & 1L) << i;
             }

@@ -32,7 +32,7 @@ final class Vector$Type$Compaction extends $Type$Compaction {
         for (int i = 0, end = words * Long.SIZE; i < end; i += 2 * LANES) {
             long word = bits[i >>> 6] >>> i;
             // #for half=0,1
-            long kept$half$ = word >>> $half$ * LANES & (1 << LANES) - 1;
+            long kept$half$ = (word >>> ($half$ * LANES)) & ((1 << LANES) - 1);
             VectorMask<$Box$> mask$half$ = Species.BITS == 512
                     ? VectorMask.fromLong($SPECIES$, kept$half$)
                     : $broadcast($narrow$kept$half$).and(LANE_BITS).eq(LANE_BITS);

@@ -24,7 +24,7 @@ public interface BloomKernel {
     }
 
     static long blockOf(long hash, long blocks) {
-        return (hash >>> 32) * blocks >>> 32;
+        return ((hash >>> 32) * blocks) >>> 32;
     }
 
     void insert(MemorySegment bitset, MemorySegment hashes, long first, int count);

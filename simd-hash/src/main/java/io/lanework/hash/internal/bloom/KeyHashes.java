@@ -28,7 +28,7 @@ public final class KeyHashes {
     /** Hashes values as Parquet does: XXH64 of their plain bytes, with seed 0. */
     public static KeyHashes ofValues(ColumnData keys, Operation operation) {
         RowHasher hasher = new RowHasher(HashSpec.XXH64, keys, operation);
-        MemorySegment memory = operation.allocate((long) Segments.batch(0, keys.size()) * Long.BYTES);
+        MemorySegment memory = operation.memory.allocate((long) Segments.batch(0, keys.size()) * Long.BYTES);
         Loader loader = (fromRow, count) -> {
             hasher.hash((int) fromRow, count, 0, memory, 0);
             return 0;

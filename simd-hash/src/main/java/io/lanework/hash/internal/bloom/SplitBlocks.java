@@ -2,6 +2,7 @@ package io.lanework.hash.internal.bloom;
 
 import static io.lanework.hash.internal.bloom.BloomKernel.BLOCK_BYTES;
 
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -78,12 +79,12 @@ public final class SplitBlocks {
      */
     public final class Filler {
         private final long blocks = bitset.byteSize() / BLOCK_BYTES;
-        private final int stripeShift = Long.SIZE - Long.numberOfLeadingZeros((blocks - 1) / STRIPES);
+        private final int stripeShift = Bitmap.bitsFor((blocks - 1) / STRIPES);
         private final int[] lengths = new int[STRIPES];
         private final MemorySegment queues;
 
         private Filler(Operation operation) {
-            queues = operation.allocate((long) STRIPES * QUEUE * Long.BYTES);
+            queues = operation.memory.allocate((long) STRIPES * QUEUE * Long.BYTES);
         }
 
         /** Inserts hashes, at the latest by {@link #flush}. */

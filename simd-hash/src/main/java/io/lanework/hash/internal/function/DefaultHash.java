@@ -58,9 +58,9 @@ final class DefaultHash implements BytesKernel {
             int half = Math.min(rest, 16);
             long low = ByteRows.mask(half);
             long high = ByteRows.mask(half - 8);
-            front = fold(data.get(LONG, next) & low ^ secret, data.get(LONG, next + 8) & high ^ front);
+            front = fold((data.get(LONG, next) & low) ^ secret, (data.get(LONG, next + 8) & high) ^ front);
             next += rest - half;
-            back = fold(data.get(LONG, next) & low ^ secret, data.get(LONG, next + 8) & high ^ back);
+            back = fold((data.get(LONG, next) & low) ^ secret, (data.get(LONG, next + 8) & high) ^ back);
             hashes.set(LONG, (at + i) * Long.BYTES, mix(front + Long.rotateLeft(back, 23) + length));
         }
     }
@@ -71,12 +71,12 @@ final class DefaultHash implements BytesKernel {
 
     /** Adds the factors too, so that one that is zero does not wipe out the other. */
     private static long fold(long a, long b) {
-        return (a * b ^ Math.multiplyHigh(a, b)) + a + b;
+        return ((a * b) ^ Math.multiplyHigh(a, b)) + a + b;
     }
 
     private static long mix(long hash) {
-        hash = (hash ^ hash >>> 30) * FACTOR_1;
-        hash = (hash ^ hash >>> 27) * FACTOR_2;
-        return hash ^ hash >>> 31;
+        hash = (hash ^ (hash >>> 30)) * FACTOR_1;
+        hash = (hash ^ (hash >>> 27)) * FACTOR_2;
+        return hash ^ (hash >>> 31);
     }
 }

@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.function;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.simd.CpuFeature;
 import io.lanework.kernels.internal.simd.KernelDispatch;
@@ -28,9 +29,9 @@ public class Modulo {
         int shift = shift(divisor);
         for (int i = 0; i < count; i++) {
             int hash = hashes.get(Segments.INT, (at + i) * Integer.BYTES) & bitsUsed;
-            int sign = hash >> 31;
+            int sign = Bits.maskIfNegative(hash);
             int dividend = hash ^ sign;
-            int rest = dividend - (int) (dividend * reciprocal >>> shift) * divisor;
+            int rest = dividend - (int) ((dividend * reciprocal) >>> shift) * divisor;
             hashes.set(Segments.INT, (at + i) * Integer.BYTES, (rest ^ sign) + (divisor & sign));
         }
     }

@@ -20,7 +20,7 @@ final class Murmur2 {
 
     static int add(int hash, int word) {
         word *= FACTOR;
-        return hash * FACTOR ^ (word ^ word >>> 24) * FACTOR;
+        return (hash * FACTOR) ^ ((word ^ (word >>> 24)) * FACTOR);
     }
 
     static int addLong(int hash, long word) {
@@ -28,7 +28,7 @@ final class Murmur2 {
     }
 
     static int finish(int hash) {
-        hash = (hash ^ hash >>> 13) * FACTOR;
-        return hash ^ hash >>> 15;
+        hash = (hash ^ (hash >>> 13)) * FACTOR;
+        return hash ^ (hash >>> 15);
     }
 }

@@ -36,8 +36,8 @@ final class Murmur3 {
 
     static int finish(int hash, int length) {
         hash ^= length;
-        hash = (hash ^ hash >>> 16) * FINAL_1;
-        hash = (hash ^ hash >>> 13) * FINAL_2;
-        return hash ^ hash >>> 16;
+        hash = (hash ^ (hash >>> 16)) * FINAL_1;
+        hash = (hash ^ (hash >>> 13)) * FINAL_2;
+        return hash ^ (hash >>> 16);
     }
 }

@@ -40,7 +40,7 @@ final class Xxh3 implements BytesKernel {
     }
 
     static long ofInt(int key, long seed) {
-        return of4To8((long) key << 32 | Integer.toUnsignedLong(key), 4, seed);
+        return of4To8(((long) key << 32) | Integer.toUnsignedLong(key), 4, seed);
     }
 
     static long ofLong(long key, long seed) {
@@ -66,7 +66,7 @@ final class Xxh3 implements BytesKernel {
             if (length <= 8) {
                 hash = length < 4
                         ? of0To3((int) first, length, seed)
-                        : of4To8(first << 32 | first >>> 8 * (length - 4) & 0xFFFFFFFFL, length, seed);
+                        : of4To8((first << 32) | ((first >>> (8 * (length - 4))) & 0xFFFFFFFFL), length, seed);
             } else if (length <= 16) {
                 hash = of9To16(first, data.get(LONG, start + length - 8), length, seed);
             } else {
@@ -80,22 +80,22 @@ final class Xxh3 implements BytesKernel {
         if (length == 0) {
             return Xxh64.avalanche(seed ^ SECRET[56] ^ SECRET[64]);
         }
-        int middle = bytes >>> 8 * (length >>> 1);
-        int word = middle << 24 | (bytes & 0xFF) << 16 | length << 8 | bytes >>> 8 * (length - 1) & 0xFF;
-        return Xxh64.avalanche(Integer.toUnsignedLong(word) ^ ((SECRET[0] ^ SECRET[4]) & 0xFFFFFFFFL) + seed);
+        int middle = bytes >>> (8 * (length >>> 1));
+        int word = (middle << 24) | ((bytes & 0xFF) << 16) | (length << 8) | ((bytes >>> (8 * (length - 1))) & 0xFF);
+        return Xxh64.avalanche(Integer.toUnsignedLong(word) ^ (((SECRET[0] ^ SECRET[4]) & 0xFFFFFFFFL) + seed));
     }
 
     /** Takes the first four bytes in the high half of {@code word}, and the last four in the low half. */
     private static long of4To8(long word, int length, long seed) {
-        long hash = word ^ FLIP_4_TO_8 - (seed ^ (long) Integer.reverseBytes((int) seed) << 32);
+        long hash = word ^ (FLIP_4_TO_8 - (seed ^ ((long) Integer.reverseBytes((int) seed) << 32)));
         hash = (hash ^ Long.rotateLeft(hash, 49) ^ Long.rotateLeft(hash, 24)) * FACTOR_4_TO_8;
-        hash = (hash ^ (hash >>> 35) + length) * FACTOR_4_TO_8;
-        return hash ^ hash >>> 28;
+        hash = (hash ^ ((hash >>> 35) + length)) * FACTOR_4_TO_8;
+        return hash ^ (hash >>> 28);
     }
 
     private static long of9To16(long first, long last, int length, long seed) {
-        long low = first ^ FLIP_LOW + seed;
-        long high = last ^ FLIP_HIGH - seed;
+        long low = first ^ (FLIP_LOW + seed);
+        long high = last ^ (FLIP_HIGH - seed);
         return avalanche(length + Long.reverseBytes(low) + high + fold(low, high));
     }
 
@@ -130,15 +130,16 @@ final class Xxh3 implements BytesKernel {
 
     private static long mix(MemorySegment data, long at, int secretAt, long seed) {
         data = Segments.asNative(data);
-        return fold(data.get(LONG, at) ^ SECRET[secretAt] + seed, data.get(LONG, at + 8) ^ SECRET[secretAt + 8] - seed);
+        return fold(
+                data.get(LONG, at) ^ (SECRET[secretAt] + seed), data.get(LONG, at + 8) ^ (SECRET[secretAt + 8] - seed));
     }
 
     static long fold(long a, long b) {
-        return a * b ^ Math.unsignedMultiplyHigh(a, b);
+        return (a * b) ^ Math.unsignedMultiplyHigh(a, b);
     }
 
     static long avalanche(long hash) {
-        hash = (hash ^ hash >>> 37) * FINAL_FACTOR;
-        return hash ^ hash >>> 32;
+        hash = (hash ^ (hash >>> 37)) * FINAL_FACTOR;
+        return hash ^ (hash >>> 32);
     }
 }

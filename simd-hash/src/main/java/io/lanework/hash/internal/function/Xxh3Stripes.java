@@ -45,7 +45,7 @@ final class Xxh3Stripes {
 
     private long unalignedKey(int byteOffset) {
         int shift = byteOffset % 8 * 8;
-        return keys[byteOffset / 8] >>> shift | keys[byteOffset / 8 + 1] << -shift;
+        return (keys[byteOffset / 8] >>> shift) | (keys[byteOffset / 8 + 1] << (Long.SIZE - shift));
     }
 
     long hash(MemorySegment data, long start, int length, long seed) {
@@ -58,7 +58,7 @@ final class Xxh3Stripes {
         for (; length - next > BLOCK; next += BLOCK) {
             add(data, start + next, BLOCK / STRIPE, 0);
             for (int i = 0; i < SUMS; i++) {
-                sums[i] = (sums[i] ^ sums[i] >>> 47 ^ keys[SCRAMBLE + i]) * SCRAMBLE_FACTOR;
+                sums[i] = (sums[i] ^ (sums[i] >>> 47) ^ keys[SCRAMBLE + i]) * SCRAMBLE_FACTOR;
             }
         }
         add(data, start + next, (length - 1 - next) / STRIPE, 0);

@@ -41,7 +41,7 @@ class Xxh64OfStrings implements BytesKernel {
                 tail >>>= 32;
             }
             for (int left = length & 3; left > 0; left--, tail >>>= 8) {
-                hash = Long.rotateLeft(hash ^ (tail & 0xFF) * Xxh64.PRIME_5, 11) * Xxh64.PRIME_1;
+                hash = Long.rotateLeft(hash ^ ((tail & 0xFF) * Xxh64.PRIME_5), 11) * Xxh64.PRIME_1;
             }
             hashes.set(LONG, (at + i) * Long.BYTES, Xxh64.avalanche(hash));
         }
@@ -55,7 +55,7 @@ class Xxh64OfStrings implements BytesKernel {
         long base = rows.base();
         for (int i = from; i < to; i++) {
             long next = base + offsets[i];
-            long end = next + (offsets[i + 1] - offsets[i] & -STRIPE);
+            long end = next + ((offsets[i + 1] - offsets[i]) & -STRIPE);
             if (next != end) {
                 long c = hashes.get(LONG, (at + i) * Long.BYTES);
                 long a = c + Xxh64.PRIME_1 + Xxh64.PRIME_2;

@@ -17,7 +17,7 @@ public abstract class ByteRows {
 
     static {
         for (int bytes = 1; bytes <= READABLE; bytes++) {
-            MASKS[Long.BYTES + bytes] = bytes < Long.BYTES ? (1L << 8 * bytes) - 1 : -1;
+            MASKS[Long.BYTES + bytes] = bytes < Long.BYTES ? (1L << (8 * bytes)) - 1 : -1;
         }
     }
 
@@ -34,7 +34,7 @@ public abstract class ByteRows {
 
     /** The bits of a word that belong to a row with {@code bytes} left, from -8 to 16. */
     public static long mask(int bytes) {
-        return MASKS[Long.BYTES + bytes & 2 * READABLE - 1];
+        return MASKS[(Long.BYTES + bytes) & (2 * READABLE - 1)];
     }
 
     /** The {@code bytes} bytes before {@code end}, from 0 to 7, as a little-endian number. */

@@ -1,5 +1,7 @@
 package io.lanework.hash.internal.input;
 
+import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
@@ -18,7 +20,7 @@ public final class DecimalRows extends ByteRows {
         super(column.size());
         width = column.width();
         values = new NativeWindow(column.values(), width, operation);
-        data = operation.allocate((long) offsets.length * LONGEST);
+        data = operation.memory.allocate((long) offsets.length * LONGEST);
     }
 
     /** Writes the last row first, so that each row overwrites the leading bytes that the one after it does not need. */
@@ -32,7 +34,7 @@ public final class DecimalRows extends ByteRows {
         for (int i = count - 1; i >= 0; i--) {
             long at = (first + i) * width;
             long low = width == Integer.BYTES ? in.get(Segments.INT, at) : in.get(Segments.LONG, at);
-            long high = width == LONGEST ? in.get(Segments.LONG, at + Long.BYTES) : low >> 63;
+            long high = width == LONGEST ? in.get(Segments.LONG, at + Long.BYTES) : Bits.maskIfNegative(low);
             out.set(Segments.LONG, end - LONGEST, Long.reverseBytes(high));
             out.set(Segments.LONG, end - Long.BYTES, Long.reverseBytes(low));
             end -= bitLength(low, high) / Byte.SIZE + 1;
@@ -43,10 +45,8 @@ public final class DecimalRows extends ByteRows {
     }
 
     private static int bitLength(long low, long high) {
-        long sign = high >> 63;
-        return high == sign
-                ? Long.SIZE - Long.numberOfLeadingZeros(low ^ sign)
-                : 2 * Long.SIZE - Long.numberOfLeadingZeros(high ^ sign);
+        long sign = Bits.maskIfNegative(high);
+        return high == sign ? Bitmap.bitsFor(low ^ sign) : Long.SIZE + Bitmap.bitsFor(high ^ sign);
     }
 
     @Override

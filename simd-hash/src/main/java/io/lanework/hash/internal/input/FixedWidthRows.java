@@ -8,7 +8,7 @@ import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** As a {@link NativeWindow} on a column of fixed width, but it shows the values after an optional {@link ValueRewrite}. */
+/** Presents a column of fixed width as native memory, a batch at a time, after an optional {@link ValueRewrite}. */
 public final class FixedWidthRows {
     private final NativeWindow window;
     private final @Nullable KernelDispatch<ValueRewrite> rewrite;
@@ -21,8 +21,9 @@ public final class FixedWidthRows {
         window = new NativeWindow(column.values(), column.width(), operation);
         width = rewrite == null ? column.width() : rewrite.pick(0).width();
         unbuffered = rewrite == null && column.values().isNative();
-        memory =
-                rewrite == null ? window.memory() : operation.allocate((long) Segments.batch(0, column.size()) * width);
+        memory = rewrite == null
+                ? window.memory()
+                : operation.memory.allocate((long) Segments.batch(0, column.size()) * width);
     }
 
     public int width() {

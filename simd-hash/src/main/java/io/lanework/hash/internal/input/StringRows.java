@@ -2,8 +2,8 @@ package io.lanework.hash.internal.input;
 
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -15,7 +15,7 @@ public final class StringRows extends ByteRows {
     private static final int STAGED_BYTES = 16 << 10;
 
     private final ColumnData column;
-    private final ReusableBuffer buffer;
+    private final GrowableBuffer buffer;
     private final int[] narrowOffsets;
     private int fromRow;
     private int count;
@@ -26,7 +26,7 @@ public final class StringRows extends ByteRows {
     public StringRows(ColumnData column, Operation operation) {
         super(column.size());
         this.column = column;
-        buffer = new ReusableBuffer(operation);
+        buffer = new GrowableBuffer(operation);
         narrowOffsets = new int[column.width() == Integer.BYTES ? offsets.length : 0];
     }
 
@@ -52,7 +52,7 @@ public final class StringRows extends ByteRows {
         for (int i = 0; i < count; i++) {
             lengths |= offsets[i + 1] - offsets[i];
         }
-        return lengths >>> 31 == 0
+        return (lengths >>> 31) == 0
                 && offsets[0] >= 0
                 && offsets[0] <= offsets[count]
                 && offsets[count] <= column.data().byteSize();

@@ -1,9 +1,10 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.work.Operation;
 
 /**
- * The scheme for keys that lie close together: a key less the least is the index of its value. One more slot, always empty,
+ * The table format for keys that lie close together: a key less the least is the index of its value. One more slot, always empty,
  * stands for all keys outside the range, which may be looked up but not inserted.
  *
  * @param span the number of keys from the least to the greatest
@@ -11,7 +12,7 @@ import io.lanework.kernels.internal.work.Operation;
  */
 public record ArrayFormat(int keyWidth, long least, long span, int indexBits) implements TableFormat {
     public static ArrayFormat of(int keyWidth, long least, long span) {
-        return new ArrayFormat(keyWidth, least, span, Long.SIZE - Long.numberOfLeadingZeros(span - 1));
+        return new ArrayFormat(keyWidth, least, span, Bitmap.bitsFor(span - 1));
     }
 
     /** The array for one of the partitions that the top {@code bits} of the index make. */

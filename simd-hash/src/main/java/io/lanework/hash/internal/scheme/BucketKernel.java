@@ -34,9 +34,6 @@ public interface BucketKernel {
         return STATE / (keyWidth + Integer.BYTES);
     }
 
-    /** Reads each home bucket, so that the cache misses overlap. Returns a number only to keep the reads alive. */
-    int touch(MemorySegment table, int[] homes, int count);
-
     /** Writes the value that each key has in its home bucket; or -1 or the state, if it has none. */
     void findAtHome(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
 

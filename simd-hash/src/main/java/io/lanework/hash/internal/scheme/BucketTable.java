@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Prefetch;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -18,9 +19,6 @@ abstract class BucketTable extends StripedTable {
     final int[] furtherStates = new int[Segments.BATCH];
     MemorySegment buckets = MemorySegment.NULL;
 
-    @SuppressWarnings("unused") // a store that keeps C2 from dropping the reads that fetch buckets
-    private int touched;
-
     BucketTable(int keyWidth, Operation operation) {
         super(keyWidth, operation);
         fullState = ~BucketKernel.slots(keyWidth);
@@ -29,11 +27,11 @@ abstract class BucketTable extends StripedTable {
 
     /** Returns the kernel for some keys, after fetching their buckets. */
     final BucketKernel fetch(int[] wanted, int count) {
-        BucketKernel kernel = BucketKernel.of(keyWidth).pick(count);
+
         if (exceedsCache()) {
-            touched += kernel.touch(buckets, wanted, count);
+            Prefetch.slots(buckets, wanted, count, BucketKernel.BYTES, 0);
         }
-        return kernel;
+        return BucketKernel.of(keyWidth).pick(count);
     }
 
     final void findFurther(int[] values) {

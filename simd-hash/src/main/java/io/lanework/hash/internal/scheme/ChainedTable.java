@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -44,7 +45,7 @@ final class ChainedTable extends BucketTable {
 
     private static int tags(long key, long seed) {
         long hash = rehash(key, seed);
-        return 1 << (int) (hash >>> 59) | 1 << (int) (hash >>> 54);
+        return (1 << (int) (hash >>> 59)) | (1 << (int) (hash >>> 54));
     }
 
     @Override
@@ -68,7 +69,7 @@ final class ChainedTable extends BucketTable {
         for (int i = 0; i < count; i++) {
             long link = directory.get(Segments.LONG, (long) homes[i] * Long.BYTES);
             int unseen = tags(keyAt(keys, (first + i) * keyWidth), seed) & (int) (link >>> Integer.SIZE);
-            homes[i] = (int) link & ~((unseen | -unseen) >> 31);
+            homes[i] = (int) link & ~Bits.maskIfNegative(unseen | -unseen);
         }
     }
 
@@ -103,8 +104,8 @@ final class ChainedTable extends BucketTable {
                 return false;
             }
             int head = intAt(links, link);
-            homes[i] = head & ~(head >> 31) | nextFree & head >> 31;
-            nextFree += head >>> 31;
+            homes[i] = (head & ~Bits.maskIfNegative(head)) | (nextFree & Bits.maskIfNegative(head));
+            nextFree += Bits.oneIfNegative(head);
             setInt(links, link, homes[i]);
             setInt(links, link + 4, intAt(links, link + 4) & ~tags(keyAt(keys, (first + i) * keyWidth), table.seed));
         }

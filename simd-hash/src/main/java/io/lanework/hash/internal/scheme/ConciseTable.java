@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -40,14 +41,14 @@ final class ConciseTable extends StripedTable {
 
     /** The bitmap, the overflow table, and the entries. Entry 0 stays empty, and stands for every bit that is not set. */
     static long bytesFor(long keys, int keyWidth) {
-        long entryBytes = (keys + 1) * (keyWidth + Integer.BYTES) + 7 & -8;
+        long entryBytes = ((keys + 1) * (keyWidth + Integer.BYTES) + 7) & -8;
         return bitmapBytes(keys) + LinearTable.bytesFor(overflowKeys(keys), keyWidth) + entryBytes;
     }
 
     /** Writes the running counts, and returns whether there is an entry for each bit. */
     static boolean countBits(TableMemory table, Operation operation) {
         long[] entry = {1};
-        operation.forEachBatch(0, bitmapBytes(table.capacity) / Long.BYTES, (first, count) -> {
+        operation.workers.forEachBatch(0, bitmapBytes(table.capacity) / Long.BYTES, (first, count) -> {
             for (long word = first * Long.BYTES; word < (first + count) * Long.BYTES; word += Long.BYTES) {
                 setInt(table.memory, word + 4, (int) entry[0]);
                 entry[0] += Integer.bitCount(~intAt(table.memory, word));
@@ -71,7 +72,7 @@ final class ConciseTable extends StripedTable {
         for (int i = 0; i < count; i++) {
             long word = bitmap.get(Segments.LONG, (long) (homes[i] >>> 5) * Long.BYTES);
             int upToHome = ~(int) word << ~homes[i];
-            homes[i] = (int) (word >>> Integer.SIZE) + Integer.bitCount(upToHome) - 1 & upToHome >> 31;
+            homes[i] = ((int) (word >>> Integer.SIZE) + Integer.bitCount(upToHome) - 1) & Bits.maskIfNegative(upToHome);
         }
     }
 
@@ -94,8 +95,8 @@ final class ConciseTable extends StripedTable {
             long entry = (long) homes[i] * entryBytes;
             long difference = keyAt(dense, entry) ^ keyAt(keys, (first + i) * keyWidth);
             int value = intAt(dense, entry + keyWidth);
-            int another = (int) ((difference | -difference) >> 63) & ~value >> 31;
-            values[i] = value & ~another | TAKEN_BY_ANOTHER & another;
+            int another = (int) Bits.maskIfNegative(difference | -difference) & Bits.maskIfNegative(~value);
+            values[i] = (value & ~another) | (TAKEN_BY_ANOTHER & another);
         }
     }
 

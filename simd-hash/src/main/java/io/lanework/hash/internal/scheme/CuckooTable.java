@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
@@ -42,7 +43,7 @@ final class CuckooTable extends BucketTable {
     }
 
     private int other(int bucket, long key) {
-        return bucket ^ ((int) (rehash(key, table.seed) >>> -stripeBits) | 1);
+        return bucket ^ ((int) Bits.top(rehash(key, table.seed), stripeBits) | 1);
     }
 
     @Override
@@ -95,7 +96,7 @@ final class CuckooTable extends BucketTable {
         for (int evictions = 0; evictions < MAX_EVICTIONS; evictions++) {
             int taken = ~intAt(buckets, stateOffset(bucket));
             random = random * 0x2C9277B5 + 1;
-            int slot = taken < slots ? taken : (random >>> 16) * slots >>> 16;
+            int slot = taken < slots ? taken : ((random >>> 16) * slots) >>> 16;
             long evictedKey = keyAt(buckets, keyOffset(bucket, slot));
             int evictedValue = intAt(buckets, valueOffset(bucket, slot));
             setKey(buckets, keyOffset(bucket, slot), key);

@@ -3,7 +3,7 @@ package io.lanework.hash.internal.scheme;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 
-/** The schemes that place a key by its hash. */
+/** The table formats that place a key by its hash. */
 public enum HashedFormat {
     LINEAR,
     CHAINED,

@@ -39,7 +39,7 @@ final class HopscotchTable extends SlotTable {
             }
         }
         put(free, key, values[index]);
-        setNote(home, note(home) ^ 1 << free - home);
+        setNote(home, note(home) ^ (1 << (free - home)));
         return 1;
     }
 
@@ -65,7 +65,7 @@ final class HopscotchTable extends SlotTable {
             int slot = home + Integer.numberOfTrailingZeros(~note(home));
             if (slot < free) {
                 put(free, key(slot), value(slot));
-                setNote(home, note(home) ^ 1 << slot - home ^ 1 << free - home);
+                setNote(home, note(home) ^ (1 << (slot - home)) ^ (1 << (free - home)));
                 return slot;
             }
         }

@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -21,7 +22,7 @@ final class KeySubset {
 
     KeySubset(int keyWidth, Operation operation) {
         this.keyWidth = keyWidth;
-        keys = operation.allocate((long) Segments.BATCH * keyWidth);
+        keys = operation.memory.allocate((long) Segments.BATCH * keyWidth);
     }
 
     /** Selects the keys whose code is at most {@code bound}, which is negative, and returns whether there are any. */
@@ -29,7 +30,7 @@ final class KeySubset {
         int listed = 0;
         for (int i = 0; i < count; i++) {
             places[listed] = i;
-            listed += (int) ((long) codes[i] - bound - 1 >>> 63);
+            listed += (int) Bits.oneIfNegative((long) codes[i] - bound - 1);
         }
         start = 0;
         size = listed;
@@ -71,11 +72,7 @@ final class KeySubset {
         for (int i = 0; i < size; i++) {
             int place = placeOf(i);
             values[i] = batchValues[place];
-            if (keyWidth == Integer.BYTES) {
-                to.set(Segments.INT, 4L * i, from.get(Segments.INT, 4 * (first + place)));
-            } else {
-                to.set(Segments.LONG, 8L * i, from.get(Segments.LONG, 8 * (first + place)));
-            }
+            Segments.set(to, keyWidth, i, Segments.get(from, keyWidth, first + place));
         }
     }
 

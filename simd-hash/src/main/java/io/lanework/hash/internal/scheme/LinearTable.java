@@ -1,6 +1,7 @@
 package io.lanework.hash.internal.scheme;
 
 import io.lanework.hash.internal.Mixer;
+import io.lanework.kernels.internal.Prefetch;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -16,9 +17,6 @@ public final class LinearTable implements TableHandle {
     private MemorySegment memory = MemorySegment.NULL;
     private int buckets;
     private long seed;
-
-    @SuppressWarnings("unused") // a store that keeps C2 from dropping the reads that fetch buckets
-    private int touched;
 
     public LinearTable(int keyWidth, long largestBatch, Operation operation) {
         this.keyWidth = keyWidth;
@@ -74,10 +72,10 @@ public final class LinearTable implements TableHandle {
 
     private BucketKernel locate(MemorySegment keys, long first, int count) {
         Mixer.of(keyWidth).pick(count).homes(keys, first, count, seed, buckets, homes);
-        BucketKernel kernel = BucketKernel.of(keyWidth).pick(count);
+
         if (memory.byteSize() > cacheBytes) {
-            touched += kernel.touch(memory, homes, count);
+            Prefetch.slots(memory, homes, count, BucketKernel.BYTES, 0);
         }
-        return kernel;
+        return BucketKernel.of(keyWidth).pick(count);
     }
 }

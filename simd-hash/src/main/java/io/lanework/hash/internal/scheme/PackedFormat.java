@@ -1,9 +1,10 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.work.Operation;
 
 /**
- * The scheme with the cheapest probe: one multiply and one load. Multiplying by an odd number is one to one, so the top bits of
+ * The table format with the cheapest probe: one multiply and one load. Multiplying by an odd number is one to one, so the top bits of
  * the product can pick a slot, and only the others need storing. That leaves room in the same long for the value:
  *
  * <pre>
@@ -19,7 +20,7 @@ import io.lanework.kernels.internal.work.Operation;
 public record PackedFormat(int keyWidth, int fixedBits, int values) implements TableFormat {
     /** From 20 to 40% of the slots are taken, unless it takes more slots to make room for the values. */
     int slotBits(long keys) {
-        return Math.max(Long.SIZE - Long.numberOfLeadingZeros(keys * 5 / 2 | 4), valueBits() - unusedBits());
+        return Math.max(Bitmap.bitsFor((keys * 5 / 2) | 4), valueBits() - unusedBits());
     }
 
     /** With the flag. No value has all bits set, since that is an empty slot. */

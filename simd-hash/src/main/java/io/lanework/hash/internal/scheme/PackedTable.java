@@ -33,7 +33,7 @@ final class PackedTable implements TableHandle {
         this.scheme = scheme;
         cacheBytes = operation.caches().level2();
         linear = new LinearTable(scheme.keyWidth(), Segments.BATCH, operation);
-        furtherKeys = operation.allocate((long) Segments.BATCH * scheme.keyWidth());
+        furtherKeys = operation.memory.allocate((long) Segments.BATCH * scheme.keyWidth());
     }
 
     /** The keys that the linear table is sized for. It takes twice as many. */

@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Prefetch;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
@@ -18,9 +19,6 @@ abstract class SlotTable extends StripedTable {
     private static final int MAX_STRIPE_BITS = 11;
 
     private final int slotBytes;
-
-    @SuppressWarnings("unused") // a store that keeps C2 from dropping the reads that fetch slots
-    private int touched;
 
     SlotTable(int keyWidth, Operation operation) {
         super(keyWidth, operation);
@@ -82,11 +80,8 @@ abstract class SlotTable extends StripedTable {
             homes[i] += (homes[i] >>> bits) * REACH;
         }
         if (exceedsCache()) {
-            int sum = 0;
-            for (int i = 0; i < count; i++) {
-                sum += value(homes[i]) + value(homes[i] + 3);
-            }
-            touched += sum;
+            Prefetch.slots(table.memory, homes, count, slotBytes, 0);
+            Prefetch.slots(table.memory, homes, count, slotBytes, 4 * slotBytes - 1);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.lanework.hash.internal.scheme;
 
 import io.lanework.hash.internal.Mixer;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -26,7 +27,7 @@ abstract class StripedTable implements TableHandle {
 
     /** The bits of a stripe's size: {@code maxBits}, or fewer for so few homes that rounding up would waste much. */
     static int stripeBits(long wantedHomes, int maxBits) {
-        return Math.clamp(Long.SIZE - Long.numberOfLeadingZeros(wantedHomes) - 3, 3, maxBits);
+        return Math.clamp(Bitmap.bitsFor(wantedHomes) - 3, 3, maxBits);
     }
 
     /** The whole stripes for some homes, as far as an int can number their slots. */
@@ -46,7 +47,7 @@ abstract class StripedTable implements TableHandle {
 
     /** A second hash, of which only the top bits are good. They have nothing to do with the home. */
     static long rehash(long key, long seed) {
-        return (key ^ key >>> 29 ^ seed) * (seed | 1);
+        return (key ^ (key >>> 29) ^ seed) * (seed | 1);
     }
 
     final boolean exceedsCache() {
@@ -54,9 +55,7 @@ abstract class StripedTable implements TableHandle {
     }
 
     final long keyAt(MemorySegment memory, long byteOffset) {
-        return keyWidth == Integer.BYTES
-                ? Segments.asNative(memory).get(Segments.INT, byteOffset)
-                : Segments.asNative(memory).get(Segments.LONG, byteOffset);
+        return Segments.read(memory, keyWidth, byteOffset);
     }
 
     final void setKey(MemorySegment memory, long byteOffset, long key) {
@@ -92,13 +91,13 @@ abstract class StripedTable implements TableHandle {
         int[] latchOfEach = sorted.homes;
         int mask = table.latches.length - 1;
         for (int i = 0; i < count; i++) {
-            latchOfEach[i] = homes[i] >>> stripeBits & mask;
+            latchOfEach[i] = (homes[i] >>> stripeBits) & mask;
         }
         int[] ends = sorted.sortBy(latchOfEach, count, mask + 1);
         int added = 0;
         int start = count == 0 ? 0 : latchOfEach[0]; // so that workers do not queue for one latch after another
         for (int turn = 0; turn <= mask; turn++) {
-            int latch = start + turn & mask;
+            int latch = (start + turn) & mask;
             sorted.select(ends, latch);
             sorted.gather(keys, first, values);
             int more;

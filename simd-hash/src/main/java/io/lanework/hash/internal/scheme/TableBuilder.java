@@ -1,8 +1,8 @@
 package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ReusableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -23,7 +23,7 @@ public final class TableBuilder {
     private final TableFormat scheme;
     private final Operation operation;
     private final Inserter[] inserters;
-    private final ReusableBuffer buffer;
+    private final GrowableBuffer buffer;
     private final AtomicLong held = new AtomicLong();
     private TableMemory table = TableMemory.NONE;
     private volatile boolean full;
@@ -31,7 +31,7 @@ public final class TableBuilder {
     public TableBuilder(TableFormat scheme, int workers, Operation operation) {
         this.scheme = scheme;
         this.operation = operation;
-        buffer = new ReusableBuffer(operation);
+        buffer = new GrowableBuffer(operation);
         inserters = new Inserter[workers];
         for (int i = 0; i < workers; i++) {
             inserters[i] = new Inserter();
@@ -71,7 +71,7 @@ public final class TableBuilder {
     private boolean tryToFill(long capacity, long seed, KeyFeed keys) {
         long bytes = scheme.bytesFor(capacity);
         table = new TableMemory(buffer.atLeast(bytes).asSlice(0, bytes), capacity, seed, inserters.length);
-        operation.fill(table.memory, (byte) -1, inserters.length);
+        operation.workers.fill(table.memory, (byte) -1, inserters.length);
         held.set(0);
         full = false;
         if (scheme.needsSurvey()) {
@@ -87,7 +87,7 @@ public final class TableBuilder {
     }
 
     private void insertAll(KeyFeed keys) {
-        operation.parallel(inserters.length, inserters.length, () -> worker -> {
+        operation.workers.parallel(inserters.length, inserters.length, () -> worker -> {
             inserters[worker].handle.use(table);
             keys.offer(worker, inserters[worker]);
         });

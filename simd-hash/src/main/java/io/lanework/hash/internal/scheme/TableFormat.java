@@ -2,7 +2,7 @@ package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.work.Operation;
 
-/** A way to lay tables out, for keys of one width. */
+/** A layout of hash tables, for keys of one width. */
 public interface TableFormat {
     /** The memory for {@code keys} keys: a multiple of 8 bytes. */
     long bytesFor(long keys);

@@ -2,7 +2,7 @@ package io.lanework.hash.internal.scheme;
 
 import java.lang.foreign.MemorySegment;
 
-/** One worker's handle on a table, which others may share. Keys are in native memory. */
+/** A worker's handle on a hash table, which others may share. Keys are in native memory. */
 public interface TableHandle {
     /** What an insert returns if a key found no place. The table is then spoilt, and must be built anew. */
     int FULL = -1;

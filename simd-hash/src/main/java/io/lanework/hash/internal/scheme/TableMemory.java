@@ -3,7 +3,7 @@ package io.lanework.hash.internal.scheme;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** One table: its memory, and what its handles must agree on. */
+/** One hash table's memory, and what all its handles must agree on. */
 public final class TableMemory {
     /** Differs from the seed that joins partition by, so that a partition's keys spread over its whole table. */
     static final long FIRST_SEED = 0x2545F4914F6CDD1DL;

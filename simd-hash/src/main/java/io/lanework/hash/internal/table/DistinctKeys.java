@@ -2,18 +2,21 @@ package io.lanework.hash.internal.table;
 
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.ColumnStore;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Distinct keys, numbered in the order of their arrival.
+ * The distinct keys of a {@code HashTable}, numbered in the order of their arrival.
  *
  * <p>The first {@link #size} rows of the stored columns are the truth, and the {@link KeyIndex} is built anew from them
  * whenever it will not do: when it is full, when two keys have the same hash, and after a batch has failed half way.
@@ -25,10 +28,14 @@ public final class DistinctKeys {
     /** Up to here a table grows fourfold, which saves two thirds of the work of growing and wastes little memory. */
     private static final int SMALL = 1 << 16;
 
-    private final List<StoredColumn> columns = new ArrayList<>();
+    private final List<ColumnStore> columns = new ArrayList<>();
     private final boolean exact;
     private final KeyIndex index;
     private int size;
+
+    /** Whether a column with a validity bitmap was ever added. Until then, no key is null. */
+    private final boolean[] nullable;
+
     private int capacity;
 
     /** Whether the index has exactly the stored keys. */
@@ -37,8 +44,9 @@ public final class DistinctKeys {
     /** Allocates what outlasts a call from {@code owner}. */
     public DistinctKeys(List<ColumnType> types, Operation owner) {
         for (ColumnType type : types) {
-            columns.add(new StoredColumn(type, owner));
+            columns.add(new ColumnStore(type, owner));
         }
+        nullable = new boolean[types.size()];
         int width = types.getFirst().byteSize();
         exact = types.size() == 1 && (width == Integer.BYTES || width == Long.BYTES);
         index = new KeyIndex(exact ? width : Long.BYTES, owner);
@@ -50,7 +58,7 @@ public final class DistinctKeys {
 
     /** One column of the keys, until more are added. */
     public ColumnData keys(int column) {
-        return columns.get(column).view(size);
+        return columns.get(column).view(size, nullable[column]);
     }
 
     public void clear() {
@@ -60,7 +68,7 @@ public final class DistinctKeys {
 
     /** Makes room for {@code keys} keys in all. */
     public void reserve(int keys, Operation operation) {
-        for (StoredColumn column : columns) {
+        for (ColumnStore column : columns) {
             column.reserve(size, keys);
         }
         indexed = false;
@@ -136,7 +144,7 @@ public final class DistinctKeys {
             return true;
         }
         List<ColumnData> stored =
-                columns.stream().map(column -> column.view(size)).toList();
+                IntStream.range(0, columns.size()).mapToObj(this::keys).toList();
         KeyLookup cursor = newCursor(new KeyColumns("stored keys", stored), operation);
         int[] ids = new int[Segments.batch(0, size)];
         for (int id = 0, count; id < size; id += count) {
@@ -183,6 +191,7 @@ public final class DistinctKeys {
             if (added > 0) {
                 listNewRows(added);
                 for (int i = 0; i < columns.size(); i++) {
+                    nullable[i] |= key.column(i).validity() != null;
                     input(i).append(fromRow, newRows, added, size);
                 }
             }
@@ -201,7 +210,7 @@ public final class DistinctKeys {
             int newest = size - 1;
             for (int row = 0, listed = 0; listed < added; row++) {
                 newRows[listed] = row;
-                listed += newest + listed - ids[row] >>> 31;
+                listed += Bits.oneIfNegative(newest + listed - ids[row]);
             }
         }
 
@@ -212,7 +221,7 @@ public final class DistinctKeys {
 
         private int confirm(int fromRow, int count) {
             for (int i = 0; i < columns.size(); i++) {
-                input(i).confirm(fromRow, count, ids);
+                input(i).confirm(fromRow, count, nullable[i], ids);
             }
             return countFound(count);
         }

@@ -10,7 +10,7 @@ import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** The cursor for one column of 4 or 8 bytes, whose values are their own words. Null rows are set aside. */
+/** The lookup for one column of 4 or 8 bytes, whose values go into the index as they are. Null rows are set aside. */
 final class ExactKeyLookup implements KeyLookup {
     private final KeyIndex index;
     private final KeyIndex.IndexHandle table;
@@ -24,8 +24,8 @@ final class ExactKeyLookup implements KeyLookup {
         table = index.new IndexHandle(column.size(), operation);
         words = new FixedWidthRows(column, ValueRewrite.canonical(column.type()), operation);
         validity = column.validity();
-        presentWords =
-                operation.allocate(validity == null ? 0 : (long) Segments.batch(0, column.size()) * words.width());
+        presentWords = operation.memory.allocate(
+                validity == null ? 0 : (long) Segments.batch(0, column.size()) * words.width());
     }
 
     /** The first null of all starts a batch, so that it gets its id in turn. */
@@ -87,7 +87,7 @@ final class ExactKeyLookup implements KeyLookup {
         for (int i = count - 1; i >= 0; i--) {
             int isPresent = (int) (present[i >>> 6] >>> i) & 1;
             kept -= isPresent;
-            ids[i] = ids[kept] & -isPresent | nullId & isPresent - 1;
+            ids[i] = (ids[kept] & -isPresent) | (nullId & (isPresent - 1));
         }
     }
 }

@@ -7,7 +7,7 @@ import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
-/** The cursor for keys that do not fit in a word. Their word is a hash, so an id has yet to be confirmed. */
+/** The lookup for keys that do not fit in a long. Their word is a hash, so an id has yet to be confirmed. */
 final class HashedKeyLookup implements KeyLookup {
     private final KeyIndex index;
     private final KeyIndex.IndexHandle table;
@@ -18,12 +18,7 @@ final class HashedKeyLookup implements KeyLookup {
         this.index = index;
         table = index.new IndexHandle(key.size(), operation);
         hasher = new KeyHasher(HashSpec.DEFAULT, key, operation);
-        hashes = operation.allocate((long) Segments.batch(0, key.size()) * Long.BYTES);
-    }
-
-    @Override
-    public int cut(int fromRow, int count) {
-        return count;
+        hashes = operation.memory.allocate((long) Segments.batch(0, key.size()) * Long.BYTES);
     }
 
     @Override

@@ -5,7 +5,7 @@ import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The map from the word of each key to its id, for a fixed number of keys. It holds nothing that the stored keys cannot
+ * The hash table proper: maps the <em>word</em> of each key, which is the key itself or its hash, to its id. It holds nothing that the stored keys cannot
  * give again, and it alone knows the table scheme.
  */
 final class KeyIndex {
@@ -34,9 +34,9 @@ final class KeyIndex {
     void reset(int capacity, Operation operation) {
         long bytes = LinearTable.bytesFor(capacity, wordWidth);
         if (bytes != memory.byteSize()) {
-            owner.release(memory);
+            owner.memory.release(memory);
             memory = MemorySegment.NULL;
-            memory = owner.allocate(bytes);
+            memory = owner.memory.allocate(bytes);
         }
         for (long done = 0; done < bytes; done += CLEARED_AT_ONCE) {
             operation.checkCancelled();

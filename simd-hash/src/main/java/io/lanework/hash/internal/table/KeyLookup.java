@@ -1,9 +1,11 @@
 package io.lanework.hash.internal.table;
 
-/** One worker's way from rows to ids, a batch at a time. It makes a word of each row, and looks that up in the {@link KeyIndex}. */
+/** One worker's lookup of keys in a hash table, a batch at a time. It makes a word of each row, and looks that up in the {@link KeyIndex}. */
 interface KeyLookup {
     /** The rows that the next batch should have, at most {@code count}. */
-    int cut(int fromRow, int count);
+    default int cut(int fromRow, int count) {
+        return count;
+    }
 
     /** Writes the id of each row's word. Absent words are added with the ids from {@code next} on. Returns how many. */
     int number(int fromRow, int count, int next, int[] ids);

@@ -1,6 +1,7 @@
 // #variants type=long memory=Native,Heap
 package io.lanework.hash.internal.bloom;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.simd.CpuFeature;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 
@@ -15,8 +16,8 @@ final class $memory$Bloom implements BloomKernel {
 
     // Two ints of a block at a time, as a long.
     static {
-        $define(bit, lane, ((int) hash * SALTS[lane] >>> 27));
-        $define(bitsOf, pair, (1L << $bit(2 * pair) | 1L << 32 << $bit(2 * pair + 1)));
+        $define(bit, hash, lane, (((int) hash * SALTS[lane]) >>> 27));
+        $define(bitsOf, hash, pair, ((1L << $bit(hash, 2 * pair)) | (1L << 32 << $bit(hash, 2 * pair + 1))));
     }
 
     @Override
@@ -30,7 +31,7 @@ final class $memory$Bloom implements BloomKernel {
             long hash = $get(hashes, first + i);
             long at = 4 * BloomKernel.blockOf(hash, blocks);
             // #for pair<4
-            $set(bitset, at + $pair$, $get(bitset, at + $pair$) | $bitsOf($pair$));
+            $set(bitset, at + $pair$, $get(bitset, at + $pair$) | $bitsOf(hash, $pair$));
             // #end
         }
     }
@@ -49,9 +50,9 @@ final class $memory$Bloom implements BloomKernel {
                 long at = 4 * BloomKernel.blockOf(hash, blocks);
                 long missing = 0;
                 // #for pair<4
-                missing |= ~$get(bitset, at + $pair$) & $bitsOf($pair$);
+                missing |= ~$get(bitset, at + $pair$) & $bitsOf(hash, $pair$);
                 // #end
-                word |= (~missing & missing - 1) >>> 63 << i;
+                word |= Bits.oneIfNegative(~missing & (missing - 1)) << i;
             }
             found[start >>> 6] = word;
         }

@@ -4,6 +4,7 @@ package io.lanework.hash.internal.bloom;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 
+import io.lanework.kernels.internal.Bits;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The vector {@link BloomKernel}. A block is one vector of 256 bits, or two of 128. No branch depends on the data. */
@@ -15,10 +16,26 @@ final class VectorBloom implements BloomKernel {
     private static final IntVector BACK_SALTS = IntVector.fromArray(PART, BloomKernel.salts(), HALVES ? 4 : 0);
 
     static {
-        $define(bitsOf, salts, ONES.lanewise(LSHL, salts.mul((int) hash).lanewise(LSHR, 27)));
-        $define(part, at, $exact(IntVector, PART, IntVector.fromMemorySegment(PART, bitset, at, Segments.ORDER)));
-        $define(add, at, salts, $part(at).or($bitsOf(salts)).intoMemorySegment(bitset, at, Segments.ORDER));
-        $define(missing, at, salts, $part(at).and($bitsOf(salts)).eq(0).toLong());
+        $define(bitsOf, hash, salts, ONES.lanewise(LSHL, salts.mul((int) hash).lanewise(LSHR, 27)));
+        $define(
+                part,
+                bitset,
+                at,
+                $exact(IntVector, PART, IntVector.fromMemorySegment(PART, bitset, at, Segments.ORDER)));
+        $define(
+                add,
+                bitset,
+                hash,
+                at,
+                salts,
+                $part(bitset, at).or($bitsOf(hash, salts)).intoMemorySegment(bitset, at, Segments.ORDER));
+        $define(
+                missing,
+                bitset,
+                hash,
+                at,
+                salts,
+                $part(bitset, at).and($bitsOf(hash, salts)).eq(0).toLong());
     }
 
     @Override
@@ -28,9 +45,9 @@ final class VectorBloom implements BloomKernel {
         for (int i = 0; i < count; i++) {
             long hash = $get(hashes, first + i);
             long block = BloomKernel.blockOf(hash, blocks) * BLOCK_BYTES;
-            $add(block, SALTS);
+            $add(bitset, hash, block, SALTS);
             if (HALVES) {
-                $add(block + 16, BACK_SALTS);
+                $add(bitset, hash, block + 16, BACK_SALTS);
             }
         }
     }
@@ -49,8 +66,9 @@ final class VectorBloom implements BloomKernel {
         for (int i = 0; i < count; i++) {
             long hash = $get(hashes, first + i);
             long block = BloomKernel.blockOf(hash, blocks) * BLOCK_BYTES;
-            long lanes = $missing(block, SALTS) | (HALVES ? $missing(block + 16, BACK_SALTS) : 0);
-            word |= lanes - 1 >>> 63 << i;
+            long lanes = $missing(bitset, hash, block, SALTS)
+                    | (HALVES ? $missing(bitset, hash, block + 16, BACK_SALTS) : 0);
+            word |= Bits.oneIfNegative(lanes - 1) << i;
         }
         return word;
     }

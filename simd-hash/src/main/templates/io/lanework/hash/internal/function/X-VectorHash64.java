@@ -15,18 +15,18 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
 
     // Each formula turns `hash` from the seeds into the hashes of `word`, which `high` follows in a 16-byte key.
     static {
-        $define(xorShift, bits, hash.lanewise(XOR, hash.lanewise(LSHR, bits)));
+        $define(xorShift, hash, bits, hash.lanewise(XOR, hash.lanewise(LSHR, bits)));
         $define(rotate, vector, bits, vector.lanewise(VectorOperators.ROL, bits));
         $define(lowHalf, vector, vector.and(0xFFFFFFFFL));
         $define(highHalf, vector, vector.lanewise(LSHR, 32));
 
         // #if function=DefaultHash
         $define(mix, hash, () -> {
-            hash = $xorShift(30).mul(DefaultHash.FACTOR_1);
-            hash = $xorShift(27).mul(DefaultHash.FACTOR_2);
-            hash = $xorShift(31);
+            hash = $xorShift(hash, 30).mul(DefaultHash.FACTOR_1);
+            hash = $xorShift(hash, 27).mul(DefaultHash.FACTOR_2);
+            hash = $xorShift(hash, 31);
         });
-        $define(formula, hash, () -> {
+        $define(formula, hash, word, high, () -> {
             hash = hash.mul(DefaultHash.SEED_FACTOR)
                     .add(DefaultHash.SEED_OFFSET)
                     .add(word);
@@ -39,49 +39,49 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
         // #end
 
         // #if function=Xxh64
-        $define(addLong, next, () -> {
+        $define(addLong, hash, next, () -> {
             hash = hash.lanewise(XOR, $rotate(next.mul(Xxh64.PRIME_2), 31).mul(Xxh64.PRIME_1));
             hash = $rotate(hash, 27).mul(Xxh64.PRIME_1).add(Xxh64.PRIME_4);
         });
-        $define(formula, hash, () -> {
+        $define(formula, hash, word, high, () -> {
             // #if key=Int
             hash = hash.add(Xxh64.PRIME_5 + 4).lanewise(XOR, $lowHalf(word).mul(Xxh64.PRIME_1));
             hash = $rotate(hash, 23).mul(Xxh64.PRIME_2).add(Xxh64.PRIME_3);
             // #end
             // #if key=Long
             hash = hash.add(Xxh64.PRIME_5 + 8);
-            $addLong(word);
+            $addLong(hash, word);
             // #end
             // #if key=Int128
             hash = hash.add(Xxh64.PRIME_5 + 16);
-            $addLong(word);
-            $addLong(high);
+            $addLong(hash, word);
+            $addLong(hash, high);
             // #end
-            hash = $xorShift(33).mul(Xxh64.PRIME_2);
-            hash = $xorShift(29).mul(Xxh64.PRIME_3);
-            hash = $xorShift(32);
+            hash = $xorShift(hash, 33).mul(Xxh64.PRIME_2);
+            hash = $xorShift(hash, 29).mul(Xxh64.PRIME_3);
+            hash = $xorShift(hash, 32);
         });
         // #end
 
         // #if function=Xxh3
         $define(swapBytes, vector, vector.lanewise(VectorOperators.REVERSE_BYTES));
-        $define(of4To8, length, () -> {
+        $define(of4To8, hash, word, length, () -> {
             hash = hash.lanewise(XOR, $swapBytes($lowHalf(hash)));
             hash = word.lanewise(XOR, $broadcast(Xxh3.FLIP_4_TO_8).sub(hash));
             hash = hash.lanewise(XOR, $rotate(hash, 49))
                     .lanewise(XOR, $rotate(hash, 24))
                     .mul(Xxh3.FACTOR_4_TO_8);
             hash = hash.lanewise(XOR, hash.lanewise(LSHR, 35).add(length)).mul(Xxh3.FACTOR_4_TO_8);
-            hash = $xorShift(28);
+            hash = $xorShift(hash, 28);
         });
-        $define(formula, hash, () -> {
+        $define(formula, hash, word, high, () -> {
             // #if key=Int
             word = $lowHalf(word).or(word.lanewise(VectorOperators.LSHL, 32));
-            $of4To8(4);
+            $of4To8(hash, word, 4);
             // #end
             // #if key=Long
             word = $rotate(word, 32);
-            $of4To8(8);
+            $of4To8(hash, word, 8);
             // #end
             // #if key=Int128
             word = word.lanewise(XOR, hash.add(Xxh3.FLIP_LOW));
@@ -94,47 +94,25 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
                     $highHalf(word).mul($highHalf(high)).add($highHalf(cross)).add($highHalf(middle));
             LongVector lower = middle.lanewise(VectorOperators.LSHL, 32).or($lowHalf(least));
             hash = $swapBytes(word).add(16).add(high).add(lower.lanewise(XOR, upper));
-            hash = $xorShift(37).mul(Xxh3.FINAL_FACTOR);
-            hash = $xorShift(32);
+            hash = $xorShift(hash, 37).mul(Xxh3.FINAL_FACTOR);
+            hash = $xorShift(hash, 32);
             // #end
         });
         // #end
 
-        $define(absorb, row, () -> {
+        $define(absorb, hash, keys, row, () -> {
             // #if key=Int128
             LongVector front = $load(keys, 2 * row);
             LongVector back = $load(keys, 2 * row + LANES);
             LongVector word = EVEN.selectFrom(front, back);
             LongVector high = ODD.selectFrom(front, back);
+            $formula(hash, word, high);
             // #else
             LongVector word = $loadWide$key$(keys, row);
+            $formula(hash, word, null);
             // #end
-            $formula(hash);
         });
     }
 
-    @Override
-    public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
-        $asNative(keys, hashes);
-        $Vector$ seeds = $broadcast($narrow$seed);
-        int i = 0;
-        for (int end = count & -LANES; i < end; i += LANES) {
-            $Vector$ hash = seeds;
-            $absorb(first + i);
-            $store(hashes, at + i, hash);
-        }
-        super.hash(keys, first + i, count - i, seed, hashes, at + i);
-    }
-
-    @Override
-    public void chain(MemorySegment keys, long first, int count, MemorySegment hashes, long at) {
-        $asNative(keys, hashes);
-        int i = 0;
-        for (int end = count & -LANES; i < end; i += LANES) {
-            $Vector$ hash = $load(hashes, at + i);
-            $absorb(first + i);
-            $store(hashes, at + i, hash);
-        }
-        super.chain(keys, first + i, count - i, hashes, at + i);
-    }
+    // #include WordLoops.macros
 }

@@ -13,8 +13,8 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
     private static final int LANES = Species.LONGS.length();
 
     static {
-        $define(lengthsOf, row, $load(offsets, row + 1).sub($load(offsets, row)));
-        $define(xorShift, bits, hash.lanewise(XOR, hash.lanewise(LSHR, bits)));
+        $define(lengthsOf, offsets, row, $load(offsets, row + 1).sub($load(offsets, row)));
+        $define(xorShift, hash, bits, hash.lanewise(XOR, hash.lanewise(LSHR, bits)));
     }
 
     @Override
@@ -39,7 +39,7 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
         hashes = Segments.asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
             $storeLong(
-                    hashes, at + i, $loadLong(hashes, at + i).add(Xxh64.PRIME_5).add($lengthsOf(from + i)));
+                    hashes, at + i, $loadLong(hashes, at + i).add(Xxh64.PRIME_5).add($lengthsOf(offsets, from + i)));
         }
     }
 
@@ -57,14 +57,16 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
             $storeLong(
                     hashes,
                     at + i,
-                    hash.blend(before, $lengthsOf(from + i).and(STRIPE - 1).lt(end)));
+                    hash.blend(
+                            before,
+                            $lengthsOf(offsets, from + i).and(STRIPE - 1).lt(end)));
         }
     }
 
     private static void finish(long[] tails, long[] offsets, int from, int count, MemorySegment hashes, long at) {
         hashes = Segments.asNative(hashes);
         for (int i = 0; i < count; i += LANES) {
-            LongVector length = $lengthsOf(from + i);
+            LongVector length = $lengthsOf(offsets, from + i);
             LongVector tail = $load(tails, i);
             LongVector hash = $loadLong(hashes, at + i);
             LongVector added = hash.lanewise(XOR, tail.and(0xFFFFFFFFL).mul(Xxh64.PRIME_1));
@@ -77,9 +79,9 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
             hash = hash.blend(
                     added.lanewise(ROL, 11).mul(Xxh64.PRIME_1), length.and(3).compare(VectorOperators.GT, $next$));
             // #end
-            hash = $xorShift(33).mul(Xxh64.PRIME_2);
-            hash = $xorShift(29).mul(Xxh64.PRIME_3);
-            $storeLong(hashes, at + i, $xorShift(32));
+            hash = $xorShift(hash, 33).mul(Xxh64.PRIME_2);
+            hash = $xorShift(hash, 29).mul(Xxh64.PRIME_3);
+            $storeLong(hashes, at + i, $xorShift(hash, 32));
         }
     }
 }

@@ -21,9 +21,14 @@ class $function$Of$key$s implements WordKernel {
 
     static {
         // #if key=Int128
-        $define(hashOf, row, start, $function$.ofInt128($getLong(keys, 2 * row), $getLong(keys, 2 * row + 1), start));
+        $define(
+                hashOf,
+                keys,
+                row,
+                start,
+                $function$.ofInt128($getLong(keys, 2 * row), $getLong(keys, 2 * row + 1), start));
         // #else
-        $define(hashOf, row, start, $function$.of$key$($get$key$(keys, row), start));
+        $define(hashOf, keys, row, start, $function$.of$key$($get$key$(keys, row), start));
         // #end
     }
 
@@ -32,9 +37,9 @@ class $function$Of$key$s implements WordKernel {
         $asNative(keys, hashes);
         for (int i = 0; i < count; i++) {
             // #if function=Murmur3,Murmur2
-            $setInt(hashes, at + i, $hashOf(first + i, (int) seed));
+            $setInt(hashes, at + i, $hashOf(keys, first + i, (int) seed));
             // #else
-            $setLong(hashes, at + i, $hashOf(first + i, seed));
+            $setLong(hashes, at + i, $hashOf(keys, first + i, seed));
             // #end
         }
     }
@@ -44,9 +49,9 @@ class $function$Of$key$s implements WordKernel {
         $asNative(keys, hashes);
         for (int i = 0; i < count; i++) {
             // #if function=Murmur3,Murmur2
-            $setInt(hashes, at + i, $hashOf(first + i, $getInt(hashes, at + i)));
+            $setInt(hashes, at + i, $hashOf(keys, first + i, $getInt(hashes, at + i)));
             // #else
-            $setLong(hashes, at + i, $hashOf(first + i, $getLong(hashes, at + i)));
+            $setLong(hashes, at + i, $hashOf(keys, first + i, $getLong(hashes, at + i)));
             // #end
         }
     }

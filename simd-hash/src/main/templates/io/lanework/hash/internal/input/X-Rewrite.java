@@ -1,6 +1,7 @@
 // #variants rule=CanonicalFloats,CanonicalDoubles,CanonicalNans,WidenedInts
 package io.lanework.hash.internal.input;
 
+import io.lanework.kernels.internal.scan.FloatFormat;
 import io.lanework.kernels.internal.simd.CpuFeature;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 
@@ -29,18 +30,17 @@ class $rule$ implements ValueRewrite {
         applyFrom(0, values, first, count, out);
     }
 
-    // Adding zero changes only a negative zero.
     static void applyFrom(int from, MemorySegment values, long first, int count, MemorySegment out) {
         $asNative(values, out);
         for (int i = from; i < count; i++) {
             // #if rule=CanonicalFloats
-            $setInt(out, i, Float.floatToIntBits(Float.intBitsToFloat($getInt(values, first + i)) + 0f));
+            $setInt(out, i, (int) FloatFormat.FLOAT.canonical($getInt(values, first + i), false));
             // #end
             // #if rule=CanonicalDoubles
-            $setLong(out, i, Double.doubleToLongBits(Double.longBitsToDouble($getLong(values, first + i)) + 0d));
+            $setLong(out, i, FloatFormat.DOUBLE.canonical($getLong(values, first + i), false));
             // #end
             // #if rule=CanonicalNans
-            $setLong(out, i, Double.doubleToLongBits(Double.longBitsToDouble($getLong(values, first + i))));
+            $setLong(out, i, FloatFormat.DOUBLE.canonical($getLong(values, first + i), true));
             // #end
             // #if rule=WidenedInts
             $setLong(out, i, $getInt(values, first + i));

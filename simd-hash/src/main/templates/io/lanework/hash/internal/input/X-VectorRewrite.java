@@ -1,7 +1,9 @@
 // #variants rule=CanonicalFloats,CanonicalDoubles,CanonicalNans,WidenedInts
 package io.lanework.hash.internal.input;
 
-/** A vector {@link ValueRewrite}. Floats are told apart by their bits: a NaN's magnitude lies above infinity's. */
+import io.lanework.kernels.internal.scan.FloatFormat;
+
+/** A vector {@link ValueRewrite}. For floats it is the twin of {@link FloatFormat#canonical}. */
 final class Vector$rule$ extends $rule$ {
     // #if rule=CanonicalFloats
     private static final int LANES = Species.INTS.length();
@@ -17,13 +19,15 @@ final class Vector$rule$ extends $rule$ {
             // #if rule=CanonicalFloats
             IntVector bits = $loadInt(values, first + i);
             IntVector magnitude = bits.and(Integer.MAX_VALUE);
-            bits = bits.blend(0x7FC00000, magnitude.compare(VectorOperators.GT, 0x7F800000));
+            bits = bits.blend((int) FloatFormat.FLOAT.nan(), magnitude.compare(VectorOperators.GT, (int)
+                    FloatFormat.FLOAT.infinity()));
             $storeInt(out, i, bits.blend(0, magnitude.eq(0)));
             // #end
             // #if rule=CanonicalDoubles,CanonicalNans
             LongVector bits = $loadLong(values, first + i);
             LongVector magnitude = bits.and(Long.MAX_VALUE);
-            bits = bits.blend(0x7FF8L << 48, magnitude.compare(VectorOperators.GT, 0x7FF0L << 48));
+            bits = bits.blend(
+                    FloatFormat.DOUBLE.nan(), magnitude.compare(VectorOperators.GT, FloatFormat.DOUBLE.infinity()));
             // #if rule=CanonicalDoubles
             bits = bits.blend(0, magnitude.eq(0));
             // #end

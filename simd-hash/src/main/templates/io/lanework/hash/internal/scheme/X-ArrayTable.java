@@ -1,6 +1,7 @@
 // #variants type=int,long
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Bits;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
@@ -28,37 +29,29 @@ final class $Type$ArrayTable implements TableHandle {
         memory = table.memory;
     }
 
+    // #for name=insert,insertShared
     @Override
-    public int insert(MemorySegment keys, long first, int count, int[] values) {
+    public int $name$(MemorySegment keys, long first, int count, int[] values) {
         MemorySegment table = memory;
         $asNative(table, keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
-            long slot = $get(keys, first + i) - least & mask;
+            long slot = ($get(keys, first + i) - least) & mask;
             int present = $getInt(table, slot);
-            values[i] = present & ~(present >> 31) | values[i] & present >> 31;
+            // #if name=insert
+            values[i] = (present & ~Bits.maskIfNegative(present)) | (values[i] & Bits.maskIfNegative(present));
             $setInt(table, slot, values[i]);
-            added += present >>> 31;
-        }
-        return added;
-    }
-
-    @Override
-    public int insertShared(MemorySegment keys, long first, int count, int[] values) {
-        MemorySegment table = memory;
-        $asNative(table, keys);
-        int added = 0;
-        for (int i = 0; i < count; i++) {
-            long slot = $get(keys, first + i) - least & mask;
-            int present = $getInt(table, slot);
+            // #else
             if (present == EMPTY) {
                 present = (int) SLOT.compareAndExchange(table, slot * Integer.BYTES, EMPTY, values[i]);
             }
             values[i] = present == EMPTY ? values[i] : present;
-            added += present >>> 31;
+            // #end
+            added += Bits.oneIfNegative(present);
         }
         return added;
     }
+    // #end
 
     @Override
     public boolean find(MemorySegment keys, long first, int count, int[] values) {
@@ -72,8 +65,8 @@ final class $Type$ArrayTable implements TableHandle {
         int all = 0;
         for (int i = 0; i < count; i++) {
             long slot = $get(keys, first + i) - base;
-            long outside = (slot | last - slot) >> 63;
-            int value = $getInt(table, slot & low & ~outside | beyond & outside);
+            long outside = Bits.maskIfNegative(slot | (last - slot));
+            int value = $getInt(table, (slot & low & ~outside) | (beyond & outside));
             values[i] = value;
             all |= value;
         }

@@ -1,6 +1,7 @@
 // #variants type=int,long path=Scalar,Vector
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.simd.CpuFeature;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.ValueLayout;
@@ -66,19 +67,9 @@ final class $path$$Type$Buckets implements BucketKernel {
                 Long.numberOfTrailingZeros($equal(table, bucket, key, 0)
                         | (LANES == 2 ? $equal(table, bucket, key, 2) << 2 : 0)
                         | (LANES <= 4 ? $equal(table, bucket, key, 4) << 4 : 0)
-                        | 1L << SLOTS));
+                        | (1L << SLOTS)));
     }
     // #end
-
-    @Override
-    public int touch(MemorySegment table, int[] homes, int count) {
-        $asNative(table);
-        int sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += table.get(Segments.INT, (long) homes[i] * BYTES + STATE);
-        }
-        return sum;
-    }
 
     @Override
     public int find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
@@ -150,14 +141,13 @@ final class $path$$Type$Buckets implements BucketKernel {
 
     private static long next(MemorySegment table, long bucket) {
         long next = bucket + BYTES;
-        return next & next - Segments.asNative(table).byteSize() >> 63; // wraps to 0 without a rare branch
+        return next
+                & Bits.maskIfNegative(next - Segments.asNative(table).byteSize()); // wraps to 0 without a rare branch
     }
 
     static {
         // whenFull is the number of keys added once the home has proved full.
-        $define(insertRow, i, whenFull, () -> {
-            $type$ key = $get(keys, first + i);
-            long bucket = (long) homes[i] * BYTES;
+        $define(insertRow, table, bucket, key, values, i, added, whenFull, () -> {
             int value = table.get(Segments.INT, bucket + VALUES + 4L * $slotOf(table, bucket, key));
             int state = table.get(Segments.INT, bucket + STATE);
             if (value >= 0) {
@@ -180,13 +170,15 @@ final class $path$$Type$Buckets implements BucketKernel {
         int added = 0;
         for (int i = 0; i < count; i++) {
             states[i] = 0;
-            $insertRow(i, refuse(states, i, state));
+            $type$ key = $get(keys, first + i);
+            long bucket = (long) homes[i] * BYTES;
+            $insertRow(table, bucket, key, values, i, added, refuse(table, bucket, states, i));
         }
         return added;
     }
 
-    private static int refuse(int[] states, int i, int state) {
-        states[i] = state;
+    private static int refuse(MemorySegment table, long bucket, int[] states, int i) {
+        states[i] = Segments.asNative(table).get(Segments.INT, bucket + STATE);
         return 0;
     }
 
@@ -195,7 +187,9 @@ final class $path$$Type$Buckets implements BucketKernel {
         $asNative(table, keys);
         int added = 0;
         for (int i = 0; i < count; i++) {
-            $insertRow(i, insertOne(table, bucket, key, values, i));
+            $type$ key = $get(keys, first + i);
+            long bucket = (long) homes[i] * BYTES;
+            $insertRow(table, bucket, key, values, i, added, insertOne(table, bucket, key, values, i));
         }
         return added;
     }
@@ -207,7 +201,9 @@ final class $path$$Type$Buckets implements BucketKernel {
         int added = 0;
         for (int i = 0; i < count; i++) {
             values[i] = next + added;
-            $insertRow(i, insertOne(table, bucket, key, values, i));
+            $type$ key = $get(keys, first + i);
+            long bucket = (long) homes[i] * BYTES;
+            $insertRow(table, bucket, key, values, i, added, insertOne(table, bucket, key, values, i));
         }
         return added;
     }

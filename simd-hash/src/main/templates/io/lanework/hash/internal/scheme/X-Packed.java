@@ -1,6 +1,7 @@
 // #variants type=int,long
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.simd.CpuFeature;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.ValueLayout;
@@ -28,7 +29,7 @@ class $Type$Packed implements PackedKernel {
         int bits = slots.bits();
         for (int i = 0; i < count; i++) {
             long product = $get(keys, first + i) * factor;
-            fetched[i] = $getLong(entries, product >>> -bits) ^ product << bits;
+            fetched[i] = $getLong(entries, Bits.top(product, bits)) ^ (product << bits);
         }
     }
 
@@ -43,9 +44,9 @@ class $Type$Packed implements PackedKernel {
             long word = 0;
             for (int i = Math.min(start + Long.SIZE, count) - 1; i >= start; i--) {
                 long entry = fetched[i];
-                long miss = (entry | ~(entry - limit)) >> 63;
-                values[i] = (int) (entry >>> 1 | miss);
-                word = word << 1 | miss & ~entry & 1;
+                long miss = Bits.maskIfNegative(entry | ~(entry - limit));
+                values[i] = (int) ((entry >>> 1) | miss);
+                word = (word << 1) | (miss & ~entry & 1);
             }
             further[start >>> 6] = word;
         }
@@ -61,9 +62,9 @@ class $Type$Packed implements PackedKernel {
         int listed = 0;
         for (int i = 0; i < count; i++) {
             long product = $get(keys, first + i) * factor;
-            long entry = $getLong(entries, product >>> -bits);
-            long taken = (~entry | entry + 1) >> 63;
-            $setLong(entries, product >>> -bits, entry & (product << bits | 2L * values[i] + 1 | taken));
+            long entry = $getLong(entries, Bits.top(product, bits));
+            long taken = Bits.maskIfNegative(~entry | (entry + 1));
+            $setLong(entries, Bits.top(product, bits), entry & ((product << bits) | (2L * values[i] + 1) | taken));
             refused[listed] = i;
             listed -= (int) taken;
         }
@@ -77,8 +78,8 @@ class $Type$Packed implements PackedKernel {
         int listed = 0;
         for (int i = 0; i < count; i++) {
             long product = $get(keys, first + i) * slots.factor();
-            long slot = product >>> -slots.bits();
-            long entry = product << slots.bits() | 2L * values[i] + 1;
+            long slot = Bits.top(product, slots.bits());
+            long entry = (product << slots.bits()) | (2L * values[i] + 1);
             if ($getLong(entries, slot) != EMPTY || !ENTRY.compareAndSet(entries, slot * Long.BYTES, EMPTY, entry)) {
                 refused[listed++] = i;
             }
@@ -94,9 +95,9 @@ class $Type$Packed implements PackedKernel {
         for (int j = 0; j < count; j++) {
             int i = refused[j];
             long product = $get(keys, first + i) * slots.factor();
-            long slot = product >>> -slots.bits();
+            long slot = Bits.top(product, slots.bits());
             long entry = $getLong(entries, slot);
-            long own = entry ^ product << slots.bits();
+            long own = entry ^ (product << slots.bits());
             if (own >= 0 && own < slots.limit()) {
                 values[i] = (int) (own >>> 1);
                 continue;

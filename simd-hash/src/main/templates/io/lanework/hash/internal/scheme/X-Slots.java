@@ -1,6 +1,7 @@
 // #variants type=int,long path=Scalar,Vector
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.simd.CpuFeature;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 
@@ -31,8 +32,8 @@ final class $path$$Type$Slots implements SlotKernel {
             values[i] = Math.max(valueAt(slots, at, key), valueAt(slots, at + SLOT_BYTES / $bytes$, key));
             // #else
             long equal = $load(slots, at).eq(key).toLong() & KEY_LANES;
-            long missed = equal - 1 >> 63;
-            at += Long.numberOfTrailingZeros(equal) & Long.SIZE - 1;
+            long missed = Bits.maskIfNegative(equal - 1);
+            at += Long.numberOfTrailingZeros(equal) & (Long.SIZE - 1);
             values[i] = slots.get(Segments.INT, (at + 1) * $bytes$) | (int) missed;
             // #end
         }
@@ -42,7 +43,7 @@ final class $path$$Type$Slots implements SlotKernel {
     private static int valueAt(MemorySegment slots, long at, $type$ key) {
         $asNative(slots);
         long difference = $get(slots, at) ^ key;
-        return slots.get(Segments.INT, (at + 1) * $bytes$) | (int) ((difference | -difference) >> 63);
+        return slots.get(Segments.INT, (at + 1) * $bytes$) | (int) Bits.maskIfNegative(difference | -difference);
     }
     // #end
 }

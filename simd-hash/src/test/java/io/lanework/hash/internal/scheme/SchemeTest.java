@@ -10,6 +10,7 @@ import io.lanework.hash.internal.Mixer;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -88,10 +89,11 @@ class SchemeTest {
         for (Distribution shape : Distribution.values()) {
             for (int count : new int[] {0, 1, 63, 64, 4095, random.nextInt(5000, 9000)}) {
                 int fixedBits = random.nextBoolean() ? 0 : random.nextInt(1, 25);
-                long top = random.nextLong() << 8 * width - fixedBits;
-                long low = -1L >>> 64 - 8 * width + fixedBits;
-                UnaryOperator<long[]> fix = keys ->
-                        LongStream.of(keys).map(key -> top & ~low | key & low).toArray();
+                long top = random.nextLong() << (8 * width - fixedBits);
+                long low = -1L >>> (64 - 8 * width + fixedBits);
+                UnaryOperator<long[]> fix = keys -> LongStream.of(keys)
+                        .map(key -> (top & ~low) | (key & low))
+                        .toArray();
                 long[] keys = fix.apply(shape.keys(width, count, random));
                 long[] others = fix.apply(Distribution.forTurn(count).keys(width, count + 9, random));
                 long expected = random.nextInt(4) == 0 ? count / 3 : count;
@@ -178,9 +180,9 @@ class SchemeTest {
             TableMemory table = filler.fill(
                     expected,
                     keys.length,
-                    (worker, inserter) -> operation.forEachBatch(
-                            Operation.chunkStart(keys.length, workers, worker),
-                            Operation.chunkStart(keys.length, workers, worker + 1),
+                    (worker, inserter) -> operation.workers.forEachBatch(
+                            Workers.chunkStart(keys.length, workers, worker),
+                            Workers.chunkStart(keys.length, workers, worker + 1),
                             (first, count) -> {
                                 int[] values = IntStream.range((int) first, (int) first + Segments.BATCH)
                                         .toArray();
@@ -201,7 +203,7 @@ class SchemeTest {
 
             TableHandle handle = scheme.newHandle(operation);
             handle.use(table);
-            operation.forEachBatch(0, stored.length, (first, count) -> {
+            operation.workers.forEachBatch(0, stored.length, (first, count) -> {
                 int[] found = new int[Segments.BATCH + 16];
                 boolean allFound = handle.find(all, first, count, found);
                 int[] wanted = Arrays.stream(stored, (int) first, (int) first + count)

@@ -1,12 +1,13 @@
 package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.KeyBatch;
 import java.lang.foreign.MemorySegment;
 
-/** Native longs, each a digit above {@code rowBits} bits of row id. Sorting them is a stable sort of rows by digit. */
+/** Rows being sorted, each a native long, or <em>word</em>: a digit of its key above {@code rowBits} bits of row id. Sorting them is a stable sort of rows by digit. */
 record DigitRows(MemorySegment memory, int rowBits) {
     static int rowBitsFor(int rows) {
-        return Integer.SIZE - Integer.numberOfLeadingZeros(rows - 1 | 1);
+        return Integer.SIZE - Integer.numberOfLeadingZeros((rows - 1) | 1);
     }
 
     long digit(long index) {
@@ -14,17 +15,17 @@ record DigitRows(MemorySegment memory, int rowBits) {
     }
 
     /** Makes a batch of the rows in some words. */
-    void select(SortBatch batch, long first, int count) {
+    void select(KeyBatch batch, long first, int count) {
         batch.selectIn(memory, first, count, (int) ((1L << rowBits) - 1));
     }
 
     /** Writes the rows of a batch under their digits. */
-    void put(SortBatch batch, long first) {
+    void put(KeyBatch batch, long first) {
         MemorySegment words = Segments.asNative(memory);
-        long[] digits = batch.digits;
+        long[] digits = batch.packed;
         int[] rows = batch.rows;
         for (int i = 0, count = batch.count; i < count; i++) {
-            words.setAtIndex(Segments.LONG, first + i, digits[i] << rowBits | rows[i]);
+            words.setAtIndex(Segments.LONG, first + i, (digits[i] << rowBits) | rows[i]);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.KeyBatch;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.internal.KeySort;
 import io.lanework.sort.internal.MergeSort;
@@ -30,12 +31,12 @@ public final class RowSort {
     private final Operation operation;
 
     /** Takes one or more columns of the same size, which is not 0. */
-    public RowSort(List<SortColumn> criteria, Operation operation) {
+    public RowSort(List<SortColumn> columns, Operation operation) {
         this.operation = operation;
-        rows = criteria.getFirst().column().size();
+        rows = columns.getFirst().column().size();
         rowBits = DigitRows.rowBitsFor(rows);
-        workers = operation.workersFor(rows);
-        digits = KeyDigit.of(criteria, Long.SIZE - 1 - rowBits, workers, operation);
+        workers = operation.workers.countFor(rows);
+        digits = KeyDigit.of(columns, Long.SIZE - 1 - rowBits, workers, operation);
     }
 
     /** Writes as many of the first row ids as {@code out} holds. */
@@ -53,34 +54,34 @@ public final class RowSort {
     public void rearrange(
             MemorySegment keys, int keyWidth, MemorySegment payloads, int payloadWidth, boolean byMerging) {
         DigitRows words = sort(byMerging);
-        MemorySegment sortedKeys = operation.allocate(keys.byteSize());
+        MemorySegment sortedKeys = operation.memory.allocate(keys.byteSize());
         forEachBatch(rows, (batch, first, size) -> {
             words.select(batch, first, size);
             batch.load(keys, keyWidth, keyWidth);
-            batch.store(sortedKeys, keyWidth, first);
+            batch.store(batch.values, sortedKeys, keyWidth, first);
             batch.load(payloads, payloadWidth, payloadWidth);
-            batch.store(words.memory(), Long.BYTES, first);
+            batch.store(batch.values, words.memory(), Long.BYTES, first);
         });
         keys.copyFrom(sortedKeys);
-        SortBatch batch = new SortBatch(rows);
+        KeyBatch batch = new KeyBatch(rows);
         for (long first = 0; first < rows; first += Segments.BATCH) {
             batch.selectFrom((int) first, Segments.batch(first, rows));
             batch.load(words.memory(), Long.BYTES, Long.BYTES);
-            batch.store(payloads, payloadWidth, first);
+            batch.store(batch.values, payloads, payloadWidth, first);
         }
     }
 
     private DigitRows sort(boolean byMerging) {
-        DigitRows words = new DigitRows(operation.allocate((long) rows * Long.BYTES), rowBits);
+        DigitRows words = new DigitRows(operation.memory.allocate((long) rows * Long.BYTES), rowBits);
         forEachBatch(rows, (batch, first, size) -> {
             batch.selectFrom((int) first, size);
             digits.getFirst().read(batch, 0);
             words.put(batch, first);
         });
         if (byMerging) {
-            MemorySegment spare = operation.allocate(words.memory().byteSize());
+            MemorySegment spare = operation.memory.allocate(words.memory().byteSize());
             new MergeSort(Long.BYTES, operation).sort(words.memory(), rows, spare, workers);
-            operation.release(spare);
+            operation.memory.release(spare);
         } else {
             KeySort.sortSigned(SortableKeys.of(words.memory(), Long.BYTES), workers, operation);
         }
@@ -111,15 +112,15 @@ public final class RowSort {
                 shared.add(ties);
             }
         }
-        operation.parallel(workers, tasks.size(), () -> {
-            TieSort refiner = new TieSort(digits, words, rows, operation);
-            return task -> refiner.sortTies(tasks.get(task).from, tasks.get(task).to, group.level, group.depth);
+        operation.workers.parallel(workers, tasks.size(), () -> {
+            TieSort tieSort = new TieSort(digits, words, rows, operation);
+            return task -> tieSort.sortTies(tasks.get(task).from, tasks.get(task).to, group.level, group.depth);
         });
     }
 
     private void sortByAll(DigitRows words, TieGroup group) {
-        int helpers = operation.workersFor(group.to - group.from);
-        operation.forEachChunk(
+        int helpers = operation.workers.countFor(group.to - group.from);
+        operation.workers.forEachChunk(
                 group.to - group.from,
                 helpers,
                 (part, from, to) -> new TieSort(digits, words, group.to - group.from, operation)
@@ -128,13 +129,13 @@ public final class RowSort {
     }
 
     private interface BatchStep {
-        void run(SortBatch batch, long first, int size);
+        void run(KeyBatch batch, long first, int size);
     }
 
     private void forEachBatch(int count, BatchStep step) {
-        operation.forEachChunk(count, operation.workersFor(count), (part, from, to) -> {
-            SortBatch batch = new SortBatch(count);
-            operation.forEachBatch(from, to, (first, size) -> step.run(batch, first, size));
+        operation.workers.forEachChunk(count, operation.workers.countFor(count), (part, from, to) -> {
+            KeyBatch batch = new KeyBatch(count);
+            operation.workers.forEachBatch(from, to, (first, size) -> step.run(batch, first, size));
         });
     }
 }

@@ -2,6 +2,6 @@ package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.internal.ColumnData;
 
-/** A column, and how to order its values. */
+/** One column of an ORDER BY, and how to order its values. */
 public record SortColumn(
         ColumnData column, boolean descending, boolean unsigned, boolean nullsFirst, boolean zerosApart) {}

@@ -3,6 +3,7 @@ package io.lanework.sort.internal.rows;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.KeyBatch;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -20,23 +21,23 @@ final class StringDigit implements KeyDigit {
     private final long flip;
     private final long ofNull;
 
-    StringDigit(SortColumn criterion, int bits) {
-        column = criterion.column();
+    StringDigit(SortColumn by, int bits) {
+        column = by.column();
         bytes = (bits - LENGTH_BITS) / Byte.SIZE;
-        long ones = (1L << Byte.SIZE * bytes + LENGTH_BITS) - 1;
-        flip = criterion.descending() ? ones : 0;
-        ofNull = criterion.nullsFirst() ? 0 : ones;
+        long ones = (1L << (Byte.SIZE * bytes + LENGTH_BITS)) - 1;
+        flip = by.descending() ? ones : 0;
+        ofNull = by.nullsFirst() ? 0 : ones;
     }
 
     /** Reads all offsets before any bytes, so that the cache misses of many rows overlap. */
     @Override
-    public void read(SortBatch batch, int depth) {
+    public void read(KeyBatch batch, int depth) {
         long[] starts = batch.values;
-        long[] digits = batch.digits;
+        long[] digits = batch.packed;
         int width = column.width();
         for (int i = 0; i < batch.count; i++) {
-            starts[i] = SortBatch.read(column.values(), width, (long) batch.rows[i] * width);
-            digits[i] = SortBatch.read(column.values(), width, (batch.rows[i] + 1L) * width);
+            starts[i] = Segments.read(column.values(), width, (long) batch.rows[i] * width);
+            digits[i] = Segments.read(column.values(), width, (batch.rows[i] + 1L) * width);
         }
         Bitmap validity = depth == 0 ? column.validity() : null;
         if (validity != null) {
@@ -54,23 +55,23 @@ final class StringDigit implements KeyDigit {
         int taken = Math.min(length, bytes);
         long word = 0;
         if (start + Long.BYTES <= data.byteSize()) {
-            word = SortBatch.read(data, Long.BYTES, start) & (1L << Byte.SIZE * taken) - 1;
+            word = Segments.read(data, Long.BYTES, start) & ((1L << (Byte.SIZE * taken)) - 1);
         } else {
             for (int i = 0; i < taken; i++) {
-                word |= Byte.toUnsignedLong(data.get(Segments.BYTE, start + i)) << Byte.SIZE * i;
+                word |= Byte.toUnsignedLong(data.get(Segments.BYTE, start + i)) << (Byte.SIZE * i);
             }
         }
-        long leading = Long.reverseBytes(word) >>> Long.SIZE - Byte.SIZE * bytes;
-        return (leading << LENGTH_BITS | Math.min(length, bytes + 1) + 1) ^ flip;
+        long leading = Long.reverseBytes(word) >>> (Long.SIZE - Byte.SIZE * bytes);
+        return ((leading << LENGTH_BITS) | (Math.min(length, bytes + 1) + 1)) ^ flip;
     }
 
     @Override
     public int step(long digit) {
-        return ((digit ^ flip) & (1 << LENGTH_BITS) - 1) == bytes + 2 ? bytes : 0;
+        return ((digit ^ flip) & ((1 << LENGTH_BITS) - 1)) == bytes + 2 ? bytes : 0;
     }
 
     /** Counts, up to a bound, the bytes from {@code depth} on that a batch's rows have in common with {@code row}. */
-    int commonBytes(int row, SortBatch batch, int depth, int most) {
+    int commonBytes(int row, KeyBatch batch, int depth, int most) {
         long start = column.start(row) + depth;
         int common = Math.min(Math.min(most, LONGEST_SKIP), column.length(row) - depth);
         for (int i = 0; i < batch.count && common > 0; i++) {

@@ -1,18 +1,19 @@
 package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.KeyBatch;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.internal.Quicksort;
 import io.lanework.sort.internal.SortableKeys;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
-/** One worker's sort of the rows in words: by one digit, and then each group of ties by the next. */
+/** One worker's sort of {@link DigitRows}: by one digit of their keys, and then each group of ties by the next. */
 final class TieSort {
     /** The words searched for a tie between two checks for cancelling. */
     private static final int SEARCH_LENGTH = 1 << 20;
 
-    final SortBatch batch;
+    final KeyBatch batch;
 
     private final KeyDigit[] digits;
     private final DigitRows words;
@@ -23,7 +24,7 @@ final class TieSort {
         this.digits = digits.toArray(KeyDigit[]::new);
         this.words = words;
         this.operation = operation;
-        batch = new SortBatch(rows);
+        batch = new KeyBatch(rows);
         quicksort = new Quicksort<>(SortableKeys.of(words.memory(), Long.BYTES), operation);
     }
 

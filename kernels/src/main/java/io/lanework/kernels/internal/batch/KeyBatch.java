@@ -1,34 +1,45 @@
-package io.lanework.sort.internal.rows;
+package io.lanework.kernels.internal.batch;
 
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Some rows, and one worker's arrays for their values. The loops over these arrays, here and in the digits, are so plain
- * that C2 vectorizes them.
+ * One worker's arrays for turning the key columns of some rows into one long a row. A column is loaded into {@link #values}, changed
+ * there, and then packed into {@link #packed} below the columns before it. The loops are so plain that C2 vectorizes them.
  */
-final class SortBatch {
-    final int[] rows;
-    final long[] values;
-    final long[] digits;
-    int count;
+public final class KeyBatch {
+    public final int[] rows;
+    public final long[] values;
+    public final long[] packed;
+
+    /** A bit for each row, which {@link #loadValidity} sets if it is not null. */
+    public final long[] present;
+
+    public int count;
 
     private final int[] ints;
-    private final long[] present;
     private boolean consecutive;
 
-    SortBatch(int maxRows) {
+    public KeyBatch(int maxRows) {
         int capacity = Math.min(maxRows, Segments.BATCH);
         rows = new int[capacity];
         values = new long[capacity];
-        digits = new long[capacity];
+        packed = new long[capacity];
         ints = new int[capacity];
         present = new long[Math.ceilDiv(capacity, Long.SIZE)];
     }
 
+    /** Shifts each packed key left by {@code bits}, and adds so many bits of {@code value - least}, from {@code fromBit} up. */
+    public void pack(long least, int fromBit, int bits) {
+        long mask = Bitmap.lowBits(bits);
+        for (int i = 0; i < count; i++) {
+            packed[i] = (packed[i] << bits) | (((values[i] - least) >>> fromBit) & mask);
+        }
+    }
+
     /** Takes the rows from {@code first} on. */
-    void selectFrom(int first, int size) {
+    public void selectFrom(int first, int size) {
         count = size;
         consecutive = true;
         for (int i = 0; i < size; i++) {
@@ -36,8 +47,15 @@ final class SortBatch {
         }
     }
 
+    /** Takes the first {@code size} of the given rows. */
+    public void select(int[] rowIds, int size) {
+        count = size;
+        consecutive = false;
+        System.arraycopy(rowIds, 0, rows, 0, size);
+    }
+
     /** Takes the rows in the low bits of native words. */
-    void selectIn(MemorySegment words, long first, int size, int rowMask) {
+    public void selectIn(MemorySegment words, long first, int size, int rowMask) {
         count = size;
         consecutive = false;
         MemorySegment pinned = Segments.asNative(words);
@@ -47,7 +65,7 @@ final class SortBatch {
     }
 
     /** Reads into {@link #values} an int, with its sign extended, or a long for each row. Rows lie a stride apart. */
-    void load(MemorySegment column, int width, int stride) {
+    public void load(MemorySegment column, int width, int stride) {
         if (!consecutive || width != stride) {
             gather(column, width, stride);
         } else if (width == Long.BYTES) {
@@ -62,45 +80,36 @@ final class SortBatch {
 
     private void gather(MemorySegment column, int width, long stride) {
         for (int i = 0; i < count; i++) {
-            values[i] = read(column, width, rows[i] * stride);
+            values[i] = Segments.read(column, width, rows[i] * stride);
         }
     }
 
-    /** Reads an int or a long from any memory, and from native memory at the speed of a pinned segment. */
-    static long read(MemorySegment segment, int width, long byteOffset) {
-        if (segment.isNative()) {
-            MemorySegment pinned = Segments.asNative(segment);
-            return width == Long.BYTES ? pinned.get(Segments.LONG, byteOffset) : pinned.get(Segments.INT, byteOffset);
-        }
-        return width == Long.BYTES ? segment.get(Segments.LONG, byteOffset) : segment.get(Segments.INT, byteOffset);
-    }
-
-    /** Writes {@link #values} as ints or longs, from element {@code first} on. */
-    void store(MemorySegment out, int width, long first) {
+    /** Writes {@link #values} or {@link #packed} as ints or longs, from element {@code first} on. */
+    public void store(long[] longs, MemorySegment out, int width, long first) {
         if (width == Long.BYTES) {
-            MemorySegment.copy(values, 0, out, Segments.LONG, first * width, count);
+            MemorySegment.copy(longs, 0, out, Segments.LONG, first * width, count);
         } else {
             for (int i = 0; i < count; i++) {
-                ints[i] = (int) values[i];
+                ints[i] = (int) longs[i];
             }
             MemorySegment.copy(ints, 0, out, Segments.INT, first * width, count);
         }
     }
 
     /** Reads the rows' bits, for {@link #presence}. */
-    void loadValidity(Bitmap validity) {
+    public void loadValidity(Bitmap validity) {
         if (consecutive) {
             validity.read(rows[0], count, present);
             return;
         }
         for (int i = 0; i < count; i++) {
             long before = i % Long.SIZE == 0 ? 0 : present[i >>> 6];
-            present[i >>> 6] = before | (validity.get(rows[i]) ? 1L : 0) << i;
+            present[i >>> 6] = before | ((validity.get(rows[i]) ? 1L : 0) << i);
         }
     }
 
     /** Is 1 if the row at {@code index} has a value, and 0 if it is null. */
-    long presence(int index) {
-        return present[index >>> 6] >>> index & 1;
+    public long presence(int index) {
+        return (present[index >>> 6] >>> index) & 1;
     }
 }

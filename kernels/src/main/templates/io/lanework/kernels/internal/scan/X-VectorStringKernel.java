@@ -1,5 +1,5 @@
 // #variants type=int
-package io.lanework.joins.internal.filter;
+package io.lanework.kernels.internal.scan;
 
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.VectorSpecies;
@@ -21,7 +21,7 @@ final class VectorStringKernel extends StringKernel {
     }
 
     @Override
-    void compare(
+    public void compare(
             MemorySegment a, long[] aStarts, long[] aEnds, MemorySegment b, long[] bStarts, long[] bEnds, int count) {
         $asNative(a, b);
         for (int i = 0; i < count; i++) {

@@ -19,14 +19,14 @@ import scala.collection.immutable.Seq;
  * <p>As in Spark's own hash join, keys are equal if their unsafe forms are: the planner has already cast both sides to one
  * type, normalized floats, split each null-safe key in two, and packed narrow integers into a long.
  */
-final class KeyBatch {
+final class RowKeys {
     private final UnsafeProjection keyOfRow;
     private final boolean hashed;
     private final long[] words = new long[RowBatch.MAX_ROWS];
     private final boolean[] present = new boolean[RowBatch.MAX_ROWS];
     private final RowBuffer bytes;
 
-    KeyBatch(Seq<Expression> boundKeys) {
+    RowKeys(Seq<Expression> boundKeys) {
         keyOfRow = UnsafeProjection.create(boundKeys);
         keyOfRow.initialize(TaskContext.getPartitionId());
         hashed = boundKeys.size() > 1

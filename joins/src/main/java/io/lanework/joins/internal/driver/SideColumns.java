@@ -1,17 +1,21 @@
-package io.lanework.joins.internal.stream;
+package io.lanework.joins.internal.driver;
 
 import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.spec.ColumnPair;
+import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.batch.ColumnStore;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A native copy of the batches of one side: a column for each key and comparison. */
+/** A native copy of the batches of one side of a {@code JoinTable}: a column for each key and comparison. */
 public final class SideColumns {
     private final JoinSide side;
     private final List<ColumnType> types;
@@ -58,7 +62,7 @@ public final class SideColumns {
         Arguments.inRange("the number of rows in the table", (long) rows + batch[0].size(), 0, Integer.MAX_VALUE);
     }
 
-    void clear() {
+    public void clear() {
         rows = 0;
         withNulls.clear();
     }
@@ -67,16 +71,28 @@ public final class SideColumns {
         return rows;
     }
 
-    JoinSide side() {
-        return side;
-    }
-
-    boolean hasNulls(int column) {
+    public boolean hasNulls(int column) {
         return withNulls.get(column);
     }
 
-    /** @param nullable whether it gets a validity bitmap even if it has no null */
-    ColumnData view(int column, boolean nullable) {
+    /** Views a column. If {@code nullable}, it gets a validity bitmap even if it has no null. */
+    public ColumnData view(int column, boolean nullable) {
         return stores.get(column).view(rows, nullable || hasNulls(column));
+    }
+
+    /**
+     * Returns a join of these build rows with one probe batch. If a null-safe key can match nulls, both its columns get a bitmap,
+     * so that all batches normalize their keys alike.
+     */
+    public JoinSpec joinWith(SideColumns batch, JoinSpec shape) {
+        List<Condition> compared = shape.conditionsOnColumns();
+        return shape.withColumns(column -> {
+            boolean nullable = compared.get(column) instanceof KeyCondition key
+                    && key.nullSafe()
+                    && (NullPass.appliesTo(shape.kind()) || hasNulls(column));
+            ColumnData build = view(column, nullable);
+            ColumnData probe = batch.view(column, nullable);
+            return side == JoinSide.LEFT ? new ColumnPair(build, probe) : new ColumnPair(probe, build);
+        });
     }
 }

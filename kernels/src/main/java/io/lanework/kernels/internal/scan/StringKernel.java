@@ -1,4 +1,4 @@
-package io.lanework.joins.internal.filter;
+package io.lanework.kernels.internal.scan;
 
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.simd.CpuFeature;
@@ -19,7 +19,7 @@ public class StringKernel {
     StringKernel() {}
 
     /** Replaces each of {@code aStarts} by a number with the sign of the difference of two strings, by unsigned bytes. */
-    void compare(
+    public void compare(
             MemorySegment a, long[] aStarts, long[] aEnds, MemorySegment b, long[] bStarts, long[] bEnds, int count) {
         for (int i = 0; i < count; i++) {
             aStarts[i] = compareOne(a, aStarts[i], aEnds[i], b, bStarts[i], bEnds[i]);
@@ -35,7 +35,7 @@ public class StringKernel {
         for (; i < common && i + Long.BYTES <= room; i += Long.BYTES) {
             long x = a.get(Segments.LONG, aStart + i);
             long y = b.get(Segments.LONG, bStart + i);
-            if (((x ^ y) & -1L >>> Byte.SIZE * Math.max(0, i + Long.BYTES - common)) != 0) {
+            if (((x ^ y) & (-1L >>> (Byte.SIZE * Math.max(0, i + Long.BYTES - common)))) != 0) {
                 return Long.compareUnsigned(Long.reverseBytes(x), Long.reverseBytes(y));
             }
         }
@@ -46,18 +46,6 @@ public class StringKernel {
             }
         }
         return (aEnd - aStart) - (bEnd - bStart);
-    }
-
-    /** Reads the first and last byte of each string, so that the cache misses overlap. The sum only keeps the reads alive. */
-    static long touch(MemorySegment bytes, long[] starts, long[] ends, int count) {
-        bytes = Segments.asNative(bytes);
-        long last = bytes.byteSize() - 1;
-        long sum = 0;
-        for (int i = 0; i < count && last >= 0; i++) {
-            sum += bytes.get(Segments.BYTE, Math.min(starts[i], last))
-                    + bytes.get(Segments.BYTE, Math.min(ends[i], last));
-        }
-        return sum;
     }
 
     private static void warmUp(StringKernel kernel, WarmUpData data, int count) {

@@ -1,4 +1,4 @@
-package io.lanework.joins.internal.stream;
+package io.lanework.joins.internal.driver;
 
 import io.lanework.hash.BloomFilter;
 import io.lanework.kernels.Column;
@@ -15,7 +15,7 @@ import java.lang.foreign.SegmentAllocator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Summaries of a build key by which a scan of the probe side can skip rows. */
+/** Bounds and Bloom filters of a build key, by which a scan of the probe side can skip rows. */
 public final class RuntimeFilters {
     private RuntimeFilters() {}
 

@@ -1,11 +1,10 @@
-package io.lanework.joins.internal;
+package io.lanework.joins.internal.driver;
 
 import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning;
-import io.lanework.joins.internal.flow.JoinMetrics;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.kind.FirstPartners;
 import io.lanework.joins.internal.sink.CallbackSink;
@@ -31,10 +30,9 @@ public final class RowCounting {
         boolean mustList = OutputShape.of(spec.kind()) != OutputShape.PAIRS
                 || !spec.residuals().isEmpty();
         try (Operation operation = Operation.begin(workspace)) {
-            JoinDriver execution = new JoinDriver(spec, operation, new JoinMetrics());
-            Pipeline pipeline = execution.pipeline();
-            if (spec.kind() == JoinKind.INNER && pipeline.plan().predicates().areExact()) {
-                return pipeline.countCandidates();
+            JoinDriver driver = new JoinDriver(spec, operation);
+            if (driver.returnsItsCandidates()) {
+                return driver.countCandidates();
             }
             long most = mustList ? Long.MAX_VALUE : ROWS_WORTH_LISTING * spec.inputRows();
             AtomicLong rows = new AtomicLong();
@@ -43,7 +41,7 @@ public final class RowCounting {
                     throw new TooManyToList();
                 }
             };
-            execution.into(new CallbackSink(counter, false, operation));
+            driver.run(new CallbackSink(counter, false, operation));
             return rows.get();
         } catch (TooManyToList e) {
             return countByClasses(spec, workspace);
@@ -67,12 +65,12 @@ public final class RowCounting {
         try (Operation operation = Operation.begin(workspace)) {
             FirstPartners ofLeft = firstPartners(spec, JoinSide.LEFT, operation);
             FirstPartners ofRight = firstPartners(spec, JoinSide.RIGHT, operation);
-            MemorySegment sizes = operation.fill(
-                    operation.allocateOrSpill((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
+            MemorySegment sizes = operation.workers.fill(
+                    operation.spill.allocate((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
             long loneLeft = spec.kind() == JoinKind.LEFT || spec.kind() == JoinKind.FULL ? 1 : 0;
             long loneRight = spec.kind() == JoinKind.RIGHT || spec.kind() == JoinKind.FULL ? 1 : 0;
             long[] rows = {0};
-            operation.forEachBatch(0, spec.rows(JoinSide.LEFT), (first, count) -> {
+            operation.workers.forEachBatch(0, spec.rows(JoinSide.LEFT), (first, count) -> {
                 for (long row = first; row < first + count; row++) {
                     int name = ofLeft.of(row);
                     if (name < 0) {
@@ -82,7 +80,7 @@ public final class RowCounting {
                     }
                 }
             });
-            operation.forEachBatch(0, spec.rows(JoinSide.RIGHT), (first, count) -> {
+            operation.workers.forEachBatch(0, spec.rows(JoinSide.RIGHT), (first, count) -> {
                 for (long row = first; row < first + count; row++) {
                     int partner = ofRight.of(row);
                     rows[0] += partner < 0 ? loneRight : sizes.getAtIndex(Segments.INT, ofLeft.of(partner));
@@ -102,7 +100,7 @@ public final class RowCounting {
                 .withTuning(tuning);
         FirstPartners partners = new FirstPartners(side, spec.rows(side), operation);
         try (Operation step = operation.nested()) {
-            new JoinDriver(semi, step, new JoinMetrics()).pipeline().run(partners);
+            new JoinDriver(semi, step).match(partners, new CallbackSink(_ -> {}, false, step));
         }
         return partners;
     }

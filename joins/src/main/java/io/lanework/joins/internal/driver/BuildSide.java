@@ -1,0 +1,145 @@
+package io.lanework.joins.internal.driver;
+
+import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.TableScheme;
+import io.lanework.joins.internal.flow.MatchFlags;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.kind.DeferredRows;
+import io.lanework.joins.internal.kind.KindStage;
+import io.lanework.joins.internal.match.HashIndex;
+import io.lanework.joins.internal.plan.KeyStatistics;
+import io.lanework.joins.internal.plan.TableChoice;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The build rows of a join, and all that probes share about them: which have had a partner, which have nulls and, in a {@code
+ * JoinTable}, their hash tables. In a join of whole columns the algorithm makes the tables, one partition at a time.
+ */
+public final class BuildSide implements AutoCloseable {
+    final JoinSide side;
+
+    /** Has no rows if the kind does not ask which build rows had a partner. */
+    final MatchFlags flags;
+
+    /** The rows that only a null kept from a partner. They wait here while a later batch may still bring one. */
+    final MatchFlags undecided;
+
+    private final JoinSpec spec;
+    private final Operation operation;
+    private final Map<Object, HashIndex> tables = new HashMap<>();
+    private final List<Operation> tableOwners = new ArrayList<>();
+    private final AtomicLong nextDeferredRow = new AtomicLong();
+    private @Nullable List<NullPattern> nullPatterns;
+    private int batchesUnderWay;
+    private boolean probingEnded;
+
+    /** @param probedInBatches whether there is more than one {@link ProbeSide} */
+    public BuildSide(JoinSpec spec, JoinSide side, boolean probedInBatches, boolean emitsAtOnce, Operation operation) {
+        this.spec = spec;
+        this.side = side;
+        this.operation = operation;
+        flags = KindStage.flags(spec, side, emitsAtOnce, operation);
+        boolean waits = probedInBatches && NullPass.appliesTo(spec.kind());
+        undecided = waits ? MatchFlags.allocate(side, flags.rows(), operation) : flags;
+    }
+
+    /** The build rows by their nulls, grouped when first asked for. */
+    public synchronized List<NullPattern> nullPatterns() {
+        if (nullPatterns == null) {
+            nullPatterns = NullPattern.of(spec, side, operation);
+        }
+        return nullPatterns;
+    }
+
+    /** The table that a pass looks its rows up in. It is built when it is first wanted, and any thread may then probe it. */
+    public synchronized HashIndex table(ProbePass pass, Workspace workspace) {
+        return tables.computeIfAbsent(pass.identityOf(side), _ -> {
+            Operation owner = Operation.begin(workspace);
+            try {
+                HashIndex table = newTable(pass, owner);
+                tableOwners.add(owner);
+                return table;
+            } catch (RuntimeException | Error e) {
+                owner.close();
+                throw e;
+            }
+        });
+    }
+
+    private HashIndex newTable(ProbePass pass, Operation owner) {
+        TupleSource keys = pass.keys(side, owner);
+        TableScheme wanted = pass.nullStep() == null ? spec.tuning().table : TableScheme.LINEAR;
+        KeyStatistics statistics = new KeyStatistics(keys, keys, owner);
+        TableFormat unpacked = TableChoice.choose(wanted, keys, statistics);
+        TableFormat format =
+                TableChoice.packed(unpacked, wanted, keys, spec.rows(side), 0, statistics, owner.memory.available());
+        HashIndex table = HashIndex.of(
+                keys, format, pass.conditions().needOneRowPerKey(spec.kind(), side), statistics.distinct(), owner);
+        if (flags.rows() > 0 && OutputShape.of(spec.kind()) != OutputShape.PAIRS) {
+            table.prepareToSkip(); // so that probing allocates nothing here
+        }
+        return table;
+    }
+
+    public synchronized void beginBatch() {
+        if (probingEnded) {
+            throw new IllegalStateException(
+                    "the unmatched build rows have been asked for, so no batch can follow; probe all batches first");
+        }
+        batchesUnderWay++;
+    }
+
+    public synchronized void endBatch() {
+        batchesUnderWay--;
+    }
+
+    /** Returns the build rows that had to wait for the last probe row, if the kind has any. The lock makes all flags visible. */
+    public synchronized @Nullable DeferredRows endProbing() {
+        if (flags.rows() > 0 && !probingEnded) {
+            if (batchesUnderWay > 0) {
+                throw new IllegalStateException(
+                        "another probe is in the middle of a batch; read that to its end, or close that probe, first");
+            }
+            for (int row = 0; !undecided.equals(flags) && row < flags.rows(); row++) {
+                if (undecided.isSettled(row)) {
+                    flags.settle(row, MatchFlags.UNKNOWN);
+                }
+            }
+            probingEnded = true;
+        }
+        return DeferredRows.of(spec.kind(), flags);
+    }
+
+    /** Claims the next batch of deferred rows for one probe, and returns its first row. */
+    public long claimDeferredRows() {
+        return nextDeferredRow.getAndAdd(Segments.BATCH);
+    }
+
+    public JoinSide side() {
+        return side;
+    }
+
+    /** The memory of the tables. */
+    public synchronized long bytes() {
+        return tableOwners.stream()
+                .mapToLong(owner -> owner.memory.meter().bytes())
+                .sum();
+    }
+
+    /** Frees the tables. */
+    @Override
+    public synchronized void close() {
+        tableOwners.forEach(Operation::close);
+    }
+}

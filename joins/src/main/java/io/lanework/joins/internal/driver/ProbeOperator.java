@@ -1,0 +1,106 @@
+package io.lanework.joins.internal.driver;
+
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.flow.JoinMetrics;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.kind.DeferredRows;
+import io.lanework.joins.internal.kind.KindStage;
+import io.lanework.joins.internal.match.CandidateCursor;
+import io.lanework.joins.internal.match.Lookups;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker's probe: takes probe rows through the match, filter and kind stages, and gives batches of output rows. It can stop
+ * after any batch, and each call does a bounded amount of work.
+ */
+public final class ProbeOperator {
+    private final OutputShape shape;
+    private final int batchSize;
+    private final Operation operation;
+    private final CandidateCursor cursor;
+    private @Nullable RowPairs deferredOutput;
+    private Supplier<@Nullable RowPairs> batches = () -> null;
+    private long candidates;
+    private long matches;
+
+    public ProbeOperator(OutputShape shape, JoinSide buildSide, int batchSize, Operation operation) {
+        this.shape = shape;
+        this.batchSize = batchSize;
+        this.operation = operation;
+        cursor = new CandidateCursor(buildSide, batchSize);
+    }
+
+    /** Returns what starts this operator on some of the probe rows of a pass, and drops what is left of its earlier work. */
+    public Consumer<Lookups> prepare(KindStage kind, Consumer<RowPairs> filter) {
+        UnaryOperator<RowPairs> toOutput = kind.newWorker();
+        return lookups -> {
+            cursor.begin(lookups, kind.settled());
+            candidates = matches = 0;
+            batches = () -> {
+                RowPairs pairs = cursor.next();
+                if (pairs == null) {
+                    return null;
+                }
+                candidates += pairs.size;
+                filter.accept(pairs);
+                matches += pairs.size;
+                return toOutput.apply(pairs);
+            };
+        };
+    }
+
+    /** Starts on the deferred rows below {@code end}. {@code claim} gives the first row of each batch. */
+    public void startDeferred(DeferredRows rows, LongSupplier claim, long end) {
+        RowPairs output = deferredOutput == null ? new RowPairs(shape) : deferredOutput;
+        deferredOutput = output;
+        batches = () -> {
+            long first = claim.getAsLong();
+            return first < end ? rows.select((int) first, (int) Math.min(batchSize, end - first), output) : null;
+        };
+    }
+
+    /** As {@link #startDeferred(DeferredRows, LongSupplier, long)}, for the rows from {@code from} up to {@code to}. */
+    public void startDeferred(DeferredRows rows, long from, long to) {
+        AtomicLong next = new AtomicLong(from);
+        startDeferred(rows, () -> next.getAndAdd(batchSize), to);
+    }
+
+    /** Returns the next output rows, which may be none and are overwritten by the next call; or null at the end. */
+    public @Nullable RowPairs next() {
+        operation.checkCancelled();
+        return batches.get();
+    }
+
+    /** Drops what is left of the work. */
+    public void stop() {
+        batches = () -> null;
+    }
+
+    void drainTo(Consumer<RowPairs> outlet) {
+        for (RowPairs rows = next(); rows != null; rows = next()) {
+            outlet.accept(rows);
+        }
+    }
+
+    /** Counts the candidates of some probe rows without listing them. */
+    long countCandidates(Lookups lookups) {
+        cursor.begin(lookups, null);
+        long total = 0;
+        for (long count = cursor.countNext(); count >= 0; count = cursor.countNext()) {
+            operation.checkCancelled();
+            total += count;
+        }
+        return total;
+    }
+
+    void report(JoinMetrics metrics, long preparingNanos, long workingNanos) {
+        metrics.addTask(preparingNanos, workingNanos, cursor.lookedUp(), candidates, matches);
+    }
+}

@@ -1,0 +1,29 @@
+package io.lanework.joins.internal.driver;
+
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.keys.NormalizedKey;
+import io.lanework.joins.internal.kind.KindStage;
+import io.lanework.joins.internal.plan.ConditionPlan;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass of probe rows over build rows: what they are matched on and filtered by, and what becomes of the pairs.
+ *
+ * @param nullStep the rows that take part, unless that is all which have a key
+ */
+public record ProbePass(JoinSpec spec, ConditionPlan conditions, KindStage kind, NullPass.@Nullable Step nullStep) {
+    /** The normalized keys of a side's rows in this pass. */
+    public TupleSource keys(JoinSide side, Operation operation) {
+        NormalizedKey key = conditions.normalizedKey();
+        return nullStep == null ? key.source(side, spec) : key.source(side, spec, nullStep.rows(side, operation));
+    }
+
+    /** Equal for the passes, of any batches, that give the same {@link #keys} for a side. */
+    Object identityOf(JoinSide side) {
+        return nullStep == null ? List.of() : List.of(nullStep.equalKeys(), nullStep.patterns(side));
+    }
+}

@@ -1,0 +1,29 @@
+package io.lanework.kernels.internal;
+
+/** The steps of code that avoids a branch. Each is so short that C2 always inlines it, even where it inlines nothing else. */
+public final class Bits {
+    private Bits() {}
+
+    /** All ones if the value is negative, and otherwise 0. For "not zero", pass {@code x | -x}. */
+    public static int maskIfNegative(int value) {
+        return value >> 31;
+    }
+
+    public static long maskIfNegative(long value) {
+        return value >> 63;
+    }
+
+    /** 1 if the value is negative, and otherwise 0. */
+    public static int oneIfNegative(int value) {
+        return value >>> 31;
+    }
+
+    public static long oneIfNegative(long value) {
+        return value >>> 63;
+    }
+
+    /** The highest {@code count} bits, from 1 to 64, as a number. */
+    public static long top(long value, int count) {
+        return value >>> -count;
+    }
+}
