@@ -47,7 +47,7 @@ class WarmUpTest {
                 assertThat(own.kernels(KernelState.VECTOR))
                         .hasSize(6)
                         .isEqualTo(other.join().kernels());
-                assertThat(Simd.status().scalarKernels()).hasSize(4).allMatch(each -> each.state() == KernelState.COLD);
+                assertThat(Simd.status().scalarKernels()).hasSize(5).allMatch(each -> each.state() == KernelState.COLD);
             } finally {
                 done.set(true);
             }
@@ -79,7 +79,7 @@ class WarmUpTest {
         }
         runner.join();
 
-        assertThat(Simd.status().kernels(KernelState.COLD)).hasSize(10);
+        assertThat(Simd.status().kernels(KernelState.COLD)).hasSize(11);
     }
 
     @Test
