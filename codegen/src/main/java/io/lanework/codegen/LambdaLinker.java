@@ -7,6 +7,7 @@ import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.attribute.NestMembersAttribute;
+import java.lang.classfile.attribute.RuntimeVisibleTypeAnnotationsAttribute;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.constant.ClassDesc;
 import java.nio.file.Files;
@@ -71,7 +72,10 @@ public final class LambdaLinker {
                     return;
                 }
             }
-            code.with(element);
+            // The JDK would copy annotations of local variables with their old offsets. Nothing reads them at run time.
+            if (!(element instanceof RuntimeVisibleTypeAnnotationsAttribute)) {
+                code.with(element);
+            }
         }));
         for (LambdaClass lambda : lambdas) {
             Files.write(

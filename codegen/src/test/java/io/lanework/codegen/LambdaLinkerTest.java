@@ -21,6 +21,9 @@ class LambdaLinkerTest {
                 interface Greeter { default Supplier<String> greeting() { return () -> "hello " + name(); } String name(); }
                 static class Nested { private long twice(long value) { return 2 * value; } }
                 private final String field = "field";
+                @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)
+                @java.lang.annotation.Target(java.lang.annotation.ElementType.TYPE_USE) @interface Marked {}
+                static Supplier<String> annotated() { @Marked String local = "local"; return () -> local; }
                 static Runnable constant() { return () -> {}; }
                 public static List<Object> run() {
                     long wide = 1L << 40;
