@@ -12,6 +12,7 @@ module io.lanework.kernels {
             io.lanework.joins,
             io.lanework.arrow;
     exports io.lanework.kernels.internal.batch to
+            io.lanework.arrow,
             io.lanework.radix,
             io.lanework.hash,
             io.lanework.sort,
@@ -20,6 +21,8 @@ module io.lanework.kernels {
             io.lanework.radix,
             io.lanework.sort,
             io.lanework.hash,
+            io.lanework.joins;
+    exports io.lanework.kernels.internal.select to
             io.lanework.joins;
     exports io.lanework.kernels.internal.simd to
             io.lanework.radix,

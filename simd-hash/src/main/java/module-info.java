@@ -7,6 +7,8 @@ module io.lanework.hash {
     exports io.lanework.hash;
     exports io.lanework.hash.internal to
             io.lanework.joins;
+    exports io.lanework.hash.internal.input to
+            io.lanework.joins;
     exports io.lanework.hash.internal.scheme to
             io.lanework.joins;
 

@@ -44,6 +44,7 @@ final class Macros {
     private static final List<String> IMPORTS = List.of(
             "io.lanework.kernels.internal.Bits",
             "io.lanework.kernels.internal.Segments",
+            "io.lanework.kernels.internal.Unchecked",
             "io.lanework.kernels.internal.simd.CpuFeature",
             "io.lanework.kernels.internal.simd.KernelDispatch",
             "io.lanework.kernels.internal.simd.Species",

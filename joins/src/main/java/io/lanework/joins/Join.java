@@ -3,18 +3,22 @@ package io.lanework.joins;
 import io.lanework.joins.internal.driver.JoinDriver;
 import io.lanework.joins.internal.driver.RowCounting;
 import io.lanework.joins.internal.flow.OutputShape;
-import io.lanework.joins.internal.sink.CallbackSink;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.WorkspaceState;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
- * An immutable description of an equi-join, which returns row ids. Each method that changes it returns a new one, and
+ * An immutable description of an equi-join, which returns {@linkplain #select columns} or row ids. Each method that changes it returns a new one, and
  * any thread may run one any number of times. A join never changes its input.
  *
  * {@snippet :
@@ -67,6 +71,35 @@ public final class Join {
     /** {@return this join, with a further condition that partners must meet} */
     public Join where(Residual residual) {
         return with(spec.and(residual.condition));
+    }
+
+    /**
+     * {@return this join, returning further columns of one side} Output columns count from 0 across all calls, and may have any type.
+     * Where an outer join finds no partner, those of the missing side are null. A join that selects columns returns row ids only
+     * {@linkplain #withRowIds on request}. Columns of a side that the kind does not return are refused when the join is planned.
+     *
+     * @throws IllegalArgumentException unless each column has the rows of its side
+     */
+    public Join select(JoinSide side, Column... columns) {
+        return with(spec.select(Objects.requireNonNull(side, "side"), List.of(columns)));
+    }
+
+    /** {@return this join, returning row ids beside any {@linkplain #select selected} columns} That rules out {@link Materialization#EARLY}. */
+    public Join withRowIds() {
+        return with(spec.withOutput(new OutputSpec(spec.output().columns(), true)));
+    }
+
+    /**
+     * {@return this join, in which a row of one side takes part only if its bit is set} The others are as if they were not there: they
+     * are no one's partner, are not returned as unmatched, and their nulls do not count. Row ids stay those of the columns. After
+     * several calls for one side, a row needs its bit in all.
+     *
+     * @param bitmap row {@code r} is bit {@code bitOffset + r}, low bit first
+     * @throws IllegalArgumentException unless the bitmap has a bit for each row of that side
+     */
+    public Join restrict(JoinSide side, MemorySegment bitmap, long bitOffset) {
+        Arguments.bitmap("bitmap", bitmap, bitOffset, spec.rows(Objects.requireNonNull(side, "side")));
+        return with(spec.restrict(side, new Bitmap(bitmap, bitOffset)));
     }
 
     /** {@return this join, returning the rows of the given kind} The default is {@link JoinKind#INNER}. */
@@ -124,7 +157,7 @@ public final class Join {
     /**
      * {@return an upper bound on the scratch memory of {@link #forEachBatch}, in bytes} It allows for the worst duplicates and
      * skew, and is at most the workspace's limit. Rows that {@link #run} collects, or that an {@linkplain #order order} has to
-     * sort, come on top. This reads the keys, but joins nothing.
+     * sort, come on top, and so do the bytes of one batch of selected strings for each worker. This reads the keys, but joins nothing.
      */
     public long memoryBound() {
         try (Operation operation = Operation.begin(workspace())) {
@@ -147,7 +180,8 @@ public final class Join {
     public JoinResult run() {
         try (Operation operation = Operation.begin(workspace())) {
             JoinDriver driver = new JoinDriver(spec, operation);
-            return new JoinResult(driver.collect(), OutputShape.of(spec.kind()), new JoinStatistics(driver.metrics));
+            return new JoinResult(
+                    driver.collect(), OutputShape.of(spec.kind()), spec.output(), new JoinStatistics(driver.metrics));
         }
     }
 
@@ -161,7 +195,7 @@ public final class Join {
         Objects.requireNonNull(consumer, "consumer");
         try (Operation operation = Operation.begin(workspace())) {
             JoinDriver driver = new JoinDriver(spec, operation);
-            driver.run(new CallbackSink(consumer, spec.order() != JoinOrder.ANY, operation));
+            driver.deliver(consumer);
             return new JoinStatistics(driver.metrics);
         }
     }

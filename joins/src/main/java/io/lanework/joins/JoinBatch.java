@@ -1,15 +1,18 @@
 package io.lanework.joins;
 
 import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.output.OutputBatch;
+import io.lanework.kernels.Column;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
  * From 1 to 1,024 rows of a join. A batch and its segments are valid only during the call that receives it.
  *
- * <p>The methods that take an index throw {@link IndexOutOfBoundsException} unless it is below {@link #size}.
+ * <p>The methods that take an index throw {@link IndexOutOfBoundsException} unless it is below {@link #size}. Those
+ * for row ids throw {@link IllegalStateException} if the join selects columns and was not {@linkplain Join#withRowIds asked} for them.
  */
-public sealed interface JoinBatch permits RowPairs {
+public sealed interface JoinBatch permits RowPairs, OutputBatch {
     /** {@return the number of rows} */
     int size();
 
@@ -35,4 +38,18 @@ public sealed interface JoinBatch permits RowPairs {
 
     /** {@return the marks as read-only ints, 1 for true, 0 for false and -1 for null; empty for other kinds} */
     MemorySegment marks();
+
+    /**
+     * {@return an output column, with {@link #size} rows} It has a validity bitmap if it may have nulls, and a binary one keeps the
+     * width of its offsets. It may be a slice of the input.
+     *
+     * @param column counts the {@linkplain Join#select selected} columns from 0; the pairs that a predicate sees have none
+     */
+    Column column(int column);
+
+    /**
+     * {@return the worker that this batch belongs to, from 0 up to the workspace's threads} No two calls of one run's consumer that
+     * overlap in time have the same, so it can index state that needs no lock. That of a {@link JoinProbe} is 0.
+     */
+    int worker();
 }

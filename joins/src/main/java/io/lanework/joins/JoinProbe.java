@@ -1,29 +1,14 @@
 package io.lanework.joins;
 
-import io.lanework.hash.internal.scheme.TableFormat;
-import io.lanework.joins.internal.driver.ProbeOperator;
-import io.lanework.joins.internal.driver.ProbePass;
-import io.lanework.joins.internal.driver.ProbeSide;
-import io.lanework.joins.internal.driver.SideColumns;
-import io.lanework.joins.internal.filter.PairFilters;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.joins.internal.kind.DeferredRows;
-import io.lanework.joins.internal.match.HashIndex;
-import io.lanework.joins.internal.match.HashProber;
-import io.lanework.joins.internal.plan.ConditionPlan;
-import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.OutputSpec;
+import io.lanework.joins.internal.table.TableProbe;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,90 +29,56 @@ public final class JoinProbe implements AutoCloseable {
     private static final int STEPS_PER_CALL = 16;
 
     private final JoinTable table;
-    private final JoinSpec spec;
+    private final OutputSpec output;
     private final OutputShape shape;
-    private final Operation operation;
-    private final SideColumns batch;
-    private final ProbeOperator operator;
-    private final Map<TableFormat, HashProber> probers = new HashMap<>();
-
-    /** Each starts the operator on the next part of the work. */
-    private final Queue<Runnable> parts = new ArrayDeque<>();
-
-    /** Holds the memory of the batch under way, if there is one. */
-    private @Nullable Operation scratch;
-
+    private final TableProbe probe;
     private @Nullable RowPairs pending;
     private int delivered;
     private boolean started;
     private boolean closed;
 
-    JoinProbe(JoinTable table, JoinSpec spec) {
+    JoinProbe(JoinTable table, JoinSpec spec, TableProbe probe) {
         this.table = table;
-        this.spec = spec;
+        this.probe = probe;
+        output = spec.output();
         shape = OutputShape.of(spec.kind());
-        operation = Operation.begin(table.workspace);
-        batch = new SideColumns(spec, table.build.side().other(), operation);
-        operator = new ProbeOperator(shape, table.build.side(), Segments.BATCH, operation);
     }
 
     /**
      * Starts on a batch, and drops what is left of the one before. The batch is copied, so its memory is free at once.
      *
-     * @param columns the probe side of each key and comparison, as they were named
+     * @param columns the probe side of each key and comparison, as they were named; and then its selected columns
      * @throws IllegalStateException if unmatched build rows have been asked for, and the kind has such
      */
     public synchronized void start(Column... columns) {
-        begin(() -> {
-            batch.clear();
-            batch.add(columns);
-            table.build.beginBatch();
-            scratch = operation.nested();
-            queuePasses(table.columns.joinWith(batch, spec), scratch);
-        });
+        start(columns, false);
     }
 
-    private void queuePasses(JoinSpec join, Operation step) {
-        ProbeSide probe = new ProbeSide(join, table.build, false, Selectivities::assumed, step);
-        PairFilters filters = new PairFilters(step);
-        for (ProbePass pass = probe.firstPass(ConditionPlan.ofTypes(join)); pass != null; pass = probe.nextNullPass()) {
-            queue(pass, table.build.table(pass, table.workspace), filters, step);
-        }
-        DeferredRows deferred = probe.deferredRows();
-        if (deferred != null) {
-            parts.add(() -> operator.startDeferred(deferred, 0, batch.rows()));
-        }
+    /**
+     * As {@link #start}, for a caller that keeps the batch's memory alive and unchanged until its last row has been read, or the probe
+     * starts another or is closed. A lone integer key is then read where it lies, as is all of a large batch; output columns may be slices of it.
+     */
+    public synchronized void startInPlace(Column... columns) {
+        start(columns, true);
     }
 
-    private void queue(ProbePass pass, HashIndex index, PairFilters filters, Operation step) {
-        parts.add(() -> {
-            TupleSource keys = pass.keys(table.build.side().other(), step);
-            HashProber prober = probers.computeIfAbsent(index.format(), format -> new HashProber(format, operation));
-            operator.prepare(
-                            pass.kind(), filters.of(pass.conditions().filters()).get())
-                    .accept(prober.start(index, keys.open(step), 0, keys.rows()));
-        });
+    private void start(Column[] columns, boolean inPlace) {
+        begin(() -> probe.start(columns, inPlace));
     }
 
     /**
      * Starts on the build rows that had to wait for the last batch: those without a partner in an outer join, and all rows of a
-     * kind that returns only the build side. For other kinds there are none. Probes that all call this share those rows.
+     * kind that returns only the build side. For other kinds there are none. Of a {@linkplain JoinTable#isSpilled spilled} table, these are all rows, and the first call joins the files. Probes that all call this share the rows.
      *
      * @throws IllegalStateException if there are such rows, and another probe is in the middle of a batch
      */
     public synchronized void startUnmatched() {
-        begin(() -> {
-            DeferredRows deferred = table.build.endProbing();
-            if (deferred != null) {
-                operator.startDeferred(deferred, table.build::claimDeferredRows, table.size());
-            }
-        });
+        begin(probe::startDeferredRows);
     }
 
     private void begin(Runnable start) {
         checkOpen();
-        abandon();
-        operation.resume();
+        pending = null;
         try {
             start.run();
             started = true;
@@ -144,17 +95,15 @@ public final class JoinProbe implements AutoCloseable {
      *
      * @return the number of rows written, which may be 0; or -1 once all have been read
      * @throws IllegalArgumentException if a buffer that is needed has no room for a row, is read-only or overlaps the other
+     * @throws IllegalStateException if the join selects columns, and was not {@linkplain Join#withRowIds asked} for row ids
      */
     public synchronized int next(MemorySegment leftRows, MemorySegment rightRows) {
-        checkOpen();
-        if (!started) {
-            throw new IllegalStateException("the probe has no batch; call start first");
-        }
+        checkStarted();
+        output.checkHasRowIds();
         int room = Math.min(room("leftRows", leftRows, JoinSide.LEFT), room("rightRows", rightRows, JoinSide.RIGHT));
         if (shape.fills(JoinSide.LEFT) && shape.fills(JoinSide.RIGHT)) {
             Arguments.disjoint("leftRows", leftRows, "rightRows", rightRows);
         }
-        operation.resume();
         try {
             return fill(leftRows, rightRows, room);
         } catch (Throwable e) {
@@ -163,11 +112,42 @@ public final class JoinProbe implements AutoCloseable {
         }
     }
 
+    /**
+     * {@return the next rows with their output columns, or null once all have been read} The batch is valid until the next call on this
+     * probe. Binary columns may have long offsets whatever the input had.
+     *
+     * @throws IllegalStateException if {@link #next} has left a part of a batch unread
+     */
+    public synchronized @Nullable JoinBatch nextBatch() {
+        checkStarted();
+        if (pending != null) {
+            throw new IllegalStateException(
+                    "next has read only some rows of a batch; read this probe by next or by nextBatch alone");
+        }
+        try {
+            RowPairs rows = probe.next();
+            while (rows != null && rows.size == 0) {
+                rows = probe.next();
+            }
+            return rows == null ? null : probe.withColumns(rows);
+        } catch (Throwable e) {
+            fail();
+            throw e;
+        }
+    }
+
+    private void checkStarted() {
+        checkOpen();
+        if (!started) {
+            throw new IllegalStateException("the probe has no batch; call start first");
+        }
+    }
+
     private int room(String name, MemorySegment buffer, JoinSide side) {
         if (!shape.fills(side)) {
             return Integer.MAX_VALUE;
         }
-        Arguments.output(name, buffer, Integer.BYTES, 1);
+        Arguments.hasRoom(name, buffer, Integer.BYTES, 1);
         return (int) Math.min(buffer.byteSize() / Integer.BYTES, Integer.MAX_VALUE);
     }
 
@@ -175,7 +155,7 @@ public final class JoinProbe implements AutoCloseable {
         int written = 0;
         for (int steps = 0; steps < STEPS_PER_CALL && written < room; steps++) {
             if (pending == null) {
-                pending = nextRows();
+                pending = probe.next();
                 delivered = 0;
                 if (pending == null) {
                     return written > 0 ? written : -1;
@@ -197,34 +177,10 @@ public final class JoinProbe implements AutoCloseable {
         return written;
     }
 
-    /** Returns the next rows, which may be none; or null at the end. */
-    private @Nullable RowPairs nextRows() {
-        RowPairs rows = operator.next();
-        while (rows == null && !parts.isEmpty()) {
-            parts.remove().run();
-            rows = operator.next();
-        }
-        if (rows == null) {
-            abandon();
-        }
-        return rows;
-    }
-
-    /** Forgets what is left of the batch. */
-    private void abandon() {
-        pending = null;
-        parts.clear();
-        operator.stop();
-        if (scratch != null) {
-            scratch.close();
-            scratch = null;
-            table.build.endBatch();
-        }
-    }
-
     private void fail() {
         started = false;
-        abandon();
+        pending = null;
+        probe.abandon();
     }
 
     private void checkOpen() {
@@ -238,8 +194,7 @@ public final class JoinProbe implements AutoCloseable {
     public void close() {
         synchronized (this) {
             closed = true;
-            abandon();
-            operation.close();
+            probe.close();
         }
         table.forget(this);
     }

@@ -2,29 +2,45 @@ package io.lanework.joins;
 
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.sink.CollectedRows;
+import io.lanework.joins.internal.spec.OutputSpec;
+import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All rows of a join, in native memory that this result owns. Any thread may read it, and it outlives the workspace. It
  * must be closed; from then on its methods and segments throw {@link IllegalStateException}.
  *
- * <p>The methods that take an index throw {@link IndexOutOfBoundsException} unless it is below {@link #size}.
+ * <p>The methods that take an index throw {@link IndexOutOfBoundsException} unless it is below {@link #size}. Those
+ * for row ids throw {@link IllegalStateException} unless the result {@linkplain #hasRowIds has} them.
  */
 public final class JoinResult implements AutoCloseable {
     private static final int ROWS_SHOWN = 10;
 
     private final CollectedRows rows;
     private final OutputShape shape;
+    private final OutputSpec output;
     private final JoinStatistics statistics;
 
-    JoinResult(CollectedRows rows, OutputShape shape, JoinStatistics statistics) {
+    JoinResult(CollectedRows rows, OutputShape shape, OutputSpec output, JoinStatistics statistics) {
+        this.output = output;
         this.rows = rows;
         this.shape = shape;
         this.statistics = statistics;
+    }
+
+    /** {@return the number of output columns, which is 0 unless the join {@linkplain Join#select selects} some} */
+    public int columnCount() {
+        return output.columns().size();
+    }
+
+    /** {@return whether there are row ids: if the join selects no columns, or was {@linkplain Join#withRowIds asked} for them} */
+    public boolean hasRowIds() {
+        return output.hasRowIds();
     }
 
     /** {@return the number of rows} */
@@ -34,30 +50,32 @@ public final class JoinResult implements AutoCloseable {
 
     /** {@return {@link #size} int row ids, -1 where a row has no left partner; empty if the kind returns only right rows} */
     public MemorySegment leftRows() {
-        return open().left();
+        return withRowIds().left();
     }
 
     /** {@return {@link #size} int row ids, -1 where a row has no right partner; empty if the kind returns only left rows} */
     public MemorySegment rightRows() {
-        return open().right()
+        return withRowIds()
+                .right()
                 .asSlice(0, shape == OutputShape.MARKED ? 0 : rows.right().byteSize());
     }
 
     /** {@return {@link #size} ints, 1 for true, 0 for false and -1 for null; empty unless the kind is {@code MARK}} */
     public MemorySegment marks() {
-        return open().right()
-                .asSlice(0, shape == OutputShape.MARKED ? rows.right().byteSize() : 0);
+        return shape == OutputShape.MARKED
+                ? open().right()
+                : open().arena().allocate(0).asReadOnly();
     }
 
     /** {@return the left row id of row {@code index}, or -1 if it has none} */
     public int leftRow(long index) {
-        Objects.checkIndex(index, size());
+        Objects.checkIndex(index, withRowIds().size());
         return shape.has(JoinSide.LEFT) ? rows.left().getAtIndex(Segments.INT, index) : -1;
     }
 
     /** {@return the right row id of row {@code index}, or -1 if it has none} */
     public int rightRow(long index) {
-        Objects.checkIndex(index, size());
+        Objects.checkIndex(index, withRowIds().size());
         return shape.has(JoinSide.RIGHT) ? rows.right().getAtIndex(Segments.INT, index) : -1;
     }
 
@@ -72,6 +90,16 @@ public final class JoinResult implements AutoCloseable {
         return OutputShape.toMark(rows.right().getAtIndex(Segments.INT, index));
     }
 
+    /**
+     * {@return an output column, with {@link #size} rows, in this result's memory} It has a validity bitmap if it may have nulls, and
+     * a binary one keeps the width of its offsets.
+     *
+     * @param column counts the {@linkplain Join#select selected} columns from 0
+     */
+    public Column column(int column) {
+        return open().columns().get(output.checkIndex(column));
+    }
+
     /** {@return what the join did, and how long it took} It stays readable after closing. */
     public JoinStatistics statistics() {
         return statistics;
@@ -81,8 +109,13 @@ public final class JoinResult implements AutoCloseable {
     @Override
     public synchronized void close() {
         if (rows.isAlive()) {
-            rows.block().free();
+            rows.arena().close();
         }
+    }
+
+    private CollectedRows withRowIds() {
+        output.checkHasRowIds();
+        return open();
     }
 
     private CollectedRows open() {
@@ -96,6 +129,10 @@ public final class JoinResult implements AutoCloseable {
     public String toString() {
         if (!rows.isAlive()) {
             return "closed join result";
+        }
+        if (!output.columns().isEmpty()) {
+            return size() + " rows"
+                    + rows.columns().stream().map(column -> "\n  " + column).collect(Collectors.joining());
         }
         StringJoiner text = new StringJoiner(", ", size() + " rows [", "]");
         for (int i = 0; i < Math.min(size(), ROWS_SHOWN); i++) {

@@ -1,22 +1,17 @@
 package io.lanework.joins;
 
 import io.lanework.hash.BloomFilter;
-import io.lanework.joins.internal.driver.BuildSide;
-import io.lanework.joins.internal.driver.NullPass;
-import io.lanework.joins.internal.driver.ProbeSide;
-import io.lanework.joins.internal.driver.RuntimeFilters;
-import io.lanework.joins.internal.driver.SideColumns;
-import io.lanework.joins.internal.match.HashIndex;
-import io.lanework.joins.internal.plan.ConditionPlan;
-import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.joins.internal.table.BuildBatches;
+import io.lanework.joins.internal.table.BuiltTable;
+import io.lanework.joins.internal.table.RuntimeFilters;
+import io.lanework.joins.internal.table.SpilledTable;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.SegmentAllocator;
 import java.util.HashSet;
@@ -38,42 +33,29 @@ import java.util.Set;
  * }
  * }
  *
- * <p>It holds a copy of its columns in the memory of the join's workspace, and does not spill. It must be closed; from then
+ * <p>It holds a copy of its columns in the memory of the join's workspace, unless it {@linkplain Builder#allowSpilling spills}. It must be closed; from then
  * on, its methods that read that memory throw {@link IllegalStateException}.
  */
 public final class JoinTable implements AutoCloseable {
-    final BuildSide build;
-    final SideColumns columns;
-    final Workspace workspace;
-
+    private final BuiltTable stored;
+    private final List<ColumnData> columns;
     private final JoinSpec shape;
-    private final HashIndex index;
-    private final Operation operation;
     private final Builder owner;
     private final Set<JoinProbe> probes = new HashSet<>();
     private boolean closed;
 
-    /** @param operation for all memory but that of the columns and the hash tables; the table takes it over */
-    private JoinTable(Builder owner, Operation operation) {
+    private JoinTable(BuiltTable stored, Builder owner) {
+        columns = stored.columns();
+        this.stored = stored;
         this.owner = owner;
-        this.operation = operation;
         shape = owner.shape;
-        columns = owner.store;
-        workspace = owner.workspace;
-        JoinSpec spec = columns.joinWith(new SideColumns(shape, owner.side.other(), operation), shape);
-        build = new BuildSide(spec, owner.side, true, false, operation);
-        if (NullPass.appliesTo(shape.kind())) {
-            build.nullPatterns(); // now, since probes do not allocate from this operation
-        }
-        ProbeSide noRows = new ProbeSide(spec, build, false, Selectivities::assumed, operation);
-        index = build.table(noRows.firstPass(ConditionPlan.ofTypes(spec)), workspace);
     }
 
     /**
-     * {@return a builder for one side of a join, which the caller must close} The join gives the kind, the conditions, the
-     * workspace and the table scheme. Of its columns only the types count, and the rest of its tuning is ignored.
+     * {@return a builder for one side of a join, which the caller must close} The join gives the kind, the conditions, the selected columns, the
+     * workspace and the table scheme. Of its columns only the types count, and the rest of its tuning but {@code spill} is ignored.
      *
-     * @throws IllegalArgumentException if the join asks for an order, or for an algorithm that needs all of both sides
+     * @throws IllegalArgumentException if the join is restricted, asks for an order, or asks for an algorithm that needs all of both sides
      */
     public static Builder builder(Join join, JoinSide buildSide) {
         JoinAlgorithm algorithm = join.spec.algorithm();
@@ -82,6 +64,11 @@ public final class JoinTable implements AutoCloseable {
             throw new IllegalArgumentException("the join has algorithm " + algorithm + " and order " + join.spec.order()
                     + ", but a streamed join is NO_PARTITION_HASH in any order; leave both at their defaults");
         }
+        if (!join.spec.restrictions().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "the join is restricted by a bitmap, but a table has no rows yet; filter each batch instead");
+        }
+        join.spec.checkOutput();
         return new Builder(join, Objects.requireNonNull(buildSide, "buildSide"));
     }
 
@@ -93,8 +80,8 @@ public final class JoinTable implements AutoCloseable {
      */
     public synchronized JoinProbe newProbe(Residual.Predicate... predicates) {
         checkOpen();
-        JoinProbe probe =
-                new JoinProbe(this, predicates.length == 0 ? shape : shape.withPredicates(List.of(predicates)));
+        JoinSpec spec = predicates.length == 0 ? shape : shape.withPredicates(List.of(predicates));
+        JoinProbe probe = new JoinProbe(this, spec, stored.newProbe(spec));
         probes.add(probe);
         return probe;
     }
@@ -105,12 +92,22 @@ public final class JoinTable implements AutoCloseable {
 
     /** {@return the number of build rows, those with nulls included} */
     public int size() {
-        return columns.rows();
+        return columns.getFirst().size();
     }
 
     /** {@return the native memory that this table holds, without its probes'} */
     public long byteSize() {
-        return owner.operation.memory.meter().bytes() + build.bytes();
+        return owner.batches.meter().bytes() + stored.bytes();
+    }
+
+    /** {@return whether the table has {@linkplain Builder#allowSpilling spilled}, so that all rows wait for {@link JoinProbe#startUnmatched}} */
+    public boolean isSpilled() {
+        return stored instanceof SpilledTable;
+    }
+
+    /** {@return the bytes written to the spill directory so far} */
+    public long spilledBytes() {
+        return owner.batches.meter().spilledBytes();
     }
 
     /**
@@ -118,12 +115,14 @@ public final class JoinTable implements AutoCloseable {
      * are matched by a 64-bit hash, such as strings, may be unique and yet give false.
      */
     public boolean hasUniqueKeys() {
-        return index.distinctKeys() == index.rows();
+        return stored.hasUniqueKeys();
     }
 
     /** {@return whether any key of any build row is null} */
     public boolean hasNullKey() {
-        return shape.keys().stream().map(shape.conditionsOnColumns()::indexOf).anyMatch(columns::hasNulls);
+        return shape.keys().stream()
+                .map(shape.conditionsOnColumns()::indexOf)
+                .anyMatch(key -> columns.get(key).validity() != null);
     }
 
     /**
@@ -134,7 +133,7 @@ public final class JoinTable implements AutoCloseable {
      */
     public synchronized Column bounds(int key, SegmentAllocator allocator) {
         checkOpen();
-        return RuntimeFilters.bounds(keyColumn(key), allocator, workspace);
+        return RuntimeFilters.bounds(keyColumn(key), allocator, owner.workspace);
     }
 
     /**
@@ -150,16 +149,16 @@ public final class JoinTable implements AutoCloseable {
             throw new IllegalArgumentException("key " + key + " has type " + values.type()
                     + ", whose equal values may hash apart; use its bounds");
         }
-        BloomFilter filter = BloomFilter.create(Math.max(1, index.distinctKeys()), falsePositiveRate, allocator);
+        BloomFilter filter = BloomFilter.create(Math.max(1, stored.distinctKeys()), falsePositiveRate, allocator);
         RuntimeFilters.insert(
-                values, shape.keys().get(key).columns().on(build.side().other()).type(), filter);
+                values, shape.keys().get(key).columns().on(owner.side.other()).type(), filter);
         return filter;
     }
 
     private ColumnData keyColumn(int key) {
         KeyCondition condition = shape.keys()
                 .get((int) Arguments.inRange("key", key, 0, shape.keys().size() - 1));
-        return columns.view(shape.conditionsOnColumns().indexOf(condition), false);
+        return columns.get(shape.conditionsOnColumns().indexOf(condition));
     }
 
     private void checkOpen() {
@@ -180,8 +179,7 @@ public final class JoinTable implements AutoCloseable {
             open = List.copyOf(probes);
         }
         open.forEach(JoinProbe::close);
-        build.close();
-        operation.close();
+        stored.close();
         owner.free();
     }
 
@@ -191,7 +189,7 @@ public final class JoinTable implements AutoCloseable {
                 Locale.ROOT,
                 "JoinTable[%s, %s side, %,d rows, %,d bytes]",
                 shape.kind(),
-                JoinSpec.name(build.side()),
+                JoinSpec.name(owner.side),
                 size(),
                 byteSize());
     }
@@ -202,8 +200,7 @@ public final class JoinTable implements AutoCloseable {
         private final JoinSide side;
         private final Workspace workspace;
         private final boolean ownsWorkspace;
-        private final Operation operation;
-        private final SideColumns store;
+        private final BuildBatches batches;
         private boolean over;
 
         private Builder(Join join, JoinSide side) {
@@ -212,43 +209,49 @@ public final class JoinTable implements AutoCloseable {
             WorkspaceState given = (WorkspaceState) join.workspace();
             ownsWorkspace = given.isTemporary();
             workspace = given.pooled();
-            operation = Operation.begin(workspace);
-            store = new SideColumns(shape, side, operation);
+            batches = new BuildBatches(shape, side, workspace);
+        }
+
+        /**
+         * Lets the table go to the workspace's spill directory if it does not fit under the memory limit, or if the tuning has
+         * {@code spill(ON)}. A probe of a spilled table writes each batch to a file, and returns no rows for it. <b>All rows then
+         * follow {@link JoinProbe#startUnmatched}, so call that for every kind.</b> Each side must stay below 2<sup>31</sup> rows, and
+         * after a failure to write, the table can only be closed.
+         *
+         * @return this builder
+         * @throws IllegalStateException if there is no spill directory; or if the join returns row ids or has a {@link
+         *     Residual.Predicate}, since both count rows within batches that are gone by then
+         */
+        public synchronized Builder allowSpilling() {
+            checkUnfinished();
+            batches.allowSpilling();
+            return this;
         }
 
         /**
          * Copies a batch, so that its memory is free at once.
          *
-         * @param columns the build side of each key and comparison, as they were named
+         * @param columns the build side of each key and comparison, as they were named; and then its selected columns
          * @return the row id of the batch's first row
          * @throws IllegalArgumentException if the table would reach 2<sup>31</sup> rows
          */
         public synchronized int add(Column... columns) {
-            resume();
-            int first = store.rows();
-            store.add(columns);
-            return first;
+            checkUnfinished();
+            return batches.add(columns);
         }
 
         /** {@return the table of all batches, built by the workspace's threads} It takes over this builder's memory. */
         public synchronized JoinTable build() {
-            resume();
-            Operation index = operation.nested();
-            try {
-                JoinTable table = new JoinTable(this, index);
-                over = true;
-                return table;
-            } catch (RuntimeException | Error e) {
-                index.close();
-                throw e;
-            }
+            checkUnfinished();
+            JoinTable table = new JoinTable(batches.build(), this);
+            over = true;
+            return table;
         }
 
-        private void resume() {
+        private void checkUnfinished() {
             if (over) {
                 throw new IllegalStateException("the builder is closed, or has built its table; start another");
             }
-            operation.resume();
         }
 
         /** Frees the batches, unless a table has taken them over. */
@@ -261,7 +264,7 @@ public final class JoinTable implements AutoCloseable {
         }
 
         private void free() {
-            operation.close();
+            batches.close();
             if (ownsWorkspace) {
                 ((WorkspaceState) workspace).closePool();
             }

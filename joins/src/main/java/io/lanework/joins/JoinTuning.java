@@ -4,7 +4,9 @@ import io.lanework.joins.internal.spec.TuningValues;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.radix.Scatter;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /**
@@ -104,6 +106,18 @@ public final class JoinTuning {
      */
     public JoinTuning dropDuplicates(Switch choice) {
         return with(copy -> copy.dropDuplicates = Objects.requireNonNull(choice, "choice"));
+    }
+
+    /** {@return this tuning, with the way of all output columns that have none of their own} {@code IN_PLACE} applies to those of the probe side. */
+    public JoinTuning materialization(Materialization way) {
+        return with(copy -> copy.materialization = Objects.requireNonNull(way, "way"));
+    }
+
+    /** {@return this tuning, with the way of one output column, which counts from 0} */
+    public JoinTuning materialization(int column, Materialization way) {
+        Map<Integer, Materialization> ways = new TreeMap<>(tuning.materializations);
+        ways.put((int) Arguments.inRange("column", column, 0, Integer.MAX_VALUE), Objects.requireNonNull(way, "way"));
+        return with(copy -> copy.materializations = ways);
     }
 
     /** {@return this tuning, with the most rows in a {@link JoinBatch}; from 1 to 1,024, the default} */

@@ -22,9 +22,9 @@ import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Random joins against two oracles. Each problem runs as every kind by every algorithm, with its threads, caches, tuning and
- * order drawn anew; each such case is collected, handed over in batches and counted. Each kind also
- * runs through a {@link JoinTable}.
+ * Random joins against two oracles. Each problem runs as every kind by every algorithm, with its threads, caches, tuning and order
+ * drawn anew; each such case is collected, handed over in batches and counted, and then returns columns. Each kind also runs through a
+ * {@link JoinTable}.
  */
 @OnEveryPath
 @RunsOn(KernelGroup.JOINS)
@@ -34,8 +34,9 @@ class DifferentialTest {
     @TempDir
     Path spillDirectory;
 
-    private interface Oracle {
-        List<Row> rows(JoinKind kind) throws SQLException;
+    /** Checks what the nested loop found against a second opinion, if there is one. */
+    private interface SecondOracle {
+        void confirm(Selection selection, List<Row> rows) throws SQLException;
     }
 
     @Test
@@ -43,8 +44,7 @@ class DifferentialTest {
         List<Workspace> workspaces = workspaces(sandbox);
         for (int turn = 0; turn < 25; turn++) {
             Problem problem = Problem.random(random);
-            NestedLoop loop = new NestedLoop(problem);
-            check(problem, loop, loop::rows, workspaces, random, sandbox);
+            check(problem, (_, _) -> {}, workspaces, random, sandbox);
         }
     }
 
@@ -55,8 +55,7 @@ class DifferentialTest {
                 workspaces(sandbox).stream().map(sandbox::changingOver).toList();
         for (int turn = 0; turn < 10; turn++) {
             Problem problem = Problem.random(random);
-            NestedLoop loop = new NestedLoop(problem);
-            check(problem, loop, loop::rows, workspaces, random, sandbox);
+            check(problem, (_, _) -> {}, workspaces, random, sandbox);
         }
     }
 
@@ -79,14 +78,16 @@ class DifferentialTest {
         try (DuckDb duckDb = new DuckDb()) {
             for (int turn = 0; turn < problems; turn++) {
                 Problem problem = Problem.random(random);
-                NestedLoop loop = new NestedLoop(problem);
                 duckDb.load(problem);
-                Oracle both = kind -> {
-                    List<Row> rows = duckDb.rows(kind);
-                    assertThat(rows).as("the two oracles, for %s", kind).isEqualTo(loop.rows(kind));
-                    return rows;
+                SecondOracle second = (selection, rows) -> {
+                    assertThat(duckDb.rows(selection.kind()))
+                            .as("the two oracles, for %s", selection.kind())
+                            .isEqualTo(rows);
+                    assertThat(duckDb.values(selection))
+                            .as("their values, for %s", selection.kind())
+                            .isEqualTo(selection.expected(rows));
                 };
-                check(problem, loop, both, workspaces, random, sandbox);
+                check(problem, second, workspaces, random, sandbox);
             }
         }
     }
@@ -102,25 +103,18 @@ class DifferentialTest {
     }
 
     private static void check(
-            Problem problem,
-            NestedLoop loop,
-            Oracle oracle,
-            List<Workspace> workspaces,
-            SplittableRandom random,
-            Sandbox sandbox)
+            Problem problem, SecondOracle second, List<Workspace> workspaces, SplittableRandom random, Sandbox sandbox)
             throws SQLException {
-        Join base = problem.toJoin(sandbox, random);
+        Join unrestricted = problem.toJoin(sandbox, random);
+        Join base = problem.restrict(unrestricted, sandbox, random);
+        NestedLoop loop = new NestedLoop(problem);
+        NestedLoop ofAllRows = problem.excluded().isEmpty() ? loop : new NestedLoop(problem.unrestricted());
         for (JoinKind kind : JoinKind.values()) {
-            List<Row> expected = oracle.rows(kind);
-            Join streamed = base.kind(kind).tuning(JoinTuning.defaults().table(anyHashedTable(random)));
-            assertThat(Row.sorted(Streamer.rows(
-                            problem,
-                            streamed.using(workspaces.get(random.nextInt(workspaces.size()))),
-                            kind,
-                            sandbox,
-                            random)))
-                    .as("%s, streamed", streamed)
-                    .isEqualTo(expected);
+            List<Row> expected = loop.rows(kind);
+            Selection selection = Selection.random(problem, kind, sandbox, random);
+            second.confirm(selection, expected);
+            List<String> values = selection.expected(expected);
+            checkStreamed(selection, unrestricted.kind(kind), ofAllRows.rows(kind), workspaces, random, sandbox);
             for (JoinAlgorithm algorithm : JoinAlgorithm.values()) {
                 int workspace = random.nextInt(workspaces.size());
                 int batchSize = Problem.any(new Integer[] {1, 2, 37, 1024, 1024, 1024}, random);
@@ -141,8 +135,63 @@ class DifferentialTest {
                     assertThat(rows).as(description).isSortedAccordingTo(loop.order(kind, order));
                 }
                 assertThat(join.count()).as(description).isEqualTo(expected.size());
+                checkColumns(
+                        selection,
+                        withAnyWays(selection, join, tuning, random),
+                        values,
+                        workspaces.get(workspace).threads(),
+                        random);
             }
         }
+    }
+
+    private static void checkStreamed(
+            Selection selection,
+            Join join,
+            List<Row> expected,
+            List<Workspace> workspaces,
+            SplittableRandom random,
+            Sandbox sandbox) {
+        int workspace = random.nextInt(workspaces.size());
+        boolean spills = workspace == workspaces.size() - 1;
+        JoinTuning tuning =
+                JoinTuning.defaults().table(random.nextBoolean() ? TableScheme.AUTO : anyHashedTable(random));
+        Join streamed = join.tuning(spills ? tuning.spill(Switch.ON) : tuning).using(workspaces.get(workspace));
+        assertThat(Row.sorted(Streamer.rows(selection.problem(), streamed, selection.kind(), sandbox, random)))
+                .as("%s, streamed", streamed)
+                .isEqualTo(expected);
+        assertThat(Streamer.values(selection, selection.applyTo(streamed), spills, sandbox, random).stream()
+                        .sorted()
+                        .toList())
+                .as("%s, streamed with columns", streamed)
+                .isEqualTo(selection.expected(expected));
+    }
+
+    private static void checkColumns(
+            Selection selection, Join join, List<String> values, int threads, SplittableRandom random) {
+        String description = join.explain();
+        List<String> found = random.nextBoolean() ? selection.collect(join) : selection.stream(join, threads);
+        assertThat(found.stream().sorted().toList()).as(description).isEqualTo(values);
+    }
+
+    /** Mostly asks for early columns, which such small inputs would seldom get. If that is refused, leaves it to the planner. */
+    private static Join withAnyWays(Selection selection, Join join, JoinTuning tuning, SplittableRandom random) {
+        Join selecting = selection.applyTo(random.nextInt(8) == 0 ? join.withRowIds() : join);
+        for (int attempt = 0; attempt < 3; attempt++) {
+            JoinTuning ways = tuning;
+            for (int column = 0; column < selection.picks().size(); column++) {
+                ways = ways.materialization(
+                        column,
+                        random.nextBoolean() ? Materialization.EARLY : Problem.any(Materialization.values(), random));
+            }
+            try {
+                selecting.tuning(ways).memoryBound();
+                return selecting.tuning(ways);
+            } catch (IllegalArgumentException refusal) {
+                assertThat(refusal).hasMessageContainingAll("the tuning asks for", "column");
+            }
+        }
+        return selecting;
     }
 
     private static JoinTuning tuning(JoinAlgorithm algorithm, boolean canSpill, SplittableRandom random) {

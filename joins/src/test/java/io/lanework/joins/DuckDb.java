@@ -2,6 +2,7 @@ package io.lanework.joins;
 
 import io.lanework.kernels.ColumnType;
 import java.math.BigInteger;
+import java.sql.Blob;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
@@ -19,6 +22,7 @@ final class DuckDb implements AutoCloseable {
     private final Statement statement;
     private String partners;
     private String mayBePartners;
+    private int comparedColumns;
 
     DuckDb() throws SQLException {
         connection = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:");
@@ -51,8 +55,11 @@ final class DuckDb implements AutoCloseable {
             lefts.add(check.left());
             rights.add(check.right());
         }
-        create("l", problem.leftRows(), lefts);
-        create("r", problem.rightRows(), rights);
+        comparedColumns = lefts.size();
+        lefts.addAll(problem.payloads().getOrDefault(JoinSide.LEFT, List.of()));
+        rights.addAll(problem.payloads().getOrDefault(JoinSide.RIGHT, List.of()));
+        create("l", problem.leftRows(), row -> problem.takesPart(JoinSide.LEFT, row), lefts);
+        create("r", problem.rightRows(), row -> problem.takesPart(JoinSide.RIGHT, row), rights);
         partners = sure.toString();
         mayBePartners = possible.toString();
     }
@@ -65,7 +72,7 @@ final class DuckDb implements AutoCloseable {
                         .toList());
     }
 
-    private void create(String table, int rows, List<Values> columns) throws SQLException {
+    private void create(String table, int rows, IntPredicate takesPart, List<Values> columns) throws SQLException {
         StringJoiner definitions = new StringJoiner(", ", "CREATE OR REPLACE TABLE " + table + " (id INTEGER, ", ")");
         for (int i = 0; i < columns.size(); i++) {
             definitions.add("c" + i + " "
@@ -79,7 +86,7 @@ final class DuckDb implements AutoCloseable {
         }
         statement.execute(definitions.toString());
         try (DuckDBAppender appender = connection.createAppender(table)) {
-            for (int row = 0; row < rows; row++) {
+            for (int row : IntStream.range(0, rows).filter(takesPart).toArray()) {
                 appender.beginRow().append(row);
                 for (Values column : columns) {
                     switch (column.rows().get(row)) {
@@ -98,12 +105,12 @@ final class DuckDb implements AutoCloseable {
         }
     }
 
-    /** Returns the rows in {@link Row}'s order. */
-    List<Row> rows(JoinKind kind) throws SQLException {
+    /** The query for the left and right row ids, or the mark in place of the right. */
+    private String query(JoinKind kind) {
         String hasRight = "EXISTS (FROM r WHERE " + partners + ")";
         String hasLeft = "EXISTS (FROM l WHERE " + partners + ")";
         String mayHaveRight = "EXISTS (FROM r WHERE " + mayBePartners + ")";
-        String query = switch (kind) {
+        return switch (kind) {
             case INNER, LEFT, RIGHT, FULL ->
                 "SELECT coalesce(l.id, -1), coalesce(r.id, -1) FROM l " + kind + " JOIN r ON " + partners;
             case LEFT_SEMI -> "SELECT id, -1 FROM l WHERE " + hasRight;
@@ -114,8 +121,38 @@ final class DuckDb implements AutoCloseable {
                 "SELECT id, CASE WHEN " + hasRight + " THEN 1 WHEN " + mayHaveRight + " THEN -1 ELSE 0 END FROM l";
             case NULL_AWARE_ANTI -> "SELECT id, -1 FROM l WHERE NOT " + mayHaveRight;
         };
+    }
+
+    /** Returns the selected values, in the form and order of {@link Selection#expected}. */
+    List<String> values(Selection selection) throws SQLException {
+        StringJoiner query = new StringJoiner(
+                ", ",
+                "SELECT b, ",
+                " FROM (" + query(selection.kind()) + ") ids(a, b) LEFT JOIN l ON l.id = a LEFT JOIN r ON r.id = b");
+        selection
+                .picks()
+                .forEach(pick ->
+                        query.add((pick.side() == JoinSide.LEFT ? "l.c" : "r.c") + (comparedColumns + pick.payload())));
+        List<String> rows = new ArrayList<>();
+        try (ResultSet result = statement.executeQuery(query.toString())) {
+            while (result.next()) {
+                List<Object> values = new ArrayList<>();
+                for (int column = 2; column < selection.picks().size() + 2; column++) {
+                    values.add(
+                            result.getObject(column) instanceof Blob
+                                    ? result.getBytes(column)
+                                    : result.getObject(column));
+                }
+                rows.add(selection.text(values, result.getInt(1)));
+            }
+        }
+        return rows.stream().sorted().toList();
+    }
+
+    /** Returns the rows in {@link Row}'s order. */
+    List<Row> rows(JoinKind kind) throws SQLException {
         List<Row> rows = new ArrayList<>();
-        try (ResultSet result = statement.executeQuery(query)) {
+        try (ResultSet result = statement.executeQuery(query(kind))) {
             while (result.next()) {
                 rows.add(new Row(result.getInt(1), result.getInt(2)));
             }

@@ -179,4 +179,22 @@ class JoinTableTest {
         assertThatThrownBy(() -> probe.start(longs(1))).hasMessageContaining("closed");
         assertThatThrownBy(table::newProbe).hasMessageContaining("closed");
     }
+
+    @Test
+    void aBatchMayHaveItsNullsInOtherColumnsThanTheLast() {
+        Column none = Column.empty(ColumnType.LONG);
+        Join notIn = LONGS.where(none, Comparison.LESS, none).kind(JoinKind.NULL_AWARE_ANTI);
+        Column missing = longs(9).withValidity(MemorySegment.ofArray(new byte[1]), 0);
+        try (JoinTable.Builder builder = JoinTable.builder(notIn, JoinSide.RIGHT)) {
+            builder.add(longs(1), longs(5));
+            try (JoinTable table = builder.build();
+                    JoinProbe probe = table.newProbe()) {
+                probe.start(missing, missing); // so that both buffers have their bitmaps
+                probe.start(longs(1), missing);
+                assertThat(Streamer.drain(probe, 1)).containsExactly(new Row(0, -1));
+                probe.start(missing, longs(0));
+                assertThat(Streamer.drain(probe, 1)).isEmpty();
+            }
+        }
+    }
 }

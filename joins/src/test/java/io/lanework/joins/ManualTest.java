@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,23 +13,21 @@ class ManualTest {
     @Test
     void streaming() {
         Column keys = Column.empty(ColumnType.LONG);
-        int[] left = new int[1024];
-        int[] right = new int[1024];
-        List<String> pairs = new ArrayList<>();
-        try (JoinTable.Builder builder = JoinTable.builder(Join.on(keys, keys), JoinSide.RIGHT)) {
-            builder.add(Column.of(new long[] {3, 5}));
-            builder.add(Column.of(new long[] {7}));
+        Join join =
+                Join.on(keys, keys).select(JoinSide.LEFT, keys).select(JoinSide.RIGHT, Column.empty(ColumnType.BINARY));
+        List<String> columns = new ArrayList<>();
+        try (JoinTable.Builder builder = JoinTable.builder(join, JoinSide.RIGHT)) {
+            builder.add(Column.of(new long[] {3, 5}), Column.of("three", "five"));
+            builder.add(Column.of(new long[] {7}), Column.of("seven"));
             try (JoinTable table = builder.build();
                     JoinProbe probe = table.newProbe()) {
-                probe.start(Column.of(new long[] {7, 9, 3}));
-                int count;
-                while ((count = probe.next(MemorySegment.ofArray(left), MemorySegment.ofArray(right))) >= 0) {
-                    for (int i = 0; i < count; i++) {
-                        pairs.add(left[i] + " with " + right[i]);
-                    }
+                Column wanted = Column.of(new long[] {7, 9, 3});
+                probe.start(wanted, wanted);
+                for (JoinBatch batch = probe.nextBatch(); batch != null; batch = probe.nextBatch()) {
+                    columns.add(batch.column(0) + " " + batch.column(1));
                 }
             }
         }
-        assertThat(pairs).containsExactlyInAnyOrder("0 with 2", "2 with 0");
+        assertThat(columns).containsExactly(Column.of(new long[] {7, 3}) + " " + Column.of("seven", "three"));
     }
 }

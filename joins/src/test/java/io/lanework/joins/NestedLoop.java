@@ -26,6 +26,9 @@ final class NestedLoop {
     }
 
     private void tryPair(int left, int right) {
+        if (!problem.takesPart(JoinSide.LEFT, left) || !problem.takesPart(JoinSide.RIGHT, right)) {
+            return;
+        }
         Boolean equal = problem.keysEqual(left, right);
         if (Boolean.FALSE.equals(equal) || !problem.residuals().stream().allMatch(check -> check.test(left, right))) {
             return;
@@ -41,8 +44,12 @@ final class NestedLoop {
 
     /** Returns the rows in {@link Row}'s order. */
     List<Row> rows(JoinKind kind) {
-        Stream<Row> lefts = IntStream.range(0, problem.leftRows()).mapToObj(row -> new Row(row, -1));
-        Stream<Row> rights = IntStream.range(0, problem.rightRows()).mapToObj(row -> new Row(-1, row));
+        Stream<Row> lefts = IntStream.range(0, problem.leftRows())
+                .filter(row -> problem.takesPart(JoinSide.LEFT, row))
+                .mapToObj(row -> new Row(row, -1));
+        Stream<Row> rights = IntStream.range(0, problem.rightRows())
+                .filter(row -> problem.takesPart(JoinSide.RIGHT, row))
+                .mapToObj(row -> new Row(-1, row));
         Stream<Row> rows = switch (kind) {
             case INNER -> partners.stream();
             case LEFT -> Stream.concat(partners.stream(), rows(JoinKind.LEFT_ANTI).stream());

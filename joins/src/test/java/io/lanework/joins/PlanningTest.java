@@ -53,7 +53,9 @@ class PlanningTest {
         Column first = withDistinct(199, random);
         Column second = withDistinct(211, random);
         Join join = Join.on(first, first).and(second, second);
-        assertThat(join.explain()).contains("hashed to 64 bits", "key 1, to confirm");
+        assertThat(join.explain()).contains("inline in 128 bits").doesNotContain("filter");
+        assertThat(join.algorithm(JoinAlgorithm.RADIX_HASH).explain())
+                .contains("hashed to 64 bits", "key 1, to confirm");
         assertThat(candidates(join, PredicateOrder.AUTO)).isEqualTo(ROWS);
 
         Column small = Column.of(random.longs(ROWS, -1000, 1000).toArray());

@@ -1,20 +1,36 @@
 package io.lanework.joins;
 
+import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Two random tables and the conditions that join them, in a form that oracles can read. */
-record Problem(int leftRows, int rightRows, List<Equality> keys, List<Check> residuals) {
+/**
+ * Two random tables and the conditions that join them, in a form that oracles can read.
+ *
+ * @param excluded the rows of a side that take no part, if it is restricted
+ * @param payloads the columns of each side that can be selected
+ */
+record Problem(
+        int leftRows,
+        int rightRows,
+        List<Equality> keys,
+        List<Check> residuals,
+        Map<JoinSide, BitSet> excluded,
+        Map<JoinSide, List<Values>> payloads) {
     record Equality(Values left, Values right, boolean nullSafe, FloatEquality floats) {
         Values on(JoinSide side) {
             return side == JoinSide.LEFT ? left : right;
@@ -73,7 +89,69 @@ record Problem(int leftRows, int rightRows, List<Equality> keys, List<Check> res
             Values[] sides = columns(leftRows, rightRows, random.nextInt(2, 20), random);
             residuals.add(new Check(sides[0], any(Comparison.values(), random), sides[1], random.nextInt(3) == 0));
         }
-        return new Problem(leftRows, rightRows, keys, residuals);
+        Map<JoinSide, BitSet> excluded = new EnumMap<>(JoinSide.class);
+        Map<JoinSide, List<Values>> payloads = new EnumMap<>(JoinSide.class);
+        for (JoinSide side : JoinSide.values()) {
+            int rows = side == JoinSide.LEFT ? leftRows : rightRows;
+            if (random.nextInt(4) == 0) {
+                double share = 1.1 * random.nextDouble();
+                excluded.put(side, new BitSet());
+                IntStream.range(0, rows)
+                        .filter(_ -> random.nextDouble() < share)
+                        .forEach(excluded.get(side)::set);
+            }
+            payloads.put(
+                    side,
+                    Stream.generate(() -> payload(rows, random))
+                            .limit(random.nextInt(1, 4))
+                            .toList());
+        }
+        return new Problem(leftRows, rightRows, keys, residuals, excluded, payloads);
+    }
+
+    /** Half are integers that lie close together, so that several can be packed. */
+    private static Values payload(int rows, SplittableRandom random) {
+        Values any = columns(rows, 0, random.nextInt(1, 300), random)[0];
+        if (random.nextBoolean()) {
+            return any;
+        }
+        boolean wide = random.nextBoolean();
+        long least = wide ? random.nextLong() >> 1 : random.nextInt() >> 1;
+        long span = 1L << random.nextInt(wide ? 34 : 30);
+        return new Values(
+                wide ? ColumnType.LONG : ColumnType.INT,
+                any.rows().stream()
+                        .<Object>map(value -> value == null ? null : least + random.nextLong(span))
+                        .toList());
+    }
+
+    boolean takesPart(JoinSide side, int row) {
+        return !excluded.containsKey(side) || !excluded.get(side).get(row);
+    }
+
+    Problem unrestricted() {
+        return new Problem(leftRows, rightRows, keys, residuals, Map.of(), payloads);
+    }
+
+    /** Adds the restrictions to what {@link #toJoin} gave, in one bitmap a side or in two. */
+    Join restrict(Join join, Sandbox sandbox, SplittableRandom random) {
+        for (JoinSide side : excluded.keySet()) {
+            int bitmaps = random.nextInt(1, 3);
+            for (int turn = 0; turn < bitmaps; turn++) {
+                int own = turn;
+                int offset = random.nextInt(70);
+                IntPredicate isSet = row -> takesPart(side, row) || row % bitmaps != own;
+                join = join.restrict(
+                        side,
+                        sandbox.bitmap(
+                                any(Memory.values(), random),
+                                offset,
+                                side == JoinSide.LEFT ? leftRows : rightRows,
+                                isSet),
+                        offset);
+            }
+        }
+        return join;
     }
 
     /** One key of longs. */
@@ -82,7 +160,7 @@ record Problem(int leftRows, int rightRows, List<Equality> keys, List<Check> res
                 ColumnType.LONG,
                 LongStream.of(keys).<Object>mapToObj(key -> key).toList());
         Equality key = new Equality(values.apply(left), values.apply(right), false, FloatEquality.SQL);
-        return new Problem(left.length, right.length, List.of(key), List.of());
+        return new Problem(left.length, right.length, List.of(key), List.of(), Map.of(), Map.of());
     }
 
     static <T> T any(T[] choices, SplittableRandom random) {

@@ -185,7 +185,8 @@ class StrategiesTest {
         JoinTuning tuning = JoinTuning.defaults();
         Map.of(
                         Join.on(sparse, sparse).tuning(JoinPreset.NOPA.tuning()), "sparse",
-                        Join.on(Column.of("a", "b"), Column.of("a", "b")).tuning(JoinPreset.PRA.tuning()),
+                        Join.on(Column.of("a long name", "b"), Column.of("a long name", "b"))
+                                        .tuning(JoinPreset.PRA.tuning()),
                                 "matched by their hash",
                         join.tuning(JoinPreset.PRA.tuning().radixBits(3)), "has 2 bits",
                         join.tuning(JoinPreset.NOP.tuning()).algorithm(JoinAlgorithm.RADIX_HASH),

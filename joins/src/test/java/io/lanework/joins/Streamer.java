@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -49,6 +50,50 @@ final class Streamer {
             }
         }
         return rows;
+    }
+
+    /** Returns the selected values. Where it may spill, a join with predicates of its own is not asked to. */
+    static List<String> values(
+            Selection selection, Join join, boolean maySpill, Sandbox sandbox, SplittableRandom random) {
+        Problem problem = selection.problem();
+        JoinSide built = Problem.any(JoinSide.values(), random);
+        Function<JoinSide, List<Column>> columns =
+                side -> Stream.concat(problem.columns(side, sandbox, random).stream(), selection.columns(side).stream())
+                        .toList();
+        Row[] origin = {new Row(0, 0)};
+        Residual.Predicate[] predicates = problem.predicates(() -> origin[0]);
+        List<String> rows = new ArrayList<>();
+        try (JoinTable.Builder builder = JoinTable.builder(join, built)) {
+            if (maySpill && predicates.length == 0) {
+                builder.allowSpilling();
+            }
+            inBatches(columns.apply(built), random, (_, batch) -> builder.add(batch));
+            try (JoinTable table = builder.build()) {
+                assertThat(table.isSpilled()).isEqualTo(maySpill && predicates.length == 0);
+                List<JoinProbe> probes = List.of(table.newProbe(predicates), table.newProbe(predicates));
+                inBatches(columns.apply(built.other()), random, (first, batch) -> {
+                    origin[0] = built == JoinSide.LEFT ? new Row(0, first) : new Row(first, 0);
+                    JoinProbe probe = probes.get(random.nextInt(2));
+                    if (random.nextBoolean()) {
+                        probe.start(batch);
+                    } else {
+                        probe.startInPlace(batch);
+                    }
+                    drain(probe, selection, rows);
+                });
+                for (JoinProbe probe : probes) {
+                    probe.startUnmatched();
+                    drain(probe, selection, rows);
+                }
+            }
+        }
+        return rows;
+    }
+
+    private static void drain(JoinProbe probe, Selection selection, List<String> rows) {
+        for (JoinBatch batch = probe.nextBatch(); batch != null; batch = probe.nextBatch()) {
+            rows.addAll(selection.read(batch));
+        }
     }
 
     private static void inBatches(

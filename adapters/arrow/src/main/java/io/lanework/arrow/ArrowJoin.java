@@ -7,11 +7,13 @@ import io.lanework.joins.JoinKey;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinResult;
+import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinStatistics;
 import io.lanework.joins.JoinTuning;
 import io.lanework.joins.Residual;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.SortOrder;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -188,7 +190,7 @@ public final class ArrowJoin {
 
     /** {@return the plan and its reasons, as text whose form may change} */
     public String explain() {
-        return join.explain();
+        return selecting(projection()).explain();
     }
 
     /** {@return the number of rows} */
@@ -203,8 +205,14 @@ public final class ArrowJoin {
      */
     public VectorSchemaRoot run(BufferAllocator allocator) {
         Objects.requireNonNull(allocator, "allocator");
-        try (JoinResult rows = join.run()) {
-            return projection().batch(rowIds(rows), allocator, workspace);
+        Projection output = projection();
+        try (JoinResult rows = selecting(output).run()) {
+            List<MemorySegment> rowIds =
+                    output.needsRowIds() ? rowIds(rows) : sides(MemorySegment.NULL, MemorySegment.NULL, rows.marks());
+            return output.batch(
+                    new JoinedRows(Selection.checkedRows(rows.size()), rowIds, output.selected(rows::column)),
+                    allocator,
+                    workspace);
         }
     }
 
@@ -220,15 +228,27 @@ public final class ArrowJoin {
         Objects.requireNonNull(allocator, "allocator");
         Objects.requireNonNull(consumer, "consumer");
         Projection output = projection();
-        RowIdBatcher batcher = new RowIdBatcher(Projection.checkBatchRows(batchRows), rowIds -> {
-            try (VectorSchemaRoot batch = output.batch(rowIds, allocator, Workspace.temporary())) {
-                consumer.accept(batch);
-            }
-        });
-        JoinStatistics statistics = join.forEachBatch(
-                rows -> batcher.add(rows.size(), sides(rows.leftRows(), rows.rightRows(), rows.marks())));
-        batcher.flush();
-        return statistics;
+        try (Operation operation = Operation.begin(Workspace.temporary())) {
+            RowBatcher batcher = new RowBatcher(Projection.checkBatchRows(batchRows), operation, rows -> {
+                try (VectorSchemaRoot batch = output.batch(rows, allocator, Workspace.temporary())) {
+                    consumer.accept(batch);
+                }
+            });
+            JoinStatistics statistics = selecting(output).forEachBatch(rows -> {
+                List<MemorySegment> rowIds = output.needsRowIds()
+                        ? sides(rows.leftRows(), rows.rightRows(), rows.marks())
+                        : sides(MemorySegment.NULL, MemorySegment.NULL, rows.marks());
+                batcher.add(new JoinedRows(rows.size(), rowIds, output.selected(rows::column)));
+            });
+            batcher.flush();
+            return statistics;
+        }
+    }
+
+    private Join selecting(Projection output) {
+        return output.selectFrom(
+                join,
+                kind == JoinKind.MARK ? List.of(JoinSide.LEFT) : sides(JoinSide.LEFT, JoinSide.RIGHT, JoinSide.RIGHT));
     }
 
     private Relation relation() {

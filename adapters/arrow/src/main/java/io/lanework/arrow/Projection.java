@@ -1,6 +1,10 @@
 package io.lanework.arrow;
 
+import io.lanework.joins.Join;
+import io.lanework.joins.JoinSide;
+import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -12,17 +16,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /**
- * Turns row ids into the output of one run: the columns of one relation, or of two side by side, each by row ids of its own. One
- * thread at a time may use it.
+ * Makes the output of one run: the columns of one relation, or of two side by side. A join can return the plain columns of fixed
+ * width itself, and the others are gathered by the row ids of their side. One thread at a time may use it.
  */
 final class Projection {
     private final List<Output> outputs = new ArrayList<>();
     private final Map<String, String> metadata = new LinkedHashMap<>();
+
+    private int selectedColumns;
+    private boolean needsRowIds;
 
     private static final class Output {
         final int side;
@@ -31,6 +40,9 @@ final class Projection {
 
         /** That of the latest batch, so that run ends stay wide once they have had to be. */
         Field field;
+
+        /** Its place among the columns that the join returns, or -1. */
+        int selected = -1;
 
         Output(int side, TableColumn column) {
             this.side = side;
@@ -65,20 +77,65 @@ final class Projection {
         return batchRows;
     }
 
+    /** Has a join select the columns that it can, and return row ids if any are left. */
+    Join selectFrom(Join join, List<JoinSide> sides) {
+        for (Output output : outputs) {
+            ArrayData array = output.array;
+            if (output.side >= sides.size()) {
+                continue; // the marks come by themselves
+            }
+            if (output.column.rowIds == null
+                    && array.dictionary() == null
+                    && array.layout() == PhysicalLayout.FIXED
+                    && array.isColumn()) {
+                MemorySegment validity = array.validity();
+                Column values = output.column.select(() ->
+                        validity == null ? array.asColumn() : array.asColumn().withValidity(validity, 0));
+                join = join.select(sides.get(output.side), values);
+                output.selected = selectedColumns++;
+            } else {
+                needsRowIds = true;
+            }
+        }
+        return needsRowIds ? join.withRowIds() : join;
+    }
+
+    boolean needsRowIds() {
+        return needsRowIds;
+    }
+
+    /** Lists the columns that were selected. */
+    List<Column> selected(IntFunction<Column> column) {
+        return IntStream.range(0, selectedColumns).mapToObj(column).toList();
+    }
+
     /** @param rowIds ints for each side, equally many */
     VectorSchemaRoot batch(List<MemorySegment> rowIds, BufferAllocator allocator, Workspace workspace) {
+        return batch(new JoinedRows(rows(rowIds), rowIds, List.of()), allocator, workspace);
+    }
+
+    VectorSchemaRoot batch(JoinedRows rows, BufferAllocator allocator, Workspace workspace) {
         try (ArrowBuffers memory = new ArrowBuffers(allocator)) {
-            return memory.batch(arrays(rowIds, memory, workspace), rows(rowIds), metadata);
+            return memory.batch(arrays(rows.rowIds(), rows.columns(), memory, workspace), rows.count(), metadata);
         }
     }
 
     List<ArrayData> arrays(List<MemorySegment> rowIds, ArrowBuffers memory, Workspace workspace) {
+        return arrays(rowIds, List.of(), memory, workspace);
+    }
+
+    private List<ArrayData> arrays(
+            List<MemorySegment> rowIds, List<Column> selected, ArrowBuffers memory, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
             List<ArrayData> arrays = new ArrayList<>();
             for (int side = 0; side < rowIds.size(); side++) {
                 Selection rows = Selection.of(rowIds.get(side), operation);
                 IdentityHashMap<int[], Selection> composed = new IdentityHashMap<>();
                 for (Output output : outputsOf(side)) {
+                    if (output.selected >= 0) {
+                        arrays.add(memory.copy((ColumnData) selected.get(output.selected), output.field));
+                        continue;
+                    }
                     Selection own = output.column.rowIds == null
                             ? rows
                             : composed.computeIfAbsent(

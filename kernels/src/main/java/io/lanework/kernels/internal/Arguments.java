@@ -61,14 +61,19 @@ public final class Arguments {
         }
     }
 
-    /** Checks that a segment has room for {@code count} elements, and returns the part that they fill. */
+    /** As {@link #hasRoom}, and returns the part that the elements fill. */
     public static MemorySegment output(String name, MemorySegment segment, int width, long count) {
+        hasRoom(name, segment, width, count);
+        return segment.asSlice(0, count * width);
+    }
+
+    /** Checks that {@code count} elements can be written to a segment. */
+    public static void hasRoom(String name, MemorySegment segment, int width, long count) {
         writable(name, segment);
         if (segment.byteSize() / width < count) {
             throw new IllegalArgumentException(
                     name + " is too small: it has " + segment.byteSize() + " bytes, and needs " + count * width);
         }
-        return segment.asSlice(0, count * width);
     }
 
     /** Checks that a segment has a bit for each of {@code count} rows. */

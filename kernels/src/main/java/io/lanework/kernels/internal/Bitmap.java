@@ -26,6 +26,17 @@ public record Bitmap(MemorySegment bytes, long offset) {
         }
     }
 
+    /** Lists the set bits of some words, which are clear past {@code count}, and returns their number. */
+    public static int list(long[] words, int count, int[] places) {
+        int listed = 0;
+        for (int first = 0; first < count; first += Long.SIZE) {
+            for (long word = words[first / Long.SIZE]; word != 0; word &= word - 1) {
+                places[listed++] = first + Long.numberOfTrailingZeros(word);
+            }
+        }
+        return listed;
+    }
+
     public boolean get(long row) {
         long bit = offset + row;
         byte eight = bytes.isNative()

@@ -114,6 +114,16 @@ public record ColumnData(
         return ids;
     }
 
+    /** The bytes of the values, or of the offsets and the strings between the first and the last. */
+    public long usedBytes() {
+        return values.byteSize() + (type == ColumnType.BINARY ? start(size) - start(0) : 0);
+    }
+
+    public ColumnData asReadOnly() {
+        Bitmap bits = validity == null ? null : new Bitmap(validity.bytes().asReadOnly(), validity.offset());
+        return new ColumnData(type, size, values.asReadOnly(), width, data.asReadOnly(), bits);
+    }
+
     /** Where the bytes of a binary row start. */
     public long start(int row) {
         return Segments.get(values, width, row);

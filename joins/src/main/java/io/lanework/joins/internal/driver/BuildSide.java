@@ -1,13 +1,16 @@
 package io.lanework.joins.internal.driver;
 
+import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.match.HashIndex;
+import io.lanework.joins.internal.output.CarriedColumns;
 import io.lanework.joins.internal.plan.KeyStatistics;
 import io.lanework.joins.internal.plan.TableChoice;
 import io.lanework.joins.internal.spec.JoinSpec;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * JoinTable}, their hash tables. In a join of whole columns the algorithm makes the tables, one partition at a time.
  */
 public final class BuildSide implements AutoCloseable {
-    final JoinSide side;
+    public final JoinSide side;
 
     /** Has no rows if the kind does not ask which build rows had a partner. */
     final MatchFlags flags;
@@ -62,12 +65,15 @@ public final class BuildSide implements AutoCloseable {
         return nullPatterns;
     }
 
-    /** The table that a pass looks its rows up in. It is built when it is first wanted, and any thread may then probe it. */
-    public synchronized HashIndex table(ProbePass pass, Workspace workspace) {
+    /** The table that a pass looks its rows up in. It is built when it is first wanted, and any thread may then probe it.
+     *
+     * @param carried what a new table holds in place of row ids
+     */
+    public synchronized HashIndex table(ProbePass pass, @Nullable CarriedColumns carried, Workspace workspace) {
         return tables.computeIfAbsent(pass.identityOf(side), _ -> {
             Operation owner = Operation.begin(workspace);
             try {
-                HashIndex table = newTable(pass, owner);
+                HashIndex table = newTable(pass, carried, owner);
                 tableOwners.add(owner);
                 return table;
             } catch (RuntimeException | Error e) {
@@ -77,15 +83,30 @@ public final class BuildSide implements AutoCloseable {
         });
     }
 
-    private HashIndex newTable(ProbePass pass, Operation owner) {
-        TupleSource keys = pass.keys(side, owner);
+    private HashIndex newTable(ProbePass pass, @Nullable CarriedColumns carried, Operation owner) {
+        NormalizedKey normalized = pass.conditions().normalizedKey();
+        TupleSource keys = carried == null ? pass.keys(side, owner) : normalized.source(side, spec, carried::attachTo);
+        boolean isWide = normalized.width() > Long.BYTES;
+        TupleSource sampled = isWide ? NormalizedKey.hashOf(spec.keys()).source(side, spec) : keys;
+        KeyStatistics statistics = new KeyStatistics(sampled, sampled, owner);
         TableScheme wanted = pass.nullStep() == null ? spec.tuning().table : TableScheme.LINEAR;
-        KeyStatistics statistics = new KeyStatistics(keys, keys, owner);
-        TableFormat unpacked = TableChoice.choose(wanted, keys, statistics);
-        TableFormat format =
-                TableChoice.packed(unpacked, wanted, keys, spec.rows(side), 0, statistics, owner.memory.available());
+        TableFormat format = isWide
+                ? new InlineFormat(normalized.width())
+                : TableChoice.packed(
+                        TableChoice.choose(wanted, keys, statistics),
+                        wanted,
+                        keys,
+                        spec.rows(side),
+                        0,
+                        statistics,
+                        owner.memory.available());
         HashIndex table = HashIndex.of(
-                keys, format, pass.conditions().needOneRowPerKey(spec.kind(), side), statistics.distinct(), owner);
+                keys,
+                format,
+                pass.conditions().needOneRowPerKey(spec.kind(), side),
+                carried == null ? 0 : carried.bits(),
+                statistics.distinct(),
+                owner);
         if (flags.rows() > 0 && OutputShape.of(spec.kind()) != OutputShape.PAIRS) {
             table.prepareToSkip(); // so that probing allocates nothing here
         }
@@ -118,16 +139,12 @@ public final class BuildSide implements AutoCloseable {
             }
             probingEnded = true;
         }
-        return DeferredRows.of(spec.kind(), flags);
+        return DeferredRows.of(spec, flags);
     }
 
     /** Claims the next batch of deferred rows for one probe, and returns its first row. */
     public long claimDeferredRows() {
         return nextDeferredRow.getAndAdd(Segments.BATCH);
-    }
-
-    public JoinSide side() {
-        return side;
     }
 
     /** The memory of the tables. */

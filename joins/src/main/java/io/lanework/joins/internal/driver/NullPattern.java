@@ -38,29 +38,30 @@ public final class NullPattern {
         List<KeyCondition> keys = spec.keys();
         try (Operation step = operation.nested()) {
             MemorySegment spare = step.spill.allocate(all.byteSize());
+            for (Bitmap restriction : spec.restrictions(side)) {
+                patterns = split(patterns, restriction, -1, spare, step);
+            }
             for (int index = 0; index < keys.size(); index++) {
                 KeyCondition key = keys.get(index);
                 Bitmap validity = key.columns().on(side).validity();
                 if (validity != null && !key.matchesNulls()) {
-                    List<NullPattern> finer = new ArrayList<>();
-                    for (NullPattern pattern : patterns) {
-                        // Where the other side has no null, that of a null-safe key differs from everything.
-                        pattern.split(index, validity, !key.nullSafe(), spare, step, finer);
-                    }
-                    patterns = finer;
+                    // Where the other side has no null, that of a null-safe key differs from everything.
+                    patterns = split(patterns, validity, key.nullSafe() ? -1 : index, spare, step);
                 }
             }
         }
         return patterns;
     }
 
-    private void split(
-            int key,
-            Bitmap validity,
-            boolean keepsNulls,
-            MemorySegment spare,
-            Operation operation,
-            List<NullPattern> out) {
+    /** The rows whose bit is clear get patterns of their own with a null in {@code key}; or if that is -1, are dropped. */
+    private static List<NullPattern> split(
+            List<NullPattern> patterns, Bitmap bits, int key, MemorySegment spare, Operation operation) {
+        List<NullPattern> finer = new ArrayList<>();
+        patterns.forEach(pattern -> pattern.split(key, bits, spare, operation, finer));
+        return finer;
+    }
+
+    private void split(int key, Bitmap validity, MemorySegment spare, Operation operation, List<NullPattern> out) {
         long[] counts = new long[2];
         operation.workers.forEachBatch(0, size(), (first, size) -> {
             for (int i = 0; i < size; i++) {
@@ -72,7 +73,7 @@ public final class NullPattern {
         if (counts[0] > 0) {
             out.add(new NullPattern(nullKeys, rows.asSlice(0, counts[0] * Integer.BYTES)));
         }
-        if (counts[1] > 0 && keepsNulls) {
+        if (counts[1] > 0 && key >= 0) {
             BitSet more = (BitSet) nullKeys.clone();
             more.set(key);
             MemorySegment nulls = spare.asSlice(0, counts[1] * Integer.BYTES);

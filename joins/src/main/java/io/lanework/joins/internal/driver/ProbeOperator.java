@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProbeOperator {
     private final OutputShape shape;
     private final int batchSize;
+    private final int worker;
     private final Operation operation;
     private final CandidateCursor cursor;
     private @Nullable RowPairs deferredOutput;
@@ -30,7 +31,8 @@ public final class ProbeOperator {
     private long candidates;
     private long matches;
 
-    public ProbeOperator(OutputShape shape, JoinSide buildSide, int batchSize, Operation operation) {
+    public ProbeOperator(OutputShape shape, JoinSide buildSide, int batchSize, int worker, Operation operation) {
+        this.worker = worker;
         this.shape = shape;
         this.batchSize = batchSize;
         this.operation = operation;
@@ -40,19 +42,21 @@ public final class ProbeOperator {
     /** Returns what starts this operator on some of the probe rows of a pass, and drops what is left of its earlier work. */
     public Consumer<Lookups> prepare(KindStage kind, Consumer<RowPairs> filter) {
         UnaryOperator<RowPairs> toOutput = kind.newWorker();
+        Supplier<@Nullable RowPairs> matching = () -> {
+            RowPairs pairs = cursor.next();
+            if (pairs == null) {
+                return null;
+            }
+            pairs.worker = worker;
+            candidates += pairs.size;
+            filter.accept(pairs);
+            matches += pairs.size;
+            return toOutput.apply(pairs);
+        };
         return lookups -> {
             cursor.begin(lookups, kind.settled());
             candidates = matches = 0;
-            batches = () -> {
-                RowPairs pairs = cursor.next();
-                if (pairs == null) {
-                    return null;
-                }
-                candidates += pairs.size;
-                filter.accept(pairs);
-                matches += pairs.size;
-                return toOutput.apply(pairs);
-            };
+            batches = matching;
         };
     }
 
@@ -75,7 +79,11 @@ public final class ProbeOperator {
     /** Returns the next output rows, which may be none and are overwritten by the next call; or null at the end. */
     public @Nullable RowPairs next() {
         operation.checkCancelled();
-        return batches.get();
+        RowPairs rows = batches.get();
+        if (rows != null) {
+            rows.worker = worker;
+        }
+        return rows;
     }
 
     /** Drops what is left of the work. */

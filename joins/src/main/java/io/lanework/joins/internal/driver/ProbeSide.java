@@ -69,6 +69,11 @@ public final class ProbeSide {
 
     /** The probe rows that had to wait for all passes, if the kind has any. */
     public @Nullable DeferredRows deferredRows() {
-        return DeferredRows.of(spec.kind(), flags);
+        return DeferredRows.of(spec, flags);
+    }
+
+    /** Forgets the matches of the first {@code rows} rows, whose place those of another batch have taken. */
+    public void reset(int rows) {
+        flags.states().asSlice(0, Math.min(rows, flags.rows())).fill(MatchFlags.NONE);
     }
 }

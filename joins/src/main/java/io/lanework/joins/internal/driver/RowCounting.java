@@ -1,20 +1,23 @@
 package io.lanework.joins.internal.driver;
 
-import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.kind.FirstPartners;
 import io.lanework.joins.internal.sink.CallbackSink;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.joins.internal.spec.TuningValues;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -26,7 +29,8 @@ public final class RowCounting {
     private RowCounting() {}
 
     public static long count(JoinSpec ordered, Workspace workspace) {
-        JoinSpec spec = ordered.withOrder(JoinOrder.ANY);
+        ordered.checkOutput();
+        JoinSpec spec = ordered.withOrder(JoinOrder.ANY).withOutput(OutputSpec.ROW_IDS);
         boolean mustList = OutputShape.of(spec.kind()) != OutputShape.PAIRS
                 || !spec.residuals().isEmpty();
         try (Operation operation = Operation.begin(workspace)) {
@@ -36,7 +40,7 @@ public final class RowCounting {
             }
             long most = mustList ? Long.MAX_VALUE : ROWS_WORTH_LISTING * spec.inputRows();
             AtomicLong rows = new AtomicLong();
-            Consumer<JoinBatch> counter = batch -> {
+            Consumer<RowPairs> counter = batch -> {
                 if (rows.addAndGet(batch.size()) > most) {
                     throw new TooManyToList();
                 }
@@ -69,12 +73,14 @@ public final class RowCounting {
                     operation.spill.allocate((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
             long loneLeft = spec.kind() == JoinKind.LEFT || spec.kind() == JoinKind.FULL ? 1 : 0;
             long loneRight = spec.kind() == JoinKind.RIGHT || spec.kind() == JoinKind.FULL ? 1 : 0;
+            List<Bitmap> leftRestrictions = spec.restrictions(JoinSide.LEFT);
+            List<Bitmap> rightRestrictions = spec.restrictions(JoinSide.RIGHT);
             long[] rows = {0};
             operation.workers.forEachBatch(0, spec.rows(JoinSide.LEFT), (first, count) -> {
                 for (long row = first; row < first + count; row++) {
                     int name = ofLeft.of(row);
                     if (name < 0) {
-                        rows[0] += loneLeft;
+                        rows[0] += takesPart(leftRestrictions, row) ? loneLeft : 0;
                     } else {
                         sizes.setAtIndex(Segments.INT, name, sizes.getAtIndex(Segments.INT, name) + 1);
                     }
@@ -83,11 +89,22 @@ public final class RowCounting {
             operation.workers.forEachBatch(0, spec.rows(JoinSide.RIGHT), (first, count) -> {
                 for (long row = first; row < first + count; row++) {
                     int partner = ofRight.of(row);
-                    rows[0] += partner < 0 ? loneRight : sizes.getAtIndex(Segments.INT, ofLeft.of(partner));
+                    rows[0] += partner < 0
+                            ? (takesPart(rightRestrictions, row) ? loneRight : 0)
+                            : sizes.getAtIndex(Segments.INT, ofLeft.of(partner));
                 }
             });
             return rows[0];
         }
+    }
+
+    private static boolean takesPart(List<Bitmap> restrictions, long row) {
+        for (int i = 0; i < restrictions.size(); i++) {
+            if (!restrictions.get(i).get(row)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static FirstPartners firstPartners(JoinSpec spec, JoinSide side, Operation operation) {

@@ -42,23 +42,6 @@ public class PairKernel {
         }
     }
 
-    /** The three bits that a hash stands for in a slot of a Bloom filter. */
-    public static long bloomBits(long hash) {
-        return (1L << (hash >>> 26)) | (1L << (hash >>> 20)) | (1L << (hash >>> 14));
-    }
-
-    /** Sets a bit of {@code passed} where a slot has all the {@link #bloomBits} of its hash. */
-    public void covers(long[] slots, long[] hashes, int count, long[] passed) {
-        for (int first = 0; first < count; first += Long.SIZE) {
-            long word = 0;
-            for (int i = Math.min(count, first + Long.SIZE) - 1; i >= first; i--) {
-                long absent = bloomBits(hashes[i]) & ~slots[i];
-                word = (word << 1) | Bits.oneIfNegative(~(absent | -absent));
-            }
-            passed[first / Long.SIZE] = word;
-        }
-    }
-
     /** Moves the pairs whose bit is set to the front, and returns their number. */
     public int keep(int[] left, int[] right, int count, long[] bits) {
         int kept = 0;
@@ -103,7 +86,7 @@ public class PairKernel {
         long[] bits = data.longs(1);
         for (int repeat = 0; repeat < 4; repeat++) {
             kernel.compare(values, values, count, data.longs(2), bits);
-            kernel.covers(values, values, count, bits);
+
             kernel.spread(repeat, data.random, 0, count, left, right, 0);
             kernel.keepFound(left, right, count);
             kernel.keep(left, right, count, values);

@@ -2,6 +2,7 @@ package io.lanework.joins.internal.flow;
 
 import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinSide;
+import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -17,6 +18,7 @@ public final class RowPairs implements JoinBatch {
     public final int[] left;
     public final int[] right;
     public int size;
+    public int worker;
 
     private final OutputShape shape;
 
@@ -51,6 +53,16 @@ public final class RowPairs implements JoinBatch {
     @Override
     public int size() {
         return size;
+    }
+
+    @Override
+    public Column column(int column) {
+        throw new IndexOutOfBoundsException("there is no output column " + column + ": these rows have only ids");
+    }
+
+    @Override
+    public int worker() {
+        return worker;
     }
 
     @Override

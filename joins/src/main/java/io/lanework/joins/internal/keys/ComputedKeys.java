@@ -1,7 +1,6 @@
 package io.lanework.joins.internal.keys;
 
 import io.lanework.joins.JoinSide;
-import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.KeyBatch;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.TupleSource;
@@ -28,13 +27,12 @@ record ComputedKeys(NormalizedKey normalized, JoinSide side, int rows) implement
         private final KeyColumnReader[] readers =
                 new KeyColumnReader[normalized.keys().size()];
         private final KeyBatch keys = new KeyBatch(rows);
-        private final TupleBatch batch = new TupleBatch();
+        private final TupleBatch batch;
 
         ComputingReader(Operation operation) {
-            int capacity = Segments.batch(0, rows);
+
             Arrays.setAll(readers, key -> new KeyColumnReader(normalized.keys().get(key), side, operation));
-            batch.keys = operation.memory.allocate((long) capacity * normalized.width());
-            batch.payloads = operation.memory.allocate((long) capacity * Integer.BYTES);
+            batch = TupleBatch.allocate(rows, normalized.width(), operation);
         }
 
         @Override

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.keys;
 
+import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.JoinSpec;
@@ -13,35 +14,40 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
- * How the key columns of a row become the one int or long that a join algorithm matches on.
+ * How the key columns of a row become the one value that a join algorithm matches on. There are three forms:
  *
- * <p>If they fit, each key gets a field of the normalized key, the first key the highest. Such a normalized key is exact, and sorts as the
- * keys do. Otherwise the normalized key is a hash, and the filter stage must confirm the keys.
+ * <ul>
+ * <li><em>Packed</em> into an int or a long: each key gets a field, the first key the highest. This sorts as the keys do.
+ * <li><em>Inline</em>: each key gets whole words. Only one table without partitions takes more than one word in all.
+ * <li><em>Hashed</em> to a long. The filter stage must then confirm the keys, which the other forms prove equal.
+ * </ul>
  *
- * @param fields one for each key, or none if the normalized key is a hash
+ * @param fields one for each key if they are packed, and otherwise none
+ * @param words those of each key if they are inline, and otherwise none
  */
-public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int width) {
+public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List<Integer> words, int width) {
     /** Holds {@code code - least} in {@code bits} bits. A null that can match takes the code past the greatest. */
     record BitField(long least, int bits, long nullCode) {}
 
     /** Packs the keys if they fit. Several integer keys are scanned for their ranges. */
     public static NormalizedKey of(List<KeyCondition> keys, Operation operation) {
+        ColumnPair first = keys.getFirst().columns();
+        JoinSide shorter = first.left().size() < first.right().size() ? JoinSide.LEFT : JoinSide.RIGHT;
         MinMax[] ranges = new MinMax[keys.size()];
         MinMax[] widest = new MinMax[keys.size()];
         for (int i = 0; i < ranges.length; i++) {
             KeyCondition key = keys.get(i);
             if (!key.columns().areNarrow()) {
-                return hashOf(keys);
+                return inline(keys, InlineKeys.words(keys, shorter, 1, operation));
             }
             widest[i] = whole(key.columns());
             ranges[i] =
                     key.columns().areIntegers() && (keys.size() > 1 || key.matchesNulls()) ? new MinMax() : widest[i];
         }
         // The shorter side often shows that reading the longer would not narrow the normalized key.
-        ColumnPair first = keys.getFirst().columns();
-        JoinSide shorter = first.left().size() < first.right().size() ? JoinSide.LEFT : JoinSide.RIGHT;
         NormalizedKey unscanned = packed(keys, widest);
         NormalizedKey normalized = unscanned;
         for (JoinSide side : List.of(shorter, shorter.other())) {
@@ -68,6 +74,20 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
                 : hashOf(keys);
     }
 
+    /** Returns the keys inline if a table can hold those of {@code side}, and otherwise their hash. */
+    public static NormalizedKey inline(List<KeyCondition> keys, JoinSide side, Operation operation) {
+        return inline(keys, InlineKeys.words(keys, side, InlineFormat.MAX_WORDS, operation));
+    }
+
+    /** Gives each key so many words; or if there are none, hashes them. */
+    public static NormalizedKey inline(List<KeyCondition> keys, List<Integer> words) {
+        int width = 0;
+        for (int ofKey : words) {
+            width += ofKey * Long.BYTES;
+        }
+        return words.isEmpty() ? hashOf(keys) : new NormalizedKey(keys, List.of(), words, width);
+    }
+
     private static NormalizedKey packed(List<KeyCondition> keys, MinMax[] ranges) {
         List<BitField> fields = new ArrayList<>();
         int bits = 0;
@@ -79,14 +99,14 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
         }
         return bits > Long.SIZE
                 ? hashOf(keys)
-                : new NormalizedKey(keys, fields, bits > Integer.SIZE ? Long.BYTES : Integer.BYTES);
+                : new NormalizedKey(keys, fields, List.of(), bits > Integer.SIZE ? Long.BYTES : Integer.BYTES);
     }
 
     /** Reads no data. With no keys at all, every row has the same normalized key. */
     public static NormalizedKey hashOf(List<KeyCondition> keys) {
         List<KeyCondition> impliedLast = new ArrayList<>(keys);
         impliedLast.sort(Comparator.comparing(NormalizedKey::canBeImplied));
-        return new NormalizedKey(impliedLast, List.of(), Long.BYTES);
+        return new NormalizedKey(impliedLast, List.of(), List.of(), Long.BYTES);
     }
 
     private static boolean canBeImplied(KeyCondition key) {
@@ -98,7 +118,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
      * narrow, confirming the others confirms it too.
      */
     public List<KeyCondition> unproven() {
-        return isPacked() ? List.of() : keys.subList(0, keys.size() - (canBeImplied(keys.getLast()) ? 1 : 0));
+        return isExact() ? List.of() : keys.subList(0, keys.size() - (canBeImplied(keys.getLast()) ? 1 : 0));
     }
 
     private static MinMax whole(ColumnPair columns) {
@@ -106,6 +126,11 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
         range.max = columns.type().byteSize() == Integer.BYTES ? Integer.MAX_VALUE : Long.MAX_VALUE;
         range.min = ~range.max;
         return range;
+    }
+
+    /** Whether only equal keys have equal normalized keys. */
+    public boolean isExact() {
+        return isPacked() || !words.isEmpty();
     }
 
     public boolean isPacked() {
@@ -129,7 +154,12 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
 
     /** Returns the normalized keys of the rows that can have a partner: those with no null in a key that {@code spec} lets match none. */
     public TupleSource source(JoinSide side, JoinSpec spec) {
-        return FilteringSource.withoutNulls(ofEveryRow(side, spec), side, spec.keys());
+        return source(side, spec, UnaryOperator.identity());
+    }
+
+    /** As {@link #source(JoinSide, JoinSpec)}, with the payloads that {@code attach} gives the keys of all rows. */
+    public TupleSource source(JoinSide side, JoinSpec spec, UnaryOperator<TupleSource> attach) {
+        return FilteringSource.takingPart(attach.apply(ofEveryRow(side, spec)), side, spec);
     }
 
     /** Returns the normalized keys of the rows that a native list of int row ids names. */
@@ -137,13 +167,17 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
         return new SelectedRows(ofEveryRow(side, spec), rows);
     }
 
-    private TupleSource ofEveryRow(JoinSide side, JoinSpec spec) {
+    /** Returns the normalized keys of all rows. Those of rows that take no part mean nothing. */
+    public TupleSource ofEveryRow(JoinSide side, JoinSpec spec) {
         return isTheColumn()
                 ? TupleSource.numbered(keys.getFirst().columns().on(side).values(), width)
-                : new ComputedKeys(this, side, spec.rows(side));
+                : !words.isEmpty()
+                        ? new InlineKeys(this, side, spec.rows(side))
+                        : new ComputedKeys(this, side, spec.rows(side));
     }
 
-    private boolean isTheColumn() {
+    /** Whether the one key column needs no normalizing. */
+    public boolean isTheColumn() {
         if (keys.size() != 1 || !isPacked()) {
             return false;
         }
@@ -155,6 +189,9 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, int 
 
     @Override
     public String toString() {
-        return (isTheColumn() ? "read in place as " : isPacked() ? "packed into " : "hashed to ") + 8 * width + " bits";
+        return (isTheColumn()
+                        ? "read in place as "
+                        : isPacked() ? "packed into " : isExact() ? "inline in " : "hashed to ")
+                + 8 * width + " bits";
     }
 }

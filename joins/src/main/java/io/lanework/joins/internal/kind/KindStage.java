@@ -28,21 +28,24 @@ public interface KindStage {
         return inUse.length > 0 ? new OneSidedOutput(inUse[0], MatchFlags.MATCHED) : () -> keptRowsOf(shape);
     }
 
+    /** Allocates the flags of a side. They have no rows unless it {@link #needsFlags}. */
+    static MatchFlags flags(JoinSpec spec, JoinSide side, boolean emitsAtOnce, Operation operation) {
+        return MatchFlags.allocate(side, needsFlags(spec.kind(), side, emitsAtOnce) ? spec.rows(side) : 0, operation);
+    }
+
     /**
-     * Allocates the flags of a side. They have no rows unless the kind must know which of those had a partner.
+     * Whether a kind must know which rows of a side had a partner.
      *
      * @param emitsAtOnce whether each row of a semi join is found at most once, and no order is wanted
      */
-    static MatchFlags flags(JoinSpec spec, JoinSide side, boolean emitsAtOnce, Operation operation) {
-        boolean needed = switch (spec.kind()) {
+    static boolean needsFlags(JoinKind kind, JoinSide side, boolean emitsAtOnce) {
+        return switch (kind) {
             case INNER -> false;
             case FULL -> true;
             case LEFT, LEFT_ANTI, MARK, NULL_AWARE_ANTI -> side == JoinSide.LEFT;
             case RIGHT, RIGHT_ANTI -> side == JoinSide.RIGHT;
-            case LEFT_SEMI, RIGHT_SEMI ->
-                !emitsAtOnce && OutputShape.of(spec.kind()).has(side);
+            case LEFT_SEMI, RIGHT_SEMI -> !emitsAtOnce && OutputShape.of(kind).has(side);
         };
-        return MatchFlags.allocate(side, needed ? spec.rows(side) : 0, operation);
     }
 
     private static UnaryOperator<RowPairs> keptRowsOf(OutputShape shape) {

@@ -26,6 +26,10 @@ public final class HashIndex {
 
     private final TableFormat format;
     private final boolean oneRowPerKey;
+
+    /** Whether the payloads are too wide for the table, which then maps a key to its place among them. */
+    private final boolean byPlace;
+
     private final Operation operation;
     private final BuildWorker[] builders;
     private final TableBuilder filler;
@@ -35,8 +39,15 @@ public final class HashIndex {
     private boolean grouped;
     private volatile boolean metDuplicate;
 
-    HashIndex(TupleSource source, TableFormat format, boolean oneRowPerKey, int workers, Operation operation) {
+    HashIndex(
+            TupleSource source,
+            TableFormat format,
+            boolean oneRowPerKey,
+            int carriedBits,
+            int workers,
+            Operation operation) {
         this.format = format;
+        byPlace = carriedBits > format.valueBits();
         this.oneRowPerKey = oneRowPerKey;
         this.operation = operation;
         filler = new TableBuilder(format, workers, operation);
@@ -48,16 +59,22 @@ public final class HashIndex {
 
     /** Has all workers index a whole source, of which {@code distinct} guesses the distinct keys. */
     public static HashIndex of(
-            TupleSource source, TableFormat format, boolean oneRowPerKey, long distinct, Operation operation) {
+            TupleSource source,
+            TableFormat format,
+            boolean oneRowPerKey,
+            int carriedBits,
+            long distinct,
+            Operation operation) {
         int workers = operation.workers.countFor(source.rows());
-        HashIndex index = new HashIndex(source, format, oneRowPerKey, workers, operation);
+        HashIndex index = new HashIndex(
+                source, format.holding(carriedBits, distinct), oneRowPerKey, carriedBits, workers, operation);
         if (format instanceof PackedFormat packed) {
-            index.fill(0, source.rows(), distinct, BuildWorker::addRows);
+            index.fillUnique(0, source.rows(), distinct);
             if (!index.metDuplicate) {
                 return index;
             }
             index.filler.release(); // the groups need the memory that a linear table saves
-            index = new HashIndex(source, packed.unpacked(), oneRowPerKey, workers, operation);
+            index = new HashIndex(source, packed.unpacked(), oneRowPerKey, carriedBits, workers, operation);
             index.metDuplicate = true;
         }
         index.build(0, source.rows(), distinct);
@@ -81,7 +98,7 @@ public final class HashIndex {
     void build(int from, int to, long distinct) {
         int count = to - from;
         if (!metDuplicate) {
-            fill(from, count, distinct, BuildWorker::addRows);
+            fillUnique(from, count, distinct);
         }
         grouped = metDuplicate;
         if (grouped) {
@@ -92,6 +109,25 @@ public final class HashIndex {
                     builder.addGroups(inserter, first, size, first - from, groupOfEach, rowIds);
             fill(from, count, distinct, addGroups);
             groups.fill(groupOfEach, rowIds, count);
+        }
+    }
+
+    private void fillUnique(int from, int count, long distinct) {
+        if (byPlace) {
+            groups.reset(count);
+        }
+        fill(
+                from,
+                count,
+                distinct,
+                (builder, inserter, first, size) -> builder.addRows(inserter, first, size, first - from));
+    }
+
+    /** Replaces the places that lookups have found by their payloads, if the table holds places and no groups. */
+    void resolve(LookupResults hits) {
+        if (byPlace && !grouped) {
+            hits.dropMisses();
+            groups.toFirstRows(hits.values, hits.size, true);
         }
     }
 
@@ -155,13 +191,26 @@ public final class HashIndex {
             this.reader = reader;
         }
 
-        void addRows(TableBuilder.Inserter inserter, int first, int count) {
-            if (!metDuplicate) {
-                TupleBatch batch = reader.tuples(first, count);
+        void addRows(TableBuilder.Inserter inserter, int first, int count, int place) {
+            if (metDuplicate) {
+                return;
+            }
+            TupleBatch batch = reader.tuples(first, count);
+            if (byPlace) {
+                numberFrom(place, batch, groups.rows());
+            } else {
                 MemorySegment.copy(
                         batch.payloads, Segments.INT, batch.firstPayload * Integer.BYTES, values, 0, batch.size);
-                insert(inserter, batch);
             }
+            insert(inserter, batch);
+        }
+
+        /** Gives the tuples the places from {@code place} on as their values, and copies their payloads there. */
+        private void numberFrom(int place, TupleBatch batch, MemorySegment payloads) {
+            for (int i = 0; i < batch.size; i++) {
+                values[i] = place + i;
+            }
+            Segments.copy(batch.payloads, batch.firstPayload, payloads, place, batch.size, Integer.BYTES);
         }
 
         void addGroups(
@@ -172,13 +221,10 @@ public final class HashIndex {
                 MemorySegment groupOfEach,
                 MemorySegment rowIds) {
             TupleBatch batch = reader.tuples(first, count);
-            for (int i = 0; i < batch.size; i++) {
-                values[i] = place + i;
-            }
+            numberFrom(place, batch, rowIds);
             insert(inserter, batch);
             Arrays.fill(values, batch.size, count, -1); // the rows that the source left out
             MemorySegment.copy(values, 0, groupOfEach, Segments.INT, (long) place * Integer.BYTES, count);
-            Segments.copy(batch.payloads, batch.firstPayload, rowIds, place, batch.size, Integer.BYTES);
         }
 
         private void insert(TableBuilder.Inserter inserter, TupleBatch batch) {

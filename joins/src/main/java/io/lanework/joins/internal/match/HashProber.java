@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class HashProber implements Lookups {
     private final TableHandle handle;
     private TupleSource.Reader reader = (_, _, _) -> new TupleBatch();
-    private @Nullable DuplicateGroups groups;
+    private @Nullable HashIndex index;
     private int row;
     private int end;
 
@@ -23,7 +23,7 @@ public final class HashProber implements Lookups {
     /** Turns to an index of this prober's scheme, and to the rows from {@code from} up to {@code to}. */
     public Lookups start(HashIndex index, TupleSource.Reader probe, int from, int to) {
         handle.use(index.table());
-        groups = index.groups();
+        this.index = index;
         reader = probe;
         row = from;
         end = to;
@@ -32,7 +32,7 @@ public final class HashProber implements Lookups {
 
     @Override
     public boolean next(LookupResults hits) {
-        if (row == end) {
+        if (index == null || row == end) {
             return false;
         }
         int count = Segments.batch(row, end);
@@ -40,7 +40,8 @@ public final class HashProber implements Lookups {
         row += count;
         hits.setRows(batch.payloads, batch.firstPayload, batch.size);
         hits.allFound = handle.find(batch.keys, batch.firstKey, batch.size, hits.values);
-        hits.groups = groups;
+        hits.groups = index.groups();
+        index.resolve(hits);
         return true;
     }
 }

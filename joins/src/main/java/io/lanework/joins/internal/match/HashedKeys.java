@@ -31,11 +31,7 @@ public record HashedKeys(TupleSource input, int depth) implements TupleSource {
             TupleBatch batch = reader.read(fromRow, count, withPayloads);
             mixer.pick(batch.size)
                     .mix(batch.keys, batch.firstKey, batch.size, SEED * (2 * depth + 1), scrambled.keys, 0);
-            scrambled.payloads = batch.payloads;
-            scrambled.firstPayload = batch.firstPayload;
-            scrambled.firstRow = batch.firstRow;
-            scrambled.size = batch.size;
-            return scrambled;
+            return scrambled.withKeys(batch, scrambled.keys, 0);
         };
     }
 }

@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.batch.TupleSource;
  * @param buildAscends whether the keys are expected to ascend, as with {@code probeAscends}
  * @param oneRowPerKey whether it suffices to find one build row of each key, always the same
  * @param ordered whether the order of the tasks, and of the pairs in each, will be kept
+ * @param carriedBits the bits of the values that the build tuples carry in place of row ids, or 0
  */
 public record JoinInputs(
         TupleSource build,
@@ -15,19 +16,26 @@ public record JoinInputs(
         boolean buildAscends,
         boolean probeAscends,
         boolean oneRowPerKey,
-        boolean ordered) {
+        boolean ordered,
+        int carriedBits,
+        RowMover buildMover,
+        RowMover probeMover) {
     public int width() {
         return build.keyWidth();
     }
 
-    /** Returns these inputs with other rows, which ascend if the present ones do. */
+    /** Returns these inputs with other rows, which ascend if the present ones do and whose columns have been moved. */
     public JoinInputs with(TupleSource otherBuild, TupleSource otherProbe) {
-        return new JoinInputs(otherBuild, otherProbe, buildAscends, probeAscends, oneRowPerKey, ordered);
-    }
-
-    /** Returns these inputs, with both sides expected to ascend. */
-    public JoinInputs ascending() {
-        return new JoinInputs(build, probe, true, true, oneRowPerKey, ordered);
+        return new JoinInputs(
+                otherBuild,
+                otherProbe,
+                buildAscends,
+                probeAscends,
+                oneRowPerKey,
+                ordered,
+                carriedBits,
+                RowMover.NONE,
+                RowMover.NONE);
     }
 
     /** The bytes of a key and its row id. */

@@ -15,10 +15,12 @@ public final class NoPartitionJoin {
     /** Returns the build rows that went into the table. */
     public static int run(JoinInputs inputs, TableFormat format, long distinct, MatchRounds rounds) {
         Operation operation = rounds.operation();
-        HashIndex index = HashIndex.of(inputs.build(), format, inputs.oneRowPerKey(), distinct, operation);
+        HashIndex index =
+                HashIndex.of(inputs.build(), format, inputs.oneRowPerKey(), inputs.carriedBits(), distinct, operation);
         rounds.metrics().lap(JoinPhase.BUILD);
         int rows = inputs.probe().rows();
-        int morsel = Math.max(1, Math.ceilDiv(rows, MORSELS_PER_WORKER * operation.workers.threads()));
+        int workers = operation.workers.countFor(inputs.rows());
+        int morsel = Math.max(1, Math.ceilDiv(rows, workers == 1 ? 1 : MORSELS_PER_WORKER * workers));
         rounds.run(new MatchTasks(Math.ceilDiv(rows, morsel), JoinPhase.MATCH, () -> {
             HashProber prober = new HashProber(index.format(), operation);
             TupleSource.Reader reader = inputs.probe().open(operation);

@@ -44,8 +44,10 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
     }
 
     private int split(JoinInputs inputs, RadixPlan radixPlan, int depth, MatchRounds rounds) {
-        Partitions build = radixPlan.partition(inputs.build(), inputs.buildAscends(), table, depth, rounds.operation());
-        Partitions probe = radixPlan.partition(inputs.probe(), inputs.probeAscends(), table, depth, rounds.operation());
+        Partitions build = radixPlan.partition(
+                inputs.build(), inputs.buildAscends(), inputs.buildMover(), table, depth, rounds.operation());
+        Partitions probe = radixPlan.partition(
+                inputs.probe(), inputs.probeAscends(), inputs.probeMover(), table, depth, rounds.operation());
         rounds.metrics().lap(JoinPhase.PARTITION);
         join(inputs, build, probe, depth, rounds);
         return build.rows();
@@ -58,7 +60,7 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
                 rowsIn(OVERSIZED * operation.caches().level2(), inputs));
         int most = (int) Math.min(
                 usual, rowsIn(operation.memory.available() / 2 / operation.workers.countFor(inputs.rows()), inputs));
-        rounds.nested(round -> round.run(buildAndProbe(build, probe, most, inputs.oneRowPerKey(), round.operation())));
+        rounds.nested(round -> round.run(buildAndProbe(build, probe, most, inputs, round.operation())));
         for (int partition = 0; partition < build.count(); partition++) {
             if (build.rows(partition) > most && probe.rows(partition) > 0) {
                 JoinInputs oversized = inputs.with(build.partition(partition), probe.partition(partition));
@@ -69,11 +71,13 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
 
     /** Each task builds the table of one partition, in memory that its worker reuses, and probes it. */
     private MatchTasks buildAndProbe(
-            Partitions build, Partitions probe, int maxRows, boolean oneRowPerKey, Operation operation) {
+            Partitions build, Partitions probe, int maxRows, JoinInputs inputs, Operation operation) {
         List<PartitionTask> tasks = PartitionTask.list(build, probe, maxRows, false, operation);
+        TableFormat format = table.holding(inputs.carriedBits(), build.rows() / build.count());
         return new MatchTasks(tasks.size(), JoinPhase.BUILD, () -> {
-            HashIndex index = new HashIndex(build.source(), table, oneRowPerKey, 1, operation);
-            HashProber prober = new HashProber(table, operation);
+            HashIndex index =
+                    new HashIndex(build.source(), format, inputs.oneRowPerKey(), inputs.carriedBits(), 1, operation);
+            HashProber prober = new HashProber(format, operation);
             TupleSource.Reader reader = probe.source().open(operation);
             return number -> {
                 PartitionTask task = tasks.get(number);

@@ -58,7 +58,8 @@ public record RadixPlan(Placement placement, int bits, int passes, Scatter scatt
      *
      * @param mayAscend whether to check for that
      */
-    Partitions partition(TupleSource side, boolean mayAscend, TableFormat table, int depth, Operation operation) {
+    Partitions partition(
+            TupleSource side, boolean mayAscend, RowMover mover, TableFormat table, int depth, Operation operation) {
         if (mayAscend && table instanceof ArrayFormat array && canList(array)) {
             long[] starts = new long[(1 << bits) - 1];
             Arrays.setAll(starts, partition -> array.least() + ((partition + 1L) << array.indexBits()));
@@ -74,7 +75,7 @@ public record RadixPlan(Placement placement, int bits, int passes, Scatter scatt
         Partitioning partitioning = Partitioning.inPasses(rule, passes, scatter);
         return spills
                 ? ExternalPartitioning.run(hashed, partitioning, operation)
-                : partitioning.run(hashed, placement, operation);
+                : partitioning.run(mover.attachTo(hashed, partitioning.passes().getFirst()), placement, operation);
     }
 
     /** Whether the keys at which an array's partitions start are few, and do not overflow. */

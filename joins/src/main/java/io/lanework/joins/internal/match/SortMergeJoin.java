@@ -49,7 +49,7 @@ public final class SortMergeJoin {
                 inputs.buildAscends() ? PresortedRanges.partition(inputs.build(), splitters, operation) : null;
         MergeSide build = inPlace != null
                 ? new MergeSide(inPlace, null)
-                : partition(inputs.build(), splitters, scatter, operation);
+                : partition(inputs.build(), inputs.buildMover(), splitters, scatter, operation);
         inPlace = inputs.probeAscends() ? PresortedRanges.partition(inputs.probe(), splitters, operation) : null;
         if (inPlace == null && variant == JoinAlgorithm.MPSM) {
             rounds.metrics().lap(JoinPhase.PARTITION);
@@ -58,7 +58,7 @@ public final class SortMergeJoin {
         }
         MergeSide probe = inPlace != null
                 ? new MergeSide(inPlace, null)
-                : partition(inputs.probe(), splitters, scatter, operation);
+                : partition(inputs.probe(), inputs.probeMover(), splitters, scatter, operation);
         boolean ordered = inputs.ordered() && variant != JoinAlgorithm.MPSM;
         List<PartitionTask> tasks =
                 PartitionTask.list(build.ranges, probe.ranges, Integer.MAX_VALUE, ordered, operation);
@@ -112,9 +112,11 @@ public final class SortMergeJoin {
         return RangeFunction.nearby(splitters);
     }
 
-    private static MergeSide partition(TupleSource side, long[] splitters, Scatter scatter, Operation operation) {
-        Partitions ranges = new Partitioning(List.of(new RangeFunction(splitters)), scatter)
-                .run(side, Placement.CONTIGUOUS, operation);
+    private static MergeSide partition(
+            TupleSource side, RowMover mover, long[] splitters, Scatter scatter, Operation operation) {
+        RangeFunction rule = new RangeFunction(splitters);
+        Partitions ranges = new Partitioning(List.of(rule), scatter)
+                .run(mover.attachTo(side, rule), Placement.CONTIGUOUS, operation);
         return new MergeSide(ranges, ((TupleSource.Stored) ranges.source()).tuples());
     }
 }

@@ -3,6 +3,7 @@ package io.lanework.joins.internal.plan;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.PredicateOrder;
+import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.spec.Condition;
@@ -59,9 +60,31 @@ public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters
                 : around(together, keys, spec, selectivities::selectivity, "no key alone is selective enough");
     }
 
-    /** For batches, which are not sampled: the key suits any values, and the filters go by their estimates. */
-    public static ConditionPlan ofTypes(JoinSpec spec) {
-        return around(NormalizedKey.ofTypes(spec.keys()), spec.keys(), spec, Selectivities::assumed, "streamed");
+    /**
+     * For batches, which are not sampled: the key suits any values, and the filters go by their estimates.
+     *
+     * @param words those of each key, if the table holds them inline
+     */
+    public static ConditionPlan ofTypes(JoinSpec spec, List<Integer> words) {
+        NormalizedKey normalized =
+                words.isEmpty() ? NormalizedKey.ofTypes(spec.keys()) : NormalizedKey.inline(spec.keys(), words);
+        return around(normalized, spec.keys(), spec, Selectivities::assumed, "streamed");
+    }
+
+    /** Returns this plan with all keys compared in one table, if some are left to filters and the table has room; or else this. */
+    public ConditionPlan inlined(JoinSpec spec, JoinSide buildSide, Operation operation) {
+        List<Condition> residuals = new ArrayList<>(filters);
+        PredicateOrder order = spec.tuning().predicateOrder;
+        if (!residuals.removeIf(KeyCondition.class::isInstance)
+                || spec.tuning().table != TableScheme.AUTO
+                || (order != PredicateOrder.AUTO && order != PredicateOrder.KEYS_TOGETHER)
+                || !TableChoice.isPlentiful(operation.memory.available(), spec.rows(buildSide))) {
+            return this;
+        }
+        NormalizedKey inline = NormalizedKey.inline(spec.keys(), buildSide, operation);
+        return inline.isExact()
+                ? new ConditionPlan(inline, residuals, "all keys fit in the table, so none needs confirming")
+                : this;
     }
 
     /** Matches on a normalized key, and filters by the rest of {@code keys} and the residuals, in ascending selectivity. */
@@ -71,7 +94,7 @@ public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters
             JoinSpec spec,
             ToDoubleFunction<Condition> selectivity,
             String reason) {
-        if (normalized.isPacked()
+        if (normalized.isExact()
                 && normalized.keys().size() == keys.size()
                 && spec.residuals().isEmpty()) {
             return new ConditionPlan(normalized, List.of(), reason);

@@ -2,15 +2,21 @@ package io.lanework.joins.internal.plan;
 
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinOrder;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.Materialization;
 import io.lanework.joins.PartitionScheme;
 import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.keys.BlockedBloomFilter;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.RadixPlan;
 import io.lanework.joins.internal.match.SortMergeJoin;
+import io.lanework.joins.internal.output.CarriedColumns;
+import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.joins.internal.spec.OutputSpec;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.work.CacheSizes;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.Locale;
@@ -34,6 +40,7 @@ public final class Explanation {
         explanation.build();
         explanation.conditions();
         explanation.order();
+        explanation.output();
         return explanation.lines.toString();
     }
 
@@ -147,6 +154,32 @@ public final class Explanation {
                 condition,
                 selectivities.selectivity(condition),
                 origin);
+    }
+
+    private void output() {
+        for (JoinSide side : JoinSide.values()) {
+            if (!plan.spec.restrictions(side).isEmpty()) {
+                line("restrict", "%s side, by a bitmap", JoinSpec.name(side));
+            }
+        }
+        OutputSpec output = plan.spec.output();
+        for (int i = 0; i < output.columns().size(); i++) {
+            OutputSpec.Selected column = output.columns().get(i);
+            SidePlan side = plan.output(column.side());
+            CarriedColumns carried = side.carried();
+            String how = carried != null
+                    ? ", within " + carried.bits() + " bits beside each key"
+                    : side.ways().get(output.placeInSide(i)) == Materialization.EARLY
+                            ? ", moved to its partition"
+                            : side.byRow() && column.data().type() != ColumnType.BINARY ? ", from a copy by rows" : "";
+            line(
+                    "column " + i,
+                    "%s %s: %s%s",
+                    JoinSpec.name(column.side()),
+                    column.data().type(),
+                    side.ways().get(output.placeInSide(i)),
+                    how);
+        }
     }
 
     private void order() {

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.plan;
 
+import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
@@ -10,12 +11,15 @@ import io.lanework.joins.internal.flow.JoinMetrics;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.keys.BlockedBloomFilter;
 import io.lanework.joins.internal.keys.Deduplicator;
-import io.lanework.joins.internal.keys.FilteringSource;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.match.MatchRounds;
 import io.lanework.joins.internal.match.MatchTasks;
+import io.lanework.joins.internal.match.RowMover;
+import io.lanework.joins.internal.output.CarriedColumns;
+import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.simd.HandOverPolicy;
 import io.lanework.kernels.internal.work.Operation;
@@ -39,26 +43,49 @@ public final class JoinPlan {
 
     final boolean dropsDuplicates;
 
-    /** @param keys gives the keys of a side, as {@code conditions} has them made */
+    private final SidePlan leftOutput;
+    private final SidePlan rightOutput;
+
+    /**
+     * @param keys gives the keys of a side, as {@code given} has them made
+     * @param keysAreWhole whether those are all rows that take part in {@code spec}, on all of its keys
+     */
     public JoinPlan(
-            JoinSpec spec, ConditionPlan conditions, Function<JoinSide, TupleSource> keys, Operation operation) {
+            JoinSpec spec,
+            ConditionPlan given,
+            Function<JoinSide, TupleSource> keys,
+            boolean keysAreWhole,
+            Operation operation) {
         this.spec = spec;
-        this.conditions = conditions;
+
         TupleSource left = keys.apply(JoinSide.LEFT);
         TupleSource right = keys.apply(JoinSide.RIGHT);
-        buildSide = chooseBuildSide(spec, left.rows(), right.rows());
+        buildSide = chooseBuildSide(spec, takingPart(JoinSide.LEFT, left), takingPart(JoinSide.RIGHT, right));
         TupleSource build = buildSide == JoinSide.LEFT ? left : right;
         TupleSource probe = buildSide == JoinSide.LEFT ? right : left;
 
-        boolean oneRowPerKey = conditions.needOneRowPerKey(spec.kind(), buildSide);
-        inputs = new JoinInputs(
-                build, probe, ascends(buildSide), ascends(buildSide.other()), oneRowPerKey, mergeYieldsOrder());
         statistics = new KeyStatistics(build, probe, operation);
-        Planner planner = new Planner(spec, conditions, buildSide, inputs, statistics, operation);
+        Planner planner = new Planner(spec, given, buildSide, inputsOf(given, build, probe), statistics, operation);
         Planner.Choice choice = planner.choose(probingYieldsOrder());
-        strategy = choice.strategy();
         reason = choice.reason();
         usesBloomFilter = planner.usesBloomFilter();
+
+        boolean mayInline = keysAreWhole
+                && !given.areExact()
+                && !usesBloomFilter
+                && choice.strategy() instanceof Strategy.NoPartition whole
+                && whole.table().isHashed()
+                && !statistics.bothRoughlyAscend();
+        conditions = mayInline ? given.inlined(spec, buildSide, operation) : given;
+        NormalizedKey normalized = conditions.normalizedKey();
+        boolean inlined = !normalized.equals(given.normalizedKey());
+        inputs = inlined
+                ? inputsOf(conditions, normalized.source(buildSide, spec), normalized.source(buildSide.other(), spec))
+                : inputsOf(given, build, probe);
+        strategy = inlined && normalized.width() > Long.BYTES
+                ? new Strategy.NoPartition(new InlineFormat(normalized.width()), distinctOfAllKeys(given, operation))
+                : choice.strategy();
+        boolean oneRowPerKey = inputs.oneRowPerKey();
         mayWorkInBlocks = algorithm() == JoinAlgorithm.RADIX_HASH && operation.memory.limit() < Long.MAX_VALUE;
 
         // One table drops duplicates by itself, and declared partitions need their rows where they are.
@@ -68,6 +95,43 @@ public final class JoinPlan {
         boolean hasRoom =
                 operation.spill.isAllowed() || (long) build.rows() * inputs.width() <= operation.memory.available() / 8;
         dropsDuplicates = drop == Switch.ON || (duplicates >= Deduplicator.WORTHWHILE && hasRoom);
+
+        for (int column : spec.tuning().materializations.keySet()) {
+            TuningChecks.refuseIf(
+                    !spec.output().columns().isEmpty()
+                            && column >= spec.output().columns().size(),
+                    "sets the materialization of output column " + column,
+                    "the join selects only " + spec.output().columns().size(),
+                    "count from 0");
+        }
+        leftOutput = OutputPlanner.choose(this, JoinSide.LEFT, operation);
+        rightOutput = OutputPlanner.choose(this, JoinSide.RIGHT, operation);
+    }
+
+    private JoinInputs inputsOf(ConditionPlan plan, TupleSource build, TupleSource probe) {
+        NormalizedKey normalized = plan.normalizedKey();
+        return new JoinInputs(
+                build,
+                probe,
+                ascends(normalized, buildSide),
+                ascends(normalized, buildSide.other()),
+                plan.needOneRowPerKey(spec.kind(), buildSide),
+                mergeYieldsOrder(normalized),
+                0,
+                RowMover.NONE,
+                RowMover.NONE);
+    }
+
+    private long distinctOfAllKeys(ConditionPlan sampled, Operation operation) {
+        if (sampled.normalizedKey().keys().size() == spec.keys().size()) {
+            return statistics.distinct();
+        }
+        TupleSource all = NormalizedKey.hashOf(spec.keys()).source(buildSide, spec);
+        return new KeyStatistics(all, all, operation).distinct();
+    }
+
+    public SidePlan output(JoinSide side) {
+        return side == JoinSide.LEFT ? leftOutput : rightOutput;
     }
 
     /**
@@ -86,12 +150,20 @@ public final class JoinPlan {
         return (leftShouldProbe ? 2 : 1) * leftRows < rightRows ? JoinSide.LEFT : JoinSide.RIGHT;
     }
 
-    private boolean ascends(JoinSide side) {
-        return spec.sorted().contains(side) && conditions.normalizedKey().isPacked();
+    /** An upper bound on the rows of a side that its restrictions leave. */
+    private long takingPart(JoinSide side, TupleSource keys) {
+        long rows = keys.rows();
+        for (Bitmap restriction : spec.restrictions(side)) {
+            rows = Math.min(rows, restriction.count(0, spec.rows(side)));
+        }
+        return rows;
     }
 
-    private boolean mergeYieldsOrder() {
-        NormalizedKey normalized = conditions.normalizedKey();
+    private boolean ascends(NormalizedKey normalized, JoinSide side) {
+        return spec.sorted().contains(side) && normalized.isPacked();
+    }
+
+    private boolean mergeYieldsOrder(NormalizedKey normalized) {
         return spec.kind() == JoinKind.INNER
                 && spec.order() == JoinOrder.KEYS
                 && normalized.sortsAsKeys()
@@ -110,13 +182,13 @@ public final class JoinPlan {
                 OutputShape.of(spec.kind()) == OutputShape.PAIRS
                         && !(probingYieldsOrder() && algorithm() == JoinAlgorithm.NO_PARTITION_HASH);
             case KEYS ->
-                !(mergeYieldsOrder() && (algorithm() == JoinAlgorithm.M_WAY || algorithm() == JoinAlgorithm.M_PASS));
+                !(inputs.ordered() && (algorithm() == JoinAlgorithm.M_WAY || algorithm() == JoinAlgorithm.M_PASS));
         };
     }
 
-    /** Whether each probe row gets at most one partner. */
-    public boolean findsEachRowOnce() {
-        return inputs.oneRowPerKey() && !mayWorkInBlocks;
+    /** Whether a semi join can emit each probe row as it is found: it gets at most one partner, and no order is wanted. */
+    public boolean emitsAtOnce() {
+        return inputs.oneRowPerKey() && !mayWorkInBlocks && spec.order() == JoinOrder.ANY;
     }
 
     public JoinAlgorithm algorithm() {
@@ -140,34 +212,55 @@ public final class JoinPlan {
     }
 
     /** Runs the algorithm, which hands {@code probe} the tasks of each round. */
-    public void run(Operation operation, JoinMetrics metrics, Consumer<MatchTasks> probe) {
+    public void run(
+            Operation operation, Function<JoinSide, RowMover> movers, JoinMetrics metrics, Consumer<MatchTasks> probe) {
         // A long join has its vector kernels compiled at once. A first merge join has its scalar sorts to compile too.
         long scalarNanosPerRow = strategy instanceof Strategy.Merge ? 250 : 15;
         HandOverPolicy.expect(inputs.rows() * scalarNanosPerRow / workers(operation));
-        new MatchRounds(operation, metrics, probe).nested(this::run);
+        new MatchRounds(operation, metrics, probe).nested(rounds -> run(movers, rounds));
     }
 
-    private void run(MatchRounds rounds) {
+    private void run(Function<JoinSide, RowMover> movers, MatchRounds rounds) {
         Operation operation = rounds.operation();
-        TupleSource build = dropsDuplicates ? Deduplicator.drop(inputs.build(), operation) : inputs.build();
-        TupleSource probe = inputs.probe();
+        TupleSource build = dropsDuplicates
+                ? Deduplicator.drop(inputs.build(), operation)
+                : withPayloads(buildSide, inputs.build());
+        TupleSource probe = withPayloads(buildSide.other(), inputs.probe());
         if (build.rows() == 0 || probe.rows() == 0) {
             return;
         }
         if (usesBloomFilter) {
-            FilteringSource fewer = BlockedBloomFilter.of(build, statistics.distinct(), operation)
-                    .applyTo(probe);
+            BlockedBloomFilter filter = BlockedBloomFilter.of(build, statistics.distinct(), operation);
             // The sample counted each key once, but a few hot ones may be most of the rows.
-            probe = spec.tuning().bloomFilter == Switch.ON || fewer.passRate(operation) < 2 * Planner.FEW_MATCHES
-                    ? fewer
+            probe = spec.tuning().bloomFilter == Switch.ON
+                            || filter.passRate(probe, operation) < 2 * Planner.FEW_MATCHES
+                    ? filter.applyTo(probe)
                     : probe;
         }
         if (usesBloomFilter || dropsDuplicates) {
             rounds.metrics().lap(JoinPhase.BUILD);
         }
-        // An algorithm that gains from order checks for it, which takes one batch if there is none.
-        JoinInputs given = inputs.with(build, probe);
-        rounds.metrics().buildRows =
-                strategy.run(conditions.normalizedKey().mayAscend() ? given.ascending() : given, rounds);
+
+        JoinInputs given = new JoinInputs(
+                build,
+                probe,
+                checksOrder(buildSide),
+                checksOrder(buildSide.other()),
+                inputs.oneRowPerKey(),
+                inputs.ordered(),
+                output(buildSide).payloadBits(),
+                movers.apply(buildSide),
+                movers.apply(buildSide.other()));
+        rounds.metrics().buildRows = strategy.run(given, rounds);
+    }
+
+    private TupleSource withPayloads(JoinSide side, TupleSource withRowIds) {
+        CarriedColumns carried = output(side).carried();
+        return carried == null ? withRowIds : conditions.normalizedKey().source(side, spec, carried::attachTo);
+    }
+
+    /** An algorithm that gains from order checks for it, which takes one batch if there is none. It goes by the row ids. */
+    private boolean checksOrder(JoinSide side) {
+        return conditions.normalizedKey().mayAscend() && output(side).keepsRowIds();
     }
 }

@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.plan;
 
 import io.lanework.joins.JoinKind;
+import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.keys.BlockedBloomFilter;
 import io.lanework.joins.internal.match.JoinInputs;
@@ -20,6 +21,9 @@ final class MemoryBound {
 
     /** More than any algorithm takes for a step of the null pass, a merge join's share for each worker aside. */
     private static final int STEP_BYTES_PER_ROW = 128;
+
+    /** A worker's buffers for one batch, the bytes of strings aside. */
+    private static final long BYTES_PER_OUTPUT_COLUMN = 32 << 10;
 
     private MemoryBound() {}
 
@@ -50,7 +54,8 @@ final class MemoryBound {
         JoinInputs inputs = plan.inputs;
         long matching = plan.strategy.maxBytes(inputs, operation)
                 + (plan.usesBloomFilter
-                        ? BlockedBloomFilter.bytesFor(inputs.build().rows(), operation)
+                        ? Math.min(plan.workers(operation), BlockedBloomFilter.MAX_BUILDERS)
+                                * BlockedBloomFilter.bytesFor(inputs.build().rows(), operation)
                         : 0)
                 + (plan.dropsDuplicates ? (long) inputs.build().rows() * inputs.width() : 0);
         long lists = (3L * spec.keys().size() + 2) * Integer.BYTES;
@@ -59,7 +64,13 @@ final class MemoryBound {
                 : 0;
         long workers = plan.workers(operation)
                 * (BYTES_PER_WORKER + CACHES_PER_WORKER * operation.caches().level2());
-        long all = ofLaterStages(spec, plan.conditions) + Math.max(matching, nullPass) + workers;
+        long output = BYTES_PER_OUTPUT_COLUMN
+                * plan.workers(operation)
+                * spec.output().columns().size();
+        for (JoinSide side : JoinSide.values()) {
+            output += plan.output(side).bytes();
+        }
+        long all = output + ofLaterStages(spec, plan.conditions) + Math.max(matching, nullPass) + workers;
         return Math.min(operation.memory.limit(), all / 4 * 5);
     }
 }

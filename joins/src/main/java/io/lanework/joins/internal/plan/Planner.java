@@ -117,8 +117,11 @@ final class Planner {
         if (takesDeclared()) {
             return new Choice(partitioned(), "both sides are declared partitioned");
         }
-        // Partitioning for an array is cheap, since nothing is hashed, so it pays sooner.
-        if (tableBytes() <= (table().isHashed() ? 3 * caches.level3() / 2 : caches.level3() / 3)) {
+        // Partitioning for an array is cheap, since nothing is hashed, so it pays sooner. Row ids that come out of
+        // order cost
+        // their consumer a cache miss each, so for them it pays later.
+        boolean paysLate = table().isHashed() && spec.output().hasRowIds();
+        if (tableBytes() <= (paysLate ? 3 * caches.level3() / 2 : caches.level3() / 3)) {
             return new Choice(unpartitioned(), "the table is small beside the caches");
         }
         if (!table().isHashed() && statistics.bothRoughlyAscend()) {
@@ -126,6 +129,10 @@ final class Planner {
         }
         if (!conditions.areExact() && inputs.probe().rows() >= inputs.build().rows()) {
             return new Choice(unpartitioned(), "the filters then read the probe side in order");
+        }
+        if (!OutputPlanner.mayTravel(spec, buildSide.other(), conditions)
+                && inputs.probe().rows() >= inputs.build().rows()) {
+            return new Choice(unpartitioned(), "the probe side's columns are then read in order");
         }
         if (inputs.probe().rows() > 2L * inputs.build().rows() && statistics.skew() >= SKEWED) {
             return new Choice(unpartitioned(), "most probe rows have hot keys, which stay in the cache");

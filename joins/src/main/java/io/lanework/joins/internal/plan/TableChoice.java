@@ -51,8 +51,12 @@ public final class TableChoice {
         boolean pays = wanted == TableScheme.AUTO
                 && table.isHashed()
                 && rowIds <= 4 * statistics.distinct()
-                && spareBytes >= SPARE_BYTES_PER_ROW * ((long) rowIds + SPARE_SLOTS);
+                && isPlentiful(spareBytes, rowIds);
         return pays || wanted == TableScheme.PACKED ? new PackedFormat(build.keyWidth(), fixedBits, rowIds) : table;
+    }
+
+    static boolean isPlentiful(long spareBytes, long buildRows) {
+        return spareBytes >= SPARE_BYTES_PER_ROW * (buildRows + SPARE_SLOTS);
     }
 
     private static TableFormat array(KeyStatistics statistics, long maxSlots) {

@@ -83,7 +83,7 @@ final class TuningChecks {
         }
     }
 
-    private static void refuseIf(boolean refused, String wish, String obstacle, String remedy) {
+    static void refuseIf(boolean refused, String wish, String obstacle, String remedy) {
         if (refused) {
             throw new IllegalArgumentException(
                     "the tuning " + wish + ", but " + obstacle + "; leave that out, or " + remedy);

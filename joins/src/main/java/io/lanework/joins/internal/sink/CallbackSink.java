@@ -1,32 +1,32 @@
 package io.lanework.joins.internal.sink;
 
-import io.lanework.joins.JoinBatch;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.kernels.internal.work.Operation;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.IntConsumer;
 
 /** Hands rows to a consumer as they come. */
 public final class CallbackSink implements Sink {
-    private final Consumer<? super JoinBatch> consumer;
+    private final Consumer<RowPairs> consumer;
     private final boolean ordered;
     private final Operation operation;
     private final AtomicLong rows = new AtomicLong();
 
-    public CallbackSink(Consumer<? super JoinBatch> consumer, boolean ordered, Operation operation) {
+    public CallbackSink(Consumer<RowPairs> consumer, boolean ordered, Operation operation) {
         this.consumer = consumer;
         this.ordered = ordered;
         this.operation = operation;
     }
 
     @Override
-    public void drain(int workers, int tasks, Function<Consumer<RowPairs>, IntConsumer> newWorker) {
+    public void drain(int workers, int tasks, Producer newWorker) {
+        AtomicInteger started = new AtomicInteger();
         DeliveryOrder turns = new DeliveryOrder(operation);
         operation.workers.parallel(workers, tasks, () -> {
             CallbackOutlet outlet = new CallbackOutlet(turns);
-            IntConsumer worker = newWorker.apply(outlet);
+            IntConsumer worker = newWorker.start(started.getAndIncrement(), outlet);
             return task -> outlet.run(task, worker);
         });
     }

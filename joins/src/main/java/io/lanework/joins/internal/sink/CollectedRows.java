@@ -1,11 +1,17 @@
 package io.lanework.joins.internal.sink;
 
-import io.lanework.kernels.internal.work.Block;
+import io.lanework.kernels.Column;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
-/** The result of a join, as two read-only columns of row ids in one block. A column that the shape does not fill is empty. */
-public record CollectedRows(long size, MemorySegment left, MemorySegment right, Block block) {
+/**
+ * The result of a join, in read-only memory that lives as long as {@code arena}.
+ *
+ * @param left row ids, or empty if there are none of that side; so is {@code right}, which also holds any marks
+ */
+public record CollectedRows(long size, MemorySegment left, MemorySegment right, List<Column> columns, Arena arena) {
     public boolean isAlive() {
-        return block.memory().scope().isAlive();
+        return arena.scope().isAlive();
     }
 }

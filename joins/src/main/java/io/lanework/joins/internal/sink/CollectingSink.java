@@ -3,16 +3,22 @@ package io.lanework.joins.internal.sink;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.output.ResultColumns;
+import io.lanework.joins.internal.output.SideOutput;
+import io.lanework.joins.internal.spec.OutputSpec;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Block;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.IntConsumer;
 
 /** Gathers rows in chunks of scratch memory, each worker in its own, and remembers which task they came from. */
@@ -42,10 +48,11 @@ public final class CollectingSink implements Sink {
     }
 
     @Override
-    public void drain(int workers, int tasks, Function<Consumer<RowPairs>, IntConsumer> newWorker) {
+    public void drain(int workers, int tasks, Producer newWorker) {
+        AtomicInteger started = new AtomicInteger();
         operation.workers.parallel(workers, tasks, () -> {
             ChunkWriter outlet = new ChunkWriter();
-            IntConsumer worker = newWorker.apply(outlet);
+            IntConsumer worker = newWorker.start(started.getAndIncrement(), outlet);
             return task -> {
                 outlet.task = earlierTasks + task;
                 worker.accept(task);
@@ -60,20 +67,35 @@ public final class CollectingSink implements Sink {
         return rows;
     }
 
-    /** Moves the rows, in the order of their tasks, to memory that outlives the operation. */
-    public CollectedRows finish() {
-        long leftBytes = rows() * bytes(JoinSide.LEFT);
-        Block block = Block.allocate(leftBytes + rows() * bytes(JoinSide.RIGHT), Arena.ofShared());
-        try {
-            MemorySegment left = block.memory().asSlice(0, leftBytes);
-            MemorySegment right = block.memory().asSlice(leftBytes, rows() * bytes(JoinSide.RIGHT));
+    /** Moves the rows, in the order of their tasks, to memory that outlives the operation, and adds their output columns. */
+    public CollectedRows finish(OutputSpec output, SideOutput leftOutput, SideOutput rightOutput) {
+        if (!output.columns().isEmpty() && rows() > Integer.MAX_VALUE) {
+            throw ResultBudget.refusal("it has " + rows() + " rows, but a column has fewer than 2^31");
+        }
+        Arena arena = Arena.ofShared();
+        boolean keepsIds = output.hasRowIds() || shape == OutputShape.MARKED;
+        try (Arena temporary = keepsIds ? null : Arena.ofShared()) {
+            long leftBytes = rows() * bytes(JoinSide.LEFT);
+            MemorySegment ids =
+                    Block.allocateIn(temporary == null ? arena : temporary, leftBytes + rows() * bytes(JoinSide.RIGHT));
+            MemorySegment left = ids.asSlice(0, leftBytes);
+            MemorySegment right = ids.asSlice(leftBytes);
             consume((extent, first) -> {
                 left.asSlice(first * bytes(JoinSide.LEFT)).copyFrom(extent.left);
                 right.asSlice(first * bytes(JoinSide.RIGHT)).copyFrom(extent.right);
             });
-            return new CollectedRows(rows(), left.asReadOnly(), right.asReadOnly(), block);
+            SegmentAllocator allocator = (bytes, _) -> budget.allocateColumn(bytes, arena);
+            List<ColumnData> ofLeft = ResultColumns.of(leftOutput, left, allocator, operation);
+            List<ColumnData> ofRight = ResultColumns.of(rightOutput, right, allocator, operation);
+            List<Column> columns = new ArrayList<>();
+            for (OutputSpec.Selected column : output.columns()) {
+                columns.add((column.side() == JoinSide.LEFT ? ofLeft : ofRight)
+                        .get(output.placeInSide(columns.size()))
+                        .asReadOnly());
+            }
+            return new CollectedRows(rows(), left.asReadOnly(), right.asReadOnly(), columns, arena);
         } catch (RuntimeException | Error e) {
-            block.free();
+            arena.close();
             throw e;
         }
     }

@@ -1,7 +1,9 @@
 package io.lanework.joins.internal.sink;
 
 import io.lanework.kernels.MemoryLimitException;
+import io.lanework.kernels.internal.work.Block;
 import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.Locale;
@@ -19,6 +21,7 @@ public final class ResultBudget {
     private final long unasked;
     private final Operation operation;
     private long reserved;
+    private long columnBytes;
     private long maxBytes = -1;
 
     /** @param forecast gives the size of the result, or 0 if that cannot be known cheaply */
@@ -55,12 +58,24 @@ public final class ResultBudget {
         }
     }
 
+    /** Allocates part of an output column, in the result's own memory. */
+    MemorySegment allocateColumn(long bytes, Arena arena) {
+        columnBytes += bytes;
+        if (columnBytes > ROWS_PASSED_UNASKED && columnBytes > physicalMemory() / 3) {
+            throw refusal(String.format(
+                    Locale.ROOT,
+                    "its columns take at least %,d bytes, over a third of the machine's memory",
+                    columnBytes));
+        }
+        return Block.allocateIn(arena, bytes);
+    }
+
     private static long physicalMemory() {
         return ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class)
                 .getTotalMemorySize();
     }
 
-    private static MemoryLimitException refusal(String reason) {
+    static MemoryLimitException refusal(String reason) {
         return new MemoryLimitException("the result is too large to collect: " + reason
                 + "; forEachBatch, with no order set, needs no room for it");
     }

@@ -58,7 +58,7 @@ public final class ResultSort {
         MemorySegment words = budget.allocate(unsorted.rows() * Long.BYTES);
         unsorted.consume((extent, first) -> pack(extent, high, low, words.asSlice(first * Long.BYTES)));
         Sorts.sort(Entries.ofLongs(words), SortOrder.ASCENDING, workspace);
-        sink.drain(1, 1, outlet -> task -> {
+        sink.drain(1, 1, (_, outlet) -> task -> {
             RowPairs pairs = new RowPairs(shape);
             for (long first = 0; first < unsorted.rows(); first += pairs.size) {
                 operation.checkCancelled();

@@ -5,7 +5,9 @@ import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.Residual;
+import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.ArrayList;
@@ -33,7 +35,11 @@ public record JoinSpec(
         TuningValues tuning,
         JoinOrder order,
         Set<JoinSide> sorted,
-        Map<JoinSide, int[]> partitions) {
+        Map<JoinSide, int[]> partitions,
+        OutputSpec output,
+        List<Restriction> restrictions) {
+    /** Only the rows of a side whose bit is set take part. */
+    public record Restriction(JoinSide side, Bitmap rows) {}
 
     public static JoinSpec on(KeyCondition key) {
         return new JoinSpec(
@@ -43,7 +49,9 @@ public record JoinSpec(
                 TuningValues.DEFAULTS,
                 JoinOrder.ANY,
                 Set.of(),
-                Map.of());
+                Map.of(),
+                OutputSpec.ROW_IDS,
+                List.of());
     }
 
     public JoinSpec and(Condition condition) {
@@ -61,26 +69,60 @@ public record JoinSpec(
         return withConditions(more);
     }
 
+    public JoinSpec withOutput(OutputSpec output) {
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
+    }
+
+    public JoinSpec select(JoinSide side, List<Column> columns) {
+        List<OutputSpec.Selected> more = new ArrayList<>(output.columns());
+        for (Column column : columns) {
+            if (column.size() != rows(side)) {
+                throw new IllegalArgumentException(
+                        "output column " + more.size() + " has " + column.size() + " rows, but the " + name(side)
+                                + " side has " + rows(side) + "; all columns of one side must have the same length");
+            }
+            more.add(new OutputSpec.Selected(side, (ColumnData) column));
+        }
+        return withOutput(new OutputSpec(List.copyOf(more), output.rowIdsAsked()));
+    }
+
+    public JoinSpec restrict(JoinSide side, Bitmap rows) {
+        List<Restriction> more = new ArrayList<>(restrictions);
+        more.add(new Restriction(side, rows));
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, List.copyOf(more));
+    }
+
+    /** The bitmaps in all of which a row of a side must be set to take part. */
+    public List<Bitmap> restrictions(JoinSide side) {
+        List<Bitmap> bitmaps = new ArrayList<>();
+        for (Restriction restriction : restrictions) {
+            if (restriction.side == side) {
+                bitmaps.add(restriction.rows);
+            }
+        }
+        return bitmaps;
+    }
+
     public JoinSpec withKind(JoinKind kind) {
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions);
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
     }
 
     public JoinSpec withAlgorithm(JoinAlgorithm algorithm) {
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions);
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
     }
 
     public JoinSpec withTuning(TuningValues tuning) {
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions);
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
     }
 
     public JoinSpec withOrder(JoinOrder order) {
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions);
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
     }
 
     public JoinSpec withSorted(JoinSide side) {
         Set<JoinSide> more = EnumSet.of(side);
         more.addAll(sorted);
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, more, partitions);
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, more, partitions, output, restrictions);
     }
 
     public JoinSpec withPartitions(int[] left, int[] right) {
@@ -90,7 +132,7 @@ public record JoinSpec(
         }
         Map<JoinSide, int[]> offsets =
                 Map.of(JoinSide.LEFT, checked(JoinSide.LEFT, left), JoinSide.RIGHT, checked(JoinSide.RIGHT, right));
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, offsets);
+        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, offsets, output, restrictions);
     }
 
     private int[] checked(JoinSide side, int[] given) {
@@ -106,7 +148,7 @@ public record JoinSpec(
     }
 
     /** Returns this join with other columns in its keys and comparisons, which are numbered as they were named. */
-    public JoinSpec withColumns(IntFunction<ColumnPair> columns) {
+    private JoinSpec withColumns(IntFunction<ColumnPair> columns) {
         List<Condition> bound = new ArrayList<>();
         int next = 0;
         for (Condition condition : conditions) {
@@ -122,12 +164,24 @@ public record JoinSpec(
         return withConditions(bound);
     }
 
+    /** Returns this join of other rows. Each side has a column for each key and comparison, and then its selected ones. */
+    public JoinSpec withSides(JoinSide side, List<ColumnData> own, List<ColumnData> other) {
+        List<ColumnData> left = side == JoinSide.LEFT ? own : other;
+        List<ColumnData> right = side == JoinSide.LEFT ? other : own;
+        int compared = columns().size();
+        return withColumns(i -> new ColumnPair(left.get(i), right.get(i)))
+                .withOutput(output.with(i -> (output.columns().get(i).side() == JoinSide.LEFT ? left : right)
+                        .get(compared + output.placeInSide(i))));
+    }
+
     /** Returns this join with only the types of its columns, so that it keeps none of their memory alive. */
     public JoinSpec withoutRows() {
         List<ColumnPair> all = columns();
         return withColumns(i -> ColumnPair.of(
-                Column.empty(all.get(i).left().type()),
-                Column.empty(all.get(i).right().type())));
+                        Column.empty(all.get(i).left().type()),
+                        Column.empty(all.get(i).right().type())))
+                .withOutput(output.with(i ->
+                        (ColumnData) Column.empty(output.columns().get(i).data().type())));
     }
 
     /** Returns this join with other code for the caller's own predicates. */
@@ -147,12 +201,22 @@ public record JoinSpec(
     }
 
     private JoinSpec withConditions(List<Condition> others) {
-        return new JoinSpec(List.copyOf(others), kind, algorithm, tuning, order, sorted, partitions);
+        return new JoinSpec(
+                List.copyOf(others), kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
     }
 
     /** Returns a further join that this one needs, of whose rows nothing is known and no order is wanted. */
     public JoinSpec forStep() {
-        return new JoinSpec(conditions, kind, algorithm, tuning.forStep(), JoinOrder.ANY, Set.of(), Map.of());
+        return new JoinSpec(
+                conditions,
+                kind,
+                algorithm,
+                tuning.forStep(),
+                JoinOrder.ANY,
+                Set.of(),
+                Map.of(),
+                OutputSpec.ROW_IDS,
+                restrictions);
     }
 
     /** The columns of the keys and comparisons, as they were named. */
@@ -199,8 +263,27 @@ public record JoinSpec(
         return (long) rows(JoinSide.LEFT) + rows(JoinSide.RIGHT);
     }
 
+    /** Checks that the kind returns the side of each output column. */
+    public void checkOutput() {
+        for (int i = 0; i < output.columns().size(); i++) {
+            JoinSide side = output.columns().get(i).side();
+            if (!OutputShape.of(kind).has(side)) {
+                throw new IllegalArgumentException(
+                        "output column " + i + " is of the " + name(side) + " side, but " + kind + " returns only "
+                                + name(side.other()) + " rows; select none of it, or use another kind");
+            }
+        }
+    }
+
     /** Checks that every worker can read every column. */
     public void checkReadable(Operation operation) {
+        for (int i = 0; i < output.columns().size(); i++) {
+            ColumnData.open("output column " + i, output.columns().get(i).data(), operation);
+        }
+        for (Restriction restriction : restrictions) {
+            operation.workers.checkAccessible(
+                    "the bitmap that restricts the " + name(restriction.side) + " side", restriction.rows.bytes());
+        }
         for (Condition condition : conditions) {
             ColumnPair columns = condition.columns();
             if (columns != null) {

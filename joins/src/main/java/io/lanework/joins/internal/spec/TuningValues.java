@@ -3,10 +3,12 @@ package io.lanework.joins.internal.spec;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.PredicateOrder;
 import io.lanework.joins.JoinTuning.Switch;
+import io.lanework.joins.Materialization;
 import io.lanework.joins.PartitionScheme;
 import io.lanework.joins.TableScheme;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.radix.Scatter;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,16 @@ public final class TuningValues implements Cloneable {
     public @Nullable Integer passes;
     public PredicateOrder predicateOrder = PredicateOrder.AUTO;
     public Switch dropDuplicates = Switch.AUTO;
+    public Materialization materialization = Materialization.AUTO;
+
+    /** The choices for single output columns. */
+    public Map<Integer, Materialization> materializations = Map.of();
+
     public int batchSize = Segments.BATCH;
+
+    public Materialization materialization(int column) {
+        return materializations.getOrDefault(column, materialization);
+    }
 
     public TuningValues copy() {
         try {
@@ -52,6 +63,7 @@ public final class TuningValues implements Cloneable {
                 + show(radixBits)
                 + ", passes=" + show(passes) + ", predicateOrder=" + predicateOrder + ", dropDuplicates="
                 + dropDuplicates
+                + ", materialization=" + materialization + (materializations.isEmpty() ? "" : " " + materializations)
                 + ", batchSize=" + batchSize + "]";
     }
 

@@ -71,22 +71,4 @@ final class VectorPairKernel extends PairKernel {
             i += INTS;
         } while (i < count);
     }
-
-    @Override
-    public void covers(long[] slots, long[] hashes, int count, long[] passed) {
-        for (int first = 0; first < count; first += Long.SIZE) {
-            long word = 0;
-            for (int lane = 0; lane < Long.SIZE; lane += Species.LONGS.length()) {
-                LongVector slot =
-                        $exact(LongVector, Species.LONGS, LongVector.fromArray(Species.LONGS, slots, first + lane));
-                LongVector hash =
-                        $exact(LongVector, Species.LONGS, LongVector.fromArray(Species.LONGS, hashes, first + lane));
-                LongVector all = slot.lanewise(VectorOperators.LSHR, hash.lanewise(VectorOperators.LSHR, 26))
-                        .and(slot.lanewise(VectorOperators.LSHR, hash.lanewise(VectorOperators.LSHR, 20)))
-                        .and(slot.lanewise(VectorOperators.LSHR, hash.lanewise(VectorOperators.LSHR, 14)));
-                word |= all.and(1).eq(1).toLong() << lane;
-            }
-            passed[first / Long.SIZE] = word;
-        }
-    }
 }

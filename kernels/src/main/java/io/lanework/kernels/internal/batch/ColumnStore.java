@@ -58,7 +58,7 @@ public final class ColumnStore {
         if (type == ColumnType.BINARY) {
             writeStrings(batch, at);
         } else {
-            owner.workers.copy(batch.values(), values.memory().asSlice((long) at * width));
+            owner.workers.copy(batch.values(), values.memory(), (long) at * width);
         }
         Bitmap present = batch.validity();
         for (long row = 0; row < batch.size(); row += Long.SIZE) {
@@ -146,5 +146,12 @@ public final class ColumnStore {
 
     public Bitmap validity() {
         return new Bitmap(validity.memory(), 0);
+    }
+
+    /** The memory held, which only grows. */
+    public long byteSize() {
+        return values.memory().byteSize()
+                + data.memory().byteSize()
+                + validity.memory().byteSize();
     }
 }

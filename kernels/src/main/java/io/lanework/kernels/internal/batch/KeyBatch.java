@@ -3,12 +3,22 @@ package io.lanework.kernels.internal.batch;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /**
  * One worker's arrays for turning the key columns of some rows into one long a row. A column is loaded into {@link #values}, changed
  * there, and then packed into {@link #packed} below the columns before it. The loops are so plain that C2 vectorizes them.
  */
 public final class KeyBatch {
+    /** The numbers below the size of a batch. C2 vectorizes a loop that reads these, but not one that uses its own index. */
+    private static final int[] IOTA = new int[Segments.BATCH];
+
+    static {
+        for (int i = 0; i < IOTA.length; i++) {
+            IOTA[i] = i;
+        }
+    }
+
     public final int[] rows;
     public final long[] values;
     public final long[] packed;
@@ -30,6 +40,17 @@ public final class KeyBatch {
         present = new long[Math.ceilDiv(capacity, Long.SIZE)];
     }
 
+    /** Tells whether each row id is one above the last. Both steps run on vectors, which one loop that compares neighbours would not. */
+    public static boolean areConsecutive(int[] rowIds, int count, int[] scratch) {
+        if (rowIds[0] < 0 || rowIds[count - 1] - rowIds[0] != count - 1) {
+            return false;
+        }
+        for (int i = 0; i < count; i++) {
+            scratch[i] = rowIds[i] - IOTA[i];
+        }
+        return Arrays.equals(scratch, 0, count - 1, scratch, 1, count);
+    }
+
     /** Shifts each packed key left by {@code bits}, and adds so many bits of {@code value - least}, from {@code fromBit} up. */
     public void pack(long least, int fromBit, int bits) {
         long mask = Bitmap.lowBits(bits);
@@ -43,7 +64,7 @@ public final class KeyBatch {
         count = size;
         consecutive = true;
         for (int i = 0; i < size; i++) {
-            rows[i] = first + i;
+            rows[i] = first + IOTA[i];
         }
     }
 

@@ -8,14 +8,14 @@ import java.lang.foreign.MemorySegment;
  * Reads one segment's values at random, where they lie. Always scalar: segments have no gather instruction, and that
  * for arrays is no faster than a loop.
  */
-interface Gather {
+public interface Gather {
     /** Writes the values at a batch of row ids. Row ids and output are native. */
     void gather(MemorySegment rows, long first, int count, MemorySegment out, long at);
 
     static Gather from(MemorySegment values, int width) {
         if (values.isNative()) {
             return width == 16
-                    ? (rows, first, count, out, at) -> gatherPairs(values, rows, first, count, out, at)
+                    ? strided(values, width, width)
                     : (rows, first, count, out, at) ->
                             Scan.of(width).pick(0).gather(values, rows, first, count, out, at);
         }
@@ -30,15 +30,45 @@ interface Gather {
         };
     }
 
-    private static void gatherPairs(
-            MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at) {
+    /** Reads values that lie {@code stride} bytes apart in native memory. */
+    static Gather strided(MemorySegment values, int width, long stride) {
+        return width == Integer.BYTES
+                ? (rows, first, count, out, at) -> gatherInts(values, stride, rows, first, count, out, at)
+                : (rows, first, count, out, at) -> gatherWords(values, width, stride, rows, first, count, out, at);
+    }
+
+    private static void gatherInts(
+            MemorySegment values, long stride, MemorySegment rows, long first, int count, MemorySegment out, long at) {
         values = Segments.asNative(values);
         rows = Segments.asNative(rows);
         out = Segments.asNative(out);
         for (int i = 0; i < count; i++) {
-            long from = 16L * rows.get(Segments.INT, (first + i) * Integer.BYTES);
-            out.set(Segments.LONG, 16 * (at + i), values.get(Segments.LONG, from));
-            out.set(Segments.LONG, 16 * (at + i) + Long.BYTES, values.get(Segments.LONG, from + Long.BYTES));
+            out.set(
+                    Segments.INT,
+                    4 * (at + i),
+                    values.get(Segments.INT, stride * rows.get(Segments.INT, 4 * (first + i))));
+        }
+    }
+
+    private static void gatherWords(
+            MemorySegment values,
+            long width,
+            long stride,
+            MemorySegment rows,
+            long first,
+            int count,
+            MemorySegment out,
+            long at) {
+        values = Segments.asNative(values);
+        rows = Segments.asNative(rows);
+        out = Segments.asNative(out);
+        for (long word = 0; word < width; word += Long.BYTES) {
+            for (int i = 0; i < count; i++) {
+                out.set(
+                        Segments.LONG,
+                        width * (at + i) + word,
+                        values.get(Segments.LONG, stride * rows.get(Segments.INT, 4 * (first + i)) + word));
+            }
         }
     }
 

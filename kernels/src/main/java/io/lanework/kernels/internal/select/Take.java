@@ -62,15 +62,19 @@ public final class Take {
                 long first = ids.read(row, size);
                 for (int i = 0; i < size; i += Long.SIZE) {
                     int length = Math.min(Long.SIZE, size - i);
-                    long word = ids.found[i >>> 6] & Bitmap.lowBits(length);
-                    if (word != 0 && column.validity() != null) {
-                        word &= column.validity().gather(ids.memory, first + i, length);
-                    }
-                    writer.append(word, length);
+                    writer.append(presentBits(column, ids.found[i / Long.SIZE], ids.memory, first + i, length), length);
                 }
             });
             writer.finish();
         });
+    }
+
+    /** A bit for each of up to 64 row ids, which is set if its row was {@code found} and is not null. */
+    static long presentBits(ColumnData column, long found, MemorySegment ids, long first, int count) {
+        long word = found & Bitmap.lowBits(count);
+        return word == 0 || column.validity() == null
+                ? word
+                : word & column.validity().gather(ids, first, count);
     }
 
     private Column takeValues(Supplier<RowIds> newRowIds, MemorySegment values) {

@@ -18,15 +18,19 @@ public record Block(MemorySegment memory, long cost, Runnable release) {
     /** Returns a block that owns {@code arena}. */
     public static Block allocate(long bytes, Arena arena) {
         try {
-            boolean huge = bytes >= HUGE_FROM
-                    && Block.class.getModule().isNativeAccessEnabled()
-                    && System.getProperty("os.name", "").equals("Linux");
-            MemorySegment memory = huge ? HugePages.allocate(bytes, arena) : arena.allocate(bytes, ALIGNMENT);
-            return new Block(memory, bytes, arena::close);
+            return new Block(allocateIn(arena, bytes), bytes, arena::close);
         } catch (RuntimeException | Error e) {
             arena.close();
             throw e;
         }
+    }
+
+    /** Returns memory that lives as long as {@code arena}, on huge pages where that is possible and pays. */
+    public static MemorySegment allocateIn(Arena arena, long bytes) {
+        boolean huge = bytes >= HUGE_FROM
+                && Block.class.getModule().isNativeAccessEnabled()
+                && System.getProperty("os.name", "").equals("Linux");
+        return huge ? HugePages.allocate(bytes, arena) : arena.allocate(bytes, ALIGNMENT);
     }
 
     /** Returns a block of the host's, which costs {@link #ALIGNMENT} bytes more than it holds. */

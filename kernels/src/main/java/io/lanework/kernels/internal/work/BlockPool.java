@@ -116,6 +116,10 @@ public final class BlockPool {
         return peakHeld;
     }
 
+    boolean hasAllocator() {
+        return allocator != null;
+    }
+
     long limit() {
         return limit;
     }

@@ -61,6 +61,11 @@ public final class ScratchMemory {
         }
     }
 
+    /** Whether only the library can free this memory, which is not so if a host's allocator supplies it. */
+    public boolean isOwn() {
+        return pool == null || !pool.hasAllocator();
+    }
+
     public long limit() {
         return pool == null ? Long.MAX_VALUE : pool.limit();
     }

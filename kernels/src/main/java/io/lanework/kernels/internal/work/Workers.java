@@ -119,10 +119,14 @@ public final class Workers {
 
     /** Copies one segment to the start of another on this thread, and returns the other. */
     public MemorySegment copy(MemorySegment from, MemorySegment to) {
+        copy(from, to, 0);
+        return to;
+    }
+
+    public void copy(MemorySegment from, MemorySegment to, long byteOffset) {
         for (long done = 0; done < from.byteSize(); done += BYTES_PER_COPY) {
             checkCancelled();
-            MemorySegment.copy(from, done, to, done, Math.min(BYTES_PER_COPY, from.byteSize() - done));
+            MemorySegment.copy(from, done, to, byteOffset + done, Math.min(BYTES_PER_COPY, from.byteSize() - done));
         }
-        return to;
     }
 }

@@ -18,13 +18,16 @@ import io.lanework.kernels.internal.work.Operation;
  * @param values one more than the greatest value
  */
 public record PackedFormat(int keyWidth, int fixedBits, int values) implements TableFormat {
+    /** No table holds wider values. */
+    public static final int MAX_VALUE_BITS = Integer.SIZE - 2;
+
     /** From 20 to 40% of the slots are taken, unless it takes more slots to make room for the values. */
     int slotBits(long keys) {
-        return Math.max(Bitmap.bitsFor((keys * 5 / 2) | 4), valueBits() - unusedBits());
+        return Math.max(Bitmap.bitsFor((keys * 5 / 2) | 4), entryValueBits() - unusedBits());
     }
 
     /** With the flag. No value has all bits set, since that is an empty slot. */
-    int valueBits() {
+    int entryValueBits() {
         return Integer.SIZE + 1 - Integer.numberOfLeadingZeros(values);
     }
 
@@ -32,7 +35,19 @@ public record PackedFormat(int keyWidth, int fixedBits, int values) implements T
         return Long.SIZE - keyWidth * Byte.SIZE + fixedBits;
     }
 
-    /** The scheme for keys and values of which nothing is known. */
+    @Override
+    public int valueBits() {
+        return Bitmap.bitsFor(values) - 1;
+    }
+
+    @Override
+    public TableFormat holding(int bits, long keys) {
+        PackedFormat wider =
+                new PackedFormat(keyWidth, fixedBits, Math.max(values, 1 << Math.min(bits, MAX_VALUE_BITS)));
+        return wider.valueBits() >= bits && wider.slotBits(keys) == slotBits(keys) ? wider : this;
+    }
+
+    /** The format for keys and values of which nothing is known. */
     public TableFormat unpacked() {
         return HashedFormat.LINEAR.of(keyWidth);
     }

@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.Unchecked;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
@@ -11,7 +12,12 @@ public interface PackedKernel {
      *
      * @param limit an entry is a key's own if, with the key's rest taken out, it is below this
      */
-    record Slots(MemorySegment entries, long factor, int bits, long limit) {}
+    record Slots(MemorySegment entries, boolean isOwn, long factor, int bits, long limit) {
+        /** For {@link Unchecked} access to any slot that {@link #bits} bits name. */
+        long base() {
+            return Unchecked.base(entries, (long) Long.BYTES << bits, isOwn);
+        }
+    }
 
     static KernelDispatch<PackedKernel> of(int keyWidth) {
         return keyWidth == Integer.BYTES ? IntPacked.DISPATCH : LongPacked.DISPATCH;

@@ -43,12 +43,17 @@ final class PackedTable implements TableHandle {
 
     @Override
     public void use(TableMemory layout) {
+        if (layout.equals(table)) {
+            return;
+        }
         table = layout;
         int bits = scheme.slotBits(layout.capacity);
         long bytes = layout.seed == TableMemory.FIRST_SEED ? (long) Long.BYTES << bits : 0;
-        long factor = FACTOR << scheme.unusedBits();
-        long limit = (1L << scheme.valueBits()) - 2;
-        slots = bytes == 0 ? null : new Slots(layout.memory.asSlice(0, bytes), factor, bits, limit);
+
+        long limit = (1L << scheme.entryValueBits()) - 2;
+        slots = bytes == 0
+                ? null
+                : new Slots(layout.memory.asSlice(0, bytes), layout.isOwn, FACTOR << scheme.unusedBits(), bits, limit);
         linear.use(layout.memory.asSlice(bytes), layout.seed);
     }
 

@@ -70,7 +70,8 @@ public final class TableBuilder {
 
     private boolean tryToFill(long capacity, long seed, KeyFeed keys) {
         long bytes = scheme.bytesFor(capacity);
-        table = new TableMemory(buffer.atLeast(bytes).asSlice(0, bytes), capacity, seed, inserters.length);
+        table = new TableMemory(
+                buffer.atLeast(bytes).asSlice(0, bytes), operation.memory.isOwn(), capacity, seed, inserters.length);
         operation.workers.fill(table.memory, (byte) -1, inserters.length);
         held.set(0);
         full = false;

@@ -19,6 +19,16 @@ public interface TableFormat {
         return true;
     }
 
+    /** A table holds any value of up to this many bits. */
+    default int valueBits() {
+        return Integer.SIZE - 1;
+    }
+
+    /** Returns a format like this one that holds values of {@code bits} bits, if that takes no more memory for {@code keys} keys. */
+    default TableFormat holding(int bits, long keys) {
+        return this;
+    }
+
     /** Whether a key may find no place in a table that is not full. */
     default boolean canFail() {
         return false;

@@ -8,9 +8,12 @@ public final class TableMemory {
     /** Differs from the seed that joins partition by, so that a partition's keys spread over its whole table. */
     static final long FIRST_SEED = 0x2545F4914F6CDD1DL;
 
-    public static final TableMemory NONE = new TableMemory(MemorySegment.NULL, 0, FIRST_SEED, 1);
+    public static final TableMemory NONE = new TableMemory(MemorySegment.NULL, false, 0, FIRST_SEED, 1);
 
     final MemorySegment memory;
+
+    /** Whether the memory allows {@code Unchecked} access. */
+    final boolean isOwn;
 
     /** The number of keys that the memory was sized for. */
     final long capacity;
@@ -23,10 +26,14 @@ public final class TableMemory {
     /** For a scheme that hands out its memory piece by piece. */
     final AtomicInteger handedOut = new AtomicInteger();
 
+    /** In an array, the key of slot 0, which depends on the partition. All workers write the same. */
+    long firstKey;
+
     /** While this is set, inserts only announce their keys. */
     boolean surveying;
 
-    TableMemory(MemorySegment memory, long capacity, long seed, int workers) {
+    TableMemory(MemorySegment memory, boolean isOwn, long capacity, long seed, int workers) {
+        this.isOwn = isOwn;
         this.memory = memory;
         this.capacity = capacity;
         this.seed = seed;

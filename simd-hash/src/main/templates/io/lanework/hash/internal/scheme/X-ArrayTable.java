@@ -2,6 +2,7 @@
 package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Unchecked;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
@@ -12,28 +13,29 @@ final class $Type$ArrayTable implements TableHandle {
             ValueLayout.JAVA_INT.withOrder(Segments.ORDER).varHandle();
 
     private final long least;
-    private final long lastInRange;
     private final long mask;
     private final long slots;
-    private MemorySegment memory = MemorySegment.NULL;
+    private TableMemory layout = TableMemory.NONE;
 
     $Type$ArrayTable(ArrayFormat array) {
         least = array.least();
-        lastInRange = array.span() - 1;
         mask = (1L << array.indexBits()) - 1;
         slots = array.slots();
     }
 
     @Override
     public void use(TableMemory table) {
-        memory = table.memory;
+        layout = table;
     }
 
     // #for name=insert,insertShared
     @Override
     public int $name$(MemorySegment keys, long first, int count, int[] values) {
-        MemorySegment table = memory;
+        MemorySegment table = layout.memory;
         $asNative(table, keys);
+        if (count > 0) {
+            layout.firstKey = least + (($get(keys, first) - least) & ~mask);
+        }
         int added = 0;
         for (int i = 0; i < count; i++) {
             long slot = ($get(keys, first + i) - least) & mask;
@@ -56,20 +58,16 @@ final class $Type$ArrayTable implements TableHandle {
     @Override
     public boolean find(MemorySegment keys, long first, int count, int[] values) {
         $standAlone();
-        MemorySegment table = memory;
+        MemorySegment table = layout.memory;
         $asNative(table, keys);
-        long base = least;
-        long last = lastInRange;
-        long low = mask;
-        long beyond = slots;
-        int all = 0;
+        long base = Unchecked.base(table, (slots + 1) * Integer.BYTES, layout.isOwn);
+        // With their sign bits flipped, a signed minimum does for unsigned numbers. Scaling the slot drops that bit
+        // again.
+        long origin = layout.firstKey ^ Long.MIN_VALUE;
+        long beyond = slots ^ Long.MIN_VALUE;
         for (int i = 0; i < count; i++) {
-            long slot = $get(keys, first + i) - base;
-            long outside = Bits.maskIfNegative(slot | (last - slot));
-            int value = $getInt(table, (slot & low & ~outside) | (beyond & outside));
-            values[i] = value;
-            all |= value;
+            values[i] = Unchecked.getInt(table, base, Math.min($get(keys, first + i) - origin, beyond) * Integer.BYTES);
         }
-        return all >= 0;
+        return StripedTable.allFound(values, count);
     }
 }

@@ -2,6 +2,7 @@
 package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.Unchecked;
 import io.lanework.kernels.internal.simd.CpuFeature;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.lang.foreign.ValueLayout;
@@ -27,9 +28,10 @@ class $Type$Packed implements PackedKernel {
         $asNative(keys);
         long factor = slots.factor();
         int bits = slots.bits();
+        long base = slots.base();
         for (int i = 0; i < count; i++) {
             long product = $get(keys, first + i) * factor;
-            fetched[i] = $getLong(entries, Bits.top(product, bits)) ^ (product << bits);
+            fetched[i] = Unchecked.getLong(entries, base, Bits.top(product, bits) * Long.BYTES) ^ (product << bits);
         }
     }
 
@@ -59,12 +61,14 @@ class $Type$Packed implements PackedKernel {
         $asNative(keys);
         long factor = slots.factor();
         int bits = slots.bits();
+        long base = slots.base();
         int listed = 0;
         for (int i = 0; i < count; i++) {
             long product = $get(keys, first + i) * factor;
-            long entry = $getLong(entries, Bits.top(product, bits));
+            long at = Bits.top(product, bits) * Long.BYTES;
+            long entry = Unchecked.getLong(entries, base, at);
             long taken = Bits.maskIfNegative(~entry | (entry + 1));
-            $setLong(entries, Bits.top(product, bits), entry & ((product << bits) | (2L * values[i] + 1) | taken));
+            Unchecked.setLong(entries, base, at, entry & ((product << bits) | (2L * values[i] + 1) | taken));
             refused[listed] = i;
             listed -= (int) taken;
         }

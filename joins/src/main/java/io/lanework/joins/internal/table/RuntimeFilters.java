@@ -1,4 +1,4 @@
-package io.lanework.joins.internal.driver;
+package io.lanework.joins.internal.table;
 
 import io.lanework.hash.BloomFilter;
 import io.lanework.kernels.Column;

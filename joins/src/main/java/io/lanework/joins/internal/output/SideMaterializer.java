@@ -1,0 +1,96 @@
+package io.lanework.joins.internal.output;
+
+import io.lanework.joins.Materialization;
+import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.select.BatchTake;
+import io.lanework.kernels.internal.select.ColumnBuffer;
+import io.lanework.kernels.internal.select.Gather;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the output columns of one side for one worker, a batch at a time. */
+final class SideMaterializer {
+
+    private final SidePlan plan;
+    private final ColumnBuffer[] buffers;
+    private final @Nullable BatchTake[] takes;
+    private final @Nullable Gather rowIdsByPlace;
+    private final MemorySegment places;
+    private final MemorySegment ids;
+    private final long[] found = new long[Segments.BATCH / Long.SIZE];
+    private final int[] scratch;
+
+    private int[] payloads = {};
+    private int count;
+    private boolean consecutive;
+    private boolean idsLoaded;
+
+    SideMaterializer(SideOutput side, int maxRows, Operation operation) {
+        plan = side.plan();
+        RowLayout rows = side.rows();
+        buffers = new ColumnBuffer[plan.columns().size()];
+        takes = new BatchTake[buffers.length];
+        for (int i = 0; i < buffers.length; i++) {
+            ColumnData column = plan.columns().get(i);
+            buffers[i] = new ColumnBuffer(column, maxRows, operation);
+            if (plan.carried() == null) {
+                takes[i] = new BatchTake(
+                        column, rows == null ? null : rows.gather(column), buffers[i], maxRows, operation);
+            }
+        }
+        scratch = new int[buffers.length == 0 ? 0 : maxRows];
+        rowIdsByPlace = rows == null ? null : rows.rowIds();
+        places = operation.memory.allocate((long) scratch.length * Integer.BYTES);
+        ids = rowIdsByPlace == null ? places : operation.memory.allocate(places.byteSize());
+    }
+
+    /** Turns to at least one row: to their ids, or the payloads that were carried instead. */
+    void start(int[] batch, int size) {
+        payloads = batch;
+        count = size;
+        idsLoaded = false;
+        consecutive =
+                plan.ways().contains(Materialization.IN_PLACE) && KeyBatch.areConsecutive(payloads, count, scratch);
+    }
+
+    /** Makes an output column, which has a place among this side's. It lasts until it is made again. */
+    ColumnData column(int place) {
+        CarriedColumns carried = plan.carried();
+        if (carried != null) {
+            ColumnBuffer buffer = buffers[place];
+            return buffer.view(count, carried.unpack(place, payloads, count, plan.mayBeMissing(), scratch, buffer));
+        }
+        if (consecutive && plan.ways().get(place) == Materialization.IN_PLACE) {
+            return plan.columns().get(place).slice(payloads[0], count);
+        }
+        loadIds();
+        return Objects.requireNonNull(takes[place]).take(ids, places, count, plan.mayBeMissing() ? found : null);
+    }
+
+    /** Writes the row ids as native ints, with -1 where a row is missing. */
+    void copyRowIds(MemorySegment out, long at) {
+        loadIds();
+        for (int i = 0; i < count; i++) {
+            out.setAtIndex(Segments.INT, at + i, ids.getAtIndex(Segments.INT, i) | Bits.maskIfNegative(payloads[i]));
+        }
+    }
+
+    private void loadIds() {
+        if (!idsLoaded) {
+            idsLoaded = true;
+            MemorySegment.copy(payloads, 0, places, Segments.INT, 0, count);
+            if (plan.mayBeMissing()) {
+                Scan.of(Integer.BYTES).pick(count).zeroNegatives(places, 0, count, places, found);
+            }
+            if (rowIdsByPlace != null) {
+                rowIdsByPlace.gather(places, 0, count, ids, 0);
+            }
+        }
+    }
+}

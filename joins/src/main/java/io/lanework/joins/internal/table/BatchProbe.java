@@ -1,0 +1,246 @@
+package io.lanework.joins.internal.table;
+
+import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.joins.JoinBatch;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.Materialization;
+import io.lanework.joins.internal.driver.NullPass;
+import io.lanework.joins.internal.driver.ProbeOperator;
+import io.lanework.joins.internal.driver.ProbePass;
+import io.lanework.joins.internal.driver.ProbeSide;
+import io.lanework.joins.internal.filter.PairFilters;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.kind.DeferredRows;
+import io.lanework.joins.internal.match.HashIndex;
+import io.lanework.joins.internal.match.HashProber;
+import io.lanework.joins.internal.match.Lookups;
+import io.lanework.joins.internal.output.OutputBatch;
+import io.lanework.joins.internal.output.SideOutput;
+import io.lanework.joins.internal.output.SidePlan;
+import io.lanework.joins.internal.plan.ConditionPlan;
+import io.lanework.joins.internal.plan.Selectivities;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleBatch;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The probe of a table in memory: a {@link ProbeOperator}, and the passes that it has yet to make over the batch at hand.
+ *
+ * <p>Batches are copied to the same buffers one after another, so the passes that were set up for one serve the next, and a batch
+ * allocates nothing. They are set up anew for a batch that is longer, has other nulls, is read in place, or needs a null pass.
+ */
+final class BatchProbe implements TableProbe {
+    /** Copying a smaller batch takes less time than setting up for it. Only a plain key needs no setting up. */
+    private static final long MIN_BYTES_IN_PLACE = 1 << 18;
+
+    private final StoredTable table;
+    private final JoinSpec shape;
+    private final JoinSide side;
+    private final Operation operation;
+    private final SideColumns copies;
+    private final ProbeOperator operator;
+    private final Map<TableFormat, HashProber> probers = new HashMap<>();
+
+    private @Nullable Binding binding;
+    /** The caller's key column, if it was left out of the copies. */
+    private @Nullable MemorySegment keysInPlace;
+
+    private int rows;
+    private int nextPart = Integer.MAX_VALUE;
+    private boolean batchUnderWay;
+
+    BatchProbe(StoredTable table, JoinSpec shape) {
+        this.table = table;
+        this.shape = shape;
+        side = table.build.side.other();
+        operation = Operation.begin(table.workspace);
+        copies = new SideColumns(shape, side, operation);
+        operator = new ProbeOperator(OutputShape.of(shape.kind()), table.build.side, Segments.BATCH, 0, operation);
+    }
+
+    @Override
+    public void start(Column[] columns, boolean inPlace) {
+        abandon();
+        operation.resume();
+        copies.check(columns);
+        rows = columns[0].size();
+        table.build.beginBatch();
+        batchUnderWay = true;
+        if (inPlace && bytesOf(columns) >= MIN_BYTES_IN_PLACE) {
+            bind(Stream.of(columns).map(ColumnData.class::cast).toList(), Binding.FOR_ONE_BATCH);
+        } else {
+            copies.clear(NullPass.appliesTo(shape.kind()));
+            keysInPlace = inPlace
+                            && table.keyIsOnlyLookedUp
+                            && ((ColumnData) columns[0]).validity() == null
+                            && columns[0].values().isNative()
+                            && !copies.hasNulls(0)
+                    ? columns[0].values()
+                    : null;
+            copies.add(columns, keysInPlace == null ? 0 : 1);
+            if (binding == null || !binding.serves(rows, copies.version())) {
+                bind(copies.views(), copies.version());
+            }
+        }
+        Objects.requireNonNull(binding).probe.reset(rows);
+        nextPart = 0;
+    }
+
+    private static long bytesOf(Column[] columns) {
+        long bytes = 0;
+        for (Column column : columns) {
+            bytes += ((ColumnData) column).usedBytes();
+        }
+        return bytes;
+    }
+
+    @Override
+    public void startDeferredRows() {
+        abandon();
+        operation.resume();
+        DeferredRows deferred = table.build.endProbing();
+        if (deferred != null) {
+            bind(copies.views(0), Binding.FOR_ONE_BATCH);
+            operator.startDeferred(deferred, table.build::claimDeferredRows, table.columns.rows());
+        }
+    }
+
+    private void bind(List<ColumnData> columns, long version) {
+        unbind();
+        Operation memory = operation.nested();
+        try {
+            binding = new Binding(table.columns.joinWith(columns, shape, memory), version, memory);
+        } catch (RuntimeException | Error e) {
+            memory.close();
+            throw e;
+        }
+    }
+
+    private void unbind() {
+        if (binding != null) {
+            binding.memory.close();
+            binding = null;
+        }
+    }
+
+    @Override
+    public @Nullable RowPairs next() {
+        operation.resume();
+        RowPairs pairs = operator.next();
+        while (pairs == null && binding != null && nextPart < binding.parts.size()) {
+            binding.parts.get(nextPart++).run();
+            pairs = operator.next();
+        }
+        if (pairs == null) {
+            abandon();
+        }
+        return pairs;
+    }
+
+    @Override
+    public JoinBatch withColumns(RowPairs pairs) {
+        OutputBatch output = Objects.requireNonNull(binding).output;
+        return output == null ? pairs : output.fill(pairs);
+    }
+
+    @Override
+    public void abandon() {
+        nextPart = Integer.MAX_VALUE;
+        keysInPlace = null;
+        operator.stop();
+        if (binding != null && binding.version == Binding.FOR_ONE_BATCH) {
+            unbind();
+        }
+        if (batchUnderWay) {
+            batchUnderWay = false;
+            table.build.endBatch();
+        }
+    }
+
+    @Override
+    public void close() {
+        abandon();
+        unbind();
+        operation.close();
+    }
+
+    /** The stages of the join, set up for some probe columns. */
+    private final class Binding {
+        static final long FOR_ONE_BATCH = -1;
+
+        final Operation memory;
+        final long version;
+        final int maxRows;
+        final ProbeSide probe;
+        final @Nullable OutputBatch output;
+
+        /** Each starts the operator on the next part of the work. */
+        final List<Runnable> parts = new ArrayList<>();
+
+        Binding(JoinSpec spec, long columnsVersion, Operation memory) {
+            this.memory = memory;
+            version = NullPass.isNeeded(spec) ? FOR_ONE_BATCH : columnsVersion;
+            maxRows = spec.rows(side);
+            probe = new ProbeSide(spec, table.build, false, Selectivities::assumed, memory);
+            PairFilters filters = new PairFilters(memory);
+            for (ProbePass pass = probe.firstPass(ConditionPlan.ofTypes(spec, table.keyWords));
+                    pass != null;
+                    pass = probe.nextNullPass()) {
+                parts.add(newPart(pass, table.build.table(pass, null, table.workspace), filters));
+            }
+            DeferredRows deferred = probe.deferredRows();
+            if (deferred != null) {
+                parts.add(() -> operator.startDeferred(deferred, 0, rows));
+            }
+            output = spec.output().columns().isEmpty() ? null : newOutput(spec);
+        }
+
+        boolean serves(int batchRows, long columnsVersion) {
+            return batchRows <= maxRows && version == columnsVersion;
+        }
+
+        private Runnable newPart(ProbePass pass, HashIndex index, PairFilters filters) {
+            HashProber prober = probers.computeIfAbsent(index.format(), format -> new HashProber(format, operation));
+            if (pass.nullStep() != null) {
+                return () -> {
+                    TupleSource keys = pass.keys(side, memory); // only now is it known which rows are still open
+                    prepare(pass, filters).accept(prober.start(index, keys.open(memory), 0, keys.rows()));
+                };
+            }
+            Consumer<Lookups> start = prepare(pass, filters);
+            TupleSource.Reader copied = pass.keys(side, memory).open(memory);
+            TupleBatch own = new TupleBatch();
+            TupleSource.Reader keys = (from, count, withPayloads) -> {
+                TupleBatch batch = copied.read(from, count, withPayloads);
+                return keysInPlace == null ? batch : own.withKeys(batch, keysInPlace, from);
+            };
+            return () -> start.accept(prober.start(index, keys, 0, rows));
+        }
+
+        private Consumer<Lookups> prepare(ProbePass pass, PairFilters filters) {
+            return operator.prepare(
+                    pass.kind(), filters.of(pass.conditions().filters()).get());
+        }
+
+        private OutputBatch newOutput(JoinSpec spec) {
+            SideOutput own = SideOutput.prepare(SidePlan.byRowId(spec, side, Materialization.IN_PLACE, false), memory);
+            boolean isLeft = side == JoinSide.LEFT;
+            return new OutputBatch(
+                    spec.output(), isLeft ? own : table.output, isLeft ? table.output : own, Segments.BATCH, memory);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package io.lanework.joins.internal.table;
+
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.driver.BuildSide;
+import io.lanework.joins.internal.driver.NullPass;
+import io.lanework.joins.internal.driver.ProbeSide;
+import io.lanework.joins.internal.match.HashIndex;
+import io.lanework.joins.internal.output.SideOutput;
+import io.lanework.joins.internal.output.SidePlan;
+import io.lanework.joins.internal.plan.ConditionPlan;
+import io.lanework.joins.internal.plan.OutputPlanner;
+import io.lanework.joins.internal.plan.Selectivities;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.List;
+
+/** A table in memory: copies of the build columns, and the {@link BuildSide} over them. */
+public final class StoredTable implements BuiltTable {
+    final SideColumns columns;
+    final BuildSide build;
+    private final HashIndex index;
+
+    final Workspace workspace;
+    final SideOutput output;
+
+    /** Those of each key, if the table holds them inline. */
+    final List<Integer> keyWords;
+
+    /** Whether there is one key, which is looked up as it lies and which no other stage reads. */
+    final boolean keyIsOnlyLookedUp;
+
+    private final Operation operation;
+
+    /** Takes over {@code operation}, which holds all memory but that of the columns and the hash tables, if it succeeds. */
+    StoredTable(JoinSpec shape, JoinSide side, SideColumns columns, Workspace workspace, Operation operation) {
+        this.columns = columns;
+        this.workspace = workspace;
+        this.operation = operation;
+        JoinSpec spec = columns.alone(shape, operation);
+        build = new BuildSide(spec, side, true, false, operation);
+        if (NullPass.appliesTo(shape.kind())) {
+            build.nullPatterns(); // now, since probes do not allocate from this operation
+        }
+        ConditionPlan conditions = ConditionPlan.ofTypes(spec, List.of()).inlined(spec, side, operation);
+        keyWords = conditions.normalizedKey().words();
+        keyIsOnlyLookedUp = conditions.normalizedKey().isTheColumn() && !NullPass.appliesTo(shape.kind());
+        SidePlan plan = OutputPlanner.ofTable(spec, side, conditions, operation);
+        output = SideOutput.prepare(plan, operation);
+        ProbeSide noRows = new ProbeSide(spec, build, false, Selectivities::assumed, operation);
+        index = build.table(noRows.firstPass(conditions), plan.carried(), workspace);
+    }
+
+    @Override
+    public List<ColumnData> columns() {
+        return columns.views();
+    }
+
+    @Override
+    public long distinctKeys() {
+        return index.distinctKeys();
+    }
+
+    @Override
+    public boolean hasUniqueKeys() {
+        return index.distinctKeys() == index.rows();
+    }
+
+    @Override
+    public long bytes() {
+        return build.bytes();
+    }
+
+    @Override
+    public TableProbe newProbe(JoinSpec shape) {
+        return new BatchProbe(this, shape);
+    }
+
+    @Override
+    public void close() {
+        build.close();
+        operation.close();
+    }
+}

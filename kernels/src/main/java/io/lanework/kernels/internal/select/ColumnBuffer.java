@@ -1,0 +1,47 @@
+package io.lanework.kernels.internal.select;
+
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.GrowableBuffer;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+
+/** Native memory for one batch of a column, which a worker fills again and again. */
+public final class ColumnBuffer {
+    /** For a binary column, its offsets. */
+    public final MemorySegment values;
+
+    /** A bit for each row that is not null. It counts only if {@link #view} is told so. */
+    public final long[] present = new long[Segments.BATCH / Long.SIZE];
+
+    private final ColumnType type;
+    private final int width;
+    private final Bitmap validity;
+    private final GrowableBuffer data;
+
+    /** Makes room for {@code maxRows} rows like those of {@code shape}. */
+    public ColumnBuffer(ColumnData shape, int maxRows, Operation operation) {
+        type = shape.type();
+        width = shape.width();
+        values = operation.memory.allocate((maxRows + 1L) * width).fill((byte) 0);
+        validity = new Bitmap(operation.memory.allocate(Segments.BATCH / Byte.SIZE), 0);
+        data = new GrowableBuffer(operation);
+    }
+
+    /** Room for the bytes of a batch of strings. */
+    MemorySegment data(long bytes) {
+        return data.reserve(0, bytes);
+    }
+
+    /** The first {@code count} rows, until the buffer is filled again. */
+    public ColumnData view(int count, boolean withNulls) {
+        if (withNulls) {
+            MemorySegment.copy(present, 0, validity.bytes(), Segments.LONG, 0, present.length);
+        }
+        long elements = type == ColumnType.BINARY ? count + 1L : count;
+        return new ColumnData(
+                type, count, values.asSlice(0, elements * width), width, data.memory(), withNulls ? validity : null);
+    }
+}
