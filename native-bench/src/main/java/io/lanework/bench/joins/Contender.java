@@ -5,6 +5,7 @@ import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinPreset;
 import io.lanework.joins.JoinTuning;
 import io.lanework.joins.JoinTuning.Switch;
+import io.lanework.joins.Materialization;
 import io.lanework.joins.PartitionScheme;
 import io.lanework.joins.TableScheme;
 import io.lanework.radix.Scatter;
@@ -27,6 +28,8 @@ final class Contender {
         Stream.of(PartitionScheme.values())
                 .forEach(each -> TUNINGS.put(each.name(), tuning -> tuning.partitioning(each)));
         Stream.of(Scatter.values()).forEach(each -> TUNINGS.put(each.name(), tuning -> tuning.scatter(each)));
+        Stream.of(Materialization.values())
+                .forEach(each -> TUNINGS.put(each.name(), tuning -> tuning.materialization(each)));
         IntStream.rangeClosed(1, 24).forEach(bits -> TUNINGS.put(bits + "_BITS", tuning -> tuning.radixBits(bits)));
         TUNINGS.put("BLOOM", tuning -> tuning.bloomFilter(Switch.ON));
         TUNINGS.put("NO_BLOOM", tuning -> tuning.bloomFilter(Switch.OFF));

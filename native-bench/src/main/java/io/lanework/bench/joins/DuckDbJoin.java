@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
@@ -21,32 +22,37 @@ final class DuckDbJoin implements AutoCloseable {
     private final DuckDBConnection connection;
     private final PreparedStatement query;
 
-    DuckDbJoin(Tables tables, int[] leftPayloads, int[] rightPayloads, int threads) throws SQLException {
+    DuckDbJoin(Tables tables, Tables payloads, Payload payload, int threads) throws SQLException {
         connection = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:");
         execute("SET threads = " + threads);
         execute("SET preserve_insertion_order = false");
-        load("l", tables.left(), leftPayloads);
-        load("r", tables.right(), rightPayloads);
+        load("l", tables.left(), payloads.left());
+        load("r", tables.right(), payloads.right());
         String keys = IntStream.range(0, tables.left().size())
                 .mapToObj(key -> "k" + key)
                 .collect(Collectors.joining(", "));
-        query = connection.prepareStatement("SELECT sum(l.payload), sum(r.payload) FROM l JOIN r USING (" + keys + ")");
+        StringJoiner sums = new StringJoiner(" + ");
+        for (int i = 0; i < payloads.left().size(); i++) {
+            sums.add("sum(" + payload.term("l.p" + i) + ") - sum(" + payload.term("r.p" + i) + ")");
+        }
+        query = connection.prepareStatement("SELECT " + sums + " FROM l JOIN r USING (" + keys + ")");
     }
 
-    private void load(String table, List<Column> keys, int[] payloads) throws SQLException {
-        StringJoiner columns = new StringJoiner(", ", "CREATE TABLE " + table + " (payload INTEGER NOT NULL, ", ")");
-        for (int key = 0; key < keys.size(); key++) {
-            ColumnType type = keys.get(key).type();
-            columns.add(
-                    "k" + key + (type == ColumnType.INT ? " INTEGER" : type == ColumnType.LONG ? " BIGINT" : " VARCHAR")
-                            + (keys.get(key).nullCount() == 0 ? " NOT NULL" : ""));
+    private void load(String table, List<Column> keys, List<Column> payloads) throws SQLException {
+        List<Column> all = Stream.concat(keys.stream(), payloads.stream()).toList();
+        StringJoiner columns = new StringJoiner(", ", "CREATE TABLE " + table + " (", ")");
+        for (int i = 0; i < all.size(); i++) {
+            ColumnType type = all.get(i).type();
+            columns.add((i < keys.size() ? "k" + i : "p" + (i - keys.size()))
+                    + (type == ColumnType.INT ? " INTEGER" : type == ColumnType.LONG ? " BIGINT" : " VARCHAR")
+                    + (all.get(i).nullCount() == 0 ? " NOT NULL" : ""));
         }
         execute(columns.toString());
         try (DuckDBAppender appender = connection.createAppender(table)) {
-            for (int row = 0; row < payloads.length; row++) {
-                appender.beginRow().append(payloads[row]);
-                for (Column key : keys) {
-                    switch (key.get(row)) {
+            for (int row = 0; row < keys.getFirst().size(); row++) {
+                appender.beginRow();
+                for (Column column : all) {
+                    switch (column.get(row)) {
                         case null -> appender.appendNull();
                         case Integer value -> appender.append(value.intValue());
                         case Long value -> appender.append(value.longValue());
@@ -69,7 +75,7 @@ final class DuckDbJoin implements AutoCloseable {
     long run() throws SQLException {
         try (ResultSet sums = query.executeQuery()) {
             sums.next();
-            return sums.getLong(1) - sums.getLong(2);
+            return sums.getLong(1);
         }
     }
 

@@ -2,14 +2,18 @@ package io.lanework.bench.joins;
 
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinBatch;
+import io.lanework.joins.JoinSide;
+import io.lanework.kernels.Column;
+import java.lang.foreign.ValueLayout;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
-/** Inner joins whose consumer fetches and sums an int of each side, as DuckDB must. */
+/** Inner joins whose consumer adds up some columns of each side, as DuckDB must. */
 public class PayloadJoinBenchmark extends TimedJoin {
     /** {@code DUCKDB}, or what {@link Contender} reads. */
     @Param({"AUTO", "DUCKDB"})
@@ -24,6 +28,9 @@ public class PayloadJoinBenchmark extends TimedJoin {
     @Param("LONG")
     public KeyForm keys;
 
+    @Param("INT")
+    public Payload payload;
+
     private int[] leftPayloads = {};
     private int[] rightPayloads = {};
     private Callable<Long> run = () -> 0L;
@@ -33,16 +40,29 @@ public class PayloadJoinBenchmark extends TimedJoin {
     void prepare() throws SQLException {
         Workload.Rows rows = variation.apply(workload.generate(log2Rows, SEED), SEED);
         SplittableRandom random = new SplittableRandom(SEED + 1);
-        leftPayloads = random.ints(rows.partners().length, 0, 1_000_000).toArray();
-        rightPayloads = random.ints(rows.built(), 0, 1_000_000).toArray();
-        expected = rows.sum((row, partner) -> leftPayloads[row] - rightPayloads[partner]);
+        List<Column> left = payload.columns(rows.partners().length, random, arena);
+        List<Column> right = payload.columns(rows.built(), random, arena);
         Tables tables = Tables.of(rows, keys, arena);
+        expected = 0;
+        for (int i = 0; i < left.size(); i++) {
+            Column ofLeft = left.get(i);
+            Column ofRight = right.get(i);
+            expected += rows.sum((row, partner) -> Payload.term(ofLeft, row) - Payload.term(ofRight, partner));
+        }
         if (contender.equals("DUCKDB")) {
-            duckDb = new DuckDbJoin(tables, leftPayloads, rightPayloads, threads);
+            duckDb = new DuckDbJoin(tables, new Tables(left, right), payload, threads);
             run = duckDb::run;
-        } else {
-            Join join = Contender.apply(contender, tables.join());
+            return;
+        }
+        Join join = Contender.apply(contender, tables.join());
+        if (payload == Payload.FETCHED_INT) {
+            leftPayloads = left.getFirst().values().toArray(ValueLayout.JAVA_INT);
+            rightPayloads = right.getFirst().values().toArray(ValueLayout.JAVA_INT);
             run = () -> sum(join, this::fetchPayloads);
+        } else {
+            Join selecting = join.select(JoinSide.LEFT, left.toArray(Column[]::new))
+                    .select(JoinSide.RIGHT, right.toArray(Column[]::new));
+            run = () -> sum(selecting, batch -> sumColumns(batch, left.size()));
         }
     }
 
@@ -50,6 +70,14 @@ public class PayloadJoinBenchmark extends TimedJoin {
     public void join(JoinCounters counters) throws Exception {
         verify(run.call());
         counters.read(statistics);
+    }
+
+    private static long sumColumns(JoinBatch batch, int ofEachSide) {
+        long sum = 0;
+        for (int i = 0; i < ofEachSide; i++) {
+            sum += Payload.sum(batch.column(i)) - Payload.sum(batch.column(ofEachSide + i));
+        }
+        return sum;
     }
 
     private long fetchPayloads(JoinBatch batch) {

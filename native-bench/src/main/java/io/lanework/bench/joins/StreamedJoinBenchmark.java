@@ -2,12 +2,12 @@ package io.lanework.bench.joins;
 
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinAlgorithm;
+import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinProbe;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTable;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -16,8 +16,9 @@ import org.openjdk.jmh.annotations.Param;
 
 /** A table that is built and probed in batches, beside the same join of whole columns. */
 public class StreamedJoinBenchmark extends TimedJoin {
-    @Param("MEDIUM")
-    public Workload workload;
+    /** The probe side is that of the medium workload, or four times the build side if that is more. */
+    @Param({"14", "20", "24"})
+    public int log2BuildRows;
 
     @Param({"1024", "8192"})
     public int batchRows;
@@ -27,7 +28,8 @@ public class StreamedJoinBenchmark extends TimedJoin {
 
     @Override
     void prepare() {
-        Workload.Rows rows = workload.generate(log2Rows, SEED);
+        Workload.Rows rows = Workload.random(
+                1 << Math.min(log2BuildRows, log2Rows), 1 << Math.min(Math.max(25, log2BuildRows + 2), log2Rows), SEED);
         expected = rows.checksum();
         Tables tables = Tables.of(rows, KeyForm.LONG, arena);
         left = tables.left().getFirst();
@@ -43,7 +45,7 @@ public class StreamedJoinBenchmark extends TimedJoin {
     public void streamed() {
         try (JoinTable.Builder builder = JoinTable.builder(Join.on(left, right).using(workspace), JoinSide.RIGHT)) {
             for (int first = 0; first < right.size(); first += batchRows) {
-                builder.add(batch(right, first));
+                builder.add(right.slice(first, Math.min(batchRows, right.size() - first)));
             }
             try (JoinTable table = builder.build()) {
                 List<CompletableFuture<Long>> sums = IntStream.range(0, threads)
@@ -56,22 +58,14 @@ public class StreamedJoinBenchmark extends TimedJoin {
     }
 
     private long probe(JoinProbe probe, int thread) {
-        int[] leftRows = new int[batchRows];
-        int[] rightRows = new int[batchRows];
         long sum = 0;
-        for (int first = thread * batchRows; first < left.size(); first += threads * batchRows) {
-            probe.start(batch(left, first));
-            for (int count;
-                    (count = probe.next(MemorySegment.ofArray(leftRows), MemorySegment.ofArray(rightRows))) >= 0; ) {
-                for (int i = 0; i < count; i++) {
-                    sum += (first + leftRows[i]) ^ rightRows[i];
-                }
+        int end = (int) ((thread + 1L) * left.size() / threads);
+        for (int first = (int) ((long) thread * left.size() / threads); first < end; first += batchRows) {
+            probe.startInPlace(left.slice(first, Math.min(batchRows, end - first)));
+            for (JoinBatch batch = probe.nextBatch(); batch != null; batch = probe.nextBatch()) {
+                sum += readRowIds(batch, first);
             }
         }
         return sum;
-    }
-
-    private Column batch(Column column, int first) {
-        return column.slice(first, Math.min(batchRows, column.size() - first));
     }
 }

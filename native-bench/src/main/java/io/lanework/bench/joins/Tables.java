@@ -10,7 +10,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The key columns of a workload. The probe side is the left. */
+/** The key columns of a workload, or its payloads. The probe side is the left. */
 record Tables(List<Column> left, List<Column> right) {
     static Tables of(Workload.Rows rows, KeyForm form, Arena arena) {
         return new Tables(

@@ -70,9 +70,13 @@ public abstract class TimedJoin extends Timed {
 
     /** Reads every pair of row ids, in a way that tells if two were mixed up. */
     static long readRowIds(JoinBatch batch) {
+        return readRowIds(batch, 0);
+    }
+
+    static long readRowIds(JoinBatch batch, int firstLeftRow) {
         long sum = 0;
         for (int i = 0; i < batch.size(); i++) {
-            sum += batch.leftRow(i) ^ batch.rightRow(i);
+            sum += (firstLeftRow + batch.leftRow(i)) ^ batch.rightRow(i);
         }
         return sum;
     }

@@ -7,7 +7,6 @@ import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Random;
 import java.util.SplittableRandom;
-import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -17,6 +16,8 @@ public enum Workload {
     SMALL(1 << 16, 1 << 25),
     MEDIUM(1 << 20, 1 << 25),
     LARGE(1 << 24, 1 << 26),
+    /** The medium workload with four times the build rows. */
+    FOUR_MILLION(1 << 22, 1 << 25),
     /** Ten times the medium workload. */
     MEDIUM_TIMES_10(10 << 20, 10 << 25),
 
@@ -50,11 +51,11 @@ public enum Workload {
         }
 
         /** Adds up what {@code term} makes of each matching probe row and build row. */
-        long sum(IntBinaryOperator term) {
+        long sum(ToLongOfPair term) {
             long sum = 0;
             for (int row = 0; row < partners.length; row++) {
                 for (int partner = partners[row]; partner < built; partner += built / copies) {
-                    sum += isNull(row) || isNull(partner) ? 0 : term.applyAsInt(row, partner);
+                    sum += isNull(row) || isNull(partner) ? 0 : term.of(row, partner);
                 }
             }
             return sum;
@@ -64,6 +65,11 @@ public enum Workload {
         long checksum() {
             return sum((row, partner) -> row ^ partner);
         }
+    }
+
+    /** What a probe row and its partner add to a sum. */
+    interface ToLongOfPair {
+        long of(int row, int partner);
     }
 
     private final int buildRows;
@@ -91,8 +97,7 @@ public enum Workload {
         int probes = (int) Math.ceil(scale * probeRows);
         SplittableRandom random = new SplittableRandom(seed);
         return switch (this) {
-            case SMALL, MEDIUM, LARGE, MEDIUM_TIMES_10 ->
-                new Rows(sparse(builds, seed), random.ints(probes, 0, builds).toArray());
+            case SMALL, MEDIUM, LARGE, FOUR_MILLION, MEDIUM_TIMES_10 -> random(builds, probes, seed);
             case A, LARGE_DENSE ->
                 new Rows(shuffle(builds, seed), random.ints(probes, 0, builds).toArray());
             case B ->
@@ -108,6 +113,12 @@ public enum Workload {
                         : pair(tpch.partKeys(), tpch.lineItems(LineItem::partKey));
             }
         };
+    }
+
+    static Rows random(int builds, int probes, long seed) {
+        return new Rows(
+                sparse(builds, seed),
+                new SplittableRandom(seed).ints(probes, 0, builds).toArray());
     }
 
     KeyForm form() {

@@ -12,6 +12,8 @@ public enum Launch {
     PEER(Timed.NATIVE_ACCESS, "-D" + Timed.IS_PEER + "=true"),
 
     NO_NATIVE_ACCESS,
+    /** With huge pages, but with the JDK's checks on scratch memory. */
+    CHECKED(Timed.NATIVE_ACCESS, "-Dlanework.checked=true"),
 
     REQUIRED(Timed.NATIVE_ACCESS, "-Dlanework.simd=required");
 

@@ -89,13 +89,17 @@ public final class Printing {
         }
     }
 
+    /** Prints the first rows of a join: their ids, columns and marks, as far as it has them. */
     public static void show(JoinResult result) {
         Grid grid = new Grid(result.size(), ROWS);
-        if (result.leftRows().byteSize() > 0) {
+        if (result.hasRowIds() && result.leftRows().byteSize() > 0) {
             grid.column("left", result::leftRow);
         }
-        if (result.rightRows().byteSize() > 0) {
+        if (result.hasRowIds() && result.rightRows().byteSize() > 0) {
             grid.column("right", result::rightRow);
+        }
+        for (int i = 0; i < result.columnCount(); i++) {
+            grid.column(result.column(i).type().name(), result.column(i)::get);
         }
         if (result.marks().byteSize() > 0) {
             grid.column("mark", result::mark);

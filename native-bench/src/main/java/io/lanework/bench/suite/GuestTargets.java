@@ -1,7 +1,6 @@
 package io.lanework.bench.suite;
 
 import static io.lanework.bench.joins.Workload.LARGE;
-import static io.lanework.bench.joins.Workload.MEDIUM;
 import static io.lanework.bench.lab.Figure.counter;
 import static io.lanework.bench.lab.Figure.greatest;
 import static io.lanework.bench.lab.Figure.ratio;
@@ -64,21 +63,29 @@ record GuestTargets(Trials trials) {
     }
 
     private Stream<Target> engines() {
-        Trial streamed = trials.join(StreamedJoinBenchmark.class, "streamed", MEDIUM.probeRows(), MEDIUM.rows())
-                .with("batchRows", 1024);
+        Stream<Target> streamed = Stream.of(14, 20, 24).map(log2 -> {
+            long probeRows = 1L << Math.max(25, log2 + 2);
+            Trial trial = trials.join(StreamedJoinBenchmark.class, "streamed", probeRows, probeRows + (1L << log2))
+                    .with("log2BuildRows", log2)
+                    .with("batchRows", 1024);
+            return atMost(
+                    "JoinTable of 2^" + log2 + " rows, in batches of 1,024: time over that of whole columns",
+                    ratio(trial, trial.method("whole")),
+                    1.2);
+        });
         Trial spilled = trials.join(SpillBenchmark.class, "join", LARGE.probeRows(), LARGE.rows())
                 .with("limited", true);
         Stream<Figure> gaps = Stream.of(Job.SORT, Job.RADIX_HASH)
                 .map(job ->
                         Figure.peak(trials.of(CancelBenchmark.class, "run", 25).with("job", job), "longestGapMillis"));
-        return Stream.of(
-                reported(
-                        "medium join in batches of 1,024: time over that of whole columns",
-                        ratio(streamed, streamed.method("whole"))),
-                reported(
-                        "large join that spills, in a tenth of its size: time over that in memory",
-                        ratio(spilled, spilled.with("limited", false))),
-                reported(
-                        "sort or join of 2^25 rows: the longest ms without a look at the cancel flag", greatest(gaps)));
+        return Stream.concat(
+                streamed,
+                Stream.of(
+                        reported(
+                                "large join that spills, in a tenth of its size: time over that in memory",
+                                ratio(spilled, spilled.with("limited", false))),
+                        reported(
+                                "sort or join of 2^25 rows: the longest ms without a look at the cancel flag",
+                                greatest(gaps))));
     }
 }

@@ -2,6 +2,7 @@ package io.lanework.bench.suite;
 
 import static io.lanework.bench.joins.Workload.A;
 import static io.lanework.bench.joins.Workload.B;
+import static io.lanework.bench.joins.Workload.FOUR_MILLION;
 import static io.lanework.bench.joins.Workload.LARGE;
 import static io.lanework.bench.joins.Workload.LARGE_DENSE;
 import static io.lanework.bench.joins.Workload.MEDIUM;
@@ -19,6 +20,7 @@ import static io.lanework.bench.suite.Target.outruns;
 import static io.lanework.bench.suite.Target.reported;
 import static io.lanework.bench.suite.Words.words;
 
+import io.lanework.bench.joins.Payload;
 import io.lanework.bench.joins.SemiJoinBenchmark;
 import io.lanework.bench.joins.TwoKeyJoinBenchmark;
 import io.lanework.bench.joins.Variation;
@@ -37,13 +39,19 @@ record JoinTargets(Trials trials) {
     List<Group> groups() {
         return List.of(
                 Group.quick(
-                        "Join with payloads, speed over DuckDB's",
-                        Stream.of(SMALL, MEDIUM, LARGE, TPCH_ORDERS, TPCH_PARTS)
-                                .map(workload -> outruns(
-                                        words(workload),
-                                        trials.payloadJoin(workload),
-                                        trials.payloadJoin(workload).by("DUCKDB"),
-                                        5))),
+                        "Join that returns columns, speed over DuckDB's",
+                        Stream.of(
+                                againstDuckDb("small", trials.payloadJoin(SMALL), 3.5),
+                                againstDuckDb("medium", trials.payloadJoin(MEDIUM), 6),
+                                againstDuckDb("large", trials.payloadJoin(LARGE), 5),
+                                againstDuckDb(words(TPCH_ORDERS), trials.payloadJoin(TPCH_ORDERS), 5),
+                                againstDuckDb(words(TPCH_PARTS), trials.payloadJoin(TPCH_PARTS), 2))),
+                Group.of(
+                        "Join that returns row ids, speed over DuckDB's",
+                        fetching(SMALL, 3),
+                        fetching(MEDIUM, 3),
+                        fetching(LARGE, 2)),
+                Group.of("Materialization, milliseconds", materialization()),
                 Group.of("Without the README's settings, the time over that with them", settings()),
                 Group.of("Variations of the medium join, speed over DuckDB's", variations()),
                 Group.of(
@@ -68,6 +76,7 @@ record JoinTargets(Trials trials) {
             Trial usual = work.getValue();
             Trial denied = usual.launched(Launch.NO_NATIVE_ACCESS);
             return Stream.of(
+                    reported(work.getKey() + ", checked scratch", ratio(usual.launched(Launch.CHECKED), usual)),
                     reported(work.getKey() + ", no native access", ratio(denied, usual)),
                     reported(work.getKey() + ", no reused workspace", ratio(usual.with("reused", false), usual)),
                     reported(work.getKey() + ", neither", ratio(denied.with("reused", false), usual)));
@@ -79,9 +88,37 @@ record JoinTargets(Trials trials) {
         return Stream.of(
                 besideDuckDb("8 duplicates a key", medium.with("variation", Variation.DUPLICATES_8)),
                 besideDuckDb("10% nulls", medium.with("variation", Variation.NULLS_10)),
-                besideDuckDb("10% match", medium.with("variation", Variation.MATCH_10)),
-                besideDuckDb("two longs", medium.with("keys", "TWO_LONGS")),
-                besideDuckDb("strings", medium.with("keys", "STRINGS")));
+                besideDuckDb("an int of 32 random bits", medium.with("payload", Payload.FULL_INT)),
+                againstDuckDb("a string of each side", medium.with("payload", Payload.STRING), 2),
+                againstDuckDb(
+                        "three ints, 2^22 build rows",
+                        trials.payloadJoin(FOUR_MILLION).with("payload", Payload.THREE_INTS),
+                        4),
+                againstDuckDb("10% match", medium.with("variation", Variation.MATCH_10), 3),
+                againstDuckDb("two longs", medium.with("keys", "TWO_LONGS"), 3),
+                againstDuckDb("strings", medium.with("keys", "STRINGS"), 2.5));
+    }
+
+    private static Target againstDuckDb(String work, Trial join, double factor) {
+        return outruns(work, join, join.by("DUCKDB"), factor);
+    }
+
+    private Target fetching(Workload workload, double factor) {
+        return againstDuckDb(
+                words(workload), trials.payloadJoin(workload).with("payload", Payload.FETCHED_INT), factor);
+    }
+
+    /** Each way, as the payload widens and the matches thin out. Without partitions, the probe side stays in place. */
+    private Stream<Target> materialization() {
+        return Stream.of(Payload.INT, Payload.THREE_INTS, Payload.EIGHT_INTS)
+                .flatMap(payload -> Stream.of(Variation.NONE, Variation.MATCH_10)
+                        .flatMap(variation -> Stream.of(
+                                        "AUTO", "RADIX_HASH+EARLY", "RADIX_HASH+LATE", "NO_PARTITION_HASH+IN_PLACE")
+                                .map(way -> reported(
+                                        payload + ", " + variation + ", " + way,
+                                        time(trials.payloadJoin(FOUR_MILLION, variation)
+                                                .with("payload", payload)
+                                                .by(way))))));
     }
 
     private static Target besideDuckDb(String work, Trial join) {
@@ -138,17 +175,21 @@ record JoinTargets(Trials trials) {
     private Stream<Target> planner() {
         return Stream.concat(
                 Stream.of(SMALL, MEDIUM, LARGE, LARGE_DENSE, TPCH_ORDERS, TPCH_PARTS)
-                        .map(workload -> atMost(
-                                words(workload),
-                                overBest(trials.payloadJoin(workload), "NO_PARTITION_HASH", "RADIX_HASH"),
-                                1.2)),
+                        .flatMap(workload -> Stream.of(Payload.INT, Payload.FETCHED_INT)
+                                .map(payload -> atMost(
+                                        words(workload) + ", " + payload,
+                                        overBest(
+                                                trials.payloadJoin(workload).with("payload", payload),
+                                                "NO_PARTITION_HASH",
+                                                "RADIX_HASH"),
+                                        1.15))),
                 Stream.of(Variation.ZIPF_10, Variation.MATCH_10, Variation.SORTED)
                         .map(variation -> {
                             Trial join = trials.payloadJoin(MEDIUM, variation);
                             Figure figure = variation == Variation.SORTED
                                     ? overBest(join, "NO_PARTITION_HASH", "RADIX_HASH", "M_WAY")
                                     : overBest(join, "NO_PARTITION_HASH", "RADIX_HASH");
-                            return atMost("medium, " + variation, figure, 1.2);
+                            return atMost("medium, " + variation, figure, 1.15);
                         }));
     }
 
