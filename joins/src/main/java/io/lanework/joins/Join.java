@@ -149,9 +149,7 @@ public final class Join {
 
     /** {@return the plan and its reasons, as text whose form may change} This reads the keys, but joins nothing. */
     public String explain() {
-        try (Operation operation = Operation.begin(workspace())) {
-            return new JoinDriver(spec, operation).explain();
-        }
+        return Operation.restartable(workspace(), operation -> new JoinDriver(spec, operation).explain());
     }
 
     /**
@@ -160,9 +158,8 @@ public final class Join {
      * sort, come on top, and so do the bytes of one batch of selected strings for each worker. This reads the keys, but joins nothing.
      */
     public long memoryBound() {
-        try (Operation operation = Operation.begin(workspace())) {
-            return new JoinDriver(spec, operation).plan.memoryBound(operation);
-        }
+        return Operation.restartable(
+                workspace(), operation -> new JoinDriver(spec, operation).plan.memoryBound(operation));
     }
 
     /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */
@@ -178,11 +175,11 @@ public final class Join {
      *     memory; {@link #forEachBatch} needs no room for them
      */
     public JoinResult run() {
-        try (Operation operation = Operation.begin(workspace())) {
+        return Operation.restartable(workspace(), operation -> {
             JoinDriver driver = new JoinDriver(spec, operation);
             return new JoinResult(
                     driver.collect(), OutputShape.of(spec.kind()), spec.output(), new JoinStatistics(driver.metrics));
-        }
+        });
     }
 
     /**
@@ -193,11 +190,11 @@ public final class Join {
      */
     public JoinStatistics forEachBatch(Consumer<? super JoinBatch> consumer) {
         Objects.requireNonNull(consumer, "consumer");
-        try (Operation operation = Operation.begin(workspace())) {
+        return Operation.restartable(workspace(), operation -> {
             JoinDriver driver = new JoinDriver(spec, operation);
             driver.deliver(consumer);
             return new JoinStatistics(driver.metrics);
-        }
+        });
     }
 
     /** The workspace to run on. Hiding its spill directory is what keeps every stage from using it. */

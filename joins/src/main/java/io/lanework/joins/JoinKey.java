@@ -23,13 +23,13 @@ public final class JoinKey {
 
     /** {@return this key, but with null equal to null: SQL's {@code IS NOT DISTINCT FROM}} */
     public JoinKey nullSafe() {
-        return new JoinKey(new KeyCondition(key.columns(), true, key.floats(), key.estimate()));
+        return new JoinKey(new KeyCondition(key.columns(), KeyCondition.Nulls.EQUAL, key.floats(), key.estimate()));
     }
 
     /** {@return this key, with the given rule for float and double columns} Other types ignore it. */
     public JoinKey floats(FloatEquality equality) {
         Objects.requireNonNull(equality, "equality");
-        return new JoinKey(new KeyCondition(key.columns(), key.nullSafe(), equality, key.estimate()));
+        return new JoinKey(new KeyCondition(key.columns(), key.nulls(), equality, key.estimate()));
     }
 
     /**
@@ -38,7 +38,7 @@ public final class JoinKey {
      * @param fraction the share of all pairs of a left and a right row in which this key is equal, from 0 to 1
      */
     public JoinKey selectivity(double fraction) {
-        return new JoinKey(new KeyCondition(key.columns(), key.nullSafe(), key.floats(), Residual.estimate(fraction)));
+        return new JoinKey(new KeyCondition(key.columns(), key.nulls(), key.floats(), Residual.estimate(fraction)));
     }
 
     @Override

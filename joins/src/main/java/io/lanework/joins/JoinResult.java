@@ -12,11 +12,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All rows of a join, in native memory that this result owns. Any thread may read it, and it outlives the workspace. It
- * must be closed; from then on its methods and segments throw {@link IllegalStateException}.
+ * All rows of a join, in memory that this result owns. Any thread may read it, and it outlives the workspace. It must be closed; from
+ * then on its methods, and its segments of row ids and marks, throw {@link IllegalStateException}.
  *
- * <p>The methods that take an index throw {@link IndexOutOfBoundsException} unless it is below {@link #size}. Those
- * for row ids throw {@link IllegalStateException} unless the result {@linkplain #hasRowIds has} them.
+ * <p>A small result lies on the heap, and closing it costs nothing. Asking it for such a segment makes a native copy, and the JVM
+ * pauses all threads briefly to free that. So read many small results by index, or by their {@linkplain #column columns}.
+ *
+ * <p>The methods that take an index throw {@link IndexOutOfBoundsException} unless it is below {@link #size}. Those for row ids
+ * throw {@link IllegalStateException} unless the result {@linkplain #hasRowIds has} them.
  */
 public final class JoinResult implements AutoCloseable {
     private static final int ROWS_SHOWN = 10;
@@ -25,6 +28,8 @@ public final class JoinResult implements AutoCloseable {
     private final OutputShape shape;
     private final OutputSpec output;
     private final JoinStatistics statistics;
+    private @Nullable MemorySegment leftSegment;
+    private @Nullable MemorySegment rightSegment;
 
     JoinResult(CollectedRows rows, OutputShape shape, OutputSpec output, JoinStatistics statistics) {
         this.output = output;
@@ -50,21 +55,21 @@ public final class JoinResult implements AutoCloseable {
 
     /** {@return {@link #size} int row ids, -1 where a row has no left partner; empty if the kind returns only right rows} */
     public MemorySegment leftRows() {
-        return withRowIds().left();
+        output.checkHasRowIds();
+        return segment(JoinSide.LEFT);
     }
 
     /** {@return {@link #size} int row ids, -1 where a row has no right partner; empty if the kind returns only left rows} */
     public MemorySegment rightRows() {
-        return withRowIds()
-                .right()
-                .asSlice(0, shape == OutputShape.MARKED ? 0 : rows.right().byteSize());
+        output.checkHasRowIds();
+        return shape == OutputShape.MARKED ? segment(JoinSide.RIGHT).asSlice(0, 0) : segment(JoinSide.RIGHT);
     }
 
     /** {@return {@link #size} ints, 1 for true, 0 for false and -1 for null; empty unless the kind is {@code MARK}} */
     public MemorySegment marks() {
         return shape == OutputShape.MARKED
-                ? open().right()
-                : open().arena().allocate(0).asReadOnly();
+                ? segment(JoinSide.RIGHT)
+                : rows.memory().revocable(MemorySegment.ofArray(new int[0]));
     }
 
     /** {@return the left row id of row {@code index}, or -1 if it has none} */
@@ -91,7 +96,7 @@ public final class JoinResult implements AutoCloseable {
     }
 
     /**
-     * {@return an output column, with {@link #size} rows, in this result's memory} It has a validity bitmap if it may have nulls, and
+     * {@return an output column, with {@link #size} rows, in this result's memory} It must not be read after closing. It has a validity bitmap if it may have nulls, and
      * a binary one keeps the width of its offsets.
      *
      * @param column counts the {@linkplain Join#select selected} columns from 0
@@ -107,10 +112,18 @@ public final class JoinResult implements AutoCloseable {
 
     /** Frees the memory. Closing again does nothing. */
     @Override
-    public synchronized void close() {
-        if (rows.isAlive()) {
-            rows.arena().close();
+    public void close() {
+        rows.memory().close();
+    }
+
+    private synchronized MemorySegment segment(JoinSide side) {
+        rows.memory().checkOpen();
+        if (side == JoinSide.LEFT) {
+            leftSegment = leftSegment == null ? rows.memory().revocable(rows.left()) : leftSegment;
+            return leftSegment;
         }
+        rightSegment = rightSegment == null ? rows.memory().revocable(rows.right()) : rightSegment;
+        return rightSegment;
     }
 
     private CollectedRows withRowIds() {
@@ -119,15 +132,13 @@ public final class JoinResult implements AutoCloseable {
     }
 
     private CollectedRows open() {
-        if (!rows.isAlive()) {
-            throw new IllegalStateException("the join result is closed; read it before closing it");
-        }
+        rows.memory().checkOpen();
         return rows;
     }
 
     @Override
     public String toString() {
-        if (!rows.isAlive()) {
+        if (!rows.memory().isOpen()) {
             return "closed join result";
         }
         if (!output.columns().isEmpty()) {

@@ -12,7 +12,6 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.SegmentAllocator;
 import java.util.HashSet;
 import java.util.List;
@@ -180,7 +179,7 @@ public final class JoinTable implements AutoCloseable {
         }
         open.forEach(JoinProbe::close);
         stored.close();
-        owner.free();
+        owner.batches.close();
     }
 
     @Override
@@ -199,16 +198,14 @@ public final class JoinTable implements AutoCloseable {
         private final JoinSpec shape;
         private final JoinSide side;
         private final Workspace workspace;
-        private final boolean ownsWorkspace;
+
         private final BuildBatches batches;
         private boolean over;
 
         private Builder(Join join, JoinSide side) {
             this.side = side;
             shape = join.spec.withoutRows();
-            WorkspaceState given = (WorkspaceState) join.workspace();
-            ownsWorkspace = given.isTemporary();
-            workspace = given.pooled();
+            workspace = join.workspace();
             batches = new BuildBatches(shape, side, workspace);
         }
 
@@ -259,14 +256,7 @@ public final class JoinTable implements AutoCloseable {
         public synchronized void close() {
             if (!over) {
                 over = true;
-                free();
-            }
-        }
-
-        private void free() {
-            batches.close();
-            if (ownsWorkspace) {
-                ((WorkspaceState) workspace).closePool();
+                batches.close();
             }
         }
     }

@@ -78,7 +78,7 @@ class MemoryTest {
     }
 
     @Test
-    void joinsAnUnsplittableHotKeyInBlocks(SplittableRandom random, Sandbox sandbox) {
+    void joinsAnUnsplittableHotKeyInOnePass(SplittableRandom random, Sandbox sandbox) {
         long[] right = IntStream.range(0, 200_000)
                 .mapToLong(row -> row % 4 > 0 ? 7 : random.nextLong())
                 .toArray();
@@ -88,11 +88,23 @@ class MemoryTest {
         JoinTuning tuning = JoinTuning.defaults().buildSide(JoinSide.RIGHT).dropDuplicates(Switch.OFF);
         Join join = mapped(left, right, sandbox).tuning(tuning).using(spilling(sandbox));
 
+        assertThat(Checksum.of(left, right).verify(join).lookups()).isEqualTo(left.length);
+        assertThat(join.kind(JoinKind.LEFT_SEMI).count()).isEqualTo(left.length);
+        assertThat(join.kind(JoinKind.RIGHT_ANTI).count()).isEqualTo(5);
+    }
+
+    /** The tuples fit under the limit, but the hot key's row lists do not. */
+    @Test
+    void joinsAHotKeyInBlocksWhereItCannotSpill(Sandbox sandbox) {
+        long[] right = new long[200_000];
+        long[] left = {0, 0, 1};
+        Join join = mapped(left, right, sandbox)
+                .algorithm(JoinAlgorithm.RADIX_HASH)
+                .tuning(JoinTuning.defaults().buildSide(JoinSide.RIGHT))
+                .using(sandbox.own(Workspace.builder().memoryLimit(4 * LIMIT)));
         assertThat(Checksum.of(left, right).verify(join).lookups())
                 .as("each block is probed")
                 .isGreaterThan(left.length);
-        assertThat(join.kind(JoinKind.LEFT_SEMI).count()).isEqualTo(left.length);
-        assertThat(join.kind(JoinKind.RIGHT_ANTI).count()).isEqualTo(5);
     }
 
     @Test
@@ -107,7 +119,7 @@ class MemoryTest {
         assertThat(join.forEachBatch(_ -> {}).spilledBytes()).isPositive();
     }
 
-    /** The keys fit, since few are built. The partner that a count notes for each probe row does not. */
+    /** The keys fit, since few are built. The flag that a count keeps for each probe row does not. */
     @Test
     void writesNoFileWhenSpillingIsOff(Sandbox sandbox) {
         Join join = mapped(new long[2_000_000], new long[1000], sandbox)

@@ -68,7 +68,7 @@ class PlanningTest {
     void filtersInAscendingSelectivityAndTakesTheCallersEstimates(SplittableRandom random) {
         Column key = withDistinct(ROWS, random);
         Column value = withDistinct(10, random);
-        Join join = Join.on(key, key).where(value, Comparison.NOT_EQUAL, value).where(value, Comparison.EQUAL, value);
+        Join join = Join.on(key, key).where(value, Comparison.NOT_EQUAL, value).where(value, Comparison.LESS, value);
         assertThat(join.explain()).containsSubsequence("residual 2", "residual 1");
         assertThat(join.tuning(JoinTuning.defaults().predicateOrder(PredicateOrder.AS_WRITTEN))
                         .explain())

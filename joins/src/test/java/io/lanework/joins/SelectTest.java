@@ -77,7 +77,7 @@ class SelectTest {
         assertThat(names).hasToString(Column.of("a", null, "c").toString());
         assertThat(result.rightRows().toArray(ValueLayout.JAVA_INT)).containsExactly(1, -1, 0);
         result.close();
-        assertThatThrownBy(() -> names.get(0)).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> result.column(0)).isInstanceOf(IllegalStateException.class);
     }
 
     /** Each value is a function of its key, so every output row can be checked by itself. */

@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.select.BitmapFilter;
 import io.lanework.kernels.internal.select.Outputs;
 import io.lanework.kernels.internal.select.Take;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.Objects;
@@ -40,12 +41,11 @@ public final class Selections {
      * @param rows int row ids in any order, which may repeat; one out of range is refused before anything is allocated
      */
     public static Column take(Column column, MemorySegment rows, SegmentAllocator allocator, Workspace workspace) {
-        try (Operation operation = Operation.begin(workspace)) {
-            ColumnData open = ColumnData.open("column", column, operation);
-            Arguments.rows("rows", rows, Integer.BYTES);
-            operation.workers.checkAccessible("rows", rows);
-            return new Take(open, rows, operation).run(new Outputs(allocator, open, "rows", rows, operation));
-        }
+        WorkspaceState state = WorkspaceState.open(workspace);
+        ColumnData open = ColumnData.open("column", column, state);
+        Arguments.rows("rows", rows, Integer.BYTES);
+        state.checkAccessible("rows", rows);
+        return Take.of(open, rows, new Outputs(allocator, open, "rows", rows, state), state);
     }
 
     /** As {@link #take(Column, MemorySegment, SegmentAllocator, Workspace)}, by an array, on the calling thread. */
@@ -74,7 +74,7 @@ public final class Selections {
             ColumnData open = ColumnData.open("column", column, operation);
             ColumnData ids = ColumnData.open("rows", rows, operation);
             return new Take(open, ids.asRowIds("rows", operation), operation)
-                    .run(new Outputs(allocator, open, "rows", ids.values(), operation));
+                    .run(new Outputs(allocator, open, "rows", ids.values(), operation.workspace));
         }
     }
 
@@ -91,7 +91,7 @@ public final class Selections {
             Column column, MemorySegment bitmap, long bitOffset, SegmentAllocator allocator, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData open = ColumnData.open("column", column, operation);
-            Outputs outputs = new Outputs(allocator, open, "bitmap", bitmap, operation);
+            Outputs outputs = new Outputs(allocator, open, "bitmap", bitmap, operation.workspace);
             return filter(bitmap, bitOffset, open.size(), operation).column(open, outputs);
         }
     }

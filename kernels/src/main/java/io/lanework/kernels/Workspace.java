@@ -77,7 +77,11 @@ public sealed interface Workspace extends AutoCloseable permits WorkspaceState {
             return this;
         }
 
-        /** Limits the native memory held at once. An operation that needs more throws {@link MemoryLimitException}. */
+        /**
+         * Limits the native memory held at once. An operation that needs more throws {@link MemoryLimitException}. Concurrent calls
+         * that would not fit together take turns, and can be cancelled while they wait. They do not wait for the memory of open
+         * tables and cursors, nor for that of a call whose callback has been blocked for ten seconds.
+         */
         public Builder memoryLimit(long bytes) {
             memoryLimit = Arguments.inRange("memoryLimit", bytes, 0, Long.MAX_VALUE);
             return this;

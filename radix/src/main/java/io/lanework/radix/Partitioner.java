@@ -158,6 +158,10 @@ public final class Partitioner {
     }
 
     private int[] run(Transfer transfer, Operation operation) {
+        int copies =
+                (transfer.out().keys().isNative() && transfer.out().payloads().isNative() ? 0 : 1)
+                        + (passes == 1 ? 0 : 2);
+        transfer.reserve(copies, operation);
         rule.checkKeys(transfer.keys(), operation);
         if (rule instanceof PartitionFunction.Given given) {
             transfer.checkApart("ids", given.ids());

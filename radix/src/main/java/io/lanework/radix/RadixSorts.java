@@ -56,6 +56,7 @@ public final class RadixSorts {
 
     private static void run(Transfer transfer, Operation operation) {
         transfer.keys().checkIntegers("keys", "sort floats with Sorts, in lanework-simd-sort");
+        transfer.reserve(2, operation);
         Tuples out = transfer.out().toNative(operation);
         new RadixSort(operation).sort(transfer.source(), out);
         transfer.out().deliver(out);

@@ -76,4 +76,11 @@ record Transfer(ColumnData keys, TupleSource.Stored source, Tuples out, String p
         Arguments.disjoint("outKeys", out.keys(), name, input);
         Arguments.disjoint(payloadName, out.payloads(), name, input);
     }
+
+    /** Reserves scratch memory for so many copies of the output, and for each worker's buffers. */
+    void reserve(int copies, Operation operation) {
+        long bytes = out.keys().byteSize() + out.payloads().byteSize();
+        long buffers = Math.min(4 * operation.caches().level2(), 4 * bytes) + (1 << 17);
+        operation.memory.reserve(copies * bytes + operation.workers.countFor(out.count()) * buffers);
+    }
 }

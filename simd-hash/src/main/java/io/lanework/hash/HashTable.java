@@ -209,7 +209,7 @@ public final class HashTable implements AutoCloseable {
 
         /** {@return a new, empty table, which the caller must close} */
         public HashTable build() {
-            Operation owner = Operation.begin(workspace);
+            Operation owner = Operation.beginLasting(workspace);
             try {
                 return new HashTable(this, owner);
             } catch (RuntimeException | Error e) {

@@ -162,6 +162,36 @@ class HashTableTest {
         assertThat(found.toArray(JAVA_INT_UNALIGNED)).isEqualTo(expected);
     }
 
+    /** The keys grow from one call to the next: first their packing changes, and in the end none has room for them. */
+    @Test
+    void smallKeysOutgrowTheirWord(SplittableRandom random, Sandbox sandbox) {
+        Oracle oracle = new Oracle();
+        try (HashTable table =
+                HashTable.builder(BINARY, LONG, ColumnType.INT128).build()) {
+            for (int bits = 1; bits < 50; bits += 3) {
+                int length = bits / 8;
+                String[] strings = random.ints(1500, 0, 3)
+                        .mapToObj(n -> List.of("\0", "a", "").get(n).repeat(length))
+                        .toArray(String[]::new);
+                Column numbers =
+                        Column.of(random.longs(1500, -(1L << bits), 1L << bits).toArray());
+                long[] halves = random.longs(3000, -1, 1).toArray();
+                for (int row = 0; bits < 25 && row < halves.length; row += 2) {
+                    halves[row + 1] = halves[row];
+                }
+                List<Column> key = List.of(
+                        Column.of(strings),
+                        bits % 2 == 0
+                                ? numbers.withValidity(sandbox.bitmap(Memory.HEAP, 0, 1500, row -> row % 7 > 0), 0)
+                                : numbers,
+                        Column.ofInt128s(MemorySegment.ofArray(halves)));
+                oracle.checkFind(table, key, idsFor(key));
+                oracle.checkGroupIds(table, key, idsFor(key));
+            }
+            oracle.checkKeys(table, 3);
+        }
+    }
+
     @Test
     void reservesNoKey() {
         Column keys = Column.of(new long[] {Long.MAX_VALUE, 0, Long.MIN_VALUE, 0, -1})

@@ -41,7 +41,7 @@ public final class MergeCursor implements AutoCloseable {
         ColumnType type = runs.isEmpty() ? ColumnType.LONG : runs.getFirst().type;
         int payloadWidth = runs.isEmpty() ? 0 : runs.getFirst().payloadWidth;
         MergeInput input = new MergeInput(type, SortOrder.code(order, type), runs.size());
-        owner = Operation.begin(workspace);
+        owner = Operation.beginLasting(workspace);
         List<RunCursor> cursors = runs.stream().map(Entries::asRun).toList();
         tree = new MergeTree(cursors, type.byteSize(), payloadWidth, input, new GrowableBuffer(owner), owner);
     }

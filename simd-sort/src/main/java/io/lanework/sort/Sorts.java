@@ -101,8 +101,9 @@ public final class Sorts {
             }
             if (entries.payloadWidth > 0) {
                 Arguments.rows("keys", entries.keys, width);
+                operation.memory.reserve(2L * Long.BYTES * entries.size());
                 SortColumn criterion = order.zerosApart().on(ColumnData.of(entries.type, entries.keys));
-                new RowSort(List.of(criterion), operation)
+                new RowSort(List.of(criterion), true, operation)
                         .rearrange(entries.keys, width, entries.payloads, entries.payloadWidth, byMerging);
             } else if (byMerging) {
                 new KeySort(width, code, operation).mergeSort(entries.keys);
@@ -150,7 +151,7 @@ public final class Sorts {
             operation.workers.checkAccessible("rows", out);
             List<SortColumn> criteria = orderBy.open(out, operation);
             if (count > 0) {
-                new RowSort(criteria, operation).writeRows(out);
+                RowSort.writeRows(criteria, out, operation);
             }
         }
         return count;

@@ -17,11 +17,16 @@ import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -177,6 +182,67 @@ class ArgsortTest {
         int k = random.nextInt(1, 100);
         assertThat(topK(OrderBy.of(Column.of(keys)), k, workspace, sandbox))
                 .isEqualTo(Arrays.copyOf(KeyType.LONG.ascending().indexes(keys), k));
+    }
+
+    /** Every loop looks at the cancel flag once a batch, so that counts the work. */
+    private static long work(Column keys, int k, int[] expected, Sandbox sandbox) {
+        LongAdder batches = new LongAdder();
+        Workspace counting = Workspace.temporary().cancelledWhen(() -> {
+            batches.increment();
+            return false;
+        });
+        assertThat(topK(OrderBy.of(keys), k, counting, sandbox)).isEqualTo(Arrays.copyOf(expected, k));
+        return batches.sum();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10, 5000, 60_000})
+    void theWorkDoesNotDependOnWhereStringsDiffer(int k, SplittableRandom random, Sandbox sandbox) {
+        String filler = "https://example.org/".repeat(6);
+        String[] tails = random.longs(60_000)
+                .mapToObj(key -> new String(
+                        ByteBuffer.allocate(8)
+                                .putLong(key & 0x7F7F7F7F7F7F7F7FL)
+                                .array(),
+                        ISO_8859_1))
+                .toArray(String[]::new);
+        ToLongFunction<IntFunction<String>> work = value -> {
+            String[] values = IntStream.range(0, tails.length).mapToObj(value).toArray(String[]::new);
+            return work(
+                    Column.of(values),
+                    k,
+                    stableOrder(values.length, Comparator.comparing(row -> values[row])),
+                    sandbox);
+        };
+        long plain = work.applyAsLong(row -> tails[row] + filler);
+        assertThat(work.applyAsLong(row -> filler + tails[row])).isLessThan(2 * plain);
+        assertThat(work.applyAsLong(row -> (row < filler.length() ? filler.substring(0, row) : filler) + tails[row]))
+                .as("a few lack the prefix")
+                .isLessThan(2 * plain);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theWorkOfTopKDoesNotDependOnTheOrderOfArrival(Distribution shape, SplittableRandom random, Sandbox sandbox) {
+        ToLongFunction<long[]> work =
+                keys -> work(Column.of(keys), 10, KeyType.LONG.ascending().indexes(keys), sandbox);
+        long[] keys = shape.keys(8, 300_000, random);
+        keys[keys.length / 2] = Long.MAX_VALUE;
+        assertThat(work.applyAsLong(keys))
+                .isLessThan(2 * work.applyAsLong(random.longs(keys.length).toArray()));
+    }
+
+    /** A sample whose rows are the least of all gives a threshold that too few pass. */
+    @Test
+    void findsTheTopWhateverTheSampleSays(Sandbox sandbox) {
+        int rows = 32_000;
+        long[] keys = LongStream.range(0, rows).map(row -> rows + row).toArray();
+        SplittableRandom asTheSort = new SplittableRandom(rows);
+        for (int first = 0; first < rows; first += 16) {
+            keys[(int) asTheSort.nextLong(first, first + 16)] = first;
+        }
+        assertThat(topK(OrderBy.of(Column.of(keys)), 1000, sandbox.shrunkWorkspace(2), sandbox))
+                .isEqualTo(Arrays.copyOf(KeyType.LONG.ascending().indexes(keys), 1000));
     }
 
     @Test

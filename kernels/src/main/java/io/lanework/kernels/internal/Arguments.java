@@ -64,7 +64,7 @@ public final class Arguments {
     /** As {@link #hasRoom}, and returns the part that the elements fill. */
     public static MemorySegment output(String name, MemorySegment segment, int width, long count) {
         hasRoom(name, segment, width, count);
-        return segment.asSlice(0, count * width);
+        return segment.byteSize() == count * width ? segment : segment.asSlice(0, count * width);
     }
 
     /** Checks that {@code count} elements can be written to a segment. */

@@ -26,4 +26,11 @@ public final class Bits {
     public static long top(long value, int count) {
         return value >>> -count;
     }
+
+    /** As {@link Long#compare}: -1, 0 or 1. */
+    public static long compare(long a, long b) {
+        long difference = a - b;
+        long isLess = (difference ^ ((a ^ b) & (difference ^ a))) >>> 63; // its sign, unless it has overflowed
+        return ((difference | -difference) >>> 63) | -isLess;
+    }
 }

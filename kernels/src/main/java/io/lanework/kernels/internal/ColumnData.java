@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.WorkspaceState;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
@@ -68,11 +69,15 @@ public record ColumnData(
 
     /** Opens a caller's column, after checking that every worker of {@code operation} can read it. */
     public static ColumnData open(String name, Column column, Operation operation) {
+        return open(name, column, operation.workspace);
+    }
+
+    public static ColumnData open(String name, Column column, WorkspaceState workspace) {
         ColumnData open = (ColumnData) Objects.requireNonNull(column, name);
-        operation.workers.checkAccessible(name, open.values);
-        operation.workers.checkAccessible(name, open.data);
+        workspace.checkAccessible(name, open.values);
+        workspace.checkAccessible(name, open.data);
         if (open.validity != null) {
-            operation.workers.checkAccessible(name + "'s validity", open.validity.bytes());
+            workspace.checkAccessible(name + "'s validity", open.validity.bytes());
         }
         return open;
     }

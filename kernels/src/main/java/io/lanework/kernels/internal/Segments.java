@@ -68,4 +68,9 @@ public final class Segments {
     public static int batch(long from, long to) {
         return (int) Math.min(BATCH, to - from);
     }
+
+    /** The length of an array that grows to hold a batch: a power of two, so that it grows seldom, and at least a word of bits. */
+    public static int roomFor(int count) {
+        return Math.max(Long.SIZE, Integer.highestOneBit(2 * count - 1));
+    }
 }

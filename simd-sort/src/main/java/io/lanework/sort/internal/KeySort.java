@@ -34,6 +34,7 @@ public record KeySort(int width, KeyEncoding code, Operation operation) {
     }
 
     public void mergeSort(MemorySegment segment) {
+        operation.memory.reserve((segment.isNative() ? 1 : 2) * segment.byteSize());
         SortableKeys<MemorySegment> keys = SortableKeys.of(NativeWindow.nativeInput(segment, operation), width);
         MemorySegment spare = operation.memory.allocate(segment.byteSize());
         int workers = operation.workers.countFor(keys.count());

@@ -6,6 +6,7 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.keys.ExtremeRows;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.kind.KindStage;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * JoinTable}, their hash tables. In a join of whole columns the algorithm makes the tables, one partition at a time.
  */
 public final class BuildSide implements AutoCloseable {
+    /** So many more candidates for each probe row are not worth finding the {@link ExtremeRows}. */
+    private static final int FEW_DUPLICATES = 16;
+
     public final JoinSide side;
 
     /** Has no rows if the kind does not ask which build rows had a partner. */
@@ -46,6 +50,7 @@ public final class BuildSide implements AutoCloseable {
     private @Nullable List<NullPattern> nullPatterns;
     private int batchesUnderWay;
     private boolean probingEnded;
+    private boolean hasUniqueKeys;
 
     /** @param probedInBatches whether there is more than one {@link ProbeSide} */
     public BuildSide(JoinSpec spec, JoinSide side, boolean probedInBatches, boolean emitsAtOnce, Operation operation) {
@@ -71,21 +76,43 @@ public final class BuildSide implements AutoCloseable {
      */
     public synchronized HashIndex table(ProbePass pass, @Nullable CarriedColumns carried, Workspace workspace) {
         return tables.computeIfAbsent(pass.identityOf(side), _ -> {
-            Operation owner = Operation.begin(workspace);
-            try {
-                HashIndex table = newTable(pass, carried, owner);
-                tableOwners.add(owner);
+            HashIndex table = newTable(pass, carried, false, workspace);
+            long duplicates = table.rows() - table.distinctKeys();
+            hasUniqueKeys = pass.nullStep() == null ? duplicates == 0 : hasUniqueKeys;
+            if (duplicates <= FEW_DUPLICATES
+                    || ExtremeRows.sideOf(spec) != side
+                    || operation.memory.available() < ExtremeRows.MIN_BYTES) {
                 return table;
-            } catch (RuntimeException | Error e) {
-                owner.close();
-                throw e;
             }
+            tableOwners.removeLast().close();
+            return newTable(pass, carried, true, workspace);
         });
     }
 
-    private HashIndex newTable(ProbePass pass, @Nullable CarriedColumns carried, Operation owner) {
+    /** Whether no two rows in the table of the first pass have the same normalized key. */
+    public synchronized boolean hasUniqueKeys() {
+        return hasUniqueKeys;
+    }
+
+    private HashIndex newTable(
+            ProbePass pass, @Nullable CarriedColumns carried, boolean byExtremes, Workspace workspace) {
+        Operation owner = Operation.beginLasting(workspace);
+        try {
+            TupleSource keys = carried != null
+                    ? pass.conditions().normalizedKey().source(side, spec, carried::attachTo)
+                    : byExtremes ? pass.keysOfExtremes(side, Integer.MAX_VALUE, owner) : pass.keys(side, owner);
+            HashIndex table = index(pass, keys, carried == null ? 0 : carried.bits(), owner);
+            tableOwners.add(owner);
+            return table;
+        } catch (RuntimeException | Error e) {
+            owner.close();
+            throw e;
+        }
+    }
+
+    private HashIndex index(ProbePass pass, TupleSource keys, int carriedBits, Operation owner) {
         NormalizedKey normalized = pass.conditions().normalizedKey();
-        TupleSource keys = carried == null ? pass.keys(side, owner) : normalized.source(side, spec, carried::attachTo);
+
         boolean isWide = normalized.width() > Long.BYTES;
         TupleSource sampled = isWide ? NormalizedKey.hashOf(spec.keys()).source(side, spec) : keys;
         KeyStatistics statistics = new KeyStatistics(sampled, sampled, owner);
@@ -104,8 +131,9 @@ public final class BuildSide implements AutoCloseable {
                 keys,
                 format,
                 pass.conditions().needOneRowPerKey(spec.kind(), side),
-                carried == null ? 0 : carried.bits(),
+                carriedBits,
                 statistics.distinct(),
+                HashIndex.Duplicates.APART_IF_FEW,
                 owner);
         if (flags.rows() > 0 && OutputShape.of(spec.kind()) != OutputShape.PAIRS) {
             table.prepareToSkip(); // so that probing allocates nothing here

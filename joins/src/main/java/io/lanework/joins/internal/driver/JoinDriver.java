@@ -1,7 +1,6 @@
 package io.lanework.joins.internal.driver;
 
 import io.lanework.joins.JoinBatch;
-import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.JoinSide;
@@ -9,6 +8,7 @@ import io.lanework.joins.internal.filter.PairFilters;
 import io.lanework.joins.internal.flow.JoinMetrics;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.keys.ExtremeRows;
 import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.match.Lookups;
@@ -19,6 +19,7 @@ import io.lanework.joins.internal.output.SideOutput;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.plan.Explanation;
 import io.lanework.joins.internal.plan.JoinPlan;
+import io.lanework.joins.internal.plan.MemoryBound;
 import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.sink.CallbackSink;
 import io.lanework.joins.internal.sink.CollectedRows;
@@ -27,11 +28,15 @@ import io.lanework.joins.internal.sink.ResultBudget;
 import io.lanework.joins.internal.sink.ResultSort;
 import io.lanework.joins.internal.sink.Sink;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.Workers;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -45,6 +50,9 @@ public final class JoinDriver {
     /** Enough tasks of deferred rows for the workers to finish together. */
     private static final int TASKS_PER_WORKER = 4;
 
+    /** Filtering so many candidates for each probe row costs about as much as finding the {@link ExtremeRows} and starting over. */
+    private static final int CANDIDATES_PER_ROW = 6;
+
     public final JoinMetrics metrics = new JoinMetrics();
     public final JoinPlan plan;
 
@@ -57,7 +65,7 @@ public final class JoinDriver {
 
     /** Plans the join. */
     public JoinDriver(JoinSpec spec, Operation operation) {
-        this(spec, null, operation);
+        this(spec.withEqualitiesAsKeys(), null, operation);
     }
 
     /** Plans the join, with its conditions shared as {@code given} unless that is null. */
@@ -68,10 +76,17 @@ public final class JoinDriver {
         spec.checkOutput();
         spec.checkReadable(operation);
         operation.checkCancelled();
+        boolean hasLimit = operation.memory.limit() < Long.MAX_VALUE;
+        if (hasLimit) {
+            operation.memory.reserve(MemoryBound.beforePlanning(spec, operation));
+        }
         filter = new PairFilters(operation);
         selectivities = new Selectivities(spec, filter, operation);
         ConditionPlan conditions = given != null ? given : ConditionPlan.choose(spec, selectivities, operation);
         plan = new JoinPlan(spec, conditions, side -> conditions.normalizedKey().source(side, spec), true, operation);
+        if (hasLimit) {
+            operation.memory.reserveAtMost(plan.memoryBound(operation) + MemoryBound.ofUsualResult(spec));
+        }
         metrics.algorithm = plan.algorithm();
         metrics.buildSide = plan.buildSide();
         metrics.lap(JoinPhase.PLAN);
@@ -92,7 +107,11 @@ public final class JoinDriver {
     /** Hands the output to {@code consumer}, a batch at a time. */
     public void deliver(Consumer<? super JoinBatch> consumer) {
         Consumer<RowPairs> outlet = spec.output().columns().isEmpty() ? consumer::accept : materializing(consumer);
-        run(new CallbackSink(outlet, spec.order() != JoinOrder.ANY, operation));
+        Consumer<RowPairs> committing = pairs -> {
+            operation.commit();
+            outlet.accept(pairs);
+        };
+        run(new CallbackSink(committing, spec.order() != JoinOrder.ANY, operation));
     }
 
     private Consumer<RowPairs> materializing(Consumer<? super JoinBatch> consumer) {
@@ -133,9 +152,17 @@ public final class JoinDriver {
         boolean emitsAtOnce = plan.emitsAtOnce();
         BuildSide build = new BuildSide(spec, plan.buildSide(), false, emitsAtOnce, operation);
         ProbeSide probe = new ProbeSide(spec, build, emitsAtOnce, selectivities::selectivity, operation);
-        match(probe.firstPass(plan.conditions()).kind(), sink);
+        ProbePass first = probe.firstPass(plan.conditions());
+        if (!match(plan, first.kind(), true, sink, operation, metrics)) {
+            matchInStep(first.hashed(), true, sink);
+        }
         for (ProbePass pass = probe.nextNullPass(); pass != null; pass = probe.nextNullPass()) {
-            matchNulls(pass, sink);
+            NullPass.Step step = pass.nullStep();
+            if (step != null && step.comparesNothing()) {
+                step.settleAll(operation);
+            } else if (!matchInStep(pass, false, sink)) {
+                matchInStep(pass, true, sink);
+            }
         }
         emitDeferred(probe.deferredRows(), sink);
         emitDeferred(build.endProbing(), sink);
@@ -143,19 +170,34 @@ public final class JoinDriver {
 
     /** Passes all partners to {@code kind}. */
     void match(KindStage kind, Sink sink) {
-        match(plan, kind, sink, operation, metrics);
+        match(plan, kind, false, sink, operation, metrics);
     }
 
-    /** A null pass is planned as a join of its own, and has an operation of its own so that its memory is free for the next. */
-    private void matchNulls(ProbePass pass, Sink sink) {
+    /** A further pass is planned as a join of its own, and has an operation of its own so that its memory is free for the next. */
+    private boolean matchInStep(ProbePass pass, boolean byExtremes, Sink sink) {
+        JoinSide reduced = byExtremes ? ExtremeRows.sideOf(spec) : null;
+        JoinMetrics ofStep = new JoinMetrics();
         try (Operation step = operation.nested()) {
-            JoinPlan stepPlan =
-                    new JoinPlan(spec.forStep(), pass.conditions(), side -> pass.keys(side, step), false, step);
-            match(stepPlan, pass.kind(), sink, step, new JoinMetrics());
+            Function<JoinSide, TupleSource> keys = side ->
+                    side == reduced ? pass.keysOfExtremes(side, spec.rows(side.other()), step) : pass.keys(side, step);
+            JoinPlan stepPlan = new JoinPlan(spec.forStep(), pass.conditions(), keys, false, step);
+            return match(stepPlan, pass.kind(), !byExtremes, sink, step, ofStep);
+        } finally {
+            metrics.addTask(0, 0, ofStep.lookups, ofStep.candidates, ofStep.matches);
         }
     }
 
-    private void match(JoinPlan plan, KindStage kind, Sink sink, Operation operation, JoinMetrics metrics) {
+    /**
+     * Returns whether it has finished.
+     *
+     * @param mayGiveUp whether to stop at too many candidates, if the extremes would do; the rows that it has settled stay so
+     */
+    private boolean match(
+            JoinPlan plan, KindStage kind, boolean mayGiveUp, Sink sink, Operation operation, JoinMetrics metrics) {
+        boolean isBounded =
+                mayGiveUp && ExtremeRows.sideOf(spec) != null && operation.memory.available() >= ExtremeRows.MIN_BYTES;
+        AtomicLong allowance = new AtomicLong(spec.rows(plan.buildSide()) + (long) Segments.BATCH);
+        BooleanSupplier givenUp = () -> isBounded && allowance.get() < 0;
         Supplier<Consumer<RowPairs>> newFilter = filter.of(plan.conditions().filters());
         Function<JoinSide, RowMover> movers =
                 side -> plan.output(side).partitionsRows() ? output(side).mover() : RowMover.NONE;
@@ -163,17 +205,23 @@ public final class JoinDriver {
             sink.drain(plan.workers(operation), match.count(), (worker, outlet) -> {
                 MatchTasks.Prober prober = match.newProber().get();
                 ProbeOperator operator = newOperator(plan, worker);
-                Consumer<Lookups> start = operator.prepare(kind, newFilter.get());
+                Consumer<RowPairs> counter =
+                        pairs -> allowance.addAndGet(CANDIDATES_PER_ROW * operator.takeNewLookups() - pairs.size);
+                Consumer<Lookups> start =
+                        operator.prepare(kind, isBounded ? counter.andThen(newFilter.get()) : newFilter.get());
                 return task -> {
-                    long begun = System.nanoTime();
-                    start.accept(prober.begin(task));
-                    long prepared = System.nanoTime();
-                    operator.drainTo(outlet);
-                    operator.report(metrics, prepared - begun, System.nanoTime() - begun);
+                    if (!givenUp.getAsBoolean()) {
+                        long begun = System.nanoTime();
+                        start.accept(prober.begin(task));
+                        long prepared = System.nanoTime();
+                        operator.drainTo(outlet, givenUp);
+                        operator.report(metrics, prepared - begun, System.nanoTime() - begun);
+                    }
                 };
             });
             metrics.lapOfTasks(match.preparation());
         });
+        return !givenUp.getAsBoolean();
     }
 
     /** Emits the rows in ascending order. */
@@ -189,18 +237,22 @@ public final class JoinDriver {
             return task -> {
                 operator.startDeferred(
                         deferred, Workers.chunkStart(rows, tasks, task), Workers.chunkStart(rows, tasks, task + 1));
-                operator.drainTo(outlet);
+                operator.drainTo(outlet, () -> false);
             };
         });
     }
 
-    /** Whether each candidate is a row of the result, so that {@link #countCandidates} counts those. */
+    /** Whether each candidate is a row of the result, so that {@link #countWithoutListing} applies. */
     boolean returnsItsCandidates() {
-        return spec.kind() == JoinKind.INNER && plan.conditions().areExact();
+        return OutputShape.of(spec.kind()) == OutputShape.PAIRS
+                && plan.conditions().areExact();
     }
 
-    long countCandidates() {
-        LongAdder total = new LongAdder();
+    /** Adds up the sizes of the groups that probe rows find, and the rows that an outer join leaves unmatched. */
+    long countWithoutListing() {
+        BuildSide build = new BuildSide(spec, plan.buildSide(), false, false, operation);
+        ProbeSide probe = new ProbeSide(spec, build, false, selectivities::selectivity, operation);
+        LongAdder pairs = new LongAdder();
         plan.run(
                 operation,
                 _ -> RowMover.NONE,
@@ -208,14 +260,22 @@ public final class JoinDriver {
                 match -> operation.workers.parallel(plan.workers(operation), match.count(), () -> {
                     MatchTasks.Prober prober = match.newProber().get();
                     ProbeOperator operator = newOperator(plan, 0);
-                    return task -> total.add(operator.countCandidates(prober.begin(task)));
+                    return task -> pairs.add(operator.countCandidates(prober.begin(task), probe.flags, build.flags));
                 }));
-        return total.sum();
+        Sink unmatched = new CallbackSink(_ -> {}, false, operation);
+        emitDeferred(probe.deferredRows(), unmatched);
+        emitDeferred(build.endProbing(), unmatched);
+        return pairs.sum() + unmatched.rows();
     }
 
     private ProbeOperator newOperator(JoinPlan plan, int worker) {
         return new ProbeOperator(
-                OutputShape.of(spec.kind()), plan.buildSide(), spec.tuning().batchSize, worker, operation);
+                OutputShape.of(spec.kind()),
+                plan.buildSide(),
+                spec.rows(plan.buildSide().other()),
+                spec.tuning().batchSize,
+                worker,
+                operation);
     }
 
     private ResultBudget newBudget() {

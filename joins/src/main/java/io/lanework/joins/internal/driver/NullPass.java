@@ -3,14 +3,17 @@ package io.lanework.joins.internal.driver;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.MatchFlags;
+import io.lanework.joins.internal.keys.RowSet;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.joins.internal.spec.KeyCondition.Nulls;
 import io.lanework.kernels.internal.work.Operation;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,10 +22,19 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each key splits the pairs three ways: the probe value is null; only the build value is; or neither is, and they must be equal.
  * When all keys are decided, what remains is a semi join of some {@link NullPattern}s of each side, on some of the keys. A branch
- * ends once a side has no pattern left, or all its left rows are settled, so the work follows the nulls that really occur.
+ * ends once a side has no pattern left, or all its left rows are settled, so the work follows the nulls that really occur. A branch with few pairs
+ * is not split further, but runs as a nested loop over the keys that are left.
  */
 public final class NullPass {
+    /** Trying so many pairs takes about as long as planning a step. */
+    private static final int FEW_PAIRS = 1 << 13;
+
     private final JoinSpec spec;
+    private final List<KeyCondition> keys;
+
+    /** Each key as a filter that passes the pairs which might be equal in it. */
+    private final List<KeyCondition> lenientKeys = new ArrayList<>();
+
     private final MatchFlags leftFlags;
     private final JoinSide buildSide;
     private final Deque<Step> branches = new ArrayDeque<>();
@@ -30,6 +42,13 @@ public final class NullPass {
     NullPass(
             JoinSpec spec, MatchFlags leftFlags, JoinSide buildSide, List<NullPattern> build, List<NullPattern> probe) {
         this.spec = spec;
+        keys = spec.keys();
+        for (KeyCondition key : keys) {
+            lenientKeys.add(
+                    key.nulls() == Nulls.UNKNOWN
+                            ? new KeyCondition(key.columns(), Nulls.PASS, key.floats(), OptionalDouble.of(0.5))
+                            : key);
+        }
         this.leftFlags = leftFlags;
         this.buildSide = buildSide;
         follow(0, new BitSet(), build, probe);
@@ -42,7 +61,7 @@ public final class NullPass {
     public static boolean isNeeded(JoinSpec spec) {
         return appliesTo(spec.kind())
                 && spec.keys().stream()
-                        .anyMatch(key -> !key.nullSafe()
+                        .anyMatch(key -> key.nulls() == Nulls.UNKNOWN
                                 && (key.columns().left().validity() != null
                                         || key.columns().right().validity() != null));
     }
@@ -50,18 +69,16 @@ public final class NullPass {
     /** Returns the next semi join, or null after the last. */
     @Nullable
     Step next() {
-        int keys = spec.keys().size();
         while (!branches.isEmpty()) {
-            Step branch = branches.pop();
-            if (branch.patterns(JoinSide.LEFT).stream().noneMatch(pattern -> pattern.hasOpenRow(leftFlags))) {
+            Step branch = branches.pop().withoutSettledPatterns();
+            // With every key equal, it would be the first pass again.
+            if (branch.patterns(JoinSide.LEFT).isEmpty() || branch.equalKeys.cardinality() == keys.size()) {
                 continue;
             }
-            if (branch.decidedKeys < keys) {
-                split(branch);
-            } else if (branch.equalKeys.cardinality()
-                    < keys) { // with every key equal, it would be the first pass again
+            if (branch.decidedKeys == keys.size() || branch.isWorthANestedLoop()) {
                 return branch;
             }
+            split(branch);
         }
         return null;
     }
@@ -97,29 +114,61 @@ public final class NullPass {
             return side == pass.buildSide ? build : probe;
         }
 
-        /** Lists the rows of a side as native ints, without the left rows that are settled. */
-        MemorySegment rows(JoinSide side, Operation operation) {
-            List<NullPattern> patterns = patterns(side);
-            if (side == JoinSide.RIGHT
-                    && equalKeys.isEmpty()
-                    && pass.spec.residuals().isEmpty()) {
-                return patterns.getFirst()
-                        .rows
-                        .asSlice(0, Integer.BYTES); // with nothing to compare, one row stands for all
+        private long size(JoinSide side) {
+            return patterns(side).stream()
+                    .mapToLong(pattern -> pattern.rows.size())
+                    .sum();
+        }
+
+        private Step withoutSettledPatterns() {
+            List<NullPattern> open = patterns(JoinSide.LEFT).stream()
+                    .filter(pattern -> pattern.hasOpenRow(pass.leftFlags))
+                    .toList();
+            boolean buildsLeft = pass.buildSide == JoinSide.LEFT;
+            // A table of build rows is kept for later batches, and known by its patterns.
+            return buildsLeft && !open.isEmpty()
+                    ? this
+                    : new Step(pass, decidedKeys, equalKeys, buildsLeft ? open : build, buildsLeft ? probe : open);
+        }
+
+        private boolean isWorthANestedLoop() {
+            return build.size() + probe.size() > 2 && size(JoinSide.LEFT) * size(JoinSide.RIGHT) <= FEW_PAIRS;
+        }
+
+        /** The keys that rows are looked up by. */
+        List<KeyCondition> equal() {
+            return equalKeys.stream().mapToObj(pass.keys::get).toList();
+        }
+
+        /** Those, and the keys that are still to be decided pair by pair. */
+        List<KeyCondition> compared() {
+            List<KeyCondition> compared = new ArrayList<>(equal());
+            compared.addAll(pass.lenientKeys.subList(decidedKeys, pass.keys.size()));
+            return compared;
+        }
+
+        /** Whether all pairs pass, so that any one right row stands for the others. */
+        boolean comparesNothing() {
+            return compared().isEmpty() && pass.spec.residuals().isEmpty();
+        }
+
+        /** Does the work of a step that {@link #comparesNothing}. */
+        void settleAll(Operation operation) {
+            for (NullPattern pattern : patterns(JoinSide.LEFT)) {
+                pattern.rows.forEachWord(
+                        operation, (firstRow, rows) -> pass.leftFlags.settle(firstRow, rows, MatchFlags.UNKNOWN));
+                pattern.markSettled();
             }
-            MemorySegment rows = operation.spill.allocate(patterns.stream()
-                    .mapToLong(pattern -> pattern.rows.byteSize())
-                    .sum());
-            long[] kept = {0};
-            for (NullPattern pattern : patterns) {
-                operation.workers.forEachBatch(0, pattern.size(), (first, count) -> {
-                    for (long i = first; i < first + count; i++) {
-                        rows.setAtIndex(Segments.INT, kept[0], pattern.row(i));
-                        kept[0] += side == JoinSide.LEFT && pass.leftFlags.isSettled(pattern.row(i)) ? 0 : 1;
-                    }
-                });
-            }
-            return rows.asSlice(0, kept[0] * Integer.BYTES);
+        }
+
+        /** The rows of a side, without the left rows that are settled. The smaller side's are a list, and so plan as few. */
+        RowSet rows(JoinSide side, Operation operation) {
+            List<RowSet> sets =
+                    patterns(side).stream().map(pattern -> pattern.rows).toList();
+            RowSet.Selector takesPart = side == JoinSide.LEFT ? pass.leftFlags::openOf : RowSet.Selector.ALL;
+            return side == JoinSide.RIGHT && comparesNothing()
+                    ? sets.getFirst().firstRow(operation)
+                    : RowSet.union(sets, takesPart, 2 * size(side.other()), operation);
         }
     }
 }

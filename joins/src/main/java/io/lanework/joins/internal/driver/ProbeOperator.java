@@ -2,6 +2,7 @@ package io.lanework.joins.internal.driver;
 
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.JoinMetrics;
+import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.kind.DeferredRows;
@@ -10,6 +11,7 @@ import io.lanework.joins.internal.match.CandidateCursor;
 import io.lanework.joins.internal.match.Lookups;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -28,15 +30,17 @@ public final class ProbeOperator {
     private final CandidateCursor cursor;
     private @Nullable RowPairs deferredOutput;
     private Supplier<@Nullable RowPairs> batches = () -> null;
+    private int lookupsTaken;
     private long candidates;
     private long matches;
 
-    public ProbeOperator(OutputShape shape, JoinSide buildSide, int batchSize, int worker, Operation operation) {
+    public ProbeOperator(
+            OutputShape shape, JoinSide buildSide, int maxProbeRows, int batchSize, int worker, Operation operation) {
         this.worker = worker;
         this.shape = shape;
         this.batchSize = batchSize;
         this.operation = operation;
-        cursor = new CandidateCursor(buildSide, batchSize);
+        cursor = new CandidateCursor(buildSide, maxProbeRows, batchSize);
     }
 
     /** Returns what starts this operator on some of the probe rows of a pass, and drops what is left of its earlier work. */
@@ -55,7 +59,7 @@ public final class ProbeOperator {
         };
         return lookups -> {
             cursor.begin(lookups, kind.settled());
-            candidates = matches = 0;
+            candidates = matches = lookupsTaken = 0;
             batches = matching;
         };
     }
@@ -91,21 +95,29 @@ public final class ProbeOperator {
         batches = () -> null;
     }
 
-    void drainTo(Consumer<RowPairs> outlet) {
-        for (RowPairs rows = next(); rows != null; rows = next()) {
+    void drainTo(Consumer<RowPairs> outlet, BooleanSupplier stop) {
+        for (RowPairs rows = next(); rows != null && !stop.getAsBoolean(); rows = next()) {
             outlet.accept(rows);
         }
     }
 
-    /** Counts the candidates of some probe rows without listing them. */
-    long countCandidates(Lookups lookups) {
+    /** Counts the candidates of some probe rows without listing them, and settles their rows in the flags that have any. */
+    long countCandidates(Lookups lookups, MatchFlags probeFlags, MatchFlags buildFlags) {
         cursor.begin(lookups, null);
         long total = 0;
         for (long count = cursor.countNext(); count >= 0; count = cursor.countNext()) {
             operation.checkCancelled();
+            cursor.settleCounted(probeFlags, buildFlags);
             total += count;
         }
         return total;
+    }
+
+    /** The probe rows that have been looked up since the last call. */
+    long takeNewLookups() {
+        int before = lookupsTaken;
+        lookupsTaken = cursor.lookedUp();
+        return (long) lookupsTaken - before;
     }
 
     void report(JoinMetrics metrics, long preparingNanos, long workingNanos) {

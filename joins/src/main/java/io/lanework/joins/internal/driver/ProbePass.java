@@ -1,9 +1,12 @@
 package io.lanework.joins.internal.driver;
 
 import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.keys.ExtremeRows;
 import io.lanework.joins.internal.keys.NormalizedKey;
+import io.lanework.joins.internal.keys.RowSet;
 import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.plan.ConditionPlan;
+import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.work.Operation;
@@ -19,11 +22,44 @@ public record ProbePass(JoinSpec spec, ConditionPlan conditions, KindStage kind,
     /** The normalized keys of a side's rows in this pass. */
     public TupleSource keys(JoinSide side, Operation operation) {
         NormalizedKey key = conditions.normalizedKey();
-        return nullStep == null ? key.source(side, spec) : key.source(side, spec, nullStep.rows(side, operation));
+        return nullStep == null
+                ? key.source(side, spec)
+                : nullStep.rows(side, operation).selectFrom(key.ofEveryRow(side, spec));
+    }
+
+    /** As {@link #keys}, but only of the {@link ExtremeRows}, which must apply to that side. */
+    TupleSource keysOfExtremes(JoinSide side, int otherRows, Operation operation) {
+        RowSet extremes = nullStep == null
+                ? ExtremeRows.of(spec, spec.keys(), spec.takingPart(side), otherRows, operation)
+                : ExtremeRows.of(
+                        spec,
+                        nullStep.compared(),
+                        List.of(nullStep.rows(side, operation).toBitmap(operation)),
+                        otherRows,
+                        operation);
+        return extremes.selectFrom(conditions.normalizedKey().ofEveryRow(side, spec));
+    }
+
+    /** Returns this pass on a hash of its keys, which suits any rows and any algorithm. */
+    ProbePass hashed() {
+        return nullStep != null
+                ? this
+                : new ProbePass(
+                        spec,
+                        ConditionPlan.around(
+                                NormalizedKey.hashOf(spec.keys()),
+                                spec.keys(),
+                                spec,
+                                Selectivities::assumed,
+                                "a further pass"),
+                        kind,
+                        null);
     }
 
     /** Equal for the passes, of any batches, that give the same {@link #keys} for a side. */
     Object identityOf(JoinSide side) {
-        return nullStep == null ? List.of() : List.of(nullStep.equalKeys(), nullStep.patterns(side));
+        return nullStep == null
+                ? List.of()
+                : List.of(nullStep.equalKeys(), nullStep.decidedKeys(), nullStep.patterns(side));
     }
 }

@@ -9,7 +9,6 @@ import io.lanework.joins.internal.kind.OneSidedOutput;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProbeSide {
     private final JoinSpec spec;
     private final BuildSide build;
-    private final MatchFlags flags;
+    final MatchFlags flags;
     private final ToDoubleFunction<Condition> selectivity;
     private final Operation operation;
     private @Nullable NullPass nullPass;
@@ -60,10 +59,9 @@ public final class ProbeSide {
         if (step == null) {
             return null;
         }
-        List<KeyCondition> equal =
-                step.equalKeys().stream().mapToObj(spec.keys()::get).toList();
-        ConditionPlan conditions =
-                ConditionPlan.around(NormalizedKey.hashOf(equal), equal, spec, selectivity, "a null pass");
+
+        ConditionPlan conditions = ConditionPlan.around(
+                NormalizedKey.hashOf(step.equal()), step.compared(), spec, selectivity, "a null pass");
         return new ProbePass(spec, conditions, new OneSidedOutput(left, MatchFlags.UNKNOWN), step);
     }
 

@@ -7,6 +7,7 @@ import io.lanework.joins.JoinTuning;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.kind.FirstPartners;
+import io.lanework.joins.internal.plan.MemoryBound;
 import io.lanework.joins.internal.sink.CallbackSink;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.OutputSpec;
@@ -30,26 +31,31 @@ public final class RowCounting {
 
     public static long count(JoinSpec ordered, Workspace workspace) {
         ordered.checkOutput();
-        JoinSpec spec = ordered.withOrder(JoinOrder.ANY).withOutput(OutputSpec.ROW_IDS);
+        JoinSpec spec =
+                ordered.withOrder(JoinOrder.ANY).withOutput(OutputSpec.ROW_IDS).withEqualitiesAsKeys();
+        try {
+            return Operation.restartable(workspace, operation -> count(spec, operation));
+        } catch (TooManyToList e) {
+            return Operation.restartable(workspace, operation -> countByClasses(spec, operation));
+        }
+    }
+
+    private static long count(JoinSpec spec, Operation operation) {
+        JoinDriver driver = new JoinDriver(spec, operation);
+        if (driver.returnsItsCandidates()) {
+            return driver.countWithoutListing();
+        }
         boolean mustList = OutputShape.of(spec.kind()) != OutputShape.PAIRS
                 || !spec.residuals().isEmpty();
-        try (Operation operation = Operation.begin(workspace)) {
-            JoinDriver driver = new JoinDriver(spec, operation);
-            if (driver.returnsItsCandidates()) {
-                return driver.countCandidates();
+        long most = mustList ? Long.MAX_VALUE : ROWS_WORTH_LISTING * spec.inputRows();
+        AtomicLong rows = new AtomicLong();
+        Consumer<RowPairs> counter = batch -> {
+            if (rows.addAndGet(batch.size()) > most) {
+                throw new TooManyToList();
             }
-            long most = mustList ? Long.MAX_VALUE : ROWS_WORTH_LISTING * spec.inputRows();
-            AtomicLong rows = new AtomicLong();
-            Consumer<RowPairs> counter = batch -> {
-                if (rows.addAndGet(batch.size()) > most) {
-                    throw new TooManyToList();
-                }
-            };
-            driver.run(new CallbackSink(counter, false, operation));
-            return rows.get();
-        } catch (TooManyToList e) {
-            return countByClasses(spec, workspace);
-        }
+        };
+        driver.run(new CallbackSink(counter, false, operation));
+        return rows.get();
     }
 
     /** The count, or 0 if it cannot be had cheaply. */
@@ -65,37 +71,36 @@ public final class RowCounting {
      * Left rows with equal keys have the same first partner, which so names their class. A right row's own first partner
      * leads to its class, and it pairs with every left row there.
      */
-    private static long countByClasses(JoinSpec spec, Workspace workspace) {
-        try (Operation operation = Operation.begin(workspace)) {
-            FirstPartners ofLeft = firstPartners(spec, JoinSide.LEFT, operation);
-            FirstPartners ofRight = firstPartners(spec, JoinSide.RIGHT, operation);
-            MemorySegment sizes = operation.workers.fill(
-                    operation.spill.allocate((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
-            long loneLeft = spec.kind() == JoinKind.LEFT || spec.kind() == JoinKind.FULL ? 1 : 0;
-            long loneRight = spec.kind() == JoinKind.RIGHT || spec.kind() == JoinKind.FULL ? 1 : 0;
-            List<Bitmap> leftRestrictions = spec.restrictions(JoinSide.LEFT);
-            List<Bitmap> rightRestrictions = spec.restrictions(JoinSide.RIGHT);
-            long[] rows = {0};
-            operation.workers.forEachBatch(0, spec.rows(JoinSide.LEFT), (first, count) -> {
-                for (long row = first; row < first + count; row++) {
-                    int name = ofLeft.of(row);
-                    if (name < 0) {
-                        rows[0] += takesPart(leftRestrictions, row) ? loneLeft : 0;
-                    } else {
-                        sizes.setAtIndex(Segments.INT, name, sizes.getAtIndex(Segments.INT, name) + 1);
-                    }
+    private static long countByClasses(JoinSpec spec, Operation operation) {
+        operation.memory.reserve(MemoryBound.beforePlanning(spec, operation));
+        FirstPartners ofLeft = firstPartners(spec, JoinSide.LEFT, operation);
+        FirstPartners ofRight = firstPartners(spec, JoinSide.RIGHT, operation);
+        MemorySegment sizes = operation.workers.fill(
+                operation.spill.allocate((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
+        long loneLeft = spec.kind() == JoinKind.LEFT || spec.kind() == JoinKind.FULL ? 1 : 0;
+        long loneRight = spec.kind() == JoinKind.RIGHT || spec.kind() == JoinKind.FULL ? 1 : 0;
+        List<Bitmap> leftRestrictions = spec.restrictions(JoinSide.LEFT);
+        List<Bitmap> rightRestrictions = spec.restrictions(JoinSide.RIGHT);
+        long[] rows = {0};
+        operation.workers.forEachBatch(0, spec.rows(JoinSide.LEFT), (first, count) -> {
+            for (long row = first; row < first + count; row++) {
+                int name = ofLeft.of(row);
+                if (name < 0) {
+                    rows[0] += takesPart(leftRestrictions, row) ? loneLeft : 0;
+                } else {
+                    sizes.setAtIndex(Segments.INT, name, sizes.getAtIndex(Segments.INT, name) + 1);
                 }
-            });
-            operation.workers.forEachBatch(0, spec.rows(JoinSide.RIGHT), (first, count) -> {
-                for (long row = first; row < first + count; row++) {
-                    int partner = ofRight.of(row);
-                    rows[0] += partner < 0
-                            ? (takesPart(rightRestrictions, row) ? loneRight : 0)
-                            : sizes.getAtIndex(Segments.INT, ofLeft.of(partner));
-                }
-            });
-            return rows[0];
-        }
+            }
+        });
+        operation.workers.forEachBatch(0, spec.rows(JoinSide.RIGHT), (first, count) -> {
+            for (long row = first; row < first + count; row++) {
+                int partner = ofRight.of(row);
+                rows[0] += partner < 0
+                        ? (takesPart(rightRestrictions, row) ? loneRight : 0)
+                        : sizes.getAtIndex(Segments.INT, ofLeft.of(partner));
+            }
+        });
+        return rows[0];
     }
 
     private static boolean takesPart(List<Bitmap> restrictions, long row) {

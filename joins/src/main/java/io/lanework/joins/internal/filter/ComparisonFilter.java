@@ -3,6 +3,7 @@ package io.lanework.joins.internal.filter;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.spec.KeyCondition.Nulls;
 import io.lanework.kernels.internal.Prefetch;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.KeyBatch;
@@ -19,18 +20,18 @@ final class ComparisonFilter implements Consumer<RowPairs> {
     private final FilterColumn left;
     private final Comparison comparison;
     private final FilterColumn right;
-    private final boolean nullSafe;
+    private final Nulls nulls;
     private final KeyBatch lefts = new KeyBatch(Segments.BATCH);
     private final KeyBatch rights = new KeyBatch(Segments.BATCH);
     private final long[] less = PairKernel.newBitmap();
     private final long[] equal = PairKernel.newBitmap();
     private final long[] passed = PairKernel.newBitmap();
 
-    ComparisonFilter(FilterColumn left, Comparison comparison, FilterColumn right, boolean nullSafe) {
+    ComparisonFilter(FilterColumn left, Comparison comparison, FilterColumn right, Nulls nulls) {
         this.left = left;
         this.comparison = comparison;
         this.right = right;
-        this.nullSafe = nullSafe;
+        this.nulls = nulls;
     }
 
     @Override
@@ -48,8 +49,12 @@ final class ComparisonFilter implements Consumer<RowPairs> {
         }
         PairKernel.DISPATCH.pick(count).compare(lefts.values, rights.values, count, less, equal);
         for (int i = 0; i < Math.ceilDiv(count, Long.SIZE); i++) {
-            long bothNull = nullSafe ? ~(lefts.present[i] | rights.present[i]) : 0;
-            passed[i] = (outcome(less[i], equal[i]) & lefts.present[i] & rights.present[i]) | bothNull;
+            long byNulls = switch (nulls) {
+                case UNKNOWN, FAIL -> 0;
+                case EQUAL -> ~(lefts.present[i] | rights.present[i]);
+                case PASS -> ~(lefts.present[i] & rights.present[i]);
+            };
+            passed[i] = (outcome(less[i], equal[i]) & lefts.present[i] & rights.present[i]) | byNulls;
         }
         pairs.keep(passed);
     }

@@ -19,7 +19,7 @@ final class FilterColumn {
     private final ColumnData column;
     private final Consumer<KeyBatch> encoder;
     private final MemorySegment values;
-    private final MemorySegment endOffsets;
+
     private final @Nullable Bitmap validity;
 
     /** The bytes that the rows of a binary column lie in, and the offset of the first. */
@@ -31,7 +31,7 @@ final class FilterColumn {
         column = columns.on(side);
         encoder = batch -> columns.encode(batch.values, batch.count, side, floats);
         values = NativeWindow.nativeInput(column.values(), operation);
-        endOffsets = values.asSlice(column.offsetWidth());
+
         Bitmap bits = column.validity();
         validity = bits == null ? null : inNativeMemory(bits, column.size(), operation);
         if (column.type() == ColumnType.BINARY) {
@@ -83,9 +83,7 @@ final class FilterColumn {
         long[] starts = batch.values;
         long[] ends = batch.packed;
         int count = batch.count;
-        batch.load(endOffsets, column.width(), column.width());
-        System.arraycopy(starts, 0, ends, 0, count);
-        batch.load(values, column.width(), column.width());
+        batch.loadBounds(values, column.width());
         Bitmap.fillNulls(batch.present, starts, count, firstByte);
         Bitmap.fillNulls(batch.present, ends, count, firstByte);
         long size = bytes.byteSize();

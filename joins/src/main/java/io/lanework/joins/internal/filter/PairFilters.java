@@ -43,21 +43,30 @@ public final class PairFilters {
 
     private Supplier<Consumer<RowPairs>> of(Condition condition) {
         return switch (condition) {
-            case KeyCondition key -> compare(key, key.columns(), key.floats(), Comparison.EQUAL, key.nullSafe());
+            case KeyCondition key -> compare(key, key.columns(), key.floats(), Comparison.EQUAL, key.nulls());
             case Condition.Compared compared ->
-                compare(compared, compared.columns(), FloatEquality.SQL, compared.comparison(), false);
+                compare(
+                        compared,
+                        compared.columns(),
+                        FloatEquality.SQL,
+                        compared.comparison(),
+                        KeyCondition.Nulls.FAIL);
             case Condition.Custom custom -> () -> new PredicateFilter(custom.predicate());
         };
     }
 
     private Supplier<Consumer<RowPairs>> compare(
-            Condition condition, ColumnPair columns, FloatEquality floats, Comparison comparison, boolean nullSafe) {
+            Condition condition,
+            ColumnPair columns,
+            FloatEquality floats,
+            Comparison comparison,
+            KeyCondition.Nulls nulls) {
         Operands both = operands.computeIfAbsent(
                 condition,
                 _ -> new Operands(
                         new FilterColumn(columns, JoinSide.LEFT, floats, operation),
                         new FilterColumn(columns, JoinSide.RIGHT, floats, operation)));
-        return () -> new ComparisonFilter(both.left, comparison, both.right, nullSafe);
+        return () -> new ComparisonFilter(both.left, comparison, both.right, nulls);
     }
 
     private record Operands(FilterColumn left, FilterColumn right) {}

@@ -16,6 +16,9 @@ public record MatchFlags(JoinSide side, MemorySegment states) {
     /** No partner, but a null keeps SQL from saying so. */
     public static final byte UNKNOWN = -1;
 
+    /** That of each of eight states. Every settled state is odd. */
+    private static final long LOW_BITS = 0x0101010101010101L;
+
     public static MatchFlags allocate(JoinSide side, int rows, Operation operation) {
         return new MatchFlags(
                 side,
@@ -42,6 +45,33 @@ public record MatchFlags(JoinSide side, MemorySegment states) {
         }
         Segments.asNative(states).set(Segments.BYTE, row, state);
         return true;
+    }
+
+    /** Settles those of the 64 rows from {@code firstRow} on whose bit is set. It needs them to itself. */
+    public void settle(int firstRow, long rows, byte state) {
+        if (rows == -1) {
+            for (long row = firstRow; row < firstRow + (long) Long.SIZE; row += Long.BYTES) {
+                long eight = Segments.asNative(states).get(Segments.LONG, row);
+                Segments.asNative(states)
+                        .set(Segments.LONG, row, eight | ((~eight & LOW_BITS) * Byte.toUnsignedInt(state)));
+            }
+            return;
+        }
+        for (; rows != 0; rows &= rows - 1) {
+            int row = firstRow + Long.numberOfTrailingZeros(rows);
+            byte present = get(row);
+            Segments.asNative(states).set(Segments.BYTE, row, (byte) (present | (state & ((present & 1) - 1))));
+        }
+    }
+
+    /** Returns the bits of the open ones among such rows. */
+    public long openOf(int firstRow, long rows) {
+        long open = 0;
+        for (; rows != 0; rows &= rows - 1) {
+            int bit = Long.numberOfTrailingZeros(rows);
+            open |= (~get(firstRow + bit) & 1L) << bit;
+        }
+        return open;
     }
 
     public void settle(RowPairs pairs, byte state) {

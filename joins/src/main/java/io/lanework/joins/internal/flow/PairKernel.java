@@ -8,7 +8,7 @@ import io.lanework.kernels.internal.simd.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Kernels over the arrays of one batch, which have {@link RowPairs#ROOM} elements and may be overwritten past the count. Bit
+ * Kernels over the arrays of one batch, which may be overwritten up to {@link RowPairs#OVERRUN} elements past the count. Bit
  * {@code i} of a bitmap belongs to element {@code i}, and bits past the count mean nothing. This is the scalar twin.
  */
 @SuppressWarnings("ClassInitializationDeadlock") // the subclass is named only in a lambda that runs later

@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The batch of row ids that moves from stage to stage. A column that the shape does not use holds -1. */
 public final class RowPairs implements JoinBatch {
-    /** The length of an array for a batch, with room for a vector that overruns it. */
-    public static final int ROOM = Segments.BATCH + 16;
+    /** A vector may overrun a batch by so many ints. */
+    public static final int OVERRUN = 16;
+
+    /** The length of an array for any batch. */
+    public static final int ROOM = Segments.BATCH + OVERRUN;
 
     public final int[] left;
     public final int[] right;

@@ -34,7 +34,7 @@ public final class Deduplicator {
         width = source.keyWidth();
         values = new int[Segments.batch(0, source.rows())];
         memory = operation.memory.allocate(LinearTable.bytesFor(capacity + values.length, width));
-        table = new LinearTable(width, values.length, operation);
+        table = new LinearTable(width, operation);
         table.use(memory);
         LinearTable.clear(memory);
     }

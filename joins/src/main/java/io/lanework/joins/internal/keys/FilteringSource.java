@@ -2,7 +2,6 @@ package io.lanework.joins.internal.keys;
 
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleBatch;
@@ -15,13 +14,7 @@ import java.util.List;
 @SuppressWarnings("ArrayRecordComponent")
 record FilteringSource(TupleSource input, Bitmap[] bitmaps) implements TupleSource {
     static TupleSource takingPart(TupleSource input, JoinSide side, JoinSpec spec) {
-        List<Bitmap> bitmaps = spec.restrictions(side);
-        for (KeyCondition key : spec.keys()) {
-            Bitmap validity = key.columns().on(side).validity();
-            if (validity != null && !key.matchesNulls()) {
-                bitmaps.add(validity);
-            }
-        }
+        List<Bitmap> bitmaps = spec.takingPart(side);
         return bitmaps.isEmpty() ? input : new FilteringSource(input, bitmaps.toArray(new Bitmap[0]));
     }
 

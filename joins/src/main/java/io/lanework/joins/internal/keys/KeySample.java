@@ -48,6 +48,11 @@ public record KeySample(long[] keys, int drawn, boolean ascends) {
         return counts().max().orElse(0) / (double) Math.max(1, keys.length);
     }
 
+    /** A key that has over half of the sample, if any does. */
+    public long median() {
+        return keys.length == 0 ? 0 : keys[keys.length / 2];
+    }
+
     /** The share of the keys that were drawn more than once: about that of the rows whose key is hot. */
     public double repeatedShare() {
         return counts().filter(count -> count > 1).sum() / (double) Math.max(1, keys.length);

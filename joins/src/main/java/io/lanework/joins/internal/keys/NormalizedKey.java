@@ -10,7 +10,6 @@ import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.work.Operation;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -122,10 +121,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
     }
 
     private static MinMax whole(ColumnPair columns) {
-        MinMax range = new MinMax();
-        range.max = columns.type().byteSize() == Integer.BYTES ? Integer.MAX_VALUE : Long.MAX_VALUE;
-        range.min = ~range.max;
-        return range;
+        return MinMax.ofWidth(columns.type().byteSize());
     }
 
     /** Whether only equal keys have equal normalized keys. */
@@ -160,11 +156,6 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
     /** As {@link #source(JoinSide, JoinSpec)}, with the payloads that {@code attach} gives the keys of all rows. */
     public TupleSource source(JoinSide side, JoinSpec spec, UnaryOperator<TupleSource> attach) {
         return FilteringSource.takingPart(attach.apply(ofEveryRow(side, spec)), side, spec);
-    }
-
-    /** Returns the normalized keys of the rows that a native list of int row ids names. */
-    public TupleSource source(JoinSide side, JoinSpec spec, MemorySegment rows) {
-        return new SelectedRows(ofEveryRow(side, spec), rows);
     }
 
     /** Returns the normalized keys of all rows. Those of rows that take no part mean nothing. */

@@ -18,14 +18,16 @@ import org.jspecify.annotations.Nullable;
 public final class CandidateCursor {
     private final JoinSide buildSide;
     private final int capacity;
-    private final LookupResults hits = new LookupResults();
+    private final LookupResults hits;
     private final RowPairs hitsAsPairs;
-    private final int[] probeRows = new int[RowPairs.ROOM];
-    private final int[] buildRows = new int[RowPairs.ROOM];
-    private final RowPairs pairs;
 
     /** With groups, hit {@code i} has yet to meet the positions from {@code hits.values[i]} up to {@code ends[i]}. */
-    private final int[] ends = new int[RowPairs.ROOM];
+    private int[] ends = {};
+
+    // Unique keys need none of these, which is most of the memory of a small join.
+    private int[] probeRows = {};
+    private int[] buildRows = {};
+    private RowPairs pairs;
 
     private Lookups lookups = _ -> false;
     private @Nullable MatchFlags probeFlags;
@@ -34,7 +36,8 @@ public final class CandidateCursor {
     private int quota;
     private int takenOfQuota;
 
-    public CandidateCursor(JoinSide buildSide, int capacity) {
+    public CandidateCursor(JoinSide buildSide, int maxProbeRows, int capacity) {
+        hits = new LookupResults(maxProbeRows);
         this.buildSide = buildSide;
         this.capacity = capacity;
         hitsAsPairs = RowPairs.wrap(buildSide, hits.values, hits.rows);
@@ -65,6 +68,11 @@ public final class CandidateCursor {
             at = hitsAsPairs.size = hits.size;
             return hitsAsPairs;
         }
+        if (probeRows.length == 0) {
+            probeRows = new int[RowPairs.ROOM];
+            buildRows = new int[RowPairs.ROOM];
+            pairs = RowPairs.wrap(buildSide, buildRows, probeRows);
+        }
         pairs.size = groups == null ? copy() : buildFlags == null ? expand(groups) : expandOpen(groups, buildFlags);
         return pairs;
     }
@@ -84,6 +92,25 @@ public final class CandidateCursor {
         return count;
     }
 
+    /** Settles the rows of the pairs that were last counted, in the flags that have any. A group is settled once, and as a whole. */
+    public void settleCounted(MatchFlags ofProbe, MatchFlags ofBuild) {
+        DuplicateGroups groups = hits.groups;
+        hitsAsPairs.size = hits.size;
+        if (ofProbe.rows() > 0) {
+            ofProbe.settle(hitsAsPairs, MatchFlags.MATCHED);
+        }
+        if (ofBuild.rows() > 0 && groups == null) {
+            ofBuild.settle(hitsAsPairs, MatchFlags.MATCHED);
+        }
+        for (int i = 0; ofBuild.rows() > 0 && groups != null && i < hits.size; i++) {
+            if (ofBuild.settle(groups.row(hits.values[i]), MatchFlags.MATCHED)) {
+                for (int position = hits.values[i] + 1; position < ends[i]; position++) {
+                    ofBuild.settle(groups.row(position), MatchFlags.MATCHED);
+                }
+            }
+        }
+    }
+
     private boolean nextHits() {
         at = hits.size = 0;
         if (!lookups.next(hits)) {
@@ -91,6 +118,7 @@ public final class CandidateCursor {
         }
         hits.dropMisses();
         if (hits.groups != null) {
+            ends = ends.length == 0 ? new int[hits.rows.length] : ends;
             hits.groups.locate(hits.values, hits.size, ends);
         }
         quota = probeFlags == null ? Integer.MAX_VALUE : 1;

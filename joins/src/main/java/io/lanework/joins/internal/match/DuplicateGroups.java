@@ -23,18 +23,18 @@ final class DuplicateGroups {
     private @Nullable MemorySegment skips;
     private int capacity;
 
-    DuplicateGroups(Operation operation) {
+    DuplicateGroups(boolean maySpill, Operation operation) {
         this.operation = operation;
-        startBuffer = new GrowableBuffer(operation);
-        rowBuffer = new GrowableBuffer(operation);
-        skipBuffer = new GrowableBuffer(operation);
+        startBuffer = new GrowableBuffer(operation, maySpill);
+        rowBuffer = new GrowableBuffer(operation, maySpill);
+        skipBuffer = new GrowableBuffer(operation, maySpill);
     }
 
     /** Forgets the contents, and makes room for {@code count} rows in as many groups. */
     void reset(int count) {
         capacity = count;
         starts = startBuffer.atLeast((count + 2L) * Integer.BYTES);
-        rows = rowBuffer.atLeast(((long) count + RowPairs.ROOM - Segments.BATCH) * Integer.BYTES);
+        rows = rowBuffer.atLeast(((long) count + RowPairs.OVERRUN) * Integer.BYTES);
         skips = null;
     }
 

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.match;
 
+import io.lanework.hash.internal.scheme.HashedFormat;
 import io.lanework.hash.internal.scheme.PackedFormat;
 import io.lanework.hash.internal.scheme.TableBuilder;
 import io.lanework.hash.internal.scheme.TableFormat;
@@ -17,14 +18,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * The hash table of a join: maps the keys of some build rows to those rows, and can be rebuilt for one partition after another.
  *
- * <p>It first assumes that keys are unique, and maps each to its row id. At the first duplicate it starts over, and maps
+ * <p>It first assumes that keys are unique, and maps each to its row id. A few duplicates may be set apart, as {@link RepeatedRows}.
+ * Otherwise it starts over at the first, and maps
  * each key to a group, named for the place in the chunk of one of its rows.
  */
 public final class HashIndex {
     /** With duplicates, a row has a place in its group, a start, and two ints of scratch or a shortcut. */
     private static final int GROUP_BYTES = 5 * Integer.BYTES;
 
+    /** Where the rows of duplicate keys go. */
+    public enum Duplicates {
+        GROUPED,
+        /** A probe row's partners may then come in two pieces, the second after those of later rows. */
+        APART_IF_FEW,
+        /** In groups that lie in mapped files, if they would take much of the memory left. */
+        GROUPED_ON_DISK
+    }
+
     private final TableFormat format;
+    private final Duplicates duplicates;
+    private final TupleSource source;
     private final boolean oneRowPerKey;
 
     /** Whether the payloads are too wide for the table, which then maps a key to its place among them. */
@@ -38,6 +51,7 @@ public final class HashIndex {
     private TableMemory table = TableMemory.NONE;
     private boolean grouped;
     private volatile boolean metDuplicate;
+    private @Nullable RepeatedRows repeated;
 
     HashIndex(
             TupleSource source,
@@ -45,14 +59,18 @@ public final class HashIndex {
             boolean oneRowPerKey,
             int carriedBits,
             int workers,
+            Duplicates duplicates,
             Operation operation) {
         this.format = format;
+        this.source = source;
+        this.duplicates = duplicates;
         byPlace = carriedBits > format.valueBits();
         this.oneRowPerKey = oneRowPerKey;
         this.operation = operation;
         filler = new TableBuilder(format, workers, operation);
-        ungrouped = new GrowableBuffer(operation);
-        groups = new DuplicateGroups(operation);
+        boolean onDisk = duplicates == Duplicates.GROUPED_ON_DISK;
+        ungrouped = new GrowableBuffer(operation, onDisk);
+        groups = new DuplicateGroups(onDisk, operation);
         builders = new BuildWorker[workers];
         Arrays.setAll(builders, _ -> new BuildWorker(source.open(operation)));
     }
@@ -64,17 +82,30 @@ public final class HashIndex {
             boolean oneRowPerKey,
             int carriedBits,
             long distinct,
+            Duplicates duplicates,
             Operation operation) {
         int workers = operation.workers.countFor(source.rows());
         HashIndex index = new HashIndex(
-                source, format.holding(carriedBits, distinct), oneRowPerKey, carriedBits, workers, operation);
-        if (format instanceof PackedFormat packed) {
-            index.fillUnique(0, source.rows(), distinct);
-            if (!index.metDuplicate) {
-                return index;
+                source,
+                format.holding(carriedBits, distinct),
+                oneRowPerKey,
+                carriedBits,
+                workers,
+                duplicates,
+                operation);
+        index.fillUnique(0, source.rows(), distinct);
+        if (!index.metDuplicate) {
+            if (index.repeated != null) {
+                int width = source.keyWidth();
+                index.repeated.index(
+                        width > Long.BYTES ? format : HashedFormat.LINEAR.of(width), carriedBits, operation);
             }
+            return index;
+        }
+        index.dropRepeated();
+        if (format instanceof PackedFormat packed) {
             index.filler.release(); // the groups need the memory that a linear table saves
-            index = new HashIndex(source, packed.unpacked(), oneRowPerKey, carriedBits, workers, operation);
+            index = new HashIndex(source, packed.unpacked(), oneRowPerKey, carriedBits, workers, duplicates, operation);
             index.metDuplicate = true;
         }
         index.build(0, source.rows(), distinct);
@@ -149,6 +180,35 @@ public final class HashIndex {
         if (grouped) {
             groups.skips();
         }
+        if (repeated != null) {
+            repeated.index().prepareToSkip();
+        }
+    }
+
+    public boolean repeatsKeys() {
+        return repeated != null;
+    }
+
+    @Nullable
+    RepeatedRows repeated() {
+        return repeated;
+    }
+
+    /** Sets apart the duplicates of a batch, unless they are too many, or some cannot be told by their values. */
+    private boolean setApart(TupleBatch batch, int[] offered, int[] present, int count) {
+        RepeatedRows rows;
+        synchronized (this) {
+            repeated =
+                    rows = repeated != null ? repeated : new RepeatedRows(source.rows(), source.keyWidth(), operation);
+        }
+        return rows.add(batch, offered, present) == count;
+    }
+
+    private void dropRepeated() {
+        if (repeated != null) {
+            repeated.release(operation);
+            repeated = null;
+        }
     }
 
     public TableFormat format() {
@@ -166,8 +226,9 @@ public final class HashIndex {
     }
 
     private void fill(int from, int count, long distinct, BuildStep step) {
-        table = filler.fill(distinct, count, (worker, inserter) -> {
+        table = filler.fill(distinct, count, this::dropRepeated, (worker, inserter) -> {
             builders[worker].rows = 0;
+            builders[worker].repeats = 0;
             long end = from + Workers.chunkStart(count, builders.length, worker + 1);
             for (long row = from + Workers.chunkStart(count, builders.length, worker);
                     row < end && !inserter.isClosed();
@@ -184,8 +245,10 @@ public final class HashIndex {
 
     private final class BuildWorker {
         private final TupleSource.Reader reader;
-        private final int[] values = new int[Segments.BATCH];
+        private final int[] values = new int[Segments.batch(0, source.rows())];
+        private int[] offered = {};
         private int rows;
+        private int repeats;
 
         BuildWorker(TupleSource.Reader reader) {
             this.reader = reader;
@@ -197,20 +260,34 @@ public final class HashIndex {
             }
             TupleBatch batch = reader.tuples(first, count);
             if (byPlace) {
-                numberFrom(place, batch, groups.rows());
-            } else {
-                MemorySegment.copy(
-                        batch.payloads, Segments.INT, batch.firstPayload * Integer.BYTES, values, 0, batch.size);
+                Segments.copy(batch.payloads, batch.firstPayload, groups.rows(), place, batch.size, Integer.BYTES);
             }
-            insert(inserter, batch);
+            writeValues(batch, place, byPlace, values);
+            int present = insert(inserter, batch);
+            if (present > 0 && !oneRowPerKey) {
+                repeats += present;
+                if (duplicates != Duplicates.APART_IF_FEW || repeats > rows / RepeatedRows.SHARE) {
+                    metDuplicate = true;
+                    return;
+                }
+                offered = offered.length == 0 ? new int[values.length] : offered;
+                writeValues(batch, place, byPlace, offered);
+                if (!setApart(batch, offered, values, present)) {
+                    metDuplicate = true;
+                }
+            }
         }
 
-        /** Gives the tuples the places from {@code place} on as their values, and copies their payloads there. */
-        private void numberFrom(int place, TupleBatch batch, MemorySegment payloads) {
-            for (int i = 0; i < batch.size; i++) {
-                values[i] = place + i;
+        /** The values of the tuples are their payloads, or else the places from {@code place} on. */
+        private static void writeValues(TupleBatch batch, int place, boolean arePlaces, int[] out) {
+            if (arePlaces) {
+                for (int i = 0; i < batch.size; i++) {
+                    out[i] = place + i;
+                }
+            } else {
+                MemorySegment.copy(
+                        batch.payloads, Segments.INT, batch.firstPayload * Integer.BYTES, out, 0, batch.size);
             }
-            Segments.copy(batch.payloads, batch.firstPayload, payloads, place, batch.size, Integer.BYTES);
         }
 
         void addGroups(
@@ -221,17 +298,18 @@ public final class HashIndex {
                 MemorySegment groupOfEach,
                 MemorySegment rowIds) {
             TupleBatch batch = reader.tuples(first, count);
-            numberFrom(place, batch, rowIds);
-            insert(inserter, batch);
+            Segments.copy(batch.payloads, batch.firstPayload, rowIds, place, batch.size, Integer.BYTES);
+            writeValues(batch, place, true, values);
+            if (insert(inserter, batch) > 0 && !metDuplicate) {
+                metDuplicate = true;
+            }
             Arrays.fill(values, batch.size, count, -1); // the rows that the source left out
             MemorySegment.copy(values, 0, groupOfEach, Segments.INT, (long) place * Integer.BYTES, count);
         }
 
-        private void insert(TableBuilder.Inserter inserter, TupleBatch batch) {
+        private int insert(TableBuilder.Inserter inserter, TupleBatch batch) {
             rows += batch.size;
-            if (inserter.insert(batch.keys, batch.firstKey, batch.size, values) && !oneRowPerKey && !metDuplicate) {
-                metDuplicate = true;
-            }
+            return inserter.insert(batch.keys, batch.firstKey, batch.size, values);
         }
     }
 }

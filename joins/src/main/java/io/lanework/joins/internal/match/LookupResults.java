@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A batch of probe rows, and what the build side holds for the key of each. */
 public final class LookupResults {
-    final int[] rows = new int[RowPairs.ROOM];
+    final int[] rows;
 
     /** A build row or, if there are {@link #groups}, a group of them. Negative for a miss. */
-    final int[] values = new int[RowPairs.ROOM];
+    final int[] values;
 
     int size;
     int lookedUp;
@@ -20,12 +20,14 @@ public final class LookupResults {
     @Nullable
     DuplicateGroups groups;
 
-    LookupResults() {}
+    LookupResults(int maxRows) {
+        rows = new int[Segments.batch(0, maxRows) + RowPairs.OVERRUN];
+        values = new int[rows.length];
+    }
 
     void setRows(MemorySegment rowIds, long first, int count) {
         MemorySegment.copy(rowIds, Segments.INT, first * Integer.BYTES, rows, 0, count);
         size = count;
-        lookedUp += count;
     }
 
     void dropMisses() {

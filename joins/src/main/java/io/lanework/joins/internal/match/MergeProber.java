@@ -50,7 +50,7 @@ final class MergeProber implements MatchTasks.Prober, Lookups {
         width = build.ranges().source().keyWidth();
         buildReader = build.ranges().source().open(operation);
         probeReader = probe.ranges().source().open(operation);
-        groups = new DuplicateGroups(operation);
+        groups = new DuplicateGroups(false, operation);
         buildKeys = new GrowableBuffer(operation);
         probeKeys = new GrowableBuffer(operation);
         probeRows = new GrowableBuffer(operation);
@@ -110,6 +110,7 @@ final class MergeProber implements MatchTasks.Prober, Lookups {
         int count = Segments.batch(row, runEnd);
         TupleBatch batch = probeReader.tuples(row, count);
         row += count;
+        hits.lookedUp += batch.size;
         hits.setRows(batch.payloads, batch.firstPayload, batch.size);
         distinct.find(batch.keys, batch.firstKey, batch.size, hits.values);
         hits.allFound = false;

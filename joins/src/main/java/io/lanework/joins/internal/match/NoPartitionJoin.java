@@ -13,10 +13,11 @@ public final class NoPartitionJoin {
     private NoPartitionJoin() {}
 
     /** Returns the build rows that went into the table. */
-    public static int run(JoinInputs inputs, TableFormat format, long distinct, MatchRounds rounds) {
+    public static int run(
+            JoinInputs inputs, TableFormat format, long distinct, HashIndex.Duplicates duplicates, MatchRounds rounds) {
         Operation operation = rounds.operation();
-        HashIndex index =
-                HashIndex.of(inputs.build(), format, inputs.oneRowPerKey(), inputs.carriedBits(), distinct, operation);
+        HashIndex index = HashIndex.of(
+                inputs.build(), format, inputs.oneRowPerKey(), inputs.carriedBits(), distinct, duplicates, operation);
         rounds.metrics().lap(JoinPhase.BUILD);
         int rows = inputs.probe().rows();
         int workers = operation.workers.countFor(inputs.rows());

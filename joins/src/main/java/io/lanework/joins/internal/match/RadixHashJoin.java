@@ -1,9 +1,13 @@
 package io.lanework.joins.internal.match;
 
+import io.lanework.hash.internal.scheme.HashedFormat;
 import io.lanework.hash.internal.scheme.PackedFormat;
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.internal.keys.KeySample;
+import io.lanework.joins.internal.match.HashIndex.Duplicates;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * so the scrambled keys stand in for the keys throughout.
  *
  * <p>An oversized partition has a round of its own. It is split again with another seed, unless most of it is one key. Then
- * all workers share one table of it, or of one block of it after another.
+ * all workers share one table of it, whose row lists may lie in files. Only where they may not is it joined one block after another.
  *
  * @param table the scheme of one partition's table
  * @param maySpill whether a partition that is split again may go to files
@@ -75,8 +79,14 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
         List<PartitionTask> tasks = PartitionTask.list(build, probe, maxRows, false, operation);
         TableFormat format = table.holding(inputs.carriedBits(), build.rows() / build.count());
         return new MatchTasks(tasks.size(), JoinPhase.BUILD, () -> {
-            HashIndex index =
-                    new HashIndex(build.source(), format, inputs.oneRowPerKey(), inputs.carriedBits(), 1, operation);
+            HashIndex index = new HashIndex(
+                    build.source(),
+                    format,
+                    inputs.oneRowPerKey(),
+                    inputs.carriedBits(),
+                    1,
+                    Duplicates.GROUPED,
+                    operation);
             HashProber prober = new HashProber(format, operation);
             TupleSource.Reader reader = probe.source().open(operation);
             return number -> {
@@ -96,9 +106,19 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
         Operation operation = rounds.operation();
         int rows = inputs.build().rows();
         int block = rowsIn(operation.memory.available() / 2, inputs);
+        KeySample sample = KeySample.of(inputs.build(), KEYS_SAMPLED, depth, operation);
+        boolean mayShareTable = rows > block && (maySpill || inputs.oneRowPerKey());
+        if (mayShareTable) {
+            long keys = 1 + countOtherThan(sample.median(), inputs.build(), operation);
+            if (keys < block / 2 || !table.isHashed()) {
+                TableFormat format = table.isHashed() ? HashedFormat.LINEAR.of(inputs.width()) : table;
+                NoPartitionJoin.run(inputs, format, keys, Duplicates.GROUPED_ON_DISK, rounds);
+                return;
+            }
+        }
         boolean shouldSplit = table.isHashed()
                 && (depth == 1 || (rows > block && depth <= MAX_DEPTH))
-                && KeySample.of(inputs.build(), KEYS_SAMPLED, depth, operation).largestShare() < 0.5;
+                && (mayShareTable || sample.largestShare() < 0.5);
         RadixPlan radixPlan = shouldSplit ? radixPlanOf(inputs, operation) : null;
         if (radixPlan != null) {
             split(inputs, radixPlan, depth, rounds);
@@ -106,9 +126,23 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
         }
         for (long from = 0; from < rows; from += block) {
             TupleSource some = inputs.build().slice((int) from, (int) Math.min(from + block, rows));
-            rounds.nested(
-                    round -> NoPartitionJoin.run(inputs.with(some, inputs.probe()), table, some.rows() / 2, round));
+            rounds.nested(round -> NoPartitionJoin.run(
+                    inputs.with(some, inputs.probe()), table, some.rows() / 2, Duplicates.GROUPED, round));
         }
+    }
+
+    private static long countOtherThan(long key, TupleSource side, Operation operation) {
+        TupleSource.Reader reader = side.open(operation);
+        long[] others = {0};
+        operation.workers.forEachBatch(0, side.rows(), (first, count) -> {
+            TupleBatch batch = reader.keys((int) first, count);
+            for (int i = 0; i < batch.size; i++) {
+                others[0] += Segments.read(batch.keys, side.keyWidth(), (batch.firstKey + i) * side.keyWidth()) == key
+                        ? 0
+                        : 1;
+            }
+        });
+        return others[0];
     }
 
     /** Returns how to split a partition again, or null if there is no room. */

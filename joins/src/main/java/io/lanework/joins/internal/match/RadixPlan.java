@@ -78,9 +78,10 @@ public record RadixPlan(Placement placement, int bits, int passes, Scatter scatt
                 : partitioning.run(mover.attachTo(hashed, partitioning.passes().getFirst()), placement, operation);
     }
 
-    /** Whether the keys at which an array's partitions start are few, and do not overflow. */
+    /** Whether the keys at which an array's partitions start are few, do not overflow, and would place outliers as the bits do. */
     private boolean canList(ArrayFormat array) {
         return !spills
+                && array.outliers() == 0
                 && bits <= MAX_BITS_PER_PASS
                 && array.least() <= Long.MAX_VALUE - (1L << (bits + array.indexBits()));
     }

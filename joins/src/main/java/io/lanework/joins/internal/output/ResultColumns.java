@@ -36,7 +36,7 @@ public final class ResultColumns {
     /**
      * Returns the columns, in memory from {@code allocator}.
      *
-     * @param payloads that side's row ids, or what was carried in their place, as native ints
+     * @param payloads that side's row ids, or what was carried in their place, as ints
      */
     public static List<ColumnData> of(
             SideOutput side, MemorySegment payloads, SegmentAllocator allocator, Operation operation) {

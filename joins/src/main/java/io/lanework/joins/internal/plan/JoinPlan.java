@@ -247,7 +247,7 @@ public final class JoinPlan {
                 checksOrder(buildSide),
                 checksOrder(buildSide.other()),
                 inputs.oneRowPerKey(),
-                inputs.ordered(),
+                (inputs.ordered() || probingYieldsOrder()) && !needsSorting(),
                 output(buildSide).payloadBits(),
                 movers.apply(buildSide),
                 movers.apply(buildSide.other()));

@@ -6,7 +6,6 @@ import io.lanework.joins.internal.keys.KeySample;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
@@ -22,6 +21,9 @@ public final class KeyStatistics {
     private static final int EXPECTED_HITS = 24;
 
     private static final int BATCHES_CHECKED = 8;
+
+    /** Sorting a pair of the result costs about as much as a merge join spends on so many input rows, beyond a hash join. */
+    private static final int ROWS_PER_SORTED_PAIR = 16;
 
     private final TupleSource build;
     private final TupleSource probe;
@@ -70,14 +72,22 @@ public final class KeyStatistics {
         }
     }
 
-    /** Reads the build keys until they span more than {@code maxSlots}, which for sparse ones is at once. */
+    /** Whether sorting the pairs would cost less than sorting the input. A hot key may meet copies that the other sample missed. */
+    boolean pairsAreFew() {
+        long rows = (long) build.rows() + probe.rows();
+        int count = (int) (3 * Math.sqrt((double) rows)) + 64;
+        KeySample builds = KeySample.of(build, count, 1, operation);
+        KeySample probes = KeySample.of(probe, count, 2, operation);
+        double share = (builds.pairsWith(probes) + 1) / Math.max(1, (double) builds.drawn() * probes.drawn());
+        return !builds.hasHotKey()
+                && !probes.hasHotKey()
+                && share * build.rows() * probe.rows() <= (double) rows / ROWS_PER_SORTED_PAIR;
+    }
+
+    /** Null if the build keys do not fit in so many slots. */
     @Nullable
     ArrayFormat array(long maxSlots) {
-        MinMax all = MinMax.of(build, operation.workers.countFor(build.rows() / 16), maxSlots, operation);
-        if (all.isEmpty()) {
-            return ArrayFormat.of(build.keyWidth(), 0, 1);
-        }
-        return all.spansLessThan(maxSlots) ? ArrayFormat.of(build.keyWidth(), all.min, all.max - all.min + 1) : null;
+        return DenseKeys.array(build, maxSlots, operation);
     }
 
     /** The share of the distinct probe keys that the build side has: those of a sample are sought in a small part of it. */
@@ -104,7 +114,7 @@ public final class KeyStatistics {
             for (int i = 0; i < sample.length; i++) {
                 Segments.set(keys, width, i, sample[i]);
             }
-            LinearTable table = new LinearTable(width, values.length, step);
+            LinearTable table = new LinearTable(width, step);
             table.use(step.memory
                     .allocate(LinearTable.bytesFor(sample.length, width))
                     .fill((byte) -1));

@@ -4,15 +4,17 @@ import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.keys.BlockedBloomFilter;
+import io.lanework.joins.internal.keys.ExtremeRows;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
 
 /** An upper bound on the scratch memory of a join. */
-final class MemoryBound {
+public final class MemoryBound {
     /** Readers, slabs and the pads of buffers. */
     private static final long BYTES_PER_WORKER = 1 << 20;
 
@@ -26,6 +28,29 @@ final class MemoryBound {
     private static final long BYTES_PER_OUTPUT_COLUMN = 32 << 10;
 
     private MemoryBound() {}
+
+    /** Enough to leave the planner a free choice. */
+    public static long beforePlanning(JoinSpec spec, Operation operation) {
+        long rows = spec.inputRows();
+        long bytes = STEP_BYTES_PER_ROW * rows;
+        for (ColumnPair columns : spec.columns()) {
+            bytes += onHeap(columns.left()) + onHeap(columns.right());
+        }
+        for (OutputSpec.Selected column : spec.output().columns()) {
+            bytes += 2 * column.data().values().byteSize() + BYTES_PER_OUTPUT_COLUMN;
+        }
+        long ofWorker = Math.min(ofWorker(operation), BYTES_PER_WORKER / 4 + STEP_BYTES_PER_ROW * rows);
+        return bytes + operation.workers.countFor(rows) * ofWorker;
+    }
+
+    /** The row ids of a collected result with as many rows as the input, in chunks that may be half empty. */
+    public static long ofUsualResult(JoinSpec spec) {
+        return 4L * Integer.BYTES * spec.inputRows();
+    }
+
+    private static long ofWorker(Operation operation) {
+        return BYTES_PER_WORKER + CACHES_PER_WORKER * operation.caches().level2();
+    }
 
     /** The match flags, and the native copies of the heap columns that filters read. */
     static long ofLaterStages(JoinSpec spec, ConditionPlan conditions) {
@@ -59,18 +84,21 @@ final class MemoryBound {
                         : 0)
                 + (plan.dropsDuplicates ? (long) inputs.build().rows() * inputs.width() : 0);
         long lists = (3L * spec.keys().size() + 2) * Integer.BYTES;
-        long nullPass = NullPass.isNeeded(spec)
+        boolean hasExtremes = ExtremeRows.sideOf(spec) != null;
+        long furtherPasses = NullPass.isNeeded(spec) || hasExtremes
                 ? spec.inputRows() * (lists + STEP_BYTES_PER_ROW + 28L * operation.workers.threads())
                 : 0;
-        long workers = plan.workers(operation)
-                * (BYTES_PER_WORKER + CACHES_PER_WORKER * operation.caches().level2());
+        furtherPasses += hasExtremes
+                ? (long) ExtremeRows.BYTES_PER_KEY * Math.min(spec.rows(JoinSide.LEFT), spec.rows(JoinSide.RIGHT))
+                : 0;
+        long workers = plan.workers(operation) * ofWorker(operation);
         long output = BYTES_PER_OUTPUT_COLUMN
                 * plan.workers(operation)
                 * spec.output().columns().size();
         for (JoinSide side : JoinSide.values()) {
             output += plan.output(side).bytes();
         }
-        long all = output + ofLaterStages(spec, plan.conditions) + Math.max(matching, nullPass) + workers;
+        long all = output + ofLaterStages(spec, plan.conditions) + Math.max(matching, furtherPasses) + workers;
         return Math.min(operation.memory.limit(), all / 4 * 5);
     }
 }

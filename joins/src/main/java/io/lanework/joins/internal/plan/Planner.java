@@ -98,7 +98,7 @@ final class Planner {
 
     private Choice fastest(boolean inProbeOrder) {
         boolean mayMerge = tuning.table == TableScheme.AUTO;
-        if (mayMerge && inputs.ordered()) {
+        if (mayMerge && inputs.ordered() && (statistics.bothAscend() || !statistics.pairsAreFew())) {
             return merge("it yields key order by itself");
         }
         if (inProbeOrder) {
@@ -118,8 +118,7 @@ final class Planner {
             return new Choice(partitioned(), "both sides are declared partitioned");
         }
         // Partitioning for an array is cheap, since nothing is hashed, so it pays sooner. Row ids that come out of
-        // order cost
-        // their consumer a cache miss each, so for them it pays later.
+        // order cost their consumer a cache miss each, so for them it pays later.
         boolean paysLate = table().isHashed() && spec.output().hasRowIds();
         if (tableBytes() <= (paysLate ? 3 * caches.level3() / 2 : caches.level3() / 3)) {
             return new Choice(unpartitioned(), "the table is small beside the caches");

@@ -3,6 +3,7 @@ package io.lanework.joins.internal.plan;
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.internal.match.HashIndex;
+import io.lanework.joins.internal.match.HashIndex.Duplicates;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.match.MatchRounds;
 import io.lanework.joins.internal.match.NoPartitionJoin;
@@ -44,7 +45,8 @@ sealed interface Strategy {
 
         @Override
         public int run(JoinInputs inputs, MatchRounds rounds) {
-            return NoPartitionJoin.run(inputs, table, distinct, rounds);
+            return NoPartitionJoin.run(
+                    inputs, table, distinct, inputs.ordered() ? Duplicates.GROUPED : Duplicates.APART_IF_FEW, rounds);
         }
     }
 

@@ -1,17 +1,13 @@
 package io.lanework.joins.internal.sink;
 
 import io.lanework.kernels.Column;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * The result of a join, in read-only memory that lives as long as {@code arena}.
+ * The result of a join, in read-only memory that lives as long as {@code memory}.
  *
  * @param left row ids, or empty if there are none of that side; so is {@code right}, which also holds any marks
  */
-public record CollectedRows(long size, MemorySegment left, MemorySegment right, List<Column> columns, Arena arena) {
-    public boolean isAlive() {
-        return arena.scope().isAlive();
-    }
-}
+public record CollectedRows(
+        long size, MemorySegment left, MemorySegment right, List<Column> columns, ResultMemory memory) {}

@@ -9,9 +9,7 @@ import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Block;
 import io.lanework.kernels.internal.work.Operation;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
@@ -72,19 +70,19 @@ public final class CollectingSink implements Sink {
         if (!output.columns().isEmpty() && rows() > Integer.MAX_VALUE) {
             throw ResultBudget.refusal("it has " + rows() + " rows, but a column has fewer than 2^31");
         }
-        Arena arena = Arena.ofShared();
+        ResultMemory memory = new ResultMemory();
         boolean keepsIds = output.hasRowIds() || shape == OutputShape.MARKED;
-        try (Arena temporary = keepsIds ? null : Arena.ofShared()) {
+        try (ResultMemory temporary = keepsIds ? null : new ResultMemory()) {
             long leftBytes = rows() * bytes(JoinSide.LEFT);
             MemorySegment ids =
-                    Block.allocateIn(temporary == null ? arena : temporary, leftBytes + rows() * bytes(JoinSide.RIGHT));
+                    (temporary == null ? memory : temporary).allocate(leftBytes + rows() * bytes(JoinSide.RIGHT));
             MemorySegment left = ids.asSlice(0, leftBytes);
             MemorySegment right = ids.asSlice(leftBytes);
             consume((extent, first) -> {
                 left.asSlice(first * bytes(JoinSide.LEFT)).copyFrom(extent.left);
                 right.asSlice(first * bytes(JoinSide.RIGHT)).copyFrom(extent.right);
             });
-            SegmentAllocator allocator = (bytes, _) -> budget.allocateColumn(bytes, arena);
+            SegmentAllocator allocator = (bytes, _) -> budget.allocateColumn(bytes, memory);
             List<ColumnData> ofLeft = ResultColumns.of(leftOutput, left, allocator, operation);
             List<ColumnData> ofRight = ResultColumns.of(rightOutput, right, allocator, operation);
             List<Column> columns = new ArrayList<>();
@@ -93,15 +91,20 @@ public final class CollectingSink implements Sink {
                         .get(output.placeInSide(columns.size()))
                         .asReadOnly());
             }
-            return new CollectedRows(rows(), left.asReadOnly(), right.asReadOnly(), columns, arena);
+            return new CollectedRows(rows(), left.asReadOnly(), right.asReadOnly(), columns, memory);
         } catch (RuntimeException | Error e) {
-            arena.close();
+            memory.close();
             throw e;
         }
     }
 
     /** Has the workers visit all extents, and then releases them. */
     void consume(Visitor visitor) {
+        visit(visitor);
+        chunks.forEach(operation.memory::release);
+    }
+
+    void visit(Visitor visitor) {
         extents.sort(Comparator.comparingLong(Extent::task));
         long[] firsts = new long[extents.size()];
         for (int i = 1; i < firsts.length; i++) {
@@ -109,7 +112,6 @@ public final class CollectingSink implements Sink {
         }
         operation.workers.parallel(
                 operation.workers.countFor(rows()), firsts.length, () -> i -> visitor.visit(extents.get(i), firsts[i]));
-        chunks.forEach(operation.memory::release);
     }
 
     private int bytes(JoinSide side) {

@@ -1,9 +1,7 @@
 package io.lanework.joins.internal.sink;
 
 import io.lanework.kernels.MemoryLimitException;
-import io.lanework.kernels.internal.work.Block;
 import io.lanework.kernels.internal.work.Operation;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.Locale;
@@ -59,7 +57,7 @@ public final class ResultBudget {
     }
 
     /** Allocates part of an output column, in the result's own memory. */
-    MemorySegment allocateColumn(long bytes, Arena arena) {
+    MemorySegment allocateColumn(long bytes, ResultMemory memory) {
         columnBytes += bytes;
         if (columnBytes > ROWS_PASSED_UNASKED && columnBytes > physicalMemory() / 3) {
             throw refusal(String.format(
@@ -67,7 +65,7 @@ public final class ResultBudget {
                     "its columns take at least %,d bytes, over a third of the machine's memory",
                     columnBytes));
         }
-        return Block.allocateIn(arena, bytes);
+        return memory.allocate(bytes);
     }
 
     private static long physicalMemory() {

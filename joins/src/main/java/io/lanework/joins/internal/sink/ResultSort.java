@@ -6,16 +6,13 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.Entries;
-import io.lanework.sort.OrderBy;
 import io.lanework.sort.SortOrder;
 import io.lanework.sort.Sorts;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 
 /**
  * Puts collected rows in an order that the algorithm did not yield. Each row becomes one long: in the high half the rank
@@ -30,19 +27,6 @@ public final class ResultSort {
     private final Workspace workspace;
     private final Operation operation;
 
-    /** A side's rows in order, and its inverse. Both are empty if that is the order of the row ids. */
-    private record Ranks(MemorySegment rows, MemorySegment ranks) {
-        static final Ranks BY_ROW = new Ranks(MemorySegment.NULL, MemorySegment.NULL);
-
-        int rankOf(int row) {
-            return row < 0 || ranks.byteSize() == 0 ? row : ranks.getAtIndex(Segments.INT, row);
-        }
-
-        int rowAt(int rank) {
-            return rank < 0 || rows.byteSize() == 0 ? rank : rows.getAtIndex(Segments.INT, rank);
-        }
-    }
-
     public ResultSort(JoinSpec spec, Operation operation) {
         this.spec = spec;
         workspace = operation.asWorkspace();
@@ -53,8 +37,10 @@ public final class ResultSort {
 
     public void sort(CollectingSink unsorted, ResultBudget budget, Sink sink) {
         boolean byKeys = spec.order() == JoinOrder.KEYS;
-        Ranks high = byKeys ? byKeys(leading) : Ranks.BY_ROW;
-        Ranks low = byKeys && spec.kind() == JoinKind.FULL ? byKeys(leading.other()) : Ranks.BY_ROW;
+        KeyRanks high = byKeys ? KeyRanks.of(spec, leading, unsorted, operation) : KeyRanks.BY_ROW;
+        KeyRanks low = byKeys && spec.kind() == JoinKind.FULL
+                ? KeyRanks.of(spec, leading.other(), unsorted, operation)
+                : KeyRanks.BY_ROW;
         MemorySegment words = budget.allocate(unsorted.rows() * Long.BYTES);
         unsorted.consume((extent, first) -> pack(extent, high, low, words.asSlice(first * Long.BYTES)));
         Sorts.sort(Entries.ofLongs(words), SortOrder.ASCENDING, workspace);
@@ -70,25 +56,7 @@ public final class ResultSort {
         operation.memory.release(words);
     }
 
-    private Ranks byKeys(JoinSide side) {
-        int count = spec.rows(side);
-        MemorySegment rows = operation.memory.allocate((long) count * Integer.BYTES);
-        List<KeyCondition> keys = spec.keys();
-        OrderBy columns = OrderBy.of(keys.getFirst().columns().on(side));
-        for (KeyCondition key : keys.subList(1, keys.size())) {
-            columns = columns.then(key.columns().on(side));
-        }
-        Sorts.argsort(columns, rows, workspace);
-        MemorySegment ranks = operation.memory.allocate(rows.byteSize());
-        operation.workers.shareBatches(count, operation.workers.countFor(count), (first, size) -> {
-            for (int rank = (int) first; rank < first + size; rank++) {
-                ranks.setAtIndex(Segments.INT, rows.getAtIndex(Segments.INT, rank), rank);
-            }
-        });
-        return new Ranks(rows, ranks);
-    }
-
-    private void pack(CollectingSink.Extent extent, Ranks high, Ranks low, MemorySegment words) {
+    private void pack(CollectingSink.Extent extent, KeyRanks high, KeyRanks low, MemorySegment words) {
         MemorySegment leaders = leading == JoinSide.LEFT ? extent.left() : extent.right();
         MemorySegment others = leading == JoinSide.LEFT ? extent.right() : extent.left();
         for (int i = 0; i < extent.count(); i++) {
@@ -98,7 +66,7 @@ public final class ResultSort {
         }
     }
 
-    private void unpack(MemorySegment words, long first, Ranks high, Ranks low, RowPairs pairs) {
+    private void unpack(MemorySegment words, long first, KeyRanks high, KeyRanks low, RowPairs pairs) {
         int[] leaders = pairs.on(leading);
         int[] others = pairs.on(leading.other());
         for (int i = 0; i < pairs.size; i++) {

@@ -1,10 +1,14 @@
 package io.lanework.joins.internal.spec;
 
+import io.lanework.joins.Comparison;
+import io.lanework.joins.FloatEquality;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinSide;
+import io.lanework.joins.JoinTuning.PredicateOrder;
 import io.lanework.joins.Residual;
+import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.Bitmap;
@@ -103,6 +107,20 @@ public record JoinSpec(
         return bitmaps;
     }
 
+    /** The bitmaps in all of which a row must be set to have a partner: restrictions, and the validity of keys whose nulls have none. */
+    public List<Bitmap> takingPart(JoinSide side) {
+        List<Bitmap> bitmaps = restrictions(side);
+        for (Condition condition : conditions) {
+            if (condition instanceof KeyCondition key && !key.matchesNulls()) {
+                Bitmap validity = key.columns().on(side).validity();
+                if (validity != null) {
+                    bitmaps.add(validity);
+                }
+            }
+        }
+        return bitmaps;
+    }
+
     public JoinSpec withKind(JoinKind kind) {
         return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
     }
@@ -155,7 +173,7 @@ public record JoinSpec(
             bound.add(
                     switch (condition) {
                         case KeyCondition key ->
-                            new KeyCondition(columns.apply(next++), key.nullSafe(), key.floats(), key.estimate());
+                            new KeyCondition(columns.apply(next++), key.nulls(), key.floats(), key.estimate());
                         case Condition.Compared compared ->
                             new Condition.Compared(columns.apply(next++), compared.comparison(), compared.estimate());
                         case Condition.Custom custom -> custom;
@@ -200,6 +218,25 @@ public record JoinSpec(
         return withConditions(replaced);
     }
 
+    /**
+     * Returns this join with its equal residuals as keys, so that rows are looked up by them and not filtered. A tuning
+     * that depends on which keys there are leaves them as they were named.
+     */
+    public JoinSpec withEqualitiesAsKeys() {
+        if (conditions.size() == 1
+                || tuning.table == TableScheme.ARRAY
+                || tuning.predicateOrder == PredicateOrder.AS_WRITTEN
+                || tuning.predicateOrder == PredicateOrder.BY_SELECTIVITY) {
+            return this;
+        }
+        List<Condition> keyed = new ArrayList<>(conditions);
+        keyed.replaceAll(condition -> condition instanceof Condition.Compared compared
+                        && compared.comparison() == Comparison.EQUAL
+                ? new KeyCondition(compared.columns(), KeyCondition.Nulls.FAIL, FloatEquality.SQL, compared.estimate())
+                : condition);
+        return withConditions(keyed);
+    }
+
     private JoinSpec withConditions(List<Condition> others) {
         return new JoinSpec(
                 List.copyOf(others), kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
@@ -234,11 +271,13 @@ public record JoinSpec(
                 .toList();
     }
 
+    /** Those that were named as keys come first. */
     public List<KeyCondition> keys() {
         List<KeyCondition> keys = new ArrayList<>();
+        int named = 0;
         for (Condition condition : conditions) {
             if (condition instanceof KeyCondition key) {
-                keys.add(key);
+                keys.add(wasNamedAsKey(key) ? named++ : keys.size(), key);
             }
         }
         return keys;
@@ -293,11 +332,18 @@ public record JoinSpec(
         }
     }
 
-    /** Names a condition by its place among the keys or the residuals, from 1. */
+    /** Names a condition by its place among those that were named as keys, or as residuals, from 1. */
     public String label(Condition condition) {
-        return condition instanceof KeyCondition
-                ? "key " + (keys().indexOf(condition) + 1)
-                : "residual " + (residuals().indexOf(condition) + 1);
+        boolean isKey = wasNamedAsKey(condition);
+        int place = 0;
+        for (Condition other : conditions.subList(0, conditions.indexOf(condition) + 1)) {
+            place += wasNamedAsKey(other) == isKey ? 1 : 0;
+        }
+        return (isKey ? "key " : "residual ") + place;
+    }
+
+    private static boolean wasNamedAsKey(Condition condition) {
+        return condition instanceof KeyCondition key && key.nulls() != KeyCondition.Nulls.FAIL;
     }
 
     public static String name(JoinSide side) {

@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.table;
 
-import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.Materialization;
@@ -53,7 +52,8 @@ final class BatchProbe implements TableProbe {
     private final Operation operation;
     private final SideColumns copies;
     private final ProbeOperator operator;
-    private final Map<TableFormat, HashProber> probers = new HashMap<>();
+    /** One for each format of table, and for each table with repeated rows, whose prober keeps buffers for them. */
+    private final Map<Object, HashProber> probers = new HashMap<>();
 
     private @Nullable Binding binding;
     /** The caller's key column, if it was left out of the copies. */
@@ -67,9 +67,10 @@ final class BatchProbe implements TableProbe {
         this.table = table;
         this.shape = shape;
         side = table.build.side.other();
-        operation = Operation.begin(table.workspace);
+        operation = Operation.beginLasting(table.workspace);
         copies = new SideColumns(shape, side, operation);
-        operator = new ProbeOperator(OutputShape.of(shape.kind()), table.build.side, Segments.BATCH, 0, operation);
+        operator = new ProbeOperator(
+                OutputShape.of(shape.kind()), table.build.side, Segments.BATCH, Segments.BATCH, 0, operation);
     }
 
     @Override
@@ -214,7 +215,8 @@ final class BatchProbe implements TableProbe {
         }
 
         private Runnable newPart(ProbePass pass, HashIndex index, PairFilters filters) {
-            HashProber prober = probers.computeIfAbsent(index.format(), format -> new HashProber(format, operation));
+            HashProber prober = probers.computeIfAbsent(
+                    index.repeatsKeys() ? index : index.format(), _ -> new HashProber(index.format(), operation));
             if (pass.nullStep() != null) {
                 return () -> {
                     TupleSource keys = pass.keys(side, memory); // only now is it known which rows are still open

@@ -29,7 +29,7 @@ public final class BuildBatches implements AutoCloseable {
         this.shape = shape;
         this.side = side;
         this.workspace = workspace;
-        operation = Operation.begin(workspace);
+        operation = Operation.beginLasting(workspace);
         storeMemory = operation.nested();
         store = new SideColumns(shape, side, storeMemory);
     }

@@ -153,7 +153,7 @@ final class SideColumns {
                 other.set(i, withBitmap(probe.get(i), operation));
             }
         }
-        return shape.withSides(side, own, other);
+        return shape.withSides(side, own, other).withEqualitiesAsKeys();
     }
 
     /** Returns a join of these rows with none. */

@@ -74,10 +74,10 @@ public final class SpilledTable implements BuiltTable {
     }
 
     private FoundRows join(JoinSpec spec) {
-        JoinSpec ofIds = spec.forStep();
+        JoinSpec ofIds = spec.withEqualitiesAsKeys().forStep();
         try (SpillFile left = operation.spill.newFile();
                 SpillFile right = operation.spill.newFile();
-                Operation step = operation.nested()) {
+                Operation step = operation.nestedCall()) {
             MemorySegment staging = step.memory.allocate((long) Segments.BATCH * Integer.BYTES);
             Object lock = new Object();
             Consumer<RowPairs> writer = pairs -> {
@@ -127,7 +127,7 @@ public final class SpilledTable implements BuiltTable {
     }
 
     private final class SpillingProbe implements TableProbe {
-        private final Operation memory = Operation.begin(workspace);
+        private final Operation memory = Operation.beginLasting(workspace);
         private final RowPairs pairs = new RowPairs(OutputShape.of(shape.kind()));
         private @Nullable FoundRows rows;
         private @Nullable OutputBatch output;

@@ -64,7 +64,7 @@ public final class StoredTable implements BuiltTable {
 
     @Override
     public boolean hasUniqueKeys() {
-        return index.distinctKeys() == index.rows();
+        return build.hasUniqueKeys();
     }
 
     @Override

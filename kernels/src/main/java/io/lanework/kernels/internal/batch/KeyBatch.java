@@ -87,21 +87,32 @@ public final class KeyBatch {
 
     /** Reads into {@link #values} an int, with its sign extended, or a long for each row. Rows lie a stride apart. */
     public void load(MemorySegment column, int width, int stride) {
+        load(column, width, stride, 0);
+    }
+
+    /** Reads where each string starts into {@link #values}, and where it ends into {@link #packed}. */
+    public void loadBounds(MemorySegment offsets, int width) {
+        load(offsets, width, width, width);
+        System.arraycopy(values, 0, packed, 0, count);
+        load(offsets, width, width, 0);
+    }
+
+    private void load(MemorySegment column, int width, int stride, long byteOffset) {
         if (!consecutive || width != stride) {
-            gather(column, width, stride);
+            gather(column, width, stride, byteOffset);
         } else if (width == Long.BYTES) {
-            MemorySegment.copy(column, Segments.LONG, (long) rows[0] * width, values, 0, count);
+            MemorySegment.copy(column, Segments.LONG, byteOffset + (long) rows[0] * width, values, 0, count);
         } else {
-            MemorySegment.copy(column, Segments.INT, (long) rows[0] * width, ints, 0, count);
+            MemorySegment.copy(column, Segments.INT, byteOffset + (long) rows[0] * width, ints, 0, count);
             for (int i = 0; i < count; i++) {
                 values[i] = ints[i];
             }
         }
     }
 
-    private void gather(MemorySegment column, int width, long stride) {
+    private void gather(MemorySegment column, int width, long stride, long byteOffset) {
         for (int i = 0; i < count; i++) {
-            values[i] = Segments.read(column, width, rows[i] * stride);
+            values[i] = Segments.read(column, width, byteOffset + rows[i] * stride);
         }
     }
 

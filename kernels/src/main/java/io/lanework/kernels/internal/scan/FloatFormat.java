@@ -29,8 +29,12 @@ public record FloatFormat(long magnitude, long infinity, long nan) {
     /** Replaces raw bits by signed numbers that are equal, and ordered, as the canonical values are. NaN is the greatest. */
     public void toOrdered(long[] values, int count, boolean zerosApart) {
         for (int i = 0; i < count; i++) {
-            long bits = canonical(values[i], zerosApart);
-            values[i] = bits ^ (Bits.maskIfNegative(bits) & magnitude);
+            values[i] = toOrdered(values[i], zerosApart);
         }
+    }
+
+    public long toOrdered(long raw, boolean zerosApart) {
+        long bits = canonical(raw, zerosApart);
+        return bits ^ (Bits.maskIfNegative(bits) & magnitude);
     }
 }

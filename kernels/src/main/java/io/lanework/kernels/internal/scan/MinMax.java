@@ -25,6 +25,14 @@ public final class MinMax {
         void widen(MinMax range, int firstRow, int count);
     }
 
+    /** The range of all ints, or of all longs. */
+    public static MinMax ofWidth(int width) {
+        MinMax range = new MinMax();
+        range.max = width == Integer.BYTES ? Integer.MAX_VALUE : Long.MAX_VALUE;
+        range.min = ~range.max;
+        return range;
+    }
+
     /** Scans rows with a scanner for each worker. A worker stops early once its values span {@code maxSpan}, an unsigned number. */
     public static MinMax of(int rows, int workers, long maxSpan, Operation operation, Supplier<Scanner> newScanner) {
         MinMax all = new MinMax();

@@ -72,7 +72,8 @@ public interface Gather {
         }
     }
 
-    private static void gatherAny(
+    /** Takes any kind of memory. */
+    static void gatherAny(
             MemorySegment values, int width, MemorySegment rows, long first, int count, MemorySegment out, long at) {
         for (int i = 0; i < count; i++) {
             Segments.copy(values, rows.getAtIndex(Segments.INT, first + i), out, at + i, 1, width);

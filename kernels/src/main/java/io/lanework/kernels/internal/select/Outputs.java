@@ -2,11 +2,9 @@ package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 
 /** Gets a new column's memory from the caller's allocator, and checks it as it would any other output. */
@@ -17,8 +15,9 @@ public final class Outputs {
     private final ColumnData column;
     private final String selectionName;
     private final MemorySegment selection;
-    private final Operation operation;
-    private final List<MemorySegment> given = new ArrayList<>();
+    private final WorkspaceState workspace;
+    private MemorySegment last = MemorySegment.NULL;
+    private MemorySegment lastButOne = MemorySegment.NULL;
 
     /** Takes the inputs that no output may overlap: the column, and the row ids or bitmap that select from it. */
     public Outputs(
@@ -26,21 +25,24 @@ public final class Outputs {
             ColumnData column,
             String selectionName,
             MemorySegment selection,
-            Operation operation) {
+            WorkspaceState workspace) {
         this.allocator = Objects.requireNonNull(allocator, "allocator");
         this.column = column;
         this.selectionName = selectionName;
         this.selection = selection;
-        this.operation = operation;
+        this.workspace = workspace;
     }
 
     MemorySegment allocate(long bytes) {
         MemorySegment memory = Arguments.output(NAME, allocator.allocate(bytes, Long.BYTES), 1, bytes);
-        operation.workers.checkAccessible(NAME, memory);
+        workspace.checkAccessible(NAME, memory);
         column.checkApart("column", NAME, memory);
         Arguments.disjoint(NAME, memory, selectionName, selection);
-        given.forEach(earlier -> Arguments.disjoint(NAME, memory, "what it gave before", earlier));
-        given.add(memory);
+        // A column has at most three parts.
+        Arguments.disjoint(NAME, memory, "what it gave before", last);
+        Arguments.disjoint(NAME, memory, "what it gave before", lastButOne);
+        lastButOne = last;
+        last = memory;
         return memory;
     }
 

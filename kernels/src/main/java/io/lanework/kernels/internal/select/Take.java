@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 
@@ -25,6 +26,36 @@ public final class Take {
         this.operation = operation;
         count = (int) (rows.byteSize() / Integer.BYTES);
         workers = operation.workers.countFor(count);
+    }
+
+    /** A batch of plain values needs no scratch memory and no workers, and so is taken without the objects that manage those. */
+    public static Column of(ColumnData column, MemorySegment rows, Outputs outputs, WorkspaceState workspace) {
+        int count = (int) (rows.byteSize() / Integer.BYTES);
+        if (count > Segments.BATCH
+                || column.type() == ColumnType.BINARY
+                || column.validity() != null
+                || !areAllBelow(rows, count, column.size())) {
+            try (Operation operation = Operation.begin(workspace)) {
+                return new Take(column, rows, operation).run(outputs);
+            }
+        }
+        workspace.checkCancelled();
+        MemorySegment values = outputs.allocate((long) count * column.width());
+        if (rows.isNative() && values.isNative()) {
+            Gather.from(column.values(), column.width()).gather(rows, 0, count, values, 0);
+        } else {
+            Gather.gatherAny(column.values(), column.width(), rows, 0, count, values, 0);
+        }
+        return ColumnData.of(column.type(), values);
+    }
+
+    private static boolean areAllBelow(MemorySegment rows, int count, int limit) {
+        long outside = 0;
+        for (int i = 0; i < count; i++) {
+            long row = Segments.read(rows, Integer.BYTES, (long) i * Integer.BYTES);
+            outside |= row | (limit - 1 - row);
+        }
+        return outside >= 0;
     }
 
     public Column run(Outputs outputs) {

@@ -1,14 +1,21 @@
 package io.lanework.kernels.internal.work;
 
 import io.lanework.kernels.Allocator;
-import io.lanework.kernels.MemoryLimitException;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The memory of one workspace: lends blocks to operations, keeps them for the next, and enforces the limit. */
+/** The memory of one workspace: lends blocks to operations, and keeps them for the next. */
 public final class BlockPool {
+    /** This much may be kept however little is used, so that small calls of changing sizes find their blocks. */
+    private static final long ALWAYS_KEPT = 2 << 20;
+
+    private static final long SMALL_BLOCK = 256 << 10;
+
+    /** Null if there is no limit. */
+    final @Nullable MemoryBudget budget;
+
     private final long limit;
     private final @Nullable Allocator allocator;
 
@@ -23,34 +30,42 @@ public final class BlockPool {
 
     public BlockPool(long limit, @Nullable Allocator allocator) {
         this.limit = limit;
+        budget = limit == Long.MAX_VALUE ? null : new MemoryBudget(limit);
         this.allocator = allocator;
     }
 
-    Block take(long bytes) {
+    /** May wait for other calls, and meanwhile runs {@code checkCancelled}. */
+    Block take(long bytes, MemoryClaim claim, Runnable checkCancelled) {
         long cost = allocator == null ? bytes : bytes + Block.ALIGNMENT;
-        Block kept = reuseOrReserve(cost);
+        checkOpen();
+        if (budget != null) {
+            budget.charge(claim, cost, checkCancelled);
+        }
+        Block kept = reuseOrMakeRoom(cost, claim);
         if (kept != null) {
             return kept;
         }
         try {
-            // Outside the lock: zeroing takes long.
-            return allocator == null ? Block.allocate(bytes, Arena.ofShared()) : Block.allocate(bytes, allocator);
+            return allocate(bytes); // outside the lock, since zeroing takes long
         } catch (RuntimeException | Error e) {
             synchronized (this) {
                 held -= cost;
-                lent -= cost;
+                endLoan(cost, claim);
             }
             throw e;
         }
     }
 
-    private synchronized @Nullable Block reuseOrReserve(long bytes) {
-        checkOpen();
-        if (bytes > limit - lent) {
-            throw new MemoryLimitException("the operation needs at least " + (lent + bytes)
-                    + " bytes of scratch memory, but the workspace's memoryLimit is " + limit
-                    + "; raise the limit, or work on less at once");
+    private Block allocate(long bytes) {
+        if (allocator != null) {
+            return Block.allocate(bytes, allocator);
         }
+        // Those are rounded up to a power of two, which a limit would not see.
+        boolean isCollected = budget == null ? bytes <= SMALL_BLOCK : bytes == ScratchMemory.SLAB;
+        return isCollected ? CollectedBlocks.FOR_POOLS.allocate(bytes) : Block.allocate(bytes, Arena.ofShared());
+    }
+
+    private synchronized @Nullable Block reuseOrMakeRoom(long bytes, MemoryClaim claim) {
         int best = -1;
         for (int i = 0; i < idle.size(); i++) {
             long size = idle.get(i).cost();
@@ -60,23 +75,32 @@ public final class BlockPool {
                 best = i;
             }
         }
-        Block block = best < 0 ? null : idle.remove(best);
+        boolean reuses = best >= 0
+                && (budget == null || budget.tryCharge(claim, idle.get(best).cost() - bytes));
+        Block block = reuses ? idle.remove(best) : null;
         lent += block == null ? bytes : block.cost();
         peakLent = Math.max(peakLent, lent);
         if (block == null) {
             // Calls of ever new sizes must not pile up blocks.
-            shrinkTo(Math.min(limit, 2 * peakLent) - bytes);
+            shrinkTo(Math.min(limit, Math.max(ALWAYS_KEPT, 2 * peakLent)) - bytes);
             held += bytes;
             peakHeld = Math.max(peakHeld, held);
         }
         return block;
     }
 
-    synchronized void giveBack(Block block) {
-        lent -= block.cost();
+    synchronized void giveBack(Block block, MemoryClaim claim) {
+        endLoan(block.cost(), claim);
         idle.add(block);
         if (closed) {
             shrinkTo(0);
+        }
+    }
+
+    private void endLoan(long cost, MemoryClaim claim) {
+        lent -= cost;
+        if (budget != null) {
+            budget.refund(claim, cost);
         }
     }
 
@@ -102,10 +126,6 @@ public final class BlockPool {
     synchronized void trim() {
         peakLent = lent;
         shrinkTo(0);
-    }
-
-    synchronized long available() {
-        return limit - lent;
     }
 
     synchronized long held() {

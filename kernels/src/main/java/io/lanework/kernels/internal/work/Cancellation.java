@@ -10,6 +10,10 @@ final class Cancellation {
     private volatile boolean failed;
 
     void check(@Nullable BooleanSupplier cancelled) {
+        check(caller, failed, cancelled);
+    }
+
+    static void check(Thread caller, boolean failed, @Nullable BooleanSupplier cancelled) {
         if (caller.isInterrupted()) {
             throw new CancellationException("the calling thread was interrupted");
         }

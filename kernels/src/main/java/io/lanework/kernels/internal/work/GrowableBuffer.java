@@ -5,10 +5,21 @@ import java.lang.foreign.MemorySegment;
 /** Scratch memory that grows as it is needed, with or without its contents. */
 public final class GrowableBuffer {
     private final Operation owner;
+    private final boolean maySpill;
     private MemorySegment memory = MemorySegment.NULL;
 
     public GrowableBuffer(Operation owner) {
+        this(owner, false);
+    }
+
+    /** @param maySpill whether it is allocated as by {@link SpillSpace#allocate} */
+    public GrowableBuffer(Operation owner, boolean maySpill) {
         this.owner = owner;
+        this.maySpill = maySpill;
+    }
+
+    private MemorySegment allocate(long bytes) {
+        return maySpill ? owner.spill.allocate(bytes) : owner.memory.allocate(bytes);
     }
 
     public MemorySegment memory() {
@@ -18,7 +29,7 @@ public final class GrowableBuffer {
     /** Makes room for {@code bytes}, keeps the first {@code used}, and returns the memory. A failure changes nothing. */
     public MemorySegment reserve(long used, long bytes) {
         if (bytes > memory.byteSize()) {
-            MemorySegment larger = owner.memory.allocate(Math.max(bytes, 2 * memory.byteSize()));
+            MemorySegment larger = allocate(Math.max(bytes, 2 * memory.byteSize()));
             try {
                 owner.workers.copy(memory.asSlice(0, used), larger);
             } catch (RuntimeException e) {
@@ -35,8 +46,7 @@ public final class GrowableBuffer {
     public MemorySegment atLeast(long bytes) {
         if (memory.byteSize() < bytes) {
             release();
-            memory = owner.memory.allocate(
-                    bytes + Math.min(bytes / 10, 1 << 20)); // the next task may be a little larger
+            memory = allocate(bytes + Math.min(bytes / 10, 1 << 20)); // the next task may be a little larger
         }
         return memory;
     }

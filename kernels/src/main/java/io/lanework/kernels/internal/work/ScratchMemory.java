@@ -8,28 +8,33 @@ import org.jspecify.annotations.Nullable;
 /** The native memory that one operation has borrowed from its workspace, until it is released or the operation is closed. */
 public final class ScratchMemory {
     /** Small buffers share slabs, because each block of a pool is a shared arena, and closing one stops all threads. */
-    private static final int SLAB = 1 << 16;
+    static final int SLAB = 1 << 16;
 
     private static final int SMALL = SLAB / 4;
 
     private final @Nullable BlockPool pool;
+    private final @Nullable MemoryBudget budget;
     private final MemoryMeter meter;
+    private final Operation operation;
     private final List<Block> blocks = new ArrayList<>();
     private MemorySegment slabRest = MemorySegment.NULL;
 
-    ScratchMemory(@Nullable BlockPool pool, MemoryMeter meter) {
+    ScratchMemory(@Nullable BlockPool pool, MemoryMeter meter, Operation operation) {
         this.pool = pool;
+        budget = pool == null ? null : pool.budget;
+        this.operation = operation;
         this.meter = meter;
     }
 
     /** Returns memory with arbitrary contents that starts on a cache line. */
-    public synchronized MemorySegment allocate(long bytes) {
+    public MemorySegment allocate(long bytes) {
         if (bytes == 0) {
             return MemorySegment.NULL;
         }
-        if (bytes > SMALL || limit() < 16 * SLAB) {
-            return borrow(bytes);
-        }
+        return bytes > SMALL || limit() < 16 * SLAB ? borrow(bytes) : cutFromSlab(bytes);
+    }
+
+    private synchronized MemorySegment cutFromSlab(long bytes) {
         long lines = (bytes + Block.ALIGNMENT - 1) & -Block.ALIGNMENT;
         if (slabRest.byteSize() < lines) {
             slabRest = borrow(SLAB);
@@ -40,7 +45,9 @@ public final class ScratchMemory {
     }
 
     private MemorySegment borrow(long bytes) {
-        Block block = pool == null ? TemporaryBlocks.allocate(bytes) : pool.take(bytes);
+        Block block = pool == null
+                ? CollectedBlocks.FOR_CALLS.allocate(bytes)
+                : pool.take(bytes, operation.claim, operation::checkCancelled);
         own(block);
         return block.memory().asSlice(0, bytes);
     }
@@ -70,9 +77,32 @@ public final class ScratchMemory {
         return pool == null ? Long.MAX_VALUE : pool.limit();
     }
 
-    /** The bytes that can still be allocated, unless another operation takes them first. */
+    /** The bytes that can still be allocated. Beyond the call's reservation, another may take them first. */
     public long available() {
-        return pool == null ? Long.MAX_VALUE : pool.available();
+        return budget == null ? Long.MAX_VALUE : budget.available(operation.claim);
+    }
+
+    /**
+     * Sets aside the memory that a call counts on, before it allocates any; small buffers are allowed for. If other calls have it, this one waits its turn. A step
+     * lives on the reservation of its call, and makes none.
+     */
+    public void reserve(long bytes) {
+        if (budget != null) {
+            reserve(bytes + 2L * SLAB * operation.workers.countFor(bytes / Long.BYTES), false);
+        }
+    }
+
+    void reserve(long bytes, boolean patient) {
+        if (budget != null && operation.isCall) {
+            budget.reserve(operation.claim, bytes, patient, operation::checkCancelled);
+        }
+    }
+
+    /** Gives up the part of a reservation that has proved needless. */
+    public void reserveAtMost(long bytes) {
+        if (budget != null && operation.isCall) {
+            budget.reserveAtMost(operation.claim, bytes);
+        }
     }
 
     public MemoryMeter meter() {
@@ -91,7 +121,7 @@ public final class ScratchMemory {
         if (pool == null || block.cost() == 0) { // a mapped file costs nothing, and is not the pool's
             block.free();
         } else {
-            pool.giveBack(block);
+            pool.giveBack(block, operation.claim);
         }
     }
 }

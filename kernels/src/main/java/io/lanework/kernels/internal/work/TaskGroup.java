@@ -17,6 +17,7 @@ final class TaskGroup {
     private final int tasks;
     private final Supplier<IntConsumer> newWorker;
     private final AtomicInteger nextTask = new AtomicInteger();
+    private final @Nullable MemoryClaim call = MemoryClaim.current();
     private int helping;
     private boolean over;
     private @Nullable Throwable failure;
@@ -50,11 +51,14 @@ final class TaskGroup {
             }
             helping++;
         }
+        MemoryClaim before = MemoryClaim.current();
+        MemoryClaim.setCurrent(call);
         try {
             work();
         } catch (Throwable e) {
             fail(e);
         } finally {
+            MemoryClaim.setCurrent(before);
             synchronized (this) {
                 helping--;
                 notifyAll();

@@ -1,6 +1,5 @@
 package io.lanework.kernels.internal.work;
 
-import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntConsumer;
@@ -33,7 +32,10 @@ public final class Workers {
     private final WorkspaceState workspace;
     final Cancellation cancellation;
 
-    Workers(WorkspaceState workspace, Cancellation cancellation) {
+    private final MemoryClaim claim;
+
+    Workers(WorkspaceState workspace, Cancellation cancellation, MemoryClaim claim) {
+        this.claim = claim;
         this.workspace = workspace;
         this.cancellation = cancellation;
     }
@@ -51,11 +53,7 @@ public final class Workers {
 
     /** Checks that all workers can reach a segment. The size does not matter, so that small tests show the fault. */
     public void checkAccessible(String name, MemorySegment segment) {
-        Arguments.readable(name, segment);
-        if (threads() > 1 && !isShared(segment)) {
-            throw new WrongThreadException(name + " is confined to one thread, but the workspace has " + threads()
-                    + "; allocate it from Arena.ofShared(), or use a workspace with one thread");
-        }
+        workspace.checkAccessible(name, segment);
     }
 
     static boolean isShared(MemorySegment segment) {
@@ -63,6 +61,12 @@ public final class Workers {
     }
 
     void checkCancelled() {
+        claim.noteWork();
+        checkCancelledWhileIdle();
+    }
+
+    /** For a worker that only waits, which must not pass for progress among the calls that wait for this one's memory. */
+    public void checkCancelledWhileIdle() {
         cancellation.check(workspace.cancelled);
     }
 

@@ -1,6 +1,8 @@
 package io.lanework.kernels.internal.work;
 
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Arguments;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Executor;
@@ -62,20 +64,38 @@ public final class WorkspaceState implements Workspace {
         return new WorkspaceState(pool, settings, cancelled, operation);
     }
 
+    /** As {@link Workers#checkAccessible}. */
+    public void checkAccessible(String name, MemorySegment segment) {
+        Arguments.readable(name, segment);
+        if (threads() > 1 && !Workers.isShared(segment)) {
+            throw new WrongThreadException(name + " is confined to one thread, but the workspace has " + threads()
+                    + "; allocate it from Arena.ofShared(), or use a workspace with one thread");
+        }
+    }
+
+    /** The state of a workspace that a call may begin on. */
+    public static WorkspaceState open(Workspace workspace) {
+        WorkspaceState state = (WorkspaceState) Objects.requireNonNull(workspace, "workspace");
+        if (state.pool != null) {
+            state.pool.checkOpen();
+        }
+        return state;
+    }
+
+    /** For a call so short that it begins no {@link Operation}. */
+    public void checkCancelled() {
+        if (parent != null) {
+            parent.checkCancelled();
+        }
+        Cancellation.check(Thread.currentThread(), false, cancelled);
+    }
+
+    boolean hasLimit() {
+        return pool != null && pool.budget != null;
+    }
+
     public boolean isTemporary() {
         return pool == null;
-    }
-
-    /** Returns this, unless its memory is temporary, and so not kept between calls. Then returns a pool for the caller to close. */
-    public Workspace pooled() {
-        return pool != null ? this : new WorkspaceState(new BlockPool(Long.MAX_VALUE, null), settings, cancelled, null);
-    }
-
-    /** Closes the pool, even through a view. */
-    public void closePool() {
-        if (pool != null) {
-            pool.close();
-        }
     }
 
     @Override
@@ -106,8 +126,8 @@ public final class WorkspaceState implements Workspace {
 
     @Override
     public void close() {
-        if (cancelled == null) {
-            closePool();
+        if (cancelled == null && pool != null) {
+            pool.close();
         }
     }
 

@@ -9,15 +9,20 @@ import io.lanework.kernels.internal.work.Operation;
  *
  * @param span the number of keys from the least to the greatest
  * @param indexBits the low bits of that difference that make the index; a partition fixes the others
+ * @param outliers so many keys outside the range may be inserted after all, into a linear table behind the array
  */
-public record ArrayFormat(int keyWidth, long least, long span, int indexBits) implements TableFormat {
+public record ArrayFormat(int keyWidth, long least, long span, int indexBits, int outliers) implements TableFormat {
     public static ArrayFormat of(int keyWidth, long least, long span) {
-        return new ArrayFormat(keyWidth, least, span, Bitmap.bitsFor(span - 1));
+        return new ArrayFormat(keyWidth, least, span, Bitmap.bitsFor(span - 1), 0);
+    }
+
+    public ArrayFormat withOutliers(int count) {
+        return new ArrayFormat(keyWidth, least, span, indexBits, count);
     }
 
     /** The array for one of the partitions that the top {@code bits} of the index make. */
     public ArrayFormat partitionedBy(int bits) {
-        return new ArrayFormat(keyWidth, least, span, indexBits - bits);
+        return new ArrayFormat(keyWidth, least, span, indexBits - bits, outliers);
     }
 
     long slots() {
@@ -26,12 +31,21 @@ public record ArrayFormat(int keyWidth, long least, long span, int indexBits) im
 
     @Override
     public long bytesFor(long keys) {
+        return outliers == 0 ? arrayBytes() : outliersStart() + LinearTable.bytesFor(outliers, keyWidth);
+    }
+
+    private long arrayBytes() {
         return (slots() / 2 + 1) * Long.BYTES;
+    }
+
+    long outliersStart() {
+        return Math.ceilDiv(arrayBytes(), BucketKernel.BYTES) * BucketKernel.BYTES;
     }
 
     @Override
     public TableHandle newHandle(Operation operation) {
-        return keyWidth == Integer.BYTES ? new IntArrayTable(this) : new LongArrayTable(this);
+        TableHandle array = keyWidth == Integer.BYTES ? new IntArrayTable(this) : new LongArrayTable(this);
+        return outliers == 0 ? array : new ArrayWithOutliers(this, array, operation);
     }
 
     @Override
@@ -41,6 +55,6 @@ public record ArrayFormat(int keyWidth, long least, long span, int indexBits) im
 
     @Override
     public String toString() {
-        return "ARRAY";
+        return outliers == 0 ? "ARRAY" : "ARRAY with " + outliers + " outliers apart";
     }
 }

@@ -26,7 +26,7 @@ final class ConciseTable extends StripedTable {
     ConciseTable(int keyWidth, Operation operation) {
         super(keyWidth, operation);
         entryBytes = keyWidth + Integer.BYTES;
-        overflow = new LinearTable(keyWidth, Segments.BATCH, operation);
+        overflow = new LinearTable(keyWidth, operation);
         overflowed = new KeySubset(keyWidth, operation);
     }
 

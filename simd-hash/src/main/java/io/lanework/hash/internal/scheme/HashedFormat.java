@@ -1,6 +1,5 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 
 /** The table formats that place a key by its hash. */
@@ -31,7 +30,7 @@ public enum HashedFormat {
         @Override
         public TableHandle newHandle(Operation operation) {
             return switch (hashing) {
-                case LINEAR -> new LinearTable(keyWidth, Segments.BATCH, operation);
+                case LINEAR -> new LinearTable(keyWidth, operation);
                 case CHAINED -> new ChainedTable(keyWidth, operation);
                 case ROBIN_HOOD -> new RobinHoodTable(keyWidth, operation);
                 case HOPSCOTCH -> new HopscotchTable(keyWidth, operation);

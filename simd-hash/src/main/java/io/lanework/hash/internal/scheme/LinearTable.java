@@ -13,15 +13,14 @@ import java.lang.foreign.MemorySegment;
 public final class LinearTable implements TableHandle {
     private final int keyWidth;
     private final long cacheBytes;
-    private final int[] homes;
+    private int[] homes = {};
     private MemorySegment memory = MemorySegment.NULL;
     private int buckets;
     private long seed;
 
-    public LinearTable(int keyWidth, long largestBatch, Operation operation) {
+    public LinearTable(int keyWidth, Operation operation) {
         this.keyWidth = keyWidth;
         cacheBytes = operation.caches().level2();
-        homes = new int[Segments.batch(0, largestBatch)];
     }
 
     /** The memory for {@code keys} keys. Buckets are then 40% full, and about one key in a hundred overflows. */
@@ -71,6 +70,7 @@ public final class LinearTable implements TableHandle {
     }
 
     private BucketKernel locate(MemorySegment keys, long first, int count) {
+        homes = homes.length < count ? new int[Segments.roomFor(count)] : homes;
         Mixer.of(keyWidth).pick(count).homes(keys, first, count, seed, buckets, homes);
 
         if (memory.byteSize() > cacheBytes) {

@@ -18,13 +18,13 @@ final class PackedTable implements TableHandle {
     private final PackedFormat scheme;
     private final long cacheBytes;
     private final LinearTable linear;
-    private final long[] fetched = new long[Segments.BATCH];
+    private long[] fetched = {};
     private final long[] further = new long[Segments.BATCH / Long.SIZE];
 
     // The keys of a batch that go on to the linear table.
     private final MemorySegment furtherKeys;
-    private final int[] furtherValues = new int[Segments.BATCH];
-    private final int[] places = new int[Segments.BATCH];
+    private int[] furtherValues = {};
+    private int[] places = {};
 
     private TableMemory table = TableMemory.NONE;
     private @Nullable Slots slots;
@@ -32,7 +32,7 @@ final class PackedTable implements TableHandle {
     PackedTable(PackedFormat scheme, Operation operation) {
         this.scheme = scheme;
         cacheBytes = operation.caches().level2();
-        linear = new LinearTable(scheme.keyWidth(), Segments.BATCH, operation);
+        linear = new LinearTable(scheme.keyWidth(), operation);
         furtherKeys = operation.memory.allocate((long) Segments.BATCH * scheme.keyWidth());
     }
 
@@ -72,6 +72,7 @@ final class PackedTable implements TableHandle {
     }
 
     private int insert(Slots slots, MemorySegment keys, long first, int count, int[] values, boolean shared) {
+        makeRoom(count);
         PackedKernel kernel = PackedKernel.of(scheme.keyWidth()).pick(0);
         if (slots.entries().byteSize() > 4 * cacheBytes) {
             kernel.fetch(slots, keys, first, count, fetched);
@@ -101,6 +102,7 @@ final class PackedTable implements TableHandle {
         if (slots == null) {
             return linear.find(keys, first, count, values);
         }
+        makeRoom(count);
         PackedKernel kernel = PackedKernel.of(scheme.keyWidth()).pick(count);
         kernel.fetch(slots, keys, first, count, fetched);
         kernel.decode(fetched, count, slots.limit(), values, further);
@@ -108,6 +110,15 @@ final class PackedTable implements TableHandle {
         linear.find(furtherKeys, 0, size, furtherValues);
         returnValues(size, values);
         return StripedTable.allFound(values, count);
+    }
+
+    /** Zeroing arrays for a whole batch would be much of a small join's time. */
+    private void makeRoom(int count) {
+        if (count > places.length) {
+            fetched = new long[Segments.roomFor(count)];
+            furtherValues = new int[fetched.length];
+            places = new int[fetched.length];
+        }
     }
 
     private void returnValues(int size, int[] values) {

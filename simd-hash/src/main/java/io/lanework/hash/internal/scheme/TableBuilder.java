@@ -43,12 +43,14 @@ public final class TableBuilder {
      *
      * @param expected a guess at the number of distinct keys
      * @param most the number that they cannot exceed
+     * @param beforeAttempt forgets what a failed attempt has left behind
      */
-    public TableMemory fill(long expected, long most, KeyFeed keys) {
+    public TableMemory fill(long expected, long most, Runnable beforeAttempt, KeyFeed keys) {
         // Each worker may be a batch ahead of the count, and no table takes more than twice its capacity.
         long least = scheme.isHashed() ? Math.max(expected, (long) inserters.length * Segments.BATCH) : most;
         long capacity = Math.min(least, most);
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+            beforeAttempt.run();
             if (tryToFill(capacity, TableMemory.FIRST_SEED + attempt * 0x9E3779B97F4A7C15L, keys)) {
                 return table;
             }
@@ -105,21 +107,21 @@ public final class TableBuilder {
             return full;
         }
 
-        /** As {@link TableHandle#insert}, but returns whether some key is known to have been present. */
-        public boolean insert(MemorySegment keys, long first, int count, int[] values) {
+        /** As {@link TableHandle#insert}, but returns how many keys are known to have been present. */
+        public int insert(MemorySegment keys, long first, int count, int[] values) {
             if (full) {
-                return false;
+                return 0;
             }
             int added = inserters.length == 1
                     ? handle.insert(keys, first, count, values)
                     : handle.insertShared(keys, first, count, values);
             if (table.surveying) {
-                return false;
+                return 0;
             }
             if (added == TableHandle.FULL || held.addAndGet(added) > table.capacity) {
                 full = true;
             }
-            return !full && added < count;
+            return full ? 0 : count - added;
         }
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The distinct keys of a {@code HashTable}, numbered in the order of their arrival.
  *
  * <p>The first {@link #size} rows of the stored columns are the truth, and the {@link KeyIndex} is built anew from them
- * whenever it will not do: when it is full, when two keys have the same hash, and after a batch has failed half way.
+ * whenever it will not do: when it is full, when the keys outgrow their packing, when two keys have the same hash, and after a batch has failed half way.
  */
 public final class DistinctKeys {
     /** Leaves room for a batch that may be all new. */
@@ -29,7 +29,9 @@ public final class DistinctKeys {
     private static final int SMALL = 1 << 16;
 
     private final List<ColumnStore> columns = new ArrayList<>();
-    private final boolean exact;
+    /** Whether a key is one value of 4 or 8 bytes, and so its own word. */
+    private final boolean isWord;
+
     private final KeyIndex index;
     private int size;
 
@@ -48,8 +50,9 @@ public final class DistinctKeys {
         }
         nullable = new boolean[types.size()];
         int width = types.getFirst().byteSize();
-        exact = types.size() == 1 && (width == Integer.BYTES || width == Long.BYTES);
-        index = new KeyIndex(exact ? width : Long.BYTES, owner);
+        isWord = types.size() == 1 && (width == Integer.BYTES || width == Long.BYTES);
+        index = new KeyIndex(isWord ? width : Long.BYTES, owner);
+        index.packing = isWord ? null : KeyPacking.even(types.size());
     }
 
     public int size() {
@@ -164,14 +167,24 @@ public final class DistinctKeys {
     }
 
     private KeyLookup newCursor(KeyColumns key, Operation operation) {
-        return exact ? new ExactKeyLookup(key.column(0), index, operation) : new HashedKeyLookup(key, index, operation);
+        if (index.packing != null) {
+            return new PackedKeyLookup(key, index.packing, index, operation);
+        }
+        return isWord
+                ? new ExactKeyLookup(key.column(0), index, operation)
+                : new HashedKeyLookup(key, index, operation);
+    }
+
+    /** Whether only equal keys have equal words. */
+    private boolean isExact() {
+        return isWord || index.packing != null;
     }
 
     /** One thread's work on a caller's columns. */
     private final class LookupWorker {
         private final KeyColumns key;
         private final Operation operation;
-        private final KeyLookup cursor;
+        private KeyLookup cursor;
         private final int[] ids;
 
         // Calls that find all their exact keys need neither of these.
@@ -185,9 +198,13 @@ public final class DistinctKeys {
             ids = new int[Segments.batch(0, key.size())];
         }
 
-        /** Adds the absent keys of a batch, unless two different keys turn out to have one word. */
+        /** Adds the absent keys of a batch, unless some do not fit in a word, or two different ones have the same. */
         boolean tryAdd(int fromRow, int count) {
             int added = cursor.number(fromRow, count, size, ids);
+            if (added == KeyLookup.OUTGROWN) {
+                cursor = newCursor(key, operation);
+                return false;
+            }
             if (added > 0) {
                 listNewRows(added);
                 for (int i = 0; i < columns.size(); i++) {
@@ -195,7 +212,7 @@ public final class DistinctKeys {
                     input(i).append(fromRow, newRows, added, size);
                 }
             }
-            if (!exact && added < count && confirm(fromRow, count) < count) {
+            if (!isExact() && added < count && confirm(fromRow, count) < count) {
                 return false;
             }
             size += added;
@@ -216,7 +233,7 @@ public final class DistinctKeys {
 
         int find(int fromRow, int count) {
             cursor.find(fromRow, count, ids);
-            return exact ? countFound(count) : confirm(fromRow, count);
+            return isExact() ? countFound(count) : confirm(fromRow, count);
         }
 
         private int confirm(int fromRow, int count) {

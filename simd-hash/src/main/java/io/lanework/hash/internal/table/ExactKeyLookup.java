@@ -21,7 +21,7 @@ final class ExactKeyLookup implements KeyLookup {
 
     ExactKeyLookup(ColumnData column, KeyIndex index, Operation operation) {
         this.index = index;
-        table = index.new IndexHandle(column.size(), operation);
+        table = index.new IndexHandle(operation);
         words = new FixedWidthRows(column, ValueRewrite.canonical(column.type()), operation);
         validity = column.validity();
         presentWords = operation.memory.allocate(

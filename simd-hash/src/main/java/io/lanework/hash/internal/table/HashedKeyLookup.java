@@ -16,7 +16,7 @@ final class HashedKeyLookup implements KeyLookup {
 
     HashedKeyLookup(KeyColumns key, KeyIndex index, Operation operation) {
         this.index = index;
-        table = index.new IndexHandle(key.size(), operation);
+        table = index.new IndexHandle(operation);
         hasher = new KeyHasher(HashSpec.DEFAULT, key, operation);
         hashes = operation.memory.allocate((long) Segments.batch(0, key.size()) * Long.BYTES);
     }

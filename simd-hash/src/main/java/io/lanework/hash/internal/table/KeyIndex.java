@@ -3,6 +3,7 @@ package io.lanework.hash.internal.table;
 import io.lanework.hash.internal.scheme.LinearTable;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The hash table proper: maps the <em>word</em> of each key, which is the key itself or its hash, to its id. It holds nothing that the stored keys cannot
@@ -15,6 +16,10 @@ final class KeyIndex {
     private final int wordWidth;
     private final Operation owner;
     private MemorySegment memory = MemorySegment.NULL;
+
+    /** How keys of several columns, or strings, become words; or null if they are hashed. */
+    @Nullable
+    KeyPacking packing;
 
     /** What keys that do not fit in a word are hashed with. No two stored keys have the same hash under it. */
     long seed;
@@ -50,8 +55,8 @@ final class KeyIndex {
     final class IndexHandle {
         private final LinearTable table;
 
-        IndexHandle(int rows, Operation operation) {
-            table = new LinearTable(wordWidth, rows, operation);
+        IndexHandle(Operation operation) {
+            table = new LinearTable(wordWidth, operation);
         }
 
         /** Writes the id of each word. Absent ones are added with the ids from {@code next} on. Returns how many. */

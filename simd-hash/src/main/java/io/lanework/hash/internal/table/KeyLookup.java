@@ -2,6 +2,9 @@ package io.lanework.hash.internal.table;
 
 /** One worker's lookup of keys in a hash table, a batch at a time. It makes a word of each row, and looks that up in the {@link KeyIndex}. */
 interface KeyLookup {
+    /** What {@link #number} returns, having added nothing, if the index must be built anew with other words. */
+    int OUTGROWN = -1;
+
     /** The rows that the next batch should have, at most {@code count}. */
     default int cut(int fromRow, int count) {
         return count;

@@ -180,6 +180,7 @@ class SchemeTest {
             TableMemory table = filler.fill(
                     expected,
                     keys.length,
+                    () -> {},
                     (worker, inserter) -> operation.workers.forEachBatch(
                             Workers.chunkStart(keys.length, workers, worker),
                             Workers.chunkStart(keys.length, workers, worker + 1),

@@ -19,6 +19,19 @@ record DigitRows(MemorySegment memory, int rowBits) {
         batch.selectIn(memory, first, count, (int) ((1L << rowBits) - 1));
     }
 
+    /** Makes a batch of a few rows from all over some words. */
+    void sample(KeyBatch batch, int from, int to) {
+        int count = Math.min(StringDigit.SAMPLED_ROWS, to - from);
+        for (int i = 0; i < count; i++) {
+            batch.rows[i] = row(from + (2L * i + 1) * (to - from) / (2L * count));
+        }
+        batch.select(batch.rows, count);
+    }
+
+    int row(long index) {
+        return (int) (Segments.asNative(memory).getAtIndex(Segments.LONG, index) & ((1L << rowBits) - 1));
+    }
+
     /** Writes the rows of a batch under their digits. */
     void put(KeyBatch batch, long first) {
         MemorySegment words = Segments.asNative(memory);

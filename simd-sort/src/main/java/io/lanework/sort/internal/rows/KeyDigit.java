@@ -9,20 +9,27 @@ import java.util.List;
 
 /** As many bits of each row's sort key as fit in a long beside its row id. Rows compare as their digits do in turn. */
 interface KeyDigit {
+    /** The {@link #step} of rows that lack the prefix, and must be sorted again from the same depth. */
+    int AGAIN = -1;
+
     /**
      * Writes the digit of each row into {@link KeyBatch#packed}.
      *
      * @param depth the bytes of a string that earlier digits have covered
+     * @param prefix the bytes after those that this digit skips
      */
-    void read(KeyBatch batch, int depth);
+    void read(KeyBatch batch, int depth, PivotString prefix);
 
     /** The further bytes that rows with this digit have in common, or 0 if the next digit takes over. */
     default int step(long digit) {
         return 0;
     }
 
-    /** Cuts columns into digits of up to {@code bits} bits. Neighbouring columns of numbers share digits. */
-    static List<KeyDigit> of(List<SortColumn> columns, int bits, int workers, Operation operation) {
+    /** Cuts columns into digits of up to {@code bits} bits. Neighbouring columns of numbers share digits.
+     *
+     * @param narrow whether to read each column of numbers once, to learn how few bits its values need
+     */
+    static List<KeyDigit> of(List<SortColumn> columns, int bits, boolean narrow, Operation operation) {
         List<KeyDigit> digits = new ArrayList<>();
         List<KeyField> fields = new ArrayList<>();
         for (SortColumn by : columns) {
@@ -31,7 +38,7 @@ interface KeyDigit {
                 fields.clear();
                 digits.add(new StringDigit(by, bits));
             } else {
-                fields.addAll(KeyField.of(by, workers, operation));
+                fields.addAll(KeyField.of(by, narrow, operation));
             }
         }
         addPacked(fields, bits, digits);
@@ -65,7 +72,7 @@ interface KeyDigit {
     /** Slices of fields, side by side. */
     private static KeyDigit packed(List<FieldSlice> slices) {
         FieldSlice[] all = slices.toArray(FieldSlice[]::new);
-        return (batch, _) -> {
+        return (batch, _, _) -> {
             Arrays.fill(batch.packed, 0, batch.count, 0);
             for (FieldSlice slice : all) {
                 slice.field.read(batch);

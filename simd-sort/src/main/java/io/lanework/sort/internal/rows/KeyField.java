@@ -19,22 +19,15 @@ sealed interface KeyField {
     /** Writes the field of each row into the batch's values. */
     void read(KeyBatch batch);
 
-    /** Takes a column of numbers apart. It is read once, to learn how few bits its values need. */
-    static List<KeyField> of(SortColumn by, int workers, Operation operation) {
-        MemorySegment values = by.column().values();
-        ColumnType type = by.column().type();
+    /** Takes a column of numbers apart. */
+    static List<KeyField> of(SortColumn by, boolean narrow, Operation operation) {
         Bitmap validity = by.column().validity();
         List<KeyField> fields = new ArrayList<>();
         if (validity != null) {
             fields.add(new Nullness(validity, by.nullsFirst()));
         }
-        List<SignedValues> parts = type == ColumnType.INT128
-                ? List.of(
-                        new SignedValues(values.asSlice(Long.BYTES), ColumnType.LONG, by.unsigned(), by),
-                        new SignedValues(values, ColumnType.LONG, true, by))
-                : List.of(new SignedValues(values, type, by.unsigned(), by));
-        for (SignedValues keys : parts) {
-            MinMax range = keys.range(workers, operation);
+        for (SignedValues keys : SignedValues.of(by)) {
+            MinMax range = narrow ? keys.range(operation) : MinMax.ofWidth(keys.type.byteSize());
             fields.add(new Distance(keys, range.min, range.bits(), validity));
         }
         return fields;
@@ -77,6 +70,16 @@ sealed interface KeyField {
 
     /** The values of a column, or one half of each, as signed longs that ascend in the order asked for. */
     record SignedValues(MemorySegment values, ColumnType type, boolean unsigned, SortColumn by) {
+        static List<SignedValues> of(SortColumn by) {
+            MemorySegment values = by.column().values();
+            ColumnType type = by.column().type();
+            return type == ColumnType.INT128
+                    ? List.of(
+                            new SignedValues(values.asSlice(Long.BYTES), ColumnType.LONG, by.unsigned(), by),
+                            new SignedValues(values, ColumnType.LONG, true, by))
+                    : List.of(new SignedValues(values, type, by.unsigned(), by));
+        }
+
         void read(KeyBatch batch, long least) {
             batch.load(values, type.byteSize(), by.column().width());
             long[] keys = batch.values;
@@ -93,9 +96,9 @@ sealed interface KeyField {
         }
 
         /** Values under nulls count too, which can only cost time. */
-        MinMax range(int workers, Operation operation) {
+        MinMax range(Operation operation) {
             int rows = by.column().size();
-            return MinMax.of(rows, workers, MinMax.ANY_SPAN, operation, () -> {
+            return MinMax.of(rows, operation.workers.countFor(rows), MinMax.ANY_SPAN, operation, () -> {
                 KeyBatch batch = new KeyBatch(rows);
                 return (range, firstRow, count) -> {
                     batch.selectFrom(firstRow, count);

@@ -13,7 +13,8 @@ final class TieSort {
     /** The words searched for a tie between two checks for cancelling. */
     private static final int SEARCH_LENGTH = 1 << 20;
 
-    final KeyBatch batch;
+    private final KeyBatch batch;
+    private final PivotString prefix = new PivotString();
 
     private final KeyDigit[] digits;
     private final DigitRows words;
@@ -29,27 +30,43 @@ final class TieSort {
     }
 
     /** Puts the given digit of its row into each word. */
-    void fill(long from, long to, int level, int depth) {
+    void fill(long from, long to, int level, int depth, PivotString skipped) {
         for (long first = from; first < to; first += Segments.BATCH) {
             operation.checkCancelled();
             words.select(batch, first, Segments.batch(first, to));
-            digits[level].read(batch, depth);
+            digits[level].read(batch, depth, skipped);
             words.put(batch, first);
         }
     }
 
-    /** Sorts rows that tie before the given digit. */
-    void sort(int from, int to, int level, int depth) {
-        fill(from, to, level, depth);
+    /** Returns what the given digit of some words should skip, which is good until the next call. */
+    PivotString prefixOf(int from, int to, int level, int depth, boolean maySkip) {
+        if (maySkip && digits[level] instanceof StringDigit strings) {
+            words.sample(batch, from, to);
+            strings.findPrefix(batch, depth, prefix);
+        } else {
+            prefix.shortenTo(0);
+        }
+        return prefix;
+    }
+
+    /** Sorts all rows of some words. */
+    void sort(int from, int to) {
+        sortTies(from, to, 0, 0, sortByDigit(from, to, 0, 0, true));
+    }
+
+    /** Returns the bytes that the digit has skipped. */
+    private int sortByDigit(int from, int to, int level, int depth, boolean maySkip) {
+        fill(from, to, level, depth, prefixOf(from, to, level, depth, maySkip));
         quicksort.sort(from, to, 1);
-        sortTies(from, to, level, depth);
+        return prefix.length();
     }
 
     /**
-     * Finishes words that are sorted by the given digit. It recurses only into groups of at most half the words, and
-     * loops on a larger one, so that long strings cannot overflow the stack.
+     * Finishes words that are sorted by the given digit. It recurses only into groups of at most half the words, and loops on a
+     * larger one, so that long strings cannot overflow the stack. Rows that lacked a prefix skip none next, so all make progress.
      */
-    void sortTies(int from, int to, int level, int depth) {
+    void sortTies(int from, int to, int level, int depth, int skipped) {
         while (level + 1 < digits.length || digits[level] instanceof StringDigit) {
             int largeFrom = 0;
             int largeTo = 0;
@@ -64,7 +81,10 @@ final class TieSort {
                     largeFrom = start;
                     largeTo = end;
                 } else {
-                    sort(start, end, step == 0 ? level + 1 : level, step == 0 ? 0 : depth + step);
+                    int nextLevel = step == 0 ? level + 1 : level;
+                    int nextDepth = depthAfter(depth, skipped, step);
+                    int nextSkipped = sortByDigit(start, end, nextLevel, nextDepth, step != KeyDigit.AGAIN);
+                    sortTies(start, end, nextLevel, nextDepth, nextSkipped);
                 }
             }
             if (largeTo == 0) {
@@ -72,15 +92,15 @@ final class TieSort {
             }
             int step = digits[level].step(words.digit(largeFrom));
             level += step == 0 ? 1 : 0;
-            depth = step == 0 ? 0 : depth + step;
-            if (step > 0 && largeTo - largeFrom == to - from) {
-                depth += commonBytes(from, to, level, depth);
-            }
+            depth = depthAfter(depth, skipped, step);
             from = largeFrom;
             to = largeTo;
-            fill(from, to, level, depth);
-            quicksort.sort(from, to, 1);
+            skipped = sortByDigit(from, to, level, depth, step != KeyDigit.AGAIN);
         }
+    }
+
+    static int depthAfter(int depth, int skipped, int step) {
+        return step == 0 ? 0 : step == KeyDigit.AGAIN ? depth : depth + skipped + step;
     }
 
     private int nextTie(int from, int to) {
@@ -93,18 +113,5 @@ final class TieSort {
             from += SEARCH_LENGTH - 1;
         }
         return words.firstTie(from, to);
-    }
-
-    /** Strings that all tied on one digit are likely to share many more bytes. */
-    private int commonBytes(int from, int to, int level, int depth) {
-        words.select(batch, from, 1);
-        int row = batch.rows[0];
-        int common = Integer.MAX_VALUE;
-        for (long first = from; first < to && common > 0; first += Segments.BATCH) {
-            operation.checkCancelled();
-            words.select(batch, first, Segments.batch(first, to));
-            common = ((StringDigit) digits[level]).commonBytes(row, batch, depth, common);
-        }
-        return common;
     }
 }

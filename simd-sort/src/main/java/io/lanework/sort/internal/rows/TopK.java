@@ -1,19 +1,47 @@
 package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.KeyBatch;
 import io.lanework.kernels.internal.work.Operation;
-import java.lang.foreign.MemorySegment;
+import io.lanework.kernels.internal.work.Workers;
 import java.util.List;
+import java.util.SplittableRandom;
 
 /**
- * Finds the first {@code count} rows of an order in one pass. Each worker collects candidates; when it has twice enough, it sorts
- * them, keeps the better half, and from then on turns away rows whose first digit is worse than all of those.
+ * Finds the first {@code count} rows of an order in one pass. As in Floyd and Rivest's selection, a sample gives a threshold that a
+ * few more than enough rows pass, in whatever order they arrive. Each worker collects those; when it has twice enough, it keeps the
+ * better half and tightens its threshold. One sort of all that are left ends it.
  */
-record TopK(List<KeyDigit> digits, int rows, int count, Operation operation) {
-    /** Whether this beats sorting all of a worker's rows, even if each is a candidate. */
-    static boolean pays(int count, int rowsPerWorker) {
-        return capacity(count) <= rowsPerWorker / 2;
+final class TopK {
+    private static final int MIN_ROWS = 2 * Segments.BATCH;
+
+    /** In standard deviations of a rank in the sample. About one call in a thousand then needs a second pass. */
+    private static final int MARGIN = 3;
+
+    private static final int NO_THRESHOLD = -1;
+
+    private final List<SortColumn> columns;
+    private final RowSort sort;
+    private final int rows;
+    private final int count;
+    private final int workers;
+    private final Operation operation;
+
+    TopK(List<SortColumn> columns, RowSort sort, int count, Operation operation) {
+        this.columns = columns;
+        this.sort = sort;
+        this.count = count;
+        this.operation = operation;
+        rows = columns.getFirst().column().size();
+        workers = operation.workers.countFor(rows);
+    }
+
+    /** Whether this beats sorting all rows. */
+    static boolean pays(int count, int rows) {
+        return rows >= MIN_ROWS && count <= rows / 4;
+    }
+
+    static long bytes(int count, int rows, Operation operation) {
+        return Long.BYTES * Math.min(rows, operation.workers.countFor(rows) * capacity(count));
     }
 
     /** A batch may arrive just before there are twice enough. */
@@ -22,56 +50,59 @@ record TopK(List<KeyDigit> digits, int rows, int count, Operation operation) {
     }
 
     /** Returns words that start with the first rows. */
-    DigitRows find(int workers) {
-        int rowBits = DigitRows.rowBitsFor(rows);
-        DigitRows finalists = new DigitRows(operation.memory.allocate((long) workers * count * Long.BYTES), rowBits);
-        operation.workers.forEachChunk(rows, workers, (part, from, to) -> {
-            DigitRows candidates = new DigitRows(operation.memory.allocate(capacity(count) * Long.BYTES), rowBits);
-            collect(from, to, candidates);
-            Segments.copy(candidates.memory(), 0, finalists.memory(), (long) part * count, count, Long.BYTES);
-        });
-        if (workers > 1) {
-            new TieSort(digits, finalists, rows, operation).sort(0, workers * count, 0, 0);
-        }
-        return finalists;
+    DigitRows find() {
+        DigitRows words = sort.newWords(bytes(count, rows, operation) / Long.BYTES);
+        int found = collect(words, sampleThreshold(words));
+        sort.sort(words, found >= count ? found : collect(words, NO_THRESHOLD));
+        return words;
     }
 
-    private void collect(long from, long to, DigitRows candidates) {
-        TieSort tieSort = new TieSort(digits, candidates, rows, operation);
-        KeyBatch batch = tieSort.batch;
-        KeyDigit leading = digits.getFirst();
-        long worst = Long.MAX_VALUE;
-        int size = 0;
+    private int sampleThreshold(DigitRows words) {
+        int size = (int) Math.min(rows / 16, capacity(count));
+        SplittableRandom random = new SplittableRandom(rows);
+        for (long i = 0; i < size; i++) {
+            words.memory().setAtIndex(Segments.LONG, i, random.nextLong(i * rows / size, (i + 1) * rows / size));
+        }
+        sort.sort(words, size);
+        double expected = (double) count * size / rows;
+        return words.row(Math.min(count - 1, (int) (expected + MARGIN * Math.sqrt(expected)) + 2));
+    }
+
+    /** Gathers the candidates of all workers at the start of the words, and returns their number. */
+    private int collect(DigitRows words, int thresholdRow) {
+        int[] sizes = new int[workers];
+        operation.workers.forEachChunk(
+                rows, workers, (part, from, to) -> sizes[part] = collect(from, to, words, start(part), thresholdRow));
+        int found = 0;
+        for (int part = 0; part < workers; part++) {
+            Segments.copy(words.memory(), start(part), words.memory(), found, sizes[part], Long.BYTES);
+            found += sizes[part];
+        }
+        return found;
+    }
+
+    /** A worker has room for its capacity, or else for all of its rows. */
+    private int start(int part) {
+        return (int)
+                (workers * capacity(count) < rows ? part * capacity(count) : Workers.chunkStart(rows, workers, part));
+    }
+
+    private int collect(long from, long to, DigitRows words, int start, int thresholdRow) {
+        TieSort tieSort = sort.newWorker(words);
+        Threshold threshold = new Threshold(columns);
+        if (thresholdRow != NO_THRESHOLD) {
+            threshold.moveTo(thresholdRow);
+        }
+        int end = start;
         for (long first = from; first < to; first += Segments.BATCH) {
             operation.checkCancelled();
-            batch.selectFrom((int) first, Segments.batch(first, to));
-            leading.read(batch, 0);
-            size = keep(batch, worst, candidates.memory(), size);
-            if (size >= 2 * count) {
-                tieSort.sort(0, size, 0, 0);
-                size = count;
-                candidates.select(batch, count - 1, 1);
-                leading.read(batch, 0);
-                // A later row that ties on the whole key comes after those that are here.
-                boolean isWholeKey = digits.size() == 1 && leading.step(batch.packed[0]) == 0;
-                worst = batch.packed[0] - (isWholeKey ? 1 : 0);
+            if (end - start >= 2 * count) {
+                tieSort.sort(start, end);
+                end = start + count;
+                threshold.moveTo(words.row(end - 1));
             }
+            end = threshold.listPassing((int) first, Segments.batch(first, to), words.memory(), end);
         }
-        tieSort.sort(0, size, 0, 0);
-    }
-
-    private static int keep(KeyBatch batch, long worst, MemorySegment candidates, int size) {
-        long[] digits = batch.packed;
-        int count = batch.count;
-        long allWorse = -1;
-        for (int i = 0; i < count; i++) {
-            allWorse &= worst - digits[i];
-        }
-        MemorySegment pinned = Segments.asNative(candidates);
-        for (int i = 0; allWorse >= 0 && i < count; i++) {
-            pinned.setAtIndex(Segments.LONG, size, batch.rows[i]);
-            size += digits[i] <= worst ? 1 : 0;
-        }
-        return size;
+        return end - start;
     }
 }

@@ -1,0 +1,185 @@
+package io.lanework.joins.internal.keys;
+
+import io.lanework.hash.HashTable;
+import io.lanework.joins.Comparison;
+import io.lanework.joins.FloatEquality;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.spec.Condition;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.FloatFormat;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows with the least and the greatest value of each key. Where a join only asks whether some row passes one comparison, these
+ * answer for all the others.
+ *
+ * <p>It remembers as many keys as the returned side has rows, and then starts afresh. A key so keeps a few more rows, but the pairs
+ * that they make stay linear in the input.
+ */
+public final class ExtremeRows {
+    /** A key in a growing table, its strings aside, and its two rows. */
+    public static final int BYTES_PER_KEY = 256;
+
+    /** With less memory than for a few batches of keys, it should not be tried. */
+    public static final long MIN_BYTES = 4L * Segments.BATCH * BYTES_PER_KEY;
+
+    private final ColumnData values;
+    private final @Nullable FloatFormat floats;
+    private final RowSet kept;
+
+    /** For each key, its least row and then its greatest; or -1. */
+    private final MemorySegment extremes;
+
+    private ExtremeRows(ColumnData values, int capacity, RowSet kept, Operation operation) {
+        this.values = values;
+        this.kept = kept;
+        floats = FloatFormat.of(values.type());
+        extremes = operation.workers.fill(
+                operation.memory.allocate(2L * (capacity + Segments.BATCH) * Integer.BYTES), (byte) -1, 1);
+    }
+
+    /** The side whose extremes would do, or null if the join is of another form. */
+    public static @Nullable JoinSide sideOf(JoinSpec spec) {
+        OutputShape shape = OutputShape.of(spec.kind());
+        return shape != OutputShape.PAIRS
+                        && spec.residuals().size() == 1
+                        && spec.residuals().getFirst() instanceof Condition.Compared compared
+                        && compared.comparison() != Comparison.EQUAL
+                ? shape.keptSide().other()
+                : null;
+    }
+
+    /** Groups the rows that are set in all of {@code takingPart} by some keys, and returns the extremes. */
+    public static RowSet of(
+            JoinSpec spec, List<KeyCondition> keys, List<Bitmap> takingPart, int returnedRows, Operation operation) {
+        JoinSide side = Objects.requireNonNull(sideOf(spec));
+        ColumnData values =
+                Objects.requireNonNull(spec.residuals().getFirst().columns()).on(side);
+        List<ColumnData> columns =
+                keys.stream().map(key -> forGrouping(key, side)).toList();
+        long keyBytes = BYTES_PER_KEY
+                + 4 * columns.stream().mapToLong(ColumnData::usedBytes).sum() / Math.max(1, values.size());
+        int wanted = Math.min(values.size(), returnedRows);
+        RowSet kept = RowSet.empty(values.size(), operation);
+        try (Operation step = operation.nested()) {
+            int capacity =
+                    Math.clamp(step.memory.available() / 2 / keyBytes, 1, Math.clamp(wanted, Segments.BATCH, 1 << 30));
+            new ExtremeRows(values, capacity, kept, step).scan(columns, takingPart, capacity, step);
+        }
+        return RowSet.union(List.of(kept), RowSet.Selector.ALL, 2L * returnedRows, operation);
+    }
+
+    /** A table takes floats as SQL does, which would merge keys that the join tells apart. */
+    private static ColumnData forGrouping(KeyCondition key, JoinSide side) {
+        ColumnData column = key.columns().on(side);
+        if (key.floats() != FloatEquality.RAW_BITS || FloatFormat.of(column.type()) == null) {
+            return column;
+        }
+        ColumnType bits = column.width() == Integer.BYTES ? ColumnType.INT : ColumnType.LONG;
+        return new ColumnData(bits, column.size(), column.values(), column.width(), column.data(), column.validity());
+    }
+
+    private void scan(List<ColumnData> columns, List<Bitmap> takingPart, int capacity, Operation operation) {
+        List<Bitmap> bitmaps = new ArrayList<>(takingPart);
+        if (values.validity() != null) {
+            bitmaps.add(values.validity());
+        }
+        int[] ids = new int[Segments.BATCH];
+        ColumnType[] types = columns.stream().map(ColumnData::type).toArray(ColumnType[]::new);
+        try (HashTable table = columns.isEmpty()
+                ? null
+                : HashTable.builder(types).using(operation.asWorkspace()).build()) {
+            operation.workers.forEachBatch(0, values.size(), (first, count) -> {
+                if (table != null) {
+                    if (table.size() >= capacity) {
+                        keep(table.size());
+                        table.clear();
+                    }
+                    table.groupIds(
+                            columns.stream()
+                                    .<Column>map(column -> column.slice((int) first, count))
+                                    .toList(),
+                            MemorySegment.ofArray(ids));
+                }
+                offer((int) first, count, ids, bitmaps);
+            });
+            keep(table == null ? 1 : table.size());
+        }
+    }
+
+    private void offer(int first, int count, int[] ids, List<Bitmap> bitmaps) {
+        for (int start = 0; start < count; start += Long.SIZE) {
+            int length = Math.min(Long.SIZE, count - start);
+            long rows = Bitmap.lowBits(length);
+            for (Bitmap bitmap : bitmaps) {
+                rows &= bitmap.word((long) first + start, length);
+            }
+            for (; rows != 0; rows &= rows - 1) {
+                int i = start + Long.numberOfTrailingZeros(rows);
+                offer(first + i, 2L * ids[i], -1);
+                offer(first + i, 2L * ids[i] + 1, 1);
+            }
+        }
+    }
+
+    private void offer(int row, long slot, int direction) {
+        int best = Segments.asNative(extremes).getAtIndex(Segments.INT, slot);
+        if (best < 0 || Integer.signum(compare(row, best)) == direction) {
+            Segments.asNative(extremes).setAtIndex(Segments.INT, slot, row);
+        }
+    }
+
+    private void keep(int keys) {
+        for (long slot = 0; slot < 2L * keys; slot += 2) {
+            int least = extremes.getAtIndex(Segments.INT, slot);
+            int greatest = extremes.getAtIndex(Segments.INT, slot + 1);
+            if (least >= 0) {
+                kept.add(least);
+            }
+            if (greatest != least) {
+                kept.add(greatest);
+            }
+        }
+        extremes.asSlice(0, 2L * keys * Integer.BYTES).fill((byte) -1);
+    }
+
+    private int compare(int a, int b) {
+        return switch (values.type()) {
+            case BINARY -> compareStrings(values.start(a), values.length(a), values.start(b), values.length(b));
+            case INT128 ->
+                half(a, 1) != half(b, 1)
+                        ? Long.compare(half(a, 1), half(b, 1))
+                        : Long.compareUnsigned(half(a, 0), half(b, 0));
+            default -> Long.compare(code(a), code(b));
+        };
+    }
+
+    private long code(int row) {
+        long bits = Segments.read(values.values(), values.width(), (long) row * values.width());
+        return floats == null ? bits : floats.toOrdered(bits, false);
+    }
+
+    private long half(int row, int half) {
+        return Segments.read(values.values(), Long.BYTES, (2L * row + half) * Long.BYTES);
+    }
+
+    private int compareStrings(long a, int aLength, long b, int bLength) {
+        MemorySegment data = values.data();
+        long at = MemorySegment.mismatch(data, a, a + aLength, data, b, b + bLength);
+        return at < 0 || at == Math.min(aLength, bLength)
+                ? aLength - bLength
+                : Byte.compareUnsigned(data.get(Segments.BYTE, a + at), data.get(Segments.BYTE, b + at));
+    }
+}

@@ -1,0 +1,173 @@
+package io.lanework.joins.internal.keys;
+
+import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** Some rows of a side, in scratch memory: as a list of ids if they are few, and otherwise as a bitmap. */
+public final class RowSet {
+    private final int sideRows;
+    private final boolean isList;
+
+    /** Int ids in ascending runs, or a bit for each row of the side. */
+    private final MemorySegment memory;
+
+    private int size;
+
+    /** Gets the rows from a multiple of 64 on, as bits. */
+    public interface WordVisitor {
+        void visit(int firstRow, long bits);
+    }
+
+    /** Gets such rows, and returns the bits of those to keep. */
+    public interface Selector {
+        Selector ALL = (_, bits) -> bits;
+
+        long select(int firstRow, long bits);
+    }
+
+    private RowSet(int sideRows, long capacity, boolean isList, Operation operation) {
+        this.sideRows = sideRows;
+        this.isList = isList;
+        memory = isList
+                ? operation.spill.allocate(capacity * Integer.BYTES)
+                : operation.workers.fill(
+                        operation.spill.allocate((long) Math.ceilDiv(sideRows, Long.SIZE) * Long.BYTES), (byte) 0, 1);
+    }
+
+    /** Returns an empty set that any rows can be added to. */
+    public static RowSet empty(int sideRows, Operation operation) {
+        return new RowSet(sideRows, sideRows, false, operation);
+    }
+
+    public static RowSet all(int sideRows, Operation operation) {
+        RowSet all = empty(sideRows, operation);
+        for (long row = 0; row < sideRows; row += Long.SIZE) {
+            all.add((int) row, Bitmap.lowBits(all.wordLength(row)));
+        }
+        return all;
+    }
+
+    /**
+     * Returns the rows of some disjoint sets that are selected.
+     *
+     * @param listedUpTo so many are a list, even if that is larger than a bitmap; a join plans for all rows that a bitmap spans
+     */
+    public static RowSet union(List<RowSet> sets, Selector selector, long listedUpTo, Operation operation) {
+        int sideRows = sets.getFirst().sideRows;
+        long most = sets.stream().mapToLong(RowSet::size).sum();
+        RowSet union = new RowSet(sideRows, most, most <= listedUpTo || isSparse(most, sideRows), operation);
+        for (RowSet set : sets) {
+            set.forEachWord(operation, (firstRow, bits) -> union.add(firstRow, selector.select(firstRow, bits)));
+        }
+        return union;
+    }
+
+    private static boolean isSparse(long count, int sideRows) {
+        return count <= sideRows / Integer.SIZE;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Adds a row that is absent. */
+    public void add(int row) {
+        add(row & -Long.SIZE, 1L << row);
+    }
+
+    private void add(int firstRow, long bits) {
+        if (isList) {
+            for (long left = bits; left != 0; left &= left - 1) {
+                Segments.asNative(memory).setAtIndex(Segments.INT, size++, firstRow + Long.numberOfTrailingZeros(left));
+            }
+        } else {
+            Segments.asNative(memory).setAtIndex(Segments.LONG, firstRow / Long.SIZE, word(firstRow) | bits);
+            size += Long.bitCount(bits);
+        }
+    }
+
+    /** Returns the rows whose bit is as wanted, which is this set itself if all are. */
+    public RowSet where(Bitmap bitmap, boolean wanted, Operation operation) {
+        long flip = wanted ? 0 : -1;
+        int[] count = {0};
+        forEachWord(
+                operation, (row, bits) -> count[0] += Long.bitCount(bits & (bitmap.word(row, wordLength(row)) ^ flip)));
+        if (count[0] == size) {
+            return this;
+        }
+        RowSet part = new RowSet(sideRows, count[0], isSparse(count[0], sideRows), operation);
+        if (count[0] > 0) {
+            forEachWord(operation, (row, bits) -> part.add(row, bits & (bitmap.word(row, wordLength(row)) ^ flip)));
+        }
+        return part;
+    }
+
+    /**
+     * Searches for a row that passes a test, from a position on: 0, or what an earlier search gave.
+     *
+     * @return its position, or -1
+     */
+    public int find(int position, IntPredicate test) {
+        for (int end = isList ? size : sideRows; position < end; position++) {
+            if (isList
+                    ? test.test(listed(position))
+                    : ((word(position) >>> position) & 1) != 0 && test.test(position)) {
+                return position;
+            }
+        }
+        return -1;
+    }
+
+    /** Returns a set of the first row alone, of which there must be one. */
+    public RowSet firstRow(Operation operation) {
+        RowSet first = new RowSet(sideRows, 1, true, operation);
+        first.add(isList ? listed(0) : find(0, _ -> true));
+        return first;
+    }
+
+    /** Returns the tuples of these rows, out of a source that leaves no row of the side out. */
+    public TupleSource selectFrom(TupleSource all) {
+        return isList
+                ? new SelectedRows(all, memory.asSlice(0, (long) size * Integer.BYTES))
+                : new FilteringSource(all, new Bitmap[] {new Bitmap(memory, 0)});
+    }
+
+    /** Returns a bit for each row of the side. */
+    public Bitmap toBitmap(Operation operation) {
+        RowSet dense = isList ? empty(sideRows, operation) : this;
+        if (isList) {
+            forEachWord(operation, dense::add);
+        }
+        return new Bitmap(dense.memory, 0);
+    }
+
+    public void release(Operation operation) {
+        operation.memory.release(memory);
+    }
+
+    public void forEachWord(Operation operation, WordVisitor visitor) {
+        operation.workers.forEachBatch(0, isList ? size : sideRows, (first, count) -> {
+            for (long at = first; at < first + count; at += isList ? 1 : Long.SIZE) {
+                int row = isList ? listed(at) : (int) at;
+                visitor.visit(row & -Long.SIZE, isList ? 1L << row : word(row));
+            }
+        });
+    }
+
+    private int listed(long index) {
+        return Segments.asNative(memory).getAtIndex(Segments.INT, index);
+    }
+
+    private long word(int row) {
+        return Segments.asNative(memory).getAtIndex(Segments.LONG, row / Long.SIZE);
+    }
+
+    private int wordLength(long firstRow) {
+        return (int) Math.min(Long.SIZE, sideRows - firstRow);
+    }
+}

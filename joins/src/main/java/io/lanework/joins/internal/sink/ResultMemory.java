@@ -1,0 +1,56 @@
+package io.lanework.joins.internal.sink;
+
+import io.lanework.kernels.internal.work.Block;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory of a collected result. Closing a shared arena stops every thread of the JVM, so small pieces lie on the heap, and the
+ * arena is opened only for the first large one.
+ */
+public final class ResultMemory implements AutoCloseable {
+    private static final long MAX_HEAP_BYTES = 256 << 10;
+
+    private @Nullable Arena arena;
+    private volatile boolean closed;
+
+    synchronized MemorySegment allocate(long bytes) {
+        if (bytes <= MAX_HEAP_BYTES) {
+            return MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)])
+                    .asSlice(0, bytes);
+        }
+        return Block.allocateIn(arena(), bytes);
+    }
+
+    /** Returns a piece of this memory, or a copy of it, that is native and read-only and that cannot be read after closing. */
+    public synchronized MemorySegment revocable(MemorySegment piece) {
+        checkOpen();
+        return piece.isNative()
+                ? piece
+                : Block.allocateIn(arena(), piece.byteSize()).copyFrom(piece).asReadOnly();
+    }
+
+    private Arena arena() {
+        arena = arena == null ? Arena.ofShared() : arena;
+        return arena;
+    }
+
+    public boolean isOpen() {
+        return !closed;
+    }
+
+    public void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the join result is closed; read it before closing it");
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!closed && arena != null) {
+            arena.close();
+        }
+        closed = true;
+    }
+}

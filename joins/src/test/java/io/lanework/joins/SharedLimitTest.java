@@ -1,0 +1,168 @@
+package io.lanework.joins;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanework.fixtures.Memory;
+import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.MemoryLimitException;
+import io.lanework.kernels.Workspace;
+import io.lanework.radix.RadixSorts;
+import io.lanework.sort.OrderBy;
+import io.lanework.sort.Sorts;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Calls that share one memory limit. The timeout only turns a deadlock into a failure. */
+@Timeout(300)
+@OnEveryPath
+class SharedLimitTest {
+    private static final int ROWS = 100_000;
+    private static final long LIMIT = 5 << 20;
+
+    private long[] values;
+    private Column keys;
+
+    @BeforeEach
+    void generate(SplittableRandom random, Sandbox sandbox) {
+        values = random.longs(ROWS).toArray();
+        keys = Column.ofLongs(sandbox.copy(Memory.NATIVE, Long.BYTES, values));
+    }
+
+    private static <T> List<T> together(int threads, Callable<T> call) throws InterruptedException {
+        try (ExecutorService executor = Executors.newFixedThreadPool(threads)) {
+            return executor.invokeAll(Collections.nCopies(3 * threads, call)).stream()
+                    .map(SharedLimitTest::result)
+                    .toList();
+        }
+    }
+
+    private static <T> T result(Future<T> future) {
+        try {
+            return future.get();
+        } catch (InterruptedException | ExecutionException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void callsOfAllKindsFinishIfEachCouldAlone(boolean maySpill, @TempDir Path directory, Sandbox sandbox)
+            throws InterruptedException {
+        Workspace.Builder settings = sandbox.parallel(2).memoryLimit(LIMIT);
+        Workspace workspace = sandbox.own(maySpill ? settings.spillDirectory(directory) : settings);
+        Join join = Join.on(keys, keys).using(workspace);
+        long least = Arrays.stream(values).min().orElseThrow();
+        AtomicInteger turn = new AtomicInteger();
+        assertThat(together(8, () -> switch (turn.getAndIncrement() % 6) {
+                    case 0 -> join.count() == ROWS;
+                    case 1 -> join.forEachBatch(_ -> {}).rows() == ROWS;
+                    case 2 -> size(join) == ROWS;
+                    case 3 ->
+                        size(Join.on(keys.slice(0, 100), keys.slice(0, 100)).using(workspace)) == 100;
+                    case 4 -> {
+                        int[] rows = new int[ROWS];
+                        Sorts.argsort(OrderBy.of(keys), MemorySegment.ofArray(rows), workspace);
+                        yield values[rows[0]] == least;
+                    }
+                    default -> {
+                        long[] sorted = new long[ROWS];
+                        RadixSorts.sort(keys, MemorySegment.ofArray(sorted), workspace);
+                        yield sorted[0] == least;
+                    }
+                }))
+                .containsOnly(true);
+        assertThat(workspace.peakBytes()).isLessThanOrEqualTo(LIMIT);
+    }
+
+    private static long size(Join join) {
+        try (JoinResult result = join.run()) {
+            return result.size();
+        }
+    }
+
+    /** The inputs are tiny, so all start at once; but each result takes most of the limit. */
+    @Test
+    void callsThatOutgrowTheirReservationsTakeTurns(Sandbox sandbox) throws InterruptedException {
+        Column same = Column.of(new int[1200]);
+        Join join = Join.on(same, same).using(sandbox.own(sandbox.parallel(1).memoryLimit(4 * LIMIT)));
+        assertThat(together(6, () -> size(join))).containsOnly(1200L * 1200);
+    }
+
+    @Test
+    void aCallInACallbackDoesNotWaitForItsOwnCaller(@TempDir Path directory, Sandbox sandbox)
+            throws InterruptedException {
+        Join join = Join.on(keys, keys)
+                .using(sandbox.own(sandbox.parallel(2).memoryLimit(LIMIT).spillDirectory(directory)));
+        assertThat(together(3, () -> {
+                    AtomicInteger batches = new AtomicInteger();
+                    AtomicLong inner = new AtomicLong();
+                    join.forEachBatch(_ -> inner.addAndGet(batches.getAndIncrement() < 2 ? join.count() : 0));
+                    return inner.get();
+                }))
+                .containsOnly(2L * ROWS);
+    }
+
+    @Test
+    void aCallbackMayWaitForACallOnAnotherThread(@TempDir Path directory, Sandbox sandbox) {
+        Join join = Join.on(keys, keys)
+                .using(sandbox.own(sandbox.parallel(2).memoryLimit(2 * LIMIT).spillDirectory(directory)));
+        AtomicLong other = new AtomicLong();
+        join.order(JoinOrder.LEFT_ROWS).forEachBatch(_ -> {
+            if (other.get() == 0) {
+                other.set(CompletableFuture.supplyAsync(join::count).join());
+            }
+        });
+        assertThat(other).hasValue(ROWS);
+    }
+
+    @Test
+    void aWaitingCallCanBeCancelledAndLeavesNothingReserved(Sandbox sandbox) {
+        Workspace workspace = sandbox.own(sandbox.parallel(1).memoryLimit(LIMIT));
+        Join join = Join.on(keys, keys).using(workspace);
+        AtomicInteger looks = new AtomicInteger();
+        Join impatient = join.using(workspace.cancelledWhen(() -> looks.incrementAndGet() > 3));
+        AtomicBoolean first = new AtomicBoolean(true);
+        join.forEachBatch(_ -> {
+            if (first.getAndSet(false)) {
+                assertThat(CompletableFuture.supplyAsync(impatient::count)
+                                .handle((_, e) -> e)
+                                .join())
+                        .hasCauseInstanceOf(CancellationException.class);
+            }
+        });
+        assertThat(join.count()).isEqualTo(ROWS);
+    }
+
+    @Test
+    void nobodyWaitsForAnOpenTable(Sandbox sandbox) {
+        Join join = Join.on(keys, keys).using(sandbox.own(sandbox.parallel(1).memoryLimit(LIMIT)));
+        try (JoinTable.Builder builder = JoinTable.builder(join, JoinSide.RIGHT)) {
+            builder.add(Column.of(new long[4 * ROWS]));
+            assertThatThrownBy(join::count).isInstanceOf(MemoryLimitException.class);
+        }
+        assertThat(join.count()).isEqualTo(ROWS);
+    }
+}

@@ -1,0 +1,154 @@
+package io.lanework.hash.internal.table;
+
+import io.lanework.hash.internal.KeyColumns;
+import io.lanework.hash.internal.input.InlineStrings;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.scan.FloatFormat;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lookup for keys that a {@link KeyPacking} puts into one word, so that none needs confirming. The code of a number has its
+ * sign in the lowest bit. That of a string is its bytes, below a bit that marks their end.
+ */
+final class PackedKeyLookup implements KeyLookup {
+    /** The code of a value that no field has room for. */
+    private static final long TOO_WIDE = -1;
+
+    private final KeyColumns key;
+    private final KeyPacking packing;
+    private final KeyIndex index;
+    private final KeyIndex.IndexHandle table;
+    private final KeyBatch batch;
+    private final @Nullable InlineStrings[] strings;
+    private final MemorySegment words;
+
+    /** For each row, not 0 if its key does not fit. */
+    private final long[] excess;
+
+    // What each column of the batch needs.
+    private final int[] codeBits;
+    private final boolean[] hasNulls;
+
+    PackedKeyLookup(KeyColumns key, KeyPacking packing, KeyIndex index, Operation operation) {
+        this.key = key;
+        this.packing = packing;
+        this.index = index;
+        table = index.new IndexHandle(operation);
+        batch = new KeyBatch(key.size());
+        excess = new long[batch.rows.length];
+        words = operation.memory.allocate((long) excess.length * Long.BYTES);
+        codeBits = new int[packing.bits.length];
+        hasNulls = new boolean[codeBits.length];
+        strings = new InlineStrings[codeBits.length];
+        for (int i = 0; i < strings.length; i++) {
+            strings[i] =
+                    key.column(i).type() == ColumnType.BINARY ? new InlineStrings(key.column(i), 1, operation) : null;
+        }
+    }
+
+    @Override
+    public int number(int fromRow, int count, int next, int[] ids) {
+        if (!pack(fromRow, count)) {
+            index.packing = packing.widened(codeBits, hasNulls);
+            return OUTGROWN;
+        }
+        for (int column = 0; column < codeBits.length; column++) {
+            packing.noteStored(column, codeBits[column]);
+        }
+        return table.number(words, 0, count, next, ids);
+    }
+
+    /** All stored keys fit, so one that does not is absent. */
+    @Override
+    public void find(int fromRow, int count, int[] ids) {
+        boolean allFit = pack(fromRow, count);
+        table.find(words, 0, count, ids);
+        for (int i = 0; !allFit && i < count; i++) {
+            ids[i] = excess[i] == 0 ? ids[i] : -1;
+        }
+    }
+
+    /** Writes the words, and returns whether all keys fit. */
+    private boolean pack(int fromRow, int count) {
+        batch.selectFrom(fromRow, count);
+        Arrays.fill(batch.packed, 0, count, 0);
+        boolean allFit = true;
+        for (int column = 0; column < codeBits.length; column++) {
+            readCodes(column, fromRow, count);
+            Bitmap validity = key.column(column).validity();
+            hasNulls[column] = validity != null && validity.read(fromRow, count, batch.present) < count;
+            if (hasNulls[column]) {
+                Bitmap.fillNulls(batch.present, batch.values, count, 0);
+            }
+            codeBits[column] = Bitmap.bitsFor(union(batch.values, count));
+            if (codeBits[column] > packing.bits[column] || (hasNulls[column] && !packing.nullable[column])) {
+                noteExcess(column, count, allFit);
+                allFit = false;
+            }
+            batch.pack(0, 0, packing.bits[column]);
+            if (packing.nullable[column]) {
+                Arrays.fill(batch.values, 0, count, 1);
+                Bitmap.fillNulls(batch.present, batch.values, hasNulls[column] ? count : 0, 0);
+                batch.pack(0, 0, 1);
+            }
+        }
+        batch.store(batch.packed, words, Long.BYTES, 0);
+        return allFit;
+    }
+
+    private static long union(long[] codes, int count) {
+        long all = 0;
+        for (int i = 0; i < count; i++) {
+            all |= codes[i];
+        }
+        return all;
+    }
+
+    private void noteExcess(int column, int count, boolean isFirst) {
+        for (int i = 0; i < count; i++) {
+            excess[i] = (isFirst ? 0 : excess[i]) | (batch.values[i] >>> packing.bits[column]);
+        }
+        Bitmap.fillNulls(batch.present, excess, hasNulls[column] && !packing.nullable[column] ? count : 0, 1);
+    }
+
+    private void readCodes(int index, int fromRow, int count) {
+        ColumnData column = key.column(index);
+        long[] codes = batch.values;
+        InlineStrings inline = strings[index];
+        if (inline != null) {
+            inline.write(fromRow, count, words, 0, Long.BYTES);
+            MemorySegment.copy(words, Segments.LONG, 0, codes, 0, count);
+            markEnds(codes, count);
+            return;
+        }
+        batch.load(column.values(), Math.min(column.width(), Long.BYTES), column.width());
+        FloatFormat floats = FloatFormat.of(column.type());
+        if (floats != null) {
+            floats.toOrdered(codes, count, false);
+        }
+        for (int i = 0; i < count; i++) {
+            codes[i] = (codes[i] << 1) ^ Bits.maskIfNegative(codes[i]);
+        }
+        for (int i = 0; column.type() == ColumnType.INT128 && i < count; i++) {
+            long high = Segments.read(column.values(), Long.BYTES, 16L * (fromRow + i) + Long.BYTES);
+            codes[i] = high == -(codes[i] & 1) ? codes[i] : TOO_WIDE;
+        }
+    }
+
+    /** Takes inline strings, whose top byte is their length. */
+    private static void markEnds(long[] codes, int count) {
+        for (int i = 0; i < count; i++) {
+            long length = codes[i] >>> 56;
+            long tooWide = Bits.maskIfNegative(Long.BYTES - 1 - length);
+            codes[i] = (codes[i] & (-1L >>> Byte.SIZE)) | (1L << (length << 3)) | tooWide;
+        }
+    }
+}

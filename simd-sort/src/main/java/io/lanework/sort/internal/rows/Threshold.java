@@ -1,0 +1,182 @@
+package io.lanework.sort.internal.rows;
+
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.sort.internal.rows.KeyField.SignedValues;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker's test of which rows come no later in an order than a given row. It compares whole keys, a column at a time and only
+ * while some rows tie, so it does not matter where they differ.
+ */
+final class Threshold {
+    private final List<KeyPart> parts = new ArrayList<>();
+    private final KeyBatch batch = new KeyBatch(Segments.BATCH);
+
+    /** For each row of a batch, the sign of its comparison with the threshold so far. */
+    private final long[] orders = new long[Segments.BATCH];
+
+    private final int[] tiedRows = new int[Segments.BATCH];
+    private int row = -1;
+
+    /** All rows pass, until it is moved to one. */
+    Threshold(List<SortColumn> columns) {
+        for (SortColumn by : columns) {
+            if (by.column().type() == ColumnType.BINARY) {
+                parts.add(new KeyPart(by, null));
+            } else {
+                SignedValues.of(by).forEach(numbers -> parts.add(new KeyPart(by, numbers)));
+            }
+        }
+    }
+
+    void moveTo(int thresholdRow) {
+        row = thresholdRow;
+        parts.forEach(KeyPart::readThreshold);
+    }
+
+    /** Writes those of a batch of rows that pass as native longs, from index {@code at} on, and returns where they end. */
+    int listPassing(int first, int count, MemorySegment out, int at) {
+        if (row >= 0 && !compare(first, count)) {
+            return at;
+        }
+        out = Segments.asNative(out);
+        for (int i = 0; i < count; i++) {
+            out.setAtIndex(Segments.LONG, at, first + i);
+            boolean passes = row < 0 || 2 * orders[i] + Integer.signum(first + i - row) <= 0;
+            at += passes ? 1 : 0;
+        }
+        return at;
+    }
+
+    /** Fills in the orders, and returns whether some row may pass. Of rows with equal keys, the earlier comes first. */
+    private boolean compare(int first, int count) {
+        batch.selectFrom(first, count);
+        parts.getFirst().compare();
+        System.arraycopy(batch.values, 0, orders, 0, count);
+        for (int part = 1; part < parts.size(); part++) {
+            int ties = countTies(count);
+            if (ties == 0) {
+                break;
+            } else if (ties > count / 8 && parts.get(part).numbers != null) {
+                breakManyTies(parts.get(part), first, count);
+            } else {
+                breakFewTies(parts.get(part), first, count);
+            }
+        }
+        long tiesPass = first <= row ? 1 : 0;
+        long any = 0;
+        for (int i = 0; i < count; i++) {
+            any |= orders[i] - tiesPass;
+        }
+        return any < 0;
+    }
+
+    private int countTies(int count) {
+        long decided = 0;
+        for (int i = 0; i < count; i++) {
+            decided += orders[i] & 1;
+        }
+        return count - (int) decided;
+    }
+
+    /** Compares all rows, which runs on vectors. */
+    private void breakManyTies(KeyPart part, int first, int count) {
+        batch.selectFrom(first, count);
+        part.compare();
+        long[] further = batch.values;
+        for (int i = 0; i < count; i++) {
+            orders[i] |= further[i] & ((orders[i] & 1) - 1);
+        }
+    }
+
+    private void breakFewTies(KeyPart part, int first, int count) {
+        int ties = 0;
+        for (int i = 0; i < count; i++) {
+            tiedRows[ties] = first + i;
+            ties += (int) ~orders[i] & 1;
+        }
+        batch.select(tiedRows, ties);
+        part.compare();
+        for (int i = 0; i < ties; i++) {
+            orders[tiedRows[i] - first] = batch.values[i];
+        }
+    }
+
+    /** A column of strings, or of numbers, or one half of those. */
+    private final class KeyPart {
+        private final SortColumn by;
+        private final @Nullable SignedValues numbers;
+        private final PivotString string = new PivotString();
+        private long number;
+        private boolean isNull;
+
+        KeyPart(SortColumn by, @Nullable SignedValues numbers) {
+            this.by = by;
+            this.numbers = numbers;
+        }
+
+        void readThreshold() {
+            ColumnData column = by.column();
+            isNull = column.isNull(row);
+            if (numbers != null) {
+                batch.selectFrom(row, 1);
+                numbers.read(batch, 0);
+                number = batch.values[0];
+            } else if (!isNull) {
+                int length = column.length(row);
+                string.set(column.data(), column.start(row), length);
+            }
+        }
+
+        /** Writes -1, 0 or 1 into the batch's values, as each row comes before the threshold, ties with it or comes after. */
+        void compare() {
+            Bitmap validity = by.column().validity();
+            if (validity != null) {
+                batch.loadValidity(validity);
+            }
+            long ofNulls = by.nullsFirst() ? -1 : 1;
+            if (isNull) {
+                Arrays.fill(batch.values, 0, batch.count, -ofNulls);
+            } else if (numbers != null) {
+                numbers.read(batch, 0);
+                compareNumbers(batch.values, batch.count, number);
+            } else {
+                compareStrings(validity != null);
+            }
+            if (validity != null) {
+                Bitmap.fillNulls(batch.present, batch.values, batch.count, isNull ? 0 : ofNulls);
+            }
+        }
+
+        private static void compareNumbers(long[] values, int count, long threshold) {
+            for (int i = 0; i < count; i++) {
+                values[i] = Bits.compare(values[i], threshold);
+            }
+        }
+
+        private void compareStrings(boolean hasNulls) {
+            ColumnData column = by.column();
+            batch.loadBounds(column.values(), column.width());
+            long[] starts = batch.values;
+            long[] ends = batch.packed;
+            if (hasNulls) {
+                Bitmap.fillNulls(batch.present, starts, batch.count, 0);
+                Bitmap.fillNulls(batch.present, ends, batch.count, 0);
+            }
+            long direction = by.descending() ? -1 : 1;
+            for (int i = 0; i < batch.count; i++) {
+                int length = column.checkedLength(batch.rows[i], starts[i], ends[i]);
+                starts[i] = direction * Long.signum(string.compare(column.data(), starts[i], length));
+            }
+        }
+    }
+}
