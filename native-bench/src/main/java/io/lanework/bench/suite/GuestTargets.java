@@ -11,6 +11,7 @@ import static io.lanework.bench.suite.Target.reported;
 import io.lanework.bench.guest.CancelBenchmark;
 import io.lanework.bench.guest.Job;
 import io.lanework.bench.guest.PollutionBenchmark;
+import io.lanework.bench.joins.SmallJoinBenchmark;
 import io.lanework.bench.joins.SpillBenchmark;
 import io.lanework.bench.joins.StreamedJoinBenchmark;
 import io.lanework.bench.lab.Figure;
@@ -30,7 +31,16 @@ record GuestTargets(Trials trials) {
                         "In a host that uses confined arenas, the time over a clean JVM's",
                         Stream.of(Job.values()).map(job -> pollution(job, "CONFINED_ARENAS"))),
                 Group.of("Memory, bytes a row", memory()),
-                Group.of("Inside an engine", engines()));
+                Group.of("Inside an engine", engines()),
+                Group.of("Join of 100 rows, time over a HashMap's", smallJoin(0), smallJoin(1000)));
+    }
+
+    private Target smallJoin(int idleThreads) {
+        Trial join = trials.of(SmallJoinBenchmark.class, "lanework", 7).with("idleThreads", idleThreads);
+        return atMost(
+                idleThreads + " idle threads",
+                ratio(join, join.method("hashMap").asPeer()),
+                3);
     }
 
     private Target pollution(Job job, String... histories) {
