@@ -151,7 +151,7 @@ public final class Lab {
         }
         return options.addProfiler(GCProfiler.class)
                 .forks(forks)
-                .warmupIterations(forks == 0 ? 0 : 2)
+                .warmupIterations(forks == 0 ? 0 : 4)
                 .warmupTime(TimeValue.milliseconds(1500))
                 .measurementIterations(forks == 0 ? 1 : 5)
                 .measurementTime(TimeValue.milliseconds(forks == 0 ? 1 : 250));

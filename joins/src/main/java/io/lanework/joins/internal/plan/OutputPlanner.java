@@ -57,7 +57,7 @@ public final class OutputPlanner {
     public static SidePlan ofTable(JoinSpec spec, JoinSide side, ConditionPlan conditions, Operation operation) {
         List<ColumnData> columns = spec.output().of(side);
         boolean mayCarry = obstacleToEarly(spec, side, conditions, false) == null
-                && bytes(columns) > operation.caches().level2();
+                && missTheCache(columns, operation);
         CarriedColumns carried = mayCarry ? CarriedColumns.of(columns, PackedFormat.MAX_VALUE_BITS, operation) : null;
         return carried != null
                 ? new SidePlan(
@@ -165,7 +165,7 @@ public final class OutputPlanner {
 
     /** It saves a cache miss a row, so the rows must come in a random order, from columns that outgrow the cache. */
     private boolean travellingPays() {
-        return !isReadInOrder() && bytes(columns) > operation.caches().level2() && !plan.statistics.bothRoughlyAscend();
+        return !isReadInOrder() && missTheCache(columns, operation) && !plan.statistics.bothRoughlyAscend();
     }
 
     private @Nullable SidePlan carried(boolean wanted) {
@@ -210,7 +210,9 @@ public final class OutputPlanner {
                 && plan.statistics.matchRate() >= Planner.FEW_MATCHES;
     }
 
-    private static long bytes(List<ColumnData> columns) {
-        return columns.stream().mapToLong(column -> column.values().byteSize()).sum();
+    /** The table and the probe rows take the other half of L2. */
+    private static boolean missTheCache(List<ColumnData> columns, Operation operation) {
+        return columns.stream().mapToLong(column -> column.values().byteSize()).sum()
+                > operation.caches().level2() / 2;
     }
 }
