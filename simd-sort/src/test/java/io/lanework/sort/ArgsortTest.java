@@ -15,6 +15,7 @@ import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Segments;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -184,6 +185,27 @@ class ArgsortTest {
                 .isEqualTo(Arrays.copyOf(KeyType.LONG.ascending().indexes(keys), k));
     }
 
+    /** The few rows that matter lie far apart, and tie although their bits differ. */
+    @ParameterizedTest
+    @ValueSource(doubles = {0, Double.NaN, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY})
+    void topKSkipsNoFloatThatTies(double rare, SplittableRandom random, Sandbox sandbox) {
+        for (double usual : new double[] {1, -1}) {
+            double[] keys = random.doubles(20_000).map(key -> usual * (1 + key)).toArray();
+            random.ints(60, 0, keys.length).forEach(row -> keys[row] = Math.copySign(rare, row % 2 - 0.5));
+            float[] floats = new float[keys.length];
+            IntStream.range(0, keys.length).forEach(row -> floats[row] = (float) keys[row]);
+            for (Column column : List.of(Column.of(keys), Column.of(floats))) {
+                Comparator<Integer> byValue =
+                        Comparator.comparingDouble(row -> ((Number) column.get(row)).doubleValue() + 0.0);
+                Workspace workspace = sandbox.workspace(1);
+                assertThat(topK(OrderBy.of(column), 20, workspace, sandbox))
+                        .isEqualTo(Arrays.copyOf(stableOrder(keys.length, byValue), 20));
+                assertThat(topK(OrderBy.of(column, SortOrder.DESCENDING), 20, workspace, sandbox))
+                        .isEqualTo(Arrays.copyOf(stableOrder(keys.length, byValue.reversed()), 20));
+            }
+        }
+    }
+
     /** Every loop looks at the cancel flag once a batch, so that counts the work. */
     private static long work(Column keys, int k, int[] expected, Sandbox sandbox) {
         LongAdder batches = new LongAdder();
@@ -224,12 +246,11 @@ class ArgsortTest {
     @ParameterizedTest
     @EnumSource
     void theWorkOfTopKDoesNotDependOnTheOrderOfArrival(Distribution shape, SplittableRandom random, Sandbox sandbox) {
-        ToLongFunction<long[]> work =
-                keys -> work(Column.of(keys), 10, KeyType.LONG.ascending().indexes(keys), sandbox);
         long[] keys = shape.keys(8, 300_000, random);
         keys[keys.length / 2] = Long.MAX_VALUE;
-        assertThat(work.applyAsLong(keys))
-                .isLessThan(2 * work.applyAsLong(random.longs(keys.length).toArray()));
+        assertThat(work(Column.of(keys), 10, KeyType.LONG.ascending().indexes(keys), sandbox))
+                .as("less than two passes")
+                .isLessThan(2L * keys.length / Segments.BATCH);
     }
 
     /** A sample whose rows are the least of all gives a threshold that too few pass. */

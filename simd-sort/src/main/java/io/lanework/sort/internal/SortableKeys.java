@@ -29,13 +29,13 @@ public record SortableKeys<D>(
         return new SortableKeys<>(nativeKeys, 0, nativeKeys, width, kernels(width), encoders(width));
     }
 
-    /** Returns null for keys on the heap that are not elements of their array. */
-    static @Nullable SortableKeys<?> inPlace(MemorySegment keys, int width) {
+    /** Returns null for keys on the heap that are not elements of their array, or that hide it by being read-only. */
+    public static @Nullable SortableKeys<?> inPlace(MemorySegment keys, int width) {
         if (keys.isNative()) {
             return of(keys, width);
         }
         long first = keys.address() / width;
-        SortableKeys<?> elements = switch (keys.heapBase().orElseThrow()) {
+        SortableKeys<?> elements = switch (keys.heapBase().orElse(null)) {
             case int[] array ->
                 new SortableKeys<>(array, first, keys, 4, IntArraySort.DISPATCH, IntArrayEncoder.DISPATCH);
             case long[] array ->
@@ -44,7 +44,7 @@ public record SortableKeys<D>(
                 new SortableKeys<>(array, first, keys, 4, FloatArraySort.DISPATCH, FloatArrayEncoder.DISPATCH);
             case double[] array ->
                 new SortableKeys<>(array, first, keys, 8, DoubleArraySort.DISPATCH, DoubleArrayEncoder.DISPATCH);
-            default -> null;
+            case null, default -> null;
         };
         return elements != null && elements.width == width && keys.address() % width == 0 ? elements : null;
     }
@@ -61,7 +61,7 @@ public record SortableKeys<D>(
         return segment.byteSize() / width;
     }
 
-    long least() {
+    public long least() {
         return width == Integer.BYTES ? Integer.MIN_VALUE : Long.MIN_VALUE;
     }
 

@@ -56,8 +56,7 @@ public final class OutputPlanner {
     /** For the build side of a {@code JoinTable}. */
     public static SidePlan ofTable(JoinSpec spec, JoinSide side, ConditionPlan conditions, Operation operation) {
         List<ColumnData> columns = spec.output().of(side);
-        boolean mayCarry = obstacleToEarly(spec, side, conditions, false) == null
-                && missTheCache(columns, operation);
+        boolean mayCarry = obstacleToEarly(spec, side, conditions, false) == null && missTheCache(columns, operation);
         CarriedColumns carried = mayCarry ? CarriedColumns.of(columns, PackedFormat.MAX_VALUE_BITS, operation) : null;
         return carried != null
                 ? new SidePlan(

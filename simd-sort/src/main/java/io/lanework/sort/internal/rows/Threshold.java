@@ -25,10 +25,12 @@ final class Threshold {
     private final long[] orders = new long[Segments.BATCH];
 
     private final int[] tiedRows = new int[Segments.BATCH];
+    private final @Nullable Screen<?> screen;
     private int row = -1;
 
     /** All rows pass, until it is moved to one. */
     Threshold(List<SortColumn> columns) {
+        screen = Screen.of(columns.getFirst());
         for (SortColumn by : columns) {
             if (by.column().type() == ColumnType.BINARY) {
                 parts.add(new KeyPart(by, null));
@@ -41,6 +43,14 @@ final class Threshold {
     void moveTo(int thresholdRow) {
         row = thresholdRow;
         parts.forEach(KeyPart::readThreshold);
+        if (screen != null) {
+            screen.moveTo(row);
+        }
+    }
+
+    /** Counts rows from {@code first} on that fail at a glance. Those that follow may fail too. */
+    int countSkipped(long first, int count) {
+        return screen == null ? 0 : screen.countSkipped(first, count, parts.size() == 1 && first > row);
     }
 
     /** Writes those of a batch of rows that pass as native longs, from index {@code at} on, and returns where they end. */

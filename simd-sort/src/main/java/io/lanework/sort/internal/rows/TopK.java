@@ -17,6 +17,12 @@ final class TopK {
     /** In standard deviations of a rank in the sample. About one call in a thousand then needs a second pass. */
     private static final int MARGIN = 3;
 
+    /** The most rows that are skipped between two checks for cancelling. */
+    private static final int MAX_SKIP = 16 * Segments.BATCH;
+
+    /** After a shorter skip, candidates lie so close together that a whole batch is compared. */
+    private static final int LONG_SKIP = 16;
+
     private static final int NO_THRESHOLD = -1;
 
     private final List<SortColumn> columns;
@@ -94,14 +100,20 @@ final class TopK {
             threshold.moveTo(thresholdRow);
         }
         int end = start;
-        for (long first = from; first < to; first += Segments.BATCH) {
+        for (long first = from; first < to; ) {
             operation.checkCancelled();
             if (end - start >= 2 * count) {
                 tieSort.sort(start, end);
                 end = start + count;
                 threshold.moveTo(words.row(end - 1));
             }
-            end = threshold.listPassing((int) first, Segments.batch(first, to), words.memory(), end);
+            int skipped = threshold.countSkipped(first, (int) Math.min(MAX_SKIP, to - first));
+            first += skipped;
+            if (first < to) {
+                int size = skipped < LONG_SKIP ? Segments.batch(first, to) : 1;
+                end = threshold.listPassing((int) first, size, words.memory(), end);
+                first += size;
+            }
         }
         return end - start;
     }

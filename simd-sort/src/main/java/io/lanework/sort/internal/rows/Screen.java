@@ -1,0 +1,68 @@
+package io.lanework.sort.internal.rows;
+
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.scan.FloatFormat;
+import io.lanework.kernels.internal.scan.KeyEncoding;
+import io.lanework.sort.internal.SortableKeys;
+import org.jspecify.annotations.Nullable;
+
+/** Skips rows whose first column alone puts them after a given row. It reads the column where it lies, as fast as memory delivers. */
+final class Screen<D> {
+    private final SortColumn by;
+    private final SortableKeys<D> keys;
+    private final KeyEncoding code;
+
+    // The codes that tie with the row's. They differ only for the two zeros.
+    private long leastTie;
+    private long greatestTie;
+
+    private boolean isOn;
+
+    private Screen(SortColumn by, SortableKeys<D> keys) {
+        this.by = by;
+        this.keys = keys;
+        code = KeyEncoding.of(by.column().type(), by.unsigned(), by.descending());
+    }
+
+    /** Returns null unless the column has plain numbers, and no nulls that come before them. */
+    static @Nullable Screen<?> of(SortColumn by) {
+        ColumnData column = by.column();
+        if (column.type() == ColumnType.BINARY
+                || column.type() == ColumnType.INT128
+                || (by.nullsFirst() && column.validity() != null)) {
+            return null;
+        }
+        SortableKeys<?> keys = SortableKeys.inPlace(column.values(), column.width());
+        return keys == null ? null : new Screen<>(by, keys);
+    }
+
+    /** NaNs tie whatever their bits, so none can serve. */
+    void moveTo(int row) {
+        long raw = Segments.get(keys.segment(), keys.width(), row);
+        FloatFormat floats = FloatFormat.of(by.column().type());
+        boolean isNan = floats != null && (raw & floats.magnitude()) > floats.infinity();
+        boolean zerosTie = floats != null && (raw & floats.magnitude()) == 0 && !by.zerosApart();
+        long other = zerosTie ? raw ^ keys.least() : raw;
+        isOn = !isNan && !by.column().isNull(row);
+        leastTie = Math.min(encode(raw), encode(other));
+        greatestTie = Math.max(encode(raw), encode(other));
+    }
+
+    private long encode(long raw) {
+        return keys.width() == Integer.BYTES ? (int) code.encode(raw) : code.encode(raw);
+    }
+
+    /** Counts those of some rows that can be skipped, up to the first that cannot. */
+    int countSkipped(long first, int count, boolean tiesToo) {
+        if (!isOn) {
+            return 0;
+        }
+        if (tiesToo && leastTie == keys.least()) {
+            return count;
+        }
+        long bound = tiesToo ? leastTie - 1 : greatestTie;
+        return keys.encoders().pick(count).countWhileAbove(keys.data(), keys.first() + first, count, code, bound);
+    }
+}
