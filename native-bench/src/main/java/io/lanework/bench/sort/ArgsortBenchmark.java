@@ -11,7 +11,6 @@ import io.lanework.sort.OrderBy;
 import io.lanework.sort.Sorts;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntComparator;
-import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -23,12 +22,10 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** Stable argsort and top-k of columns on the heap, beside fastutil's stable sorts and its binary heap. */
+/** Stable argsort of columns on the heap, beside fastutil's stable sorts. */
 @Warmup(iterations = 5, time = 1)
 @WarmsUp(KernelGroup.SORTS)
 public class ArgsortBenchmark extends Timed {
-    private static final int TOP = 100;
-
     public enum Keys {
         /** Random longs. */
         LONGS,
@@ -50,7 +47,6 @@ public class ArgsortBenchmark extends Timed {
     private OrderBy orderBy;
     private Workspace workspace;
     private int[] rows;
-    private int written;
 
     @Setup
     public void generate() {
@@ -79,7 +75,6 @@ public class ArgsortBenchmark extends Timed {
     @Benchmark
     public void lanework() {
         Sorts.argsort(orderBy, MemorySegment.ofArray(rows), workspace);
-        written = rows.length;
     }
 
     @Benchmark
@@ -89,31 +84,6 @@ public class ArgsortBenchmark extends Timed {
             case LONGS -> LongArrays.radixSortIndirect(rows, longs, true);
             case TWO_COLUMNS -> LongArrays.radixSortIndirect(rows, groups, longs, true);
             case STRINGS -> IntArrays.stableSort(rows, comparator);
-        }
-        written = rows.length;
-    }
-
-    @Benchmark
-    public void topLanework() {
-        written = Sorts.topK(orderBy, TOP, MemorySegment.ofArray(rows), workspace);
-    }
-
-    @Benchmark
-    public void topFastutil() {
-        IntComparator byRow = Integer::compare;
-        IntHeapPriorityQueue worstFirst =
-                new IntHeapPriorityQueue(TOP, comparator.thenComparing(byRow).reversed());
-        for (int row = 0; row < rows.length; row++) {
-            if (row < TOP) {
-                worstFirst.enqueue(row);
-            } else if (comparator.compare(row, worstFirst.firstInt()) < 0) {
-                worstFirst.dequeueInt();
-                worstFirst.enqueue(row);
-            }
-        }
-        written = worstFirst.size();
-        for (int i = written - 1; i >= 0; i--) {
-            rows[i] = worstFirst.dequeueInt();
         }
     }
 
@@ -125,6 +95,6 @@ public class ArgsortBenchmark extends Timed {
                 .sorted(comparator)
                 .mapToInt(row -> row)
                 .toArray();
-        check(written >= TOP && Arrays.equals(rows, 0, written, expected, 0, written), "row ids");
+        check(Arrays.equals(rows, expected), "row ids");
     }
 }

@@ -39,7 +39,15 @@ public final class Highway {
 
     /** Sorts native ints or longs in ascending order. */
     public static void sort(MemorySegment keys, int width) {
-        MethodHandle sort = width == Integer.BYTES ? Handles.INTS : Handles.LONGS;
+        call(width == Integer.BYTES ? Handles.INTS : Handles.LONGS, keys, width);
+    }
+
+    /** Sorts native pairs of a long value and, after it, an unsigned long key, by their keys. They must start on a multiple of 16. */
+    static void sortPairs(MemorySegment pairs) {
+        call(Handles.PAIRS, pairs, 2 * Long.BYTES);
+    }
+
+    private static void call(MethodHandle sort, MemorySegment keys, int width) {
         try {
             sort.invokeExact(keys, keys.byteSize() / width);
         } catch (Throwable e) {
@@ -48,6 +56,7 @@ public final class Highway {
     }
 
     private static final class Handles {
+        static final MethodHandle PAIRS = link("_ZN3hwy6VQSortEPNS_6K64V64EmNS_13SortAscendingE");
         static final MethodHandle INTS = link("_ZN3hwy6VQSortEPimNS_13SortAscendingE");
         static final MethodHandle LONGS = link("_ZN3hwy6VQSortEPlmNS_13SortAscendingE");
 

@@ -23,6 +23,8 @@ import io.lanework.bench.radix.RadixSortBenchmark;
 import io.lanework.bench.sort.ArgsortBenchmark;
 import io.lanework.bench.sort.MergeBenchmark;
 import io.lanework.bench.sort.NetworkBenchmark;
+import io.lanework.bench.sort.PairSortBenchmark;
+import io.lanework.bench.sort.TopKBenchmark;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -38,6 +40,7 @@ record KernelTargets(Trials trials) {
                         "Stable argsort, speed over fastutil's",
                         Stream.of(outruns(
                                 "2^20 longs", argsort("LONGS"), argsort("LONGS").method("fastutil"), 4))),
+                Group.of("Stable argsort, speed over vqsort's on pairs", pairSort(20), pairSort(24)),
                 Group.of("Sort of an array, speed over Arrays.sort's", Stream.concat(arraySorts(4), arraySorts(8))),
                 Group.of("Other sorts and merges, speed over the peer's", otherSorts()),
                 Group.of(
@@ -53,6 +56,11 @@ record KernelTargets(Trials trials) {
                         Stream.of(20, 24).map(log2 -> target.apply(keys(bytes, log2), trials.sort(bytes, log2))));
     }
 
+    private Target pairSort(int log2Rows) {
+        Trial sort = trials.of(PairSortBenchmark.class, "lanework", log2Rows);
+        return outruns(keys(Long.BYTES, log2Rows), sort, sort.method("vqsort"), 1);
+    }
+
     private Stream<Target> arraySorts(int keyBytes) {
         return Stream.of("RANDOM", "SORTED", "REVERSED", "FEW_DISTINCT", "ORGAN_PIPE")
                 .map(shape -> {
@@ -64,6 +72,7 @@ record KernelTargets(Trials trials) {
     private Stream<Target> otherSorts() {
         Trial ints = trials.sort(4, 20);
         Trial longs = trials.sort(8, 20);
+        Trial top = trials.of(TopKBenchmark.class, "lanework", 24);
         return Stream.of(
                 outruns(
                         "merge sort of 2^20 ints; fastutil's quickSort",
@@ -80,10 +89,7 @@ record KernelTargets(Trials trials) {
                         "argsort of strings; fastutil",
                         argsort("STRINGS"),
                         argsort("STRINGS").method("fastutil")),
-                beside(
-                        "top-k of longs; fastutil's heap",
-                        argsort("LONGS").method("topLanework"),
-                        argsort("LONGS").method("topFastutil")),
+                outruns("top 100 of 2^24 longs; a heap behind a threshold test", top, top.method("heap"), 1.2),
                 beside("networks of 64 ints; Arrays.sort", network(), network().by("JDK")),
                 beside(
                         "radix sort of longs with row ids; fastutil",
