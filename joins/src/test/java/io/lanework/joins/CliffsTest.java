@@ -228,6 +228,19 @@ class CliffsTest {
 
     @ParameterizedTest
     @EnumSource
+    void anEmptySideCanBePlannedInAnyOrder(JoinOrder order) {
+        Column none = Column.of(new int[0]);
+        Column some = Column.of(new int[] {1, 2, 3});
+        for (Join join : List.of(
+                Join.on(none, some).and(none, some),
+                Join.on(some, none).and(some, none),
+                Join.on(none, none).and(none, none))) {
+            assertThat(Row.collect(join.order(order))).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aFewDuplicatesLeaveTheTableAsItIs(TableScheme table, SplittableRandom random, Sandbox sandbox) {
         int rows = 100_000;
         long[] right = longs(rows, row -> row * 1_000_003L % rows);

@@ -62,7 +62,7 @@ public final class KeyBatch {
     /** Takes the rows from {@code first} on. */
     public void selectFrom(int first, int size) {
         count = size;
-        consecutive = true;
+        consecutive = size > 0; // there is a first row to start at
         for (int i = 0; i < size; i++) {
             rows[i] = first + IOTA[i];
         }
