@@ -37,6 +37,18 @@ public final class Prefetch {
         keep(sum);
     }
 
+    /** Fetches both ends of the {@code length} bytes at each of some places. */
+    public static void spans(MemorySegment bytes, long[] starts, int count, int length) {
+        bytes = Segments.asNative(bytes);
+        long last = bytes.byteSize() - length;
+        int sum = 0;
+        for (int i = 0; i < count && last >= 0; i++) {
+            long start = Math.min(starts[i], last);
+            sum += bytes.get(Segments.BYTE, start) + bytes.get(Segments.BYTE, start + length - 1);
+        }
+        keep(sum);
+    }
+
     /** Fetches {@code bytes} bytes in order, which is far quicker than the random reads that follow would. */
     public static void range(MemorySegment memory, long byteOffset, long bytes) {
         memory = Segments.asNative(memory);

@@ -19,6 +19,8 @@ public final class Unchecked {
     private static final MemorySegment ALL =
             ENABLED ? MemorySegment.NULL.reinterpret(Long.MAX_VALUE) : MemorySegment.NULL;
 
+    private static final long ADDRESS_BITS = (1L << 61) - 1;
+
     private Unchecked() {}
 
     /**
@@ -31,17 +33,22 @@ public final class Unchecked {
         return ENABLED && isOwn && scratch.isNative() && scratch.scope().isAlive() ? scratch.address() : 0;
     }
 
+    /** The masks change nothing, but prove to C2 that the sum lies within {@link #ALL}. */
+    private static long address(long base, long byteOffset) {
+        return (base & ADDRESS_BITS) + (byteOffset & ADDRESS_BITS);
+    }
+
     public static int getInt(MemorySegment scratch, long base, long byteOffset) {
-        return base != 0 ? ALL.get(Segments.INT, base + byteOffset) : scratch.get(Segments.INT, byteOffset);
+        return base != 0 ? ALL.get(Segments.INT, address(base, byteOffset)) : scratch.get(Segments.INT, byteOffset);
     }
 
     public static long getLong(MemorySegment scratch, long base, long byteOffset) {
-        return base != 0 ? ALL.get(Segments.LONG, base + byteOffset) : scratch.get(Segments.LONG, byteOffset);
+        return base != 0 ? ALL.get(Segments.LONG, address(base, byteOffset)) : scratch.get(Segments.LONG, byteOffset);
     }
 
     public static void setLong(MemorySegment scratch, long base, long byteOffset, long value) {
         if (base != 0) {
-            ALL.set(Segments.LONG, base + byteOffset, value);
+            ALL.set(Segments.LONG, address(base, byteOffset), value);
         } else {
             scratch.set(Segments.LONG, byteOffset, value);
         }

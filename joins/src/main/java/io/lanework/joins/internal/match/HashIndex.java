@@ -84,7 +84,9 @@ public final class HashIndex {
             long distinct,
             Duplicates duplicates,
             Operation operation) {
-        int workers = operation.workers.countFor(source.rows());
+        // Several workers would only take the lines of a small table from each other.
+        boolean isSmall = format.bytesFor(distinct) <= operation.caches().level2() && source.rows() <= 2 * distinct;
+        int workers = isSmall ? 1 : operation.workers.countFor(source.rows());
         HashIndex index = new HashIndex(
                 source,
                 format.holding(carriedBits, distinct),

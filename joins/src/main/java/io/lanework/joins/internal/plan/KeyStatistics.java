@@ -22,6 +22,9 @@ public final class KeyStatistics {
 
     private static final int BATCHES_CHECKED = 8;
 
+    /** So few keys show that a shuffled side does not ascend, which saves the cache misses of a whole sample. */
+    private static final int KEYS_GLANCED_AT = 16;
+
     /** Sorting a pair of the result costs about as much as a merge join spends on so many input rows, beyond a hash join. */
     private static final int ROWS_PER_SORTED_PAIR = 16;
 
@@ -52,7 +55,9 @@ public final class KeyStatistics {
 
     /** Whether rows that lie far apart are in order, as they are if only the first of several keys is. */
     boolean bothRoughlyAscend() {
-        return ofProbe().ascends() && ofBuild().ascends();
+        return KeySample.of(probe, KEYS_GLANCED_AT, 3, operation).ascends()
+                && ofProbe().ascends()
+                && ofBuild().ascends();
     }
 
     boolean bothAscend() {

@@ -95,7 +95,7 @@ final class StringGather {
     long copy(int count, MemorySegment data, long at) {
         boolean allNative = column.data().isNative() && data.isNative();
         if (allNative && column.data().byteSize() > operation.caches().level2()) {
-            Prefetch.strings(column.data(), starts, ends, count);
+            Prefetch.spans(column.data(), starts, count, SHORT);
         }
         for (int i = 0; i < count; i++) {
             for (int next = allNative ? copyShort(i, count, data, at) : i; i < next; i++) {

@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.input;
 
+import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
@@ -12,6 +13,16 @@ import java.lang.foreign.MemorySegment;
  */
 public final class InlineStrings {
     private static final int MAX_LENGTH_BYTE = 0xFF;
+
+    /** For each length, the bits of each word that belong to the string. */
+    private static final long[] MASKS = new long[InlineFormat.MAX_WORDS * Long.BYTES * InlineFormat.MAX_WORDS];
+
+    static {
+        for (int i = 0; i < MASKS.length; i++) {
+            int bytes = i / InlineFormat.MAX_WORDS - i % InlineFormat.MAX_WORDS * Long.BYTES;
+            MASKS[i] = ByteRows.mask(Math.clamp(bytes, 0, Long.BYTES));
+        }
+    }
 
     private final StringRows rows;
     private final int words;
@@ -41,28 +52,32 @@ public final class InlineStrings {
     public void write(int fromRow, int count, MemorySegment out, long byteOffset, int stride) {
         rows.load(fromRow, count);
         while (rows.next()) {
-            for (int word = 0; word < words; word++) {
-                writeWord(word, out, byteOffset + (long) word * Long.BYTES, stride);
-            }
+            writeRun(out, byteOffset, stride);
         }
     }
 
-    private void writeWord(int word, MemorySegment out, long byteOffset, long stride) {
+    /** The tests of {@link #words} leave the loop, since C2 makes a copy of it for each case. */
+    private void writeRun(MemorySegment out, long byteOffset, long stride) {
         MemorySegment data = Segments.asNative(rows.data());
         out = Segments.asNative(out);
         long[] offsets = rows.offsets();
         long base = rows.base();
-        int skipped = word * Long.BYTES;
-        long lengthByte = word == words - 1 ? 0xFFL << 56 : 0;
+        int words = this.words;
         for (int i = rows.from(), to = rows.to(); i < to; i++) {
+            long start = base + offsets[i];
             int length = (int) (offsets[i + 1] - offsets[i]);
-            int start = Math.min(skipped, length);
-            long bytes = data.get(Segments.LONG, base + offsets[i] + start)
-                    & ByteRows.mask(Math.min(length - start, Long.BYTES));
-            out.set(
-                    Segments.LONG,
-                    byteOffset + i * stride,
-                    (bytes & ~lengthByte) | (((long) Math.min(length, MAX_LENGTH_BYTE) << 56) & lengthByte));
+            int masks = Math.min(length, words * Long.BYTES - 1) * InlineFormat.MAX_WORDS;
+            long at = byteOffset + i * stride;
+            long last = data.get(Segments.LONG, start) & MASKS[masks];
+            if (words > 1) {
+                out.set(Segments.LONG, at, last);
+                last = data.get(Segments.LONG, start + 8) & MASKS[masks + 1];
+            }
+            if (words > 2) {
+                out.set(Segments.LONG, at + 8, last);
+                last = data.get(Segments.LONG, start + Math.min(16, length)) & MASKS[masks + 2];
+            }
+            out.set(Segments.LONG, at + 8L * (words - 1), last | ((long) Math.min(length, MAX_LENGTH_BYTE) << 56));
         }
     }
 }

@@ -61,13 +61,15 @@ final class $Type$ArrayTable implements TableHandle {
         MemorySegment table = layout.memory;
         $asNative(table, keys);
         long base = Unchecked.base(table, (slots + 1) * Integer.BYTES, layout.isOwn);
-        // With their sign bits flipped, a signed minimum does for unsigned numbers. Scaling the slot drops that bit
-        // again.
+        // With their sign bits flipped, a signed minimum does for unsigned numbers. Scaling the slot drops that bit again.
         long origin = layout.firstKey ^ Long.MIN_VALUE;
         long beyond = slots ^ Long.MIN_VALUE;
+        int all = 0;
         for (int i = 0; i < count; i++) {
-            values[i] = Unchecked.getInt(table, base, Math.min($get(keys, first + i) - origin, beyond) * Integer.BYTES);
+            long slot = Math.min($get(keys, first + i) - origin, beyond);
+            values[i] = Unchecked.getInt(table, base, slot * Integer.BYTES);
+            all |= values[i];
         }
-        return StripedTable.allFound(values, count);
+        return all >= 0;
     }
 }

@@ -93,7 +93,7 @@ final class InlineTable$words$ implements TableHandle {
         long base = Unchecked.base(memory, (long) bucketCount * BucketKernel.BYTES, table.isOwn);
         for (int j = 0; j < open; j++) {
             int i = places[j];
-            long bucket = (long) buckets[j] * BucketKernel.BYTES;
+            long bucket = Integer.toUnsignedLong(buckets[j]) * BucketKernel.BYTES;
             // #for word<$words$
             long word$word$ = keys.get(Segments.LONG, (first + i) * KEY_BYTES + 8 * $word$);
             // #end
