@@ -52,7 +52,7 @@ public record Bitmap(MemorySegment bytes, long offset) {
         int length = (shift + count + 7) >>> 3;
         long word = 0;
         if (length >= Long.BYTES) {
-            word = bytes.get(Segments.LONG, first);
+            word = Segments.read(bytes, Long.BYTES, first);
         } else {
             for (int i = 0; i < length; i++) {
                 word |= (bytes.get(Segments.BYTE, first + i) & 0xFFL) << (8 * i);
@@ -84,6 +84,16 @@ public record Bitmap(MemorySegment bytes, long offset) {
         }
         for (int i = 0; i < whole; i++) {
             set += Long.bitCount(words[i]);
+        }
+        return set;
+    }
+
+    /** As {@link #read}, but keeps only the bits that {@code words} has already. */
+    public int intersect(long firstRow, int count, long[] words) {
+        int set = 0;
+        for (int i = 0; i < count; i += Long.SIZE) {
+            words[i / Long.SIZE] &= word(firstRow + i, Math.min(Long.SIZE, count - i));
+            set += Long.bitCount(words[i / Long.SIZE]);
         }
         return set;
     }

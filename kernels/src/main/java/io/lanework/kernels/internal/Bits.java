@@ -33,4 +33,9 @@ public final class Bits {
         long isLess = (difference ^ ((a ^ b) & (difference ^ a))) >>> 63; // its sign, unless it has overflowed
         return ((difference | -difference) >>> 63) | -isLess;
     }
+
+    /** Gathers bit 0 of eight bytes into one byte. The product moves each to its place in the top byte, without a carry. */
+    public static int lowBitOfEachByte(long bytes) {
+        return (int) (((bytes & 0x0101010101010101L) * 0x0102040810204080L) >>> 56);
+    }
 }

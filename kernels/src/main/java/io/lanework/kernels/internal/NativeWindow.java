@@ -24,7 +24,7 @@ public final class NativeWindow {
     public static MemorySegment nativeInput(MemorySegment segment, Operation operation) {
         return segment.isNative()
                 ? segment
-                : operation.workers.copy(segment, operation.spill.allocate(segment.byteSize()));
+                : operation.workers.copy(segment, operation.spill().allocate(segment.byteSize()));
     }
 
     /** Returns a native segment itself, or else a stand-in to write to and then {@link #deliver}. */

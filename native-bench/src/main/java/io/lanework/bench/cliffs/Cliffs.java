@@ -30,7 +30,10 @@ import picocli.CommandLine.Spec;
                 "Times each operation on a grid of input shapes, at one size and at ten times that. Lists each cell that takes over twice the time of random keys, or grows faster than its job.",
         showDefaultValues = true)
 public final class Cliffs implements Callable<Integer> {
-    private static final int ROUNDS = 7;
+    /** Calls at the smaller size are short, and a path that only one shape takes is still being compiled after a few. */
+    private static final int ROUNDS_OF_SMALL = 41;
+
+    private static final int ROUNDS_OF_LARGE = 9;
 
     /** Outgrowing the caches alone can make a row this much dearer. Quadratic work makes it ten times. */
     private static final double MAX_GROWTH = 4;
@@ -96,8 +99,8 @@ public final class Cliffs implements Callable<Integer> {
                     rows,
                     10 * rows);
             for (Work work : works) {
-                Map<Shape, Timing> ofLarge = time(work, large, workspace, spilling);
-                report(work, time(work, small, workspace, spilling), ofLarge, out, cliffs);
+                Map<Shape, Timing> ofLarge = time(work, large, ROUNDS_OF_LARGE, workspace, spilling);
+                report(work, time(work, small, ROUNDS_OF_SMALL, workspace, spilling), ofLarge, out, cliffs);
             }
         }
         out.println(cliffs.isEmpty() ? "\nNo cell stands out." : "\nThese cells stand out:");
@@ -114,7 +117,7 @@ public final class Cliffs implements Callable<Integer> {
 
     /** The shapes take turns, so that they share the machine's noise. */
     private static Map<Shape, Timing> time(
-            Work work, Map<Shape, Shape.Sides> inputs, Workspace workspace, Workspace spilling) {
+            Work work, Map<Shape, Shape.Sides> inputs, int rounds, Workspace workspace, Workspace spilling) {
         Map<Shape, Work.Call> calls = new EnumMap<>(Shape.class);
         Map<Shape, List<Long>> nanos = new EnumMap<>(Shape.class);
         inputs.forEach((shape, sides) -> {
@@ -122,7 +125,7 @@ public final class Cliffs implements Callable<Integer> {
                 calls.put(shape, work.prepare(sides.left(), sides.right(), workspace, spilling));
             }
         });
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < rounds; round++) {
             calls.forEach((shape, call) -> {
                 long start = System.nanoTime();
                 long answer = call.run().getAsLong();
@@ -135,7 +138,7 @@ public final class Cliffs implements Callable<Integer> {
         }
         Map<Shape, Timing> timings = new EnumMap<>(Shape.class);
         calls.forEach((shape, call) -> timings.put(
-                shape, new Timing(of(nanos, shape).stream().sorted().toList().get(ROUNDS / 2), call.rows())));
+                shape, new Timing(of(nanos, shape).stream().sorted().toList().get(rounds / 2), call.rows())));
         return timings;
     }
 

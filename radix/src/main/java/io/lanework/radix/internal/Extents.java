@@ -27,8 +27,8 @@ public final class Extents implements TupleSource {
     Extents(Tuples tuples, int count, Operation operation) {
         this.tuples = tuples;
         this.count = count;
-        starts = operation.spill.allocate((count + 1L) * Integer.BYTES);
-        places = operation.spill.allocate((long) count * Integer.BYTES);
+        starts = operation.spill().allocate((count + 1L) * Integer.BYTES);
+        places = operation.spill().allocate((long) count * Integer.BYTES);
     }
 
     /**

@@ -36,8 +36,8 @@ public final class ExternalPartitioning {
         int width = source.keyWidth();
         int chunkRows = Math.min(source.rows(), chunkRows(width, operation));
         int[][] chunks = new int[Math.ceilDiv(source.rows(), chunkRows)][];
-        try (SpillFile keys = operation.spill.newFile();
-                SpillFile payloads = operation.spill.newFile()) {
+        try (SpillFile keys = operation.spill().newFile();
+                SpillFile payloads = operation.spill().newFile()) {
             int written = 0;
             for (int chunk = 0; chunk < chunks.length; chunk++) {
                 int from = chunk * chunkRows;

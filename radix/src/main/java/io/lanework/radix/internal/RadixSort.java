@@ -1,6 +1,7 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.scan.MinMax;
@@ -78,10 +79,23 @@ public final class RadixSort {
         if (range.bits() > 0) {
             Tuples spare = Tuples.allocate(part.count(), part.keyWidth(), part.payloadWidth(), operation);
             copy(TupleSource.of(part), spare);
-            int[] offsets = split(TupleSource.of(spare), range, part);
+            long hot = keyAt(part, 2);
+            int[] offsets = hot == keyAt(part, 1) && hot == keyAt(part, 3)
+                    ? splitAround(hot, TupleSource.of(spare), range, part)
+                    : split(TupleSource.of(spare), range, part);
             spare.release(operation);
             finish(part, offsets);
         }
+    }
+
+    private static long keyAt(Tuples tuples, int quarter) {
+        return Segments.get(tuples.keys(), tuples.keyWidth(), tuples.count() * quarter / 4);
+    }
+
+    /** Gives a frequent key a part of its own. Splits by bits would move all its rows until the last neighbour had left. */
+    private int[] splitAround(long key, TupleSource source, MinMax range, Tuples out) {
+        long[] splitters = key == range.max ? new long[] {key} : new long[] {key, key + 1};
+        return new Partitioning(List.of(new RangeFunction(splitters)), Scatter.AUTO).run(source, out, operation);
     }
 
     private MinMax range(TupleSource source) {

@@ -70,7 +70,7 @@ public final class NullPattern {
 
     boolean hasOpenRow(MatchFlags flags) {
         int position = firstOpen;
-        position = position < 0 ? position : rows.find(position, row -> !flags.isSettled(row));
+        position = position < 0 ? position : rows.find(position, flags::openOf);
         firstOpen = position;
         return position >= 0;
     }

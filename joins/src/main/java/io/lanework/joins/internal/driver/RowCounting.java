@@ -76,7 +76,7 @@ public final class RowCounting {
         FirstPartners ofLeft = firstPartners(spec, JoinSide.LEFT, operation);
         FirstPartners ofRight = firstPartners(spec, JoinSide.RIGHT, operation);
         MemorySegment sizes = operation.workers.fill(
-                operation.spill.allocate((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
+                operation.spill().allocate((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
         long loneLeft = spec.kind() == JoinKind.LEFT || spec.kind() == JoinKind.FULL ? 1 : 0;
         long loneRight = spec.kind() == JoinKind.RIGHT || spec.kind() == JoinKind.FULL ? 1 : 0;
         List<Bitmap> leftRestrictions = spec.restrictions(JoinSide.LEFT);

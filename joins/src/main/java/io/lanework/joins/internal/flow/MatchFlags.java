@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.flow;
 
 import io.lanework.joins.JoinSide;
+import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -23,7 +24,7 @@ public record MatchFlags(JoinSide side, MemorySegment states) {
         return new MatchFlags(
                 side,
                 operation.workers.fill(
-                        operation.spill.allocate(rows), NONE, operation.workers.countFor(rows / Long.SIZE)));
+                        operation.spill().allocate(rows), NONE, operation.workers.countFor(rows / Long.SIZE)));
     }
 
     public int rows() {
@@ -67,6 +68,13 @@ public record MatchFlags(JoinSide side, MemorySegment states) {
     /** Returns the bits of the open ones among such rows. */
     public long openOf(int firstRow, long rows) {
         long open = 0;
+        if (rows == -1) {
+            for (int bit = 0; bit < Long.SIZE; bit += Long.BYTES) {
+                long eight = Segments.asNative(states).get(Segments.LONG, (long) firstRow + bit);
+                open |= (long) Bits.lowBitOfEachByte(~eight) << bit;
+            }
+            return open;
+        }
         for (; rows != 0; rows &= rows - 1) {
             int bit = Long.numberOfTrailingZeros(rows);
             open |= (~get(firstRow + bit) & 1L) << bit;

@@ -43,7 +43,7 @@ public final class BlockedBloomFilter {
 
     private BlockedBloomFilter(long bytes, int width, Operation operation) {
         this.width = width;
-        slots = operation.workers.fill(operation.spill.allocate(bytes), (byte) 0, 1);
+        slots = operation.workers.fill(operation.spill().allocate(bytes), (byte) 0, 1);
         isOwn = operation.memory.isOwn();
         slotBits = Long.numberOfTrailingZeros(bytes / Long.BYTES);
     }

@@ -53,7 +53,7 @@ public final class Deduplicator {
     public static TupleSource drop(TupleSource source, Operation operation) {
         int width = source.keyWidth();
         int workers = operation.workers.countFor(source.rows());
-        MemorySegment keys = operation.spill.allocate((long) source.rows() * width);
+        MemorySegment keys = operation.spill().allocate((long) source.rows() * width);
         long[] ends = new long[workers];
         operation.workers.forEachChunk(source.rows(), workers, (part, from, to) -> {
             Deduplicator duplicates =

@@ -22,7 +22,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows with the least and the greatest value of each key. Where a join only asks whether some row passes one comparison, these
+ * The rows with the least or the greatest value of each key. Where a join only asks whether some row passes one comparison, these
  * answer for all the others.
  *
  * <p>It remembers as many keys as the returned side has rows, and then starts afresh. A key so keeps a few more rows, but the pairs
@@ -39,11 +39,15 @@ public final class ExtremeRows {
     private final @Nullable FloatFormat floats;
     private final RowSet kept;
 
+    /** Negative if only the least value can decide, positive if only the greatest, and 0 if it takes both. */
+    private final int wanted;
+
     /** For each key, its least row and then its greatest; or -1. */
     private final MemorySegment extremes;
 
-    private ExtremeRows(ColumnData values, int capacity, RowSet kept, Operation operation) {
+    private ExtremeRows(ColumnData values, int wanted, int capacity, RowSet kept, Operation operation) {
         this.values = values;
+        this.wanted = wanted;
         this.kept = kept;
         floats = FloatFormat.of(values.type());
         extremes = operation.workers.fill(
@@ -71,14 +75,23 @@ public final class ExtremeRows {
                 keys.stream().map(key -> forGrouping(key, side)).toList();
         long keyBytes = BYTES_PER_KEY
                 + 4 * columns.stream().mapToLong(ColumnData::usedBytes).sum() / Math.max(1, values.size());
-        int wanted = Math.min(values.size(), returnedRows);
+        int maxKeys = Math.min(values.size(), returnedRows);
         RowSet kept = RowSet.empty(values.size(), operation);
         try (Operation step = operation.nested()) {
             int capacity =
-                    Math.clamp(step.memory.available() / 2 / keyBytes, 1, Math.clamp(wanted, Segments.BATCH, 1 << 30));
-            new ExtremeRows(values, capacity, kept, step).scan(columns, takingPart, capacity, step);
+                    Math.clamp(step.memory.available() / 2 / keyBytes, 1, Math.clamp(maxKeys, Segments.BATCH, 1 << 30));
+            new ExtremeRows(values, deciding(spec, side), capacity, kept, step).scan(columns, takingPart, capacity, step);
         }
         return RowSet.union(List.of(kept), RowSet.Selector.ALL, 2L * returnedRows, operation);
+    }
+
+    private static int deciding(JoinSpec spec, JoinSide side) {
+        int ofRight = switch (((Condition.Compared) spec.residuals().getFirst()).comparison()) {
+            case LESS, LESS_OR_EQUAL -> 1;
+            case GREATER, GREATER_OR_EQUAL -> -1;
+            case EQUAL, NOT_EQUAL -> 0;
+        };
+        return side == JoinSide.RIGHT ? ofRight : -ofRight;
     }
 
     /** A table takes floats as SQL does, which would merge keys that the join tells apart. */
@@ -128,8 +141,12 @@ public final class ExtremeRows {
             }
             for (; rows != 0; rows &= rows - 1) {
                 int i = start + Long.numberOfTrailingZeros(rows);
-                offer(first + i, 2L * ids[i], -1);
-                offer(first + i, 2L * ids[i] + 1, 1);
+                if (wanted <= 0) {
+                    offer(first + i, 2L * ids[i], -1);
+                }
+                if (wanted >= 0) {
+                    offer(first + i, 2L * ids[i] + 1, 1);
+                }
             }
         }
     }
@@ -148,7 +165,7 @@ public final class ExtremeRows {
             if (least >= 0) {
                 kept.add(least);
             }
-            if (greatest != least) {
+            if (greatest >= 0 && greatest != least) {
                 kept.add(greatest);
             }
         }

@@ -60,14 +60,9 @@ record FilteringSource(TupleSource input, Bitmap[] bitmaps) implements TupleSour
 
     /** Sets the bit of each row that all bitmaps have, and returns how many those are. */
     private int select(long firstRow, int count, long[] bits) {
-        int present = 0;
-        for (int i = 0; i < count; i += Long.SIZE) {
-            long word = -1;
-            for (Bitmap bitmap : bitmaps) {
-                word &= bitmap.word(firstRow + i, Math.min(Long.SIZE, count - i));
-            }
-            bits[i / Long.SIZE] = word;
-            present += Long.bitCount(word);
+        int present = bitmaps[0].read(firstRow, count, bits);
+        for (int next = 1; next < bitmaps.length && present > 0; next++) {
+            present = bitmaps[next].intersect(firstRow, count, bits);
         }
         return present;
     }

@@ -6,7 +6,6 @@ import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.function.IntPredicate;
 
 /** Some rows of a side, in scratch memory: as a list of ids if they are few, and otherwise as a bitmap. */
 public final class RowSet {
@@ -34,9 +33,9 @@ public final class RowSet {
         this.sideRows = sideRows;
         this.isList = isList;
         memory = isList
-                ? operation.spill.allocate(capacity * Integer.BYTES)
+                ? operation.spill().allocate(capacity * Integer.BYTES)
                 : operation.workers.fill(
-                        operation.spill.allocate((long) Math.ceilDiv(sideRows, Long.SIZE) * Long.BYTES), (byte) 0, 1);
+                        operation.spill().allocate((long) Math.ceilDiv(sideRows, Long.SIZE) * Long.BYTES), (byte) 0, 1);
     }
 
     /** Returns an empty set that any rows can be added to. */
@@ -108,16 +107,16 @@ public final class RowSet {
     }
 
     /**
-     * Searches for a row that passes a test, from a position on: 0, or what an earlier search gave.
+     * Searches for a row that is selected, from a position on: 0, or what an earlier search gave.
      *
      * @return its position, or -1
      */
-    public int find(int position, IntPredicate test) {
-        for (int end = isList ? size : sideRows; position < end; position++) {
-            if (isList
-                    ? test.test(listed(position))
-                    : ((word(position) >>> position) & 1) != 0 && test.test(position)) {
-                return position;
+    public int find(int position, Selector selector) {
+        for (long at = position; at < (isList ? size : sideRows); at = isList ? at + 1 : (at | (Long.SIZE - 1)) + 1) {
+            int row = isList ? listed(at) : (int) at;
+            long selected = selector.select(row & -Long.SIZE, isList ? 1L << row : word(row) & (-1L << row));
+            if (selected != 0) {
+                return isList ? (int) at : (row & -Long.SIZE) + Long.numberOfTrailingZeros(selected);
             }
         }
         return -1;
@@ -126,7 +125,7 @@ public final class RowSet {
     /** Returns a set of the first row alone, of which there must be one. */
     public RowSet firstRow(Operation operation) {
         RowSet first = new RowSet(sideRows, 1, true, operation);
-        first.add(isList ? listed(0) : find(0, _ -> true));
+        first.add(isList ? listed(0) : find(0, Selector.ALL));
         return first;
     }
 

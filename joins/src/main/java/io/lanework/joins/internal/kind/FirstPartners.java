@@ -15,7 +15,7 @@ public final class FirstPartners implements KindStage {
 
     public FirstPartners(JoinSide side, int rows, Operation operation) {
         flags = MatchFlags.allocate(side, rows, operation);
-        partners = operation.spill.allocate((long) rows * Integer.BYTES);
+        partners = operation.spill().allocate((long) rows * Integer.BYTES);
     }
 
     /** Returns the partner of a row, or -1. */

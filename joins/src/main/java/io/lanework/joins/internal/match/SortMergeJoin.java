@@ -5,6 +5,7 @@ import io.lanework.joins.JoinPhase;
 import io.lanework.joins.internal.keys.KeySample;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 import io.lanework.radix.internal.Partitioning;
@@ -109,7 +110,23 @@ public final class SortMergeJoin {
         for (int i = 0; i < splitters.length; i++) {
             splitters[i] = keys[(int) ((i + 1L) * keys.length / ranges)];
         }
-        return RangeFunction.nearby(splitters);
+        return RangeFunction.nearby(splitters.length == 0 ? splitters : fenced(splitters, keys, inputs.width()));
+    }
+
+    /** Adds a range at each end for keys far from the sample. One such key would widen the words that a whole range is sorted as. */
+    private static long[] fenced(long[] splitters, long[] sample, int width) {
+        long least = sample[0];
+        long greatest = sample[sample.length - 1];
+        long margin = ((greatest - least) >>> 2) + 1;
+        MinMax all = MinMax.ofWidth(width);
+        if (least < all.min + margin || greatest > all.max - margin) {
+            return splitters;
+        }
+        long[] fenced = new long[splitters.length + 2];
+        System.arraycopy(splitters, 0, fenced, 1, splitters.length);
+        fenced[0] = least - margin;
+        fenced[fenced.length - 1] = greatest + margin;
+        return fenced;
     }
 
     private static MergeSide partition(

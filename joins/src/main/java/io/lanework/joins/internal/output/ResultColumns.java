@@ -30,7 +30,7 @@ public final class ResultColumns {
             hasStrings |= isBinary(i);
             columns[i] = isBinary(i) ? columns[i] : allocateLike(columns[i], allocator);
         }
-        rowIds = hasStrings && !side.plan().keepsRowIds() ? operation.spill.allocate(payloads.byteSize()) : payloads;
+        rowIds = hasStrings && !side.plan().keepsRowIds() ? operation.spill().allocate(payloads.byteSize()) : payloads;
     }
 
     /**

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses how each output column is materialized, once the algorithm is known. */
 public final class OutputPlanner {
     /** Moving a row wider than this to its partition costs as much as the cache miss that it saves. */
-    private static final int MAX_MOVED_BYTES = 32;
+    private static final int MAX_MOVED_BYTES = 16;
 
     private final JoinPlan plan;
     private final JoinSpec spec;

@@ -288,7 +288,7 @@ final class Planner {
     }
 
     private boolean maySpill() {
-        return operation.spill.isAllowed() && canSpill(tuning.partitioning);
+        return operation.spill().isAllowed() && canSpill(tuning.partitioning);
     }
 
     static boolean canSpill(PartitionScheme scheme) {

@@ -42,7 +42,7 @@ final class TuningChecks {
                 "the algorithm is " + algorithm,
                 "set the algorithm to AUTO");
         refuseIf(
-                spills && !operation.spill.isAllowed(),
+                spills && !operation.spill().isAllowed(),
                 "asks to spill",
                 "the workspace has no spillDirectory",
                 "give it one");

@@ -35,7 +35,7 @@ public final class BuildBatches implements AutoCloseable {
     }
 
     public void allowSpilling() {
-        if (!operation.spill.isAllowed()) {
+        if (!operation.spill().isAllowed()) {
             throw new IllegalStateException(
                     "the table cannot spill, since its workspace has no spillDirectory or its tuning has spill(OFF)");
         }

@@ -75,8 +75,8 @@ public final class SpilledTable implements BuiltTable {
 
     private FoundRows join(JoinSpec spec) {
         JoinSpec ofIds = spec.withEqualitiesAsKeys().forStep();
-        try (SpillFile left = operation.spill.newFile();
-                SpillFile right = operation.spill.newFile();
+        try (SpillFile left = operation.spill().newFile();
+                SpillFile right = operation.spill().newFile();
                 Operation step = operation.nestedCall()) {
             MemorySegment staging = step.memory.allocate((long) Segments.BATCH * Integer.BYTES);
             Object lock = new Object();

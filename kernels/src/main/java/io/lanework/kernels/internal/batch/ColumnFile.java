@@ -97,7 +97,7 @@ public final class ColumnFile implements AutoCloseable {
 
     private SpillFile file(int index) {
         while (files.size() <= index) {
-            files.add(owner.spill.newFile());
+            files.add(owner.spill().newFile());
         }
         return files.get(index);
     }

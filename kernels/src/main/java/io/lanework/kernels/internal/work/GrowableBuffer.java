@@ -19,7 +19,7 @@ public final class GrowableBuffer {
     }
 
     private MemorySegment allocate(long bytes) {
-        return maySpill ? owner.spill.allocate(bytes) : owner.memory.allocate(bytes);
+        return maySpill ? owner.spill().allocate(bytes) : owner.memory.allocate(bytes);
     }
 
     public MemorySegment memory() {

@@ -13,7 +13,7 @@ public final class Operation implements AutoCloseable {
 
     public final ScratchMemory memory;
     public final Workers workers;
-    public final SpillSpace spill;
+    
 
     final MemoryClaim claim;
 
@@ -26,9 +26,9 @@ public final class Operation implements AutoCloseable {
         this.workspace = workspace;
         claim = own != null ? own : parent != null ? parent.claim : UNLIMITED;
         isCall = own != null && !own.isLasting;
-        memory = new ScratchMemory(workspace.pool, parent == null ? new MemoryMeter() : parent.memory.meter(), this);
+        memory = new ScratchMemory(workspace.pool, parent == null ? null : parent.memory.meter(), this);
         workers = new Workers(workspace, parent == null ? new Cancellation() : parent.workers.cancellation, claim);
-        spill = new SpillSpace(workspace.settings.spillDirectory(), this);
+        
         if (isCall) {
             MemoryClaim.setCurrent(claim);
         }
@@ -99,6 +99,10 @@ public final class Operation implements AutoCloseable {
     /** Makes this thread the caller of an operation that outlives one call, and forgets an earlier call's failure. */
     public void resume() {
         workers.cancellation.reset();
+    }
+
+    public SpillSpace spill() {
+        return new SpillSpace(workspace.settings.spillDirectory(), this);
     }
 
     public CacheSizes caches() {

@@ -13,15 +13,19 @@ public final class ScratchMemory {
     private static final int SMALL = SLAB / 4;
 
     private final @Nullable BlockPool pool;
-    private final @Nullable MemoryBudget budget;
-    private final MemoryMeter meter;
+    
+    
     private final Operation operation;
-    private final List<Block> blocks = new ArrayList<>();
+    
+    // Most calls on one batch need no scratch memory, and so never make these.
+    private @Nullable MemoryMeter meter;
+    private List<Block> blocks = List.of();
+
     private MemorySegment slabRest = MemorySegment.NULL;
 
-    ScratchMemory(@Nullable BlockPool pool, MemoryMeter meter, Operation operation) {
+    ScratchMemory(@Nullable BlockPool pool, @Nullable MemoryMeter meter, Operation operation) {
         this.pool = pool;
-        budget = pool == null ? null : pool.budget;
+        
         this.operation = operation;
         this.meter = meter;
     }
@@ -53,8 +57,9 @@ public final class ScratchMemory {
     }
 
     synchronized void own(Block block) {
+        blocks = blocks.isEmpty() ? new ArrayList<>() : blocks;
         blocks.add(block);
-        meter.add(block.cost());
+        meter().add(block.cost());
     }
 
     /** Gives back what {@link #allocate} returned. Small buffers stay until the end. */
@@ -79,6 +84,7 @@ public final class ScratchMemory {
 
     /** The bytes that can still be allocated. Beyond the call's reservation, another may take them first. */
     public long available() {
+        MemoryBudget budget = budget();
         return budget == null ? Long.MAX_VALUE : budget.available(operation.claim);
     }
 
@@ -87,12 +93,13 @@ public final class ScratchMemory {
      * lives on the reservation of its call, and makes none.
      */
     public void reserve(long bytes) {
-        if (budget != null) {
+        if (budget() != null) {
             reserve(bytes + 2L * SLAB * operation.workers.countFor(bytes / Long.BYTES), false);
         }
     }
 
     void reserve(long bytes, boolean patient) {
+        MemoryBudget budget = budget();
         if (budget != null && operation.isCall) {
             budget.reserve(operation.claim, bytes, patient, operation::checkCancelled);
         }
@@ -100,12 +107,18 @@ public final class ScratchMemory {
 
     /** Gives up the part of a reservation that has proved needless. */
     public void reserveAtMost(long bytes) {
+        MemoryBudget budget = budget();
         if (budget != null && operation.isCall) {
             budget.reserveAtMost(operation.claim, bytes);
         }
     }
 
-    public MemoryMeter meter() {
+    private @Nullable MemoryBudget budget() {
+        return pool == null ? null : pool.budget;
+    }
+
+    public synchronized MemoryMeter meter() {
+        meter = meter == null ? new MemoryMeter() : meter;
         return meter;
     }
 
@@ -117,7 +130,7 @@ public final class ScratchMemory {
     }
 
     private void giveBack(Block block) {
-        meter.add(-block.cost());
+        meter().add(-block.cost());
         if (pool == null || block.cost() == 0) { // a mapped file costs nothing, and is not the pool's
             block.free();
         } else {
