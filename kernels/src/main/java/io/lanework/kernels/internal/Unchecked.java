@@ -46,6 +46,14 @@ public final class Unchecked {
         return base != 0 ? ALL.get(Segments.LONG, address(base, byteOffset)) : scratch.get(Segments.LONG, byteOffset);
     }
 
+    public static void setInt(MemorySegment scratch, long base, long byteOffset, int value) {
+        if (base != 0) {
+            ALL.set(Segments.INT, address(base, byteOffset), value);
+        } else {
+            scratch.set(Segments.INT, byteOffset, value);
+        }
+    }
+
     public static void setLong(MemorySegment scratch, long base, long byteOffset, long value) {
         if (base != 0) {
             ALL.set(Segments.LONG, address(base, byteOffset), value);

@@ -33,12 +33,6 @@ interface DigitKernel {
      */
     boolean countIfSpread(MemorySegment keys, long first, int count, int shift, int[] counters);
 
-    /**
-     * Replaces each digit with a slot in that partition's buffer: the one at its place, or the last if the place lies
-     * beyond. Sets the bit in {@code late} of each tuple that gets the last.
-     */
-    void slots(int[] digits, int[] places, int count, int capacityBits, long[] late);
-
     /** Gives each tuple its partition's cursor as its place, and advances that. {@code places} may be {@code digits}. */
     static void claim(int[] digits, int count, int[] cursors, int[] places) {
         for (int i = 0; i < count; i++) {
@@ -52,6 +46,6 @@ interface DigitKernel {
         kernel.cells(data.random, 0, size, -1, 1, 0, digits);
         kernel.bits(data.random, 0, size, 0, 0, count % 2 * 15, digits);
         kernel.count(digits, size, data.ints(1));
-        kernel.slots(digits, digits, size, 4, data.longs(0));
+        
     }
 }

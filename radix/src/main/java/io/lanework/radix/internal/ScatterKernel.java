@@ -30,11 +30,8 @@ interface ScatterKernel {
     /** Lays the tuples from {@code from} on out as slots. Bare keys are slots already, and stay in the batch. */
     void pack(TupleBatch batch, int from, long[] packed);
 
-    /** Stores each packed tuple in its slot. */
-    void buffer(TupleBatch batch, long[] packed, int[] slots, MemorySegment buffers);
-
-    /** Stores the late tuples from {@code from} on, and returns the first that fills its buffer, or -1. */
-    int bufferLate(TupleBatch batch, int[] slots, int from, WriteCombiningWriter writer);
+    /** Stores the packed tuples from {@code from} on in their buffers, and returns the first that fills one, or -1. */
+    int buffer(TupleBatch batch, int[] digits, int from, WriteCombiningWriter writer);
 
     /** Copies consecutive slots to the output. */
     void flush(MemorySegment buffers, int firstSlot, int count, Tuples out, int at);
@@ -54,7 +51,7 @@ interface ScatterKernel {
         batch.size = 2 * count - 1;
         long[] packed = data.longs(0);
         kernel.pack(batch, 0, packed);
-        kernel.buffer(batch, packed, data.ints(0), data.spare);
+        
         Tuples out = new Tuples(data.spare, 8, data.spare, 8);
         kernel.flush(data.random, 0, count / 8, out, 0);
         kernel.flush(data.random, 0, 4 * count, out, 0);

@@ -1,6 +1,7 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.Unchecked;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
@@ -9,10 +10,6 @@ import java.lang.foreign.MemorySegment;
 /**
  * Gathers tuples in a small buffer for each partition, and writes them out as whole cache lines. A key lies next to its
  * payload in a buffer, so that a tuple touches one line; the flush pulls them apart.
- *
- * <p>The textbook loop asks after each tuple whether its buffer is full. C2 neither unrolls that loop nor keeps it in
- * registers. So a batch is first stored without asking: the tuple that fills a buffer, and those that follow it there,
- * all land on its last slot and are marked as <em>late</em>. Only these few then go through the textbook loop.
  */
 final class WriteCombiningWriter implements PartitionWriter {
     /** The tuples that fill whole cache lines in each column of the output. */
@@ -22,22 +19,23 @@ final class WriteCombiningWriter implements PartitionWriter {
     private static final int MAX_CAPACITY = 256;
 
     private final Tuples out;
-    final int capacity;
-    private final int capacityBits;
+    private final int capacity;
+    final int capacityBits;
     final MemorySegment buffers;
 
+    /** That of the buffers, for {@link Unchecked}. */
+    final long base;
+
     /** For each partition, the slots of its buffer that are taken. */
-    private final int[] fills;
+    final int[] fills;
 
     /** For each partition, the slots that its first buffer leaves out. */
     private final int[] gaps;
 
     private OutputAllocator room = (_, _) -> 0;
 
-    // For the tuples of one batch.
+    /** The tuples of one batch, as slots. */
     final long[] packed;
-    final int[] places = new int[Segments.BATCH];
-    final long[] late = new long[Segments.BATCH / Long.SIZE];
 
     /**
      * Sizes the buffers to four times L2, or a quarter of the size of the {@code rows} to come if that is less. A flush
@@ -54,6 +52,7 @@ final class WriteCombiningWriter implements PartitionWriter {
         gaps = new int[partitions];
         packed = new long[Segments.BATCH * slotBytes / Long.BYTES];
         buffers = operation.memory.allocate((long) slotBytes * capacity * partitions);
+        base = Unchecked.base(buffers, buffers.byteSize(), operation.memory.isOwn());
     }
 
     /**
@@ -79,14 +78,10 @@ final class WriteCombiningWriter implements PartitionWriter {
 
     @Override
     public void write(TupleBatch batch, int[] digits) {
-        int count = batch.size;
-        ScatterKernel kernel = ScatterKernel.of(out).pick(count);
-        DigitKernel.claim(digits, count, fills, places);
-        DigitKernel.of(out.keyWidth()).pick(count).slots(digits, places, count, capacityBits, late);
+        ScatterKernel kernel = ScatterKernel.of(out).pick(batch.size);
         kernel.pack(batch, 0, packed);
-        kernel.buffer(batch, packed, digits, buffers);
-        for (int i = -1; (i = kernel.bufferLate(batch, digits, i + 1, this)) >= 0; ) {
-            flush(kernel, digits[i] >>> capacityBits, capacity);
+        for (int i = -1; (i = kernel.buffer(batch, digits, i + 1, this)) >= 0; ) {
+            flush(kernel, digits[i], capacity);
         }
     }
 

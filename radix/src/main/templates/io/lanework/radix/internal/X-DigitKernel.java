@@ -115,24 +115,6 @@ class $Type$DigitKernel implements DigitKernel {
         return true;
     }
 
-    @Override
-    public void slots(int[] digits, int[] places, int count, int capacityBits, long[] late) {
-        slotsFrom(0, digits, places, count, capacityBits, late);
-    }
-
-    /** Starts at a multiple of 64. */
-    static void slotsFrom(int from, int[] digits, int[] places, int count, int capacityBits, long[] late) {
-        int last = (1 << capacityBits) - 1;
-        for (int first = from; first < count; first += Long.SIZE) {
-            long word = 0;
-            for (int i = Math.min(first + Long.SIZE, count) - 1; i >= first; i--) {
-                word = (word << 1) | Bits.oneIfNegative(last - 1 - places[i]);
-                digits[i] = (digits[i] << capacityBits) + Math.min(places[i], last);
-            }
-            late[first >>> 6] = word;
-        }
-    }
-
     /** Stores each value at its place in the output. */
     static void scatter(MemorySegment values, long first, int count, int[] places, MemorySegment out) {
         $asNative(values, out);

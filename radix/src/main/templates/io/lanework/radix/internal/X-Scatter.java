@@ -15,18 +15,6 @@ class $Type$Scatter$payload$ implements ScatterKernel {
             ScatterKernel::warmUp,
             CpuFeature.$SLOT$_SHUFFLES);
 
-    static {
-        // #if Slot=Int
-        $define(put, buffers, slot, packed, tuple, $setLong(buffers, slot, packed[tuple]));
-        // #else
-        $define(put, buffers, slot, packed, tuple, () -> {
-            long half = 2L * slot;
-            $setLong(buffers, half, packed[2 * tuple]);
-            $setLong(buffers, half + 1, packed[2 * tuple + 1]);
-        });
-        // #end
-    }
-
     @Override
     public final void scatter(TupleBatch batch, int[] places, Tuples out) {
         $Type$DigitKernel.scatter(batch.keys, batch.firstKey, batch.size, places, out.keys());
@@ -56,39 +44,35 @@ class $Type$Scatter$payload$ implements ScatterKernel {
     }
 
     @Override
-    public void buffer(TupleBatch batch, long[] packed, int[] slots, MemorySegment buffers) {
-        // #if payload=0
-        $Type$DigitKernel.scatter(batch.keys, batch.firstKey, batch.size, slots, buffers);
-        // #else
-        $asNative(buffers);
-        for (int i = 0, count = batch.size; i < count; i++) {
-            $put(buffers, slots[i], packed, i);
-        }
-        // #end
-    }
-
-    @Override
-    public final int bufferLate(TupleBatch batch, int[] slots, int from, WriteCombiningWriter writer) {
+    public final int buffer(TupleBatch batch, int[] digits, int from, WriteCombiningWriter writer) {
+        $standAlone();
         MemorySegment buffers = Segments.asNative(writer.buffers);
         // #if payload=0
         MemorySegment keys = Segments.asNative(batch.keys);
+        long firstKey = batch.firstKey;
         // #else
         long[] packed = writer.packed;
         // #end
-        int[] places = writer.places;
-        int last = writer.capacity - 1;
-        for (int first = from & -Long.SIZE; first < batch.size; first += Long.SIZE) {
-            for (long word = writer.late[first >>> 6] & (-1L << Math.max(from, first)); word != 0; word &= word - 1) {
-                int i = first + Long.numberOfTrailingZeros(word);
-                int place = places[i] & last;
-                // #if payload=0
-                $set(buffers, slots[i] - last + place, $get(keys, batch.firstKey + i));
-                // #else
-                $put(buffers, slots[i] - last + place, packed, i);
-                // #end
-                if (place == last) {
-                    return i;
-                }
+        long base = writer.base;
+        int[] fills = writer.fills;
+        int capacityBits = writer.capacityBits;
+        int last = (1 << capacityBits) - 1;
+        for (int i = from, count = batch.size; i < count; i++) {
+            int digit = digits[i];
+            int place = fills[digit]++ & last;
+            long slot = Integer.toUnsignedLong((digit << capacityBits) + place);
+            // #if payload=0
+            Unchecked.set$Type$(buffers, base, slot * $bytes$, $get(keys, firstKey + i));
+            // #else
+            // #if Slot=Int
+            Unchecked.setLong(buffers, base, slot * 8, packed[i]);
+            // #else
+            Unchecked.setLong(buffers, base, slot * 16, packed[2 * i]);
+            Unchecked.setLong(buffers, base, slot * 16 + 8, packed[2 * i + 1]);
+            // #end
+            // #end
+            if (place == last) {
+                return i;
             }
         }
         return -1;

@@ -48,23 +48,4 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
         }
         return word;
     }
-
-    @Override
-    public void slots(int[] digits, int[] places, int count, int capacityBits, long[] late) {
-        int last = (1 << capacityBits) - 1;
-        int first = 0;
-        for (int end = count & -Long.SIZE; first < end; first += Long.SIZE) {
-            long word = 0;
-            for (int i = 0; i < Long.SIZE; i += DIGIT_LANES) {
-                IntVector place = $ints(places, first + i).min(last);
-                word |= place.eq(last).toLong() << i;
-                $ints(digits, first + i)
-                        .lanewise(VectorOperators.LSHL, capacityBits)
-                        .add(place)
-                        .intoArray(digits, first + i);
-            }
-            late[first >>> 6] = word;
-        }
-        slotsFrom(first, digits, places, count, capacityBits, late);
-    }
 }

@@ -41,16 +41,6 @@ final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
         super.pack(batch, i, packed);
     }
 
-    // #if Slot=Long
-    @Override
-    public void buffer(TupleBatch batch, long[] packed, int[] slots, MemorySegment buffers) {
-        $asNative(buffers);
-        for (int i = 0, count = batch.size; i < count; i++) {
-            $exact(LongVector, LongVector.SPECIES_128, LongVector.fromArray(LongVector.SPECIES_128, packed, 2 * i))
-                    .intoMemorySegment(buffers, 16L * slots[i], Segments.ORDER);
-        }
-    }
-    // #end
     // #end
 
     /** A last, overlapping vector stands in for a scalar tail. */

@@ -30,6 +30,7 @@ import io.lanework.joins.internal.sink.Sink;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.work.Callbacks;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.Workers;
 import java.util.EnumMap;
@@ -106,7 +107,8 @@ public final class JoinDriver {
 
     /** Hands the output to {@code consumer}, a batch at a time. */
     public void deliver(Consumer<? super JoinBatch> consumer) {
-        Consumer<RowPairs> outlet = spec.output().columns().isEmpty() ? consumer::accept : materializing(consumer);
+        Consumer<RowPairs> outlet =
+ spec.output().columns().isEmpty() ? pairs -> Callbacks.call(consumer, pairs) : materializing(consumer);
         Consumer<RowPairs> committing = pairs -> {
             operation.commit();
             outlet.accept(pairs);
@@ -124,7 +126,7 @@ public final class JoinDriver {
                 batch = new OutputBatch(spec.output(), left, right, spec.tuning().batchSize, operation);
                 ofWorker[pairs.worker] = batch;
             }
-            consumer.accept(batch.fill(pairs));
+            Callbacks.call(consumer, batch.fill(pairs));
         };
     }
 

@@ -31,18 +31,20 @@ final class $Type$ArrayTable implements TableHandle {
     // #for name=insert,insertShared
     @Override
     public int $name$(MemorySegment keys, long first, int count, int[] values) {
+        $standAlone();
         MemorySegment table = layout.memory;
         $asNative(table, keys);
+        long base = Unchecked.base(table, (slots + 1) * Integer.BYTES, layout.isOwn);
         if (count > 0) {
             layout.firstKey = least + (($get(keys, first) - least) & ~mask);
         }
         int added = 0;
         for (int i = 0; i < count; i++) {
-            long slot = ($get(keys, first + i) - least) & mask;
-            int present = $getInt(table, slot);
+            long slot = Math.min(($get(keys, first + i) - least) & mask, slots);
+            int present = Unchecked.getInt(table, base, slot * Integer.BYTES);
             // #if name=insert
             values[i] = (present & ~Bits.maskIfNegative(present)) | (values[i] & Bits.maskIfNegative(present));
-            $setInt(table, slot, values[i]);
+            Unchecked.setInt(table, base, slot * Integer.BYTES, values[i]);
             // #else
             if (present == EMPTY) {
                 present = (int) SLOT.compareAndExchange(table, slot * Integer.BYTES, EMPTY, values[i]);
