@@ -19,8 +19,12 @@ public interface Mixer {
     /** Writes for each key a number below {@code buckets}, from the top bits of what {@link #mix} gives. */
     void homes(MemorySegment keys, long first, int count, long seed, int buckets, int[] homes);
 
+    /** Writes each key's distance from {@code least}, or {@code slots} if it is below that key or at least so far above. */
+    void distances(MemorySegment keys, long first, int count, long least, int slots, int[] distances);
+
     static void warmUp(Mixer kernel, WarmUpData data, int count) {
         kernel.mix(data.random, 0, 3 * count, 1, data.spare, 0);
         kernel.homes(data.random, 0, 3 * count, 1, 100, data.ints(0));
+        kernel.distances(data.random, 0, 3 * count, 1, 100, data.ints(0));
     }
 }

@@ -50,4 +50,15 @@ class $Type$Mixer implements Mixer {
             // #end
         }
     }
+
+    /** With their sign bits flipped, a signed minimum does for unsigned numbers. */
+    @Override
+    public void distances(MemorySegment keys, long first, int count, long least, int slots, int[] distances) {
+        $asNative(keys);
+        $type$ origin = $narrow$least ^ $Box$.MIN_VALUE;
+        $type$ beyond = slots ^ $Box$.MIN_VALUE;
+        for (int i = 0; i < count; i++) {
+            distances[i] = $toInt$(Math.min($get(keys, first + i) - origin, beyond) ^ $Box$.MIN_VALUE);
+        }
+    }
 }

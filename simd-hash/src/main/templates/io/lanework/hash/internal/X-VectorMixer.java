@@ -49,4 +49,21 @@ final class Vector$Type$Mixer extends $Type$Mixer {
             // #end
         }
     }
+
+    @Override
+    public void distances(MemorySegment keys, long first, int count, long least, int slots, int[] distances) {
+        if (count < LANES) {
+            super.distances(keys, first, count, least, slots, distances);
+            return;
+        }
+        $standAlone();
+        $asNative(keys);
+        $type$ origin = $narrow$least ^ $Box$.MIN_VALUE;
+        $type$ beyond = slots ^ $Box$.MIN_VALUE;
+        for (int next = 0; next < count; next += LANES) {
+            int i = Math.min(next, count - LANES);
+            $toInts($load(keys, first + i).sub(origin).min(beyond).lanewise(XOR, $Box$.MIN_VALUE))
+                    .intoArray(distances, i);
+        }
+    }
 }

@@ -92,7 +92,7 @@ public final class KeyStatistics {
     /** Null if the build keys do not fit in so many slots. */
     @Nullable
     ArrayFormat array(long maxSlots) {
-        return DenseKeys.array(build, maxSlots, operation);
+        return DenseKeys.array(build, Math.min(maxSlots, ArrayFormat.MAX_SPAN), operation);
     }
 
     /** The share of the distinct probe keys that the build side has: those of a sample are sought in a small part of it. */

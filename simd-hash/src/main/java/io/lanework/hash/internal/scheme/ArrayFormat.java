@@ -12,6 +12,9 @@ import io.lanework.kernels.internal.work.Operation;
  * @param outliers so many keys outside the range may be inserted after all, into a linear table behind the array
  */
 public record ArrayFormat(int keyWidth, long least, long span, int indexBits, int outliers) implements TableFormat {
+    /** An int can number all slots. */
+    public static final long MAX_SPAN = Integer.MAX_VALUE;
+
     public static ArrayFormat of(int keyWidth, long least, long span) {
         return new ArrayFormat(keyWidth, least, span, Bitmap.bitsFor(span - 1), 0);
     }

@@ -1,12 +1,16 @@
 // #variants type=int,long
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.hash.internal.Mixer;
 import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.Unchecked;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
-/** A handle on a {@link ArrayFormat} of $type$ keys. It has no vector twin, since all it does is gather and scatter. */
+/**
+ * A handle on a {@link ArrayFormat} of $type$ keys. It first turns a batch of keys into slots, so that the loop which waits for the
+ * cache is short.
+ */
 final class $Type$ArrayTable implements TableHandle {
     private static final int EMPTY = -1;
     private static final VarHandle SLOT =
@@ -14,13 +18,14 @@ final class $Type$ArrayTable implements TableHandle {
 
     private final long least;
     private final long mask;
-    private final long slots;
+    private final int slots;
+    private int[] homes = {};
     private TableMemory layout = TableMemory.NONE;
 
     $Type$ArrayTable(ArrayFormat array) {
         least = array.least();
         mask = (1L << array.indexBits()) - 1;
-        slots = array.slots();
+        slots = Math.toIntExact(array.slots());
     }
 
     @Override
@@ -28,26 +33,36 @@ final class $Type$ArrayTable implements TableHandle {
         layout = table;
     }
 
+    private long base() {
+        return Unchecked.base(layout.memory, (slots + 1L) * Integer.BYTES, layout.isOwn);
+    }
+
+    private int[] findHomes(MemorySegment keys, long first, int count) {
+        homes = homes.length < count ? new int[Segments.roomFor(count)] : homes;
+        if (count > 0) {
+            layout.firstKey = least + ((Segments.get(keys, $bytes$, first) - least) & ~mask);
+        }
+        Mixer.of($bytes$).pick(count).distances(keys, first, count, layout.firstKey, slots, homes);
+        return homes;
+    }
+
     // #for name=insert,insertShared
     @Override
     public int $name$(MemorySegment keys, long first, int count, int[] values) {
         $standAlone();
-        MemorySegment table = layout.memory;
-        $asNative(table, keys);
-        long base = Unchecked.base(table, (slots + 1) * Integer.BYTES, layout.isOwn);
-        if (count > 0) {
-            layout.firstKey = least + (($get(keys, first) - least) & ~mask);
-        }
+        int[] slotOf = findHomes(keys, first, count);
+        MemorySegment table = Segments.asNative(layout.memory);
+        long base = base();
         int added = 0;
         for (int i = 0; i < count; i++) {
-            long slot = Math.min(($get(keys, first + i) - least) & mask, slots);
-            int present = Unchecked.getInt(table, base, slot * Integer.BYTES);
+            long at = Integer.toUnsignedLong(slotOf[i]) * Integer.BYTES;
+            int present = Unchecked.getInt(table, base, at);
             // #if name=insert
             values[i] = (present & ~Bits.maskIfNegative(present)) | (values[i] & Bits.maskIfNegative(present));
-            Unchecked.setInt(table, base, slot * Integer.BYTES, values[i]);
+            Unchecked.setInt(table, base, at, values[i]);
             // #else
             if (present == EMPTY) {
-                present = (int) SLOT.compareAndExchange(table, slot * Integer.BYTES, EMPTY, values[i]);
+                present = (int) SLOT.compareAndExchange(table, at, EMPTY, values[i]);
             }
             values[i] = present == EMPTY ? values[i] : present;
             // #end
@@ -55,21 +70,17 @@ final class $Type$ArrayTable implements TableHandle {
         }
         return added;
     }
-    // #end
 
+    // #end
     @Override
     public boolean find(MemorySegment keys, long first, int count, int[] values) {
         $standAlone();
-        MemorySegment table = layout.memory;
-        $asNative(table, keys);
-        long base = Unchecked.base(table, (slots + 1) * Integer.BYTES, layout.isOwn);
-        // With their sign bits flipped, a signed minimum does for unsigned numbers. Scaling the slot drops that bit again.
-        long origin = layout.firstKey ^ Long.MIN_VALUE;
-        long beyond = slots ^ Long.MIN_VALUE;
+        Mixer.of($bytes$).pick(count).distances(keys, first, count, layout.firstKey, slots, values);
+        MemorySegment table = Segments.asNative(layout.memory);
+        long base = base();
         int all = 0;
         for (int i = 0; i < count; i++) {
-            long slot = Math.min($get(keys, first + i) - origin, beyond);
-            values[i] = Unchecked.getInt(table, base, slot * Integer.BYTES);
+            values[i] = Unchecked.getInt(table, base, Integer.toUnsignedLong(values[i]) * Integer.BYTES);
             all |= values[i];
         }
         return all >= 0;
