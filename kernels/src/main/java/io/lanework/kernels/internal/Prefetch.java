@@ -59,6 +59,18 @@ public final class Prefetch {
         keep(sum);
     }
 
+    /**
+     * As {@link #range}, for up to a page whose contents are not needed. It writes to both ends first: if fresh memory is read
+     * before it is written, Linux backs it with small pages, even where huge ones were asked for.
+     */
+    public static void toOverwrite(MemorySegment memory, long byteOffset, long bytes) {
+        if (bytes > 0) {
+            Segments.asNative(memory).set(Segments.BYTE, byteOffset, (byte) 0);
+            Segments.asNative(memory).set(Segments.BYTE, byteOffset + bytes - 1, (byte) 0);
+            range(memory, byteOffset, bytes);
+        }
+    }
+
     private static void keep(int sum) {
         if (sum == Integer.MIN_VALUE) {
             sink = sum;

@@ -34,6 +34,9 @@ public final class RangeFunction implements PartitionFunction {
     private final char[] belowCell;
     private final int firstStep;
 
+    /** The bits of the distance between any two neighbouring splitters, if that is one power of two; otherwise -1. */
+    private final int strideBits;
+
     /** Padded with the largest long, so that no step runs off the end. */
     private final long[] splitters;
 
@@ -42,6 +45,7 @@ public final class RangeFunction implements PartitionFunction {
         splitterCount = ascending.length;
         least = splitterCount == 0 ? 0 : ascending[0];
         greatest = splitterCount == 0 ? 0 : ascending[splitterCount - 1];
+        strideBits = strideBits(ascending);
         shift = shiftFor(ascending);
         belowCell = new char[1 << cellBits(splitterCount)];
         int fullest = 0;
@@ -59,6 +63,15 @@ public final class RangeFunction implements PartitionFunction {
         firstStep = Integer.highestOneBit(fullest);
         splitters = Arrays.copyOf(ascending, splitterCount + 2 * firstStep);
         Arrays.fill(splitters, splitterCount, splitters.length, Long.MAX_VALUE);
+    }
+
+    private static int strideBits(long[] ascending) {
+        long stride = ascending.length < 2 ? 0 : ascending[1] - ascending[0];
+        boolean isEven = Long.bitCount(stride) == 1 && stride > 0;
+        for (int i = 2; i < ascending.length; i++) {
+            isEven &= ascending[i] - ascending[i - 1] == stride;
+        }
+        return isEven ? Long.numberOfTrailingZeros(stride) : -1;
     }
 
     private static int cellBits(int splitterCount) {
@@ -108,6 +121,12 @@ public final class RangeFunction implements PartitionFunction {
     public void extract(TupleBatch batch, int keyWidth, int[] digits) {
         int count = batch.size;
         DigitKernel kernel = DigitKernel.of(keyWidth).pick(count);
+        long stride = 1L << strideBits;
+        // Evenly spaced splitters need no table, if the key's type also spans a stride before the first.
+        if (strideBits >= 0 && least >= (keyWidth == Integer.BYTES ? Integer.MIN_VALUE : Long.MIN_VALUE) + stride) {
+            kernel.cells(batch.keys, batch.firstKey, count, least - stride, greatest, strideBits, digits);
+            return;
+        }
         kernel.cells(batch.keys, batch.firstKey, count, least, greatest, shift, digits);
         for (int i = 0; i < count; i++) {
             digits[i] = belowCell[digits[i] & (belowCell.length - 1)];

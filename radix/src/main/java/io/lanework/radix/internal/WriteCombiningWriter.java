@@ -1,5 +1,6 @@
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.Prefetch;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.Unchecked;
 import io.lanework.kernels.internal.batch.TupleBatch;
@@ -17,6 +18,9 @@ final class WriteCombiningWriter implements PartitionWriter {
 
     /** The most tuples in a buffer. Longer ones gain nothing more from the hardware's prefetcher. */
     private static final int MAX_CAPACITY = 256;
+
+    /** Stores miss the cache one after another, and loads many at once. So the lines of a longer flush are first read. */
+    private static final int PREFETCHED_ABOVE = 64;
 
     private final Tuples out;
     private final int capacity;
@@ -89,7 +93,12 @@ final class WriteCombiningWriter implements PartitionWriter {
         for (int slot = gaps[partition], count; slot < fill; slot += count) {
             long granted = room.claim(partition, fill - slot);
             count = (int) granted;
-            kernel.flush(buffers, partition * capacity + slot, count, out, (int) (granted >>> Integer.SIZE));
+            int at = (int) (granted >>> Integer.SIZE);
+            if (count > PREFETCHED_ABOVE) {
+                Prefetch.toOverwrite(out.keys(), (long) at * out.keyWidth(), (long) count * out.keyWidth());
+                Prefetch.toOverwrite(out.payloads(), (long) at * out.payloadWidth(), (long) count * out.payloadWidth());
+            }
+            kernel.flush(buffers, partition * capacity + slot, count, out, at);
         }
         gaps[partition] = 0;
         fills[partition] -= fill;

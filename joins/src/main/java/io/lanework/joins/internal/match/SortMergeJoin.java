@@ -5,7 +5,6 @@ import io.lanework.joins.JoinPhase;
 import io.lanework.joins.internal.keys.KeySample;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.batch.Tuples;
-import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 import io.lanework.radix.internal.Partitioning;
@@ -35,7 +34,7 @@ public final class SortMergeJoin {
     /** More would outgrow the partitioner's buffers. Beyond, ranges have more runs, unless they can be ints. */
     private static final int MAX_RANGES = 1024;
 
-    private static final int SAMPLES_PER_RANGE = 16;
+    private static final int KEYS_SAMPLED = 256;
 
     /** @param unsorted the tuples of the ranges, or null if they ascend already */
     record MergeSide(Partitions ranges, @Nullable Tuples unsorted) {}
@@ -45,7 +44,7 @@ public final class SortMergeJoin {
     /** Returns the build rows that lay in the ranges. */
     public static int run(JoinInputs inputs, JoinAlgorithm variant, Scatter scatter, MatchRounds rounds) {
         Operation operation = rounds.operation();
-        long[] splitters = splitters(inputs, ranges(inputs, variant, operation), operation);
+        long[] splitters = Splitters.choose(inputs, ranges(inputs, variant, operation), operation);
         Partitions inPlace =
                 inputs.buildAscends() ? PresortedRanges.partition(inputs.build(), splitters, operation) : null;
         MergeSide build = inPlace != null
@@ -88,45 +87,12 @@ public final class SortMergeJoin {
      * most}. Such a range sorts three times as fast.
      */
     private static int rangesForInts(JoinInputs inputs, int rows, int most, Operation operation) {
-        long[] keys = KeySample.of(inputs.build(), SAMPLES_PER_RANGE * SAMPLES_PER_RANGE, 0, operation)
+        long[] keys = KeySample.of(inputs.build(), KEYS_SAMPLED, 0, operation)
                 .keys();
         LongSummaryStatistics seen = Arrays.stream(keys).summaryStatistics();
         double span = keys.length == 0 ? 0 : (double) seen.getMax() - (double) seen.getMin();
         double ranges = Math.ceil(Math.sqrt(span * rows / (1 << 30)));
         return ranges <= most ? (int) ranges : 0;
-    }
-
-    /** Samples each side in proportion to its size, so that ranges hold even shares of all rows. */
-    private static long[] splitters(JoinInputs inputs, int ranges, Operation operation) {
-        long[] keys = new long[0];
-        for (TupleSource side : List.of(inputs.build(), inputs.probe())) {
-            int count = (int) ((ranges - 1L) * SAMPLES_PER_RANGE * side.rows() / inputs.rows());
-            long[] more = KeySample.of(side, count, 0, operation).keys();
-            keys = Arrays.copyOf(keys, keys.length + more.length);
-            System.arraycopy(more, 0, keys, keys.length - more.length, more.length);
-        }
-        Arrays.sort(keys);
-        long[] splitters = new long[keys.length == 0 ? 0 : ranges - 1];
-        for (int i = 0; i < splitters.length; i++) {
-            splitters[i] = keys[(int) ((i + 1L) * keys.length / ranges)];
-        }
-        return RangeFunction.nearby(splitters.length == 0 ? splitters : fenced(splitters, keys, inputs.width()));
-    }
-
-    /** Adds a range at each end for keys far from the sample. One such key would widen the words that a whole range is sorted as. */
-    private static long[] fenced(long[] splitters, long[] sample, int width) {
-        long least = sample[0];
-        long greatest = sample[sample.length - 1];
-        long margin = ((greatest - least) >>> 2) + 1;
-        MinMax all = MinMax.ofWidth(width);
-        if (least < all.min + margin || greatest > all.max - margin) {
-            return splitters;
-        }
-        long[] fenced = new long[splitters.length + 2];
-        System.arraycopy(splitters, 0, fenced, 1, splitters.length);
-        fenced[0] = least - margin;
-        fenced[fenced.length - 1] = greatest + margin;
-        return fenced;
     }
 
     private static MergeSide partition(

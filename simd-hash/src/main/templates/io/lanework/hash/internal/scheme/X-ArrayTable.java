@@ -57,15 +57,16 @@ final class $Type$ArrayTable implements TableHandle {
         for (int i = 0; i < count; i++) {
             long at = Integer.toUnsignedLong(slotOf[i]) * Integer.BYTES;
             int present = Unchecked.getInt(table, base, at);
-            // #if name=insert
-            values[i] = (present & ~Bits.maskIfNegative(present)) | (values[i] & Bits.maskIfNegative(present));
-            Unchecked.setInt(table, base, at, values[i]);
-            // #else
             if (present == EMPTY) {
+                // #if name=insert
+                Unchecked.setInt(table, base, at, values[i]);
+                // #else
                 present = (int) SLOT.compareAndExchange(table, at, EMPTY, values[i]);
+                // #end
             }
-            values[i] = present == EMPTY ? values[i] : present;
-            // #end
+            if (present != EMPTY) { // on Intel's cores, a store to L1 between two that miss it keeps them from overlapping
+                values[i] = present;
+            }
             added += Bits.oneIfNegative(present);
         }
         return added;
