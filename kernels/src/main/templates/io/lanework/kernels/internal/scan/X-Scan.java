@@ -83,6 +83,7 @@ class $Type$Scan implements Scan {
     @Override
     public final void gather(
             MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at) {
+        $standAlone();
         $asNative(values, rows, out);
         for (int i = 0; i < count; i++) {
             $set(out, at + i, $get(values, $getInt(rows, first + i)));

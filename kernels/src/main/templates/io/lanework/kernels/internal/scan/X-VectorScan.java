@@ -26,6 +26,7 @@ final class Vector$Type$Scan extends $Type$Scan {
         if (count < 2 * LANES) {
             return super.$kind$(values, first, count, carry, sums, at);
         }
+        $standAlone();
         $asNative(values, sums);
         $Vector$ total = $broadcast($narrow$carry);
         // #for n=1,2,4,8
@@ -89,6 +90,7 @@ final class Vector$Type$Scan extends $Type$Scan {
             super.widen(range, values, first, count);
             return;
         }
+        $standAlone();
         $asNative(values);
         $Vector$ min = $load(values, first + count - LANES);
         $Vector$ max = min;

@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * The default hash. A word is added to the scrambled seed and goes through the finalizer of SplitMix64, so under one seed
- * no two words collide. A byte string is first folded to a word by 128-bit products, in two chains of 16 bytes a step.
+ * no two words collide. A byte string is folded by 128-bit products, two for each step of 32 bytes.
  */
 final class DefaultHash implements BytesKernel {
     static final long SEED_FACTOR = 0x9E3779B97F4A7C15L;
@@ -19,6 +19,8 @@ final class DefaultHash implements BytesKernel {
     static final long SEED_OFFSET = 0x243F6A8885A308D3L;
 
     private static final long SECRET = 0x13198A2E03707344L;
+
+    private static final int STEP = 32;
 
     static long ofInt(int key, long seed) {
         return ofLong(key, seed);
@@ -34,34 +36,54 @@ final class DefaultHash implements BytesKernel {
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
+        foldLeadingSteps(rows, from, to, hashes, at);
+        foldLastStep(rows, from, to, hashes, at);
+    }
+
+    /** Folds all but the last step of each long row into its seed. */
+    private static void foldLeadingSteps(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
         MemorySegment data = Segments.asNative(rows.data());
         hashes = Segments.asNative(hashes);
         long[] offsets = rows.offsets();
         long base = rows.base();
         for (int i = from; i < to; i++) {
-            long next = base + offsets[i];
-            int length = (int) (offsets[i + 1] - offsets[i]);
-            long front = start(hashes.get(LONG, (at + i) * Long.BYTES));
-            long back = Long.rotateLeft(front, 47) + SECRET;
-            long secret = Long.rotateLeft(front, 29) ^ SECRET;
-            int rest = length;
-            if (length > 32) {
-                long last = next + length - 32; // overlaps the step before it
+            if (offsets[i + 1] - offsets[i] > STEP) {
+                long next = base + offsets[i];
+                long last = base + offsets[i + 1] - STEP; // overlaps the step before it
+                long front = start(hashes.get(LONG, (at + i) * Long.BYTES));
+                long back = Long.rotateLeft(front, 47) + SECRET;
+                long secret = Long.rotateLeft(front, 29) ^ SECRET;
                 do {
                     front = fold(data.get(LONG, next) ^ secret, data.get(LONG, next + 8) ^ front);
                     back = fold(data.get(LONG, next + 16) ^ secret, data.get(LONG, next + 24) ^ back);
-                    next = Math.min(next + 32, last);
+                    next = Math.min(next + STEP, last);
                 } while (next != last);
-                rest = 32;
+                hashes.set(LONG, (at + i) * Long.BYTES, front + Long.rotateLeft(back, 23));
             }
-            // The halves of the last step overlap too, so that no length up to 32 takes a branch.
-            int half = Math.min(rest, 16);
+        }
+    }
+
+    /** The halves of the last step overlap, so that no length takes a branch. */
+    private static void foldLastStep(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
+        MemorySegment data = Segments.asNative(rows.data());
+        hashes = Segments.asNative(hashes);
+        long[] offsets = rows.offsets();
+        long base = rows.base();
+        for (int i = from; i < to; i++) {
+            long end = base + offsets[i + 1];
+            int length = (int) (offsets[i + 1] - offsets[i]);
+            long seed = hashes.get(LONG, (at + i) * Long.BYTES);
+            long secret = seed + SEED_OFFSET;
+            int half = Math.min(length, STEP / 2);
             long low = ByteRows.mask(half);
             long high = ByteRows.mask(half - 8);
-            front = fold((data.get(LONG, next) & low) ^ secret, (data.get(LONG, next + 8) & high) ^ front);
-            next += rest - half;
-            back = fold((data.get(LONG, next) & low) ^ secret, (data.get(LONG, next + 8) & high) ^ back);
-            hashes.set(LONG, (at + i) * Long.BYTES, mix(front + Long.rotateLeft(back, 23) + length));
+            long next = end - Math.min(length, STEP);
+            long hash = (Long.rotateLeft(seed, 29) ^ SECRET) + length * SEED_FACTOR;
+            hash = fold((data.get(LONG, next) & low) ^ secret, (data.get(LONG, next + 8) & high) ^ hash);
+            next = end - half;
+            hash = fold((data.get(LONG, next) & low) ^ secret, (data.get(LONG, next + 8) & high) ^ hash);
+            hash = (hash ^ (hash >>> 32)) * FACTOR_1;
+            hashes.set(LONG, (at + i) * Long.BYTES, hash ^ (hash >>> 29));
         }
     }
 

@@ -2,15 +2,13 @@ package io.lanework.hash.internal.function;
 
 import static io.lanework.kernels.internal.Segments.LONG;
 
-import io.lanework.hash.internal.input.ByteRows;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
 
 /** The 64-bit XXH3, with its default secret. It is a different function for each of six ranges of lengths. */
-final class Xxh3 implements BytesKernel {
+final class Xxh3 {
     private static final byte[] SECRET_BYTES = HexFormat.of()
             .parseHex("b8fe6c3923a44bbe7c01812cf721ad1cded46de9839097db7240a4a4b7b3671f"
                     + "cb79e64eccc0e578825ad07dccff7221b8084674f743248ee03590e6813a264c"
@@ -28,7 +26,7 @@ final class Xxh3 implements BytesKernel {
     static final long FACTOR_4_TO_8 = 0x9FB21C651E98DF25L;
     static final long FINAL_FACTOR = 0x165667919E3779F9L;
 
-    private @Nullable Xxh3Stripes stripes;
+    private Xxh3() {}
 
     private static long[] words(byte[] bytes) {
         ByteBuffer buffer = ByteBuffer.wrap(bytes).order(Segments.ORDER);
@@ -51,32 +49,7 @@ final class Xxh3 implements BytesKernel {
         return of9To16(low, high, 16, seed);
     }
 
-    @Override
-    public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        MemorySegment data = Segments.asNative(rows.data());
-        hashes = Segments.asNative(hashes);
-        long[] offsets = rows.offsets();
-        long base = rows.base();
-        for (int i = from; i < to; i++) {
-            long start = base + offsets[i];
-            int length = (int) (offsets[i + 1] - offsets[i]);
-            long seed = hashes.get(LONG, (at + i) * Long.BYTES);
-            long first = data.get(LONG, start);
-            long hash;
-            if (length <= 8) {
-                hash = length < 4
-                        ? of0To3((int) first, length, seed)
-                        : of4To8((first << 32) | ((first >>> (8 * (length - 4))) & 0xFFFFFFFFL), length, seed);
-            } else if (length <= 16) {
-                hash = of9To16(first, data.get(LONG, start + length - 8), length, seed);
-            } else {
-                hash = length <= 128 ? of17To128(data, start, length, seed) : ofLonger(data, start, length, seed);
-            }
-            hashes.set(LONG, (at + i) * Long.BYTES, hash);
-        }
-    }
-
-    private static long of0To3(int bytes, int length, long seed) {
+    static long of0To3(int bytes, int length, long seed) {
         if (length == 0) {
             return Xxh64.avalanche(seed ^ SECRET[56] ^ SECRET[64]);
         }
@@ -86,20 +59,20 @@ final class Xxh3 implements BytesKernel {
     }
 
     /** Takes the first four bytes in the high half of {@code word}, and the last four in the low half. */
-    private static long of4To8(long word, int length, long seed) {
+    static long of4To8(long word, int length, long seed) {
         long hash = word ^ (FLIP_4_TO_8 - (seed ^ ((long) Integer.reverseBytes((int) seed) << 32)));
         hash = (hash ^ Long.rotateLeft(hash, 49) ^ Long.rotateLeft(hash, 24)) * FACTOR_4_TO_8;
         hash = (hash ^ ((hash >>> 35) + length)) * FACTOR_4_TO_8;
         return hash ^ (hash >>> 28);
     }
 
-    private static long of9To16(long first, long last, int length, long seed) {
+    static long of9To16(long first, long last, int length, long seed) {
         long low = first ^ (FLIP_LOW + seed);
         long high = last ^ (FLIP_HIGH - seed);
         return avalanche(length + Long.reverseBytes(low) + high + fold(low, high));
     }
 
-    private static long of17To128(MemorySegment data, long start, int length, long seed) {
+    static long of17To128(MemorySegment data, long start, int length, long seed) {
         long sum = length * Xxh64.PRIME_1;
         int next = 0;
         do {
@@ -110,13 +83,7 @@ final class Xxh3 implements BytesKernel {
         return avalanche(sum);
     }
 
-    private long ofLonger(MemorySegment data, long start, int length, long seed) {
-        if (length > 240) {
-            if (stripes == null) {
-                stripes = new Xxh3Stripes();
-            }
-            return stripes.hash(data, start, length, seed);
-        }
+    static long of129To240(MemorySegment data, long start, int length, long seed) {
         long sum = length * Xxh64.PRIME_1;
         for (int next = 0; next < 128; next += 16) {
             sum += mix(data, start + next, next, seed);
