@@ -22,7 +22,7 @@ interface DigitKernel {
     /** Takes one step of the search for every key. */
     void stepAll(MemorySegment keys, long first, int count, RangeFunction ranges, int step, int[] digits);
 
-    /** Adds each digit to its counter. */
+    /** Adds each digit to its counter, and may overwrite the digits. */
     void count(int[] digits, int count, int[] counters);
 
     /**

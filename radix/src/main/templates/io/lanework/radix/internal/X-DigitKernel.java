@@ -64,28 +64,31 @@ class $Type$DigitKernel implements DigitKernel {
     /** Increments of one counter wait for each other, so a digit that most keys share is counted by comparing. */
     @Override
     public final void count(int[] digits, int count, int[] counters) {
-        int first = 0;
         if (count >= Long.SIZE) {
             int frequent = digits[1] == digits[2] ? digits[1] : digits[0];
             if (Long.bitCount(match(digits, 0, -1, frequent)) > Long.SIZE / 2) {
-                first = count & -Long.SIZE;
-                countAround(frequent, digits, first, counters);
+                int others = dropAll(frequent, digits, count);
+                counters[frequent] += count - others;
+                count = others;
             }
         }
-        for (int i = first; i < count; i++) {
+        for (int i = 0; i < count; i++) {
             counters[digits[i]]++;
         }
     }
 
-    private void countAround(int frequent, int[] digits, int end, int[] counters) {
-        $standAlone();
-        for (int first = 0; first < end; first += Long.SIZE) {
-            long same = match(digits, first, -1, frequent);
-            counters[frequent] += Long.bitCount(same);
-            for (long others = ~same; others != 0; others &= others - 1) {
-                counters[digits[first + Long.numberOfTrailingZeros(others)]]++;
-            }
+    /** Moves the other digits to the front, and returns their number. */
+    int dropAll(int digit, int[] digits, int count) {
+        return dropFrom(0, 0, digit, digits, count);
+    }
+
+    static int dropFrom(int from, int kept, int digit, int[] digits, int count) {
+        for (int i = from; i < count; i++) {
+            int next = digits[i];
+            digits[kept] = next;
+            kept += Bits.oneIfNegative(-(next ^ digit));
         }
+        return kept;
     }
 
     /** Returns a bit for each of 64 digits, which is set if {@code digit & mask} is {@code wanted}. */

@@ -1,10 +1,13 @@
 // #variants type=int,long
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.simd.Platform;
 /** The vector {@link DigitKernel} for $type$ keys. */
 final class Vector$Type$DigitKernel extends $Type$DigitKernel {
     private static final int LANES = $SPECIES$.length();
     private static final int DIGIT_LANES = Species.INTS.length();
+
+    private static final boolean CAN_COMPRESS = Platform.current().has(CpuFeature.COMPRESS);
 
     static {
         $define(ints, array, index, $exact(IntVector, Species.INTS, IntVector.fromArray(Species.INTS, array, index)));
@@ -47,5 +50,18 @@ final class Vector$Type$DigitKernel extends $Type$DigitKernel {
             word |= $ints(digits, first + i).and(mask).eq(wanted).toLong() << i;
         }
         return word;
+    }
+
+    @Override
+    int dropAll(int digit, int[] digits, int count) {
+        int kept = 0;
+        int i = 0;
+        for (int end = CAN_COMPRESS ? count & -DIGIT_LANES : 0; i < end; i += DIGIT_LANES) {
+            IntVector next = $ints(digits, i);
+            VectorMask<Integer> others = next.compare(VectorOperators.NE, digit);
+            next.compress(others).intoArray(digits, kept);
+            kept += others.trueCount();
+        }
+        return dropFrom(i, kept, digit, digits, count);
     }
 }

@@ -2,6 +2,7 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.hash.internal.input.ByteRows;
+import io.lanework.kernels.internal.Prefetch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ final class Xxh3OfStrings implements BytesKernel {
     /** The rows listed at once. Their bytes stay in the cache from one range to the next. */
     private static final int ROWS = 128;
 
+    private static final int MAX_PREFETCHED = 1 << 16;
     private static final int[] LONGEST_OF_RANGE = {3, 8, 16, 128, 240, Integer.MAX_VALUE};
     private static final byte[] RANGE_OF_LENGTH = new byte[242];
 
@@ -29,7 +31,11 @@ final class Xxh3OfStrings implements BytesKernel {
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
         for (int first = from; first < to; first += ROWS) {
-            listByRange(rows.offsets(), first, Math.min(first + ROWS, to));
+            int end = Math.min(first + ROWS, to);
+            listByRange(rows.offsets(), first, end);
+            // The lists jump about, which the hardware's prefetcher does not follow.
+            long bytes = rows.offsets()[end] - rows.offsets()[first];
+            Prefetch.range(rows.data(), rows.base() + rows.offsets()[first], bytes <= MAX_PREFETCHED ? bytes : 0);
             // #for range<6
             chainRange$range$(rows, hashes, at);
             // #end
