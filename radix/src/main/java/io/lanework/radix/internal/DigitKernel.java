@@ -46,6 +46,5 @@ interface DigitKernel {
         kernel.cells(data.random, 0, size, -1, 1, 0, digits);
         kernel.bits(data.random, 0, size, 0, 0, count % 2 * 15, digits);
         kernel.count(digits, size, data.ints(1));
-        
     }
 }

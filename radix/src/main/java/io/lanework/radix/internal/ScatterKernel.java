@@ -51,7 +51,7 @@ interface ScatterKernel {
         batch.size = 2 * count - 1;
         long[] packed = data.longs(0);
         kernel.pack(batch, 0, packed);
-        
+
         Tuples out = new Tuples(data.spare, 8, data.spare, 8);
         kernel.flush(data.random, 0, count / 8, out, 0);
         kernel.flush(data.random, 0, 4 * count, out, 0);

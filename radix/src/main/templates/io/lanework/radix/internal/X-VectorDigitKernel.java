@@ -2,6 +2,7 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.simd.Platform;
+
 /** The vector {@link DigitKernel} for $type$ keys. */
 final class Vector$Type$DigitKernel extends $Type$DigitKernel {
     private static final int LANES = $SPECIES$.length();

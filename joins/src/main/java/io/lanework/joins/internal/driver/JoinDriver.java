@@ -108,7 +108,7 @@ public final class JoinDriver {
     /** Hands the output to {@code consumer}, a batch at a time. */
     public void deliver(Consumer<? super JoinBatch> consumer) {
         Consumer<RowPairs> outlet =
- spec.output().columns().isEmpty() ? pairs -> Callbacks.call(consumer, pairs) : materializing(consumer);
+                spec.output().columns().isEmpty() ? pairs -> Callbacks.call(consumer, pairs) : materializing(consumer);
         Consumer<RowPairs> committing = pairs -> {
             operation.commit();
             outlet.accept(pairs);

@@ -80,7 +80,8 @@ public final class ExtremeRows {
         try (Operation step = operation.nested()) {
             int capacity =
                     Math.clamp(step.memory.available() / 2 / keyBytes, 1, Math.clamp(maxKeys, Segments.BATCH, 1 << 30));
-            new ExtremeRows(values, deciding(spec, side), capacity, kept, step).scan(columns, takingPart, capacity, step);
+            new ExtremeRows(values, deciding(spec, side), capacity, kept, step)
+                    .scan(columns, takingPart, capacity, step);
         }
         return RowSet.union(List.of(kept), RowSet.Selector.ALL, 2L * returnedRows, operation);
     }

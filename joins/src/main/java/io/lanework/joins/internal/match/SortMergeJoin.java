@@ -87,8 +87,7 @@ public final class SortMergeJoin {
      * most}. Such a range sorts three times as fast.
      */
     private static int rangesForInts(JoinInputs inputs, int rows, int most, Operation operation) {
-        long[] keys = KeySample.of(inputs.build(), KEYS_SAMPLED, 0, operation)
-                .keys();
+        long[] keys = KeySample.of(inputs.build(), KEYS_SAMPLED, 0, operation).keys();
         LongSummaryStatistics seen = Arrays.stream(keys).summaryStatistics();
         double span = keys.length == 0 ? 0 : (double) seen.getMax() - (double) seen.getMin();
         double ranges = Math.ceil(Math.sqrt(span * rows / (1 << 30)));

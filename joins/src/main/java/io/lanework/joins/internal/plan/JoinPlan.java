@@ -92,8 +92,8 @@ public final class JoinPlan {
         boolean moves = strategy instanceof Strategy.Radix || strategy instanceof Strategy.Merge;
         Switch drop = oneRowPerKey && moves ? spec.tuning().dropDuplicates : Switch.OFF;
         duplicates = drop == Switch.AUTO ? Deduplicator.shareInFirstRows(build, operation) : Double.NaN;
-        boolean hasRoom =
-                operation.spill().isAllowed() || (long) build.rows() * inputs.width() <= operation.memory.available() / 8;
+        boolean hasRoom = operation.spill().isAllowed()
+                || (long) build.rows() * inputs.width() <= operation.memory.available() / 8;
         dropsDuplicates = drop == Switch.ON || (duplicates >= Deduplicator.WORTHWHILE && hasRoom);
 
         for (int column : spec.tuning().materializations.keySet()) {

@@ -63,7 +63,8 @@ public final class TableChoice {
         ArrayFormat array = statistics.array(maxSlots);
         if (array == null) {
             throw new IllegalArgumentException(
-                    "the tuning asks for an ARRAY table, but the build keys are sparse: they span more than " + Math.min(maxSlots, ArrayFormat.MAX_SPAN)
+                    "the tuning asks for an ARRAY table, but the build keys are sparse: they span more than "
+                            + Math.min(maxSlots, ArrayFormat.MAX_SPAN)
                             + " values, or are matched by their hash; use another table");
         }
         return array;

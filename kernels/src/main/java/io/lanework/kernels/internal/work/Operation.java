@@ -13,7 +13,6 @@ public final class Operation implements AutoCloseable {
 
     public final ScratchMemory memory;
     public final Workers workers;
-    
 
     final MemoryClaim claim;
 
@@ -28,7 +27,7 @@ public final class Operation implements AutoCloseable {
         isCall = own != null && !own.isLasting;
         memory = new ScratchMemory(workspace.pool, parent == null ? null : parent.memory.meter(), this);
         workers = new Workers(workspace, parent == null ? new Cancellation() : parent.workers.cancellation, claim);
-        
+
         if (isCall) {
             MemoryClaim.setCurrent(claim);
         }

@@ -13,10 +13,9 @@ public final class ScratchMemory {
     private static final int SMALL = SLAB / 4;
 
     private final @Nullable BlockPool pool;
-    
-    
+
     private final Operation operation;
-    
+
     // Most calls on one batch need no scratch memory, and so never make these.
     private @Nullable MemoryMeter meter;
     private List<Block> blocks = List.of();
@@ -25,7 +24,7 @@ public final class ScratchMemory {
 
     ScratchMemory(@Nullable BlockPool pool, @Nullable MemoryMeter meter, Operation operation) {
         this.pool = pool;
-        
+
         this.operation = operation;
         this.meter = meter;
     }

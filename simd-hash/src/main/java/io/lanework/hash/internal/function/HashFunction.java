@@ -50,7 +50,9 @@ public enum HashFunction {
     /** A kernel for one worker. */
     public BytesKernel newBytesKernel() {
         KernelDispatch<BytesKernel> dispatch = strings();
-        return dispatch != null ? BytesKernel.pickingFrom(dispatch) : this == XXH3 ? new Xxh3OfStrings() : new DefaultHash();
+        return dispatch != null
+                ? BytesKernel.pickingFrom(dispatch)
+                : this == XXH3 ? new Xxh3OfStrings() : new DefaultHash();
     }
 
     /** The kernel for strings, unless the function rests on 128-bit products, which lanes lack. */

@@ -64,7 +64,8 @@ final class $Type$ArrayTable implements TableHandle {
                 present = (int) SLOT.compareAndExchange(table, at, EMPTY, values[i]);
                 // #end
             }
-            if (present != EMPTY) { // on Intel's cores, a store to L1 between two that miss it keeps them from overlapping
+            if (present
+                    != EMPTY) { // on Intel's cores, a store to L1 between two that miss it keeps them from overlapping
                 values[i] = present;
             }
             added += Bits.oneIfNegative(present);
