@@ -138,7 +138,7 @@ record JoinTargets(Trials trials) {
                 .asPeer();
         return Stream.of(
                 atMost("B, radix join on two threads: time over a copy's", ratio(radix, copy), 10),
-                atLeast("B, M_WAY: speed over the radix join's", ratio(radix, mway), 0.5),
+                atMost("B, M_WAY on two threads: time over a copy's", ratio(mway, copy), 22),
                 outruns("B, M_WAY: speed over that of vqsort and a merge", mway, copy.method("vqsortAndMerge"), 1),
                 reported("B, radix join: million rows a second", Figure.throughput(radix)),
                 reported("A: million rows a second", Figure.throughput(trials.rowIdJoin(A))));

@@ -9,5 +9,7 @@ public enum CpuFeature {
     /** Packing the lanes that a mask selects. */
     COMPRESS,
     /** Multiplying long lanes. */
-    LONG_MULTIPLY
+    LONG_MULTIPLY,
+    /** Multiplying long lanes in one instruction. AVX2 takes seven, and NEON does it lane by lane. */
+    FAST_LONG_MULTIPLY
 }

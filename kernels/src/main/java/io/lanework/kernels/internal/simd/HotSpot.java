@@ -51,7 +51,11 @@ final class HotSpot {
         return info.contains("emulated-client") ? "-XX:TieredStopAtLevel or -XX:+NeverActAsServerClassMachine" : null;
     }
 
-    private static String flag(String name) {
+    static boolean usesSve() {
+return flag("UseSVE").matches("[1-9]");
+}
+
+private static String flag(String name) {
         return IS_MANAGED ? Beans.flag(name) : "";
     }
 

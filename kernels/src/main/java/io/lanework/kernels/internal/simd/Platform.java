@@ -9,10 +9,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param architecture as in {@code os.arch}
  * @param hardwareBits the widest vectors that the JVM has instructions for
+ * @param hasSve whether those are ARM's scalable vectors
  * @param bits the width in use, or 0 on the scalar path
  */
-public record Platform(String architecture, int hardwareBits, int bits, String reason) {
-    private static @Nullable Platform current;
+public record Platform(String architecture, int hardwareBits, boolean hasSve, int bits, String reason) {
+    private static final String ARM = "aarch64";
+
+private static @Nullable Platform current;
 
     public static synchronized Platform current() {
         if (current == null) {
@@ -24,21 +27,22 @@ public record Platform(String architecture, int hardwareBits, int bits, String r
     private static Platform detect(String architecture, SimdMode mode) {
         if (mode == SimdMode.SCALAR) {
             return new Platform(
-                    architecture, 0, 0, Objects.requireNonNullElse(SimdMode.missingModule(), mode.toString()));
+                    architecture, 0, false, 0, Objects.requireNonNullElse(SimdMode.missingModule(), mode.toString()));
         }
         String obstacle = SimdMode.obstacle();
         LinkageError cause = null;
         if (obstacle == null) {
             try {
                 int hardwareBits = VectorShape.preferredShape().vectorBitSize();
-                return choose(architecture, hardwareBits, System.getProperty("lanework.vectorBits"), mode);
+                boolean hasSve = architecture.equals(ARM) && (hardwareBits > 128 || HotSpot.usesSve());
+return choose(architecture, hardwareBits, hasSve, System.getProperty("lanework.vectorBits"), mode);
             } catch (LinkageError e) {
                 cause = e;
                 obstacle = unlinkable(e);
             }
         }
         mode.fallBack(obstacle, cause);
-        return new Platform(architecture, 0, 0, obstacle);
+        return new Platform(architecture, 0, false, 0, obstacle);
     }
 
     /** Explains an error in linking to the Vector API, which may change in any JDK while it is incubating. */
@@ -47,7 +51,7 @@ public record Platform(String architecture, int hardwareBits, int bits, String r
                 + error + ")";
     }
 
-    static Platform choose(String architecture, int hardwareBits, @Nullable String askedBits, SimdMode mode) {
+    static Platform choose(String architecture, int hardwareBits, boolean hasSve, @Nullable String askedBits, SimdMode mode) {
         if (askedBits != null && !askedBits.matches("128|256|512")) {
             throw new IllegalStateException(
                     "lanework.vectorBits is \"" + askedBits + "\", but must be 128, 256 or 512");
@@ -55,21 +59,22 @@ public record Platform(String architecture, int hardwareBits, int bits, String r
         int bits = askedBits == null ? Math.clamp(hardwareBits, 128, 512) : Integer.parseInt(askedBits);
         String reason = (askedBits == null ? "the widest this CPU offers" : "set by lanework.vectorBits") + "; " + mode;
         if (bits <= hardwareBits) {
-            return new Platform(architecture, hardwareBits, bits, reason);
+            return new Platform(architecture, hardwareBits, hasSve, bits, reason);
         }
         String lack = "this CPU has no " + bits + "-bit vectors";
         return mode == SimdMode.REQUIRED
-                ? new Platform(architecture, hardwareBits, bits, reason + "; emulated, since " + lack)
-                : new Platform(architecture, hardwareBits, 0, lack);
+                ? new Platform(architecture, hardwareBits, hasSve, bits, reason + "; emulated, since " + lack)
+                : new Platform(architecture, hardwareBits, hasSve, 0, lack);
     }
 
     /** Whether C2 turns an operation into instructions at the width in use. */
     public boolean has(CpuFeature need) {
         return switch (need) {
             case INT_SHUFFLES -> true;
-            case LONG_SHUFFLES -> bits >= 256;
-            case COMPRESS -> isX86() ? hardwareBits >= 256 : hardwareBits > 128;
-            case LONG_MULTIPLY -> isX86() || hardwareBits > 128;
+            case LONG_SHUFFLES -> bits >= 256 || architecture.equals(ARM);
+            case COMPRESS -> isX86() ? hardwareBits >= 256 : hasSve || hardwareBits > 128;
+            case LONG_MULTIPLY -> isX86() || architecture.equals(ARM) || hardwareBits > 128;
+case FAST_LONG_MULTIPLY -> isX86() ? hardwareBits >= 512 : hasSve;
         };
     }
 
@@ -81,7 +86,7 @@ public record Platform(String architecture, int hardwareBits, int bits, String r
         if (isX86()) {
             return hardwareBits >= 512 ? "AVX-512" : hardwareBits >= 256 ? "AVX2" : "SSE";
         }
-        return !architecture.equals("aarch64") ? architecture : hardwareBits > 128 ? "SVE" : "NEON";
+        return !architecture.equals(ARM) ? architecture : hasSve ? "SVE" : "NEON";
     }
 
     /** Names the vectors in use. */

@@ -8,7 +8,12 @@ import io.lanework.kernels.internal.simd.KernelDispatch;
 class $function$Of$key$s implements WordKernel {
     // #if function=Murmur3,Murmur2
     private static final CpuFeature[] NEEDS = {CpuFeature.INT_SHUFFLES};
-    // #else
+    // #end
+    // #if function=Xxh64
+    /** It does little but multiply, so without an instruction for that its vectors can lose to scalar code. */
+    private static final CpuFeature[] NEEDS = {CpuFeature.LONG_SHUFFLES, CpuFeature.FAST_LONG_MULTIPLY};
+    // #end
+    // #if function=DefaultHash,Xxh3
     private static final CpuFeature[] NEEDS = {CpuFeature.LONG_SHUFFLES, CpuFeature.LONG_MULTIPLY};
     // #end
 
