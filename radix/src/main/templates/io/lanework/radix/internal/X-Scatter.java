@@ -13,6 +13,9 @@ class $Type$Scatter$payload$ implements ScatterKernel {
             new $Type$Scatter$payload$(),
             () -> new Vector$Type$Scatter$payload$(),
             ScatterKernel::warmUp,
+            // #if payload=4,8
+            CpuFeature.TWO_VECTOR_SHUFFLES,
+            // #end
             CpuFeature.$SLOT$_SHUFFLES);
 
     @Override

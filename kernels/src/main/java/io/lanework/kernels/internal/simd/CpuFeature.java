@@ -6,6 +6,8 @@ public enum CpuFeature {
     INT_SHUFFLES,
     /** Shuffles and masks of long lanes, and conversions between int and long lanes. */
     LONG_SHUFFLES,
+    /** Picking lanes from two vectors at once. JDK 25 has no instructions for that on ARM. */
+    TWO_VECTOR_SHUFFLES,
     /** Packing the lanes that a mask selects. */
     COMPRESS,
     /** Multiplying long lanes. */

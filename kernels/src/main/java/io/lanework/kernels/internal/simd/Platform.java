@@ -72,7 +72,8 @@ return choose(architecture, hardwareBits, hasSve, System.getProperty("lanework.v
         return switch (need) {
             case INT_SHUFFLES -> true;
             case LONG_SHUFFLES -> bits >= 256 || architecture.equals(ARM);
-            case COMPRESS -> isX86() ? hardwareBits >= 256 : hasSve || hardwareBits > 128;
+            case TWO_VECTOR_SHUFFLES -> isX86();
+case COMPRESS -> isX86() ? hardwareBits >= 256 : hasSve || hardwareBits > 128;
             case LONG_MULTIPLY -> isX86() || architecture.equals(ARM) || hardwareBits > 128;
 case FAST_LONG_MULTIPLY -> isX86() ? hardwareBits >= 512 : hasSve;
         };

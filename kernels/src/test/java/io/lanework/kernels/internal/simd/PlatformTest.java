@@ -17,11 +17,11 @@ class PlatformTest {
             amd64   |  512 | 128 | 128 bits on AVX-512 | LONG_SHUFFLES
             x86_64  |  256 |     | 256 bits on AVX2    | FAST_LONG_MULTIPLY
             amd64   |  128 |     | 128 bits on SSE     | LONG_SHUFFLES COMPRESS FAST_LONG_MULTIPLY
-            aarch64 |  128 |     | 128 bits on NEON    | COMPRESS FAST_LONG_MULTIPLY
-            aarch64 |  128 |     | 128 bits on SVE     | ''
-            ppc64le |  128 |     | 128 bits on ppc64le | LONG_SHUFFLES COMPRESS LONG_MULTIPLY FAST_LONG_MULTIPLY
-            aarch64 |  256 |     | 256 bits on SVE     | ''
-            aarch64 | 2048 |     | 512 bits on SVE     | ''
+            aarch64 |  128 |     | 128 bits on NEON    | TWO_VECTOR_SHUFFLES COMPRESS FAST_LONG_MULTIPLY
+            aarch64 |  128 |     | 128 bits on SVE     | TWO_VECTOR_SHUFFLES
+            ppc64le |  128 |     | 128 bits on ppc64le | LONG_SHUFFLES TWO_VECTOR_SHUFFLES COMPRESS LONG_MULTIPLY FAST_LONG_MULTIPLY
+            aarch64 |  256 |     | 256 bits on SVE     | TWO_VECTOR_SHUFFLES
+            aarch64 | 2048 |     | 512 bits on SVE     | TWO_VECTOR_SHUFFLES
             """)
     void choosesByArchitectureAndWidth(String architecture, int hardware, String asked, String path, String lacking) {
         Platform platform = Platform.choose(architecture, hardware, path.endsWith("SVE"), asked, SimdMode.AUTO);

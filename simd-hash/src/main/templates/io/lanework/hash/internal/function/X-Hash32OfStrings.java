@@ -26,7 +26,8 @@ class $function$OfStrings implements BytesKernel {
                 new $function$OfStrings(signedTail),
                 () -> new Vector$function$OfStrings(signedTail),
                 BytesKernel::warmUp,
-                CpuFeature.INT_SHUFFLES);
+                CpuFeature.INT_SHUFFLES,
+                CpuFeature.TWO_VECTOR_SHUFFLES);
     }
 
     @Override

@@ -6,16 +6,23 @@ import io.lanework.kernels.internal.simd.KernelDispatch;
 
 /** The scalar {@link WordKernel} of {@link $function$}. */
 class $function$Of$key$s implements WordKernel {
-    // #if function=Murmur3,Murmur2
-    private static final CpuFeature[] NEEDS = {CpuFeature.INT_SHUFFLES};
-    // #end
-    // #if function=Xxh64
-    /** It does little but multiply, so without an instruction for that its vectors can lose to scalar code. */
-    private static final CpuFeature[] NEEDS = {CpuFeature.LONG_SHUFFLES, CpuFeature.FAST_LONG_MULTIPLY};
-    // #end
-    // #if function=DefaultHash,Xxh3
-    private static final CpuFeature[] NEEDS = {CpuFeature.LONG_SHUFFLES, CpuFeature.LONG_MULTIPLY};
-    // #end
+    private static final CpuFeature[] NEEDS = {
+        // #if function=Murmur3,Murmur2
+        CpuFeature.INT_SHUFFLES,
+        // #if key=Long
+        CpuFeature.TWO_VECTOR_SHUFFLES,
+        // #end
+        // #else
+        CpuFeature.LONG_SHUFFLES,
+        CpuFeature.LONG_MULTIPLY,
+        // #end
+        // #if function=Xxh64
+        CpuFeature.FAST_LONG_MULTIPLY, // it does little else, so without that its vectors can lose to scalar code
+        // #end
+        // #if key=Int128
+        CpuFeature.TWO_VECTOR_SHUFFLES,
+        // #end
+    };
 
     static final KernelDispatch<WordKernel> DISPATCH = new KernelDispatch<>(
             "$function$ of $key$s",
