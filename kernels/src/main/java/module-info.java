@@ -1,4 +1,4 @@
-/** SIMD dispatch, columns, workspaces, prefix sums and selections. */
+/** SIMD dispatch, columns, workspaces, prefix sums, predicates and selections. */
 module io.lanework.kernels {
     requires static jdk.incubator.vector;
     requires static jdk.management;
@@ -9,6 +9,7 @@ module io.lanework.kernels {
             io.lanework.radix,
             io.lanework.sort,
             io.lanework.hash,
+            io.lanework.aggregate,
             io.lanework.joins,
             io.lanework.arrow;
     exports io.lanework.kernels.internal.batch to
@@ -16,23 +17,30 @@ module io.lanework.kernels {
             io.lanework.radix,
             io.lanework.hash,
             io.lanework.sort,
+            io.lanework.aggregate,
             io.lanework.joins;
     exports io.lanework.kernels.internal.scan to
             io.lanework.radix,
             io.lanework.sort,
             io.lanework.hash,
+            io.lanework.aggregate,
             io.lanework.joins;
     exports io.lanework.kernels.internal.select to
+            io.lanework.arrow,
+            io.lanework.aggregate,
             io.lanework.joins;
     exports io.lanework.kernels.internal.simd to
             io.lanework.radix,
             io.lanework.sort,
             io.lanework.hash,
+            io.lanework.aggregate,
             io.lanework.joins;
     exports io.lanework.kernels.internal.work to
+            io.lanework.spark,
             io.lanework.radix,
             io.lanework.sort,
             io.lanework.hash,
+            io.lanework.aggregate,
             io.lanework.joins,
             io.lanework.arrow;
 

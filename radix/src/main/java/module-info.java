@@ -7,6 +7,7 @@ module io.lanework.radix {
     exports io.lanework.radix;
     exports io.lanework.radix.internal to
             io.lanework.sort,
+            io.lanework.aggregate,
             io.lanework.joins;
 
     provides io.lanework.kernels.internal.simd.KernelCatalog with

@@ -5,7 +5,10 @@ module io.lanework.hash {
     requires static org.jspecify;
 
     exports io.lanework.hash;
+    exports io.lanework.hash.internal.table to
+            io.lanework.aggregate;
     exports io.lanework.hash.internal to
+            io.lanework.aggregate,
             io.lanework.joins;
     exports io.lanework.hash.internal.input to
             io.lanework.joins;

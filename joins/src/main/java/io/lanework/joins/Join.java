@@ -10,6 +10,7 @@ import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
@@ -42,7 +43,7 @@ public final class Join {
     /**
      * {@return an inner join on the calling thread, in which nulls match nothing}
      *
-     * @throws IllegalArgumentException unless both columns have the same type, or one is int and the other long
+     * @throws IllegalArgumentException unless both columns have the same type, or both are integers of up to 8 bytes
      */
     public static Join on(Column left, Column right) {
         return on(JoinKey.of(left, right));
@@ -100,6 +101,21 @@ public final class Join {
     public Join restrict(JoinSide side, MemorySegment bitmap, long bitOffset) {
         Arguments.bitmap("bitmap", bitmap, bitOffset, spec.rows(Objects.requireNonNull(side, "side")));
         return with(spec.restrict(side, new Bitmap(bitmap, bitOffset)));
+    }
+
+    /**
+     * {@return this join, in which a row of one side takes part only if {@code condition} is true for it} The others are as in
+     * {@link #restrict(JoinSide, MemorySegment, long)}.
+     *
+     * @throws IllegalArgumentException unless {@code condition} is a boolean column with the rows of that side, as from {@code Predicates}
+     */
+    public Join restrict(JoinSide side, Column condition) {
+        JoinSpec restricted = spec;
+        for (Bitmap rows :
+                ColumnData.trueRows("condition", condition, spec.rows(Objects.requireNonNull(side, "side")))) {
+            restricted = restricted.restrict(side, rows);
+        }
+        return with(restricted);
     }
 
     /** {@return this join, returning the rows of the given kind} The default is {@link JoinKind#INNER}. */

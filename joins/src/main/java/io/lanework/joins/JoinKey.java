@@ -15,7 +15,7 @@ public final class JoinKey {
     /**
      * {@return a key under which nulls match nothing, and floats compare as in SQL}
      *
-     * @throws IllegalArgumentException unless both columns have the same type, or one is int and the other long
+     * @throws IllegalArgumentException unless both columns have the same type, or both are integers of up to 8 bytes
      */
     public static JoinKey of(Column left, Column right) {
         return new JoinKey(KeyCondition.of(left, right));

@@ -226,6 +226,28 @@ public final class JoinTable implements AutoCloseable {
         }
 
         /**
+         * {@linkplain #allowSpilling Allows spilling}, and moves the rows so far and all later ones to files. It is for a host that wants its memory
+         * back before the limit is reached. Calling it again does nothing.
+         *
+         * @throws IllegalStateException as {@link #allowSpilling} does
+         */
+        public synchronized void spill() {
+            checkUnfinished();
+            batches.spillNow();
+        }
+
+        /**
+         * Tells about how many rows will come, which saves copying them as the table grows. It takes more or fewer all the same.
+         *
+         * @return this builder
+         */
+        public synchronized Builder expectedRows(int rows) {
+            checkUnfinished();
+            batches.expect((int) Arguments.inRange("rows", rows, 0, Integer.MAX_VALUE));
+            return this;
+        }
+
+        /**
          * Copies a batch, so that its memory is free at once.
          *
          * @param columns the build side of each key and comparison, as they were named; and then its selected columns

@@ -39,7 +39,7 @@ public final class Residual {
      * {@return a comparison of a left and a right column} A null on either side fails it. Integers compare as signed and
      * byte strings by unsigned bytes. The two zeros are equal, as are all NaNs, which are greater than any other float.
      *
-     * @throws IllegalArgumentException unless both columns have the same type, or one is int and the other long
+     * @throws IllegalArgumentException unless both columns have the same type, or both are integers of up to 8 bytes
      */
     public static Residual compare(Column left, Comparison comparison, Column right) {
         ColumnPair columns = ColumnPair.of(left, right);

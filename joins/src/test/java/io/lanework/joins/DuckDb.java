@@ -1,5 +1,6 @@
 package io.lanework.joins;
 
+import io.lanework.fixtures.Values;
 import io.lanework.kernels.ColumnType;
 import java.math.BigInteger;
 import java.sql.Blob;
@@ -77,7 +78,8 @@ final class DuckDb implements AutoCloseable {
         for (int i = 0; i < columns.size(); i++) {
             definitions.add("c" + i + " "
                     + switch (columns.get(i).type()) {
-                        case INT, LONG -> "BIGINT";
+                        case BOOLEAN -> "BOOLEAN";
+                        case BYTE, SHORT, INT, LONG -> "BIGINT";
                         case FLOAT -> "FLOAT";
                         case DOUBLE -> "DOUBLE";
                         case INT128 -> "HUGEINT";
@@ -91,6 +93,7 @@ final class DuckDb implements AutoCloseable {
                 for (Values column : columns) {
                     switch (column.rows().get(row)) {
                         case null -> appender.appendNull();
+                        case Boolean value -> appender.append(value);
                         case Long value -> appender.append(value);
                         case Float value -> appender.append(value);
                         case Double value -> appender.append(value);

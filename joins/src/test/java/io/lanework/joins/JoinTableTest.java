@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
+import io.lanework.fixtures.Values;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.Workspace;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -29,10 +33,34 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a streamed join promises beyond its rows, which {@link DifferentialTest} checks. */
 @OnEveryPath
 class JoinTableTest {
+    /** Told its size, a table never holds a buffer beside one of twice that size. */
+    @Test
+    void takesAHintOfItsSizeAndSpillsOnRequest(Sandbox sandbox, @TempDir Path directory) {
+        Column keys = Column.of(IntStream.range(0, 600).toArray());
+        Column texts = Column.of(Collections.nCopies(600, "x".repeat(1000)).toArray(String[]::new));
+        Workspace workspace = sandbox.own(sandbox.parallel(1).spillDirectory(directory));
+        Join join = Join.on(keys, keys).select(JoinSide.RIGHT, texts).using(workspace);
+        try (JoinTable.Builder builder = JoinTable.builder(join, JoinSide.RIGHT).expectedRows(17 * 600)) {
+            IntStream.range(0, 17).forEach(_ -> builder.add(keys, texts));
+            assertThat(workspace.peakBytes()).isLessThan(20 * 600_000);
+            builder.spill();
+            try (JoinTable table = builder.build();
+                    JoinProbe probe = table.newProbe()) {
+                assertThat(table.isSpilled()).isTrue();
+                probe.start(Column.of(new int[] {5}));
+                probe.startUnmatched();
+                assertThat(Values.text(probe.nextBatch().column(0)))
+                        .hasSize(17)
+                        .containsOnly(Values.text(texts.get(0)));
+            }
+        }
+    }
+
     private static final Join LONGS = Join.on(Column.empty(ColumnType.LONG), Column.empty(ColumnType.LONG));
 
     private static Column longs(long... values) {

@@ -1,5 +1,6 @@
 package io.lanework.joins;
 
+import io.lanework.fixtures.Values;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

@@ -2,6 +2,7 @@ package io.lanework.joins;
 
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.Sandbox;
+import io.lanework.fixtures.Values;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import java.util.ArrayList;
@@ -172,8 +173,9 @@ record Problem(
         List<Object> pool = Values.pool(type, distinct, random);
         return IntStream.of(leftRows, rightRows)
                 .mapToObj(count -> {
-                    // A long beside an int may equal it in the low half only.
-                    boolean widened = type == ColumnType.INT && random.nextInt(4) == 0;
+                    // A long beside a narrower integer may equal it in the low half only.
+                    boolean widened =
+                            type != ColumnType.LONG && pool.getFirst() instanceof Long && random.nextInt(4) == 0;
                     double nulls = random.nextBoolean() ? 0 : Math.min(1, Math.pow(1.05 * random.nextDouble(), 4));
                     boolean inTurn = random.nextInt(3) == 0;
                     List<Object> rows = new ArrayList<>();

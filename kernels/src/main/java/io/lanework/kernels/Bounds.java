@@ -7,7 +7,7 @@ import io.lanework.kernels.internal.work.Operation;
 import java.util.Optional;
 
 /**
- * The minimum and maximum of an int, long, float or double column. Nulls are skipped. Floats are ordered as by {@link
+ * The minimum and maximum of a column of numbers of up to 8 bytes. Nulls are skipped. Floats are ordered as by {@link
  * Double#compare}: -0.0 is less than 0.0, and NaN is greater than infinity.
  */
 public final class Bounds {
@@ -29,9 +29,10 @@ public final class Bounds {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData open = ColumnData.open("column", column, operation);
             ColumnType type = open.type();
-            if (type == ColumnType.INT128 || type == ColumnType.BINARY) {
-                throw new IllegalArgumentException("column has type " + type
-                        + ", but must be INT, LONG, FLOAT or DOUBLE; a top-k from lanework-simd-sort orders any type");
+            if (type == ColumnType.INT128 || type == ColumnType.BINARY || type == ColumnType.BOOLEAN) {
+                throw new IllegalArgumentException(
+                        "column has type " + type
+                                + ", but must be BYTE, SHORT, INT, LONG, FLOAT or DOUBLE; a top-k from lanework-simd-sort orders any type");
             }
             KeyEncoding code = KeyEncoding.of(type, false, false);
             MinMax range = MinMax.of(open, code, operation.workers.countFor(open.size()), operation);
@@ -44,6 +45,8 @@ public final class Bounds {
     private static Number decode(ColumnType type, KeyEncoding code, long key) {
         long bits = code.decode(key, type.byteSize());
         return switch (type) {
+            case BYTE -> (byte) bits;
+            case SHORT -> (short) bits;
             case INT -> (int) bits;
             case FLOAT -> Float.intBitsToFloat((int) bits);
             case DOUBLE -> Double.longBitsToDouble(bits);
@@ -51,7 +54,7 @@ public final class Bounds {
         };
     }
 
-    /** {@return the least value, as an {@code Integer}, {@code Long}, {@code Float} or {@code Double}} */
+    /** {@return the least value, as a {@code Byte}, {@code Short}, {@code Integer}, {@code Long}, {@code Float} or {@code Double}} */
     public Number min() {
         return min;
     }

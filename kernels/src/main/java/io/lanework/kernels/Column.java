@@ -1,5 +1,6 @@
 package io.lanework.kernels;
 
+import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
@@ -32,6 +33,25 @@ public sealed interface Column permits ColumnData {
         return ofDoubles(MemorySegment.ofArray(values));
     }
 
+    /** {@return a column that wraps {@code values}} */
+    static Column of(byte[] values) {
+        return ofBytes(MemorySegment.ofArray(values));
+    }
+
+    /** {@return a column that wraps {@code values}} */
+    static Column of(short[] values) {
+        return ofShorts(MemorySegment.ofArray(values));
+    }
+
+    /** {@return a column with a copy of {@code values}, as bits} */
+    static Column of(boolean[] values) {
+        byte[] bits = new byte[Math.ceilDiv(values.length, Byte.SIZE)];
+        for (int row = 0; row < values.length; row++) {
+            bits[row >>> 3] |= (byte) (values[row] ? 1 << (row & 7) : 0);
+        }
+        return ofBooleans(MemorySegment.ofArray(bits), 0, values.length);
+    }
+
     /** {@return a binary column with a UTF-8 copy of {@code values}, in which a null string is a null row} */
     static Column of(@Nullable String... values) {
         return ColumnData.ofStrings(values);
@@ -41,7 +61,27 @@ public sealed interface Column permits ColumnData {
     static Column empty(ColumnType type) {
         return type == ColumnType.BINARY
                 ? ofBinary(MemorySegment.NULL, MemorySegment.NULL)
-                : ColumnData.of(type, MemorySegment.NULL);
+                : ColumnData.of(type, 0, MemorySegment.NULL);
+    }
+
+    /** {@return a column that wraps a segment of bytes} */
+    static Column ofBytes(MemorySegment values) {
+        return ColumnData.of(ColumnType.BYTE, values);
+    }
+
+    /** {@return a column that wraps a segment of whole shorts} */
+    static Column ofShorts(MemorySegment values) {
+        return ColumnData.of(ColumnType.SHORT, values);
+    }
+
+    /**
+     * {@return a column that wraps {@code rows} bits of a bitmap}
+     *
+     * @param bitmap row {@code r} is bit {@code bitOffset + r}, low bit first
+     */
+    static Column ofBooleans(MemorySegment bitmap, long bitOffset, int rows) {
+        Arguments.bitmap("bitmap", bitmap, bitOffset, Arguments.inRange("rows", rows, 0, Integer.MAX_VALUE));
+        return ColumnData.ofBits(bitmap, bitOffset, rows, null);
     }
 
     /** {@return a column that wraps a segment of whole ints} */
@@ -112,11 +152,14 @@ public sealed interface Column permits ColumnData {
      */
     MemorySegment values();
 
+    /** {@return the bit of a boolean column's {@link #values} that belongs to row 0, from 0 to 7; 0 for any other type} */
+    int bitOffset();
+
     /** {@return the bytes of one offset of a binary column: 4, or 8 as from {@link #ofLargeBinary}; 0 for any other type} */
     int offsetWidth();
 
     /**
-     * {@return a view of the bytes of {@code row}, or null if the row is null} Those of a number are little-endian.
+     * {@return a view of the bytes of {@code row}, or null if the row is null} Those of a number are little-endian. A boolean comes as a copy in one byte, 0 or 1.
      *
      * @throws IndexOutOfBoundsException if there is no such row
      */
@@ -140,7 +183,7 @@ public sealed interface Column permits ColumnData {
     boolean isNull(int row);
 
     /**
-     * {@return the value of {@code row}, boxed, for inspection: a number, a {@code byte[]} or null}
+     * {@return the value of {@code row}, boxed, for inspection: a number, a {@code Boolean}, a {@code byte[]} or null}
      *
      * @throws IndexOutOfBoundsException if there is no such row
      */

@@ -13,7 +13,13 @@ public enum ColumnType {
     /** 128-bit integers, such as the digits of a decimal; also any other 16 bytes, such as a UUID. */
     INT128(16),
     /** Byte strings of any length, such as UTF-8 text. */
-    BINARY(0);
+    BINARY(0),
+    /** 8-bit integers. */
+    BYTE(1),
+    /** 16-bit integers. */
+    SHORT(2),
+    /** False and true, in this order. Each takes a bit. */
+    BOOLEAN(0);
 
     private final int byteSize;
 
@@ -21,7 +27,7 @@ public enum ColumnType {
         this.byteSize = byteSize;
     }
 
-    /** {@return the bytes that one value takes, or 0 if that varies} */
+    /** {@return the bytes that one value takes, or 0 for {@link #BINARY} and {@link #BOOLEAN}} */
     public int byteSize() {
         return byteSize;
     }

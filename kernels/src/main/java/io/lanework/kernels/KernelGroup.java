@@ -21,5 +21,9 @@ public enum KernelGroup {
     HASHES,
 
     /** Joins by any algorithm, on any keys. */
-    JOINS
+    JOINS,
+    /** Comparisons and string tests. */
+    PREDICATES,
+    /** Grouping by any keys. */
+    AGGREGATES
 }

@@ -4,16 +4,19 @@ import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.select.BitmapFilter;
+import io.lanework.kernels.internal.select.Concatenation;
 import io.lanework.kernels.internal.select.Outputs;
 import io.lanework.kernels.internal.select.Take;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /**
- * Picks rows out of columns of any type, by row ids or by a bitmap.
+ * Picks rows out of columns of any type, by row ids or by a bitmap, and puts columns together.
  *
  * {@snippet :
  * Column names = Selections.take(customerNames, result.rightRows(), arena);
@@ -93,6 +96,48 @@ public final class Selections {
             ColumnData open = ColumnData.open("column", column, operation);
             Outputs outputs = new Outputs(allocator, open, "bitmap", bitmap, operation.workspace);
             return filter(bitmap, bitOffset, open.size(), operation).column(open, outputs);
+        }
+    }
+
+    /** As {@link #filter(Column, Column, SegmentAllocator, Workspace)}, on the calling thread. */
+    public static Column filter(Column column, Column condition, SegmentAllocator allocator) {
+        return filter(column, condition, allocator, Workspace.temporary());
+    }
+
+    /**
+     * Returns a column of the rows for which {@code condition} is true, and neither false nor null, in their order.
+     *
+     * @throws IllegalArgumentException unless {@code condition} is a boolean column of the same size, as from {@link Predicates}
+     */
+    public static Column filter(Column column, Column condition, SegmentAllocator allocator, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            ColumnData open = ColumnData.open("column", column, operation);
+            ColumnData truth = ColumnData.open("condition", condition, operation);
+            Bitmap kept =
+                    Bitmap.intersection(ColumnData.trueRows("condition", truth, open.size()), open.size(), operation);
+            return new BitmapFilter(kept, open.size(), operation)
+                    .column(open, new Outputs(allocator, List.of(open, truth), operation.workspace));
+        }
+    }
+
+    /**
+     * Returns a column of the rows of all {@code columns}, end to end. A binary one has long offsets if one of them has, or if
+     * its bytes need those. To collect batches that do not last, use a {@link ColumnBuilder}.
+     *
+     * @throws IllegalArgumentException unless there is at least one column, all have the same type, and the rows stay below 2<sup>31</sup>
+     */
+    public static Column concat(List<Column> columns, SegmentAllocator allocator) {
+        if (columns.isEmpty()) {
+            throw new IllegalArgumentException("columns is empty; pass at least one, such as Column.empty(type)");
+        }
+        try (Operation operation = Operation.begin(Workspace.temporary())) {
+            List<ColumnData> pieces = new ArrayList<>();
+            for (Column column : columns) {
+                String name = "columns[" + pieces.size() + "]";
+                pieces.add(ColumnData.open(name, column, operation));
+                pieces.getLast().checkType(name, pieces.getFirst().type());
+            }
+            return Concatenation.of(pieces, new Outputs(allocator, pieces, operation.workspace)::allocate, operation);
         }
     }
 

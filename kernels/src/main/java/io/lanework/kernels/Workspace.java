@@ -94,7 +94,7 @@ public sealed interface Workspace extends AutoCloseable permits WorkspaceState {
         }
 
         /**
-         * Lets a join that does not fit under the {@linkplain #memoryLimit limit} use temporary files in an existing
+         * Lets a join or a grouping that does not fit under the {@linkplain #memoryLimit limit} use temporary files in an existing
          * directory. Only this user can read them, and they are gone when the call ends, however it ends. A fault of the
          * disk is an {@link java.io.UncheckedIOException}.
          */

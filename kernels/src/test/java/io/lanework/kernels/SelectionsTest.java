@@ -12,6 +12,8 @@ import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.internal.scan.Compaction;
 import io.lanework.kernels.internal.scan.Scan;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
@@ -27,6 +29,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 @OnEveryPath
 @RunsOn(KernelGroup.COLUMNS)
 class SelectionsTest {
+    /** {@link WholeColumnsTest} has the others too. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"BOOLEAN", "BYTE", "SHORT"})
+    private @interface WideTypes {}
+
     private static final List<Integer> PERCENTS = List.of(0, 1, 30, 50, 99, 100);
 
     private static final SegmentAllocator UNUSED = (bytes, alignment) -> {
@@ -47,6 +56,7 @@ class SelectionsTest {
             MemorySegment data =
                     sandbox.copy(memory, MemorySegment.ofArray(bytes)).asReadOnly();
             Column column = switch (type) {
+                case BOOLEAN, BYTE, SHORT -> throw new AssertionError(type);
                 case INT -> Column.ofInts(data);
                 case LONG -> Column.ofLongs(data);
                 case FLOAT -> Column.ofFloats(data);
@@ -119,7 +129,7 @@ class SelectionsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @WideTypes
     void takesEveryLength(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         Workspace parallel = sandbox.changingOver(sandbox.shrunkWorkspace(3));
         for (int count : Lengths.past(64)) {
@@ -137,7 +147,7 @@ class SelectionsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @WideTypes
     void takesByAnArrayAndByAColumnOfRowIds(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         Sample sample = Sample.of(type, 200, Memory.NATIVE, random, sandbox);
         for (int count : new int[] {0, 1, 70, 3000}) {
@@ -167,7 +177,7 @@ class SelectionsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @WideTypes
     void aColumnTellsItsOffsetWidthAndTheBytesOfEachRow(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         for (int turn = 0; turn < 10; turn++) {
             Sample sample = Sample.of(type, 40, Memory.forTurn(turn), random, sandbox);
@@ -207,7 +217,7 @@ class SelectionsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @WideTypes
     void filtersEveryLength(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         Workspace parallel = sandbox.shrunkWorkspace(3);
         for (int count : Lengths.past(64)) {

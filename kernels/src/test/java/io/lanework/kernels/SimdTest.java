@@ -69,7 +69,7 @@ class SimdTest {
     void describesThePathOfThisJvm() {
         assertThat(Simd.describe())
                 .startsWith(VectorPath.BITS == 0 ? "scalar path (" : "vector path, " + VectorPath.BITS + " bits on ")
-                .contains(Simd.status().kernels(KernelState.VECTOR).size() + " of 11 kernels run vectors");
+                .contains(Simd.status().kernels(KernelState.VECTOR).size() + " of 14 kernels run vectors");
     }
 
     @ParameterizedTest
@@ -89,7 +89,7 @@ class SimdTest {
         assertThat(run(flags, "warmUp"))
                 .containsOnlyOnce("Lanework runs scalar code")
                 .contains("Lanework runs scalar code: " + reason, "total 6", "total 10", "scalar path (" + reason)
-                .contains("0 of 11 kernels run vectors, 11 unsupported", "int scan: UNSUPPORTED (" + reason)
+                .contains("0 of 14 kernels run vectors, 14 unsupported", "int scan: UNSUPPORTED (" + reason)
                 .contains("on vectors: false");
     }
 
@@ -98,9 +98,9 @@ class SimdTest {
     @CsvSource(delimiter = '|', textBlock = """
             MODULE -Dlanework.simd=scalar    | scalar path (lanework.simd=scalar)           | on vectors: false
             MODULE -Dlanework.vectorBits=128 | 128 bits on                                  | int scan: COLD
-            MODULE -XX:-TieredCompilation    | 0 of 11 kernels run vectors, 11 cold         | vector path
+            MODULE -XX:-TieredCompilation    | 0 of 14 kernels run vectors, 14 cold         | vector path
             MODULE -XX:MaxDirectMemorySize=1k | total 10                                    | vector path
-            MODULE -Dlanework.simd=required  | 11 of 11 kernels run vectors                 | on vectors: true
+            MODULE -Dlanework.simd=required  | 14 of 14 kernels run vectors                 | on vectors: true
             -Dlanework.simd=required         | lanework.simd is required, but the JVM       | IllegalStateException
             MODULE -Dlanework.simd=required -XX:TieredStopAtLevel=3 | required, but the C2  | IllegalStateException
             MODULE -Dlanework.simd=fast      | "fast", but must be auto, required or scalar | IllegalStateException
@@ -120,7 +120,7 @@ class SimdTest {
     @Test
     @InDefaultMode
     void aCallerWhoKeepsWorkingReachesVectorsInWhatItUses() throws IOException {
-        assertThat(run("MODULE", "keepWorking")).contains("on vectors: true", "1 of 11 kernels run vectors, 10 cold");
+        assertThat(run("MODULE", "keepWorking")).contains("on vectors: true", "1 of 14 kernels run vectors, 13 cold");
     }
 
     @ParameterizedTest
@@ -132,7 +132,7 @@ class SimdTest {
             """)
     void warmsUpOnlyTheNamedGroupOnAnyThreadAndRuntime(String flags, String task) throws IOException {
         assertThat(run(flags, task))
-                .contains("achieved: 2 of 2 kernels run vectors", "2 of 11 kernels run vectors, 9 cold")
+                .contains("achieved: 2 of 2 kernels run vectors", "2 of 14 kernels run vectors, 12 cold")
                 .contains("total 10", "on vectors: true");
     }
 

@@ -47,7 +47,7 @@ class WarmUpTest {
                 assertThat(own.kernels(KernelState.VECTOR))
                         .hasSize(6)
                         .isEqualTo(other.join().kernels());
-                assertThat(Simd.status().scalarKernels()).hasSize(5).allMatch(each -> each.state() == KernelState.COLD);
+                assertThat(Simd.status().scalarKernels()).hasSize(8).allMatch(each -> each.state() == KernelState.COLD);
             } finally {
                 done.set(true);
             }
@@ -60,7 +60,7 @@ class WarmUpTest {
         SimdStatus reached = Simd.warmUpFor();
 
         assertThat(Thread.interrupted()).isTrue();
-        assertThat(reached).hasToString("0 of 11 kernels run vectors, 11 cold");
+        assertThat(reached).hasToString("0 of 14 kernels run vectors, 14 cold");
     }
 
     @Test
@@ -79,7 +79,7 @@ class WarmUpTest {
         }
         runner.join();
 
-        assertThat(Simd.status().kernels(KernelState.COLD)).hasSize(11);
+        assertThat(Simd.status().kernels(KernelState.COLD)).hasSize(14);
     }
 
     @Test

@@ -51,7 +51,7 @@ record Transfer(ColumnData keys, TupleSource.Stored source, Tuples out, String p
     /** Opens a column that must have 4- or 8-byte values and no nulls. */
     static ColumnData open(String name, Column column, Operation operation) {
         ColumnData open = ColumnData.open(name, column, operation);
-        if (open.type() == ColumnType.INT128 || open.type() == ColumnType.BINARY) {
+        if (open.type() == ColumnType.INT128 || open.type() == ColumnType.BINARY || open.isNarrow()) {
             throw new IllegalArgumentException(name + " has type " + open.type()
                     + ", but must have 4- or 8-byte values; move row ids instead, and pass them to Selections.take");
         }

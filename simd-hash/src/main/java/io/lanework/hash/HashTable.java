@@ -125,7 +125,7 @@ public final class HashTable implements AutoCloseable {
         MemorySegment values = copy(keys.values(), keys.values().byteSize(), allocator);
         Column copy = keys.type() == ColumnType.BINARY
                 ? Column.ofLargeBinary(values, copy(keys.data(), keys.start(size()), allocator))
-                : ColumnData.of(keys.type(), values);
+                : ColumnData.of(keys.type(), size(), values);
         Bitmap validity = keys.validity();
         return validity == null
                 ? copy

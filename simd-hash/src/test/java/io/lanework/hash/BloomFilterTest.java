@@ -126,7 +126,13 @@ class BloomFilterTest {
     }
 
     private static long hash(BlockSplitBloomFilter filter, Object value) {
-        return filter.hash(value instanceof byte[] bytes ? Binary.fromConstantByteArray(bytes) : value);
+        return filter.hash(
+                switch (value) {
+                    case byte[] bytes -> Binary.fromConstantByteArray(bytes);
+                    case Boolean truth -> truth ? 1 : 0;
+                    case Byte _, Short _ -> ((Number) value).intValue(); // Parquet stores these as ints
+                    default -> value;
+                });
     }
 
     private static void checkBitset(BloomFilter ours, BlockSplitBloomFilter theirs) throws IOException {

@@ -51,7 +51,7 @@ class DefaultHashTest {
                 column.size(),
                 rows -> Hashes.defaultHash()
                         .hash(List.of(column.slice(0, rows), column.slice(0, rows)), hashes, Workspace.temporary()),
-                HashFunction.DEFAULT.words(type.byteSize()));
+                HashFunction.DEFAULT.words(Math.max(Integer.BYTES, type.byteSize())));
         checkRowByRow(List.of(column, column), Sandbox.read(hashes, 8));
     }
 

@@ -16,10 +16,12 @@ import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
+import org.apache.kafka.common.serialization.BooleanSerializer;
 import org.apache.kafka.common.serialization.DoubleSerializer;
 import org.apache.kafka.common.serialization.FloatSerializer;
 import org.apache.kafka.common.serialization.IntegerSerializer;
 import org.apache.kafka.common.serialization.LongSerializer;
+import org.apache.kafka.common.serialization.ShortSerializer;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -40,8 +42,8 @@ enum Project {
     List<ColumnType> types() {
         return switch (this) {
             case SPARK, KAFKA -> List.of(ColumnType.values());
-            case ICEBERG -> List.of(INT, LONG, INT128, BINARY);
-            case ICEBERG_DECIMAL -> List.of(INT, LONG, INT128);
+            case ICEBERG -> List.of(INT, LONG, INT128, BINARY, ColumnType.BYTE, ColumnType.SHORT);
+            case ICEBERG_DECIMAL -> List.of(INT, LONG, INT128, ColumnType.BYTE, ColumnType.SHORT);
         };
     }
 
@@ -82,6 +84,9 @@ enum Project {
 
     private static DataType sparkType(ColumnType type) {
         return switch (type) {
+            case BOOLEAN -> DataTypes.BooleanType;
+            case BYTE -> DataTypes.ByteType;
+            case SHORT -> DataTypes.ShortType;
             case INT -> DataTypes.IntegerType;
             case LONG -> DataTypes.LongType;
             case FLOAT -> DataTypes.FloatType;
@@ -103,7 +108,7 @@ enum Project {
     private static int iceberg(Sample column, int row, int buckets) {
         ByteBuffer bytes = ByteBuffer.wrap(column.rows().get(row));
         return switch (column.type()) {
-            case INT -> bucket(Types.IntegerType.get(), column.boxed(row), buckets);
+            case BYTE, SHORT, INT -> bucket(Types.IntegerType.get(), ((Number) column.boxed(row)).intValue(), buckets);
             case LONG -> bucket(Types.LongType.get(), column.boxed(row), buckets);
             case INT128 -> bucket(Types.UUIDType.get(), new UUID(bytes.getLong(), bytes.getLong()), buckets);
             default -> bucket(Types.BinaryType.get(), bytes, buckets);
@@ -116,6 +121,9 @@ enum Project {
 
     private static byte[] kafkaKey(Object value) {
         return switch (value) {
+            case Boolean truth -> new BooleanSerializer().serialize("", truth);
+            case Byte number -> new byte[] {number};
+            case Short number -> new ShortSerializer().serialize("", number);
             case Integer number -> new IntegerSerializer().serialize("", number);
             case Long number -> new LongSerializer().serialize("", number);
             case Float number -> new FloatSerializer().serialize("", number);

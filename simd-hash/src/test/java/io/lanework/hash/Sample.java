@@ -9,14 +9,16 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** The values of a column as plain bytes, for oracles. A null row is null. */
+/** The values of a column as plain bytes, for oracles. A null row is null, and a boolean, byte or short has the bytes of an int. */
 record Sample(ColumnType type, List<byte[]> rows) {
     private static final float[] FLOATS = {
         0f, -0f, Float.NaN, Float.intBitsToFloat(0xFFC00123), 1 / 0f, -1 / 0f, Float.MIN_VALUE, -Float.MAX_VALUE
@@ -37,10 +39,13 @@ record Sample(ColumnType type, List<byte[]> rows) {
             if (type == ColumnType.BINARY) {
                 return bytes(random.nextInt(random.nextInt(100) == 0 ? 300 : usualLength), random);
             }
-            ByteBuffer value = ByteBuffer.allocate(type.byteSize()).order(LITTLE_ENDIAN);
+            ByteBuffer value = ByteBuffer.allocate(Math.max(4, type.byteSize())).order(LITTLE_ENDIAN);
             boolean awkward = random.nextInt(4) == 0;
             long number = numbers[row];
             return (switch (type) {
+                        case BOOLEAN -> value.putInt((int) number & 1);
+                        case BYTE -> value.putInt((byte) number);
+                        case SHORT -> value.putInt((short) number);
                         case INT -> value.putInt((int) number);
                         case FLOAT -> awkward ? value.putFloat(FLOATS[random.nextInt(8)]) : value.putInt((int) number);
                         case DOUBLE -> awkward ? value.putDouble(DOUBLES[random.nextInt(8)]) : value.putLong(number);
@@ -81,6 +86,9 @@ record Sample(ColumnType type, List<byte[]> rows) {
         }
         ByteBuffer value = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
         return switch (type) {
+            case BOOLEAN -> (Object) (value.getInt() != 0);
+            case BYTE -> (Object) value.get();
+            case SHORT -> (Object) value.getShort();
             case INT -> (Object) value.getInt();
             case LONG -> (Object) value.getLong();
             case FLOAT -> (Object) value.getFloat();
@@ -111,13 +119,21 @@ record Sample(ColumnType type, List<byte[]> rows) {
         long[] offsets = new long[total + 1];
         for (int row = 0; row < total; row++) {
             byte[] value = row < skipped ? null : rows.get(row - skipped);
-            int anyLength = type == ColumnType.BINARY ? random.nextInt(3) : type.byteSize();
-            bytes.writeBytes(value == null ? bytes(anyLength, random) : value);
+            int anyLength = type == ColumnType.BINARY ? random.nextInt(3) : Math.max(1, type.byteSize());
+            bytes.writeBytes(
+                    value == null
+                            ? bytes(anyLength, random)
+                            : type == ColumnType.BINARY ? value : Arrays.copyOf(value, anyLength));
             offsets[row + 1] = bytes.size();
         }
         MemorySegment data =
                 sandbox.copy(memory, MemorySegment.ofArray(bytes.toByteArray())).asReadOnly();
         Column column = switch (type) {
+            case BOOLEAN ->
+                Column.ofBooleans(
+                        sandbox.bitmap(memory, 5, total, row -> data.get(ValueLayout.JAVA_BYTE, row) != 0), 5, total);
+            case BYTE -> Column.ofBytes(data);
+            case SHORT -> Column.ofShorts(data);
             case INT -> Column.ofInts(data);
             case LONG -> Column.ofLongs(data);
             case FLOAT -> Column.ofFloats(data);

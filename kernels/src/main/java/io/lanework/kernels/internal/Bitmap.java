@@ -1,6 +1,8 @@
 package io.lanework.kernels.internal;
 
+import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** A bitmap in Arrow's layout, low bit first, whose bit {@code offset} belongs to row 0. */
 public record Bitmap(MemorySegment bytes, long offset) {
@@ -94,6 +96,29 @@ public record Bitmap(MemorySegment bytes, long offset) {
         for (int i = 0; i < count; i += Long.SIZE) {
             words[i / Long.SIZE] &= word(firstRow + i, Math.min(Long.SIZE, count - i));
             set += Long.bitCount(words[i / Long.SIZE]);
+        }
+        return set;
+    }
+
+    /** The rows that are set in each of some bitmaps, in scratch memory if there are several. */
+    public static Bitmap intersection(List<Bitmap> bitmaps, int rows, Operation operation) {
+        if (bitmaps.size() == 1) {
+            return bitmaps.getFirst();
+        }
+        MemorySegment out = operation.memory.allocate(Math.ceilDiv(rows, Long.SIZE) * (long) Long.BYTES);
+        long[] words = new long[Segments.BATCH / Long.SIZE];
+        operation.workers.forEachBatch(0, rows, (first, count) -> {
+            readAll(bitmaps, first, count, words);
+            MemorySegment.copy(words, 0, out, Segments.LONG, first / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
+        });
+        return new Bitmap(out, 0);
+    }
+
+    /** As {@link #read}, for the rows that are set in each of at least one bitmap. */
+    public static int readAll(List<Bitmap> bitmaps, long firstRow, int count, long[] words) {
+        int set = bitmaps.getFirst().read(firstRow, count, words);
+        for (int i = 1; i < bitmaps.size() && set > 0; i++) {
+            set = bitmaps.get(i).intersect(firstRow, count, words);
         }
         return set;
     }

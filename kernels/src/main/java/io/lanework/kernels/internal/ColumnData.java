@@ -8,9 +8,9 @@ import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
-import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The memory behind a {@link Column}.
  *
  * @param values exactly the column's values; for a binary column, its offsets
- * @param width the bytes that one element of {@code values} takes
+ * @param width the bytes that one element of {@code values} takes; 0 for booleans
  * @param data the bytes of a binary column; otherwise empty
  */
 public record ColumnData(
@@ -29,8 +29,32 @@ public record ColumnData(
         MemorySegment values,
         int width,
         MemorySegment data,
-        @Nullable Bitmap validity) implements Column {
+        @Nullable Bitmap validity,
+        int bitOffset)
+        implements Column {
     private static final int ROWS_SHOWN = 10;
+
+    public ColumnData(
+            ColumnType type, int size, MemorySegment values, int width, MemorySegment data, @Nullable Bitmap validity) {
+        this(type, size, values, width, data, validity, 0);
+    }
+
+    /** The first {@code rows} values of any type but binary. */
+    public static ColumnData of(ColumnType type, int rows, MemorySegment values) {
+        return new ColumnData(
+                type, rows, values.asSlice(0, bytesFor(type, rows)), type.byteSize(), MemorySegment.NULL, null);
+    }
+
+    /** The bytes of so many values of any type but binary. */
+    public static long bytesFor(ColumnType type, long rows) {
+        return type == ColumnType.BOOLEAN ? Math.ceilDiv(rows, Byte.SIZE) : rows * type.byteSize();
+    }
+
+    public static ColumnData ofBits(MemorySegment bitmap, long firstBit, int rows, @Nullable Bitmap validity) {
+        int shift = (int) (firstBit % Byte.SIZE);
+        MemorySegment used = bitmap.asSlice(firstBit / Byte.SIZE, Math.ceilDiv((long) shift + rows, Byte.SIZE));
+        return new ColumnData(ColumnType.BOOLEAN, rows, used, 0, MemorySegment.NULL, validity, shift);
+    }
 
     public static ColumnData of(ColumnType type, MemorySegment values) {
         return new ColumnData(
@@ -91,6 +115,13 @@ public record ColumnData(
         }
     }
 
+    public void checkType(String name, ColumnType expected) {
+        if (type != expected) {
+            throw new IllegalArgumentException(
+                    name + " has type " + type + ", but must be " + expected + "; convert it first");
+        }
+    }
+
     /** Checks that this is a column of ints or longs. */
     public void checkIntegers(String name, String remedy) {
         if (type != ColumnType.INT && type != ColumnType.LONG) {
@@ -126,7 +157,48 @@ public record ColumnData(
 
     public ColumnData asReadOnly() {
         Bitmap bits = validity == null ? null : new Bitmap(validity.bytes().asReadOnly(), validity.offset());
-        return new ColumnData(type, size, values.asReadOnly(), width, data.asReadOnly(), bits);
+        return new ColumnData(type, size, values.asReadOnly(), width, data.asReadOnly(), bits, bitOffset);
+    }
+
+    /** Whether the values are booleans, bytes or shorts. Kernels read those as ints; see {@link NarrowValues}. */
+    public boolean isNarrow() {
+        return width < Integer.BYTES;
+    }
+
+    /** The bytes of a value, or of an offset, as kernels read it. */
+    public int laneWidth() {
+        return Math.max(width, Integer.BYTES);
+    }
+
+    public static boolean isInteger(ColumnType type) {
+        return type == ColumnType.BYTE || type == ColumnType.SHORT || type == ColumnType.INT || type == ColumnType.LONG;
+    }
+
+    /** The values of a boolean column. */
+    public Bitmap bits() {
+        return new Bitmap(values, bitOffset);
+    }
+
+    /** The bitmaps in all of which the true rows of a caller's boolean column are set. */
+    public static List<Bitmap> trueRows(String name, Column condition, int rows) {
+        ColumnData column = (ColumnData) Objects.requireNonNull(condition, name);
+        if (column.type != ColumnType.BOOLEAN || column.size != rows) {
+            throw new IllegalArgumentException(name + " has " + column.size + " rows of type " + column.type
+                    + ", but must have " + rows + " of type BOOLEAN; make it with Predicates");
+        }
+        return column.validity == null ? List.of(column.bits()) : List.of(column.bits(), column.validity);
+    }
+
+    /** The bits of a value of up to 8 bytes, with their sign extended; 0 or 1 for a boolean. */
+    public long rawValue(int row) {
+        return type == ColumnType.BOOLEAN
+                ? (bits().get(row) ? 1 : 0)
+                : isNarrow() ? NarrowValues.get(values, width, row) : Segments.read(values, width, (long) row * width);
+    }
+
+    /** The same values, read from a copy of their memory. */
+    public ColumnData withValues(MemorySegment copy) {
+        return new ColumnData(type, size, copy, width, data, validity, bitOffset);
     }
 
     /** Where the bytes of a binary row start. */
@@ -150,7 +222,7 @@ public record ColumnData(
     @Override
     public Column withValidity(MemorySegment bitmap, long bitOffset) {
         Arguments.bitmap("bitmap", bitmap, bitOffset, size);
-        return new ColumnData(type, size, values, width, data, new Bitmap(bitmap, bitOffset));
+        return new ColumnData(type, size, values, width, data, new Bitmap(bitmap, bitOffset), this.bitOffset);
     }
 
     @Override
@@ -160,7 +232,9 @@ public record ColumnData(
         long elements = type == ColumnType.BINARY ? count + 1L : count;
         MemorySegment part = values.asSlice((long) fromRow * width, elements * width);
         Bitmap bits = validity == null ? null : new Bitmap(validity.bytes(), validity.offset() + fromRow);
-        return new ColumnData(type, count, part, width, data, bits);
+        return type == ColumnType.BOOLEAN
+                ? ofBits(values, (long) bitOffset + fromRow, count, bits)
+                : new ColumnData(type, count, part, width, data, bits);
     }
 
     @Override
@@ -190,14 +264,14 @@ public record ColumnData(
             return null;
         }
         return switch (type) {
+            case BOOLEAN -> rawValue(row) != 0;
+            case BYTE -> (byte) rawValue(row);
+            case SHORT -> (short) rawValue(row);
             case INT -> values.getAtIndex(Segments.INT, row);
             case LONG -> values.getAtIndex(Segments.LONG, row);
             case FLOAT -> Float.intBitsToFloat(values.getAtIndex(Segments.INT, row));
             case DOUBLE -> Double.longBitsToDouble(values.getAtIndex(Segments.LONG, row));
-            case INT128 ->
-                BigInteger.valueOf(values.getAtIndex(Segments.LONG, 2L * row + 1))
-                        .shiftLeft(Long.SIZE)
-                        .add(new BigInteger(Long.toUnsignedString(values.getAtIndex(Segments.LONG, 2L * row))));
+            case INT128 -> Int128.read(values, row).toBigInteger();
             case BINARY -> stringOf(row).toArray(Segments.BYTE);
         };
     }
@@ -212,7 +286,11 @@ public record ColumnData(
         if (isNull(row)) {
             return null;
         }
-        return type == ColumnType.BINARY ? stringOf(row) : values.asSlice((long) row * width, width);
+        return switch (type) {
+            case BINARY -> stringOf(row);
+            case BOOLEAN -> MemorySegment.ofArray(new byte[] {(byte) rawValue(row)});
+            default -> values.asSlice((long) row * width, width);
+        };
     }
 
     private MemorySegment stringOf(int row) {

@@ -10,7 +10,7 @@ import java.util.List;
 public final class RadixCatalog implements KernelCatalog {
     @Override
     public List<KernelDispatch<?>> kernels(KernelGroup group) {
-        if (group != KernelGroup.PARTITIONING && group != KernelGroup.JOINS) {
+        if (group != KernelGroup.PARTITIONING && group != KernelGroup.JOINS && group != KernelGroup.AGGREGATES) {
             return List.of();
         }
         List<KernelDispatch<?>> kernels = new ArrayList<>(ScatterKernel.ALL);

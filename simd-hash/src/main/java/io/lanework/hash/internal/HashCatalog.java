@@ -20,7 +20,7 @@ import java.util.Optional;
 public final class HashCatalog implements KernelCatalog {
     @Override
     public List<KernelDispatch<?>> kernels(KernelGroup group) {
-        if (group != KernelGroup.HASHES && group != KernelGroup.JOINS) {
+        if (group != KernelGroup.HASHES && group != KernelGroup.JOINS && group != KernelGroup.AGGREGATES) {
             return List.of();
         }
         List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(

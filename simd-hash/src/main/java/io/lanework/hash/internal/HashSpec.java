@@ -3,12 +3,13 @@ package io.lanework.hash.internal;
 import io.lanework.hash.internal.function.HashFunction;
 import io.lanework.hash.internal.input.ValueRewrite;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A hash function, and the form in which it is given each type of value. By default that is the value's own bytes. */
+/** A hash function, and the form in which it is given each type of value. By default that is the value's own bytes; booleans, bytes and shorts count as ints. */
 public enum HashSpec {
     DEFAULT(HashFunction.DEFAULT),
     DEFAULT_OF_RAW_BITS(HashFunction.DEFAULT),
@@ -34,8 +35,8 @@ public enum HashSpec {
     public boolean takes(ColumnType type) {
         boolean isFloat = type == ColumnType.FLOAT || type == ColumnType.DOUBLE;
         return switch (this) {
-            case ICEBERG -> !isFloat;
-            case ICEBERG_DECIMAL -> !isFloat && type != ColumnType.BINARY;
+            case ICEBERG -> !isFloat && type != ColumnType.BOOLEAN;
+            case ICEBERG_DECIMAL -> ColumnData.isInteger(type) || type == ColumnType.INT128;
             default -> true;
         };
     }
@@ -47,7 +48,7 @@ public enum HashSpec {
     public @Nullable KernelDispatch<ValueRewrite> rewrite(ColumnType type) {
         return switch (this) {
             case DEFAULT, SPARK -> ValueRewrite.canonical(type);
-            case ICEBERG -> type == ColumnType.INT ? ValueRewrite.WIDENED_INTS : null;
+            case ICEBERG -> ColumnData.isInteger(type) && type != ColumnType.LONG ? ValueRewrite.WIDENED_INTS : null;
             case KAFKA -> type == ColumnType.DOUBLE ? ValueRewrite.CANONICAL_NANS : null;
             default -> null;
         };

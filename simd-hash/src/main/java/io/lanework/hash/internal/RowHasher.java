@@ -42,7 +42,10 @@ public final class RowHasher {
         if (column.type() == ColumnType.BINARY) {
             values = new Varying(new StringRows(column, operation), function.newBytesKernel());
         } else if (spec.readsAsDecimal(column.type())) {
-            values = new Varying(new DecimalRows(column, operation), function.newBytesKernel());
+            values = new Varying(new DecimalRows(column, 0, operation), function.newBytesKernel());
+        } else if (spec == HashSpec.KAFKA && column.isNarrow()) {
+            values = new Varying(
+                    new DecimalRows(column, Math.max(1, column.width()), operation), function.newBytesKernel());
         } else {
             FixedWidthRows words = new FixedWidthRows(column, spec.rewrite(column.type()), operation);
             values = new Fixed(words, function.words(words.width()));

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class FilterColumn {
     private final ColumnData column;
     private final Consumer<KeyBatch> encoder;
-    private final MemorySegment values;
+    private final ColumnData inNativeMemory;
 
     private final @Nullable Bitmap validity;
 
@@ -30,7 +30,7 @@ final class FilterColumn {
     FilterColumn(ColumnPair columns, JoinSide side, FloatEquality floats, Operation operation) {
         column = columns.on(side);
         encoder = batch -> columns.encode(batch.values, batch.count, side, floats);
-        values = NativeWindow.nativeInput(column.values(), operation);
+        inNativeMemory = column.withValues(NativeWindow.nativeInput(column.values(), operation));
 
         Bitmap bits = column.validity();
         validity = bits == null ? null : inNativeMemory(bits, column.size(), operation);
@@ -44,7 +44,7 @@ final class FilterColumn {
             bytes = NativeWindow.nativeInput(data.asSlice(firstByte, end - firstByte), operation);
         } else {
             firstByte = 0;
-            bytes = values;
+            bytes = inNativeMemory.values();
         }
     }
 
@@ -74,7 +74,7 @@ final class FilterColumn {
 
     /** Reads values that fit in a long, as their codes. */
     void readCodes(KeyBatch batch) {
-        batch.load(values, column.width(), column.width());
+        batch.load(inNativeMemory);
         encoder.accept(batch);
     }
 
@@ -83,7 +83,7 @@ final class FilterColumn {
         long[] starts = batch.values;
         long[] ends = batch.packed;
         int count = batch.count;
-        batch.loadBounds(values, column.width());
+        batch.loadBounds(inNativeMemory.values(), column.width());
         Bitmap.fillNulls(batch.present, starts, count, firstByte);
         Bitmap.fillNulls(batch.present, ends, count, firstByte);
         long size = bytes.byteSize();

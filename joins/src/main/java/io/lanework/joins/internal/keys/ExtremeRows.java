@@ -12,8 +12,10 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Int128;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.FloatFormat;
+import io.lanework.kernels.internal.scan.StringKernel;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -175,29 +177,21 @@ public final class ExtremeRows {
 
     private int compare(int a, int b) {
         return switch (values.type()) {
-            case BINARY -> compareStrings(values.start(a), values.length(a), values.start(b), values.length(b));
-            case INT128 ->
-                half(a, 1) != half(b, 1)
-                        ? Long.compare(half(a, 1), half(b, 1))
-                        : Long.compareUnsigned(half(a, 0), half(b, 0));
+            case BINARY ->
+                StringKernel.compareAny(
+                        values.data(),
+                        values.start(a),
+                        values.length(a),
+                        values.data(),
+                        values.start(b),
+                        values.length(b));
+            case INT128 -> Int128.read(values.values(), a).compareTo(Int128.read(values.values(), b));
             default -> Long.compare(code(a), code(b));
         };
     }
 
     private long code(int row) {
-        long bits = Segments.read(values.values(), values.width(), (long) row * values.width());
+        long bits = values.rawValue(row);
         return floats == null ? bits : floats.toOrdered(bits, false);
-    }
-
-    private long half(int row, int half) {
-        return Segments.read(values.values(), Long.BYTES, (2L * row + half) * Long.BYTES);
-    }
-
-    private int compareStrings(long a, int aLength, long b, int bLength) {
-        MemorySegment data = values.data();
-        long at = MemorySegment.mismatch(data, a, a + aLength, data, b, b + bLength);
-        return at < 0 || at == Math.min(aLength, bLength)
-                ? aLength - bLength
-                : Byte.compareUnsigned(data.get(Segments.BYTE, a + at), data.get(Segments.BYTE, b + at));
     }
 }

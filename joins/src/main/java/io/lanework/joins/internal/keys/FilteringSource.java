@@ -11,11 +11,10 @@ import io.lanework.kernels.internal.work.Operation;
 import java.util.List;
 
 /** The tuples of a source that leaves no row out, less those that a restriction rules out or a null keeps from matching. */
-@SuppressWarnings("ArrayRecordComponent")
-record FilteringSource(TupleSource input, Bitmap[] bitmaps) implements TupleSource {
+record FilteringSource(TupleSource input, List<Bitmap> bitmaps) implements TupleSource {
     static TupleSource takingPart(TupleSource input, JoinSide side, JoinSpec spec) {
         List<Bitmap> bitmaps = spec.takingPart(side);
-        return bitmaps.isEmpty() ? input : new FilteringSource(input, bitmaps.toArray(new Bitmap[0]));
+        return bitmaps.isEmpty() ? input : new FilteringSource(input, bitmaps);
     }
 
     @Override
@@ -37,7 +36,7 @@ record FilteringSource(TupleSource input, Bitmap[] bitmaps) implements TupleSour
         int[] places = new int[width > Long.BYTES ? capacity : 0];
         TupleBatch kept = TupleBatch.allocate(rows(), width, operation);
         return (fromRow, count, withPayloads) -> {
-            kept.size = select(fromRow, count, bits);
+            kept.size = Bitmap.readAll(bitmaps, fromRow, count, bits);
             kept.firstRow = fromRow;
             if (kept.size == 0) {
                 return kept;
@@ -56,14 +55,5 @@ record FilteringSource(TupleSource input, Bitmap[] bitmaps) implements TupleSour
             }
             return kept;
         };
-    }
-
-    /** Sets the bit of each row that all bitmaps have, and returns how many those are. */
-    private int select(long firstRow, int count, long[] bits) {
-        int present = bitmaps[0].read(firstRow, count, bits);
-        for (int next = 1; next < bitmaps.length && present > 0; next++) {
-            present = bitmaps[next].intersect(firstRow, count, bits);
-        }
-        return present;
     }
 }

@@ -14,7 +14,6 @@ import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Normalized keys that hold their columns side by side, in whole words. */
@@ -77,12 +76,15 @@ record InlineKeys(NormalizedKey normalized, JoinSide side, int rows) implements 
             return (first, count) -> strings.write((int) first, count, out, byteOffset, keyWidth());
         }
         KeyBatch values = new KeyBatch(rows);
-        MemorySegment[] parts = new MemorySegment[words];
-        Arrays.setAll(parts, word -> column.values().asSlice(rows == 0 ? 0 : (long) word * Long.BYTES));
+        MemorySegment highHalves = column.values().asSlice(rows == 0 || words == 1 ? 0 : Long.BYTES);
         return (first, count) -> {
             values.selectFrom((int) first, count);
             for (int word = 0; word < words; word++) {
-                values.load(parts[word], Math.min(column.width(), Long.BYTES), column.width());
+                if (word == 0) {
+                    values.load(column);
+                } else {
+                    values.load(highHalves, Long.BYTES, column.width());
+                }
                 key.columns().encode(values.values, count, side, key.floats());
                 interleave(values.values, count, out, byteOffset + (long) word * Long.BYTES);
             }

@@ -27,14 +27,14 @@ final class KeyColumnReader {
         this.side = side;
         nulls = key.matchesNulls() ? column.validity() : null;
         int batch = Segments.batch(0, column.size());
-        hasher = key.columns().areNarrow() ? null : new RowHasher(column, operation);
+        hasher = key.columns().fitInLong() ? null : new RowHasher(column, operation);
         hashes = operation.memory.allocate(hasher == null ? 0 : (long) batch * Long.BYTES);
     }
 
     /** Reads the consecutive rows of a batch. A null that can match is read as {@code nullCode}, and any other as anything. */
     void read(KeyBatch batch, long nullCode) {
         if (hasher == null) {
-            batch.load(column.values(), column.width(), column.width());
+            batch.load(column);
             key.columns().encode(batch.values, batch.count, side, key.floats());
         } else {
             hasher.hash(batch.rows[0], batch.count, 0, hashes, 0);

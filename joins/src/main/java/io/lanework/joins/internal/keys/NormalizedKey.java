@@ -6,7 +6,6 @@ import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.work.Operation;
@@ -39,7 +38,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
         MinMax[] widest = new MinMax[keys.size()];
         for (int i = 0; i < ranges.length; i++) {
             KeyCondition key = keys.get(i);
-            if (!key.columns().areNarrow()) {
+            if (!key.columns().fitInLong()) {
                 return inline(keys, InlineKeys.words(keys, shorter, 1, operation));
             }
             widest[i] = whole(key.columns());
@@ -53,9 +52,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
             for (int i = 0; i < ranges.length; i++) {
                 if (ranges[i] != widest[i]) {
                     // Values under nulls count too. They can only make the field wider than it need be.
-                    ColumnData column = keys.get(i).columns().on(side);
-                    int workers = operation.workers.countFor(column.size());
-                    ranges[i].include(MinMax.of(column.values(), column.width(), column.size(), workers, operation));
+                    ranges[i].include(MinMax.around(keys.get(i).columns().on(side), MinMax.ANY_SPAN, operation));
                 }
             }
             normalized = packed(keys, ranges);
@@ -68,7 +65,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
 
     /** Reads no data, so the normalized key suits any columns of these types. */
     public static NormalizedKey ofTypes(List<KeyCondition> keys) {
-        return keys.stream().allMatch(key -> key.columns().areNarrow())
+        return keys.stream().allMatch(key -> key.columns().fitInLong())
                 ? packed(keys, keys.stream().map(key -> whole(key.columns())).toArray(MinMax[]::new))
                 : hashOf(keys);
     }
@@ -109,7 +106,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
     }
 
     private static boolean canBeImplied(KeyCondition key) {
-        return key.columns().areNarrow() && !key.matchesNulls();
+        return key.columns().fitInLong() && !key.matchesNulls();
     }
 
     /**
@@ -121,7 +118,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
     }
 
     private static MinMax whole(ColumnPair columns) {
-        return MinMax.ofWidth(columns.type().byteSize());
+        return MinMax.ofType(columns.type());
     }
 
     /** Whether only equal keys have equal normalized keys. */
@@ -174,6 +171,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
         }
         ColumnPair columns = keys.getFirst().columns();
         return columns.areIntegers()
+                && !columns.left().isNarrow()
                 && columns.left().type() == columns.right().type()
                 && !keys.getFirst().matchesNulls();
     }

@@ -133,7 +133,7 @@ public final class RowSet {
     public TupleSource selectFrom(TupleSource all) {
         return isList
                 ? new SelectedRows(all, memory.asSlice(0, (long) size * Integer.BYTES))
-                : new FilteringSource(all, new Bitmap[] {new Bitmap(memory, 0)});
+                : new FilteringSource(all, List.of(new Bitmap(memory, 0)));
     }
 
     /** Returns a bit for each row of the side. */

@@ -8,7 +8,6 @@ import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.KeyBatch;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.select.ColumnBuffer;
 import io.lanework.kernels.internal.work.Operation;
@@ -61,9 +60,9 @@ public final class CarriedColumns {
         int used = 0;
         for (ColumnData column : columns.reversed()) {
             // Values under nulls count too. They can only make a field wider than it need be.
-            TupleSource values = TupleSource.of(Tuples.ofKeys(column.values(), column.width()));
+
             long maxSpan = (1L << (maxBits - used)) - (column.validity() == null ? 0 : 1);
-            MinMax range = MinMax.of(values, operation.workers.countFor(column.size()), maxSpan, operation);
+            MinMax range = MinMax.around(column, maxSpan, operation);
             if (range.isEmpty() || !range.spansLessThan(maxSpan)) {
                 return range.isEmpty() ? new CarriedColumns(List.of(), 0) : null;
             }
@@ -125,7 +124,7 @@ public final class CarriedColumns {
         return (first, count) -> {
             packer.selectFrom((int) first, count);
             for (PackedColumn field : fields) {
-                packer.load(field.data.values(), field.data.width(), field.data.width());
+                packer.load(field.data);
                 if (field.data.validity() != null) {
                     packer.loadValidity(field.data.validity());
                     Bitmap.fillNulls(packer.present, packer.values, count, field.nullCode);
@@ -169,7 +168,7 @@ public final class CarriedColumns {
             for (int i = 0; i < count; i++) {
                 scratch[i] = ((payloads[i] >>> shift) & mask) + (int) least;
             }
-            MemorySegment.copy(scratch, 0, out.values, Segments.INT, 0, count);
+            out.write(scratch, count);
         }
         boolean hasNulls = field.data.validity() != null;
         int nullCode = (int) (field.nullCode - least);

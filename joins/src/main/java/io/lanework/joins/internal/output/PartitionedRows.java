@@ -40,7 +40,7 @@ public final class PartitionedRows implements RowMover {
     }
 
     private static int rowBytes(SidePlan plan) {
-        return plan.early().stream().mapToInt(ColumnData::width).sum() + (needsRowIds(plan) ? Integer.BYTES : 0);
+        return plan.early().stream().mapToInt(ColumnData::laneWidth).sum() + (needsRowIds(plan) ? Integer.BYTES : 0);
     }
 
     /** Nulls and late columns are looked up by row id. */

@@ -63,7 +63,8 @@ public final class ResultColumns {
     }
 
     private ColumnData allocateLike(ColumnData input, SegmentAllocator allocator) {
-        ColumnData column = ColumnData.of(input.type(), allocator.allocate((long) rows * input.width()));
+        ColumnData column =
+                ColumnData.of(input.type(), rows, allocator.allocate(ColumnData.bytesFor(input.type(), rows)));
         return side.plan().mayBeMissing() || input.validity() != null
                 ? (ColumnData)
                         column.withValidity(allocator.allocate(Math.ceilDiv(rows, Long.SIZE) * (long) Long.BYTES), 0)
@@ -90,7 +91,17 @@ public final class ResultColumns {
     }
 
     private static void copy(ColumnData batch, ColumnData whole, long first, long[] present) {
-        Segments.copy(batch.values(), 0, whole.values(), first, batch.size(), batch.width());
+        if (batch.type() == ColumnType.BOOLEAN) {
+            batch.bits().read(0, batch.size(), present);
+            MemorySegment.copy(
+                    MemorySegment.ofArray(present),
+                    0,
+                    whole.values(),
+                    first / Byte.SIZE,
+                    Math.ceilDiv(batch.size(), Byte.SIZE));
+        } else {
+            Segments.copy(batch.values(), 0, whole.values(), first, batch.size(), batch.width());
+        }
         if (whole.validity() != null) {
             if (batch.validity() == null) {
                 Arrays.fill(present, -1);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Columns of fixed width, copied into one array of rows, so that fetching a row's values costs one cache miss. The widest come
- * first, which keeps each aligned. Nulls stay in the columns' own bitmaps.
+ * first, which keeps each aligned, and narrow ones take an int. Nulls stay in the columns' own bitmaps.
  */
 public final class RowLayout {
     private final List<ColumnData> columns;
@@ -25,7 +25,7 @@ public final class RowLayout {
     /** @param withRowIds whether each row ends with its id, because its place is another */
     RowLayout(List<ColumnData> columns, boolean withRowIds, int rowBytes, long places, Operation operation) {
         this.columns = columns.stream()
-                .sorted(Comparator.comparingInt(column -> -column.width()))
+                .sorted(Comparator.comparingInt(column -> -column.laneWidth()))
                 .toList();
         this.withRowIds = withRowIds;
         this.rowBytes = rowBytes;
@@ -66,7 +66,8 @@ public final class RowLayout {
 
     /** A row within a cache line never straddles two. */
     private static int lineFriendlyBytes(List<ColumnData> columns) {
-        int bytes = ofFixedWidth(columns).stream().mapToInt(ColumnData::width).sum();
+        int bytes =
+                ofFixedWidth(columns).stream().mapToInt(ColumnData::laneWidth).sum();
         return bytes <= 64 ? 1 << Bitmap.bitsFor(bytes - 1L) : Math.ceilDiv(bytes, 16) * 16;
     }
 
@@ -75,10 +76,10 @@ public final class RowLayout {
         long byteOffset = 0;
         for (int i = 0; i < columns.size(); i++) {
             ColumnData column = columns.get(i);
-            for (int part = 0; part < column.width(); part += Long.BYTES) {
+            for (int part = 0; part < column.laneWidth(); part += Long.BYTES) {
                 write(column, part, ids, places, count, byteOffset + part);
             }
-            byteOffset += column.width();
+            byteOffset += column.laneWidth();
         }
         MemorySegment out = Segments.asNative(rows);
         for (int i = 0; withRowIds && i < count; i++) {
@@ -89,9 +90,13 @@ public final class RowLayout {
     private void write(ColumnData column, long part, int[] ids, int[] places, int count, long byteOffset) {
         MemorySegment in = column.values();
         MemorySegment out = Segments.asNative(rows);
-        long width = column.width();
+        long width = column.laneWidth();
         long stride = rowBytes;
-        if (width == Integer.BYTES) {
+        if (column.isNarrow()) {
+            for (int i = 0; i < count; i++) {
+                out.set(Segments.INT, places[i] * stride + byteOffset, (int) column.rawValue(ids[i]));
+            }
+        } else if (width == Integer.BYTES) {
             for (int i = 0; i < count; i++) {
                 out.set(Segments.INT, places[i] * stride + byteOffset, (int)
                         Segments.read(in, Integer.BYTES, 4L * ids[i]));
@@ -107,14 +112,16 @@ public final class RowLayout {
     }
 
     private long byteOffset(int column) {
-        return columns.subList(0, column).stream().mapToLong(ColumnData::width).sum();
+        return columns.subList(0, column).stream()
+                .mapToLong(ColumnData::laneWidth)
+                .sum();
     }
 
     /** What reads a column by the places of its rows, or null if it is not among these. */
     @Nullable
     Gather gather(ColumnData column) {
         int index = columns.indexOf(column);
-        return index < 0 ? null : Gather.strided(rows.asSlice(byteOffset(index)), column.width(), rowBytes);
+        return index < 0 ? null : Gather.strided(rows.asSlice(byteOffset(index)), column.laneWidth(), rowBytes);
     }
 
     /** What reads the ids of the rows by their places, if they are kept. */

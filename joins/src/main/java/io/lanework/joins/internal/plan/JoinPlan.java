@@ -68,7 +68,7 @@ public final class JoinPlan {
         Planner planner = new Planner(spec, given, buildSide, inputsOf(given, build, probe), statistics, operation);
         Planner.Choice choice = planner.choose(probingYieldsOrder());
         reason = choice.reason();
-        usesBloomFilter = planner.usesBloomFilter();
+        usesBloomFilter = planner.usesBloomFilter(choice.strategy());
 
         boolean mayInline = keysAreWhole
                 && !given.areExact()

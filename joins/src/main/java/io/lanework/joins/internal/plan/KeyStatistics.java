@@ -89,6 +89,13 @@ public final class KeyStatistics {
                 && share * build.rows() * probe.rows() <= (double) rows / ROWS_PER_SORTED_PAIR;
     }
 
+    /** The slots of an array that is worth having however few keys it holds: it stays in the cache, and the probes repay clearing it. */
+    long cheapSlots() {
+        return Math.min(
+                Math.min(2 * operation.caches().level2(), operation.memory.available() / 16) / Integer.BYTES,
+                probe.rows() / 2);
+    }
+
     /** Null if the build keys do not fit in so many slots. */
     @Nullable
     ArrayFormat array(long maxSlots) {
@@ -138,10 +145,15 @@ public final class KeyStatistics {
         return found.cardinality();
     }
 
-    /** Two keys in a sample of a few times the square root of the rows are equal, if each key has two rows. */
+    /** Two keys in a sample of a few times the square root of the rows are equal, if each key has two rows. A draw that meets a null or a restricted row gives no key, so where most do, more are needed. */
     private KeySample ofBuild() {
         if (ofBuild == null) {
-            ofBuild = KeySample.of(build, (int) (2 * Math.sqrt(build.rows())) + 64, 1, operation);
+            int count = (int) (2 * Math.sqrt(build.rows())) + 64;
+            ofBuild = KeySample.of(build, count, 1, operation);
+            double takingPart = Math.max(1, ofBuild.keys().length) / (double) count;
+            if (takingPart < 0.5) {
+                ofBuild = KeySample.of(build, (int) (count / Math.sqrt(takingPart)), 1, operation);
+            }
         }
         return ofBuild;
     }

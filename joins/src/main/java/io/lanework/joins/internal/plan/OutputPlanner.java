@@ -76,7 +76,7 @@ public final class OutputPlanner {
 
     private static boolean areWorthMoving(List<ColumnData> columns) {
         return columns.stream().noneMatch(column -> column.type() == ColumnType.BINARY)
-                && columns.stream().mapToInt(ColumnData::width).sum() <= MAX_MOVED_BYTES;
+                && columns.stream().mapToInt(ColumnData::laneWidth).sum() <= MAX_MOVED_BYTES;
     }
 
     /** What needs the row ids of a side to travel with its keys, if anything does. */

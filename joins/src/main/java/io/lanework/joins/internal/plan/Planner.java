@@ -182,15 +182,16 @@ final class Planner {
         return new Choice(leanest, fixed == JoinAlgorithm.AUTO ? "it needs the least memory" : fastest.reason);
     }
 
-    /** Whether a Bloom filter should be built. */
-    boolean usesBloomFilter() {
+    /** Whether a Bloom filter should be built. A merge of sorted sides skips absent keys more quickly by itself. */
+    boolean usesBloomFilter(Strategy strategy) {
         if (tuning.bloomFilter != Switch.AUTO) {
             return tuning.bloomFilter == Switch.ON;
         }
         long level2 = operation.caches().level2();
         if (inputs.probe().rows() < Math.max(4 * level2, inputs.build().rows())
                 || !table().isHashed()
-                || tableBytes() <= 2 * level2) {
+                || tableBytes() <= 2 * level2
+                || (strategy instanceof Strategy.Merge && statistics.bothAscend())) {
             return false;
         }
         long bytes = BlockedBloomFilter.bytesFor(statistics.distinct(), operation);

@@ -24,7 +24,9 @@ public final class TableChoice {
             case AUTO -> {
                 TableFormat linear = HashedFormat.LINEAR.of(width);
                 yield Objects.requireNonNullElse(
-                        statistics.array(linear.bytesFor(statistics.distinct()) / Integer.BYTES), linear);
+                        statistics.array(Math.max(
+                                linear.bytesFor(statistics.distinct()) / Integer.BYTES, statistics.cheapSlots())),
+                        linear);
             }
             case ARRAY -> array(statistics, (long) MAX_SLOTS_PER_ROW * build.rows() + SPARE_SLOTS);
             case PACKED -> HashedFormat.LINEAR.of(width); // until it is known how its keys are partitioned

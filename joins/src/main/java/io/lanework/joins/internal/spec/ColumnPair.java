@@ -13,15 +13,11 @@ public record ColumnPair(ColumnData left, ColumnData right) {
     public static ColumnPair of(Column left, Column right) {
         ColumnType leftType = Objects.requireNonNull(left, "left").type();
         ColumnType rightType = Objects.requireNonNull(right, "right").type();
-        if (leftType != rightType && !(isInteger(leftType) && isInteger(rightType))) {
+        if (leftType != rightType && !(ColumnData.isInteger(leftType) && ColumnData.isInteger(rightType))) {
             throw new IllegalArgumentException("the left column has type " + leftType + " and the right column type "
                     + rightType + ", which cannot be compared; convert one to the type of the other");
         }
         return new ColumnPair((ColumnData) left, (ColumnData) right);
-    }
-
-    private static boolean isInteger(ColumnType type) {
-        return type == ColumnType.INT || type == ColumnType.LONG;
     }
 
     public ColumnData on(JoinSide side) {
@@ -30,15 +26,15 @@ public record ColumnPair(ColumnData left, ColumnData right) {
 
     /** The type that holds the values of both. */
     public ColumnType type() {
-        return left.type() == right.type() ? left.type() : ColumnType.LONG;
+        return left.width() >= right.width() ? left.type() : right.type();
     }
 
     public boolean areIntegers() {
-        return isInteger(type());
+        return ColumnData.isInteger(type());
     }
 
     /** Whether a value fits in a long. */
-    public boolean areNarrow() {
+    public boolean fitInLong() {
         return type() != ColumnType.BINARY && type() != ColumnType.INT128;
     }
 

@@ -16,6 +16,9 @@ public final class BuildBatches implements AutoCloseable {
     /** A table in memory leaves this fraction of the limit free, for its probes. */
     private static final int SPARE = 8;
 
+    /** So many rows show how long the strings are. */
+    private static final int ROWS_TO_JUDGE_BY = 256;
+
     private final JoinSpec shape;
     private final JoinSide side;
     private final Workspace workspace;
@@ -24,6 +27,7 @@ public final class BuildBatches implements AutoCloseable {
     private final SideColumns store;
     private @Nullable SpilledSide files;
     private boolean spilled;
+    private int expectedRows;
 
     public BuildBatches(JoinSpec shape, JoinSide side, Workspace workspace) {
         this.shape = shape;
@@ -56,6 +60,10 @@ public final class BuildBatches implements AutoCloseable {
         }
         if (!spilled) {
             try {
+                if (expectedRows > 0 && store.rows() >= ROWS_TO_JUDGE_BY) {
+                    store.expect(expectedRows, operation);
+                    expectedRows = 0;
+                }
                 store.add(batch);
                 return first;
             } catch (MemoryLimitException e) {
@@ -99,6 +107,18 @@ public final class BuildBatches implements AutoCloseable {
             throw shortage;
         }
         spill();
+    }
+
+    public void expect(int rows) {
+        expectedRows = rows;
+    }
+
+    public void spillNow() {
+        allowSpilling();
+        operation.resume();
+        if (!spilled) {
+            spill();
+        }
     }
 
     private void spill() {

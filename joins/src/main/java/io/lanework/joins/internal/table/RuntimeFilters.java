@@ -38,7 +38,7 @@ public final class RuntimeFilters {
             ColumnData some = key.slice((int) first, Segments.batch(first, key.size()));
             LongStream values = IntStream.range(0, some.size())
                     .filter(row -> !some.isNull(row))
-                    .mapToLong(row -> Segments.get(some.values(), some.width(), row));
+                    .mapToLong(some::rawValue);
             filter.insert(
                     probeType == ColumnType.LONG
                             ? Column.of(values.toArray())

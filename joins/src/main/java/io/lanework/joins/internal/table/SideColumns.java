@@ -56,6 +56,15 @@ final class SideColumns {
         rows += size;
     }
 
+    /** Makes room for so many rows like those so far, if that leaves as much memory again. */
+    void expect(int allRows, Operation operation) {
+        if (rows > 0 && allRows > rows && (double) usedBytes() / rows * allRows <= operation.memory.available() / 2.0) {
+            for (ColumnStore store : stores) {
+                store.expect(rows, allRows);
+            }
+        }
+    }
+
     void check(Column[] batch) {
         boolean fits = batch.length == types.size();
         for (int i = 0; fits && i < batch.length; i++) {

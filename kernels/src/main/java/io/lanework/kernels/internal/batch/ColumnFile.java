@@ -9,6 +9,7 @@ import io.lanework.kernels.internal.work.SpillFile;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A column in spill files, in the layout of a {@link ColumnStore}. It is first appended to, and then mapped. */
 public final class ColumnFile implements AutoCloseable {
@@ -20,8 +21,9 @@ public final class ColumnFile implements AutoCloseable {
     private long dataBytes;
     private boolean hasNulls;
 
-    /** The bits of the rows past the last multiple of 64. */
+    // The bits of the rows past the last multiple of 64.
     private long pendingValidity;
+    private long pendingBooleans;
 
     /** Opens no file yet, and takes all the memory that it will need. */
     public ColumnFile(ColumnType type, Operation owner) {
@@ -34,10 +36,13 @@ public final class ColumnFile implements AutoCloseable {
     public void append(ColumnData batch) {
         if (type == ColumnType.BINARY) {
             appendStrings(batch);
+        } else if (type == ColumnType.BOOLEAN) {
+            pendingBooleans = appendBits(batch.bits(), batch.size(), pendingBooleans, values());
         } else {
             values().append(batch.values());
         }
-        appendValidity(batch);
+        hasNulls |= batch.nullCount() > 0;
+        pendingValidity = appendBits(batch.validity(), batch.size(), pendingValidity, validity());
         rows += batch.size();
     }
 
@@ -52,21 +57,21 @@ public final class ColumnFile implements AutoCloseable {
         dataBytes += bytes.byteSize();
     }
 
-    private void appendValidity(ColumnData batch) {
-        Bitmap present = batch.validity();
+    /** Returns the bits that do not fill a word yet. A missing bitmap stands for ones. */
+    private long appendBits(@Nullable Bitmap bitmap, int size, long pending, SpillFile file) {
         long words = 0;
-        for (int row = 0; row < batch.size(); row += Long.SIZE) {
-            int count = Math.min(Long.SIZE, batch.size() - row);
-            long bits = present == null ? Bitmap.lowBits(count) : present.word(row, count);
-            hasNulls |= Long.bitCount(bits) < count;
+        for (int row = 0; row < size; row += Long.SIZE) {
+            int count = Math.min(Long.SIZE, size - row);
+            long bits = bitmap == null ? Bitmap.lowBits(count) : bitmap.word(row, count);
             int shift = rows % Long.SIZE;
-            pendingValidity |= bits << shift;
+            pending |= bits << shift;
             if (shift + count >= Long.SIZE) {
-                staging.setAtIndex(Segments.LONG, words++, pendingValidity);
-                pendingValidity = shift == 0 ? 0 : bits >>> (Long.SIZE - shift);
+                staging.setAtIndex(Segments.LONG, words++, pending);
+                pending = shift == 0 ? 0 : bits >>> (Long.SIZE - shift);
             }
         }
-        validity().append(staging.asSlice(0, words * Long.BYTES));
+        file.append(staging.asSlice(0, words * Long.BYTES));
+        return pending;
     }
 
     /** Ends the appending, and returns all rows. They last as long as the operation. */
@@ -75,6 +80,11 @@ public final class ColumnFile implements AutoCloseable {
         word.set(Segments.LONG, 0, pendingValidity);
         validity().append(word);
         Bitmap bitmap = hasNulls ? new Bitmap(validity().map(), 0) : null;
+        if (type == ColumnType.BOOLEAN) {
+            word.set(Segments.LONG, 0, pendingBooleans);
+            values().append(word);
+            return ColumnData.ofBits(values().map(), 0, rows, bitmap);
+        }
         if (type != ColumnType.BINARY) {
             return new ColumnData(type, rows, values().map(), type.byteSize(), MemorySegment.NULL, bitmap);
         }

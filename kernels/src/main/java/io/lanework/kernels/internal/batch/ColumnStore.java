@@ -32,15 +32,28 @@ public final class ColumnStore {
 
     /** Makes room for {@code capacity} rows, the bytes of strings aside, and keeps the first {@code size}. */
     public void reserve(int size, int capacity) {
-        values.reserve(size == 0 ? 0 : valueBytes(size), valueBytes(capacity));
-        validity.reserve(Math.ceilDiv(size, Long.SIZE) * (long) Long.BYTES, (capacity / Long.SIZE + 2L) * Long.BYTES);
+        values.reserve(
+                size == 0 ? 0 : valueBytes(size),
+                type == ColumnType.BOOLEAN ? bitmapBytes(capacity) : valueBytes(capacity));
+        validity.reserve(Math.ceilDiv(size, Long.SIZE) * (long) Long.BYTES, bitmapBytes(capacity));
         if (type == ColumnType.BINARY) {
             values.memory().set(Segments.LONG, 0, 0);
         }
     }
 
+    /** Makes room for {@code capacity} rows whose strings are as long as those of the first {@code size}, which are at least one. */
+    public void expect(int size, int capacity) {
+        reserve(size, capacity);
+        data.reserve(stringBytes(size), (long) ((double) stringBytes(size) / size * capacity));
+    }
+
+    /** Bits are written two words at a time. */
+    private static long bitmapBytes(int rows) {
+        return (rows / Long.SIZE + 2L) * Long.BYTES;
+    }
+
     private long valueBytes(int rows) {
-        return (type == ColumnType.BINARY ? rows + 1L : rows) * width;
+        return type == ColumnType.BINARY ? (rows + 1L) * width : ColumnData.bytesFor(type, rows);
     }
 
     /** The first {@code size} rows, until more are written. */
@@ -57,13 +70,18 @@ public final class ColumnStore {
         reserve(at, at + batch.size());
         if (type == ColumnType.BINARY) {
             writeStrings(batch, at);
+        } else if (type == ColumnType.BOOLEAN) {
+            writeBits(batch.bits(), batch.size(), values, at);
         } else {
             owner.workers.copy(batch.values(), values.memory(), (long) at * width);
         }
-        Bitmap present = batch.validity();
-        for (long row = 0; row < batch.size(); row += Long.SIZE) {
-            writeValidity(
-                    present == null ? -1 : present.word(row, (int) Math.min(Long.SIZE, batch.size() - row)), at + row);
+        writeBits(batch.validity(), batch.size(), validity, at);
+    }
+
+    /** A missing bitmap stands for ones. */
+    private static void writeBits(@Nullable Bitmap bits, int count, GrowableBuffer out, int at) {
+        for (long row = 0; row < count; row += Long.SIZE) {
+            writeWord(bits == null ? -1 : bits.word(row, (int) Math.min(Long.SIZE, count - row)), out, at + row);
         }
     }
 
@@ -82,26 +100,42 @@ public final class ColumnStore {
         owner.workers.copy(bytes, data.reserve(end, end + bytes.byteSize()).asSlice(end));
     }
 
-    /** Writes the fixed-width values at {@code first + picks[i]}, which ascend, to reserved rows from {@code at} on. */
-    public void pickValues(MemorySegment input, long first, int[] picks, int count, int at) {
-        MemorySegment in = Segments.asNative(input);
-        MemorySegment out = Segments.asNative(values.memory());
-        if (picks[count - 1] == count - 1) {
-            Segments.copy(in, first, out, at, count, width);
-            return;
+    /** Writes the rows {@code fromRow + picks[i]}, which ascend and are at least one, to reserved rows from {@code at} on. */
+    public void pick(ColumnData input, int fromRow, int[] picks, int count, int at) {
+        if (type == ColumnType.BINARY) {
+            pickStrings(input, fromRow, picks, count, at);
+        } else if (type == ColumnType.BOOLEAN) {
+            pickBits(input.bits(), fromRow, picks, count, values, at);
+        } else if (picks[count - 1] == count - 1) {
+            Segments.copy(input.values(), fromRow, values.memory(), at, count, width);
+        } else if (input.isNarrow()) {
+            for (int i = 0; i < count; i++) {
+                Segments.copy(input.values(), fromRow + picks[i], values.memory(), at + i, 1, width);
+            }
+        } else {
+            pickWords(input.values(), fromRow, picks, count, at);
         }
-        for (int part = 0; part < width; part += Integer.BYTES) {
+        pickBits(input.validity(), fromRow, picks, count, validity, at);
+    }
+
+    private void pickWords(MemorySegment in, long fromRow, int[] picks, int count, long at) {
+        MemorySegment out = Segments.asNative(values.memory());
+        long stride = width;
+        for (int i = 0; stride == Integer.BYTES && i < count; i++) {
+            out.set(Segments.INT, (at + i) * Integer.BYTES, (int)
+                    Segments.read(in, Integer.BYTES, (fromRow + picks[i]) * Integer.BYTES));
+        }
+        for (int part = 0; part + Long.BYTES <= stride; part += Long.BYTES) {
             for (int i = 0; i < count; i++) {
                 out.set(
-                        Segments.INT,
-                        ((long) at + i) * width + part,
-                        in.get(Segments.INT, (first + picks[i]) * width + part));
+                        Segments.LONG,
+                        (at + i) * stride + part,
+                        Segments.read(in, Long.BYTES, (fromRow + picks[i]) * stride + part));
             }
         }
     }
 
-    /** Writes the strings of the rows {@code fromRow + picks[i]} to reserved rows from {@code at} on. */
-    public void pickStrings(ColumnData input, int fromRow, int[] picks, int count, int at) {
+    private void pickStrings(ColumnData input, int fromRow, int[] picks, int count, int at) {
         MemorySegment offsets = Segments.asNative(values.memory());
         long end = offsets.getAtIndex(Segments.LONG, at);
         for (int i = 0; i < count; i++) {
@@ -115,25 +149,30 @@ public final class ColumnStore {
         }
     }
 
-    /** Records which of the rows {@code fromRow + picks[i]} are null, in reserved rows from {@code at} on. */
-    public void pickNulls(@Nullable Bitmap present, int fromRow, int[] picks, int count, int at) {
+    private static void pickBits(
+            @Nullable Bitmap bits, int fromRow, int[] picks, int count, GrowableBuffer out, int at) {
         for (int first = 0; first < count; first += Long.SIZE) {
-            long nulls = 0;
-            for (int i = first; present != null && i < Math.min(count, first + Long.SIZE); i++) {
-                nulls |= (present.get((long) fromRow + picks[i]) ? 0L : 1L) << i;
+            long clear = 0;
+            for (int i = first; bits != null && i < Math.min(count, first + Long.SIZE); i++) {
+                clear |= (bits.get((long) fromRow + picks[i]) ? 0L : 1L) << i;
             }
-            writeValidity(~nulls, (long) at + first);
+            writeWord(~clear, out, (long) at + first);
         }
     }
 
     /** Writes the bits of 64 rows, and keeps those of the rows before them. */
-    private void writeValidity(long bits, long row) {
-        MemorySegment words = Segments.asNative(validity.memory());
+    private static void writeWord(long bits, GrowableBuffer out, long row) {
+        MemorySegment words = Segments.asNative(out.memory());
         long index = row / Long.SIZE;
         int shift = (int) (row % Long.SIZE);
         long before = words.getAtIndex(Segments.LONG, index) & Bitmap.lowBits(shift);
         words.setAtIndex(Segments.LONG, index, before | (bits << shift));
         words.setAtIndex(Segments.LONG, index + 1, shift == 0 ? 0 : bits >>> (Long.SIZE - shift));
+    }
+
+    /** The bytes of the strings of the first {@code size} rows. */
+    public long stringBytes(int size) {
+        return type == ColumnType.BINARY && size > 0 ? values.memory().getAtIndex(Segments.LONG, size) : 0;
     }
 
     public MemorySegment values() {

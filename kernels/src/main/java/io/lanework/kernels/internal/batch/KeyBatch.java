@@ -1,9 +1,13 @@
 package io.lanework.kernels.internal.batch;
 
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.NarrowValues;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One worker's arrays for turning the key columns of some rows into one long a row. A column is loaded into {@link #values}, changed
@@ -30,6 +34,7 @@ public final class KeyBatch {
 
     private final int[] ints;
     private boolean consecutive;
+    private @Nullable NarrowValues narrow;
 
     public KeyBatch(int maxRows) {
         int capacity = Math.min(maxRows, Segments.BATCH);
@@ -75,6 +80,15 @@ public final class KeyBatch {
         System.arraycopy(rowIds, 0, rows, 0, size);
     }
 
+    /** Takes the rows {@code first + picks[i]}. */
+    public void select(int first, int[] picks, int size) {
+        count = size;
+        consecutive = false;
+        for (int i = 0; i < size; i++) {
+            rows[i] = first + picks[i];
+        }
+    }
+
     /** Takes the rows in the low bits of native words. */
     public void selectIn(MemorySegment words, long first, int size, int rowMask) {
         count = size;
@@ -83,6 +97,41 @@ public final class KeyBatch {
         for (int i = 0; i < size; i++) {
             rows[i] = (int) pinned.getAtIndex(Segments.LONG, first + i) & rowMask;
         }
+    }
+
+    /** Reads the {@linkplain ColumnData#rawValue raw value} of each row into {@link #values}; of a 16-byte one, the low half. */
+    public void load(ColumnData column) {
+        if (!column.isNarrow()) {
+            load(column.values(), Math.min(column.width(), Long.BYTES), column.width());
+            return;
+        }
+        NarrowValues reader = narrow();
+        if (consecutive) {
+            reader.read(column, rows[0], count);
+        } else {
+            reader.gather(column, rows, count);
+        }
+        for (int i = 0; i < count; i++) {
+            values[i] = reader.ints[i];
+        }
+    }
+
+    /** Writes {@link #values} as the raw values of a type of up to 8 bytes, from a row that is a multiple of 8. */
+    public void store(ColumnType type, MemorySegment out, long firstRow) {
+        if (type.byteSize() >= Integer.BYTES) {
+            store(values, out, type.byteSize(), firstRow);
+            return;
+        }
+        NarrowValues writer = narrow();
+        for (int i = 0; i < count; i++) {
+            writer.ints[i] = (int) values[i];
+        }
+        writer.write(type, count, out, firstRow);
+    }
+
+    private NarrowValues narrow() {
+        narrow = narrow == null ? new NarrowValues(rows.length) : narrow;
+        return narrow;
     }
 
     /** Reads into {@link #values} an int, with its sign extended, or a long for each row. Rows lie a stride apart. */
@@ -111,8 +160,16 @@ public final class KeyBatch {
     }
 
     private void gather(MemorySegment column, int width, long stride, long byteOffset) {
+        if (!column.isNative()) {
+            for (int i = 0; i < count; i++) {
+                values[i] = Segments.read(column, width, byteOffset + rows[i] * stride);
+            }
+            return;
+        }
+        MemorySegment memory = Segments.asNative(column);
         for (int i = 0; i < count; i++) {
-            values[i] = Segments.read(column, width, byteOffset + rows[i] * stride);
+            long at = byteOffset + rows[i] * stride;
+            values[i] = width == Long.BYTES ? memory.get(Segments.LONG, at) : memory.get(Segments.INT, at);
         }
     }
 

@@ -15,7 +15,7 @@ public record KeyEncoding(long magnitude, long bias, long flip) {
     public static final KeyEncoding NONE = new KeyEncoding(0, 0, 0);
 
     public static KeyEncoding of(ColumnType type, boolean unsigned, boolean descending) {
-        long sign = type.byteSize() == Integer.BYTES ? Integer.MIN_VALUE : Long.MIN_VALUE;
+        long sign = -1L << (Byte.SIZE * Math.max(1, type.byteSize()) - 1);
         long flip = (unsigned ? sign : 0) ^ (descending ? -1 : 0);
         FloatFormat floats = FloatFormat.of(type);
         return floats == null

@@ -1,8 +1,9 @@
 package io.lanework.kernels.internal.scan;
 
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.NativeWindow;
+import io.lanework.kernels.internal.ColumnWindow;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleBatch;
 import io.lanework.kernels.internal.batch.TupleSource;
@@ -25,12 +26,33 @@ public final class MinMax {
         void widen(MinMax range, int firstRow, int count);
     }
 
-    /** The range of all ints, or of all longs. */
+    /** The range of all signed numbers of so many bytes. */
     public static MinMax ofWidth(int width) {
         MinMax range = new MinMax();
-        range.max = width == Integer.BYTES ? Integer.MAX_VALUE : Long.MAX_VALUE;
+        range.max = Bitmap.lowBits(Byte.SIZE * width - 1);
         range.min = ~range.max;
         return range;
+    }
+
+    /** The range of all raw values of a type of up to 8 bytes. */
+    public static MinMax ofType(ColumnType type) {
+        MinMax range = ofWidth(Math.max(1, type.byteSize()));
+        if (type == ColumnType.BOOLEAN) {
+            range.min = 0;
+            range.max = 1;
+        }
+        return range;
+    }
+
+    /** A range that holds a column's raw values, those under nulls too. Narrow ones are not worth a scan. */
+    public static MinMax around(ColumnData column, long maxSpan, Operation operation) {
+        return column.isNarrow()
+                ? ofType(column.type())
+                : of(
+                        TupleSource.of(Tuples.ofKeys(column.values(), column.width())),
+                        operation.workers.countFor(column.size()),
+                        maxSpan,
+                        operation);
     }
 
     /** Scans rows with a scanner for each worker. A worker stops early once its values span {@code maxSpan}, an unsigned number. */
@@ -66,13 +88,13 @@ public final class MinMax {
 
     /** Scans the encoded values of the rows that are not null. */
     public static MinMax of(ColumnData column, KeyEncoding encoding, int workers, Operation operation) {
-        int width = column.width();
+        int width = column.laneWidth();
         Bitmap validity = column.validity();
-        if (validity == null && !encoding.changesKeys()) {
+        if (validity == null && !encoding.changesKeys() && !column.isNarrow()) {
             return of(column.values(), width, column.size(), workers, operation);
         }
         return of(column.size(), workers, ANY_SPAN, operation, () -> {
-            NativeWindow in = new NativeWindow(column.values(), width, operation);
+            ColumnWindow in = new ColumnWindow(column, operation);
             MemorySegment kept = operation.memory.allocate((long) Segments.batch(0, column.size()) * width);
             long[] present = new long[Segments.BATCH / Long.SIZE];
             return (range, firstRow, count) -> {

@@ -1,10 +1,13 @@
 package io.lanework.kernels.internal.scan;
 
 import io.lanework.kernels.KernelGroup;
+import io.lanework.kernels.internal.predicate.ByteSearch;
+import io.lanework.kernels.internal.predicate.Comparer;
 import io.lanework.kernels.internal.simd.KernelCatalog;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The kernels of this module. */
 public final class ScanCatalog implements KernelCatalog {
@@ -15,7 +18,11 @@ public final class ScanCatalog implements KernelCatalog {
             kernels.addAll(List.of(
                     IntCompaction.DISPATCH, LongCompaction.DISPATCH, IntEncoder.DISPATCH, LongEncoder.DISPATCH));
         }
-        if (group == KernelGroup.HASHES || group == KernelGroup.JOINS) {
+        if (group == KernelGroup.PREDICATES) {
+            kernels.addAll(List.of(Comparer.of(Integer.BYTES), Comparer.of(Long.BYTES), ByteSearch.DISPATCH));
+        }
+        if (Set.of(KernelGroup.HASHES, KernelGroup.JOINS, KernelGroup.PREDICATES, KernelGroup.AGGREGATES)
+                .contains(group)) {
             kernels.add(StringKernel.DISPATCH);
         }
         if (group == KernelGroup.SORTS) {

@@ -26,6 +26,14 @@ public class StringKernel {
         }
     }
 
+    /** Compares two strings in any kind of memory, by unsigned bytes. */
+    public static int compareAny(MemorySegment a, long aStart, int aLength, MemorySegment b, long bStart, int bLength) {
+        long at = MemorySegment.mismatch(a, aStart, aStart + aLength, b, bStart, bStart + bLength);
+        return at < 0 || at == Math.min(aLength, bLength)
+                ? aLength - bLength
+                : Byte.compareUnsigned(a.get(Segments.BYTE, aStart + at), b.get(Segments.BYTE, bStart + at));
+    }
+
     static long compareOne(MemorySegment a, long aStart, long aEnd, MemorySegment b, long bStart, long bEnd) {
         a = Segments.asNative(a);
         b = Segments.asNative(b);

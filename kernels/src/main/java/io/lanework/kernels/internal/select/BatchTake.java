@@ -20,7 +20,9 @@ public final class BatchTake {
         this.buffer = buffer;
         strings = column.type() == ColumnType.BINARY ? new StringGather(column, maxRows, operation) : null;
         readsCopy = copy != null;
-        gather = copy != null ? copy : Gather.from(column.values(), column.width());
+        gather = column.isNarrow()
+                ? new NarrowGather(column, copy, maxRows, operation)
+                : copy != null ? copy : Gather.from(column.values(), column.width());
     }
 
     /**

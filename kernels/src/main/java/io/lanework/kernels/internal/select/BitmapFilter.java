@@ -46,7 +46,7 @@ public final class BitmapFilter {
 
     /** Returns the kept rows of a column. */
     public Column column(ColumnData column, Outputs outputs) {
-        if (column.type() == ColumnType.BINARY || column.type() == ColumnType.INT128) {
+        if (column.type() == ColumnType.BINARY || column.type() == ColumnType.INT128 || column.isNarrow()) {
             MemorySegment rows = operation.memory.allocate((long) count() * Integer.BYTES);
             rows(rows);
             return new Take(column, rows, operation).run(outputs);

@@ -3,10 +3,12 @@ package io.lanework.kernels.internal.select;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.NarrowValues;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Native memory for one batch of a column, which a worker fills again and again. */
 public final class ColumnBuffer {
@@ -20,14 +22,26 @@ public final class ColumnBuffer {
     private final int width;
     private final Bitmap validity;
     private final GrowableBuffer data;
+    private @Nullable NarrowValues narrow;
 
     /** Makes room for {@code maxRows} rows like those of {@code shape}. */
     public ColumnBuffer(ColumnData shape, int maxRows, Operation operation) {
         type = shape.type();
         width = shape.width();
-        values = operation.memory.allocate((maxRows + 1L) * width).fill((byte) 0);
+        values = operation.memory.allocate((maxRows + 1L) * Math.max(width, 1)).fill((byte) 0);
         validity = new Bitmap(operation.memory.allocate(Segments.BATCH / Byte.SIZE), 0);
-        data = new GrowableBuffer(operation);
+        data = new GrowableBuffer(operation, true); // a batch of long strings may outgrow any limit
+    }
+
+    /** Writes raw values of up to 4 bytes. */
+    public void write(int[] ints, int count) {
+        if (width == Integer.BYTES) {
+            MemorySegment.copy(ints, 0, values, Segments.INT, 0, count);
+        } else {
+            narrow = narrow == null ? new NarrowValues(Segments.BATCH) : narrow;
+            System.arraycopy(ints, 0, narrow.ints, 0, count);
+            narrow.write(type, count, values, 0);
+        }
     }
 
     /** Room for the bytes of a batch of strings. */
@@ -40,8 +54,7 @@ public final class ColumnBuffer {
         if (withNulls) {
             MemorySegment.copy(present, 0, validity.bytes(), Segments.LONG, 0, present.length);
         }
-        long elements = type == ColumnType.BINARY ? count + 1L : count;
-        return new ColumnData(
-                type, count, values.asSlice(0, elements * width), width, data.memory(), withNulls ? validity : null);
+        long bytes = type == ColumnType.BINARY ? (count + 1L) * width : ColumnData.bytesFor(type, count);
+        return new ColumnData(type, count, values.asSlice(0, bytes), width, data.memory(), withNulls ? validity : null);
     }
 }

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
+import java.util.List;
 import java.util.Objects;
 
 /** Gets a new column's memory from the caller's allocator, and checks it as it would any other output. */
@@ -12,7 +13,7 @@ public final class Outputs {
     private static final String NAME = "the allocator's memory";
 
     private final SegmentAllocator allocator;
-    private final ColumnData column;
+    private final List<ColumnData> columns;
     private final String selectionName;
     private final MemorySegment selection;
     private final WorkspaceState workspace;
@@ -26,17 +27,33 @@ public final class Outputs {
             String selectionName,
             MemorySegment selection,
             WorkspaceState workspace) {
+        this(allocator, List.of(column), selectionName, selection, workspace);
+    }
+
+    /** Takes the columns that no output may overlap. */
+    public Outputs(SegmentAllocator allocator, List<ColumnData> columns, WorkspaceState workspace) {
+        this(allocator, columns, "", MemorySegment.NULL, workspace);
+    }
+
+    private Outputs(
+            SegmentAllocator allocator,
+            List<ColumnData> columns,
+            String selectionName,
+            MemorySegment selection,
+            WorkspaceState workspace) {
         this.allocator = Objects.requireNonNull(allocator, "allocator");
-        this.column = column;
+        this.columns = columns;
         this.selectionName = selectionName;
         this.selection = selection;
         this.workspace = workspace;
     }
 
-    MemorySegment allocate(long bytes) {
+    public MemorySegment allocate(long bytes) {
         MemorySegment memory = Arguments.output(NAME, allocator.allocate(bytes, Long.BYTES), 1, bytes);
         workspace.checkAccessible(NAME, memory);
-        column.checkApart("column", NAME, memory);
+        for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).checkApart("column", NAME, memory);
+        }
         Arguments.disjoint(NAME, memory, selectionName, selection);
         // A column has at most three parts.
         Arguments.disjoint(NAME, memory, "what it gave before", last);

@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Workers;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
@@ -33,6 +34,7 @@ public final class Take {
         int count = (int) (rows.byteSize() / Integer.BYTES);
         if (count > Segments.BATCH
                 || column.type() == ColumnType.BINARY
+                || column.isNarrow()
                 || column.validity() != null
                 || !areAllBelow(rows, count, column.size())) {
             try (Operation operation = Operation.begin(workspace)) {
@@ -71,7 +73,7 @@ public final class Take {
         }
         Column result = column.type() == ColumnType.BINARY
                 ? new BinaryTake(column, newRowIds, validity, operation).run(count, outputs)
-                : takeValues(newRowIds, outputs.allocate((long) count * column.width()));
+                : takeValues(newRowIds, outputs.allocate(ColumnData.bytesFor(column.type(), count)));
         return validity == null ? result : result.withValidity(validity.bytes(), 0);
     }
 
@@ -110,17 +112,25 @@ public final class Take {
 
     private Column takeValues(Supplier<RowIds> newRowIds, MemorySegment values) {
         if (column.size() == 0) {
-            return ColumnData.of(column.type(), values.fill((byte) 0)); // there is no row 0 to stand in for -1
+            return ColumnData.of(column.type(), count, values.fill((byte) 0)); // there is no row 0 to stand in for -1
+        }
+        operation.workers.forEachChunk(
+                count,
+                workers,
+                (part, from, to) -> operation.workers.forEachBatch(from, to, newGatherer(newRowIds.get(), values)));
+        return ColumnData.of(column.type(), count, values);
+    }
+
+    private Workers.BatchTask newGatherer(RowIds ids, MemorySegment values) {
+        if (column.isNarrow()) {
+            Gather gather = new NarrowGather(column, null, Segments.batch(0, count), operation);
+            return (row, size) -> gather.gather(ids.memory, ids.read(row, size), size, values, row);
         }
         Gather gather = Gather.from(column.values(), column.width());
-        operation.workers.forEachChunk(count, workers, (part, from, to) -> {
-            RowIds ids = newRowIds.get();
-            NativeWindow out = new NativeWindow(values, column.width(), operation);
-            operation.workers.forEachBatch(from, to, (row, size) -> {
-                gather.gather(ids.memory, ids.read(row, size), size, out.memory(), out.indexOf(row));
-                out.flush(row, size);
-            });
-        });
-        return ColumnData.of(column.type(), values);
+        NativeWindow out = new NativeWindow(values, column.width(), operation);
+        return (row, size) -> {
+            gather.gather(ids.memory, ids.read(row, size), size, out.memory(), out.indexOf(row));
+            out.flush(row, size);
+        };
     }
 }

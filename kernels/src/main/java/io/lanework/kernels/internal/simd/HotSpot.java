@@ -52,10 +52,10 @@ final class HotSpot {
     }
 
     static boolean usesSve() {
-return flag("UseSVE").matches("[1-9]");
-}
+        return flag("UseSVE").matches("[1-9]");
+    }
 
-private static String flag(String name) {
+    private static String flag(String name) {
         return IS_MANAGED ? Beans.flag(name) : "";
     }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Platform(String architecture, int hardwareBits, boolean hasSve, int bits, String reason) {
     private static final String ARM = "aarch64";
 
-private static @Nullable Platform current;
+    private static @Nullable Platform current;
 
     public static synchronized Platform current() {
         if (current == null) {
@@ -35,7 +35,7 @@ private static @Nullable Platform current;
             try {
                 int hardwareBits = VectorShape.preferredShape().vectorBitSize();
                 boolean hasSve = architecture.equals(ARM) && (hardwareBits > 128 || HotSpot.usesSve());
-return choose(architecture, hardwareBits, hasSve, System.getProperty("lanework.vectorBits"), mode);
+                return choose(architecture, hardwareBits, hasSve, System.getProperty("lanework.vectorBits"), mode);
             } catch (LinkageError e) {
                 cause = e;
                 obstacle = unlinkable(e);
@@ -51,7 +51,8 @@ return choose(architecture, hardwareBits, hasSve, System.getProperty("lanework.v
                 + error + ")";
     }
 
-    static Platform choose(String architecture, int hardwareBits, boolean hasSve, @Nullable String askedBits, SimdMode mode) {
+    static Platform choose(
+            String architecture, int hardwareBits, boolean hasSve, @Nullable String askedBits, SimdMode mode) {
         if (askedBits != null && !askedBits.matches("128|256|512")) {
             throw new IllegalStateException(
                     "lanework.vectorBits is \"" + askedBits + "\", but must be 128, 256 or 512");
@@ -73,9 +74,9 @@ return choose(architecture, hardwareBits, hasSve, System.getProperty("lanework.v
             case INT_SHUFFLES -> true;
             case LONG_SHUFFLES -> bits >= 256 || architecture.equals(ARM);
             case TWO_VECTOR_SHUFFLES -> isX86();
-case COMPRESS -> isX86() ? hardwareBits >= 256 : hasSve || hardwareBits > 128;
+            case COMPRESS -> isX86() ? hardwareBits >= 256 : hasSve || hardwareBits > 128;
             case LONG_MULTIPLY -> isX86() || architecture.equals(ARM) || hardwareBits > 128;
-case FAST_LONG_MULTIPLY -> isX86() ? hardwareBits >= 512 : hasSve;
+            case FAST_LONG_MULTIPLY -> isX86() ? hardwareBits >= 512 : hasSve;
         };
     }
 

@@ -85,6 +85,11 @@ public final class Operation implements AutoCloseable {
         return new Operation(workspace, this, null);
     }
 
+    /** As {@link #nested}, for the share of one worker, which hands no work to other threads. */
+    public Operation nestedSerial() {
+        return new Operation(workspace.onOneThread(), this, null);
+    }
+
     /** As {@link #nested}, for a step of a lasting operation that makes a reservation of its own. This thread must close it. */
     public Operation nestedCall() {
         return new Operation(workspace, this, workspace.hasLimit() ? new MemoryClaim(false) : null);

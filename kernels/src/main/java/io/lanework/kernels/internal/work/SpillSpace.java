@@ -20,6 +20,10 @@ public record SpillSpace(@Nullable Path directory, Operation operation) {
         if (!isAllowed() || bytes <= operation.memory.available() / 8) {
             return operation.memory.allocate(bytes);
         }
+        return allocateInFile(bytes);
+    }
+
+    public MemorySegment allocateInFile(long bytes) {
         try (SpillFile file = newFile()) {
             file.reserve(bytes);
             return file.map();

@@ -60,6 +60,11 @@ public final class WorkspaceState implements Workspace {
                 pool, new Settings(settings.executor, settings.threads, settings.caches, null), cancelled, parent);
     }
 
+    WorkspaceState onOneThread() {
+        return new WorkspaceState(
+                pool, new Settings(Runnable::run, 1, settings.caches, settings.spillDirectory), cancelled, parent);
+    }
+
     Workspace within(Operation operation) {
         return new WorkspaceState(pool, settings, cancelled, operation);
     }

@@ -37,8 +37,10 @@ class PlatformTest {
     void emulatesAWidthThatTheCpuLacksOnlyIfRequired() {
         assertThat(Platform.choose("amd64", 256, false, "512", SimdMode.AUTO))
                 .hasToString("scalar path (this CPU has no 512-bit vectors)");
-        assertThat(Platform.choose("arm", 64, false, null, SimdMode.AUTO).bits()).isZero();
-        assertThat(Platform.choose("amd64", 256, false, "512", SimdMode.REQUIRED).toString())
+        assertThat(Platform.choose("arm", 64, false, null, SimdMode.AUTO).bits())
+                .isZero();
+        assertThat(Platform.choose("amd64", 256, false, "512", SimdMode.REQUIRED)
+                        .toString())
                 .contains("512 bits", "emulated");
     }
 

@@ -3,23 +3,28 @@ package io.lanework.hash.internal.input;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.NativeWindow;
+import io.lanework.kernels.internal.ColumnWindow;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
-/** The integers of a column as {@link java.math.BigInteger#toByteArray} gives them: big-endian, in the fewest bytes. */
+/** The integers of a column as {@link java.math.BigInteger#toByteArray} gives them: big-endian, in the fewest bytes. Or else all in the same number of bytes. */
 public final class DecimalRows extends ByteRows {
     private static final int LONGEST = 16;
 
-    private final NativeWindow values;
+    private final ColumnWindow values;
+
+    /** The bytes of every row, or 0 for the fewest. */
+    private final int fixedLength;
+
     private final int width;
     private int count;
 
-    public DecimalRows(ColumnData column, Operation operation) {
+    public DecimalRows(ColumnData column, int fixedLength, Operation operation) {
         super(column.size());
-        width = column.width();
-        values = new NativeWindow(column.values(), width, operation);
+        this.fixedLength = fixedLength;
+        width = column.laneWidth();
+        values = new ColumnWindow(column, operation);
         data = operation.memory.allocate((long) offsets.length * LONGEST);
     }
 
@@ -37,7 +42,7 @@ public final class DecimalRows extends ByteRows {
             long high = width == LONGEST ? in.get(Segments.LONG, at + Long.BYTES) : Bits.maskIfNegative(low);
             out.set(Segments.LONG, end - LONGEST, Long.reverseBytes(high));
             out.set(Segments.LONG, end - Long.BYTES, Long.reverseBytes(low));
-            end -= bitLength(low, high) / Byte.SIZE + 1;
+            end -= fixedLength > 0 ? fixedLength : bitLength(low, high) / Byte.SIZE + 1;
             offsets[i] = end;
         }
         this.count = count;

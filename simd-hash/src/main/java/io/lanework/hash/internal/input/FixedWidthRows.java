@@ -1,7 +1,7 @@
 package io.lanework.hash.internal.input;
 
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.NativeWindow;
+import io.lanework.kernels.internal.ColumnWindow;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.simd.KernelDispatch;
 import io.lanework.kernels.internal.work.Operation;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Presents a column of fixed width as native memory, a batch at a time, after an optional {@link ValueRewrite}. */
 public final class FixedWidthRows {
-    private final NativeWindow window;
+    private final ColumnWindow window;
     private final @Nullable KernelDispatch<ValueRewrite> rewrite;
     private final int width;
     private final boolean unbuffered;
@@ -18,9 +18,9 @@ public final class FixedWidthRows {
 
     public FixedWidthRows(ColumnData column, @Nullable KernelDispatch<ValueRewrite> rewrite, Operation operation) {
         this.rewrite = rewrite;
-        window = new NativeWindow(column.values(), column.width(), operation);
-        width = rewrite == null ? column.width() : rewrite.pick(0).width();
-        unbuffered = rewrite == null && column.values().isNative();
+        window = new ColumnWindow(column, operation);
+        width = rewrite == null ? column.laneWidth() : rewrite.pick(0).width();
+        unbuffered = rewrite == null && column.values().isNative() && !column.isNarrow();
         memory = rewrite == null
                 ? window.memory()
                 : operation.memory.allocate((long) Segments.batch(0, column.size()) * width);

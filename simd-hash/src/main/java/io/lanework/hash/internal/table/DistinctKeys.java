@@ -2,16 +2,18 @@ package io.lanework.hash.internal.table;
 
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.ColumnStore;
+import io.lanework.kernels.internal.scan.FloatFormat;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,9 @@ public final class DistinctKeys {
     private final boolean isWord;
 
     private final KeyIndex index;
+    /** What the last call left, unless another has it now. */
+    private final AtomicReference<@Nullable LookupScratch> spare = new AtomicReference<>();
+
     private int size;
 
     /** Whether a column with a validity bitmap was ever added. Until then, no key is null. */
@@ -52,7 +57,7 @@ public final class DistinctKeys {
         int width = types.getFirst().byteSize();
         isWord = types.size() == 1 && (width == Integer.BYTES || width == Long.BYTES);
         index = new KeyIndex(isWord ? width : Long.BYTES, owner);
-        index.packing = isWord ? null : KeyPacking.even(types.size());
+        index.packing = isWord ? null : KeyPacking.empty(types.size());
     }
 
     public int size() {
@@ -64,9 +69,23 @@ public final class DistinctKeys {
         return columns.get(column).view(size, nullable[column]);
     }
 
+    public long stringBytes() {
+        long bytes = 0;
+        for (ColumnStore column : columns) {
+            bytes += column.stringBytes(size);
+        }
+        return bytes;
+    }
+
+    /** Whether the keys are looked up in an array, by their own bits. */
+    public boolean isArray() {
+        return index.isArray() && isExact();
+    }
+
     public void clear() {
         size = 0;
         indexed = false;
+        index.forgetRange();
     }
 
     /** Makes room for {@code keys} keys in all. */
@@ -80,24 +99,12 @@ public final class DistinctKeys {
 
     /** Adds the absent keys, and writes the id of every row unless {@code out} is null. */
     public void add(KeyColumns key, @Nullable MemorySegment out, Operation operation) {
-        LookupWorker worker = new LookupWorker(key, operation);
-        for (int row = 0; row < key.size(); ) {
-            operation.checkCancelled();
-            int count = Segments.batch(row, key.size());
-            if (count > capacity - size) {
-                grow(count, operation);
-            }
-            repair(operation);
-            count = worker.cursor.cut(row, count);
-            indexed = false;
-            if (worker.tryAdd(row, count)) {
-                indexed = true;
+        try (LookupWorker worker = new LookupWorker(key, operation)) {
+            for (int row = 0, count; row < key.size(); row += count) {
+                count = worker.add(row, Segments.batch(row, key.size()));
                 if (out != null) {
                     worker.write(row, count, out);
                 }
-                row += count;
-            } else {
-                reseed();
             }
         }
     }
@@ -108,12 +115,13 @@ public final class DistinctKeys {
             repair(operation);
         }
         AtomicInteger found = new AtomicInteger();
-        key.forEachBatch(operation, () -> {
-            LookupWorker worker = new LookupWorker(key, operation);
-            return (first, count) -> {
-                found.addAndGet(worker.find((int) first, count));
-                worker.write((int) first, count, out);
-            };
+        key.forEachChunk(operation, (_, from, to) -> {
+            try (LookupWorker worker = new LookupWorker(key, operation)) {
+                operation.workers.forEachBatch(from, to, (first, count) -> {
+                    found.addAndGet(worker.findIndexed((int) first, count));
+                    worker.write((int) first, count, out);
+                });
+            }
         });
         return found.get();
     }
@@ -142,14 +150,18 @@ public final class DistinctKeys {
         indexed = true;
     }
 
-    private boolean indexStoredKeys(Operation operation) {
-        if (size == 0) {
-            return true;
+    private boolean indexStoredKeys(Operation call) {
+        try (Operation step = call.nested()) {
+            return size == 0 || numberStoredKeys(step);
         }
+    }
+
+    private boolean numberStoredKeys(Operation operation) {
         List<ColumnData> stored =
                 IntStream.range(0, columns.size()).mapToObj(this::keys).toList();
-        KeyLookup cursor = newCursor(new KeyColumns("stored keys", stored), operation);
-        int[] ids = new int[Segments.batch(0, size)];
+        LookupScratch scratch = new LookupScratch(Segments.batch(0, size), index, operation);
+        KeyLookup cursor = newCursor(new KeyColumns("stored keys", stored), scratch, operation);
+        int[] ids = scratch.ids;
         for (int id = 0, count; id < size; id += count) {
             operation.checkCancelled();
             count = cursor.cut(id, Segments.batch(id, size));
@@ -166,13 +178,13 @@ public final class DistinctKeys {
         index.seed = ThreadLocalRandom.current().nextLong();
     }
 
-    private KeyLookup newCursor(KeyColumns key, Operation operation) {
+    private KeyLookup newCursor(KeyColumns key, LookupScratch scratch, Operation operation) {
         if (index.packing != null) {
-            return new PackedKeyLookup(key, index.packing, index, operation);
+            return new PackedKeyLookup(key, index.packing, index, scratch, operation);
         }
         return isWord
-                ? new ExactKeyLookup(key.column(0), index, operation)
-                : new HashedKeyLookup(key, index, operation);
+                ? new ExactKeyLookup(key.column(0), index, scratch, operation)
+                : new HashedKeyLookup(key, index, scratch, operation);
     }
 
     /** Whether only equal keys have equal words. */
@@ -180,36 +192,81 @@ public final class DistinctKeys {
         return isWord || index.packing != null;
     }
 
-    /** One thread's work on a caller's columns. */
-    private final class LookupWorker {
+    /** Makes the stored copies of equal floats alike. */
+    private void canonicalize(ColumnStore store, ColumnData like, int added) {
+        FloatFormat floats = FloatFormat.of(like.type());
+        for (int id = size; floats != null && id < size + added; id++) {
+            Segments.set(
+                    store.values(),
+                    like.width(),
+                    id,
+                    floats.canonical(Segments.get(store.values(), like.width(), id), false));
+        }
+    }
+
+    /** One thread's work on a caller's columns. Its scratch memory lasts as long as its operation. */
+    public final class LookupWorker implements AutoCloseable {
+        /** Those of the last batch. */
+        public final int[] ids;
+
         private final KeyColumns key;
         private final Operation operation;
-        private KeyLookup cursor;
-        private final int[] ids;
+        private final LookupScratch scratch;
+        private @Nullable KeyLookup cursor;
 
-        // Calls that find all their exact keys need neither of these.
-        private final List<KeyColumnMatcher> inputs = new ArrayList<>();
-        private int[] newRows = {};
+        /** What the cursor was made for. */
+        private @Nullable KeyPacking packing;
 
-        LookupWorker(KeyColumns key, Operation operation) {
+        /** Exact keys need none. */
+        private List<KeyColumnMatcher> inputs = List.of();
+
+        public LookupWorker(KeyColumns key, Operation operation) {
             this.key = key;
             this.operation = operation;
-            cursor = newCursor(key, operation);
-            ids = new int[Segments.batch(0, key.size())];
+            int rows = Segments.batch(0, key.size());
+            LookupScratch kept = spare.getAndSet(null);
+            scratch = kept != null && kept.rows >= rows ? kept : new LookupScratch(rows, index, operation);
+            ids = scratch.ids;
         }
 
-        /** Adds the absent keys of a batch, unless some do not fit in a word, or two different ones have the same. */
-        boolean tryAdd(int fromRow, int count) {
-            int added = cursor.number(fromRow, count, size, ids);
+        private KeyLookup cursor() {
+            if (cursor == null || !Objects.equals(packing, index.packing)) {
+                packing = index.packing;
+                cursor = newCursor(key, scratch, operation);
+            }
+            return cursor;
+        }
+
+        /** Adds the absent keys among the first rows of a batch, writes their {@link #ids}, and returns how many rows that were. */
+        public int add(int fromRow, int most) {
+            while (true) {
+                operation.checkCancelled();
+                if (most > capacity - size) {
+                    grow(most, operation);
+                }
+                repair(operation);
+                int count = cursor().cut(fromRow, most);
+                indexed = false;
+                if (tryAdd(fromRow, count)) {
+                    indexed = true;
+                    return count;
+                }
+                reseed();
+            }
+        }
+
+        /** Adds the absent keys of a batch, unless the index has no room for some, or two different ones have the same word. */
+        private boolean tryAdd(int fromRow, int count) {
+            int added = cursor().number(fromRow, count, size, ids);
             if (added == KeyLookup.OUTGROWN) {
-                cursor = newCursor(key, operation);
                 return false;
             }
             if (added > 0) {
-                listNewRows(added);
+                listNewRows(count, added);
                 for (int i = 0; i < columns.size(); i++) {
                     nullable[i] |= key.column(i).validity() != null;
-                    input(i).append(fromRow, newRows, added, size);
+                    columns.get(i).pick(key.column(i), fromRow, scratch.newRows, added, size);
+                    canonicalize(columns.get(i), key.column(i), added);
                 }
             }
             if (!isExact() && added < count && confirm(fromRow, count) < count) {
@@ -219,20 +276,23 @@ public final class DistinctKeys {
             return true;
         }
 
-        /** A new key first appears where the next id does. */
-        private void listNewRows(int added) {
-            if (newRows.length == 0) {
-                newRows = new int[ids.length];
-            }
-            int newest = size - 1;
-            for (int row = 0, listed = 0; listed < added; row++) {
-                newRows[listed] = row;
-                listed += Bits.oneIfNegative(newest + listed - ids[row]);
+        /** Going backwards, the first row of each new key is written last. The rows of old keys go to a spare place. */
+        private void listNewRows(int count, int added) {
+            int[] newRows = scratch.newRows;
+            int firstNew = size;
+            for (int row = count - 1; row >= 0; row--) {
+                newRows[Math.min((ids[row] - firstNew) & Integer.MAX_VALUE, added)] = row;
             }
         }
 
-        int find(int fromRow, int count) {
-            cursor.find(fromRow, count, ids);
+        /** Writes the {@link #ids} of a batch, or -1, and returns how many have one. */
+        public int find(int fromRow, int count) {
+            repair(operation);
+            return findIndexed(fromRow, count);
+        }
+
+        private int findIndexed(int fromRow, int count) {
+            cursor().find(fromRow, count, ids);
             return isExact() ? countFound(count) : confirm(fromRow, count);
         }
 
@@ -256,13 +316,19 @@ public final class DistinctKeys {
 
         private KeyColumnMatcher input(int column) {
             if (column == inputs.size()) {
-                inputs.add(KeyColumnMatcher.of(key.column(column), columns.get(column), operation));
+                inputs = column == 0 ? new ArrayList<>() : inputs;
+                inputs.add(KeyColumnMatcher.of(key.column(column), columns.get(column), scratch, operation));
             }
             return inputs.get(column);
         }
 
         void write(int fromRow, int count, MemorySegment out) {
             MemorySegment.copy(ids, 0, out, Segments.INT, (long) fromRow * Integer.BYTES, count);
+        }
+
+        @Override
+        public void close() {
+            spare.set(scratch);
         }
     }
 }

@@ -16,12 +16,13 @@ final class ExactKeyLookup implements KeyLookup {
     private final KeyIndex.IndexHandle table;
     private final FixedWidthRows words;
     private final @Nullable Bitmap validity;
-    private final long[] present = new long[Segments.BATCH / Long.SIZE];
+    private final long[] present;
     private final MemorySegment presentWords;
 
-    ExactKeyLookup(ColumnData column, KeyIndex index, Operation operation) {
+    ExactKeyLookup(ColumnData column, KeyIndex index, LookupScratch scratch, Operation operation) {
         this.index = index;
-        table = index.new IndexHandle(operation);
+        table = scratch.index;
+        present = scratch.present;
         words = new FixedWidthRows(column, ValueRewrite.canonical(column.type()), operation);
         validity = column.validity();
         presentWords = operation.memory.allocate(
@@ -54,9 +55,9 @@ final class ExactKeyLookup implements KeyLookup {
             index.nullId = next;
             added++;
         }
-        added += table.number(presentWords, 0, kept, next + added, ids);
+        int others = table.number(presentWords, 0, kept, next + added, ids);
         spread(kept, count, ids);
-        return added;
+        return others == OUTGROWN ? OUTGROWN : added + others;
     }
 
     @Override

@@ -14,9 +14,9 @@ final class HashedKeyLookup implements KeyLookup {
     private final KeyHasher hasher;
     private final MemorySegment hashes;
 
-    HashedKeyLookup(KeyColumns key, KeyIndex index, Operation operation) {
+    HashedKeyLookup(KeyColumns key, KeyIndex index, LookupScratch scratch, Operation operation) {
         this.index = index;
-        table = index.new IndexHandle(operation);
+        table = scratch.index;
         hasher = new KeyHasher(HashSpec.DEFAULT, key, operation);
         hashes = operation.memory.allocate((long) Segments.batch(0, key.size()) * Long.BYTES);
     }

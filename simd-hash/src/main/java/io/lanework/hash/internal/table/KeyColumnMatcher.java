@@ -12,12 +12,13 @@ import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Prefetch;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.ColumnStore;
+import io.lanework.kernels.internal.batch.KeyBatch;
 import io.lanework.kernels.internal.scan.StringKernel;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
-/** Appends the rows of a caller's key column to a {@link ColumnStore}, and compares them with those that are there. */
+/** Compares the rows of a caller's key column with those in a {@link ColumnStore}. */
 abstract sealed class KeyColumnMatcher {
     final ColumnData column;
     final ColumnStore stored;
@@ -31,19 +32,13 @@ abstract sealed class KeyColumnMatcher {
         Arrays.fill(present, -1);
     }
 
-    static KeyColumnMatcher of(ColumnData column, ColumnStore stored, Operation operation) {
+    static KeyColumnMatcher of(ColumnData column, ColumnStore stored, LookupScratch scratch, Operation operation) {
         return column.type() == ColumnType.BINARY
-                ? new OfStrings(column, stored, operation)
-                : new OfWords(column, stored, operation);
+                ? new OfStrings(column, stored, scratch, operation)
+                : column.isNarrow()
+                        ? new OfNarrowValues(column, stored, scratch.batch())
+                        : new OfWords(column, stored, operation);
     }
-
-    /** Stores the {@code added} rows {@code fromRow + picks[i]}, which ascend, as the keys from {@code size} on. */
-    final void append(int fromRow, int[] picks, int added, int size) {
-        appendValues(fromRow, picks, added, size);
-        stored.pickNulls(column.validity(), fromRow, picks, added, size);
-    }
-
-    abstract void appendValues(int fromRow, int[] picks, int added, int size);
 
     /** Writes -1 in place of each id whose stored value differs from its row's. */
     final void confirm(int fromRow, int count, boolean mayHaveNulls, int[] ids) {
@@ -65,17 +60,39 @@ abstract sealed class KeyColumnMatcher {
         return ((present[i >>> 6] >>> i) & 1) != 0;
     }
 
+    private static final class OfNarrowValues extends KeyColumnMatcher {
+        private final KeyBatch batch;
+
+        OfNarrowValues(ColumnData column, ColumnStore stored, KeyBatch batch) {
+            super(column, stored);
+            this.batch = batch;
+        }
+
+        @Override
+        void confirmValues(int fromRow, int count, int[] ids) {
+            batch.selectFrom(fromRow, count);
+            batch.load(column);
+            ColumnData keys = column.withValues(stored.values());
+            Bitmap booleans = new Bitmap(stored.values(), 0);
+            for (int i = 0; i < count; i++) {
+                if (ids[i] >= 0
+                        && isPresent(i)
+                        && batch.values[i]
+                                != (column.type() == ColumnType.BOOLEAN
+                                        ? (booleans.get(ids[i]) ? 1 : 0)
+                                        : keys.rawValue(ids[i]))) {
+                    ids[i] = -1;
+                }
+            }
+        }
+    }
+
     private static final class OfWords extends KeyColumnMatcher {
         private final FixedWidthRows words;
 
         OfWords(ColumnData column, ColumnStore stored, Operation operation) {
             super(column, stored);
             words = new FixedWidthRows(column, ValueRewrite.canonical(column.type()), operation);
-        }
-
-        @Override
-        void appendValues(int fromRow, int[] picks, int added, int size) {
-            stored.pickValues(words.memory(), words.read(fromRow, picks[added - 1] + 1), picks, added, size);
         }
 
         @Override
@@ -111,19 +128,14 @@ abstract sealed class KeyColumnMatcher {
         private final long[] keyStarts;
         private final long[] keyEnds;
 
-        OfStrings(ColumnData column, ColumnStore stored, Operation operation) {
+        OfStrings(ColumnData column, ColumnStore stored, LookupScratch scratch, Operation operation) {
             super(column, stored);
             strings = new StringRows(column, operation);
-            compared = new int[Segments.batch(0, column.size())];
-            rowStarts = new long[compared.length];
-            rowEnds = new long[compared.length];
-            keyStarts = new long[compared.length];
-            keyEnds = new long[compared.length];
-        }
-
-        @Override
-        void appendValues(int fromRow, int[] picks, int added, int size) {
-            stored.pickStrings(column, fromRow, picks, added, size);
+            compared = scratch.newRows;
+            rowStarts = scratch.longs(0);
+            rowEnds = scratch.longs(1);
+            keyStarts = scratch.longs(2);
+            keyEnds = scratch.longs(3);
         }
 
         @Override

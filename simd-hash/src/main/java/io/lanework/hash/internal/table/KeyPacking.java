@@ -9,7 +9,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyPacking {
     /** Each new packing has all keys indexed again. */
-    private static final int MAX_REVISIONS = 12;
+    private static final int MAX_REVISIONS = 16;
+
+    /** Keys of up to so many bits get none to spare at first, so that their words are dense enough for an array. */
+    private static final int TIGHT_BITS = 24;
+
+    private static final int MAX_TIGHT_REVISIONS = 6;
 
     /** The bits of each column's code, some to spare included. */
     final int[] bits;
@@ -27,8 +32,9 @@ final class KeyPacking {
         Arrays.setAll(bits, column -> Math.min(needed[column] + (spare + column) / needed.length, Long.SIZE - 1));
     }
 
-    static KeyPacking even(int columns) {
-        return new KeyPacking(new int[columns], new boolean[columns], Long.SIZE, 0);
+    /** Has room for no key yet. */
+    static KeyPacking empty(int columns) {
+        return new KeyPacking(new int[columns], new boolean[columns], 0, 0);
     }
 
     /** Notes that a key has been stored whose code in a column takes so many bits. */
@@ -50,6 +56,9 @@ final class KeyPacking {
                 return null;
             }
         }
-        return spare < 0 || revisions == MAX_REVISIONS ? null : new KeyPacking(wider, withNulls, spare, revisions + 1);
+        boolean isTight = Long.SIZE - spare <= TIGHT_BITS && revisions < MAX_TIGHT_REVISIONS;
+        return spare < 0 || revisions == MAX_REVISIONS
+                ? null
+                : new KeyPacking(wider, withNulls, isTight ? 0 : spare, revisions + 1);
     }
 }

@@ -1,7 +1,6 @@
 package io.lanework.hash.internal.table;
 
 import io.lanework.hash.internal.KeyColumns;
-import io.lanework.hash.internal.input.InlineStrings;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.Bits;
@@ -12,7 +11,6 @@ import io.lanework.kernels.internal.scan.FloatFormat;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The lookup for keys that a {@link KeyPacking} puts into one word, so that none needs confirming. The code of a number has its
@@ -27,7 +25,7 @@ final class PackedKeyLookup implements KeyLookup {
     private final KeyIndex index;
     private final KeyIndex.IndexHandle table;
     private final KeyBatch batch;
-    private final @Nullable InlineStrings[] strings;
+
     private final MemorySegment words;
 
     /** For each row, not 0 if its key does not fit. */
@@ -37,27 +35,22 @@ final class PackedKeyLookup implements KeyLookup {
     private final int[] codeBits;
     private final boolean[] hasNulls;
 
-    PackedKeyLookup(KeyColumns key, KeyPacking packing, KeyIndex index, Operation operation) {
+    PackedKeyLookup(KeyColumns key, KeyPacking packing, KeyIndex index, LookupScratch scratch, Operation operation) {
         this.key = key;
         this.packing = packing;
         this.index = index;
-        table = index.new IndexHandle(operation);
-        batch = new KeyBatch(key.size());
-        excess = new long[batch.rows.length];
-        words = operation.memory.allocate((long) excess.length * Long.BYTES);
+        table = scratch.index;
+        batch = scratch.batch();
+        excess = scratch.longs(0);
+        words = operation.memory.allocate((long) Segments.batch(0, key.size()) * Long.BYTES);
         codeBits = new int[packing.bits.length];
         hasNulls = new boolean[codeBits.length];
-        strings = new InlineStrings[codeBits.length];
-        for (int i = 0; i < strings.length; i++) {
-            strings[i] =
-                    key.column(i).type() == ColumnType.BINARY ? new InlineStrings(key.column(i), 1, operation) : null;
-        }
     }
 
     @Override
     public int number(int fromRow, int count, int next, int[] ids) {
         if (!pack(fromRow, count)) {
-            index.packing = packing.widened(codeBits, hasNulls);
+            index.repack(packing.widened(codeBits, hasNulls));
             return OUTGROWN;
         }
         for (int column = 0; column < codeBits.length; column++) {
@@ -78,10 +71,10 @@ final class PackedKeyLookup implements KeyLookup {
 
     /** Writes the words, and returns whether all keys fit. */
     private boolean pack(int fromRow, int count) {
-        batch.selectFrom(fromRow, count);
         Arrays.fill(batch.packed, 0, count, 0);
         boolean allFit = true;
         for (int column = 0; column < codeBits.length; column++) {
+            batch.selectFrom(fromRow, count);
             readCodes(column, fromRow, count);
             Bitmap validity = key.column(column).validity();
             hasNulls[column] = validity != null && validity.read(fromRow, count, batch.present) < count;
@@ -122,14 +115,16 @@ final class PackedKeyLookup implements KeyLookup {
     private void readCodes(int index, int fromRow, int count) {
         ColumnData column = key.column(index);
         long[] codes = batch.values;
-        InlineStrings inline = strings[index];
-        if (inline != null) {
-            inline.write(fromRow, count, words, 0, Long.BYTES);
-            MemorySegment.copy(words, Segments.LONG, 0, codes, 0, count);
-            markEnds(codes, count);
+        if (column.type() == ColumnType.BINARY) {
+            batch.load(column.values(), column.width(), column.width());
+            if (areSingleBytes(column, fromRow, count, codes)) {
+                encodeSingleBytes(column, count);
+            } else {
+                encodeStrings(column, fromRow, count, codes);
+            }
             return;
         }
-        batch.load(column.values(), Math.min(column.width(), Long.BYTES), column.width());
+        batch.load(column);
         FloatFormat floats = FloatFormat.of(column.type());
         if (floats != null) {
             floats.toOrdered(codes, count, false);
@@ -143,12 +138,49 @@ final class PackedKeyLookup implements KeyLookup {
         }
     }
 
-    /** Takes inline strings, whose top byte is their length. */
-    private static void markEnds(long[] codes, int count) {
-        for (int i = 0; i < count; i++) {
-            long length = codes[i] >>> 56;
-            long tooWide = Bits.maskIfNegative(Long.BYTES - 1 - length);
-            codes[i] = (codes[i] & (-1L >>> Byte.SIZE)) | (1L << (length << 3)) | tooWide;
+    /** Flags such as "Y" and "N" lie side by side, and are read as a column of bytes. */
+    private boolean areSingleBytes(ColumnData column, int fromRow, int count, long[] starts) {
+        long first = starts[0];
+        if (first < 0 || first > column.data().byteSize() - count || column.start(fromRow + count) != first + count) {
+            return false;
         }
+        long differences = 0;
+        for (int i = 0; i < count; i++) {
+            differences |= (starts[i] - first) ^ (batch.rows[i] - fromRow);
+        }
+        return differences == 0;
+    }
+
+    private void encodeSingleBytes(ColumnData column, int count) {
+        batch.selectFrom(0, count);
+        batch.load(ColumnData.of(ColumnType.BYTE, count, column.data().asSlice(batch.values[0])));
+        long[] codes = batch.values;
+        for (int i = 0; i < count; i++) {
+            codes[i] = (codes[i] & 0xFF) | (1 << Byte.SIZE);
+        }
+    }
+
+    /** Replaces the start of each string by its code. */
+    private static void encodeStrings(ColumnData column, int fromRow, int count, long[] codes) {
+        MemorySegment data = column.data();
+        long lastWord = data.byteSize() - Long.BYTES;
+        for (int i = 0; i < count - 1; i++) {
+            long start = codes[i];
+            long length = codes[i + 1] - start;
+            long end = 1L << (length << 3);
+            codes[i] = (start | length | (lastWord - start) | (Long.BYTES - 1 - length)) >= 0
+                    ? (Segments.read(data, Long.BYTES, start) & (end - 1)) | end
+                    : codeOf(column, fromRow + i);
+        }
+        codes[count - 1] = codeOf(column, fromRow + count - 1);
+    }
+
+    private static long codeOf(ColumnData column, int row) {
+        int length = column.isNull(row) ? 0 : column.length(row);
+        long code = 1;
+        for (int i = length - 1; i >= 0 && length < Long.BYTES; i--) {
+            code = (code << Byte.SIZE) | Byte.toUnsignedLong(column.data().get(Segments.BYTE, column.start(row) + i));
+        }
+        return length < Long.BYTES ? code : TOO_WIDE;
     }
 }

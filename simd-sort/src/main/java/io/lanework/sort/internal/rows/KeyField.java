@@ -27,7 +27,7 @@ sealed interface KeyField {
             fields.add(new Nullness(validity, by.nullsFirst()));
         }
         for (SignedValues keys : SignedValues.of(by)) {
-            MinMax range = narrow ? keys.range(operation) : MinMax.ofWidth(keys.type.byteSize());
+            MinMax range = narrow ? keys.range(operation) : MinMax.ofWidth(Math.max(1, keys.type.byteSize()));
             fields.add(new Distance(keys, range.min, range.bits(), validity));
         }
         return fields;
@@ -81,7 +81,11 @@ sealed interface KeyField {
         }
 
         void read(KeyBatch batch, long least) {
-            batch.load(values, type.byteSize(), by.column().width());
+            if (by.column().isNarrow()) {
+                batch.load(by.column());
+            } else {
+                batch.load(values, type.byteSize(), by.column().width());
+            }
             long[] keys = batch.values;
             int count = batch.count;
 

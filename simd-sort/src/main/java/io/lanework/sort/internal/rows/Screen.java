@@ -31,6 +31,7 @@ final class Screen<D> {
         ColumnData column = by.column();
         if (column.type() == ColumnType.BINARY
                 || column.type() == ColumnType.INT128
+                || column.isNarrow()
                 || (by.nullsFirst() && column.validity() != null)) {
             return null;
         }

@@ -1,6 +1,5 @@
-package io.lanework.joins.internal.sink;
+package io.lanework.kernels.internal.work;
 
-import io.lanework.kernels.internal.work.Block;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,7 @@ public final class ResultMemory implements AutoCloseable {
     private @Nullable Arena arena;
     private volatile boolean closed;
 
-    synchronized MemorySegment allocate(long bytes) {
+    public synchronized MemorySegment allocate(long bytes) {
         if (bytes <= MAX_HEAP_BYTES) {
             return MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)])
                     .asSlice(0, bytes);
@@ -42,7 +41,7 @@ public final class ResultMemory implements AutoCloseable {
 
     public void checkOpen() {
         if (closed) {
-            throw new IllegalStateException("the join result is closed; read it before closing it");
+            throw new IllegalStateException("the result is closed; read it before closing it");
         }
     }
 

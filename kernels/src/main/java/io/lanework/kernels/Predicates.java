@@ -1,0 +1,232 @@
+package io.lanework.kernels;
+
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.predicate.ColumnTests;
+import io.lanework.kernels.internal.predicate.Constants;
+import io.lanework.kernels.internal.predicate.PredicateScan;
+import io.lanework.kernels.internal.predicate.RowTest;
+import io.lanework.kernels.internal.predicate.RowTest.Order;
+import io.lanework.kernels.internal.predicate.StringTests;
+import io.lanework.kernels.internal.predicate.Substring;
+import io.lanework.kernels.internal.work.Operation;
+import java.lang.foreign.SegmentAllocator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tests the rows of columns. Each method runs at once, and returns a boolean column for {@link Selections#filter}, a join's or a
+ * grouping's {@code restrict}, or a further test. An instance is immutable, and says only where results go and which threads work.
+ *
+ * {@snippet :
+ * Predicates is = Predicates.into(arena).using(workspace);
+ * Column wanted = is.and(is.between(price, 10, 20), is.not(is.startsWith(name, "x")));
+ * }
+ *
+ * <p><b>Nulls</b> follow SQL: a test of a null, or against a null constant, is null, and a filter drops such a row. The {@link
+ * Column#values} of a result are the bitmap of its true rows, from bit 0.
+ *
+ * <p><b>Constants</b> are a {@link Number} for a column of numbers, a {@link String} in UTF-8 or a {@code byte[]} for a binary one, and a
+ * {@link Boolean} for a boolean one. Integers compare exactly with any number, so that none equals 0.5. For floats, the constant is rounded to
+ * the column's type. <b>Two columns</b> must have the same size, and the same type unless both are integers of up to 8 bytes. Anything
+ * else is an {@link IllegalArgumentException}.
+ *
+ * <p><b>Order</b> is that of a join: integers are signed, strings go by unsigned bytes, the two zeros are equal, and so are all NaNs, which
+ * are greater than any other float.
+ */
+public final class Predicates {
+    private static final int MAX_LIST = 256;
+
+    private final SegmentAllocator allocator;
+    private final Workspace workspace;
+
+    private Predicates(SegmentAllocator allocator, Workspace workspace) {
+        this.allocator = Objects.requireNonNull(allocator, "allocator");
+        this.workspace = Objects.requireNonNull(workspace, "workspace");
+    }
+
+    /** {@return tests on the calling thread, whose results lie in memory from {@code allocator}} Each takes one or two bits a row, in whole longs. */
+    public static Predicates into(SegmentAllocator allocator) {
+        return new Predicates(allocator, Workspace.temporary());
+    }
+
+    /** {@return these tests, with the threads and the scratch memory of {@code workspace}} */
+    public Predicates using(Workspace workspace) {
+        return new Predicates(allocator, workspace);
+    }
+
+    /** {@return whether each row is equal to {@code operand}} That is a constant or a column. */
+    public Column equal(Column column, @Nullable Object operand) {
+        return compare(column, Order.EQUAL, operand, false);
+    }
+
+    /** {@return whether each row is not equal to {@code operand}} That is a constant or a column. */
+    public Column notEqual(Column column, @Nullable Object operand) {
+        return compare(column, Order.EQUAL, operand, true);
+    }
+
+    /** {@return whether each row is less than {@code operand}} That is a constant or a column. */
+    public Column less(Column column, @Nullable Object operand) {
+        return compare(column, Order.LESS, operand, false);
+    }
+
+    /** {@return whether each row is at most {@code operand}} That is a constant or a column. */
+    public Column lessOrEqual(Column column, @Nullable Object operand) {
+        return compare(column, Order.GREATER, operand, true);
+    }
+
+    /** {@return whether each row is greater than {@code operand}} That is a constant or a column. */
+    public Column greater(Column column, @Nullable Object operand) {
+        return compare(column, Order.GREATER, operand, false);
+    }
+
+    /** {@return whether each row is at least {@code operand}} That is a constant or a column. */
+    public Column greaterOrEqual(Column column, @Nullable Object operand) {
+        return compare(column, Order.LESS, operand, true);
+    }
+
+    /** {@return whether each row lies from the constant {@code low} to the constant {@code high}, both included} */
+    public Column between(Column column, @Nullable Object low, @Nullable Object high) {
+        return scan(List.of(column), scan -> {
+            ColumnData values = scan.inputs().getFirst();
+            RowTest.Source outside = low == null
+                    ? compare(values, Order.GREATER, high)
+                    : high == null ? compare(values, Order.LESS, low) : Constants.outside(values, low, high);
+            return scan.test(outside, true, low == null || high == null);
+        });
+    }
+
+    /**
+     * {@return whether each row equals one of up to 256 constants} If one of them is null, a row that equals no other is null.
+     * Each takes a pass over the column, so a semi join suits a long list better.
+     */
+    public Column in(Column column, @Nullable Object... constants) {
+        if (constants.length > MAX_LIST) {
+            throw new IllegalArgumentException("constants has " + constants.length + " values, but the limit is "
+                    + MAX_LIST + "; use a semi join or HashTable.find");
+        }
+        List<Object> values = new ArrayList<>();
+        for (Object constant : constants) {
+            if (constant != null) {
+                values.add(constant);
+            }
+        }
+        return scan(
+                List.of(column),
+                scan -> scan.test(
+                        Constants.equalsAny(scan.inputs().getFirst(), values),
+                        false,
+                        values.size() < constants.length));
+    }
+
+    /** {@return whether each row is null} The result has no nulls. */
+    public Column isNull(Column column) {
+        return scan(List.of(column), scan -> scan.isNull(false));
+    }
+
+    /** {@return whether each row has a value} The result has no nulls. */
+    public Column isNotNull(Column column) {
+        return scan(List.of(column), scan -> scan.isNull(true));
+    }
+
+    /** {@return whether each row of a binary column starts with a {@code String} or a {@code byte[]}} */
+    public Column startsWith(Column column, Object prefix) {
+        byte[] bytes = Constants.bytes(Objects.requireNonNull(prefix, "prefix"));
+        return testStrings(column, strings -> StringTests.compare(strings, StringTests.Part.START, Order.EQUAL, bytes));
+    }
+
+    /** {@return whether each row of a binary column ends with a {@code String} or a {@code byte[]}} */
+    public Column endsWith(Column column, Object suffix) {
+        byte[] bytes = Constants.bytes(Objects.requireNonNull(suffix, "suffix"));
+        return testStrings(column, strings -> StringTests.compare(strings, StringTests.Part.END, Order.EQUAL, bytes));
+    }
+
+    /**
+     * {@return whether each row of a binary column holds all {@code parts}, one after another} That is SQL's {@code LIKE '%a%b%'}. Each part
+     * is a {@code String} or a {@code byte[]}, in which no character is special. The time is linear in the bytes of the column.
+     */
+    public Column contains(Column column, Object... parts) {
+        List<Substring> patterns = List.of(parts).stream()
+                .map(Constants::bytes)
+                .filter(bytes -> bytes.length > 0)
+                .map(Substring::new)
+                .toList();
+        return testStrings(column, strings -> StringTests.contains(strings, patterns));
+    }
+
+    /** {@return for each row, false if one of some boolean columns is false; or else null if one is null; or else true} */
+    public Column and(Column... conditions) {
+        return onBooleans(conditions, scan -> scan.combine(false));
+    }
+
+    /** {@return for each row, true if one of some boolean columns is true; or else null if one is null; or else false} */
+    public Column or(Column... conditions) {
+        return onBooleans(conditions, scan -> scan.combine(true));
+    }
+
+    /** {@return the opposite of each row of a boolean column} A null stays null. */
+    public Column not(Column condition) {
+        return onBooleans(
+                new Column[] {condition},
+                scan -> scan.test(_ -> scan.inputs().getFirst().bits()::read, true, false));
+    }
+
+    private Column compare(Column column, Order order, @Nullable Object operand, boolean negated) {
+        if (operand instanceof Column other) {
+            return scan(
+                    List.of(column, other),
+                    scan -> scan.test(
+                            ColumnTests.compare(
+                                    scan.inputs().getFirst(),
+                                    order,
+                                    scan.inputs().getLast()),
+                            negated,
+                            false));
+        }
+        return scan(
+                List.of(column),
+                scan -> scan.test(compare(scan.inputs().getFirst(), order, operand), negated, operand == null));
+    }
+
+    private static RowTest.Source compare(ColumnData column, Order order, @Nullable Object constant) {
+        return constant == null ? RowTest.Source.NO_ROW : Constants.compare(column, order, constant);
+    }
+
+    private Column testStrings(Column column, Function<ColumnData, RowTest.Source> test) {
+        return scan(List.of(column), scan -> {
+            scan.inputs().getFirst().checkType("column", ColumnType.BINARY);
+            return scan.test(test.apply(scan.inputs().getFirst()), false, false);
+        });
+    }
+
+    private Column onBooleans(Column[] conditions, Function<PredicateScan, Column> logic) {
+        if (conditions.length == 0) {
+            throw new IllegalArgumentException("conditions is empty; pass at least one boolean column");
+        }
+        return scan(List.of(conditions), scan -> {
+            scan.inputs().forEach(condition -> condition.checkType("a condition", ColumnType.BOOLEAN));
+            return logic.apply(scan);
+        });
+    }
+
+    private Column scan(List<Column> columns, Function<PredicateScan, Column> work) {
+        try (Operation operation = Operation.begin(workspace)) {
+            List<ColumnData> inputs = new ArrayList<>(columns.size());
+            for (Column column : columns) {
+                inputs.add(ColumnData.open("column", column, operation));
+                if (column.size() != inputs.getFirst().size()) {
+                    throw new IllegalArgumentException("the columns have "
+                            + inputs.getFirst().size() + " and " + column.size() + " rows; slice them to one size");
+                }
+            }
+            return work.apply(new PredicateScan(inputs, allocator, operation));
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "Predicates[" + workspace + "]";
+    }
+}

@@ -1,0 +1,94 @@
+package io.lanework.kernels.internal;
+
+import io.lanework.kernels.ColumnType;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** One worker's arrays for turning a batch of booleans, bytes or shorts into ints and back, so that kernels need know only ints. */
+public final class NarrowValues {
+    public final int[] ints;
+    private final byte[] bytes;
+    private final short[] shorts;
+    private final long[] words;
+
+    public NarrowValues(int maxRows) {
+        ints = new int[maxRows];
+        bytes = new byte[maxRows];
+        shorts = new short[maxRows];
+        words = new long[Math.ceilDiv(maxRows, Long.SIZE)];
+    }
+
+    /** Reads one byte or short from any kind of memory. */
+    static int get(MemorySegment values, int width, long row) {
+        if (values.isNative()) {
+            return width == Byte.BYTES
+                    ? Segments.asNative(values).get(Segments.BYTE, row)
+                    : Segments.asNative(values).get(Segments.SHORT, 2 * row);
+        }
+        return width == Byte.BYTES ? values.get(Segments.BYTE, row) : values.get(Segments.SHORT, 2 * row);
+    }
+
+    /** Reads consecutive rows into {@link #ints}. */
+    public void read(ColumnData column, long firstRow, int count) {
+        switch (column.type()) {
+            case BOOLEAN -> {
+                column.bits().read(firstRow, count, words);
+                for (int i = 0; i < count; i++) {
+                    ints[i] = (int) (words[i >>> 6] >>> i) & 1;
+                }
+            }
+            case BYTE -> {
+                MemorySegment.copy(column.values(), Segments.BYTE, firstRow, bytes, 0, count);
+                for (int i = 0; i < count; i++) {
+                    ints[i] = bytes[i];
+                }
+            }
+            default -> {
+                MemorySegment.copy(column.values(), Segments.SHORT, 2 * firstRow, shorts, 0, count);
+                for (int i = 0; i < count; i++) {
+                    ints[i] = shorts[i];
+                }
+            }
+        }
+    }
+
+    /** Reads the given rows into {@link #ints}, which may be the array that names them. */
+    public void gather(ColumnData column, int[] rows, int count) {
+        if (column.type() == ColumnType.BOOLEAN) {
+            Bitmap bits = column.bits();
+            for (int i = 0; i < count; i++) {
+                ints[i] = bits.get(rows[i]) ? 1 : 0;
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                ints[i] = get(column.values(), column.width(), rows[i]);
+            }
+        }
+    }
+
+    /** Writes {@link #ints} to any kind of memory. For booleans, {@code firstRow} is a multiple of 8. */
+    public void write(ColumnType type, int count, MemorySegment out, long firstRow) {
+        switch (type) {
+            case BOOLEAN -> {
+                int length = Math.ceilDiv(count, Byte.SIZE);
+                Arrays.fill(bytes, 0, length, (byte) 0);
+                for (int i = 0; i < count; i++) {
+                    bytes[i >>> 3] |= (byte) ((ints[i] & 1) << (i & 7));
+                }
+                MemorySegment.copy(bytes, 0, out, Segments.BYTE, firstRow / Byte.SIZE, length);
+            }
+            case BYTE -> {
+                for (int i = 0; i < count; i++) {
+                    bytes[i] = (byte) ints[i];
+                }
+                MemorySegment.copy(bytes, 0, out, Segments.BYTE, firstRow, count);
+            }
+            default -> {
+                for (int i = 0; i < count; i++) {
+                    shorts[i] = (short) ints[i];
+                }
+                MemorySegment.copy(shorts, 0, out, Segments.SHORT, 2 * firstRow, count);
+            }
+        }
+    }
+}

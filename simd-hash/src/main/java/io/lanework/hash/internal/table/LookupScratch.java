@@ -1,0 +1,35 @@
+package io.lanework.hash.internal.table;
+
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.work.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** The arrays of one worker's lookups. A table keeps them from call to call, since making them costs as much as a batch of lookups. */
+final class LookupScratch {
+    final int rows;
+    final int[] ids;
+    final int[] newRows;
+    final KeyIndex.IndexHandle index;
+    final long[] present = new long[Segments.BATCH / Long.SIZE];
+    private final long[][] longs = new long[4][];
+    private @Nullable KeyBatch batch;
+
+    LookupScratch(int maxRows, KeyIndex keys, Operation operation) {
+        rows = Segments.roomFor(Math.max(1, maxRows));
+        ids = new int[rows];
+        newRows = new int[rows + 1];
+        index = keys.new IndexHandle(operation);
+    }
+
+    KeyBatch batch() {
+        batch = batch == null ? new KeyBatch(rows) : batch;
+        return batch;
+    }
+
+    /** One of four arrays. */
+    long[] longs(int number) {
+        longs[number] = longs[number] == null ? new long[rows] : longs[number];
+        return longs[number];
+    }
+}
