@@ -17,6 +17,7 @@
     <module>simd-sort</module>
     <module>simd-hash</module>
     <module>joins</module>
+    <module>aggregate</module>
     <module>adapters/arrow</module>
     <module>adapters/spark</module>
     <module>bom</module>
@@ -74,6 +75,11 @@
       <dependency>
         <groupId>io.lanework</groupId>
         <artifactId>lanework-joins</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lanework</groupId>
+        <artifactId>lanework-aggregate</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

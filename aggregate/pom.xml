@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lanework</groupId>
+    <artifactId>lanework-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>lanework-aggregate</artifactId>
+  <description>Grouping and aggregate functions</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lanework</groupId>
+      <artifactId>lanework-kernels</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lanework</groupId>
+      <artifactId>lanework-radix</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lanework</groupId>
+      <artifactId>lanework-simd-hash</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

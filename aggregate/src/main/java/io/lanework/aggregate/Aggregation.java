@@ -1,0 +1,168 @@
+package io.lanework.aggregate;
+
+import io.lanework.aggregate.internal.Aggregator;
+import io.lanework.aggregate.internal.Budget;
+import io.lanework.aggregate.internal.CollectedGroups;
+import io.lanework.aggregate.internal.InputRows;
+import io.lanework.aggregate.internal.Layout;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link GroupBy} that takes its rows in batches, from several workers at once. Each has a state of its own, and finishing merges those.
+ *
+ * {@snippet :
+ * Column longs = Column.empty(ColumnType.LONG);
+ * try (Aggregation totals = GroupBy.on(longs).sum(longs).using(workspace).open()) {
+ *     join.using(workspace).forEachBatch(rows -> totals.add(rows.worker(), rows.column(0), rows.column(1)));
+ *     GroupResult groups = totals.finish();
+ * }
+ * }
+ *
+ * <p>Its memory counts against the workspace's limit until it is finished or closed. A batch that is refused for its arguments changes
+ * nothing. After any other failure, as after finishing, it throws {@link IllegalStateException} and can only be closed.
+ */
+public final class Aggregation implements AutoCloseable {
+    private final Layout layout;
+    private final Workspace workspace;
+    private final Budget budget;
+    private final List<Worker> workers = new ArrayList<>();
+    private volatile @Nullable String endedBecause;
+
+    /** Its lock keeps a mistaken caller from freeing memory that is in use. */
+    private static final class Worker {
+        final Operation operation;
+
+        @Nullable
+        Aggregator aggregator;
+
+        Worker(Operation operation) {
+            this.operation = operation;
+        }
+    }
+
+    Aggregation(Layout layout, Workspace workspace) {
+        this.layout = layout;
+        this.workspace = workspace;
+        while (workers.size() < workspace.threads()) {
+            workers.add(new Worker(Operation.beginLasting(workspace)));
+        }
+        Operation first = workers.getFirst().operation;
+        budget = Budget.of(
+                layout,
+                workers.size(),
+                first.memory.available() / 2,
+                first); // the rest is for whatever makes the batches
+    }
+
+    /**
+     * Adds a batch of any size, and keeps nothing of its memory. Calls for different workers may overlap.
+     *
+     * @param worker from 0 up to the workspace's threads, such as that of a join's batch
+     * @param columns one for each key, and then one for each aggregate that takes a column, as they were named
+     */
+    public void add(int worker, Column... columns) {
+        add(worker, layout.open(List.of(columns), null));
+    }
+
+    /** As {@link #add}, for only the rows for which a boolean column is true. */
+    public void addWhere(int worker, Column condition, Column... columns) {
+        add(worker, layout.open(List.of(columns), Objects.requireNonNull(condition, "condition")));
+    }
+
+    private void add(int index, InputRows rows) {
+        Worker worker = workers.get((int) Arguments.inRange("worker", index, 0, workers.size() - 1));
+        synchronized (worker) {
+            checkUsable();
+            worker.operation.resume();
+            try {
+                aggregator(worker).add(rows, 0, rows.size());
+            } catch (RuntimeException | Error e) {
+                endedBecause = "an earlier batch has failed";
+                throw e;
+            }
+        }
+    }
+
+    private Aggregator aggregator(Worker worker) {
+        if (worker.aggregator == null) {
+            worker.aggregator = new Aggregator(layout, budget, worker.operation.nestedSerial());
+        }
+        return worker.aggregator;
+    }
+
+    /** {@return the groups, which the caller must close} This merges on the workspace's threads, as {@link GroupBy#run} does. */
+    public GroupResult finish() {
+        return merge((aggregators, operation) -> new GroupResult(CollectedGroups.of(aggregators, operation)));
+    }
+
+    /** Finishes, and hands the groups to {@code consumer} as {@link GroupBy#forEachBatch} does. */
+    public void finish(Consumer<? super GroupBatch> consumer) {
+        Objects.requireNonNull(consumer, "consumer");
+        var _ = merge((aggregators, operation) -> {
+            GroupBatch.deliver(aggregators, consumer, operation);
+            return this;
+        });
+    }
+
+    private <T> T merge(BiFunction<List<Aggregator>, Operation, T> output) {
+        synchronized (workers) {
+            checkUsable();
+            endedBecause = "it is finished";
+        }
+        try (Operation operation = Operation.begin(workspace)) {
+            List<Aggregator> aggregators = new ArrayList<>();
+            for (Worker worker : workers) {
+                synchronized (worker) {
+                    worker.operation.resume();
+                    if (worker.aggregator != null) {
+                        aggregators.add(worker.aggregator);
+                        worker.aggregator = null;
+                    }
+                }
+            }
+            try {
+                if (aggregators.isEmpty()) {
+                    aggregators.add(new Aggregator(layout, budget, operation.nestedSerial()));
+                }
+                return output.apply(aggregators, operation);
+            } finally {
+                aggregators.forEach(Aggregator::close);
+            }
+        }
+    }
+
+    private void checkUsable() {
+        String reason = endedBecause;
+        if (reason != null) {
+            throw new IllegalStateException("the aggregation cannot be used, since " + reason + "; open a new one");
+        }
+    }
+
+    /** Gives back the memory. A result stays. */
+    @Override
+    public void close() {
+        endedBecause = "it is closed";
+        for (Worker worker : workers) {
+            synchronized (worker) {
+                if (worker.aggregator != null) {
+                    worker.aggregator.close();
+                    worker.aggregator = null;
+                }
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "Aggregation[" + layout.spec() + "]";
+    }
+}

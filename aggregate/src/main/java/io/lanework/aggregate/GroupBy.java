@@ -1,0 +1,160 @@
+package io.lanework.aggregate;
+
+import io.lanework.aggregate.internal.CollectedGroups;
+import io.lanework.aggregate.internal.GroupDriver;
+import io.lanework.aggregate.internal.GroupSpec;
+import io.lanework.aggregate.internal.Layout;
+import io.lanework.aggregate.internal.function.AggregateFunction;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
+/**
+ * An immutable description of SQL's {@code GROUP BY}. Each method that changes it returns a new one, and any thread may run one any
+ * number of times. It never changes its input.
+ *
+ * {@snippet :
+ * try (GroupResult groups = GroupBy.on(country, year).sum(revenue).count().run()) {
+ *     Column totals = groups.column(2);
+ * }
+ * }
+ *
+ * <p>The output has a row for each group, in any order. Its columns are the keys, and then the aggregates as they were named. Binary
+ * ones have long offsets. Keys may have any type. Null equals null, the two zeros of a float are equal, and so are all NaNs.
+ *
+ * <p>Aggregates skip nulls. A group without a value has a count of 0, and null for any other function. All columns must have the same number
+ * of rows; a column of another size, or of a type that its function does not take, is an {@link IllegalArgumentException}.
+ */
+public final class GroupBy {
+    private final GroupSpec spec;
+    private final Workspace workspace;
+
+    private GroupBy(GroupSpec spec, Workspace workspace) {
+        this.spec = spec;
+        this.workspace = workspace;
+    }
+
+    /** {@return the distinct rows of {@code keys}, found on the calling thread} With no key, there is always one group, even of no rows. */
+    public static GroupBy on(Column... keys) {
+        return new GroupBy(GroupSpec.on(List.of(keys)), Workspace.temporary());
+    }
+
+    /** {@return this grouping, with the number of each group's rows as a further {@code LONG} column} */
+    public GroupBy count() {
+        return with(spec.and(AggregateFunction.COUNT, null));
+    }
+
+    /** {@return this grouping, with the number of each group's values that are not null as a further {@code LONG} column} */
+    public GroupBy count(Column column) {
+        return and(AggregateFunction.COUNT, column);
+    }
+
+    /**
+     * {@return this grouping, with the sum of a column of numbers} That of floats is a {@code DOUBLE}, whose rounding depends on the order of
+     * the additions. That of {@code INT128}s has the same type, and that of other integers is a {@code LONG}.
+     *
+     * <p>A sum of integers is exact, or else the run throws {@link ArithmeticException}. For a {@code LONG} only the total must fit.
+     */
+    public GroupBy sum(Column column) {
+        return and(AggregateFunction.SUM, column);
+    }
+
+    /** {@return this grouping, with the sum of a column of integers as an {@code INT128}} That holds any sum of longs. */
+    public GroupBy wideSum(Column column) {
+        return and(AggregateFunction.WIDE_SUM, column);
+    }
+
+    /** {@return this grouping, with the mean of a column of numbers as a {@code DOUBLE}} Integers are summed exactly first. */
+    public GroupBy average(Column column) {
+        return and(AggregateFunction.AVERAGE, column);
+    }
+
+    /** {@return this grouping, with the least value of a column of any type} Floats are ordered as by {@link Double#compare}, and strings by unsigned bytes. */
+    public GroupBy min(Column column) {
+        return and(AggregateFunction.MIN, column);
+    }
+
+    /** {@return this grouping, with the greatest value of a column of any type} The order is that of {@link #min}. */
+    public GroupBy max(Column column) {
+        return and(AggregateFunction.MAX, column);
+    }
+
+    /**
+     * {@return this grouping, of only the rows for which a boolean column is true} The others are as if they were not there. After
+     * several calls, a row must pass all.
+     */
+    public GroupBy restrict(Column condition) {
+        return with(spec.restrict(condition));
+    }
+
+    /** {@return this grouping, with the threads, the scratch memory and any spill directory of {@code workspace}} */
+    public GroupBy using(Workspace workspace) {
+        return new GroupBy(spec, Objects.requireNonNull(workspace, "workspace"));
+    }
+
+    /** {@return the strategy and its reason, as text whose form may change} This reads the keys, but aggregates nothing. */
+    public String explain() {
+        return this + "\n" + drive((driver, _) -> driver.explain());
+    }
+
+    /**
+     * Groups the rows, and collects the groups.
+     *
+     * @return a result that the caller must close
+     * @throws MemoryLimitException if the groups do not fit under the workspace's limit, and it has no spill directory
+     */
+    public GroupResult run() {
+        return drive((driver, operation) -> new GroupResult(CollectedGroups.of(driver.aggregate(), operation)));
+    }
+
+    /**
+     * Groups the rows, and hands the groups to {@code consumer}, which several workers may call at once. An exception from it stops all workers
+     * and reaches the caller. A sum that overflows may be found after other groups were handed over.
+     */
+    public void forEachBatch(Consumer<? super GroupBatch> consumer) {
+        Objects.requireNonNull(consumer, "consumer");
+        var _ = drive((driver, operation) -> {
+            GroupBatch.deliver(driver.aggregate(), consumer, operation);
+            return this;
+        });
+    }
+
+    /**
+     * {@return an empty aggregation that takes its rows in batches, which the caller must close} The columns named here give only the types, and
+     * may be {@linkplain Column#empty empty}.
+     *
+     * @throws IllegalStateException if this grouping is {@linkplain #restrict restricted}; a batch brings its own condition
+     */
+    public Aggregation open() {
+        if (!spec.restrictions().isEmpty()) {
+            throw new IllegalStateException(
+                    "the grouping is restricted, but its rows are to come in batches; use Aggregation.addWhere");
+        }
+        return new Aggregation(Layout.ofBatches(spec), workspace);
+    }
+
+    private <T> T drive(BiFunction<GroupDriver, Operation, T> work) {
+        return Operation.restartable(workspace, operation -> {
+            try (GroupDriver driver = new GroupDriver(spec, operation)) {
+                return work.apply(driver, operation);
+            }
+        });
+    }
+
+    private GroupBy and(AggregateFunction function, Column column) {
+        return with(spec.and(function, Objects.requireNonNull(column, "column")));
+    }
+
+    private GroupBy with(GroupSpec changed) {
+        return new GroupBy(changed, workspace);
+    }
+
+    @Override
+    public String toString() {
+        return spec.toString();
+    }
+}

@@ -1,0 +1,215 @@
+package io.lanework.aggregate.internal;
+
+import io.lanework.aggregate.internal.function.Accumulator;
+import io.lanework.aggregate.internal.function.GroupedRows;
+import io.lanework.aggregate.internal.function.Results;
+import io.lanework.hash.internal.KeyColumns;
+import io.lanework.hash.internal.table.DistinctKeys;
+import io.lanework.hash.internal.table.DistinctKeys.LookupWorker;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.Operation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's groups: a hash table that numbers the keys, and the accumulators that those numbers index. */
+public final class GroupTable implements AutoCloseable {
+    /** What a count of rows is given. */
+    private static final ColumnData NO_COLUMN = (ColumnData) Column.empty(ColumnType.LONG);
+
+    private final Layout layout;
+    private final Operation memory;
+
+    /** Null where there is no key, and so one group. */
+    private final @Nullable DistinctKeys keys;
+
+    private final List<Accumulator> accumulators = new ArrayList<>();
+    private final GroupedRows rows = new GroupedRows(Segments.BATCH);
+    private final RowBuffer selectedKeys;
+    private @Nullable GroupedRows rowsWithValues;
+    private final boolean readsOnlyNumbers;
+    private boolean foundNewKeys = true;
+
+    GroupTable(Layout layout, Operation operation) {
+        this.layout = layout;
+        memory = operation.nested();
+        List<ColumnData> keyColumns = layout.spec().keys();
+        keys = keyColumns.isEmpty()
+                ? null
+                : new DistinctKeys(keyColumns.stream().map(ColumnData::type).toList(), memory);
+        selectedKeys = new RowBuffer(keyColumns, memory);
+        readsOnlyNumbers = layout.states().stream()
+                .map(layout::typeOf)
+                .noneMatch(type -> type == ColumnType.BINARY || type == ColumnType.INT128);
+        layout.states()
+                .forEach(state -> accumulators.add(state.function().newAccumulator(layout.typeOf(state), memory)));
+    }
+
+    public int size() {
+        return keys == null ? 1 : keys.size();
+    }
+
+    boolean isArray() {
+        return keys != null && keys.isArray();
+    }
+
+    long stringBytes() {
+        long bytes = keys == null ? 0 : keys.stringBytes();
+        for (Accumulator accumulator : accumulators) {
+            bytes += accumulator.extraBytes();
+        }
+        return bytes;
+    }
+
+    void reserve(int groups) {
+        if (keys != null) {
+            keys.reserve(groups + Segments.BATCH, memory);
+        }
+    }
+
+    /** Adds the batches of one input. Its scratch memory lasts as long as its step. */
+    final class Writer implements AutoCloseable {
+        private final InputRows input;
+        private final Operation step;
+        private @Nullable LookupWorker lookup;
+
+        Writer(InputRows input, Operation step) {
+            this.input = input;
+            this.step = step;
+        }
+
+        private LookupWorker lookup(DistinctKeys table) {
+            if (lookup == null) {
+                lookup = table
+                .new LookupWorker(new KeyColumns("keys", input.columns().subList(0, layout.keyCount())), step);
+            }
+            return lookup;
+        }
+
+        void add(BatchSelection selection) {
+            if (keys == null) {
+                startOnlyGroup();
+                Arrays.fill(rows.groups, 0);
+            } else if (selection.isWhole()) {
+                number(lookup(keys), selection.first, selection.count);
+            } else if (foundNewKeys || !selection.isDense() || !findSelected(lookup(keys), selection)) {
+                numberSelected(keys, selection);
+            }
+            if (selection.isWhole() || (selection.isDense() && readsOnlyNumbers)) {
+                rows.batch.selectFrom(selection.first, selection.batchSize);
+                selection.spread(rows.groups, GroupedRows.NO_GROUP);
+            } else {
+                rows.batch.select(selection.first, selection.picks, selection.count);
+            }
+            for (int i = 0; i < accumulators.size(); i++) {
+                int column = input.areStates()
+                        ? layout.keyCount() + i
+                        : layout.states().get(i).input();
+                accumulate(
+                        accumulators.get(i),
+                        column < 0 ? NO_COLUMN : input.columns().get(column),
+                        input.areStates());
+            }
+        }
+
+        /** Looking up the other rows too is cheaper than leaving them out, while no key is new. */
+        private boolean findSelected(LookupWorker all, BatchSelection selection) {
+            all.find(selection.first, selection.batchSize);
+            int any = 0;
+            for (int i = 0; i < selection.count; i++) {
+                rows.groups[i] = all.ids[selection.picks[i]];
+                any |= rows.groups[i];
+            }
+            return any >= 0;
+        }
+
+        private void numberSelected(DistinctKeys table, BatchSelection selection) {
+            int before = size();
+            selectedKeys.clear();
+            selectedKeys.append(input.columns(), selection);
+            try (Operation batch = step.nested();
+                    LookupWorker selected =
+                            table.new LookupWorker(new KeyColumns("keys", selectedKeys.columns()), batch)) {
+                number(selected, 0, selection.count);
+            }
+            foundNewKeys = size() > before;
+        }
+
+        @Override
+        public void close() {
+            if (lookup != null) {
+                lookup.close();
+            }
+        }
+    }
+
+    private void number(LookupWorker lookup, int first, int count) {
+        for (int done = 0, added; done < count; done += added) {
+            added = lookup.add(first + done, count - done);
+            System.arraycopy(lookup.ids, 0, rows.groups, done, added);
+        }
+    }
+
+    /** Without keys, the group is there before it has a row. */
+    private void startOnlyGroup() {
+        accumulators.forEach(accumulator -> accumulator.growTo(1, true));
+    }
+
+    private void accumulate(Accumulator accumulator, ColumnData column, boolean areStates) {
+        GroupedRows present = rows;
+        if (column.validity() != null) {
+            rowsWithValues = rowsWithValues == null ? new GroupedRows(Segments.BATCH) : rowsWithValues;
+            present = rows.keep(column.validity(), rowsWithValues);
+        }
+        accumulator.update(column, areStates, present, present.batch.count < rows.batch.count, size());
+    }
+
+    /** The groups as rows that another table can merge. They last until the step ends or this table changes. */
+    InputRows states(Operation step) {
+        List<ColumnData> columns = new ArrayList<>();
+        if (keys == null) {
+            startOnlyGroup();
+        } else {
+            IntStream.range(0, layout.keyCount()).forEach(key -> columns.add(keys.keys(key)));
+        }
+        accumulators.forEach(accumulator -> columns.add(accumulator.state(step)));
+        return new InputRows(columns, size(), List.of(), true);
+    }
+
+    /** The output columns, which last as long as {@link #states}. */
+    public List<ColumnData> results(Operation step) {
+        List<ColumnData> all = states(step).columns();
+        List<ColumnData> states = all.subList(layout.keyCount(), all.size());
+        List<ColumnData> results = new ArrayList<>(all.subList(0, layout.keyCount()));
+        for (Layout.Output output : layout.outputs()) {
+            ColumnData state = states.get(output.state());
+            results.add(
+                    switch (output.function()) {
+                        case AVERAGE -> Results.averages(state, states.get(output.count()), step);
+                        case SUM ->
+                            ColumnData.isInteger(layout.typeOf(layout.states().get(output.state())))
+                                    ? Results.asLongs(state, results.size(), step)
+                                    : state;
+                        case COUNT, WIDE_SUM, MIN, MAX -> state;
+                    });
+        }
+        return results;
+    }
+
+    void clear() {
+        if (keys != null) {
+            keys.clear();
+        }
+        accumulators.forEach(Accumulator::clear);
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+    }
+}

@@ -1,0 +1,14 @@
+package io.lanework.aggregate.internal;
+
+import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.ColumnData;
+import java.util.List;
+
+/**
+ * Rows on their way into a table.
+ *
+ * @param columns those of the {@link Layout}; or for states, the keys and then one for each accumulator
+ * @param restrictions a row takes part if it is set in all
+ * @param areStates whether each row is a group that a table has aggregated in part
+ */
+public record InputRows(List<ColumnData> columns, int size, List<Bitmap> restrictions, boolean areStates) {}

@@ -1,0 +1,113 @@
+package io.lanework.aggregate.internal;
+
+import io.lanework.aggregate.internal.GroupSpec.Aggregate;
+import io.lanework.aggregate.internal.function.AggregateFunction;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.work.WorkspaceState;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that a grouping reads, its accumulators, and how the output follows from those. Aggregates share what they can.
+ *
+ * @param inputs the keys, and then the columns that are aggregated
+ */
+public record Layout(GroupSpec spec, List<ColumnData> inputs, List<State> states, List<Output> outputs) {
+    /** The index takes about so much for a key, and a slot with its share of spare ones this much. */
+    private static final int INDEX_BYTES = 32;
+
+    private static final int SLOT_BYTES = 16;
+
+    /** @param input the column that it accumulates, or -1 for a count of rows */
+    record State(AggregateFunction function, int input) {}
+
+    /** @param count the state that an average divides by */
+    record Output(AggregateFunction function, int state, int count) {}
+
+    /** A column that is named twice is read once. */
+    static Layout ofWholeColumns(GroupSpec spec) {
+        return of(spec, true);
+    }
+
+    /** Each aggregate has a column of its own, since only their types are known. */
+    public static Layout ofBatches(GroupSpec spec) {
+        return of(spec, false);
+    }
+
+    private static Layout of(GroupSpec spec, boolean isWhole) {
+        Layout layout = new Layout(spec, new ArrayList<>(spec.keys()), new ArrayList<>(), new ArrayList<>());
+        for (Aggregate aggregate : spec.aggregates()) {
+            ColumnData column = aggregate.column();
+            int input = column == null ? -1 : isWhole ? placeOf(column, layout.inputs) : append(column, layout.inputs);
+            State count = new State(
+                    AggregateFunction.COUNT, isWhole && column != null && column.validity() == null ? -1 : input);
+            AggregateFunction function = aggregate.function();
+            int state = placeOf(
+                    function == AggregateFunction.COUNT ? count : new State(function.accumulated(), input),
+                    layout.states);
+            layout.outputs.add(new Output(
+                    function, state, function == AggregateFunction.AVERAGE ? placeOf(count, layout.states) : -1));
+        }
+        return layout;
+    }
+
+    private static <T> int placeOf(T element, List<T> list) {
+        return list.contains(element) ? list.indexOf(element) : append(element, list);
+    }
+
+    private static <T> int append(T element, List<T> list) {
+        list.add(element);
+        return list.size() - 1;
+    }
+
+    int keyCount() {
+        return spec.keys().size();
+    }
+
+    ColumnType typeOf(State state) {
+        return state.input < 0 ? ColumnType.LONG : inputs.get(state.input).type();
+    }
+
+    /** What a group takes in a table, the bytes of strings aside. */
+    long bytesPerGroup() {
+        return INDEX_BYTES
+                + spec.keys().stream().mapToLong(Layout::storedWidth).sum()
+                + (long) SLOT_BYTES * states.size();
+    }
+
+    private static long storedWidth(ColumnData column) {
+        return column.type() == ColumnType.BINARY ? Long.BYTES : column.laneWidth();
+    }
+
+    /** Checks a caller's batch. */
+    public InputRows open(List<Column> batch, @Nullable Column condition) {
+        if (batch.size() != inputs.size() || (batch.isEmpty() && condition == null)) {
+            throw new IllegalArgumentException(
+                    "the batch has " + batch.size() + " columns, but the aggregation takes "
+                            + inputs.stream().map(ColumnData::type).toList()
+                            + "; give one for each key and then for each aggregate that takes one, and name at least one column or a condition");
+        }
+        int size = condition == null ? batch.getFirst().size() : condition.size();
+        List<ColumnData> columns = new ArrayList<>(batch.size());
+        for (Column column : batch) {
+            ColumnData open = ColumnData.open("a column", column, WorkspaceState.TEMPORARY);
+            ColumnType type = inputs.get(columns.size()).type();
+            if (open.type() != type || open.size() != size) {
+                throw new IllegalArgumentException("column " + columns.size() + " has " + open.size() + " rows of type "
+                        + open.type() + ", but must have " + size + " of type " + type);
+            }
+            columns.add(open);
+        }
+        return new InputRows(
+                columns,
+                size,
+                condition == null
+                        ? List.of()
+                        : ColumnData.trueRows(
+                                "condition", ColumnData.open("condition", condition, WorkspaceState.TEMPORARY), size),
+                false);
+    }
+}

@@ -1,0 +1,53 @@
+// #variants type=long
+package io.lanework.aggregate.internal.function;
+
+import io.lanework.kernels.internal.Unchecked;
+
+/** The loops that update a slot for each row. Each takes the group ids, and then what {@link Unchecked} needs to reach the slots. */
+final class GroupLoops {
+    private GroupLoops() {}
+
+    static void count(int[] groups, int count, MemorySegment slots, long base, int mask) {
+        $standAlone();
+        $asNative(slots);
+        for (int i = 0; i < count; i++) {
+            long at = (long) (groups[i] & mask) * Long.BYTES;
+            Unchecked.setLong(slots, base, at, Unchecked.getLong(slots, base, at) + 1);
+        }
+    }
+
+    /** Adds to the slots of an {@link IntegerSum} from row {@code from} on, and returns the first row that would overflow a long. */
+    static int sum(long[] values, int from, int[] groups, int count, MemorySegment slots, long base, int mask) {
+        $standAlone();
+        $asNative(slots);
+        for (int i = from; i < count; i++) {
+            long at = (long) (groups[i] & mask) * IntegerSum.SLOT_BYTES;
+            long before = Unchecked.getLong(slots, base, at);
+            long sum = before + values[i];
+            if (((before ^ sum) & (values[i] ^ sum)) < 0) {
+                return i;
+            }
+            Unchecked.setLong(slots, base, at, sum);
+        }
+        return count;
+    }
+
+    static void sumDoubles(long[] bits, int[] groups, int count, MemorySegment slots, long base, int mask) {
+        $standAlone();
+        $asNative(slots);
+        for (int i = 0; i < count; i++) {
+            long at = (long) (groups[i] & mask) * Long.BYTES;
+            double sum = Double.longBitsToDouble(Unchecked.getLong(slots, base, at)) + Double.longBitsToDouble(bits[i]);
+            Unchecked.setLong(slots, base, at, Double.doubleToRawLongBits(sum));
+        }
+    }
+
+    static void min(long[] values, int[] groups, int count, MemorySegment slots, long base, int mask) {
+        $standAlone();
+        $asNative(slots);
+        for (int i = 0; i < count; i++) {
+            long at = (long) (groups[i] & mask) * Long.BYTES;
+            Unchecked.setLong(slots, base, at, Math.min(Unchecked.getLong(slots, base, at), values[i]));
+        }
+    }
+}

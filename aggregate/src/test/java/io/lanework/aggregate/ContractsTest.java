@@ -1,0 +1,230 @@
+package io.lanework.aggregate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.Sandbox;
+import io.lanework.fixtures.Values;
+import io.lanework.kernels.Allocator;
+import io.lanework.kernels.Bounds;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.MemoryLimitException;
+import io.lanework.kernels.Predicates;
+import io.lanework.kernels.Workspace;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@OnEveryPath
+class ContractsTest {
+    private static final Column LONGS = Column.empty(ColumnType.LONG);
+
+    private static List<String> onlyColumn(GroupBy groupBy) {
+        try (GroupResult groups = groupBy.run()) {
+            return Values.text(groups.column(groups.columnCount() - 1));
+        }
+    }
+
+    @Test
+    void sumsExactlyOrFails() {
+        long max = Long.MAX_VALUE;
+        assertThat(onlyColumn(GroupBy.on().sum(Column.of(new long[] {max, max, -max, -5}))))
+                .containsExactly(String.valueOf(max - 5));
+        Column tooMuch = Column.of(new long[] {max, 1});
+        assertThatThrownBy(GroupBy.on().sum(tooMuch)::run)
+                .isInstanceOf(ArithmeticException.class)
+                .hasMessageContaining("9223372036854775808")
+                .hasMessageContaining("wideSum");
+        assertThat(onlyColumn(GroupBy.on().wideSum(tooMuch))).containsExactly("9223372036854775808");
+        assertThat(onlyColumn(GroupBy.on().average(tooMuch))).containsExactly(String.valueOf(0x1p62));
+        Column wide = Column.ofInt128s(MemorySegment.ofArray(new long[] {0, max, 0, 1}));
+        assertThatThrownBy(GroupBy.on().sum(wide)::run)
+                .isInstanceOf(ArithmeticException.class)
+                .hasMessageContaining("128 bits");
+    }
+
+    @Test
+    void ordersTheZerosAndNanAsTheJdkDoes() {
+        Column doubles = Column.of(new double[] {0.0, -0.0, Double.longBitsToDouble(-1), 7});
+        assertThat(onlyColumn(GroupBy.on().min(doubles))).containsExactly("-0.0");
+        assertThat(onlyColumn(GroupBy.on().max(doubles))).containsExactly("NaN");
+    }
+
+    @Test
+    void tellsItsStrategy(SplittableRandom random, Sandbox sandbox) {
+        Function<LongStream, String> explain = keys -> GroupBy.on(Column.of(keys.toArray()))
+                .count()
+                .using(sandbox.shrunkWorkspace(2))
+                .explain();
+        assertThat(explain.apply(random.longs(9000, 50, 60))).contains("an array", "10 groups");
+        assertThat(explain.apply(random.longs(9000, 50, 60).map(key -> key << 40)))
+                .contains("a hash table");
+        assertThat(explain.apply(random.longs(9000))).contains("radix partitions");
+        Column flags = Column.of(
+                random.ints(9000, 'A', 'Z').mapToObj(Character::toString).toArray(String[]::new));
+        assertThat(GroupBy.on(flags, flags).explain()).contains("an array");
+    }
+
+    /** Checks that each of so many keys has the same count. */
+    private static void assertCounts(Consumer<Consumer<GroupBatch>> run, int keys, long count) {
+        LongAdder groups = new LongAdder();
+        run.accept(batch -> {
+            assertThat(Bounds.of(batch.column(1)).orElseThrow())
+                    .hasToString("Bounds[min=" + count + ", max=" + count + "]");
+            groups.add(batch.size());
+        });
+        assertThat(groups.sum()).isEqualTo(keys);
+    }
+
+    @Test
+    void spillsGroupsThatOutgrowTheLimitOrElseSaysSo(SplittableRandom random, Sandbox sandbox, @TempDir Path directory)
+            throws IOException {
+        long[] distinct = random.longs(400_000).toArray();
+        GroupBy counts = GroupBy.on(Column.of(LongStream.concat(LongStream.of(distinct), LongStream.of(distinct))
+                        .toArray()))
+                .count();
+        Workspace spilling =
+                sandbox.own(sandbox.parallel(2).memoryLimit(4 << 20).spillDirectory(directory));
+        assertCounts(counts.using(spilling)::forEachBatch, distinct.length, 2);
+        try (GroupResult groups = counts.using(spilling).run();
+                Stream<Path> files = Files.list(directory)) {
+            assertThat(groups.size()).isEqualTo(distinct.length);
+            assertThat(files).isEmpty();
+        }
+        Workspace tight = sandbox.own(sandbox.parallel(2).memoryLimit(4 << 20));
+        assertThatThrownBy(counts.using(tight)::run).isInstanceOf(MemoryLimitException.class);
+        assertThat(onlyColumn(GroupBy.on(Column.of(new int[3])).count().using(tight)))
+                .containsExactly("3");
+    }
+
+    @Test
+    void spillsKeysOfWhichOneBatchOutgrowsTheLimit(Sandbox sandbox, @TempDir Path directory) {
+        Column keys = Column.of(IntStream.range(0, 1024)
+                .mapToObj(row -> row + "x".repeat(16_000))
+                .toArray(String[]::new));
+        assertCounts(
+                GroupBy.on(keys)
+                        .count()
+                        .using(sandbox.own(
+                                sandbox.parallel(1).memoryLimit(8 << 20).spillDirectory(directory)))::forEachBatch,
+                1024,
+                1);
+        assertThat(Predicates.into(Arena.ofAuto())
+                        .using(sandbox.own(sandbox.parallel(1).memoryLimit(24 << 20)))
+                        .in(keys, "a", "b", keys.get(7))
+                        .get(7))
+                .isEqualTo(true);
+    }
+
+    @Test
+    void findsNoOverflowInWhatScratchMemoryHeldBefore(Sandbox sandbox) {
+        Allocator dirty = new Allocator() {
+            @Override
+            public MemorySegment allocate(long bytes) {
+                long[] words = new long[(int) (bytes / Long.BYTES)];
+                Arrays.fill(words, Long.MAX_VALUE);
+                return Arena.ofAuto().allocate(bytes, Long.BYTES).copyFrom(MemorySegment.ofArray(words));
+            }
+
+            @Override
+            public void release(MemorySegment memory) {}
+        };
+        Column keys = Column.of(IntStream.range(0, 110).map(row -> row % 11).toArray());
+        Column ones = Column.of(IntStream.range(0, 110).map(_ -> 1).toArray());
+        GroupBy sums = GroupBy.on(keys)
+                .sum(ones)
+                .restrict(Predicates.into(Arena.ofAuto()).notEqual(keys, 3));
+        assertThat(onlyColumn(sums.using(sandbox.own(sandbox.parallel(1).allocator(dirty)))))
+                .hasSize(10)
+                .containsOnly("10");
+    }
+
+    /** The rows alone would take twice the limit. */
+    @Test
+    void needsMemoryForTheGroupsAndNotForTheRows(SplittableRandom random, Sandbox sandbox) {
+        Column keys = Column.of(random.longs(20_000).toArray());
+        try (Aggregation counts = GroupBy.on(LONGS)
+                .count()
+                .using(sandbox.own(sandbox.parallel(1).memoryLimit(8 << 20)))
+                .open()) {
+            for (int turn = 0; turn < 100; turn++) {
+                counts.add(0, keys);
+            }
+            assertCounts(counts::finish, keys.size(), 100);
+        }
+    }
+
+    @Test
+    void canBeCancelledAnywhereAndGivesItsMemoryBack(SplittableRandom random, Sandbox sandbox) {
+        Column keys = Column.of(random.longs(20_000).toArray());
+        Workspace workspace = sandbox.shrunkWorkspace(3);
+        int cancelled = 0;
+        for (int looks = 1; ; looks *= 2) {
+            AtomicInteger left = new AtomicInteger(looks);
+            try (GroupResult groups = GroupBy.on(keys)
+                    .max(keys)
+                    .using(workspace.cancelledWhen(() -> left.decrementAndGet() < 0))
+                    .run()) {
+                assertThat(groups.size()).isEqualTo(keys.size());
+                break;
+            } catch (CancellationException e) {
+                cancelled++;
+                workspace.trim();
+                assertThat(workspace.currentBytes()).isZero();
+            }
+        }
+        assertThat(cancelled).isGreaterThan(5);
+    }
+
+    @Test
+    void refusesBadInputByName() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> GroupBy.on(Column.of(new int[2])).sum(Column.of(new int[3])))
+                .withMessageContaining("3 rows");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> GroupBy.on().sum(Column.of("a")))
+                .withMessageContaining("BINARY, which has no sum");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> GroupBy.on(LONGS).restrict(LONGS))
+                .withMessageContaining("BOOLEAN");
+        assertThatIllegalStateException()
+                .isThrownBy(GroupBy.on().count()::run)
+                .withMessageContaining("names no column");
+        try (Aggregation sums = GroupBy.on(LONGS).sum(LONGS).open()) {
+            Column one = Column.of(new long[] {1});
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> sums.add(0, one))
+                    .withMessageContaining("[LONG, LONG]");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> sums.add(1, one, one))
+                    .withMessageContaining("worker is 1");
+            sums.add(0, one, one);
+            GroupResult groups = sums.finish();
+            assertThat(Values.text(groups.column(1))).containsExactly("1");
+            groups.close();
+            assertThatIllegalStateException().isThrownBy(() -> groups.column(0)).withMessageContaining("closed");
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> sums.add(0, one, one))
+                    .withMessageContaining("finished");
+        }
+    }
+}

@@ -1,0 +1,202 @@
+package io.lanework.aggregate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lanework.aggregate.internal.function.FewGroups;
+import io.lanework.fixtures.Memory;
+import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.RunsOn;
+import io.lanework.fixtures.Sandbox;
+import io.lanework.fixtures.Values;
+import io.lanework.fixtures.VectorPath;
+import io.lanework.hash.internal.Mixer;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.KernelGroup;
+import io.lanework.kernels.Workspace;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Random groupings against DuckDB, by every way that rows can take. */
+@OnEveryPath
+@RunsOn(KernelGroup.AGGREGATES)
+class GroupByTest {
+    private static Oracle oracle;
+
+    @BeforeAll
+    static void open() throws SQLException {
+        oracle = new Oracle();
+    }
+
+    @AfterAll
+    static void close() throws SQLException {
+        oracle.close();
+    }
+
+    private record Aggregate(String sql, BiFunction<GroupBy, Column, GroupBy> function) {}
+
+    private static List<Aggregate> aggregatesOf(ColumnType type) {
+        List<Aggregate> all = new ArrayList<>(List.of(
+                new Aggregate("count(#)", GroupBy::count),
+                new Aggregate("min(#)", GroupBy::min),
+                new Aggregate("max(#)", GroupBy::max)));
+        if (type != ColumnType.BINARY && type != ColumnType.BOOLEAN) {
+            all.add(new Aggregate("sum(#)", type == ColumnType.LONG ? GroupBy::wideSum : GroupBy::sum));
+            all.add(new Aggregate("sum(#)::DOUBLE / count(#)", GroupBy::average));
+        }
+        return all;
+    }
+
+    /** Keeps sums of floats independent of their order, and those of 128 bits in range. */
+    private static Values summable(Values values) {
+        return new Values(
+                values.type(),
+                values.rows().stream()
+                        .map(value -> switch (value) {
+                            case Float x when Float.isFinite(x) -> (Object) (float) Math.rint(x % 1000);
+                            case Double x when Double.isFinite(x) -> (Object) Math.rint(x % 1000);
+                            case BigInteger x -> x.shiftRight(20);
+                            case null, default -> value;
+                        })
+                        .toList());
+    }
+
+    /** DuckDB may return either zero for a key or an extreme. */
+    private static List<String> text(Stream<List<Object>> rows) {
+        return rows.map(row -> row.stream()
+                        .map(value -> value instanceof Float || value instanceof Double
+                                ? String.valueOf((float) ((Number) value).doubleValue() + 0f)
+                                : Values.text(value))
+                        .toList()
+                        .toString())
+                .sorted()
+                .toList();
+    }
+
+    private static Stream<List<Object>> rows(int size, int columns, IntFunction<Column> column) {
+        List<Column> all = IntStream.range(0, columns).mapToObj(column).toList();
+        return IntStream.range(0, size)
+                .mapToObj(row -> all.stream().map(each -> each.get(row)).toList());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void groupsAsDuckDbDoes(ColumnType firstKey, SplittableRandom random, Sandbox sandbox, @TempDir Path spill)
+            throws SQLException {
+        ColumnType[] types = ColumnType.values();
+        for (int[] shape : new int[][] {{0, 1}, {70, 9}, {5000, 3}, {5000, 25}, {9000, 6000}}) {
+            int keyCount = shape[0] == 9000 ? random.nextInt(1, 3) : random.nextInt(4);
+            List<Values> values = new ArrayList<>();
+            for (int i = 0; i < keyCount + 2; i++) {
+                Values column = Values.random(
+                        i == 0 ? firstKey : types[random.nextInt(types.length)],
+                        shape[0],
+                        i < keyCount ? shape[1] : 50,
+                        random);
+                values.add(i < keyCount ? column : summable(column));
+            }
+            double kept = new double[] {1, 1, 0.95, 0.1}[random.nextInt(4)];
+            Values condition = new Values(
+                    ColumnType.BOOLEAN,
+                    random.doubles(shape[0])
+                            .<Object>mapToObj(x -> x < kept ? Boolean.TRUE : x > 0.98 ? null : Boolean.FALSE)
+                            .toList());
+            oracle.load(Stream.concat(values.stream(), Stream.of(condition)).toList());
+
+            List<Column> columns =
+                    values.stream().map(each -> each.toColumn(sandbox, random)).toList();
+            List<Column> inBatches = new ArrayList<>(columns.subList(0, keyCount));
+            GroupBy groupBy = GroupBy.on(inBatches.toArray(Column[]::new)).count();
+            List<String> select = new ArrayList<>(
+                    IntStream.range(0, keyCount).mapToObj(i -> "c" + i).toList());
+            select.add("count(*)");
+            for (int i = keyCount; i < columns.size(); i++) {
+                for (Aggregate aggregate : aggregatesOf(values.get(i).type())) {
+                    groupBy = aggregate.function.apply(groupBy, columns.get(i));
+                    select.add(aggregate.sql.replace("#", "c" + i));
+                    inBatches.add(columns.get(i));
+                }
+            }
+            List<String> expected = text(oracle
+                    .rows("SELECT " + String.join(", ", select) + " FROM t WHERE c" + values.size() + " GROUP BY ALL")
+                    .stream());
+            Column wanted = condition.toColumn(sandbox, random);
+            GroupBy whole = kept < 1 ? groupBy.restrict(wanted) : groupBy;
+
+            try (GroupResult groups = whole.using(sandbox.changingOver(sandbox.shrunkWorkspace(3)))
+                    .run()) {
+                assertThat(text(rows(groups.size(), select.size(), groups::column)))
+                        .as("%s", whole)
+                        .isEqualTo(expected);
+            }
+            List<List<Object>> delivered = Collections.synchronizedList(new ArrayList<>());
+            Workspace limited =
+                    sandbox.own(sandbox.parallel(2).memoryLimit(5 << 20).spillDirectory(spill));
+            whole.using(random.nextBoolean() ? limited : Workspace.temporary())
+                    .forEachBatch(batch -> delivered.addAll(
+                            rows(batch.size(), select.size(), batch::column).toList()));
+            assertThat(text(delivered.stream())).as("%s", whole).isEqualTo(expected);
+            try (Aggregation aggregation =
+                    groupBy.using(sandbox.shrunkWorkspace(3)).open()) {
+                addInBatches(aggregation, inBatches, wanted, random);
+                try (GroupResult groups = aggregation.finish()) {
+                    assertThat(text(rows(groups.size(), select.size(), groups::column)))
+                            .as("%s", groupBy)
+                            .isEqualTo(expected);
+                }
+            }
+        }
+    }
+
+    private static void addInBatches(
+            Aggregation aggregation, List<Column> columns, Column wanted, SplittableRandom random) {
+        for (int row = 0; row < wanted.size(); ) {
+            int first = row;
+            int count = Math.min(wanted.size() - first, random.nextInt(1500));
+            aggregation.addWhere(
+                    random.nextInt(3),
+                    wanted.slice(first, count),
+                    columns.stream().map(column -> column.slice(first, count)).toArray(Column[]::new));
+            row += count;
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 100})
+    void staysRightOnceCompiled(int groups, SplittableRandom random, Sandbox sandbox) {
+        long[] keys = random.longs(1 << 16, 0, groups).toArray();
+        long[] values = random.longs(keys.length, -1L << 40, 1L << 40).toArray();
+        Column keyColumn = Column.ofLongs(sandbox.copy(Memory.NATIVE, 8, keys));
+        Column valueColumn = Column.ofLongs(sandbox.copy(Memory.NATIVE, 8, values));
+        long[] expected = new long[groups];
+        IntStream.range(0, keys.length).forEach(row -> expected[(int) keys[row]] += values[row]);
+        long[] found = new long[groups];
+        VectorPath.warmUp(
+                keys.length,
+                rows -> GroupBy.on(keyColumn.slice(0, rows))
+                        .sum(valueColumn.slice(0, rows))
+                        .forEachBatch(batch -> {
+                            for (int row = 0; row < batch.size(); row++) {
+                                found[((Long) batch.column(0).get(row)).intValue()] =
+                                        (Long) batch.column(1).get(row);
+                            }
+                        }),
+                groups == 4 ? FewGroups.DISPATCH : Mixer.of(Long.BYTES));
+        assertThat(found).isEqualTo(expected);
+    }
+}
