@@ -19,6 +19,10 @@
   <dependencies>
     <dependency>
       <groupId>io.lanework</groupId>
+      <artifactId>lanework-aggregate</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lanework</groupId>
       <artifactId>lanework-joins</artifactId>
     </dependency>
     <dependency>

@@ -1,5 +1,6 @@
 /** Joins and sorts of Arrow tables. */
 module io.lanework.arrow {
+    requires io.lanework.aggregate;
     requires transitive io.lanework.joins;
     requires transitive io.lanework.sort;
     requires transitive org.apache.arrow.memory.core;

@@ -7,8 +7,14 @@ import static io.lanework.kernels.internal.Segments.SHORT;
 import static io.lanework.kernels.internal.Segments.asNative;
 
 import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.select.Concatenation;
+import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -46,6 +52,18 @@ record ArrayData(
                 List.of(),
                 List.of(),
                 null);
+    }
+
+    /** Copies a column whose memory has the layout of a field. */
+    static ArrayData copyOf(ColumnData column, Field field, SegmentAllocator allocator) {
+        try (Operation operation = Operation.begin(Workspace.temporary())) {
+            ColumnData copy = Concatenation.of(List.of(column), allocator::allocate, operation);
+            MemorySegment validity =
+                    column.size() == 0 ? null : copy.validityBitmap().orElse(null);
+            return column.type() == ColumnType.BINARY
+                    ? of(field, column.size(), validity, copy.values(), copy.data())
+                    : of(field, column.size(), validity, copy.values());
+        }
     }
 
     /** The field takes on those of the children. */
@@ -157,16 +175,26 @@ record ArrayData(
     /** Whether {@link #asColumn} can view this array. */
     boolean isColumn() {
         return layout == PhysicalLayout.BINARY
-                || (layout == PhysicalLayout.FIXED && (width == 4 || width == 8 || width == 16));
+                || layout == PhysicalLayout.BITS
+                || (layout == PhysicalLayout.FIXED && Integer.bitCount(width) == 1 && width <= 16);
     }
 
     /** Views the rows that the buffers hold, whatever their values mean, and without their nulls. */
     Column asColumn() {
+        if (layout == PhysicalLayout.BITS) {
+            return Column.ofBooleans(buffer(0), 0, (int) Math.min(buffer(0).byteSize() * Byte.SIZE, rows));
+        }
         long elements = Math.min(buffer(0).byteSize() / width, layout == PhysicalLayout.BINARY ? rows + 1L : rows);
         MemorySegment values = buffer(0).asSlice(0, elements * width);
         if (layout == PhysicalLayout.BINARY) {
             return width == 4 ? Column.ofBinary(values, buffer(1)) : Column.ofLargeBinary(values, buffer(1));
         }
-        return width == 4 ? Column.ofInts(values) : width == 8 ? Column.ofLongs(values) : Column.ofInt128s(values);
+        return switch (width) {
+            case 1 -> Column.ofBytes(values);
+            case 2 -> Column.ofShorts(values);
+            case 4 -> Column.ofInts(values);
+            case 8 -> Column.ofLongs(values);
+            default -> Column.ofInt128s(values);
+        };
     }
 }

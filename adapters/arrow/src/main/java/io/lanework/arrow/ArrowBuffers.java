@@ -1,8 +1,6 @@
 package io.lanework.arrow;
 
-import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
@@ -52,15 +50,7 @@ final class ArrowBuffers implements SegmentAllocator, AutoCloseable {
 
     /** Copies a column of fixed width. */
     ArrayData copy(ColumnData column, Field field) {
-        MemorySegment values = allocate(column.values().byteSize());
-        Bitmap present = column.validity();
-        MemorySegment validity = present == null || column.size() == 0 ? null : allocateBitmap(column.size());
-        for (long row = 0; present != null && validity != null && row < column.size(); row += Long.SIZE) {
-            validity.set(Segments.LONG, row / Byte.SIZE, present.word(row, (int)
-                    Math.min(Long.SIZE, column.size() - row)));
-        }
-        return ArrayData.of(
-                field, column.size(), validity, column.size() == 0 ? values : values.copyFrom(column.values()));
+        return ArrayData.copyOf(column, field, this);
     }
 
     /** Makes a batch of arrays that lie in this memory. */

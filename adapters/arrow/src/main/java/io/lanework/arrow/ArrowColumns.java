@@ -15,7 +15,7 @@ import org.apache.arrow.vector.FieldVector;
  *   <tr><td>Strings and binaries, large ones too<td>{@code BINARY}<td>no
  *   <tr><td>Fixed-size binaries, UUIDs<td>{@code BINARY}<td>no, but offsets are made
  *   <tr><td>String views and binary views<td>{@code BINARY}<td>to the heap
- *   <tr><td>Booleans, as 0 and 1; 8- and 16-bit integers<td>{@code INT}<td>to the heap
+ *   <tr><td>Booleans, as 0 and 1; 8- and 16-bit integers<td>{@code INT}; but see {@link #view}<td>to the heap
  *   <tr><td>Half floats<td>{@code FLOAT}<td>to the heap
  *   <tr><td>Any of these, run-end encoded<td>that of the values<td>to the heap
  * </table>
@@ -29,6 +29,16 @@ public final class ArrowColumns {
      * @throws IllegalArgumentException for any other type
      */
     public static Column of(FieldVector vector) {
+        return KeyConversions.withoutNarrowTypes(view(vector));
+    }
+
+    /**
+     * {@return the column of a vector, as from {@link #of}} But booleans and signed integers of 8 and 16 bits are not copied, and have
+     * the types {@code BOOLEAN}, {@code BYTE} and {@code SHORT}.
+     *
+     * @throws IllegalArgumentException as {@link #of} does
+     */
+    public static Column view(FieldVector vector) {
         if (vector.getField().getDictionary() != null) {
             throw new IllegalArgumentException("column '" + vector.getName()
                     + "' is dictionary-encoded; use ArrowTable.of(vectors, dictionaries).column(name)");

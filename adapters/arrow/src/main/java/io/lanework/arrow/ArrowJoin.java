@@ -188,6 +188,14 @@ public final class ArrowJoin {
         return of(relation(), table, leftKey, rightKey, workspace);
     }
 
+    /**
+     * {@return the groups of this join's rows by some output columns, on the same workspace} This runs the join, as {@link #sort(String,
+     * SortOrder)} does.
+     */
+    public ArrowGroupBy groupBy(String... keys) {
+        return ArrowGroupBy.of(relation(), List.of(keys), workspace);
+    }
+
     /** {@return the plan and its reasons, as text whose form may change} */
     public String explain() {
         return selecting(projection()).explain();

@@ -1,7 +1,9 @@
 package io.lanework.arrow;
 
+import io.lanework.joins.Comparison;
 import io.lanework.kernels.Bounds;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.Selections;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
@@ -35,9 +37,9 @@ public final class ArrowTable {
     private final VectorSchemaRoot vectors;
     final Relation relation;
 
-    private ArrowTable(VectorSchemaRoot vectors, DictionaryProvider dictionaries) {
+    private ArrowTable(VectorSchemaRoot vectors, Relation relation) {
         this.vectors = vectors;
-        relation = Relation.of(vectors, dictionaries, Vectors.NO_DICTIONARIES);
+        this.relation = relation;
     }
 
     /**
@@ -55,8 +57,10 @@ public final class ArrowTable {
      * @throws IllegalArgumentException if a column's dictionary is missing
      */
     public static ArrowTable of(VectorSchemaRoot vectors, DictionaryProvider dictionaries) {
+        Objects.requireNonNull(dictionaries, "dictionaries");
         return new ArrowTable(
-                Objects.requireNonNull(vectors, "vectors"), Objects.requireNonNull(dictionaries, "dictionaries"));
+                Objects.requireNonNull(vectors, "vectors"),
+                Relation.of(vectors, dictionaries, Vectors.NO_DICTIONARIES));
     }
 
     /**
@@ -95,7 +99,7 @@ public final class ArrowTable {
         return new Projection(List.of(batch)).arrays(List.of(all), memory, Workspace.temporary());
     }
 
-    /** {@return the batch that this table views} */
+    /** {@return the batch that this table views} It still has the rows that a {@linkplain #filter(Column) filter} drops; {@link #toBatch} has not. */
     public VectorSchemaRoot vectors() {
         return vectors;
     }
@@ -111,7 +115,51 @@ public final class ArrowTable {
      * @throws IllegalArgumentException unless exactly one column has that name, and it has a type of {@link ArrowColumns}
      */
     public Column column(String name) {
-        return relation.column(name).handOut();
+        return relation.column(name).handOut(false);
+    }
+
+    /** {@return a column, as {@link ArrowColumns#view} gives it} Otherwise it is as {@link #column}. */
+    public Column view(String name) {
+        return relation.column(name).handOut(true);
+    }
+
+    /**
+     * {@return the rows in which a column compares so with a constant} A null fails. See {@link #filter(Column)}.
+     *
+     * @param constant a {@code Number} for integers, floats and decimals; a {@code String}, {@code byte[]}, {@code UUID} or {@code Boolean}; a
+     *     {@code LocalDate}, {@code LocalTime} or {@code Duration}; for a timestamp, an {@code Instant} if it has a zone and else a {@code LocalDateTime}
+     * @throws IllegalArgumentException if the constant does not suit the column, or an ordered dictionary leaves its place in the order open
+     */
+    public ArrowTable filter(String column, Comparison comparison, Object constant) {
+        return filter(ConstantFilter.test(
+                relation.column(column),
+                Objects.requireNonNull(comparison, "comparison"),
+                Objects.requireNonNull(constant, "constant")));
+    }
+
+    /**
+     * {@return the rows for which a boolean column is true, in their order} The new table keeps their ids on the heap, and copies no value.
+     *
+     * @param condition as from {@code Predicates}, on {@linkplain #view columns} of this table
+     */
+    public ArrowTable filter(Column condition) {
+        Column kept =
+                Selections.filter(Column.of(IntStream.range(0, size()).toArray()), condition, KeyConversions.HEAP);
+        return new ArrowTable(vectors, new Projection(List.of(relation)).relation(List.of(kept.values())));
+    }
+
+    /**
+     * {@return the groups of this table's rows by some columns, or by none}
+     *
+     * @throws IllegalArgumentException as {@link #column} does
+     */
+    public ArrowGroupBy groupBy(String... keys) {
+        return ArrowGroupBy.of(relation, List.of(keys), Workspace.temporary());
+    }
+
+    /** {@return a new batch with this table's rows, which the caller must close} */
+    public VectorSchemaRoot toBatch(BufferAllocator allocator) {
+        return take(IntStream.range(0, size()).toArray(), allocator);
     }
 
     /**

@@ -2,6 +2,7 @@ package io.lanework.arrow;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Selections;
+import io.lanework.kernels.internal.ColumnData;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.Arrays;
@@ -37,6 +38,18 @@ final class KeyConversions {
         return array.validity() == null || array.nullCount() == 0 ? values : values.withValidity(array.validity(), 0);
     }
 
+    /** Copies booleans, bytes and shorts to ints, and leaves any other column as it is. */
+    static Column withoutNarrowTypes(Column column) {
+        ColumnData values = (ColumnData) column;
+        return values.isNarrow()
+                ? TypedOperand.withNullsOf(
+                        column,
+                        Column.of(IntStream.range(0, column.size())
+                                .map(row -> (int) values.rawValue(row))
+                                .toArray()))
+                : column;
+    }
+
     /** Looks up each row of {@code array} in a column that has a row for each of its dictionary's. */
     static Column decode(ArrayData array, ArrayData dictionary, Column entries) {
         return Selections.take(entries, perRow(array, row -> array.entry(row, dictionary)), HEAP);
@@ -44,11 +57,16 @@ final class KeyConversions {
 
     private static Column withoutNulls(ArrayData array) {
         return switch (array.field().getType()) {
-            case ArrowType.Bool _ -> Column.of(perRow(array, row -> ArrayData.bit(array.buffer(0), row)));
-            case ArrowType.Int _ when !array.isColumn() -> Column.of(perRow(array, row -> (int) array.integerAt(row)));
+            case ArrowType.Int type
+            when !type.getIsSigned() && array.width() < Integer.BYTES ->
+                Column.of(perRow(array, row -> (int) array.integerAt(row)));
             case ArrowType.Decimal _ when array.isColumn() -> array.asColumn();
-            case ArrowType.Int _, ArrowType.Date _, ArrowType.Time _, ArrowType.Timestamp _, ArrowType.Duration _ ->
-                array.asColumn();
+            case ArrowType.Bool _,
+                    ArrowType.Int _,
+                    ArrowType.Date _,
+                    ArrowType.Time _,
+                    ArrowType.Timestamp _,
+                    ArrowType.Duration _ -> array.asColumn();
             case ArrowType.Utf8 _, ArrowType.LargeUtf8 _, ArrowType.Binary _, ArrowType.LargeBinary _ ->
                 array.asColumn();
             case ArrowType.Utf8View _, ArrowType.BinaryView _ -> views(array);

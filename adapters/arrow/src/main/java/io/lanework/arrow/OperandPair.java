@@ -58,6 +58,11 @@ record OperandPair(TypedOperand left, TypedOperand right) {
                     ? List.of(left.withFlippedSigns(), right.withFlippedSigns())
                     : List.of(left.values(), right.values());
         }
+        if (left.values().type() == ColumnType.BOOLEAN || right.values().type() == ColumnType.BOOLEAN) {
+            return List.of(
+                    KeyConversions.withoutNarrowTypes(left.values()),
+                    KeyConversions.withoutNarrowTypes(right.values()));
+        }
         if (!left.hasIntegerBits() || !right.hasIntegerBits()) {
             throw incomparable("cast one to the other's type");
         }

@@ -86,7 +86,7 @@ final class Projection {
             }
             if (output.column.rowIds == null
                     && array.dictionary() == null
-                    && array.layout() == PhysicalLayout.FIXED
+                    && array.layout() != PhysicalLayout.BINARY
                     && array.isColumn()) {
                 MemorySegment validity = array.validity();
                 Column values = output.column.select(() ->

@@ -73,6 +73,11 @@ final class TableColumn {
         return new TableColumn(FALSE_AND_TRUE.field(), () -> FALSE_AND_TRUE, FALSE_AND_TRUE.rows(), null);
     }
 
+    /** A column of the adapter's own making. */
+    static TableColumn of(ArrayData array) {
+        return new TableColumn(array.field(), () -> array, array.rows(), null);
+    }
+
     TableColumn withField(Field output) {
         return new TableColumn(output, array, rows, rowIds);
     }
@@ -104,8 +109,8 @@ final class TableColumn {
     }
 
     /** As {@link #values}, for a caller who may bring the column back in a residual. */
-    Column handOut() {
-        Column column = values();
+    Column handOut(boolean withNarrowTypes) {
+        Column column = withNarrowTypes ? values() : KeyConversions.withoutNarrowTypes(values());
         column.values().heapBase().ifPresent(copies::add);
         return column;
     }

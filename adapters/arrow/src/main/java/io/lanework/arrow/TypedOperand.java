@@ -2,6 +2,7 @@ package io.lanework.arrow;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -37,7 +38,7 @@ record TypedOperand(Column values, @Nullable TableColumn origin) {
     }
 
     /** The type of the values, however they are encoded. */
-    private Optional<ArrowType> type() {
+    Optional<ArrowType> type() {
         return Optional.ofNullable(origin).map(column -> valueType(column.field));
     }
 
@@ -53,10 +54,7 @@ record TypedOperand(Column values, @Nullable TableColumn origin) {
             case ArrowType.Int _ -> INTEGER;
             case ArrowType.FloatingPoint type when type.getPrecision() != FloatingPointPrecision.DOUBLE -> "float";
             case ArrowType.Decimal type -> List.of("scale", type.getScale());
-            case ArrowType.Timestamp type ->
-                List.of(
-                        type.getUnit(),
-                        type.getTimezone() == null || type.getTimezone().isEmpty() ? "local" : "instant");
+            case ArrowType.Timestamp type -> List.of(type.getUnit(), hasZone(type) ? "instant" : "local");
             case ArrowType.Utf8 _, ArrowType.LargeUtf8 _, ArrowType.Utf8View _ -> TEXT;
             case ArrowType.Binary _, ArrowType.LargeBinary _, ArrowType.BinaryView _, ArrowType.FixedSizeBinary _ ->
                 BYTES;
@@ -64,8 +62,25 @@ record TypedOperand(Column values, @Nullable TableColumn origin) {
         });
     }
 
+    static boolean hasZone(ArrowType.Timestamp type) {
+        return type.getTimezone() != null && !type.getTimezone().isEmpty();
+    }
+
+    /** The values, with unsigned integers widened until they are signed. */
+    Column signed() {
+        return isUnsigned() ? widened(signedWidth()) : values;
+    }
+
+    /** Refuses a column whose dictionary orders it otherwise than its values would. */
+    void checkValueOrder() {
+        if (dictionaryOrder().filter(DictionaryOrder::differsFromValueOrder).isPresent()) {
+            throw new IllegalArgumentException(
+                    "its ordered dictionary does not list its values in ascending order; decode it, or test only for equality");
+        }
+    }
+
     boolean hasIntegerBits() {
-        return values.type() == ColumnType.INT || values.type() == ColumnType.LONG;
+        return ColumnData.isInteger(values.type());
     }
 
     /** Whether the column's top bit is no sign. Unsigned integers of 8 and 16 bits have already been widened. */
@@ -83,9 +98,9 @@ record TypedOperand(Column values, @Nullable TableColumn origin) {
         return values.type().byteSize() * (isUnsigned() ? 2 : 1);
     }
 
-    /** The integers as signed ones of {@code width} bytes. An int may stay one beside a long, since joins take such a pair. */
+    /** The integers as signed ones of {@code width} bytes. One of up to 8 bytes may stay as it is, since joins take such a pair. */
     Column widened(int width) {
-        if (values.type().byteSize() == width || (width == Long.BYTES && !isUnsigned())) {
+        if (values.type().byteSize() == width || (width <= Long.BYTES && !isUnsigned())) {
             return values;
         }
         boolean unsigned = isUnsigned();
@@ -93,7 +108,7 @@ record TypedOperand(Column values, @Nullable TableColumn origin) {
         long mask = unsigned && own == Integer.BYTES ? 0xFFFF_FFFFL : -1;
         MemorySegment wide = KeyConversions.HEAP.allocate((long) values.size() * width);
         for (long row = 0; row < values.size(); row++) {
-            long value = Segments.get(values.values(), own, row) & mask;
+            long value = ((ColumnData) values).rawValue((int) row) & mask;
             wide.set(Segments.LONG, row * width, value);
             if (width > Long.BYTES && value < 0 && !unsigned) {
                 wide.set(Segments.LONG, row * width + Long.BYTES, -1);

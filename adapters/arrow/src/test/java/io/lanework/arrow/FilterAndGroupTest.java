@@ -1,0 +1,166 @@
+package io.lanework.arrow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lanework.joins.Comparison;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.Predicates;
+import io.lanework.sort.SortOrder;
+import java.lang.foreign.Arena;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.DateMilliVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.util.ValueVectorUtility;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class FilterAndGroupTest {
+    private static final String ROWS =
+            " FROM (SELECT i, CASE WHEN hash(i) % 220 < 200 THEN (hash(i) % 220)::BIGINT END AS n FROM range(700) t(i))";
+
+    private static void assertRows(VectorSchemaRoot batch, Duck duck, String sql) throws Exception {
+        try (batch) {
+            batch.getFieldVectors().forEach(ValueVectorUtility::validateFull);
+            assertThat(Duck.rows(batch)).as(sql).containsExactlyInAnyOrderElementsOf(duck.rows(sql));
+        }
+    }
+
+    static Stream<Arguments> constants() {
+        return Stream.of(
+                Arguments.of("(n - 100)::TINYINT", "-3", -3),
+                Arguments.of(
+                        "n::UBIGINT * 90000000000000000::UBIGINT",
+                        "13500000000000000000",
+                        new BigInteger("13500000000000000000")),
+                Arguments.of("((n - 100) / 4)::DECIMAL(9, 2)", "1.25", 1.25),
+                Arguments.of("((n - 100) / 4)::DECIMAL(9, 2)", "1.251", new BigDecimal("1.251")),
+                Arguments.of("DATE '1969-12-01' + n::INT", "DATE '1970-01-05'", LocalDate.of(1970, 1, 5)),
+                Arguments.of(
+                        "TIMESTAMP '1969-12-31' + to_hours(n)",
+                        "TIMESTAMP '1969-12-31 07:00:00'",
+                        LocalDateTime.of(1969, 12, 31, 7, 0)),
+                Arguments.of("to_timestamp(n)", "to_timestamp(50)", Instant.ofEpochSecond(50)),
+                Arguments.of("TIME '00:00:00' + to_minutes(n)", "TIME '01:05:00'", LocalTime.of(1, 5)),
+                Arguments.of("'é' || n", "'é50'", "é50"),
+                Arguments.of("n % 3 = 0", "true", true));
+    }
+
+    @ParameterizedTest
+    @MethodSource("constants")
+    void filtersAsDuckDbDoes(String column, String literal, Object constant) throws Exception {
+        try (Duck duck = new Duck()) {
+            duck.execute("CREATE TABLE t AS SELECT " + column + " AS c, i, [i] AS list" + ROWS);
+            ArrowTable table = duck.query("FROM t").filter("i", Comparison.GREATER, 9);
+            for (Comparison comparison : Comparison.values()) {
+                String operator = List.of("=", "<>", "<", "<=", ">", ">=")
+                        .get(List.of(Comparison.values()).indexOf(comparison));
+                assertRows(
+                        table.filter("c", comparison, constant).toBatch(duck.allocator),
+                        duck,
+                        "FROM t WHERE i > 9 AND c " + operator + " " + literal);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("io.lanework.arrow.ArrowTableTest#keys")
+    void groupsByEachKeyTypeAsDuckDbDoes(String key) throws Exception {
+        try (Duck duck = new Duck()) {
+            duck.execute("CREATE TABLE t AS SELECT " + key
+                    + " AS k, i % 3 = 0 AS odd, (i / 4)::DECIMAL(9, 2) AS price, n::SMALLINT AS n" + ROWS);
+            ArrowTable table = duck.query("FROM t");
+            String signed = key.matches(".*::U[A-Z]*INT.*") ? "::DECIMAL(38)" : "";
+            assertRows(
+                    table.groupBy("k")
+                            .count()
+                            .count("n")
+                            .sum("price")
+                            .sum("n")
+                            .max("odd")
+                            .run(duck.allocator),
+                    duck,
+                    "SELECT k, count(*), count(n), sum(price), sum(n)::BIGINT, max(odd) FROM t GROUP BY k");
+            assertRows(
+                    table.groupBy("odd").min("k").max("k").average("n").run(duck.allocator),
+                    duck,
+                    "SELECT odd, min(k)" + signed + ", max(k)" + signed + ", sum(n) / count(n) FROM t GROUP BY odd");
+        }
+    }
+
+    @Test
+    void filtersJoinsGroupsAndSortsInOneChain() throws Exception {
+        try (Duck duck = new Duck()) {
+            duck.execute("CREATE TABLE l AS SELECT i, n, (i % 8 / 4)::DECIMAL(5, 2) AS price" + ROWS
+                    + "; CREATE TABLE r AS SELECT i::SMALLINT AS id, 'g' || i % 7 AS name FROM range(150) t(i)");
+            ArrowTable names = duck.query("FROM r");
+            ArrowGroupBy groups = duck.query("FROM l")
+                    .filter("i", Comparison.LESS, 600)
+                    .join(names.filter(Predicates.into(Arena.ofAuto()).notEqual(names.view("name"), "g3")), "n", "id")
+                    .groupBy("name")
+                    .sum("price")
+                    .as("total");
+            try (VectorSchemaRoot sorted =
+                    groups.sort("total", SortOrder.DESCENDING).then("name").run(duck.allocator)) {
+                assertThat(Duck.rows(sorted))
+                        .isEqualTo(
+                                duck.rows(
+                                        "SELECT name, sum(price) FROM l JOIN r ON n = id WHERE i < 600 AND name <> 'g3' GROUP BY name ORDER BY 2 DESC, 1"));
+            }
+            ArrowTable none = duck.query("FROM l").filter("i", Comparison.LESS, 0);
+            assertRows(none.groupBy().count().average("price").run(duck.allocator), duck, "SELECT 0, NULL::DOUBLE");
+            assertRows(
+                    duck.query("FROM l WHERE i < 8").groupBy().average("price").run(duck.allocator),
+                    duck,
+                    "SELECT avg(price) FROM l WHERE i < 8");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> names.groupBy().sum("name"))
+                    .withMessageContaining("'name' Utf8 has no sum");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> names.filter("name", Comparison.EQUAL, 3))
+                    .withMessageContaining("'name'");
+        }
+    }
+
+    @Test
+    void neitherWrapsADateNorOutgrowsADecimal() throws Exception {
+        try (Duck duck = new Duck();
+                DateMilliVector days = new DateMilliVector("day", duck.allocator)) {
+            days.setSafe(0, 0);
+            days.setValueCount(1);
+            assertThat(ArrowTable.of(VectorSchemaRoot.of(days))
+                            .filter("day", Comparison.LESS, LocalDate.MAX)
+                            .size())
+                    .isOne();
+            ArrowTable large = duck.query("SELECT 6e37::DECIMAL(38) AS x FROM range(2)");
+            assertThatThrownBy(() -> large.groupBy().sum("x").run(duck.allocator))
+                    .isInstanceOf(ArithmeticException.class)
+                    .hasMessageContaining("38 digits");
+        }
+    }
+
+    @Test
+    void viewsNarrowVectorsWhereTheyLie() throws Exception {
+        try (Duck duck = new Duck()) {
+            ArrowTable table = duck.query("SELECT -3::TINYINT AS BYTE, 300::SMALLINT AS SHORT, true AS \"BOOLEAN\"");
+            for (ColumnType type : List.of(ColumnType.BYTE, ColumnType.SHORT, ColumnType.BOOLEAN)) {
+                Column view = table.view(type.name());
+                assertThat(view.type()).isEqualTo(type);
+                assertThat(view.values().address())
+                        .isEqualTo(table.vectors().getVector(type.name()).getDataBufferAddress());
+                assertThat(table.column(type.name()).type()).isEqualTo(ColumnType.INT);
+            }
+        }
+    }
+}
