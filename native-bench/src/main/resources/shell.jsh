@@ -1,4 +1,5 @@
 import module java.base;
+import io.lanework.aggregate.*;
 import io.lanework.arrow.*;
 import io.lanework.hash.*;
 import io.lanework.joins.*;

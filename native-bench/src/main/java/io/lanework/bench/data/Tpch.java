@@ -17,10 +17,10 @@ import java.util.stream.StreamSupport;
 /** Key columns of TPC-H, in the order that its generator makes them. */
 public final class Tpch {
     private static final int PARTS = 20;
-    private static final Distributions DISTRIBUTIONS = Distributions.getDefaultDistributions();
+    static final Distributions DISTRIBUTIONS = Distributions.getDefaultDistributions();
 
     /** Comments are cut from this. Keys do not depend on it, and the standard pool of 300 MiB takes seconds to write. */
-    private static final TextPool TEXT = new TextPool(1 << 16, DISTRIBUTIONS);
+    static final TextPool TEXT = new TextPool(1 << 22, DISTRIBUTIONS);
 
     private final double scale;
     private final Runnable progress;

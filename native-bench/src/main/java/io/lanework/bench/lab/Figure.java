@@ -61,6 +61,24 @@ public record Figure(List<Trial> trials, Function<Function<Trial, RunResult>, Es
                 figures.toList(), Comparator.comparingDouble(Estimate::value).reversed());
     }
 
+    /** The errors are taken to be independent. */
+    public static Figure geometricMean(List<Figure> figures) {
+        return new Figure(
+                figures.stream().flatMap(figure -> figure.trials.stream()).toList(), results -> {
+                    List<Estimate> all = figures.stream()
+                            .map(figure -> figure.formula.apply(results))
+                            .toList();
+                    double mean = Math.exp(all.stream()
+                                    .mapToDouble(each -> Math.log(each.value()))
+                                    .sum()
+                            / all.size());
+                    double spread = all.stream()
+                            .mapToDouble(each -> each.error() / each.value())
+                            .reduce(0, Math::hypot);
+                    return new Estimate(mean, mean * spread / all.size());
+                });
+    }
+
     private static Figure first(List<Figure> figures, Comparator<Estimate> order) {
         return new Figure(
                 figures.stream()

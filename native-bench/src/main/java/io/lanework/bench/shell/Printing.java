@@ -2,6 +2,8 @@ package io.lanework.bench.shell;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import io.lanework.aggregate.GroupResult;
+import io.lanework.arrow.ArrowGroupBy;
 import io.lanework.arrow.ArrowJoin;
 import io.lanework.arrow.ArrowSort;
 import io.lanework.arrow.ArrowTable;
@@ -80,6 +82,18 @@ public final class Printing {
         try (VectorSchemaRoot rows = join.run(Shell.allocator)) {
             show(rows);
         }
+    }
+
+    /** Prints the first groups of an Arrow table. */
+    public static void show(ArrowGroupBy groups) {
+        try (VectorSchemaRoot rows = groups.run(Shell.allocator)) {
+            show(rows);
+        }
+    }
+
+    /** Prints the first groups. */
+    public static void show(GroupResult groups) {
+        show(IntStream.range(0, groups.columnCount()).mapToObj(groups::column).toArray(Column[]::new));
     }
 
     /** Prints the first rows of an Arrow sort. */

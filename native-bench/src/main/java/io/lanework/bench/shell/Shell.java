@@ -36,7 +36,7 @@ public final class Shell {
         IO.println("""
                 Data     randomInts(rows, bound)  randomLongs(rows)  shuffled(rows)  sample(column, rows)  zipf(column, rows, exponent)
                 Files    loadCsv(path)  loadCsv(path, Map.of(option, value))  loadParquet(path)  loadArrow(path)
-                Tables   show(columns...)  show(ints)  show(join)  show(result)  show(statistics)  show(table)
+                Tables   show(columns...)  show(ints)  show(join)  show(result)  show(statistics)  show(table)  show(groups)
                          show(partitioner, keys)  histogram(counts)  show(network)  show(network, keys...)
                 Time     time(() -> join.count())  Simd.describe()  Simd.status()
                 Memory   arena for segments, allocator for Arrow, workspace for all cores

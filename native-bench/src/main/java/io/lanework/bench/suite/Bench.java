@@ -111,6 +111,7 @@ public final class Bench implements Callable<Integer> {
         return Stream.of(
                         new KernelTargets(trials).groups(),
                         new JoinTargets(trials).groups(),
+                        new QueryTargets(trials).groups(),
                         new FirstCallTargets(trials).groups(),
                         new GuestTargets(trials).groups())
                 .flatMap(List::stream)

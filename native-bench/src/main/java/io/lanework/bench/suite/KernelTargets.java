@@ -43,8 +43,10 @@ record KernelTargets(Trials trials) {
                 Group.of("Stable argsort, speed over vqsort's on pairs", pairSort(20), pairSort(24)),
                 Group.of("Sort of an array, speed over Arrays.sort's", Stream.concat(arraySorts(4), arraySorts(8))),
                 Group.of("Other sorts and merges, speed over the peer's", otherSorts()),
-                Group.of("Top-k of 2^22 longs, time over the argsort's", Stream.of(1 << 14, 1 << 18, 1 << 21).map(this::topK)),
-Group.of(
+                Group.of(
+                        "Top-k of 2^22 longs, time over the argsort's",
+                        Stream.of(1 << 14, 1 << 18, 1 << 21).map(this::topK)),
+                Group.of(
                         "Column hash, speed over hash4j's loop",
                         Stream.of("DEFAULT", "MURMUR3", "XXH64", "XXH3").flatMap(this::hashes)),
                 Group.of("Other kernels, speed over the peer's", otherKernels()),
@@ -99,27 +101,29 @@ Group.of(
     }
 
     private Target topK(int k) {
-Trial top = trials.of(TopKBenchmark.class, "lanework", 22).with("k", k);
-return Target.atMost("k = " + k, ratio(top, top.method("argsort")), 1.2);
-}
+        Trial top = trials.of(TopKBenchmark.class, "lanework", 22).with("k", k);
+        return Target.atMost("k = " + k, ratio(top, top.method("argsort")), 1.2);
+    }
 
-private Stream<Target> hashes(String function) {
+    private Stream<Target> hashes(String function) {
         return Stream.of("INT", "LONG", "SHORT_STRING", "LONG_STRING")
                 .map(key -> outruns(
                         words(function + ", " + key + "s"),
                         hash(function, key),
-                        hash(function, key).by("HASH4J"), key.endsWith("STRING") && !function.equals("DEFAULT") ? 0.9 : 1));
+                        hash(function, key).by("HASH4J"),
+                        key.endsWith("STRING") && !function.equals("DEFAULT") ? 0.9 : 1));
     }
 
     private Stream<Target> otherKernels() {
         Trial largeTake = lanework(SelectionBenchmark.class, "select", 24).with("job", "TAKE");
-Trial plain = trials.partition("PLAIN", 11);
+        Trial plain = trials.partition("PLAIN", 11);
         Trial combining = trials.partition("WRITE_COMBINING", 11);
         return Stream.of(
                 outruns(
                         "prefix sum of 2^12 ints; the scalar loop",
                         prefixSum(12),
-                        prefixSum(12).by("SCALAR_LOOP"), 2.5),
+                        prefixSum(12).by("SCALAR_LOOP"),
+                        2.5),
                 outruns(
                         "prefix sum of 2^26 ints; a copy",
                         prefixSum(26),
@@ -142,7 +146,8 @@ Trial plain = trials.partition("PLAIN", 11);
                         1.2),
                 atLeast(
                         "best partitioner, 2,048 partitions; the textbook's loops",
-                        time(plain.by("TEXTBOOK").asPeer()).over(least(Stream.of(time(plain), time(combining)))), 1.5),
+                        time(plain.by("TEXTBOOK").asPeer()).over(least(Stream.of(time(plain), time(combining)))),
+                        1.5),
                 beside(
                         "Spark's partitions of longs; hash4j",
                         sparkPartitions(),
@@ -159,8 +164,12 @@ Trial plain = trials.partition("PLAIN", 11);
                         "group ids of longs; fastutil's map",
                         groupIds(),
                         groupIds().by("FASTUTIL")),
-                outruns("take of 2^16 longs; a plain loop", select("TAKE"), select("TAKE").by("PLAIN_LOOP"), 0.9),
-outruns("take of 2^24 longs; a plain loop", largeTake, largeTake.by("PLAIN_LOOP"), 1.3),
+                outruns(
+                        "take of 2^16 longs; a plain loop",
+                        select("TAKE"),
+                        select("TAKE").by("PLAIN_LOOP"),
+                        0.9),
+                outruns("take of 2^24 longs; a plain loop", largeTake, largeTake.by("PLAIN_LOOP"), 1.3),
                 beside(
                         "filter; a plain loop",
                         select("FILTER"),

@@ -42,7 +42,7 @@ class PagesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"docs/tour.md", "docs/arrow.md"})
+    @ValueSource(strings = {"docs/tour.md", "docs/arrow.md", "docs/aggregates.md"})
     void pageInTheShell(String page) throws IOException {
         type(Files.readString(Path.of("src/main/resources/shell.jsh")));
         run(page);
