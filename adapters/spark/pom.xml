@@ -10,11 +10,10 @@
   </parent>
 
   <artifactId>lanework-spark</artifactId>
-  <description>A Spark SQL join operator</description>
+  <description>A columnar join and shuffle for Spark SQL</description>
 
   <properties>
     <lanework.root>${project.basedir}/../..</lanework.root>
-    <errorprone.paths>-XepExcludedPaths:.*/jmh_generated/.*</errorprone.paths>
     <spark.flags>${vectors} ${arrow.flags} --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.flags>
   </properties>
 
@@ -46,18 +45,29 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <dependencies>
+          <dependency>
+            <groupId>io.lanework</groupId>
+            <artifactId>lanework-codegen</artifactId>
+            <version>${project.version}</version>
+          </dependency>
+        </dependencies>
         <executions>
           <execution>
-            <id>default-testCompile</id>
+            <id>exchange-base</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
             <configuration>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>org.openjdk.jmh</groupId>
-                  <artifactId>jmh-generator-annprocess</artifactId>
-                  <version>${jmh.version}</version>
-                </path>
-              </annotationProcessorPaths>
+              <mainClass>io.lanework.codegen.ExchangeBase</mainClass>
+              <includePluginDependencies>true</includePluginDependencies>
+              <includeProjectDependencies>false</includeProjectDependencies>
+              <arguments>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>
@@ -112,7 +122,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>-XX:MaxRAMPercentage=50 ${spark.flags} -cp %classpath org.openjdk.jmh.Main</commandlineArgs>
+                  <commandlineArgs>-XX:MaxRAMPercentage=50 ${spark.flags} -cp %classpath io.lanework.spark.SparkBenchmark</commandlineArgs>
                   <environmentVariables>
                     <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
                   </environmentVariables>

@@ -75,6 +75,7 @@ final class IdleCalls {
     private static String zeroOf(String type) {
         return switch (type) {
             case "int", "long" -> "0";
+            case "byte" -> "(byte) 0";
             case "boolean" -> "false";
             default -> "null";
         };

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs queries with Lanework's hash join and with Spark's, in 32 MB: rows, errors, memory and plans must agree. */
+/** Runs queries with Lanework's row-based join and with Spark's, in 32 MB: rows, errors, memory and plans must agree. */
 @OnEveryPath
 class ParityTest {
     private static final AtomicLong PEAK_BYTES = new AtomicLong();
@@ -42,6 +42,7 @@ class ParityTest {
                 .config("spark.sql.shuffle.partitions", 1);
         stock = builder.create();
         lanework = builder.withExtensions(new LaneworkExtensions()).create();
+        lanework.conf().set("spark.lanework.columnarJoin.enabled", false);
         stock.sparkContext().addSparkListener(new SparkListener() {
             @Override
             public void onTaskEnd(SparkListenerTaskEnd end) {

@@ -2,9 +2,17 @@ package io.lanework.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.apache.logging.log4j.core.Appender;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -18,16 +26,21 @@ final class Sessions {
 
     private Sessions() {}
 
-    /** Without a hint, such a session plans sort-merge joins, which Lanework leaves alone. */
-    static SparkSession.Builder stock(String master) {
+    static SparkSession.Builder onLoopback(String master) {
         return SparkSession.builder()
                 .master(master)
                 .config("spark.ui.enabled", false)
                 .config("spark.driver.host", "127.0.0.1")
                 .config(
                         "spark.sql.warehouse.dir",
-                        Path.of("target/warehouse").toAbsolutePath().toString())
+                        Path.of("target/warehouse").toAbsolutePath().toString());
+    }
+
+    /** Without a hint, such a session plans sort-merge joins. */
+    static SparkSession.Builder stock(String master) {
+        return onLoopback(master)
                 .config("spark.sql.shuffle.partitions", 3)
+                .config("spark.lanework.minInputSize", 0)
                 .config("spark.sql.autoBroadcastJoinThreshold", -1);
     }
 
@@ -37,14 +50,18 @@ final class Sessions {
 
     /** The joins of a query that has run. */
     static List<SparkPlan> joins(Dataset<Row> query) {
-        List<SparkPlan> joins = new ArrayList<>();
+        return nodes(query).stream()
+                .filter(node -> node.nodeName().contains("Join"))
+                .toList();
+    }
+
+    static List<SparkPlan> nodes(Dataset<Row> query) {
+        List<SparkPlan> nodes = new ArrayList<>();
         PLANS.foreach(query.queryExecution().executedPlan(), node -> {
-            if (node.nodeName().contains("Join")) {
-                joins.add(node);
-            }
+            nodes.add(node);
             return BoxedUnit.UNIT;
         });
-        return joins;
+        return nodes;
     }
 
     /**
@@ -68,6 +85,29 @@ final class Sessions {
     }
 
     static List<String> rows(Dataset<Row> query) {
-        return query.collectAsList().stream().map(Row::toString).sorted().toList();
+        return query.collectAsList().stream()
+                .map(row -> Arrays.deepToString(
+                        IntStream.range(0, row.size()).mapToObj(row::get).toArray()))
+                .sorted()
+                .toList();
+    }
+
+    static void await(BooleanSupplier condition) {
+        for (int turn = 0; !condition.getAsBoolean(); turn++) {
+            assertThat(turn).as("turns of waiting").isLessThan(3000);
+            LockSupport.parkNanos(20_000_000);
+        }
+    }
+
+    /** What the extension logs from now on. */
+    static StringWriter captureLog() {
+        StringWriter log = new StringWriter();
+        Appender appender = WriterAppender.newBuilder()
+                .setName("test" + System.nanoTime())
+                .setTarget(log)
+                .build();
+        appender.start();
+        LoggerContext.getContext(false).getLogger("io.lanework.spark").addAppender(appender);
+        return log;
     }
 }

@@ -12,15 +12,20 @@ import org.junit.jupiter.api.Test;
 @OnEveryPath
 class SmallMemoryTest {
     @Test
-    void failsWithTheCauseAndFreesAllWhenTheBuildSideDoesNotFit() throws IOException {
+    void spillsOrFailsWithTheCauseWhenSparkGrantsTooLittle() throws IOException {
         try (SparkSession spark = Sessions.withLanework("local[1]")
                 .config("spark.memory.offHeap.enabled", true)
                 .config("spark.memory.offHeap.size", "24m")
                 .config("spark.buffer.pageSize", "1m")
+                .config("spark.lanework.memoryPerTask", "1g")
                 .config("spark.sql.shuffle.partitions", 1)
                 .getOrCreate()) {
             String sql =
                     "SELECT /*+ SHUFFLE_HASH(b) */ count(*) FROM range(10) a JOIN range(%d) b ON xxhash64(a.id) = xxhash64(b.id)";
+            assertThat(spark.sql(sql.formatted(1_000_000)).first().getLong(0))
+                    .as("the columnar join spills")
+                    .isEqualTo(10);
+            spark.conf().set("spark.lanework.columnarJoin.enabled", false);
             assertThatThrownBy(() -> spark.sql(sql.formatted(1_000_000)).collectAsList())
                     .hasMessageFindingMatch("Spark granted this task|Unable to acquire");
             assertThat(SparkEnv.get().memoryManager().executionMemoryUsed()).isZero();

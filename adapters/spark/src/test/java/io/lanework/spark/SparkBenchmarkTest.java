@@ -1,17 +1,21 @@
 package io.lanework.spark;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SparkBenchmarkTest {
-    @ParameterizedTest
-    @EnumSource
-    void getsTheRightAnswerOnATinyInput(SparkBenchmark.Contender contender) {
-        SparkBenchmark benchmark = new SparkBenchmark();
-        benchmark.contender = contender;
-        benchmark.log2Rows = 10;
-        benchmark.load();
-        benchmark.join(); // this and the next assert
-        benchmark.verifyPlan();
+    @Test
+    void getsTheSameAnswersOnATinyInput(@TempDir Path directory) {
+        SparkBenchmark benchmark = new SparkBenchmark(Sessions.stock("local[2]"), directory, 1 << 10);
+        try {
+            for (SparkBenchmark.Query query : SparkBenchmark.Query.values()) {
+                assertThat(benchmark.time(query, 0, 1)).containsOnlyKeys(SparkBenchmark.Contender.values());
+            }
+        } finally {
+            benchmark.stop();
+        }
     }
 }

@@ -1,16 +1,16 @@
 package io.lanework.spark;
 
-import io.trino.tpch.CustomerGenerator;
-import io.trino.tpch.LineItemGenerator;
-import io.trino.tpch.OrderGenerator;
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.StructType;
 
 /** The views that the tests join. */
 final class Tables {
@@ -28,39 +28,28 @@ final class Tables {
                 .createOrReplaceTempView(name);
     }
 
-    static void tpch(SparkSession spark, double scale) {
-        view(
-                spark,
-                "customer",
-                "c_custkey BIGINT, c_name STRING, c_mktsegment STRING",
-                new CustomerGenerator(scale, 1, 1),
-                row -> RowFactory.create(row.customerKey(), row.name(), row.marketSegment()));
-        view(
-                spark,
-                "orders",
-                "o_orderkey BIGINT, o_custkey BIGINT, o_orderdate INT, o_orderpriority STRING, o_comment STRING",
-                new OrderGenerator(scale, 1, 1),
-                row -> RowFactory.create(
-                        row.orderKey(), row.customerKey(), row.orderDate(), row.orderPriority(), row.comment()));
-        view(
-                spark,
-                "lineitem",
-                "l_orderkey BIGINT, l_suppkey BIGINT, l_price BIGINT, l_shipdate INT, l_late BOOLEAN",
-                new LineItemGenerator(scale, 1, 1),
-                row -> RowFactory.create(
-                        row.orderKey(),
-                        row.supplierKey(),
-                        row.extendedPriceInCents(),
-                        row.shipDate(),
-                        row.receiptDate() > row.commitDate()));
+    /** Writes the tables of TPC-H as Parquet files, with money as decimals, and gives each session views of them. */
+    static void tpch(List<SparkSession> sessions, double scale, Path directory) {
+        for (TpchTable<?> table : TpchTable.getTables()) {
+            String path = directory.resolve(table.getTableName()).toString();
+            rowsOf(table, scale, sessions.getFirst()).coalesce(2).write().parquet(path);
+            sessions.forEach(spark -> spark.read().parquet(path).createOrReplaceTempView(table.getTableName()));
+        }
     }
 
-    private static <T> void view(
-            SparkSession spark, String name, String columns, Iterable<T> source, Function<T, Row> convert) {
-        List<Row> rows = new ArrayList<>();
-        source.forEach(row -> rows.add(convert.apply(row)));
-        spark.createDataFrame(rows, StructType.fromDDL(columns))
-                .localCheckpoint()
-                .createOrReplaceTempView(name);
+    private static <E extends TpchEntity> Dataset<Row> rowsOf(TpchTable<E> table, double scale, SparkSession spark) {
+        List<String> lines = new ArrayList<>();
+        table.createGenerator(scale, 1, 1).forEach(row -> lines.add(row.toLine()));
+        String schema = table.getColumns().stream()
+                .map(column -> column.getColumnName()
+                        + switch (column.getType().getBase()) {
+                            case INTEGER -> " INT";
+                            case IDENTIFIER -> " BIGINT";
+                            case DATE -> " DATE";
+                            case DOUBLE -> " DECIMAL(15, 2)";
+                            case VARCHAR -> " STRING";
+                        })
+                .collect(Collectors.joining(", "));
+        return spark.read().schema(schema).option("sep", "|").csv(spark.createDataset(lines, Encoders.STRING()));
     }
 }

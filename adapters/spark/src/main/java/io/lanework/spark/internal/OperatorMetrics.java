@@ -5,12 +5,11 @@ import java.util.Map;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
-import scala.jdk.javaapi.CollectionConverters;
 
-/** The operator's SQL metrics. They bear the names of Spark's own, where it has them. */
-record OperatorMetrics(SQLMetric outputRows, SQLMetric buildRows, SQLMetric buildBytes, SQLMetric buildMillis)
+/** A join's SQL metrics. They bear the names of Spark's own, where it has them. */
+public record OperatorMetrics(SQLMetric outputRows, SQLMetric buildRows, SQLMetric buildBytes, SQLMetric buildMillis)
         implements Serializable {
-    static OperatorMetrics create(SparkContext spark) {
+    public static OperatorMetrics create(SparkContext spark) {
         return new OperatorMetrics(
                 SQLMetrics.createMetric(spark, "number of output rows"),
                 SQLMetrics.createMetric(spark, "number of build rows"),
@@ -18,8 +17,8 @@ record OperatorMetrics(SQLMetric outputRows, SQLMetric buildRows, SQLMetric buil
                 SQLMetrics.createTimingMetric(spark, "time to build hash map", -1));
     }
 
-    scala.collection.immutable.Map<String, SQLMetric> byName() {
-        return scala.collection.immutable.Map.from(CollectionConverters.asScala(Map.of(
+    public Map<String, SQLMetric> byName() {
+        return Map.of(
                 "numOutputRows",
                 outputRows,
                 "numBuildRows",
@@ -27,6 +26,6 @@ record OperatorMetrics(SQLMetric outputRows, SQLMetric buildRows, SQLMetric buil
                 "buildDataSize",
                 buildBytes,
                 "buildTime",
-                buildMillis)));
+                buildMillis);
     }
 }

@@ -3,6 +3,7 @@ package io.lanework.spark.internal;
 import io.lanework.kernels.Allocator;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.work.Block;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
@@ -11,69 +12,107 @@ import java.util.Objects;
 import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.unsafe.memory.MemoryBlock;
+import org.apache.spark.util.TaskCompletionListener;
 
-/**
- * Accounts for a join's memory with Spark: pages for its rows, and native blocks for its table. Like Spark's own hash table it
- * cannot spill, but its requests make the task's other consumers do so.
- */
-final class TaskMemory extends MemoryConsumer implements Allocator, AutoCloseable {
+/** Accounts for an operator's memory with Spark: native blocks for a workspace, and pages for rows. Its requests make the task's other consumers spill. */
+public final class TaskMemory extends MemoryConsumer implements Allocator, AutoCloseable {
     /** Larger than a batch's scratch, so a block of this size is for a table that grows. */
     private static final long TABLE_BLOCK_BYTES = 1 << 20;
 
-    private final Map<Long, Arena> blocks = new HashMap<>();
+    private final Map<Long, Block> blocks = new HashMap<>();
     private final Workspace workspace;
+    private final boolean mayOverdraw;
+    private long blockBytes;
+    private long grantedBytes;
 
-    TaskMemory(TaskContext context) {
+    /**
+     * The running task closes it when it ends.
+     *
+     * @param mayOverdraw whether a block that Spark does not grant is given all the same. The operator must then look at {@link #isOverdrawn}, and shed
+     *     memory at the next point where it can.
+     */
+    public static TaskMemory of(TaskContext context, Workspace.Builder settings, boolean mayOverdraw) {
+        TaskMemory memory = new TaskMemory(context, settings, mayOverdraw);
+        context.addTaskCompletionListener((TaskCompletionListener) _ -> memory.close());
+        return memory;
+    }
+
+    private TaskMemory(TaskContext context, Workspace.Builder settings, boolean mayOverdraw) {
         // Pages are as large as they are asked for.
         super(context.taskMemoryManager(), 1, context.taskMemoryManager().getTungstenMemoryMode());
-        workspace = Workspace.builder().allocator(this).build();
+        this.mayOverdraw = mayOverdraw;
+        workspace = settings.allocator(this).build();
     }
 
     /** Takes its blocks from here. */
-    Workspace workspace() {
+    public Workspace workspace() {
         return workspace;
     }
 
     /** The size of the pages that Spark's own operators take. */
-    long sparkPageBytes() {
+    public long sparkPageBytes() {
         return taskMemoryManager.pageSizeBytes();
     }
 
-    MemoryBlock page(long bytes) {
+    public MemoryBlock page(long bytes) {
         return allocatePage(bytes);
     }
 
-    void free(MemoryBlock page) {
+    public void free(MemoryBlock page) {
         freePage(page);
+    }
+
+    public synchronized boolean isOverdrawn() {
+        return grantedBytes < blockBytes;
+    }
+
+    /** Whether Spark would grant so much more now. */
+    public boolean hasRoomFor(long bytes) {
+        long granted = bytes == 0 ? 0 : acquireMemory(bytes);
+        freeMemory(granted);
+        return granted == bytes;
     }
 
     @Override
     public MemorySegment allocate(long bytes) {
-        if (bytes >= TABLE_BLOCK_BYTES) {
+        if (bytes >= TABLE_BLOCK_BYTES && !mayOverdraw) {
             workspace.trim(); // the blocks that the table has outgrown go first
         }
         long granted = acquireMemory(bytes);
         try {
-            if (granted < bytes) {
+            if (granted < bytes && !mayOverdraw) {
                 throw new MemoryLimitException("the join needs " + bytes + " more bytes, but Spark granted this task "
                         + granted + "; raise spark.sql.shuffle.partitions or the executors' memory");
             }
-            Arena arena = Arena.ofShared();
-            MemorySegment block = arena.allocate(bytes);
-            blocks.put(block.address(), arena);
-            return block;
+            return own(Block.allocate(bytes, Arena.ofShared()), granted);
         } catch (RuntimeException | Error e) {
             freeMemory(granted);
             throw e;
         }
     }
 
-    @Override
-    public void release(MemorySegment block) {
-        Objects.requireNonNull(blocks.remove(block.address())).close();
-        freeMemory(block.byteSize());
+    private synchronized MemorySegment own(Block block, long granted) {
+        blocks.put(block.memory().address(), block);
+        blockBytes += block.cost();
+        grantedBytes += granted;
+        return block.memory();
     }
 
+    @Override
+    public void release(MemorySegment block) {
+        freeMemory(disown(block));
+    }
+
+    /** Returns the grant that is no longer needed. */
+    private synchronized long disown(MemorySegment block) {
+        Objects.requireNonNull(blocks.remove(block.address())).free();
+        blockBytes -= block.byteSize();
+        long surplus = Math.max(0, grantedBytes - blockBytes);
+        grantedBytes -= surplus;
+        return surplus;
+    }
+
+    /** A table that is being probed cannot go to disk. */
     @Override
     public long spill(long bytes, MemoryConsumer trigger) {
         return 0;

@@ -1,4 +1,4 @@
-/** The operator. It is not API; what is public here is so for Spark's sake. */
+/** What the operators share. Nothing below this package is API; what is public is so for Spark's sake. */
 @NullMarked
 package io.lanework.spark.internal;
 

@@ -1,6 +1,6 @@
-package io.lanework.spark.internal;
+package io.lanework.spark.internal.rows;
 
-import static io.lanework.spark.internal.RowPages.NONE;
+import static io.lanework.spark.internal.rows.RowPages.NONE;
 
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;

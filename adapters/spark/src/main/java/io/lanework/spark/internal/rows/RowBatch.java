@@ -1,4 +1,4 @@
-package io.lanework.spark.internal;
+package io.lanework.spark.internal.rows;
 
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

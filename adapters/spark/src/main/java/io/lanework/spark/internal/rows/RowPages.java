@@ -1,5 +1,6 @@
-package io.lanework.spark.internal;
+package io.lanework.spark.internal.rows;
 
+import io.lanework.spark.internal.TaskMemory;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;

@@ -1,4 +1,4 @@
-package io.lanework.spark.internal;
+package io.lanework.spark.internal.rows;
 
 import io.lanework.hash.Hashes;
 import io.lanework.kernels.Column;

@@ -1,4 +1,4 @@
-package io.lanework.spark.internal;
+package io.lanework.spark.internal.rows;
 
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;

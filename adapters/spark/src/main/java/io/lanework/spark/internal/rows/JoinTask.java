@@ -1,5 +1,9 @@
-package io.lanework.spark.internal;
+package io.lanework.spark.internal.rows;
 
+import io.lanework.kernels.Workspace;
+import io.lanework.spark.internal.OperatorMetrics;
+import io.lanework.spark.internal.Scala;
+import io.lanework.spark.internal.TaskMemory;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +21,6 @@ import scala.Function2;
 import scala.Option;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * What an executor needs to join one partition.
@@ -59,19 +62,15 @@ record JoinTask(
 
     /** The fields of a streamed row and then a build row, either of which may be all null. */
     Seq<Attribute> fields() {
-        return CollectionConverters.asScala(Stream.of(streamed, build)
-                        .flatMap(side -> CollectionConverters.asJava(side.fields).stream())
-                        .map(field -> field.withNullability(true))
-                        .toList())
-                .toSeq();
+        return Scala.seq(Stream.of(streamed, build)
+                .flatMap(side -> Scala.list(side.fields).stream())
+                .map(field -> field.withNullability(true))
+                .toList());
     }
 
     /** Makes an output row of such a pair. */
     UnsafeProjection projection() {
-        return UnsafeProjection.create(
-                CollectionConverters.asScala(List.<Expression>copyOf(CollectionConverters.asJava(output)))
-                        .toSeq(),
-                fields());
+        return UnsafeProjection.create(Scala.seq(List.<Expression>copyOf(Scala.list(output))), fields());
     }
 
     /** Builds the table. The running task frees it when it ends, however it ends. */
@@ -79,8 +78,7 @@ record JoinTask(
     public Iterator<InternalRow> apply(Iterator<InternalRow> streamedRows, Iterator<InternalRow> buildRows) {
         TaskContext context = TaskContext.get();
         long start = System.nanoTime();
-        TaskMemory memory = new TaskMemory(context);
-        context.addTaskCompletionListener((TaskCompletionListener) _ -> memory.close());
+        TaskMemory memory = TaskMemory.of(context, Workspace.builder(), false);
         BuildTable table = new BuildTable(build, buildRows, memory, context);
         context.addTaskCompletionListener((TaskCompletionListener) _ -> table.close());
         table.build(kind.keepsUnmatchedBuild, keepsDuplicates);

@@ -1,9 +1,10 @@
-package io.lanework.spark.internal;
+package io.lanework.spark.internal.rows;
 
-import static io.lanework.spark.internal.RowPages.NONE;
+import static io.lanework.spark.internal.rows.RowPages.NONE;
 
 import io.lanework.hash.HashTable;
 import io.lanework.kernels.ColumnType;
+import io.lanework.spark.internal.TaskMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
