@@ -21,7 +21,7 @@ class SmallMemoryTest {
                 .config("spark.sql.shuffle.partitions", 1)
                 .getOrCreate()) {
             String sql =
-                    "SELECT /*+ SHUFFLE_HASH(b) */ count(*) FROM range(10) a JOIN range(%d) b ON xxhash64(a.id) = xxhash64(b.id)";
+                    "SELECT /*+ SHUFFLE_HASH(b) */ count(*) FROM (SELECT xxhash64(id) AS k FROM range(0, 10, 1, 2)) a JOIN (SELECT xxhash64(id) AS k FROM range(0, %d, 1, 2)) b USING (k)";
             assertThat(spark.sql(sql.formatted(1_000_000)).first().getLong(0))
                     .as("the columnar join spills")
                     .isEqualTo(10);

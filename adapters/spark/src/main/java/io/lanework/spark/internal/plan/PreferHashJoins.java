@@ -42,9 +42,6 @@ public final class PreferHashJoins extends Rule<SparkPlan> {
     /** Marks a join that must spill, as the one that it was planned as does. */
     static final TreeNodeTag<Boolean> WAS_SORT_MERGE = new TreeNodeTag<>("lanework.wasSortMerge");
 
-    /** Tells {@link ReplaceJoins} why, so that only the plan that runs is logged. */
-    static final TreeNodeTag<String> STAYS_BECAUSE = new TreeNodeTag<>("lanework.staysBecause");
-
     /** A table has its keys twice, and room to grow. */
     private static final int COPIES = 2;
 
@@ -79,7 +76,8 @@ public final class PreferHashJoins extends Rule<SparkPlan> {
 
     @Override
     public SparkPlan apply(SparkPlan plan) {
-        boolean prunes = plan.containsPattern(TreePattern.DYNAMIC_PRUNING_EXPRESSION());
+        boolean prunes = plan.containsPattern(TreePattern.DYNAMIC_PRUNING_SUBQUERY())
+                || plan.containsPattern(TreePattern.DYNAMIC_PRUNING_EXPRESSION());
         return rewrite(plan, Scala.seq(List.of()), new Above(prunes, null));
     }
 
@@ -89,7 +87,7 @@ public final class PreferHashJoins extends Rule<SparkPlan> {
             try {
                 return asHashJoin(join, wanted, above);
             } catch (Unsupported reason) {
-                join.setTagValue(STAYS_BECAUSE, reason.getMessage());
+                Verdict.record(join, String.valueOf(reason.getMessage()));
             }
         }
         List<SparkPlan> children = new ArrayList<>();

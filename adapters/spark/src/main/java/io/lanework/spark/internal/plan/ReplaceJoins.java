@@ -51,12 +51,11 @@ public final class ReplaceJoins extends Rule<SparkPlan> {
     }
 
     private static String whyNoHashJoin(SparkPlan join) {
-        Option<String> reason = join.getTagValue(PreferHashJoins.STAYS_BECAUSE);
-        return reason.isDefined()
-                ? reason.get()
-                : join instanceof SortMergeJoinExec
-                        ? "without adaptive execution, only shuffled hash joins are replaced; ask for one with the SHUFFLE_HASH hint"
-                        : "only joins of shuffled partitions are replaced";
+        return Verdict.reasonFor(join)
+                .orElse(
+                        join instanceof SortMergeJoinExec
+                                ? "without adaptive execution, only shuffled hash joins are replaced; ask for one with the SHUFFLE_HASH hint"
+                                : "only joins of shuffled partitions are replaced");
     }
 
     /** What the columnar join lacks is added above it, since no other join would spill. */
