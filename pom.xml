@@ -42,6 +42,8 @@
     <test.groups>!long</test.groups>
     <!-- Test JVMs spend much of their time compiling, which this collector's simple barriers shorten. -->
     <test.flags>-XX:+UseSerialGC</test.flags>
+    <!-- How the scalar path comes to run with every bounds check. -->
+    <test.checked>--illegal-native-access=deny</test.checked>
     <arrow.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</arrow.flags>
     <vectors>--add-modules jdk.incubator.vector</vectors>
     <vectors.required>${vectors} -Dlanework.simd=required</vectors.required>
@@ -344,7 +346,7 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>no-module</reportNameSuffix>
-                  <argLine>${test.flags} -Dlanework.test.bits=0 --illegal-native-access=deny</argLine>
+                  <argLine>${test.flags} -Dlanework.test.bits=0 ${test.checked}</argLine>
                 </configuration>
               </execution>
             </executions>

@@ -11,6 +11,11 @@
   <artifactId>lanework-aggregate</artifactId>
   <description>Grouping and aggregate functions</description>
 
+  <properties>
+    <!-- DuckDB, the oracle, needs native access. -->
+    <test.checked>--enable-native-access=ALL-UNNAMED -Dlanework.checked=true</test.checked>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lanework</groupId>

@@ -87,6 +87,14 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <legacyMode>true</legacyMode>
+          <additionalDependencies>
+            <!-- For JavaExchange, which has no source. -->
+            <dependency>
+              <groupId>io.lanework</groupId>
+              <artifactId>lanework-spark</artifactId>
+              <version>${project.version}</version>
+            </dependency>
+          </additionalDependencies>
         </configuration>
       </plugin>
       <plugin>

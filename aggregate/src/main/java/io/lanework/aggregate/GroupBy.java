@@ -6,6 +6,7 @@ import io.lanework.aggregate.internal.GroupSpec;
 import io.lanework.aggregate.internal.Layout;
 import io.lanework.aggregate.internal.function.AggregateFunction;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.List;
