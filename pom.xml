@@ -39,6 +39,7 @@
     <errorprone.paths/>
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>
     <test.skipOtherWidths>true</test.skipOtherWidths>
+    <test.usualPhase>test</test.usualPhase>
     <test.groups>!long</test.groups>
     <!-- Test JVMs spend much of their time compiling, which this collector's simple barriers shorten. -->
     <test.flags>-XX:+UseSerialGC</test.flags>
@@ -302,6 +303,7 @@
             <executions>
               <execution>
                 <id>default-test</id>
+                <phase>${test.usualPhase}</phase>
                 <configuration>
                   <reportNameSuffix>widest</reportNameSuffix>
                   <argLine>${test.flags} ${vectors.required} ${vectors.widest} -Dlanework.test.bits=widest --enable-native-access=ALL-UNNAMED</argLine>
@@ -309,6 +311,7 @@
               </execution>
               <execution>
                 <id>default-mode</id>
+                <phase>${test.usualPhase}</phase>
                 <goals>
                   <goal>test</goal>
                 </goals>
@@ -341,6 +344,7 @@
               </execution>
               <execution>
                 <id>no-module</id>
+                <phase>${test.usualPhase}</phase>
                 <goals>
                   <goal>test</goal>
                 </goals>
@@ -365,6 +369,16 @@
       </activation>
       <properties>
         <test.skipOtherWidths>false</test.skipOtherWidths>
+      </properties>
+    </profile>
+
+    <!-- The second step of .ci/run: 256 and 128 bits alone, without the tests of plans and limits. -->
+    <profile>
+      <id>narrow-vectors</id>
+      <properties>
+        <test.skipOtherWidths>false</test.skipOtherWidths>
+        <test.usualPhase>none</test.usualPhase>
+        <test.groups>!long &amp; !driver</test.groups>
       </properties>
     </profile>
 

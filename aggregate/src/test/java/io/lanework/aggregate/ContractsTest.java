@@ -31,10 +31,12 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @OnEveryPath
+@Tag("driver")
 class ContractsTest {
     private static final Column LONGS = Column.empty(ColumnType.LONG);
 

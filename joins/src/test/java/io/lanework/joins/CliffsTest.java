@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inputs on which the work or the memory of a join could be out of proportion. */
 @OnEveryPath
+@Tag("driver")
 class CliffsTest {
     private static long[] longs(int rows, IntToLongFunction values) {
         return IntStream.range(0, rows).mapToLong(values).toArray();

@@ -31,6 +31,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * streams do the rest.
  */
 @OnEveryPath
+@Tag("driver")
 @ParameterizedClass
 @EnumSource(JoinAlgorithm.class)
 class TpchQueriesTest {

@@ -18,6 +18,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,6 +138,7 @@ class ParityTest {
         "CAST(id AS STRING), 0, 130000",
         "'repeat(md5(CAST(id AS STRING)), 10)', 0, 17000"
     })
+    @Tag("long")
     void needsNoMoreMemoryThanSpark(String key, int payloadBytes, int rows) throws TimeoutException {
         String sql = """
                 SELECT /*+ SHUFFLE_HASH(b) */ count(*), sum(length(payload)) FROM (SELECT %1$s AS k FROM range(0, 50, 1, 1)) a

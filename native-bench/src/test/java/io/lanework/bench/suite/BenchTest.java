@@ -34,6 +34,7 @@ class BenchTest {
     }
 
     @Test
+    @Tag("long")
     void reportsTheTargetsThatAFilterNames() throws IOException {
         assertThat(tiny("duckdb's: 10% NULLS", "8 duplicates", "scratch: sort", "<b>"))
                 .as(text::toString)
