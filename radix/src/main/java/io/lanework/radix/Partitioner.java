@@ -4,6 +4,7 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.NarrowValues;
 import io.lanework.kernels.internal.batch.TupleSource;
 import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
@@ -24,11 +25,11 @@ import java.util.Objects;
  * }
  *
  * <p>Partitioning is stable: the rows of a partition keep their order. So the output is the same whatever the passes,
- * the {@link Scatter} and the threads. Keys and payloads are columns of 4- or 8-byte values without nulls. To move any
+ * the {@link Scatter} and the threads. Keys and payloads are columns without nulls, of any fixed width up to 8 bytes; booleans are written as a bitmap from bit 0 on. To move any
  * other column, partition with row ids and pass those to {@link io.lanework.kernels.Selections#take}.
  *
  * <p>A partitioner is immutable, and threads may share it. Scratch memory is one copy of the output for a second pass,
- * another for output on the heap, and the buffers of {@link Scatter#WRITE_COMBINING}. Each worker also keeps up to three
+ * another for output on the heap, 8 bytes a row for a column of booleans, bytes or shorts, and the buffers of {@link Scatter#WRITE_COMBINING}. Each worker also keeps up to three
  * ints a partition on the heap.
  */
 public final class Partitioner {
@@ -81,7 +82,7 @@ public final class Partitioner {
     }
 
     /**
-     * Returns a partitioner of int or long keys by which a key's partition is the number of splitters that are at most
+     * Returns a partitioner of integer keys by which a key's partition is the number of splitters that are at most
      * the key. So partition {@code p} starts at {@code splitters[p - 1]} and ends before {@code splitters[p]}.
      *
      * @param splitters up to 32,767 values in ascending order, which may repeat; they are copied
@@ -128,7 +129,11 @@ public final class Partitioner {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData open = Transfer.open("keys", keys, operation);
             rule.checkKeys(open, operation);
-            return HistogramPass.histogram(TupleSource.of(Tuples.ofKeys(open.values(), open.width())), rule, operation);
+            if (open.isNarrow()) {
+                operation.memory.reserve((long) open.size() * Integer.BYTES);
+            }
+            Tuples tuples = Tuples.ofKeys(NarrowValues.widened(open, operation), open.laneWidth());
+            return HistogramPass.histogram(TupleSource.of(tuples), rule, operation);
         }
     }
 
@@ -158,20 +163,17 @@ public final class Partitioner {
     }
 
     private int[] run(Transfer transfer, Operation operation) {
-        int copies =
-                (transfer.out().keys().isNative() && transfer.out().payloads().isNative() ? 0 : 1)
-                        + (passes == 1 ? 0 : 2);
-        transfer.reserve(copies, operation);
         rule.checkKeys(transfer.keys(), operation);
         if (rule instanceof PartitionFunction.Given given) {
             transfer.checkApart("ids", given.ids());
         }
-        Tuples out = transfer.out().toNative(operation);
-        int[] offsets = rule instanceof PartitionFunction.Given given && passes > 1
-                ? carryIds(given, transfer.source(), out, operation)
-                : Partitioning.inPasses(rule, passesFor(out, operation), scatter)
-                        .run(transfer.source(), out, operation);
-        transfer.out().deliver(out);
+        int[] offsets = transfer.run(
+                passes == 1 ? 0 : 2,
+                operation,
+                (source, out) -> rule instanceof PartitionFunction.Given given && passes > 1
+                        ? carryIds(given, source, out, operation)
+                        : Partitioning.inPasses(rule, passesFor(out, operation), scatter)
+                                .run(source, out, operation));
         return Arrays.copyOf(offsets, partitions() + 1);
     }
 

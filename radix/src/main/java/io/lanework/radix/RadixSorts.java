@@ -2,17 +2,16 @@ package io.lanework.radix;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.batch.Tuples;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.RadixSort;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Stable radix sorts of int and long keys into signed ascending order.
+ * Stable radix sorts of integer and boolean keys into signed ascending order.
  *
- * <p>The input stays as it is. Keys have no nulls; payloads are 4- or 8-byte values without nulls. Time is linear in the
+ * <p>The input stays as it is. Keys have no nulls; payloads have none either, and a fixed width of up to 8 bytes. Booleans are written as a bitmap from bit 0 on. Time is linear in the
  * rows, and falls as the span from the least key to the greatest narrows. Scratch memory is at most one copy of the
- * output, another for output on the heap, and for each worker the buffers of {@link Scatter#WRITE_COMBINING}.
+ * output, another for output on the heap, 8 bytes a row for a column of booleans, bytes or shorts, and for each worker the buffers of {@link Scatter#WRITE_COMBINING}.
  */
 public final class RadixSorts {
     private RadixSorts() {}
@@ -55,10 +54,11 @@ public final class RadixSorts {
     }
 
     private static void run(Transfer transfer, Operation operation) {
+
         transfer.keys().checkIntegers("keys", "sort floats with Sorts, in lanework-simd-sort");
-        transfer.reserve(2, operation);
-        Tuples out = transfer.out().toNative(operation);
-        new RadixSort(operation).sort(transfer.source(), out);
-        transfer.out().deliver(out);
+        var _ = transfer.run(1, operation, (source, out) -> {
+            new RadixSort(operation).sort(source, out);
+            return out;
+        });
     }
 }

@@ -1,8 +1,11 @@
 package io.lanework.kernels.internal;
 
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.function.Function;
 
 /** One worker's arrays for turning a batch of booleans, bytes or shorts into ints and back, so that kernels need know only ints. */
 public final class NarrowValues {
@@ -16,6 +19,37 @@ public final class NarrowValues {
         bytes = new byte[maxRows];
         shorts = new short[maxRows];
         words = new long[Math.ceilDiv(maxRows, Long.SIZE)];
+    }
+
+    /** Returns the values of a column of fixed width as kernels read them: a narrow one's as ints in scratch memory. */
+    public static MemorySegment widened(ColumnData column, Operation operation) {
+        if (!column.isNarrow()) {
+            return column.values();
+        }
+        MemorySegment out = operation.memory.allocate((long) column.size() * Integer.BYTES);
+        forEachBatch(column.size(), operation, batch -> (first, count) -> {
+            batch.read(column, first, count);
+            MemorySegment.copy(batch.ints, 0, out, Segments.INT, first * Integer.BYTES, count);
+        });
+        return out;
+    }
+
+    /** Undoes {@link #widened}. */
+    public static void narrow(MemorySegment ints, ColumnType type, MemorySegment out, Operation operation) {
+        forEachBatch(ints.byteSize() / Integer.BYTES, operation, batch -> (first, count) -> {
+            MemorySegment.copy(ints, Segments.INT, first * Integer.BYTES, batch.ints, 0, count);
+            batch.write(type, count, out, first);
+        });
+    }
+
+    private static void forEachBatch(
+            long rows, Operation operation, Function<NarrowValues, Workers.BatchTask> newTask) {
+        Workers workers = operation.workers;
+        workers.forEachChunk(
+                rows,
+                workers.countFor(rows),
+                (_, from, to) ->
+                        workers.forEachBatch(from, to, newTask.apply(new NarrowValues(Segments.batch(from, to)))));
     }
 
     /** Reads one byte or short from any kind of memory. */

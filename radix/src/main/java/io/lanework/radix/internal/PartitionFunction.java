@@ -46,9 +46,10 @@ public interface PartitionFunction {
 
         @Override
         public void checkKeys(ColumnData keys, Operation operation) {
-            if (shift + count > keys.width() * Byte.SIZE) {
+            int keyBits = Math.max(1, keys.width() * Byte.SIZE);
+            if (shift + count > keyBits) {
                 throw new IllegalArgumentException("shift + bits is " + (shift + count) + ", but " + keys.type()
-                        + " keys have " + keys.width() * Byte.SIZE + " bits; choose a range inside the key");
+                        + " keys have " + keyBits + " bits; choose a range inside the key");
             }
         }
 

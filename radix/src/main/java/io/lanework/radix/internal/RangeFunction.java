@@ -110,10 +110,11 @@ public final class RangeFunction implements PartitionFunction {
 
     @Override
     public void checkKeys(ColumnData keys, Operation operation) {
+
         keys.checkIntegers("keys", "splitters apply to no other");
-        if (keys.type() == ColumnType.INT && (least < Integer.MIN_VALUE || greatest > Integer.MAX_VALUE)) {
+        if (keys.type() != ColumnType.LONG && (least < Integer.MIN_VALUE || greatest > Integer.MAX_VALUE)) {
             throw new IllegalArgumentException("the splitters run from " + least + " to " + greatest
-                    + ", but the keys are ints; give splitters that fit in an int");
+                    + ", but the keys have type " + keys.type() + "; give splitters that fit in an int");
         }
     }
 

@@ -1,6 +1,5 @@
 package io.lanework.kernels.internal.batch;
 
-import io.lanework.kernels.internal.NativeWindow;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
@@ -29,20 +28,6 @@ public record Tuples(MemorySegment keys, int keyWidth, MemorySegment payloads, i
                 keyWidth,
                 payloads.asSlice(from * payloadWidth, (to - from) * payloadWidth),
                 payloadWidth);
-    }
-
-    /** Returns these outputs with native stand-ins for any on the heap, to write to and then {@link #deliver}. */
-    public Tuples toNative(Operation operation) {
-        return new Tuples(
-                NativeWindow.nativeOutput(keys, operation),
-                keyWidth,
-                NativeWindow.nativeOutput(payloads, operation),
-                payloadWidth);
-    }
-
-    public void deliver(Tuples standIn) {
-        NativeWindow.deliver(standIn.keys, keys);
-        NativeWindow.deliver(standIn.payloads, payloads);
     }
 
     public long count() {
