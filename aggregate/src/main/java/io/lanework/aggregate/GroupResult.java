@@ -19,7 +19,7 @@ public final class GroupResult implements AutoCloseable {
     }
 
     /**
-     * {@return an output column, which is valid until this result is closed}
+     * {@return an output column, which throws {@link IllegalStateException} once this result is closed}
      *
      * @param column counts the keys and then the aggregates from 0
      * @throws IllegalStateException if this result is closed

@@ -12,8 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All rows of a join, in memory that this result owns. Any thread may read it, and it outlives the workspace. It must be closed; from
- * then on its methods, and its segments of row ids and marks, throw {@link IllegalStateException}.
+ * All rows of a join, in memory that this result owns. Any thread may read it, and it outlives the workspace. It must be closed; from then on its methods, its columns, and its segments of row ids and marks throw {@link IllegalStateException}.
  *
  * <p>A small result lies on the heap, and closing it costs nothing. Asking it for such a segment makes a native copy, and the JVM
  * pauses all threads briefly to free that. So read many small results by index, or by their {@linkplain #column columns}.
@@ -96,7 +95,7 @@ public final class JoinResult implements AutoCloseable {
     }
 
     /**
-     * {@return an output column, with {@link #size} rows, in this result's memory} It must not be read after closing. It has a validity bitmap if it may have nulls, and
+     * {@return an output column, with {@link #size} rows, in this result's memory} It has a validity bitmap if it may have nulls, and
      * a binary one keeps the width of its offsets.
      *
      * @param column counts the {@linkplain Join#select selected} columns from 0

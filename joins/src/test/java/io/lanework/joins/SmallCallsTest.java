@@ -1,6 +1,7 @@
 package io.lanework.joins;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import com.sun.management.ThreadMXBean;
 import io.lanework.fixtures.OnEveryPath;
@@ -15,11 +16,13 @@ import java.lang.foreign.SegmentAllocator;
 import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -64,6 +67,28 @@ class SmallCallsTest {
             }
         });
         assertThat(pauses).as("the compiler causes a few").isLessThan(CALLS / 4);
+    }
+
+    @Test
+    void theColumnsOfASmallResultThrowOnceItIsClosed() {
+        Column keys = Column.of(new long[] {3, 1, 2});
+        List<Column> columns;
+        try (JoinResult result = Join.on(keys, keys)
+                .select(JoinSide.LEFT, keys, Column.of("a", null, "c"), Column.of(new boolean[3]))
+                .run()) {
+            columns =
+                    List.of(result.column(0), result.column(1), result.column(2).slice(1, 2));
+        }
+        for (Column column : columns) {
+            assertThat(List.<ThrowingCallable>of(
+                            () -> column.get(0),
+                            column::values,
+                            column::nullCount,
+                            () -> Join.on(column, column).count()))
+                    .allSatisfy(use -> assertThatIllegalStateException()
+                            .isThrownBy(use)
+                            .withMessageContaining("the result is closed"));
+        }
     }
 
     @Test

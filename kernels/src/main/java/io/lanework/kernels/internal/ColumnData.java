@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.work.ResultMemory;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param values exactly the column's values; for a binary column, its offsets
  * @param width the bytes that one element of {@code values} takes; 0 for booleans
  * @param data the bytes of a binary column; otherwise empty
+ * @param owner that of a result's column. It is asked whether it is open, since memory on the heap cannot tell.
  */
 public record ColumnData(
         ColumnType type,
@@ -30,13 +32,32 @@ public record ColumnData(
         int width,
         MemorySegment data,
         @Nullable Bitmap validity,
-        int bitOffset)
+        int bitOffset,
+        @Nullable ResultMemory owner)
         implements Column {
     private static final int ROWS_SHOWN = 10;
 
     public ColumnData(
             ColumnType type, int size, MemorySegment values, int width, MemorySegment data, @Nullable Bitmap validity) {
-        this(type, size, values, width, data, validity, 0);
+        this(type, size, values, width, data, validity, 0, null);
+    }
+
+    @Override
+    public MemorySegment values() {
+        checkOpen();
+        return values;
+    }
+
+    @Override
+    public MemorySegment data() {
+        checkOpen();
+        return data;
+    }
+
+    private void checkOpen() {
+        if (owner != null) {
+            owner.checkOpen();
+        }
     }
 
     /** The first {@code rows} values of any type but binary. */
@@ -53,7 +74,7 @@ public record ColumnData(
     public static ColumnData ofBits(MemorySegment bitmap, long firstBit, int rows, @Nullable Bitmap validity) {
         int shift = (int) (firstBit % Byte.SIZE);
         MemorySegment used = bitmap.asSlice(firstBit / Byte.SIZE, Math.ceilDiv((long) shift + rows, Byte.SIZE));
-        return new ColumnData(ColumnType.BOOLEAN, rows, used, 0, MemorySegment.NULL, validity, shift);
+        return new ColumnData(ColumnType.BOOLEAN, rows, used, 0, MemorySegment.NULL, validity, shift, null);
     }
 
     public static ColumnData of(ColumnType type, MemorySegment values) {
@@ -98,7 +119,7 @@ public record ColumnData(
 
     public static ColumnData open(String name, Column column, WorkspaceState workspace) {
         ColumnData open = (ColumnData) Objects.requireNonNull(column, name);
-        workspace.checkAccessible(name, open.values);
+        workspace.checkAccessible(name, open.values());
         workspace.checkAccessible(name, open.data);
         if (open.validity != null) {
             workspace.checkAccessible(name + "'s validity", open.validity.bytes());
@@ -122,10 +143,11 @@ public record ColumnData(
         }
     }
 
-    /** Checks that this is a column of ints or longs. */
+    /** Checks that kernels read this column as ints or longs. */
     public void checkIntegers(String name, String remedy) {
-        if (type != ColumnType.INT && type != ColumnType.LONG) {
-            throw new IllegalArgumentException(name + " has type " + type + ", but must be INT or LONG; " + remedy);
+        if (!isInteger(type) && type != ColumnType.BOOLEAN) {
+            throw new IllegalArgumentException(
+                    name + " has type " + type + ", but must hold integers or booleans; " + remedy);
         }
     }
 
@@ -156,8 +178,13 @@ public record ColumnData(
     }
 
     public ColumnData asReadOnly() {
+        return asReadOnly(owner);
+    }
+
+    /** As {@link #asReadOnly()}, for a column that cannot be read once {@code result} is closed. */
+    public ColumnData asReadOnly(@Nullable ResultMemory result) {
         Bitmap bits = validity == null ? null : new Bitmap(validity.bytes().asReadOnly(), validity.offset());
-        return new ColumnData(type, size, values.asReadOnly(), width, data.asReadOnly(), bits, bitOffset);
+        return new ColumnData(type, size, values.asReadOnly(), width, data.asReadOnly(), bits, bitOffset, result);
     }
 
     /** Whether the values are booleans, bytes or shorts. Kernels read those as ints; see {@link NarrowValues}. */
@@ -198,7 +225,7 @@ public record ColumnData(
 
     /** The same values, read from a copy of their memory. */
     public ColumnData withValues(MemorySegment copy) {
-        return new ColumnData(type, size, copy, width, data, validity, bitOffset);
+        return new ColumnData(type, size, copy, width, data, validity, bitOffset, owner);
     }
 
     /** Where the bytes of a binary row start. */
@@ -222,28 +249,32 @@ public record ColumnData(
     @Override
     public Column withValidity(MemorySegment bitmap, long bitOffset) {
         Arguments.bitmap("bitmap", bitmap, bitOffset, size);
-        return new ColumnData(type, size, values, width, data, new Bitmap(bitmap, bitOffset), this.bitOffset);
+        return new ColumnData(type, size, values, width, data, new Bitmap(bitmap, bitOffset), this.bitOffset, owner);
     }
 
     @Override
     public ColumnData slice(int fromRow, int count) {
         Arguments.inRange("fromRow", fromRow, 0, size);
         Arguments.inRange("count", count, 0, size - fromRow);
-        long elements = type == ColumnType.BINARY ? count + 1L : count;
-        MemorySegment part = values.asSlice((long) fromRow * width, elements * width);
         Bitmap bits = validity == null ? null : new Bitmap(validity.bytes(), validity.offset() + fromRow);
-        return type == ColumnType.BOOLEAN
-                ? ofBits(values, (long) bitOffset + fromRow, count, bits)
-                : new ColumnData(type, count, part, width, data, bits);
+        if (type == ColumnType.BOOLEAN) {
+            ColumnData part = ofBits(values, (long) bitOffset + fromRow, count, bits);
+            return new ColumnData(type, count, part.values, width, data, bits, part.bitOffset, owner);
+        }
+        long elements = type == ColumnType.BINARY ? count + 1L : count;
+        return new ColumnData(
+                type, count, values.asSlice((long) fromRow * width, elements * width), width, data, bits, 0, owner);
     }
 
     @Override
     public int nullCount() {
+        checkOpen();
         return validity == null ? 0 : size - (int) validity.count(0, size);
     }
 
     @Override
     public Optional<MemorySegment> validityBitmap() {
+        checkOpen();
         return Optional.ofNullable(validity).map(Bitmap::bytes);
     }
 
@@ -254,6 +285,7 @@ public record ColumnData(
 
     @Override
     public boolean isNull(int row) {
+        checkOpen();
         Objects.checkIndex(row, size);
         return validity != null && !validity.get(row);
     }
