@@ -10,6 +10,7 @@ import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -37,7 +38,7 @@ public final class Aggregation implements AutoCloseable {
     private final List<Worker> workers = new ArrayList<>();
     private volatile @Nullable String endedBecause;
 
-    /** Its lock keeps a mistaken caller from freeing memory that is in use. */
+    /** Several callers take turns at one if memory is short. Its lock also keeps a mistaken caller from freeing memory that is in use. */
     private static final class Worker {
         final Operation operation;
 
@@ -52,15 +53,13 @@ public final class Aggregation implements AutoCloseable {
     Aggregation(Layout layout, Workspace workspace) {
         this.layout = layout;
         this.workspace = workspace;
-        while (workers.size() < workspace.threads()) {
+        Operation first = Operation.beginLasting(workspace);
+        // The other half is for whatever makes the batches.
+        budget = Budget.of(layout, workspace.threads(), first.memory.available() / 2, first);
+        workers.add(new Worker(first));
+        while (workers.size() < budget.workers()) {
             workers.add(new Worker(Operation.beginLasting(workspace)));
         }
-        Operation first = workers.getFirst().operation;
-        budget = Budget.of(
-                layout,
-                workers.size(),
-                first.memory.available() / 2,
-                first); // the rest is for whatever makes the batches
     }
 
     /**
@@ -70,16 +69,17 @@ public final class Aggregation implements AutoCloseable {
      * @param columns one for each key, and then one for each aggregate that takes a column, as they were named
      */
     public void add(int worker, Column... columns) {
-        add(worker, layout.open(List.of(columns), null));
+        add(worker, layout.open(Arrays.asList(columns), null));
     }
 
     /** As {@link #add}, for only the rows for which a boolean column is true. */
     public void addWhere(int worker, Column condition, Column... columns) {
-        add(worker, layout.open(List.of(columns), Objects.requireNonNull(condition, "condition")));
+        add(worker, layout.open(Arrays.asList(columns), Objects.requireNonNull(condition, "condition")));
     }
 
     private void add(int index, InputRows rows) {
-        Worker worker = workers.get((int) Arguments.inRange("worker", index, 0, workers.size() - 1));
+        Worker worker =
+                workers.get((int) Arguments.inRange("worker", index, 0, workspace.threads() - 1) % workers.size());
         synchronized (worker) {
             checkUsable();
             worker.operation.resume();

@@ -11,7 +11,9 @@ import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -64,12 +66,12 @@ public final class GroupBy {
         return and(AggregateFunction.SUM, column);
     }
 
-    /** {@return this grouping, with the sum of a column of integers as an {@code INT128}} That holds any sum of longs. */
+    /** {@return this grouping, with the sum of a column of integers as an {@code INT128}} That holds any sum of longs. One of {@code INT128}s throws {@link ArithmeticException} as soon as a part of it does not fit. */
     public GroupBy wideSum(Column column) {
         return and(AggregateFunction.WIDE_SUM, column);
     }
 
-    /** {@return this grouping, with the mean of a column of numbers as a {@code DOUBLE}} Integers are summed exactly first. */
+    /** {@return this grouping, with the mean of a column of numbers as a {@code DOUBLE}} Integers are summed exactly first, as by {@link #wideSum}. */
     public GroupBy average(Column column) {
         return and(AggregateFunction.AVERAGE, column);
     }
@@ -99,7 +101,7 @@ public final class GroupBy {
 
     /** {@return the strategy and its reason, as text whose form may change} This reads the keys, but aggregates nothing. */
     public String explain() {
-        return this + "\n" + drive((driver, _) -> driver.explain());
+        return this + "\n" + drive(() -> false, (driver, _) -> driver.explain());
     }
 
     /**
@@ -109,7 +111,8 @@ public final class GroupBy {
      * @throws MemoryLimitException if the groups do not fit under the workspace's limit, and it has no spill directory
      */
     public GroupResult run() {
-        return drive((driver, operation) -> new GroupResult(CollectedGroups.of(driver.aggregate(), operation)));
+        return drive(
+                () -> false, (driver, operation) -> new GroupResult(CollectedGroups.of(driver.aggregate(), operation)));
     }
 
     /**
@@ -118,8 +121,15 @@ public final class GroupBy {
      */
     public void forEachBatch(Consumer<? super GroupBatch> consumer) {
         Objects.requireNonNull(consumer, "consumer");
-        var _ = drive((driver, operation) -> {
-            GroupBatch.deliver(driver.aggregate(), consumer, operation);
+        AtomicBoolean hasDelivered = new AtomicBoolean();
+        var _ = drive(hasDelivered::get, (driver, operation) -> {
+            GroupBatch.deliver(
+                    driver.aggregate(),
+                    batch -> {
+                        hasDelivered.set(true);
+                        consumer.accept(batch);
+                    },
+                    operation);
             return this;
         });
     }
@@ -138,9 +148,21 @@ public final class GroupBy {
         return new Aggregation(Layout.ofBatches(spec), workspace);
     }
 
-    private <T> T drive(BiFunction<GroupDriver, Operation, T> work) {
+    /** Each worker may hold its own copy of the groups, so one alone may fit under a limit where several have not. */
+    private <T> T drive(BooleanSupplier hasDelivered, BiFunction<GroupDriver, Operation, T> work) {
+        try {
+            return driveOn(workspace.threads(), work);
+        } catch (MemoryLimitException e) {
+            if (workspace.threads() == 1 || hasDelivered.getAsBoolean()) {
+                throw e;
+            }
+            return driveOn(1, work);
+        }
+    }
+
+    private <T> T driveOn(int maxWorkers, BiFunction<GroupDriver, Operation, T> work) {
         return Operation.restartable(workspace, operation -> {
-            try (GroupDriver driver = new GroupDriver(spec, operation)) {
+            try (GroupDriver driver = new GroupDriver(spec, maxWorkers, operation)) {
                 return work.apply(driver, operation);
             }
         });

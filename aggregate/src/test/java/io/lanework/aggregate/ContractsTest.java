@@ -14,13 +14,16 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Predicates;
+import io.lanework.kernels.Selections;
 import io.lanework.kernels.Workspace;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
@@ -62,6 +65,34 @@ class ContractsTest {
         assertThatThrownBy(GroupBy.on().sum(wide)::run)
                 .isInstanceOf(ArithmeticException.class)
                 .hasMessageContaining("128 bits");
+    }
+
+    @Test
+    void sumsUpToTheEndsOf128Bits() {
+        BigInteger bound = BigInteger.ONE.shiftLeft(127);
+        List<BigInteger> edges = Stream.of(
+                        bound,
+                        bound.subtract(BigInteger.ONE.shiftLeft(63)),
+                        BigInteger.ONE.shiftLeft(64),
+                        BigInteger.ONE.shiftLeft(63),
+                        BigInteger.ONE)
+                .flatMap(edge -> Stream.of(edge.subtract(BigInteger.ONE), edge.negate()))
+                .toList();
+        for (BigInteger a : edges) {
+            for (BigInteger b : edges) {
+                GroupBy sum = GroupBy.on().sum(Column.ofInt128s(MemorySegment.ofArray(new long[] {
+                    a.longValue(),
+                    a.shiftRight(64).longValue(),
+                    b.longValue(),
+                    b.shiftRight(64).longValue()
+                })));
+                if (a.add(b).bitLength() < 128) {
+                    assertThat(onlyColumn(sum)).containsExactly(a.add(b).toString());
+                } else {
+                    assertThatThrownBy(sum::run).hasMessageContaining("128 bits");
+                }
+            }
+        }
     }
 
     @Test
@@ -135,6 +166,47 @@ class ContractsTest {
                         .in(keys, "a", "b", keys.get(7))
                         .get(7))
                 .isEqualTo(true);
+    }
+
+    @Test
+    void spillsAFewVeryLongKeys(Sandbox sandbox, @TempDir Path directory) {
+        Column keys = Column.of(IntStream.range(0, 120)
+                .mapToObj(row -> "x".repeat(200_000) + row % 60)
+                .toArray(String[]::new));
+        Workspace workspace =
+                sandbox.own(sandbox.parallel(1).memoryLimit(8 << 20).spillDirectory(directory));
+        assertCounts(GroupBy.on(keys).count().using(workspace)::forEachBatch, 60, 2);
+    }
+
+    @Test
+    void needsNoHigherLimitForMoreThreads(SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
+        int groups = 100_000;
+        Column keys = Column.of(random.longs(groups).toArray());
+        Column values = Column.of(new int[groups + 20]);
+        GroupBy wide = GroupBy.on(keys).count();
+        for (int i = 0; i < 20; i++) {
+            wide = wide.sum(values.slice(i, groups));
+        }
+        assertCounts(
+                wide.using(sandbox.own(sandbox.parallel(4).memoryLimit(8 << 20).spillDirectory(directory)))
+                        ::forEachBatch,
+                groups,
+                1);
+
+        Column repeated = Selections.concat(Collections.nCopies(6, keys), Arena.ofAuto());
+        assertCounts(
+                GroupBy.on(repeated)
+                        .count()
+                        .using(sandbox.own(sandbox.parallel(4).memoryLimit(8 << 20)))::forEachBatch,
+                groups,
+                6);
+
+        Workspace crowded =
+                sandbox.own(sandbox.parallel(16).memoryLimit(4 << 20).spillDirectory(directory));
+        try (Aggregation counts = GroupBy.on(LONGS).count().using(crowded).open()) {
+            IntStream.range(0, 16).forEach(worker -> counts.add(worker, keys.slice(0, 20_000)));
+            assertCounts(counts::finish, 20_000, 16);
+        }
     }
 
     @Test

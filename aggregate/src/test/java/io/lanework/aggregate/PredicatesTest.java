@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -155,6 +156,8 @@ class PredicatesTest {
         Column longs = Column.of(new long[] {Long.MIN_VALUE, 0, 1, Long.MAX_VALUE});
         assertThat(Values.text(is.less(longs, 0.5))).containsExactly("true", "true", "false", "false");
         assertThat(Values.text(is.greaterOrEqual(longs, 0x1p63))).containsOnly("false");
+        assertThat(Values.text(is.greater(longs, new AtomicLong(Long.MAX_VALUE - 1))))
+                .containsExactly("false", "false", "false", "true");
         assertThat(Values.text(is.less(longs, Double.NaN))).containsOnly("true");
         assertThat(Values.text(is.greater(longs, new BigDecimal("-1e999999999"))))
                 .containsOnly("true");

@@ -92,9 +92,8 @@ public final class Aggregator implements AutoCloseable {
         return size;
     }
 
-    /** Splitting a few groups would not help, however long their strings are. */
     private boolean isFull(int rows, long stringBytes) {
-        return rows > budget.groups() || (stringBytes > budget.stringBytes() && rows > budget.partitions());
+        return rows > budget.groups() || (stringBytes > budget.stringBytes() && rows > budget.fewGroups());
     }
 
     private void bypass(InputRows rows) {

@@ -17,7 +17,7 @@ public final class GroupDriver implements AutoCloseable {
     private final Operation operation;
     private final List<Aggregator> aggregators = new ArrayList<>();
 
-    public GroupDriver(GroupSpec spec, Operation operation) {
+    public GroupDriver(GroupSpec spec, int maxWorkers, Operation operation) {
         if (spec.rows() < 0) {
             throw new IllegalStateException(
                     "the grouping names no column, so it has no rows to count; name a key, an aggregate of a column or a condition");
@@ -27,16 +27,15 @@ public final class GroupDriver implements AutoCloseable {
         layout.inputs().forEach(column -> ColumnData.open("a column", column, operation));
         spec.restrictions().forEach(bitmap -> operation.workers.checkAccessible("a condition", bitmap.bytes()));
         rows = new InputRows(layout.inputs(), spec.rows(), spec.restrictions(), false);
-        int threads = operation.workers.countFor(rows.size());
+        int threads = Math.min(maxWorkers, operation.workers.countFor(rows.size()));
         long ifAllDiffer = layout.keyCount() == 0
                 ? 0
                 : rows.size() * layout.bytesPerGroup()
                         + layout.inputs().stream()
                                 .mapToLong(ColumnData::usedBytes)
                                 .sum();
-        operation.memory.reserve(threads * Budget.MIN_SHARE + 2 * ifAllDiffer);
-        long memory = operation.memory.available();
-        budget = Budget.of(layout, Math.clamp(memory / Budget.MIN_SHARE, 1, threads), memory, operation);
+        operation.memory.reserve(threads * Budget.minShare(layout) + 2 * ifAllDiffer);
+        budget = Budget.of(layout, threads, operation.memory.available(), operation);
     }
 
     /** Returns at least one aggregator, and together they have all rows. */

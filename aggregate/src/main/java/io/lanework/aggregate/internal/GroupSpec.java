@@ -26,6 +26,7 @@ public record GroupSpec(List<ColumnData> keys, List<Aggregate> aggregates, List<
     public static GroupSpec on(List<Column> keys) {
         GroupSpec spec = new GroupSpec(List.of(), List.of(), List.of(), -1);
         for (Column key : keys) {
+            Objects.requireNonNull(key, "a key");
             spec = new GroupSpec(
                     concat(spec.keys, List.of((ColumnData) key)), List.of(), List.of(), spec.rowsWith(key));
         }

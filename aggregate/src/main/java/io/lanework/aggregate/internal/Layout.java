@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,7 +91,9 @@ public record Layout(GroupSpec spec, List<ColumnData> inputs, List<State> states
                             + inputs.stream().map(ColumnData::type).toList()
                             + "; give one for each key and then for each aggregate that takes one, and name at least one column or a condition");
         }
-        int size = condition == null ? batch.getFirst().size() : condition.size();
+        int size = condition == null
+                ? Objects.requireNonNull(batch.getFirst(), "a column").size()
+                : condition.size();
         List<ColumnData> columns = new ArrayList<>(batch.size());
         for (Column column : batch) {
             ColumnData open = ColumnData.open("a column", column, WorkspaceState.TEMPORARY);

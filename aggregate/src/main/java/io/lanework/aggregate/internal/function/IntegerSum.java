@@ -22,7 +22,7 @@ final class IntegerSum extends Summing {
         if (column.type() == ColumnType.INT128) {
             for (int i = 0; i < count; i++) {
                 long high = Segments.read(column.values(), Long.BYTES, 16L * rows.batch.rows[i] + Long.BYTES);
-                add(rows.groups[i], values[i], plus(high, Bits.oneIfNegative(values[i])));
+                add(rows.groups[i], values[i], high);
             }
         } else if (!addToFewGroups(values, rows)) {
             for (int i = 0; (i = GroupLoops.sum(values, i, rows.groups, count, slots, base, mask)) < count; i++) {
@@ -33,25 +33,31 @@ final class IntegerSum extends Summing {
 
     @Override
     void add(int group, long value) {
-        add(group, value, 0);
-    }
-
-    private void add(int group, long value, long wraps) {
         MemorySegment sums = Segments.asNative(slots);
         long at = (long) group * SLOT_BYTES;
         long before = sums.get(Segments.LONG, at);
         long sum = before + value;
         long wrapped = Bits.maskIfNegative((before ^ sum) & (value ^ sum)) & (Bits.maskIfNegative(value) | 1);
         sums.set(Segments.LONG, at, sum);
-        sums.set(Segments.LONG, at + Long.BYTES, plus(plus(sums.get(Segments.LONG, at + Long.BYTES), wraps), wrapped));
+        sums.set(Segments.LONG, at + Long.BYTES, sums.get(Segments.LONG, at + Long.BYTES) + wrapped);
     }
 
-    private static long plus(long a, long b) {
-        long sum = a + b;
-        if (((a ^ sum) & (b ^ sum)) < 0) {
+    /** Only values of 128 bits can make a sum outgrow those. */
+    private void add(int group, long low, long high) {
+        MemorySegment sums = Segments.asNative(slots);
+        long before = highHalf(sums, group);
+        add(group, low);
+        long at = (long) group * SLOT_BYTES + Long.BYTES;
+        sums.set(Segments.LONG, at, sums.get(Segments.LONG, at) + high + Bits.oneIfNegative(low));
+        long after = highHalf(sums, group);
+        if (((before ^ after) & (high ^ after)) < 0) {
             throw new ArithmeticException("a sum has outgrown 128 bits; sum the values as doubles");
         }
-        return sum;
+    }
+
+    private static long highHalf(MemorySegment sums, int group) {
+        return sums.getAtIndex(Segments.LONG, 2L * group + 1)
+                + Bits.maskIfNegative(sums.getAtIndex(Segments.LONG, 2L * group));
     }
 
     @Override
@@ -59,12 +65,9 @@ final class IntegerSum extends Summing {
         MemorySegment sums = Segments.asNative(slots);
         MemorySegment out = Segments.asNative(step.memory.allocate((long) count * SLOT_BYTES));
         for (int group = 0; group < count; group++) {
-            long low = sums.getAtIndex(Segments.LONG, 2L * group);
-            out.setAtIndex(Segments.LONG, 2L * group, low);
-            out.setAtIndex(
-                    Segments.LONG,
-                    2L * group + 1,
-                    plus(sums.getAtIndex(Segments.LONG, 2L * group + 1), Bits.maskIfNegative(low)));
+
+            out.setAtIndex(Segments.LONG, 2L * group, sums.getAtIndex(Segments.LONG, 2L * group));
+            out.setAtIndex(Segments.LONG, 2L * group + 1, highHalf(sums, group));
         }
         return ColumnData.of(ColumnType.INT128, out);
     }

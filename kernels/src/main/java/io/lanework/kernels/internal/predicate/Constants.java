@@ -58,7 +58,9 @@ public final class Constants {
         String wanted = type == ColumnType.BINARY
                 ? "a String or a byte[]"
                 : type == ColumnType.BOOLEAN ? "a Boolean" : "a Number";
-        return new IllegalArgumentException("the constant is a "
-                + constant.getClass().getSimpleName() + ", but the column has type " + type + "; pass " + wanted);
+        String given =
+                constant instanceof ColumnData ? "Column" : constant.getClass().getSimpleName();
+        return new IllegalArgumentException(
+                "the constant is a " + given + ", but the column has type " + type + "; pass " + wanted);
     }
 }

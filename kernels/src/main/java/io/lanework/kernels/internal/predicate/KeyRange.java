@@ -14,6 +14,9 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * The values of a column of numbers from {@code low} to {@code high}, as signed integers: floats by their {@link KeyEncoding}, and
@@ -55,7 +58,7 @@ record KeyRange(BigInteger low, BigInteger high) {
         BigDecimal exact = switch (number) {
             case BigDecimal decimal -> decimal;
             case BigInteger integer -> new BigDecimal(integer);
-            case Byte _, Short _, Integer _, Long _ -> BigDecimal.valueOf(number.longValue());
+            case Long _, AtomicLong _, LongAdder _, LongAccumulator _ -> BigDecimal.valueOf(number.longValue());
             default ->
                 Double.isFinite(number.doubleValue())
                         ? new BigDecimal(number.doubleValue())
