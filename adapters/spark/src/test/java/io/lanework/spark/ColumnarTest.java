@@ -2,6 +2,7 @@ package io.lanework.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.spark.internal.columnar.LaneworkColumnarJoinExec;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.execution.ExplainMode;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -168,6 +170,8 @@ class ColumnarTest {
     void leavesAnInnerJoinsOtherConditionsToAFilter() {
         assertColumnar(
                 "SELECT l.id, r.id FROM l JOIN (SELECT n, max(id) + 1 AS id FROM r GROUP BY n) r ON l.n = r.n AND (l.id + r.id) % 3 > 0");
+        assertAgrees(
+                "SELECT a.id, b.id FROM r a JOIN r b USING (n) WHERE a.id = b.id OR 10 / (a.id - b.id) BETWEEN 0 AND 5");
     }
 
     @Test
@@ -223,6 +227,33 @@ class ColumnarTest {
         assertThat(nodeNames(assertAgrees("SELECT l.id, r.s FROM l JOIN r USING (n)")))
                 .contains(join, "Exchange")
                 .doesNotContain("LaneworkExchange");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memoryPerTask", "minInputSize"})
+    void namesASettingThatIsNoSize(String name) {
+        set("spark.lanework." + name, "plenty");
+        assertThatThrownBy(lanework.sql("SELECT l.id FROM l JOIN r USING (n)")::collectAsList)
+                .hasMessageContaining(name + " is 'plenty'");
+    }
+
+    @Test
+    void reportsAboutTheSizeThatSparksShuffleWouldHave() {
+        set("spark.sql.adaptive.enabled", false);
+        String sql = "SELECT /*+ SHUFFLE_HASH(r) */ l.* FROM l JOIN r USING (n)";
+        assertThat(largestShuffle(lanework.sql(sql))).isCloseTo(largestShuffle(stock.sql(sql)), withinPercentage(10));
+    }
+
+    private static long largestShuffle(Dataset<Row> query) {
+        query.collectAsList();
+        return Sessions.nodes(query).stream()
+                .filter(ShuffleExchangeLike.class::isInstance)
+                .mapToLong(node -> ((ShuffleExchangeLike) node)
+                        .runtimeStatistics()
+                        .sizeInBytes()
+                        .longValue())
+                .max()
+                .orElseThrow();
     }
 
     /** Some rows of each side are larger than a batch should be, and an aggregate above takes what memory is left. */
@@ -282,6 +313,8 @@ class ColumnarTest {
     @Test
     void leavesAJoinBelowASampleOrAPruningBroadcast() {
         assertThat(nodeNames(assertAgrees("SELECT count(*) > 0 FROM l JOIN r USING (n) WHERE rand(42) + l.id > r.id")))
+                .contains("SortMergeJoin");
+        assertThat(nodeNames(assertAgrees("SELECT length(uuid()) FROM l JOIN r USING (n)")))
                 .contains("SortMergeJoin");
         String path = directory.resolve("parts").toString();
         stock.sql("SELECT id, id % 4 AS part FROM range(40)")

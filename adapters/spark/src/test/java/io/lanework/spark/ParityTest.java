@@ -156,6 +156,15 @@ class ParityTest {
         return PEAK_BYTES.get();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"INNER", "LEFT"})
+    void computesNoPartOfAConditionEarly(String type) {
+        assertSameRows("""
+                SELECT /*+ SHUFFLE_HASH(b) */ a.id, b.id FROM range(20) a
+                %s JOIN range(10) b ON a.id %% 5 = b.id %% 5 AND (a.id = b.id OR 10 / (a.id - b.id) BETWEEN 0 AND 5)
+                """.formatted(type));
+    }
+
     /** Spark meets the partners 2, 1 and 0 in that order, and the last would divide by zero. */
     @ParameterizedTest
     @CsvSource({"SEMI, ''", "SEMI, LIMIT 1", "ANTI, ''"})

@@ -49,7 +49,15 @@ public final class Settings {
 
     /** Setting up for columns takes some milliseconds, which a sort-merge join of less input than this would not repay. */
     public static long minInputBytes(SQLConf session) {
-        return JavaUtils.byteStringAsBytes(session.getConfString(MIN_INPUT_SIZE, "256k"));
+        return bytes(MIN_INPUT_SIZE, session.getConfString(MIN_INPUT_SIZE, "256k"));
+    }
+
+    private static long bytes(String key, String value) {
+        try {
+            return JavaUtils.byteStringAsBytes(value);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException(key + " is '" + value + "', but must be a size such as 64m", e);
+        }
     }
 
     /**
@@ -59,7 +67,7 @@ public final class Settings {
     public static long memoryPerTask(SparkContext spark, SQLConf session) {
         String asked = session.getConfString(MEMORY_PER_TASK, "");
         if (!asked.isEmpty()) {
-            return Math.max(MIN_MEMORY, JavaUtils.byteStringAsBytes(asked));
+            return Math.max(MIN_MEMORY, bytes(MEMORY_PER_TASK, asked));
         }
         SparkConf conf = spark.getConf();
         int cores = spark.isLocal()

@@ -6,6 +6,7 @@ import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.kernels.Column;
 import io.lanework.spark.internal.Scala;
+import io.lanework.spark.internal.Subexpressions;
 import io.lanework.spark.internal.Unsupported;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -81,9 +82,14 @@ public record JoinShape(JoinKind kind, Side left, Side right, List<Comparison> c
         return new JoinShape(kind, left, right, comparisons);
     }
 
-    /** Checks a sort-merge join. The condition of an inner one can be left to a filter. */
+    /**
+     * Checks a sort-merge join. The condition of an inner one can be left to a filter, unless it repeats a part: a filter computes that
+     * part first, and so may fail on a pair for which the join would have skipped it.
+     */
     public static void check(SortMergeJoinExec join) {
-        of(join, join.joinType() instanceof InnerLike ? Option.empty() : join.condition());
+        boolean suitsFilter =
+                join.joinType() instanceof InnerLike && !join.condition().exists(Subexpressions::repeatIn);
+        of(join, suitsFilter ? Option.empty() : join.condition());
     }
 
     private static Side side(SparkPlan input, Seq<Expression> keys, boolean isReturned) {

@@ -167,11 +167,11 @@ public final class LaneworkExchangeExec extends JavaExchange {
         return read.map(new ShuffleBlock.Reader(SparkTypes.ofOutput(this)), ClassTag.apply(ColumnarBatch.class));
     }
 
-    /** Spark's own would count blocks. The size is no less than that of its rows would be, so that it broadcasts no larger sides than it does otherwise. */
+    /** Spark's own would count blocks. The size is about what the rows would take in Spark's format, so that the same sides are broadcast. */
     @Override
     public Statistics runtimeStatistics() {
         long rows = longMetric(ROWS).value();
-        long bytes = Math.max(longMetric("dataSize").value(), rows * (output().size() + 1) * Long.BYTES);
+        long bytes = longMetric("dataSize").value() + rows * SparkTypes.extraBytesOfRow(SparkTypes.ofOutput(this));
         return new Statistics(
                 BigInt.apply(bytes), Option.apply(BigInt.apply(rows)), Statistics.apply$default$3(), false);
     }

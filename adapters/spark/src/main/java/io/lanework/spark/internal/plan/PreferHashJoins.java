@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionWithRandomSeed;
 import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
-import org.apache.spark.sql.catalyst.expressions.RDG;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
@@ -140,7 +140,7 @@ public final class PreferHashJoins extends Rule<SparkPlan> {
 
     /** Such as {@code rand(42)} and {@code monotonically_increasing_id()}. */
     private static boolean followsRowOrder(Expression expression) {
-        return expression instanceof RDG
+        return expression instanceof ExpressionWithRandomSeed
                 || expression instanceof MonotonicallyIncreasingID
                 || Scala.list(expression.children()).stream().anyMatch(PreferHashJoins::followsRowOrder);
     }

@@ -2,15 +2,19 @@ package io.lanework.spark.internal.rows;
 
 import static io.lanework.spark.internal.rows.RowPages.NONE;
 
+import io.lanework.spark.internal.Subexpressions;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.codegen.GeneratePredicate;
+import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.execution.RowIterator;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -71,7 +75,10 @@ final class JoinCursor extends RowIterator {
         if (condition.isEmpty()) {
             return null;
         }
-        BasePredicate predicate = Predicate.create(condition.get(), task.fields());
+        Expression bound =
+                BindReferences.bindReference(condition.get(), package$.MODULE$.AttributeSeq(task.fields()), false);
+        BasePredicate predicate =
+                Subexpressions.repeatIn(bound) ? GeneratePredicate.generate(bound, false) : Predicate.create(bound);
         predicate.initialize(context.partitionId());
         return predicate;
     }
