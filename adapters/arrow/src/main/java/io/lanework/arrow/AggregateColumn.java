@@ -32,7 +32,7 @@ record AggregateColumn(
     }
 
     static AggregateColumn count(TableColumn column) {
-        Column values = column.values();
+        Column values = column.select(() -> KeyConversions.forCounting(column.array()));
         return new AggregateColumn("count(" + column.name() + ")", LONG, false, 1, groups -> groups.count(values));
     }
 

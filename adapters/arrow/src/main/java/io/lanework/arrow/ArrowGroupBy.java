@@ -54,7 +54,7 @@ public final class ArrowGroupBy {
         return and(AggregateColumn.countOfRows());
     }
 
-    /** {@return this grouping, with the number of a column's values that are not null} */
+    /** {@return this grouping, with the number of a column's values that are not null} They may be lists or structs. */
     public ArrowGroupBy count(String column) {
         return and(AggregateColumn.count(input.column(column)));
     }

@@ -38,6 +38,22 @@ final class KeyConversions {
         return array.validity() == null || array.nullCount() == 0 ? values : values.withValidity(array.validity(), 0);
     }
 
+    /** A column with an array's nulls, whatever its values. It also serves lists and structs. */
+    static Column forCounting(ArrayData array) {
+        ArrayData dictionary = array.dictionary();
+        if (dictionary != null) {
+            return decode(array, dictionary, forCounting(dictionary));
+        }
+        return switch (array.layout()) {
+            case NULL, RUNS, SPARSE_UNION, DENSE_UNION -> of(array); // these have no bitmap
+            default -> {
+                Column values = Column.ofBooleans(
+                        MemorySegment.ofArray(new long[Math.ceilDiv(array.rows(), Long.SIZE)]), 0, array.rows());
+                yield array.validity() == null ? values : values.withValidity(array.validity(), 0);
+            }
+        };
+    }
+
     /** Copies booleans, bytes and shorts to ints, and leaves any other column as it is. */
     static Column withoutNarrowTypes(Column column) {
         ColumnData values = (ColumnData) column;

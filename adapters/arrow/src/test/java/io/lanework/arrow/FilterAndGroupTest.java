@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FilterAndGroupTest {
     private static final String ROWS =
@@ -96,6 +97,22 @@ class FilterAndGroupTest {
                     table.groupBy("odd").min("k").max("k").average("n").run(duck.allocator),
                     duck,
                     "SELECT odd, min(k)" + signed + ", max(k)" + signed + ", sum(n) / count(n) FROM t GROUP BY odd");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[n]", "{'a': n}", "MAP {n: 1}", "to_months(n::INT)", "('k' || n % 2)::ENUM('k0', 'k1')"})
+    void countsValuesOfAnyType(String value) throws Exception {
+        try (Duck duck = new Duck()) {
+            duck.execute("CREATE TABLE t AS SELECT i, i % 3 AS k, IF(n IS NULL, NULL, " + value + ") AS c" + ROWS);
+            assertRows(
+                    duck.query("FROM t")
+                            .filter("i", Comparison.GREATER, 9)
+                            .groupBy("k")
+                            .count("c")
+                            .run(duck.allocator),
+                    duck,
+                    "SELECT k, count(c) FROM t WHERE i > 9 GROUP BY k");
         }
     }
 
