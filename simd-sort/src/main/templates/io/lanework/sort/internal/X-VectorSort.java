@@ -7,6 +7,8 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
     private static final int INTS = Species.INTS.length();
     static final VectorShuffle<$Box$> REVERSE = VectorShuffle.iota($SPECIES$, LANES - 1, -1, true);
 
+    private static final $Vector$ IOTA = $Vector$.zero($SPECIES$).addIndex(1);
+
     /** Keys read at once from one end. Choosing the end is a branch that cannot be predicted, so it should be rare. */
     private static final int BLOCK = 4 * LANES;
 
@@ -99,8 +101,7 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
         int taken = (int) (to - from) & (LANES - 1);
         do {
             $Vector$ next = $load(keys, readLeft);
-            VectorMask<$Box$> high =
-                    next.compare(VectorOperators.GT, limit).and(VectorMask.fromLong($SPECIES$, (1L << taken) - 1));
+            VectorMask<$Box$> high = next.compare(VectorOperators.GT, limit).and(IOTA.lt($broadcast(taken)));
             $place(keys, left, right, next, high, taken, false);
             readLeft += taken;
             taken = LANES;

@@ -15,6 +15,10 @@ final class VectorPairKernel extends PairKernel {
     private static final int LONGS = Species.LONGS.length();
     private static final long ALL_LANES = (1L << INTS) - 1;
 
+    /** Each lane's own bit. Only AVX-512 is sure to make a mask from a word cheaply. */
+    private static final IntVector LANE_BITS = IntVector.broadcast(Species.INTS, 1)
+            .lanewise(VectorOperators.LSHL, IntVector.zero(Species.INTS).addIndex(1));
+
     @Override
     public void compare(long[] left, long[] right, int count, long[] less, long[] equal) {
         for (int first = 0; first < count; first += Long.SIZE) {
@@ -38,7 +42,9 @@ final class VectorPairKernel extends PairKernel {
         int kept = 0;
         for (int i = 0; i < count; i += INTS) {
             long lanes = (bits[i / Long.SIZE] >>> i) & (ALL_LANES >>> Math.max(0, i + INTS - count));
-            VectorMask<Integer> mask = VectorMask.fromLong(Species.INTS, lanes);
+            VectorMask<Integer> mask = Species.BITS == 512
+                    ? VectorMask.fromLong(Species.INTS, lanes)
+                    : $broadcast((int) lanes).and(LANE_BITS).eq(LANE_BITS);
             $store(left, kept, $load(left, i).compress(mask));
             $store(right, kept, $load(right, i).compress(mask));
             kept += Long.bitCount(lanes);
