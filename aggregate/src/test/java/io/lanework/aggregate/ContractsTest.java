@@ -194,12 +194,10 @@ class ContractsTest {
                 1);
 
         Column repeated = Selections.concat(Collections.nCopies(6, keys), Arena.ofAuto());
-        assertCounts(
-                GroupBy.on(repeated)
-                        .count()
-                        .using(sandbox.own(sandbox.parallel(4).memoryLimit(8 << 20)))::forEachBatch,
-                groups,
-                6);
+        for (int threads : new int[] {1, 4}) {
+            Workspace limited = sandbox.own(sandbox.parallel(threads).memoryLimit(10 << 20));
+            assertCounts(GroupBy.on(repeated).count().using(limited)::forEachBatch, groups, 6);
+        }
 
         Workspace crowded =
                 sandbox.own(sandbox.parallel(16).memoryLimit(4 << 20).spillDirectory(directory));
