@@ -25,7 +25,7 @@ public final class GroupResult implements AutoCloseable {
      * @throws IllegalStateException if this result is closed
      */
     public Column column(int column) {
-        groups.memory().checkOpen();
+        groups.memory().check();
         return groups.columns().get((int) Arguments.inRange("column", column, 0, columnCount() - 1));
     }
 

@@ -8,9 +8,6 @@ import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
@@ -99,8 +96,7 @@ public final class Join {
      * @throws IllegalArgumentException unless the bitmap has a bit for each row of that side
      */
     public Join restrict(JoinSide side, MemorySegment bitmap, long bitOffset) {
-        Arguments.bitmap("bitmap", bitmap, bitOffset, spec.rows(Objects.requireNonNull(side, "side")));
-        return with(spec.restrict(side, new Bitmap(bitmap, bitOffset)));
+        return restrict(side, Column.ofBooleans(bitmap, bitOffset, spec.rows(Objects.requireNonNull(side, "side"))));
     }
 
     /**
@@ -110,12 +106,7 @@ public final class Join {
      * @throws IllegalArgumentException unless {@code condition} is a boolean column with the rows of that side, as from {@code Predicates}
      */
     public Join restrict(JoinSide side, Column condition) {
-        JoinSpec restricted = spec;
-        for (Bitmap rows :
-                ColumnData.trueRows("condition", condition, spec.rows(Objects.requireNonNull(side, "side")))) {
-            restricted = restricted.restrict(side, rows);
-        }
-        return with(restricted);
+        return with(spec.restrict(Objects.requireNonNull(side, "side"), condition));
     }
 
     /** {@return this join, returning the rows of the given kind} The default is {@link JoinKind#INNER}. */

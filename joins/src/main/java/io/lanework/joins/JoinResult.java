@@ -116,7 +116,7 @@ public final class JoinResult implements AutoCloseable {
     }
 
     private synchronized MemorySegment segment(JoinSide side) {
-        rows.memory().checkOpen();
+        rows.memory().check();
         if (side == JoinSide.LEFT) {
             leftSegment = leftSegment == null ? rows.memory().revocable(rows.left()) : leftSegment;
             return leftSegment;
@@ -131,7 +131,7 @@ public final class JoinResult implements AutoCloseable {
     }
 
     private CollectedRows open() {
-        rows.memory().checkOpen();
+        rows.memory().check();
         return rows;
     }
 

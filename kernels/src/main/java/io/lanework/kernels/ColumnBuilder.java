@@ -2,9 +2,11 @@ package io.lanework.kernels;
 
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Lease;
 import io.lanework.kernels.internal.batch.ColumnStore;
 import io.lanework.kernels.internal.select.Concatenation;
 import io.lanework.kernels.internal.select.Outputs;
+import io.lanework.kernels.internal.work.CallGuard;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.SegmentAllocator;
@@ -12,7 +14,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Collects batches of one type, such as those of a join, into one column. One thread at a time may use it.
+ * Collects batches of one type, such as those of a join, into one column. Calls that overlap in time throw {@link
+ * java.util.ConcurrentModificationException}.
  *
  * {@snippet :
  * try (ColumnBuilder names = ColumnBuilder.of(ColumnType.BINARY)) {
@@ -27,12 +30,22 @@ public final class ColumnBuilder implements AutoCloseable {
     private final ColumnStore store;
     private int size;
     private boolean mayHaveNulls;
-    private boolean closed;
+    private final CallGuard guard;
+    private Lease views = newLease();
 
     private ColumnBuilder(ColumnType type, Workspace workspace) {
         this.type = Objects.requireNonNull(type, "type");
         owner = Operation.beginLasting(workspace);
         store = new ColumnStore(type, owner);
+        guard = new CallGuard("the builder", "give each worker a builder of its own, or let them take turns", () -> {
+            views.end();
+            owner.close();
+        });
+    }
+
+    private static Lease newLease() {
+        return new Lease(
+                "the column is a view of a builder that has been cleared or closed; use build for a copy that lasts");
     }
 
     /** {@return an empty builder, which the caller must close} */
@@ -51,14 +64,15 @@ public final class ColumnBuilder implements AutoCloseable {
      * @throws IllegalArgumentException if it has another type, or the rows would reach 2<sup>31</sup>
      */
     public void append(Column batch) {
-        resume();
-        ColumnData open = ColumnData.open("batch", batch, WorkspaceState.TEMPORARY);
-        open.checkType("batch", type);
-        Arguments.inRange("the number of rows in all", (long) size + open.size(), 0, Integer.MAX_VALUE);
-        if (open.size() > 0) {
-            store.write(open, size);
-            size += open.size();
-            mayHaveNulls |= open.validity() != null;
+        try (var _ = begin()) {
+            ColumnData open = ColumnData.open("batch", batch, WorkspaceState.TEMPORARY);
+            open.checkType("batch", type);
+            Arguments.inRange("the number of rows in all", (long) size + open.size(), 0, Integer.MAX_VALUE);
+            if (open.size() > 0) {
+                store.write(open, size);
+                size += open.size();
+                mayHaveNulls |= open.validity() != null;
+            }
         }
     }
 
@@ -69,45 +83,47 @@ public final class ColumnBuilder implements AutoCloseable {
 
     /** {@return a copy of the rows so far, in memory from {@code allocator}} A binary column has long offsets. More rows may follow. */
     public Column build(SegmentAllocator allocator) {
-        resume();
-        Outputs outputs = new Outputs(allocator, List.of(), WorkspaceState.TEMPORARY);
-        return Concatenation.of(List.of(store.view(size, mayHaveNulls)), outputs::allocate, owner);
+        try (var _ = begin()) {
+            Outputs outputs = new Outputs(allocator, List.of(), WorkspaceState.TEMPORARY);
+            return Concatenation.of(List.of(store.view(size, mayHaveNulls)), outputs::allocate, owner);
+        }
     }
 
     /**
-     * {@return the rows so far, where they lie} The column is read-only and valid only until the next {@link #append}, {@link #clear} or
-     * {@link #close}. A binary one has long offsets.
+     * {@return the rows so far, where they lie} The column is read-only, and later rows leave it as it is. After {@link #clear} or {@link
+     * #close} it throws {@link IllegalStateException}. A binary one has long offsets.
      */
     public Column view() {
-        resume();
-        return store.view(size, mayHaveNulls).asReadOnly();
+        try (var _ = begin()) {
+            store.lend();
+            return store.view(size, mayHaveNulls).lentFor(views);
+        }
     }
 
     /** Forgets all rows, and keeps the memory for more. */
     public void clear() {
-        resume();
-        size = 0;
-        mayHaveNulls = false;
+        try (var _ = begin()) {
+            views.end();
+            views = newLease();
+            size = 0;
+            mayHaveNulls = false;
+        }
     }
 
-    private void resume() {
-        if (closed) {
-            throw new IllegalStateException("the builder is closed; keep it open for the call");
-        }
+    private CallGuard.Call begin() {
+        CallGuard.Call call = guard.exclusive();
         owner.resume();
+        return call;
     }
 
     /** Gives back the builder's memory. The columns that it has built stay. */
     @Override
     public void close() {
-        if (!closed) {
-            closed = true;
-            owner.close();
-        }
+        guard.close();
     }
 
     @Override
     public String toString() {
-        return "ColumnBuilder[type=" + type + ", size=" + size + (closed ? ", closed]" : "]");
+        return "ColumnBuilder[type=" + type + ", size=" + size + (guard.isClosed() ? ", closed]" : "]");
     }
 }

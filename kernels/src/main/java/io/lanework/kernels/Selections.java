@@ -113,8 +113,8 @@ public final class Selections {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData open = ColumnData.open("column", column, operation);
             ColumnData truth = ColumnData.open("condition", condition, operation);
-            Bitmap kept =
-                    Bitmap.intersection(ColumnData.trueRows("condition", truth, open.size()), open.size(), operation);
+            Bitmap kept = Bitmap.intersection(
+                    ColumnData.condition("condition", truth, open.size()).trueRows(), open.size(), operation);
             return new BitmapFilter(kept, open.size(), operation)
                     .column(open, new Outputs(allocator, List.of(open, truth), operation.workspace));
         }

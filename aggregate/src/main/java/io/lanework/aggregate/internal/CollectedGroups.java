@@ -40,7 +40,7 @@ public record CollectedGroups(int size, List<Column> columns, ResultMemory memor
                                             .toList(),
                                     memory::allocate,
                                     operation)
-                            .asReadOnly(memory));
+                            .lentFor(memory));
             return new CollectedGroups((int) groups, List.of(columns), memory);
         } catch (RuntimeException | Error e) {
             memory.close();

@@ -1,5 +1,6 @@
 package io.lanework.aggregate.internal;
 
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
@@ -25,8 +26,12 @@ public final class GroupDriver implements AutoCloseable {
         this.operation = operation;
         layout = Layout.ofWholeColumns(spec);
         layout.inputs().forEach(column -> ColumnData.open("a column", column, operation));
-        spec.restrictions().forEach(bitmap -> operation.workers.checkAccessible("a condition", bitmap.bytes()));
-        rows = new InputRows(layout.inputs(), spec.rows(), spec.restrictions(), false);
+        List<Bitmap> restrictions = new ArrayList<>();
+        for (ColumnData condition : spec.restrictions()) {
+            restrictions.addAll(
+                    ColumnData.open("a condition", condition, operation).trueRows());
+        }
+        rows = new InputRows(layout.inputs(), spec.rows(), restrictions, false);
         int threads = Math.min(maxWorkers, operation.workers.countFor(rows.size()));
         long ifAllDiffer = layout.keyCount() == 0
                 ? 0

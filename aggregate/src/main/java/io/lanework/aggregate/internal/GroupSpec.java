@@ -2,7 +2,6 @@ package io.lanework.aggregate.internal;
 
 import io.lanework.aggregate.internal.function.AggregateFunction;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import java.util.List;
 import java.util.Objects;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows those of every column, or -1 while none is named
  */
-public record GroupSpec(List<ColumnData> keys, List<Aggregate> aggregates, List<Bitmap> restrictions, int rows) {
+public record GroupSpec(List<ColumnData> keys, List<Aggregate> aggregates, List<ColumnData> restrictions, int rows) {
     /** @param column null for a count of rows */
     record Aggregate(AggregateFunction function, @Nullable ColumnData column) {
         @Override
@@ -47,7 +46,10 @@ public record GroupSpec(List<ColumnData> keys, List<Aggregate> aggregates, List<
     public GroupSpec restrict(Column condition) {
         int size = rows < 0 ? Objects.requireNonNull(condition, "condition").size() : rows;
         return new GroupSpec(
-                keys, aggregates, concat(restrictions, ColumnData.trueRows("condition", condition, size)), size);
+                keys,
+                aggregates,
+                concat(restrictions, List.of(ColumnData.condition("condition", condition, size))),
+                size);
     }
 
     private int rowsWith(Column column) {

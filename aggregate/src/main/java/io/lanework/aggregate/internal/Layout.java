@@ -109,8 +109,11 @@ public record Layout(GroupSpec spec, List<ColumnData> inputs, List<State> states
                 size,
                 condition == null
                         ? List.of()
-                        : ColumnData.trueRows(
-                                "condition", ColumnData.open("condition", condition, WorkspaceState.TEMPORARY), size),
+                        : ColumnData.condition(
+                                        "condition",
+                                        ColumnData.open("condition", condition, WorkspaceState.TEMPORARY),
+                                        size)
+                                .trueRows(),
                 false);
     }
 }

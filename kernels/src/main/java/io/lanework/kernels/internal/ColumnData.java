@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ResultMemory;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param values exactly the column's values; for a binary column, its offsets
  * @param width the bytes that one element of {@code values} takes; 0 for booleans
  * @param data the bytes of a binary column; otherwise empty
- * @param owner that of a result's column. It is asked whether it is open, since memory on the heap cannot tell.
+ * @param lifetime that of a column which the library owns or lends; null if its segments say all
  */
 public record ColumnData(
         ColumnType type,
@@ -33,7 +32,7 @@ public record ColumnData(
         MemorySegment data,
         @Nullable Bitmap validity,
         int bitOffset,
-        @Nullable ResultMemory owner)
+        @Nullable Lifetime lifetime)
         implements Column {
     private static final int ROWS_SHOWN = 10;
 
@@ -55,8 +54,8 @@ public record ColumnData(
     }
 
     private void checkOpen() {
-        if (owner != null) {
-            owner.checkOpen();
+        if (lifetime != null) {
+            lifetime.check();
         }
     }
 
@@ -112,9 +111,11 @@ public record ColumnData(
         return present.cardinality() == values.length ? column : column.withValidity(MemorySegment.ofArray(bitmap), 0);
     }
 
-    /** Opens a caller's column, after checking that every worker of {@code operation} can read it. */
+    /** Opens a caller's column, after checking that every worker of {@code operation} can read it. They stop if its time ends. */
     public static ColumnData open(String name, Column column, Operation operation) {
-        return open(name, column, operation.workspace);
+        ColumnData open = open(name, column, operation.workspace);
+        operation.workers.watch(open.lifetime);
+        return open;
     }
 
     public static ColumnData open(String name, Column column, WorkspaceState workspace) {
@@ -177,14 +178,23 @@ public record ColumnData(
         return values.byteSize() + (type == ColumnType.BINARY ? start(size) - start(0) : 0);
     }
 
-    public ColumnData asReadOnly() {
-        return asReadOnly(owner);
+    /** This column as a caller gets it from the library: read-only, and only for some time. */
+    public ColumnData lentFor(Lifetime time) {
+        Bitmap bits = validity == null ? null : new Bitmap(validity.bytes().asReadOnly(), validity.offset());
+        return new ColumnData(
+                type,
+                size,
+                values.asReadOnly(),
+                width,
+                data.asReadOnly(),
+                bits,
+                bitOffset,
+                Lifetime.both(lifetime, time));
     }
 
-    /** As {@link #asReadOnly()}, for a column that cannot be read once {@code result} is closed. */
-    public ColumnData asReadOnly(@Nullable ResultMemory result) {
-        Bitmap bits = validity == null ? null : new Bitmap(validity.bytes().asReadOnly(), validity.offset());
-        return new ColumnData(type, size, values.asReadOnly(), width, data.asReadOnly(), bits, bitOffset, result);
+    /** This column, which also throws once {@code time} is over. */
+    public ColumnData during(Lifetime time) {
+        return new ColumnData(type, size, values, width, data, validity, bitOffset, Lifetime.both(lifetime, time));
     }
 
     /** Whether the values are booleans, bytes or shorts. Kernels read those as ints; see {@link NarrowValues}. */
@@ -206,14 +216,20 @@ public record ColumnData(
         return new Bitmap(values, bitOffset);
     }
 
-    /** The bitmaps in all of which the true rows of a caller's boolean column are set. */
-    public static List<Bitmap> trueRows(String name, Column condition, int rows) {
+    /** Checks a caller's boolean column, by which so many rows are to be filtered. */
+    public static ColumnData condition(String name, Column condition, int rows) {
         ColumnData column = (ColumnData) Objects.requireNonNull(condition, name);
         if (column.type != ColumnType.BOOLEAN || column.size != rows) {
             throw new IllegalArgumentException(name + " has " + column.size + " rows of type " + column.type
                     + ", but must have " + rows + " of type BOOLEAN; make it with Predicates");
         }
-        return column.validity == null ? List.of(column.bits()) : List.of(column.bits(), column.validity);
+        column.checkOpen();
+        return column;
+    }
+
+    /** The bitmaps in all of which the true rows of a boolean column are set. */
+    public List<Bitmap> trueRows() {
+        return validity == null ? List.of(bits()) : List.of(bits(), validity);
     }
 
     /** The bits of a value of up to 8 bytes, with their sign extended; 0 or 1 for a boolean. */
@@ -225,7 +241,7 @@ public record ColumnData(
 
     /** The same values, read from a copy of their memory. */
     public ColumnData withValues(MemorySegment copy) {
-        return new ColumnData(type, size, copy, width, data, validity, bitOffset, owner);
+        return new ColumnData(type, size, copy, width, data, validity, bitOffset, lifetime);
     }
 
     /** Where the bytes of a binary row start. */
@@ -249,7 +265,7 @@ public record ColumnData(
     @Override
     public Column withValidity(MemorySegment bitmap, long bitOffset) {
         Arguments.bitmap("bitmap", bitmap, bitOffset, size);
-        return new ColumnData(type, size, values, width, data, new Bitmap(bitmap, bitOffset), this.bitOffset, owner);
+        return new ColumnData(type, size, values, width, data, new Bitmap(bitmap, bitOffset), this.bitOffset, lifetime);
     }
 
     @Override
@@ -259,11 +275,11 @@ public record ColumnData(
         Bitmap bits = validity == null ? null : new Bitmap(validity.bytes(), validity.offset() + fromRow);
         if (type == ColumnType.BOOLEAN) {
             ColumnData part = ofBits(values, (long) bitOffset + fromRow, count, bits);
-            return new ColumnData(type, count, part.values, width, data, bits, part.bitOffset, owner);
+            return new ColumnData(type, count, part.values, width, data, bits, part.bitOffset, lifetime);
         }
         long elements = type == ColumnType.BINARY ? count + 1L : count;
         return new ColumnData(
-                type, count, values.asSlice((long) fromRow * width, elements * width), width, data, bits, 0, owner);
+                type, count, values.asSlice((long) fromRow * width, elements * width), width, data, bits, 0, lifetime);
     }
 
     @Override

@@ -90,7 +90,7 @@ public final class CollectingSink implements Sink {
             for (OutputSpec.Selected column : output.columns()) {
                 columns.add((column.side() == JoinSide.LEFT ? ofLeft : ofRight)
                         .get(output.placeInSide(columns.size()))
-                        .asReadOnly(memory));
+                        .lentFor(memory));
             }
             return new CollectedRows(rows(), left.asReadOnly(), right.asReadOnly(), columns, memory);
         } catch (RuntimeException | Error e) {

@@ -42,8 +42,8 @@ public record JoinSpec(
         Map<JoinSide, int[]> partitions,
         OutputSpec output,
         List<Restriction> restrictions) {
-    /** Only the rows of a side whose bit is set take part. */
-    public record Restriction(JoinSide side, Bitmap rows) {}
+    /** Only the rows of a side for which a boolean column is true take part. */
+    public record Restriction(JoinSide side, ColumnData condition) {}
 
     public static JoinSpec on(KeyCondition key) {
         return new JoinSpec(
@@ -90,9 +90,9 @@ public record JoinSpec(
         return withOutput(new OutputSpec(List.copyOf(more), output.rowIdsAsked()));
     }
 
-    public JoinSpec restrict(JoinSide side, Bitmap rows) {
+    public JoinSpec restrict(JoinSide side, Column condition) {
         List<Restriction> more = new ArrayList<>(restrictions);
-        more.add(new Restriction(side, rows));
+        more.add(new Restriction(side, ColumnData.condition("condition", condition, rows(side))));
         return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, List.copyOf(more));
     }
 
@@ -101,7 +101,7 @@ public record JoinSpec(
         List<Bitmap> bitmaps = new ArrayList<>();
         for (Restriction restriction : restrictions) {
             if (restriction.side == side) {
-                bitmaps.add(restriction.rows);
+                bitmaps.addAll(restriction.condition.trueRows());
             }
         }
         return bitmaps;
@@ -320,8 +320,10 @@ public record JoinSpec(
             ColumnData.open("output column " + i, output.columns().get(i).data(), operation);
         }
         for (Restriction restriction : restrictions) {
-            operation.workers.checkAccessible(
-                    "the bitmap that restricts the " + name(restriction.side) + " side", restriction.rows.bytes());
+            ColumnData.open(
+                    "the bitmap that restricts the " + name(restriction.side) + " side",
+                    restriction.condition,
+                    operation);
         }
         for (Condition condition : conditions) {
             ColumnPair columns = condition.columns();

@@ -65,6 +65,13 @@ public final class ColumnStore {
         return new ColumnData(type, size, used.asSlice(0, valueBytes(size)), width, data.memory(), bitmap);
     }
 
+    /** Keeps the views so far good when more rows are written. */
+    public void lend() {
+        values.lend();
+        data.lend();
+        validity.lend();
+    }
+
     /** Writes a whole batch, from row {@code at} on. */
     public void write(ColumnData batch, int at) {
         reserve(at, at + batch.size());

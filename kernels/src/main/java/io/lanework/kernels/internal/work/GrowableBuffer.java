@@ -8,6 +8,9 @@ public final class GrowableBuffer {
     private final boolean maySpill;
     private MemorySegment memory = MemorySegment.NULL;
 
+    /** Whether someone may still read the present block, which must then outlast a move to a larger one. */
+    private boolean isLent;
+
     public GrowableBuffer(Operation owner) {
         this(owner, false);
     }
@@ -26,6 +29,11 @@ public final class GrowableBuffer {
         return memory;
     }
 
+    /** Keeps the present block for as long as the owner lasts. All such blocks together are smaller than the last. */
+    public void lend() {
+        isLent = true;
+    }
+
     /** Makes room for {@code bytes}, keeps the first {@code used}, and returns the memory. A failure changes nothing. */
     public MemorySegment reserve(long used, long bytes) {
         if (bytes > memory.byteSize()) {
@@ -36,7 +44,8 @@ public final class GrowableBuffer {
                 owner.memory.release(larger);
                 throw e;
             }
-            owner.memory.release(memory);
+            owner.memory.release(isLent ? MemorySegment.NULL : memory);
+            isLent = false;
             memory = larger;
         }
         return memory;

@@ -26,7 +26,7 @@ public final class Operation implements AutoCloseable {
         claim = own != null ? own : parent != null ? parent.claim : UNLIMITED;
         isCall = own != null && !own.isLasting;
         memory = new ScratchMemory(workspace.pool, parent == null ? null : parent.memory.meter(), this);
-        workers = new Workers(workspace, parent == null ? new Cancellation() : parent.workers.cancellation, claim);
+        workers = new Workers(workspace, parent == null ? null : parent.workers, claim);
 
         if (isCall) {
             MemoryClaim.setCurrent(claim);

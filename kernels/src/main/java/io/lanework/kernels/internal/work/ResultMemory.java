@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.work;
 
+import io.lanework.kernels.internal.Lifetime;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The memory of a collected result. Closing a shared arena stops every thread of the JVM, so small pieces lie on the heap, and the
  * arena is opened only for the first large one.
  */
-public final class ResultMemory implements AutoCloseable {
+public final class ResultMemory implements Lifetime, AutoCloseable {
     private static final long MAX_HEAP_BYTES = 256 << 10;
 
     private @Nullable Arena arena;
@@ -24,7 +25,7 @@ public final class ResultMemory implements AutoCloseable {
 
     /** Returns a piece of this memory, or a copy of it, that is native and read-only and that cannot be read after closing. */
     public synchronized MemorySegment revocable(MemorySegment piece) {
-        checkOpen();
+        check();
         return piece.isNative()
                 ? piece
                 : Block.allocateIn(arena(), piece.byteSize()).copyFrom(piece).asReadOnly();
@@ -39,7 +40,8 @@ public final class ResultMemory implements AutoCloseable {
         return !closed;
     }
 
-    public void checkOpen() {
+    @Override
+    public void check() {
         if (closed) {
             throw new IllegalStateException("the result is closed; read it before closing it");
         }

@@ -1,9 +1,11 @@
 package io.lanework.kernels.internal.work;
 
+import io.lanework.kernels.internal.Lifetime;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** An operation's threads, and the loops that share rows among them. Each loop notices cancelling between two batches. */
 public final class Workers {
@@ -34,10 +36,19 @@ public final class Workers {
 
     private final MemoryClaim claim;
 
-    Workers(WorkspaceState workspace, Cancellation cancellation, MemoryClaim claim) {
+    /** That of the caller's columns, some of which a callback may close or refill. */
+    private @Nullable Lifetime inputs;
+
+    Workers(WorkspaceState workspace, @Nullable Workers parent, MemoryClaim claim) {
         this.claim = claim;
         this.workspace = workspace;
-        this.cancellation = cancellation;
+        cancellation = parent == null ? new Cancellation() : parent.cancellation;
+        inputs = parent == null ? null : parent.inputs;
+    }
+
+    /** Makes the workers stop once an input's time is over. It comes before they start. */
+    public void watch(@Nullable Lifetime input) {
+        inputs = Lifetime.both(inputs, input);
     }
 
     public int threads() {
@@ -68,6 +79,9 @@ public final class Workers {
     /** For a worker that only waits, which must not pass for progress among the calls that wait for this one's memory. */
     public void checkCancelledWhileIdle() {
         cancellation.check(workspace.cancelled);
+        if (inputs != null) {
+            inputs.check();
+        }
     }
 
     /**
