@@ -3,6 +3,7 @@ module io.lanework.arrow {
     requires io.lanework.aggregate;
     requires transitive io.lanework.joins;
     requires transitive io.lanework.sort;
+    requires org.apache.arrow.format;
     requires transitive org.apache.arrow.memory.core;
     requires transitive org.apache.arrow.vector;
     requires static org.jspecify;

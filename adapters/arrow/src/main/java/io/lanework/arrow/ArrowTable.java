@@ -67,10 +67,11 @@ public final class ArrowTable {
      * {@return a table of all batches that {@code reader} has yet to load} The caller must close its {@link #vectors}, which need
      * nothing of the reader: dictionaries are decoded at any depth. Reading takes twice the table's memory.
      *
+     * @throws IOException also if the source is big-endian. That of a stream shows only if its schema has not been read yet.
      * @throws IllegalArgumentException if the rows or a column outgrow one batch
      */
     public static ArrowTable readAll(ArrowReader reader, BufferAllocator allocator) throws IOException {
-        Objects.requireNonNull(reader, "reader");
+        IpcReaders.open(Objects.requireNonNull(reader, "reader"));
         try (ArrowBuffers copies = new ArrowBuffers(allocator);
                 ArrowBuffers memory = new ArrowBuffers(allocator)) {
             Relation schema = Relation.of(reader.getVectorSchemaRoot(), reader, reader);
