@@ -1,8 +1,5 @@
 package io.lanework.bench.shell;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.channels.FileChannel.MapMode.READ_ONLY;
-
 import io.lanework.arrow.ArrowTable;
 import java.io.IOException;
 import java.io.Reader;
@@ -17,16 +14,11 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.arrow.compression.CommonsCompressionFactory;
-import org.apache.arrow.flatbuf.Endianness;
-import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /** Reads a file into one batch of the shell's allocator. A path names one file, and is never a pattern. */
 public final class Loading {
-    /** An Arrow file ends with the length of its footer and the letters ARROW1. */
-    private static final int ARROW_TRAILER_BYTES = Integer.BYTES + 6;
-
     private Loading() {}
 
     /** Reads a CSV file in UTF-8, and prints the types that it inferred from all rows. Only dates that start with the year are dates. */
@@ -70,21 +62,8 @@ public final class Loading {
     public static ArrowTable loadArrow(String path) throws IOException {
         try (FileChannel file = FileChannel.open(existing(path));
                 ArrowReader reader = new ArrowFileReader(file, Shell.allocator, CommonsCompressionFactory.INSTANCE)) {
-            reader.getVectorSchemaRoot(); // checks the footer, though not its byte order
-            if (footer(file).schema().endianness() == Endianness.Big) {
-                throw new IOException(
-                        path + " is big-endian, which Arrow Java cannot read; rewrite it with Arrow C++ or"
-                                + " pyarrow on a little-endian machine");
-            }
             return ArrowTable.readAll(reader, Shell.allocator);
         }
-    }
-
-    private static Footer footer(FileChannel file) throws IOException {
-        long end = file.size() - ARROW_TRAILER_BYTES;
-        int length =
-                file.map(READ_ONLY, end, Integer.BYTES).order(LITTLE_ENDIAN).getInt();
-        return Footer.getRootAsFooter(file.map(READ_ONLY, end - length, length));
     }
 
     private static Path existing(String path) throws NoSuchFileException {
