@@ -30,13 +30,16 @@ import picocli.CommandLine.Spec;
 
 /** Runs trials in JMH, one after another, and tells how far it is. It holds the options that the commands share. */
 public final class Lab {
+    /** No input has more rows than two to the power of this. */
+    public static final int WHOLE_LOG2_ROWS = 31;
+
     @Option(names = "--threads", description = "threads for each join")
     private int threads = Runtime.getRuntime().availableProcessors();
 
     @Option(
             names = "--log2-rows",
             description = "shrink each input to at most 2^N rows; the targets are for whole inputs")
-    private int log2Rows = 31;
+    private int log2Rows = WHOLE_LOG2_ROWS;
 
     @Option(names = "--forks", description = "JVMs for each figure; 0 is quick, but only tells that all works")
     private int forks = 1;
@@ -53,8 +56,17 @@ public final class Lab {
 
     public void checkOptions() {
         refuseIf(threads < 1 || threads > 4096, "--threads is " + threads + ", but must be from 1 to 4096");
-        refuseIf(log2Rows < 10 || log2Rows > 31, "--log2-rows is " + log2Rows + ", but must be from 10 to 31");
+        refuseIf(
+                log2Rows < 10 || log2Rows > WHOLE_LOG2_ROWS,
+                "--log2-rows is " + log2Rows + ", but must be from 10 to 31");
         refuseIf(forks < 0, "--forks is " + forks + ", but must be at least 0");
+    }
+
+    /** Refuses the options whose figures could not stand beside those of other machines. */
+    public void checkOptionsToPublish() {
+        refuseIf(log2Rows != WHOLE_LOG2_ROWS, "published figures are of whole inputs; leave out --log2-rows");
+        refuseIf(forks == 0, "published figures have JVMs of their own; leave out --forks");
+        refuseIf(threads != 2, "published figures are of two threads, not " + threads + "; pass --threads 2");
     }
 
     public void refuseIf(boolean refused, String message) {

@@ -3,14 +3,15 @@ package io.lanework.bench.suite;
 import io.lanework.bench.lab.Figure;
 import io.lanework.bench.lab.Lab;
 import io.lanework.bench.lab.Results;
-import io.lanework.bench.lab.Trials;
 import io.lanework.bench.lab.Width;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -52,6 +53,19 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--out", description = "the directory for report.html, results.json and the charts")
     private Path directory = Path.of("bench-report");
 
+    @Option(
+            names = "--publish",
+            description =
+                    "run the rows of docs/benchmarks.md, which takes about 25 minutes, and write their figures there")
+    private boolean publish;
+
+    @Option(
+            names = "--cpu",
+            paramLabel = "NAME",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER,
+            description = "the column that --publish writes, such as 'AMD Zen 5'; the kind of vectors is added to it")
+    private String cpu = "";
+
     @Mixin
     private Lab lab = new Lab();
 
@@ -73,21 +87,25 @@ public final class Bench implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         lab.checkOptions();
-        boolean whole = full || !filters.isEmpty();
+        boolean whole = full || publish || !filters.isEmpty();
         List<Group> groups = groups(whole);
         List<Sweep> sweeps = new Sweeps(lab.trials(), whole)
                 .all().stream()
-                        .filter(sweep -> isWanted("Chart: " + sweep.title()))
+                        .filter(sweep -> !publish && isWanted("Chart: " + sweep.title()))
                         .toList();
         lab.refuseIf(
                 groups.isEmpty() && sweeps.isEmpty(),
-                "no name contains any of " + filters + "; see them all with --full --list");
+                "no name contains any of " + filters + "; see them all with " + (publish ? "--publish" : "--full")
+                        + " --list");
         PrintWriter out = command.commandLine().getOut();
         if (list) {
-            groups.forEach(
-                    group -> group.targets().forEach(target -> out.println(group.title() + ": " + target.work())));
+            groups.forEach(group -> group.targets().forEach(target -> out.println(group.nameOf(target))));
             sweeps.forEach(sweep -> out.println("Chart: " + sweep.title()));
             return 0;
+        }
+        Page page = new Page(Path.of(""));
+        if (publish) {
+            checkPublishing(page);
         }
         makeDirectory();
         Stream<Figure> figures = Stream.concat(
@@ -96,29 +114,60 @@ public final class Bench implements Callable<Integer> {
         Results results = lab.run(figures.flatMap(figure -> figure.trials().stream())
                 .flatMap(trial -> widths.stream().map(trial::orAt)));
         results.writeJson(directory.resolve("results.json"));
+        if (publish) {
+            String column = Machine.column(cpu);
+            Map<String, Double> measured = measured(groups, results);
+            page.publish(column, measured);
+            out.println("Wrote " + measured.size() + " figures to the column '" + column + "' of docs/benchmarks.md");
+        }
         Report report = new Report(groups, sweeps, widths, results);
         out.println(report.text());
-        Path page = directory.resolve("report.html");
+        Path file = directory.resolve("report.html");
         String arguments =
                 String.join(" ", command.commandLine().getParseResult().originalArgs());
-        report.write(page, Machine.facts(command.name() + " " + arguments, results));
-        out.println("The report is " + page.toAbsolutePath());
+        report.write(file, Machine.facts(command.name() + " " + arguments, results));
+        out.println("The report is " + file.toAbsolutePath());
         return results.anyFailed() ? 1 : 0;
     }
 
     private List<Group> groups(boolean whole) {
-        Trials trials = lab.trials();
-        return Stream.of(
-                        new KernelTargets(trials).groups(),
-                        new JoinTargets(trials).groups(),
-                        new QueryTargets(trials).groups(),
-                        new FirstCallTargets(trials).groups(),
-                        new GuestTargets(trials).groups())
-                .flatMap(List::stream)
+        return Group.all(lab.trials()).stream()
                 .filter(group -> whole || group.quick())
-                .map(group -> group.keeping(this::isWanted))
+                .map(group ->
+                        group.keeping(target -> isWanted(group.nameOf(target)) && (!publish || target.isOnPage())))
                 .filter(group -> !group.targets().isEmpty())
                 .toList();
+    }
+
+    private void checkPublishing(Page page) {
+        lab.checkOptionsToPublish();
+        lab.refuseIf(
+                !widths.equals(List.of(Width.widest())),
+                "published figures are of the widest vectors; leave out --vectors");
+        lab.refuseIf(
+                !cpu.matches("\\w[\\w .+-]*"),
+                "--publish needs this CPU's name in letters, digits and spaces, as in --cpu 'AMD Zen 5'");
+        // The benchmarks' JVMs inherit the environment's options.
+        for (String setting : List.of("lanework.simd", "lanework.vectorBits", "lanework.checked")) {
+            lab.refuseIf(
+                    System.getProperty(setting) != null,
+                    "published figures are of the default mode; take -D" + setting + " out of the JVM's options");
+        }
+        try {
+            page.check();
+        } catch (IOException e) {
+            lab.refuseIf(true, "--publish must run in the root of a checkout whose pages are intact: " + e);
+        }
+    }
+
+    /** The figure of each work. What was skipped or failed has none. */
+    private static Map<String, Double> measured(List<Group> groups, Results results) {
+        Map<String, Double> figures = new HashMap<>();
+        groups.stream()
+                .flatMap(group -> group.targets().stream())
+                .forEach(target -> results.value(target.figure(), Width.widest())
+                        .ifPresent(estimate -> figures.put(target.work(), estimate.value())));
+        return figures;
     }
 
     private boolean isWanted(String name) {

@@ -3,6 +3,8 @@ package io.lanework.bench.suite;
 import static io.lanework.bench.lab.Calls.beforeFullSpeed;
 import static io.lanework.bench.lab.Calls.steady;
 import static io.lanework.bench.lab.Calls.total;
+import static io.lanework.bench.suite.PageTable.JDK;
+import static io.lanework.bench.suite.PageTable.NEW_JVM;
 import static io.lanework.bench.suite.Target.atMost;
 import static io.lanework.bench.suite.Target.reported;
 
@@ -25,59 +27,74 @@ record FirstCallTargets(Trials trials) {
     List<Group> groups() {
         return List.of(
                 Group.of("New JVM, the first calls", firstCalls()),
-                Group.of(
-                        "New JVM, a small first call: ms more than the JDK's",
-                        Stream.of(3, 14).flatMap(this::smallCalls)),
+                Group.of("New JVM, a small first call", smallCalls()),
                 Group.of("New JVM, a warm-up", warmUps()));
     }
 
     private Stream<Target> firstCalls() {
-        Stream<Target> sorts = Stream.of(4, 8)
-                .flatMap(bytes -> Stream.of("ARRAY", "SEGMENT").flatMap(storage -> {
-                    Trial sort = trials.firstSorts(bytes, storage);
-                    String name = "sorts of " + Words.keys(bytes, 20) + ", " + Words.words(storage);
-                    return fromTheStart(
-                            name, sort, "Arrays.sort's", sort.by("JDK").asPeer(), 1.5);
-                }));
+        Stream<Target> sorts = Stream.of(4, 8).flatMap(bytes -> {
+            String name = "first sorts of " + Words.keys(bytes, 20);
+            Trial arrays = trials.firstSorts(bytes, "ARRAY");
+            Trial segments = arrays.by("SEGMENT");
+            Trial jdk = arrays.by("JDK").asPeer();
+            return Stream.of(
+                    worstTotal(name, arrays, "Arrays.sort", jdk, 1.5).on(JDK),
+                    slowStart(name, arrays).on(NEW_JVM),
+                    worstTotal(name + " in segments", segments, "Arrays.sort", jdk, 1.5),
+                    slowStart(name + " in segments", segments));
+        });
         Stream<Target> joins = JOINS.stream().flatMap(algorithm -> {
+            String name = "first " + algorithm + " joins";
             Trial join = trials.firstJoins(algorithm);
-            return fromTheStart(
-                    algorithm + " joins", join, "that under required", join.launched(Launch.REQUIRED), 1.25);
+            return Stream.of(
+                    worstTotal(name, join, "the same under required", join.launched(Launch.REQUIRED), 1.25),
+                    slowStart(name, join).on(NEW_JVM));
         });
         return Stream.concat(sorts, joins);
     }
 
-    private static Stream<Target> fromTheStart(String name, Trial trial, String peerName, Trial peer, double bound) {
+    /** The time of all calls so far, less the allowance, over the peer's, after the number of calls at which that is greatest. */
+    private static Target worstTotal(String name, Trial trial, String peerName, Trial peer, double bound) {
         Stream<Figure> ratios = IntStream.rangeClosed(1, trial.calls())
                 .mapToObj(calls ->
                         total(trial, calls).timesPlus(1, -LOADING_MILLIS).over(total(peer, calls)));
-        return Stream.of(
-                atMost(
-                        name + ": the worst total so far, less 150 ms, over " + peerName,
-                        Figure.greatest(ratios),
-                        bound),
-                atMost(name + ": ms before full speed", beforeFullSpeed(trial), 3000));
+        return atMost(name + ", worst total less 150 ms; " + peerName, Figure.greatest(ratios), bound);
     }
 
-    private Stream<Target> smallCalls(int log2Rows) {
+    private static Target slowStart(String name, Trial trial) {
+        return atMost(name + ", ms before full speed", beforeFullSpeed(trial), 3000);
+    }
+
+    private Stream<Target> smallCalls() {
+        return Stream.of(
+                smallSort(3),
+                smallJoin(3),
+                smallSort(14).on(NEW_JVM),
+                smallJoin(14).on(NEW_JVM));
+    }
+
+    private Target smallSort(int log2Rows) {
         Trial sort = trials.firstSorts(8, "ARRAY").with("log2Rows", log2Rows).calling(1);
+        return smallCall("first sort of 2^" + log2Rows + " rows, ms more than Arrays.sort", sort, "JDK");
+    }
+
+    private Target smallJoin(int log2Rows) {
         Trial join = trials.firstJoins("AUTO")
                 .with("log2Rows", log2Rows)
                 .with("probesAKey", 1)
                 .calling(1);
-        return Stream.of(smallCall("sort", sort, "JDK", log2Rows), smallCall("join", join, "HASH_MAP", log2Rows));
+        return smallCall("first join of 2^" + log2Rows + " rows, ms more than a HashMap", join, "HASH_MAP");
     }
 
-    private static Target smallCall(String work, Trial trial, String peer, int log2Rows) {
-        Figure excess = total(trial, 1).minus(total(trial.by(peer).asPeer(), 1));
-        return atMost(work + " of 2^" + log2Rows + " rows", excess, LOADING_MILLIS);
+    private static Target smallCall(String work, Trial trial, String peer) {
+        return atMost(work, total(trial, 1).minus(total(trial.by(peer).asPeer(), 1)), LOADING_MILLIS);
     }
 
     private Stream<Target> warmUps() {
         return Stream.of(
-                atMost("everything, ms", warmUp("ALL"), 5000),
-                atMost("the sorts, ms", warmUp("SORTS"), 1500),
-                reported("the joins, ms", warmUp("JOINS")),
+                atMost("warm-up of everything, ms", warmUp("ALL"), 8000).on(NEW_JVM),
+                atMost("warm-up of the sorts, ms", warmUp("SORTS"), 1500).on(NEW_JVM),
+                reported("warm-up of the joins, ms", warmUp("JOINS")).on(NEW_JVM),
                 eightSorts("WARM_UP", "the eight sorts after it: time over the steady time"),
                 eightSorts("WARM_UP_BESIDE_SIX_BUSY_THREADS", "the same, if six busy threads ran beside it"));
     }

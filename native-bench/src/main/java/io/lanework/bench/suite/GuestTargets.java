@@ -32,13 +32,14 @@ record GuestTargets(Trials trials) {
                         Stream.of(Job.values()).map(job -> pollution(job, "CONFINED_ARENAS"))),
                 Group.of("Memory, bytes a row", memory()),
                 Group.of("Inside an engine", engines()),
-                Group.of("Join of 100 rows, time over a HashMap's", smallJoin(0), smallJoin(1000)));
+                Group.of("Join of 100 rows, time over a HashMap's", smallJoin(0).on(PageTable.JDK), smallJoin(1000)));
     }
 
     private Target smallJoin(int idleThreads) {
         Trial join = trials.of(SmallJoinBenchmark.class, "lanework", 7).with("idleThreads", idleThreads);
         return atMost(
-                idleThreads + " idle threads",
+                "warm join of 100 rows a side" + (idleThreads == 0 ? "" : ", among " + idleThreads + " idle threads")
+                        + "; a HashMap",
                 ratio(join, join.method("hashMap").asPeer()),
                 3);
     }

@@ -13,6 +13,8 @@ import static io.lanework.bench.lab.Figure.greatest;
 import static io.lanework.bench.lab.Figure.least;
 import static io.lanework.bench.lab.Figure.ratio;
 import static io.lanework.bench.lab.Figure.time;
+import static io.lanework.bench.suite.PageTable.COPY;
+import static io.lanework.bench.suite.PageTable.DUCKDB;
 import static io.lanework.bench.suite.Target.atLeast;
 import static io.lanework.bench.suite.Target.atMost;
 import static io.lanework.bench.suite.Target.beside;
@@ -41,11 +43,11 @@ record JoinTargets(Trials trials) {
                 Group.quick(
                         "Join that returns columns, speed over DuckDB's",
                         Stream.of(
-                                againstDuckDb("small", trials.payloadJoin(SMALL), 3.5),
-                                againstDuckDb("medium", trials.payloadJoin(MEDIUM), 6),
-                                againstDuckDb("large", trials.payloadJoin(LARGE), 5),
-                                againstDuckDb(words(TPCH_ORDERS), trials.payloadJoin(TPCH_ORDERS), 5),
-                                againstDuckDb(words(TPCH_PARTS), trials.payloadJoin(TPCH_PARTS), 2))),
+                                selecting(SMALL, 5),
+                                selecting(MEDIUM, 8),
+                                selecting(LARGE, 8),
+                                selecting(TPCH_ORDERS, 5),
+                                selecting(TPCH_PARTS, 2))),
                 Group.of(
                         "Join that returns row ids, speed over DuckDB's",
                         fetching(SMALL, 3),
@@ -86,21 +88,37 @@ record JoinTargets(Trials trials) {
     private Stream<Target> variations() {
         Trial medium = trials.payloadJoin(MEDIUM);
         return Stream.of(
-                besideDuckDb("8 duplicates a key", medium.with("variation", Variation.DUPLICATES_8)),
-                besideDuckDb("10% nulls", medium.with("variation", Variation.NULLS_10)),
-                besideDuckDb("an int of 32 random bits", medium.with("payload", Payload.FULL_INT)),
-                againstDuckDb("a string of each side", medium.with("payload", Payload.STRING), 2),
+                besideDuckDb("medium join, 8 duplicates a key", medium.with("variation", Variation.DUPLICATES_8)),
+                besideDuckDb("medium join, 10% nulls", medium.with("variation", Variation.NULLS_10)),
+                besideDuckDb(
+                        "medium join, returning an int of 32 random bits", medium.with("payload", Payload.FULL_INT)),
                 againstDuckDb(
-                        "three ints, 2^22 build rows",
-                        trials.payloadJoin(FOUR_MILLION).with("payload", Payload.THREE_INTS),
-                        4),
-                againstDuckDb("10% match", medium.with("variation", Variation.MATCH_10), 3),
-                againstDuckDb("two longs", medium.with("keys", "TWO_LONGS"), 3),
-                againstDuckDb("strings", medium.with("keys", "STRINGS"), 2.5));
+                                "medium join, returning a 20-byte string of each side",
+                                medium.with("payload", Payload.STRING),
+                                2)
+                        .on(DUCKDB),
+                againstDuckDb(
+                                "join of 2^22 build rows, returning three ints of each side",
+                                trials.payloadJoin(FOUR_MILLION).with("payload", Payload.THREE_INTS),
+                                4)
+                        .on(DUCKDB),
+                againstDuckDb(
+                                "medium join, 10% of the probe rows match",
+                                medium.with("variation", Variation.MATCH_10), 3)
+                        .on(DUCKDB),
+                againstDuckDb("medium join on two longs", medium.with("keys", "TWO_LONGS"), 3)
+                        .on(DUCKDB),
+                againstDuckDb("medium join on strings of about 18 bytes", medium.with("keys", "STRINGS"), 2.5)
+                        .on(DUCKDB));
     }
 
     private static Target againstDuckDb(String work, Trial join, double factor) {
         return outruns(work, join, join.by("DUCKDB"), factor);
+    }
+
+    private Target selecting(Workload workload, double factor) {
+        return againstDuckDb(words(workload) + " join", trials.payloadJoin(workload), factor)
+                .on(DUCKDB);
     }
 
     private Target fetching(Workload workload, double factor) {
@@ -137,8 +155,10 @@ record JoinTargets(Trials trials) {
                 .with("threads", 2)
                 .asPeer();
         return Stream.of(
-                atMost("B, radix join on two threads: time over a copy's", ratio(radix, copy), 10),
-                atMost("B, M_WAY on two threads: time over a copy's", ratio(mway, copy), 22),
+                atMost("workload B by RADIX_HASH, over a copy", ratio(radix, copy), 6.5)
+                        .on(COPY),
+                atMost("workload B by M_WAY, over a copy", ratio(mway, copy), 14)
+                        .on(COPY),
                 outruns("B, M_WAY: speed over that of vqsort and a merge", mway, copy.method("vqsortAndMerge"), 1),
                 reported("B, radix join: million rows a second", Figure.throughput(radix)),
                 reported("A: million rows a second", Figure.throughput(trials.rowIdJoin(A))));

@@ -3,6 +3,7 @@ package io.lanework.bench.suite;
 import static io.lanework.bench.lab.Figure.least;
 import static io.lanework.bench.lab.Figure.ratio;
 import static io.lanework.bench.lab.Figure.time;
+import static io.lanework.bench.suite.PageTable.KERNELS;
 import static io.lanework.bench.suite.Target.atLeast;
 import static io.lanework.bench.suite.Target.beside;
 import static io.lanework.bench.suite.Target.outruns;
@@ -26,21 +27,29 @@ import io.lanework.bench.sort.NetworkBenchmark;
 import io.lanework.bench.sort.PairSortBenchmark;
 import io.lanework.bench.sort.TopKBenchmark;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The targets of sorts, hashes and the other kernels, all on one thread. */
 record KernelTargets(Trials trials) {
+    /** The usual keys, and the case in which we are furthest behind. */
+    private static final List<String> HASHES_ON_PAGE =
+            List.of("DEFAULT LONG", "DEFAULT SHORT_STRING", "XXH3 LONG_STRING");
+
     List<Group> groups() {
         return List.of(
-                Group.quick(
-                        "Sort of random keys, speed over vqsort's",
-                        randomSorts((name, sort) -> outruns(name, sort, sort.method("vqsortNative"), 1))),
+                Group.quick("Sort of random keys, speed over vqsort's", randomSorts()),
                 Group.quick(
                         "Stable argsort, speed over fastutil's",
                         Stream.of(outruns(
-                                "2^20 longs", argsort("LONGS"), argsort("LONGS").method("fastutil"), 4))),
-                Group.of("Stable argsort, speed over vqsort's on pairs", pairSort(20), pairSort(24)),
+                                        "stable argsort of 2^20 longs; fastutil",
+                                        argsort("LONGS"),
+                                        argsort("LONGS").method("fastutil"),
+                                        4)
+                                .on(KERNELS))),
+                Group.of(
+                        "Stable argsort, speed over vqsort's on pairs",
+                        pairSort(20),
+                        pairSort(24).on(KERNELS)),
                 Group.of("Sort of an array, speed over Arrays.sort's", Stream.concat(arraySorts(4), arraySorts(8))),
                 Group.of("Other sorts and merges, speed over the peer's", otherSorts()),
                 Group.of(
@@ -53,15 +62,27 @@ record KernelTargets(Trials trials) {
                 Group.of("AVX2, speed over the scalar twin's", dispatch()));
     }
 
-    private Stream<Target> randomSorts(BiFunction<String, Trial, Target> target) {
+    private Stream<Target> randomSorts() {
+        double factor = Width.widest() == Width.BITS_256 ? 1.2 : 1;
         return Stream.of(4, 8)
-                .flatMap(bytes ->
-                        Stream.of(20, 24).map(log2 -> target.apply(keys(bytes, log2), trials.sort(bytes, log2))));
+                .flatMap(bytes -> Stream.of(20, 24).map(log2 -> {
+                    Trial sort = trials.sort(bytes, log2);
+                    return outruns(
+                                    "sort of " + keys(bytes, log2) + "; vqsort",
+                                    sort,
+                                    sort.method("vqsortNative"),
+                                    factor)
+                            .on(KERNELS);
+                }));
     }
 
     private Target pairSort(int log2Rows) {
         Trial sort = trials.of(PairSortBenchmark.class, "lanework", log2Rows);
-        return outruns(keys(Long.BYTES, log2Rows), sort, sort.method("vqsort"), 1);
+        return outruns(
+                "stable argsort of " + keys(Long.BYTES, log2Rows) + "; vqsort on pairs of key and row id",
+                sort,
+                sort.method("vqsort"),
+                1);
     }
 
     private Stream<Target> arraySorts(int keyBytes) {
@@ -92,7 +113,8 @@ record KernelTargets(Trials trials) {
                         "argsort of strings; fastutil",
                         argsort("STRINGS"),
                         argsort("STRINGS").method("fastutil")),
-                outruns("top 100 of 2^24 longs; a heap behind a threshold test", top, top.method("heap"), 1.2),
+                outruns("top 100 of 2^24 longs; a heap behind a threshold test", top, top.method("heap"), 1.2)
+                        .on(KERNELS),
                 beside("networks of 64 ints; Arrays.sort", network(), network().by("JDK")),
                 beside(
                         "radix sort of longs with row ids; fastutil",
@@ -106,12 +128,14 @@ record KernelTargets(Trials trials) {
     }
 
     private Stream<Target> hashes(String function) {
-        return Stream.of("INT", "LONG", "SHORT_STRING", "LONG_STRING")
-                .map(key -> outruns(
-                        words(function + ", " + key + "s"),
-                        hash(function, key),
-                        hash(function, key).by("HASH4J"),
-                        key.endsWith("STRING") && !function.equals("DEFAULT") ? 0.9 : 1));
+        return Stream.of("INT", "LONG", "SHORT_STRING", "LONG_STRING").map(key -> {
+            Target target = outruns(
+                    (function.equals("DEFAULT") ? "default" : function) + " hash of " + words(key) + "s; hash4j",
+                    hash(function, key),
+                    hash(function, key).by("HASH4J"),
+                    key.endsWith("STRING") && !function.equals("DEFAULT") ? 0.9 : 1);
+            return HASHES_ON_PAGE.contains(function + " " + key) ? target.on(KERNELS) : target;
+        });
     }
 
     private Stream<Target> otherKernels() {
@@ -130,10 +154,11 @@ record KernelTargets(Trials trials) {
                         prefixSum(26).by("COPY"),
                         0.8),
                 outruns(
-                        "histogram, uniform; a counting loop",
-                        histogram("UNIFORM"),
-                        histogram("UNIFORM").by("PLAIN_LOOP"),
-                        1),
+                                "histogram, uniform; a counting loop",
+                                histogram("UNIFORM"),
+                                histogram("UNIFORM").by("PLAIN_LOOP"),
+                                1)
+                        .on(KERNELS),
                 outruns(
                         "histogram, mostly one digit; a counting loop",
                         histogram("MOSTLY_ONE"),
@@ -145,9 +170,11 @@ record KernelTargets(Trials trials) {
                         ratio(plain.with("bits", 14), combining.with("bits", 14)),
                         1.2),
                 atLeast(
-                        "best partitioner, 2,048 partitions; the textbook's loops",
-                        time(plain.by("TEXTBOOK").asPeer()).over(least(Stream.of(time(plain), time(combining)))),
-                        1.5),
+                                "best partitioner, 2,048 partitions; the textbook's loops",
+                                time(plain.by("TEXTBOOK").asPeer())
+                                        .over(least(Stream.of(time(plain), time(combining)))),
+                                1.5)
+                        .on(KERNELS),
                 beside(
                         "Spark's partitions of longs; hash4j",
                         sparkPartitions(),
@@ -161,14 +188,16 @@ record KernelTargets(Trials trials) {
                         bloom(22),
                         bloom(22).by("PARQUET")),
                 beside(
-                        "group ids of longs; fastutil's map",
-                        groupIds(),
-                        groupIds().by("FASTUTIL")),
+                                "group ids of longs; fastutil's map",
+                                groupIds(),
+                                groupIds().by("FASTUTIL"))
+                        .on(KERNELS),
                 outruns(
-                        "take of 2^16 longs; a plain loop",
-                        select("TAKE"),
-                        select("TAKE").by("PLAIN_LOOP"),
-                        0.9),
+                                "take of 2^16 longs; a plain loop",
+                                select("TAKE"),
+                                select("TAKE").by("PLAIN_LOOP"),
+                                0.9)
+                        .on(KERNELS),
                 outruns("take of 2^24 longs; a plain loop", largeTake, largeTake.by("PLAIN_LOOP"), 1.3),
                 beside(
                         "filter; a plain loop",

@@ -1,5 +1,7 @@
 package io.lanework.bench.suite;
 
+import static io.lanework.bench.suite.PageTable.DUCKDB;
+import static io.lanework.bench.suite.PageTable.KERNELS;
 import static io.lanework.bench.suite.Target.atLeast;
 import static io.lanework.bench.suite.Target.outruns;
 
@@ -20,7 +22,10 @@ record QueryTargets(Trials trials) {
                 Group.of(
                         "GroupBy with a sum, speed over DuckDB's",
                         Stream.of(2, 16, 22).flatMap(log2 -> Stream.of(groupBy(log2, false), groupBy(log2, true)))),
-                Group.of("Comparison with a constant, speed over a plain loop's", comparison(4), comparison(8)));
+                Group.of(
+                        "Comparison with a constant, speed over a plain loop's",
+                        comparison(4),
+                        comparison(8).on(KERNELS)));
     }
 
     private Stream<Target> queries() {
@@ -28,11 +33,15 @@ record QueryTargets(Trials trials) {
                 .map(number -> {
                     Trial query = trials.join(TpchBenchmark.class, "run", 6_001_215, 8_661_245)
                             .with("query", number);
-                    return outruns("query " + number, query.by("LANEWORK"), query.by("DUCKDB"), 1);
+                    return outruns("TPC-H query " + number, query.by("LANEWORK"), query.by("DUCKDB"), 1.5)
+                            .on(DUCKDB);
                 })
                 .toList();
         Figure mean = Figure.geometricMean(each.stream().map(Target::figure).toList());
-        return Stream.concat(each.stream(), Stream.of(atLeast("geometric mean", mean, 2)));
+        return Stream.concat(
+                each.stream(),
+                Stream.of(atLeast("TPC-H, geometric mean of seven queries", mean, 3)
+                        .on(DUCKDB)));
     }
 
     private Target groupBy(int log2Groups, boolean dense) {
@@ -41,11 +50,19 @@ record QueryTargets(Trials trials) {
                 .with("log2Groups", log2Groups)
                 .with("dense", dense);
         return outruns(
-                "2^" + log2Groups + (dense ? " dense keys" : " random keys"), sum.by("LANEWORK"), sum.by("DUCKDB"), 2);
+                        "sum of 2^24 longs by 2^" + log2Groups + (dense ? " dense keys" : " random keys"),
+                        sum.by("LANEWORK"),
+                        sum.by("DUCKDB"),
+                        2)
+                .on(DUCKDB);
     }
 
     private Target comparison(int valueBytes) {
         Trial less = trials.of(ComparisonBenchmark.class, "less", 15).with("valueBytes", valueBytes);
-        return outruns(valueBytes == Integer.BYTES ? "ints" : "longs", less.by("LANEWORK"), less.by("PLAIN_LOOP"), 4);
+        return outruns(
+                "comparison of " + Words.keys(valueBytes, 15) + " with a constant; a plain loop",
+                less.by("LANEWORK"),
+                less.by("PLAIN_LOOP"),
+                4);
     }
 }

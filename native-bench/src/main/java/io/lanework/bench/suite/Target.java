@@ -4,9 +4,19 @@ import io.lanework.bench.lab.Estimate;
 import io.lanework.bench.lab.Figure;
 import io.lanework.bench.lab.Trial;
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
-/** A figure and the bound that it should keep to. */
-record Target(String work, Figure figure, Goal goal, double bound) {
+/**
+ * A figure and the bound that it should keep to.
+ *
+ * @param table where the benchmarks page has it, or null if it is only for the report
+ */
+record Target(
+        String work,
+        Figure figure,
+        Goal goal,
+        double bound,
+        @Nullable PageTable table) {
     enum Goal {
         AT_LEAST,
         AT_MOST,
@@ -25,15 +35,28 @@ record Target(String work, Figure figure, Goal goal, double bound) {
     }
 
     static Target atLeast(String work, Figure figure, double bound) {
-        return new Target(work, figure, Goal.AT_LEAST, bound);
+        return new Target(work, figure, Goal.AT_LEAST, bound, null);
     }
 
     static Target atMost(String work, Figure figure, double bound) {
-        return new Target(work, figure, Goal.AT_MOST, bound);
+        return new Target(work, figure, Goal.AT_MOST, bound, null);
     }
 
     static Target reported(String work, Figure figure) {
-        return new Target(work, figure, Goal.NONE, 0);
+        return new Target(work, figure, Goal.NONE, 0, null);
+    }
+
+    /** Makes it a row of the benchmarks page. There its work has no group, so it must tell the row from all others. */
+    Target on(PageTable chosen) {
+        return new Target(work, figure, goal, bound, chosen);
+    }
+
+    Target in(String sitting) {
+        return new Target(work, figure.in(sitting), goal, bound, table);
+    }
+
+    boolean isOnPage() {
+        return table != null;
     }
 
     String describeBound() {

@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,7 +37,7 @@ class BenchTest {
     @Test
     @Tag("long")
     void reportsTheTargetsThatAFilterNames() throws IOException {
-        assertThat(tiny("duckdb's: 10% NULLS", "8 duplicates", "scratch: sort", "<b>"))
+        assertThat(tiny("duckdb's: medium join, 10% NULLS", "8 duplicates", "scratch: sort", "<b>"))
                 .as(text::toString)
                 .isZero();
         assertThat(text.toString()).contains("[1/5, ", " left]").containsPattern("10% nulls \\| +\\| [\\d.,]+ \\|");
@@ -63,6 +64,25 @@ class BenchTest {
             assertThat(bench(option)).isEqualTo(CommandLine.ExitCode.USAGE);
         }
         assertThat(text.toString()).containsSubsequence("512, 256, 128, scalar", "no name contains", "--out is");
+    }
+
+    @Test
+    void refusesToPublishWhatIsNotTheRealThing() {
+        Map<String, String> remedies = Map.of(
+                "--threads=2 --cpu=Zen --log2-rows=20", "leave out --log2-rows",
+                "--threads=2 --cpu=Zen --forks=0", "leave out --forks",
+                "--threads=1 --cpu=Zen", "pass --threads 2",
+                "--threads=2 --cpu=Zen --vectors=128,scalar", "leave out --vectors",
+                "--threads=2", "as in --cpu",
+                "--threads=2 --cpu=a|b", "as in --cpu",
+                "--threads=2 --cpu=Zen Materialization", "--publish --list");
+        remedies.forEach((options, remedy) -> {
+            text.getBuffer().setLength(0);
+            assertThat(bench(("--publish " + options).split(" ", -1)))
+                    .as(options)
+                    .isEqualTo(CommandLine.ExitCode.USAGE);
+            assertThat(text.toString()).as(options).contains(remedy);
+        });
     }
 
     @Test
