@@ -5,12 +5,14 @@ import io.lanework.aggregate.internal.Budget;
 import io.lanework.aggregate.internal.CollectedGroups;
 import io.lanework.aggregate.internal.InputRows;
 import io.lanework.aggregate.internal.Layout;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.work.CallGuard;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * {@snippet :
  * Column longs = Column.empty(ColumnType.LONG);
  * try (Aggregation totals = GroupBy.on(longs).sum(longs).using(workspace).open()) {
- *     join.using(workspace).forEachBatch(rows -> totals.add(rows.worker(), rows.column(0), rows.column(1)));
+ *     join.using(workspace).forEachBatch(rows -> totals.add(rows.worker(), rows));
  *     GroupResult groups = totals.finish();
  * }
  * }
@@ -36,9 +38,11 @@ public final class Aggregation implements AutoCloseable {
     private final Workspace workspace;
     private final Budget budget;
     private final List<Worker> workers = new ArrayList<>();
+    private final CallGuard guard =
+            new CallGuard("the aggregation", "finish it once all batches have been added", this::free);
     private volatile @Nullable String endedBecause;
 
-    /** Several callers take turns at one if memory is short. Its lock also keeps a mistaken caller from freeing memory that is in use. */
+    /** Several callers take turns at one if memory is short. */
     private static final class Worker {
         final Operation operation;
 
@@ -66,28 +70,44 @@ public final class Aggregation implements AutoCloseable {
      * Adds a batch of any size, and keeps nothing of its memory. Calls for different workers may overlap.
      *
      * @param worker from 0 up to the workspace's threads, such as that of a join's batch
-     * @param columns one for each key, and then one for each aggregate that takes a column, as they were named
+     * @param batch a column for each key, and then one for each aggregate that takes a column, as they were named
      */
-    public void add(int worker, Column... columns) {
-        add(worker, layout.open(Arrays.asList(columns), null));
+    public void add(int worker, Batch batch) {
+        add(worker, layout.open(batch, null));
     }
 
-    /** As {@link #add}, for only the rows for which a boolean column is true. */
+    /** As {@link #add(int, Batch)}, for a batch of these columns. */
+    public void add(int worker, Column... columns) {
+        add(worker, Batch.of(columns));
+    }
+
+    /** As {@link #add(int, Batch)}, for only the rows for which a boolean column is true. */
+    public void addWhere(int worker, Column condition, Batch batch) {
+        add(worker, layout.open(batch, Objects.requireNonNull(condition, "condition")));
+    }
+
+    /** As {@link #addWhere(int, Column, Batch)}, for a batch of these columns. */
     public void addWhere(int worker, Column condition, Column... columns) {
-        add(worker, layout.open(Arrays.asList(columns), Objects.requireNonNull(condition, "condition")));
+        addWhere(worker, condition, Batch.of(columns));
     }
 
     private void add(int index, InputRows rows) {
         Worker worker =
                 workers.get((int) Arguments.inRange("worker", index, 0, workspace.threads() - 1) % workers.size());
-        synchronized (worker) {
-            checkUsable();
-            worker.operation.resume();
-            try {
-                aggregator(worker).add(rows, 0, rows.size());
-            } catch (RuntimeException | Error e) {
-                endedBecause = "an earlier batch has failed";
-                throw e;
+        if (Thread.holdsLock(worker)) {
+            throw new ConcurrentModificationException(
+                    "the worker is adding a batch; do not add another from its callbacks");
+        }
+        try (var _ = guard.shared()) {
+            synchronized (worker) {
+                checkUsable();
+                worker.operation.resume();
+                try {
+                    aggregator(worker).add(rows, 0, rows.size());
+                } catch (RuntimeException | Error e) {
+                    endedBecause = "an earlier batch has failed";
+                    throw e;
+                }
             }
         }
     }
@@ -114,30 +134,29 @@ public final class Aggregation implements AutoCloseable {
     }
 
     private <T> T merge(BiFunction<List<Aggregator>, Operation, T> output) {
-        synchronized (workers) {
+        try (var _ = guard.exclusive();
+                Operation operation = Operation.begin(workspace)) {
             checkUsable();
             endedBecause = "it is finished";
-        }
-        try (Operation operation = Operation.begin(workspace)) {
-            List<Aggregator> aggregators = new ArrayList<>();
-            for (Worker worker : workers) {
-                synchronized (worker) {
-                    worker.operation.resume();
-                    if (worker.aggregator != null) {
-                        aggregators.add(worker.aggregator);
-                        worker.aggregator = null;
-                    }
-                }
-            }
             try {
-                if (aggregators.isEmpty()) {
-                    aggregators.add(new Aggregator(layout, budget, operation.nestedSerial()));
-                }
-                return output.apply(aggregators, operation);
+                aggregator(workers.getFirst());
+                workers.forEach(worker -> worker.operation.resume());
+                return output.apply(aggregators(), operation);
             } finally {
-                aggregators.forEach(Aggregator::close);
+                free();
             }
         }
+    }
+
+    private List<Aggregator> aggregators() {
+        return workers.stream()
+                .map(worker -> worker.aggregator)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private void free() {
+        aggregators().forEach(Aggregator::close);
     }
 
     private void checkUsable() {
@@ -150,15 +169,7 @@ public final class Aggregation implements AutoCloseable {
     /** Gives back the memory. A result stays. */
     @Override
     public void close() {
-        endedBecause = "it is closed";
-        for (Worker worker : workers) {
-            synchronized (worker) {
-                if (worker.aggregator != null) {
-                    worker.aggregator.close();
-                    worker.aggregator = null;
-                }
-            }
-        }
+        guard.close();
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.lanework.aggregate;
 
 import io.lanework.aggregate.internal.Aggregator;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.BatchData;
 import io.lanework.kernels.internal.Lease;
 import io.lanework.kernels.internal.work.Callbacks;
 import io.lanework.kernels.internal.work.Operation;
@@ -11,18 +11,17 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** From 1 to 1,024 groups. Once the call that receives it has returned, its columns throw {@link IllegalStateException}. */
-public final class GroupBatch {
-    private final List<ColumnData> columns;
-    private final int first;
-    private final int size;
-    private final int worker;
+/**
+ * From 1 to 1,024 groups, whose columns are the keys and then the aggregates. Once the call that receives it has returned, the batch and its
+ * columns throw {@link IllegalStateException}.
+ */
+public final class GroupBatch implements Batch {
     private final Lease lease = new Lease(Lease.BATCH_IS_OVER);
+    private final BatchData groups;
+    private final int worker;
 
-    private GroupBatch(List<ColumnData> columns, int first, int size, int worker) {
-        this.columns = columns;
-        this.first = first;
-        this.size = size;
+    private GroupBatch(BatchData groups, int worker) {
+        this.groups = groups.map(groups.size(), column -> column.lentFor(lease));
         this.worker = worker;
     }
 
@@ -31,10 +30,10 @@ public final class GroupBatch {
         Aggregator.finish(aggregators, operation, () -> {
             int worker = workers.getAndIncrement();
             return (table, step) -> {
-                List<ColumnData> columns = table.results(step);
+                BatchData groups = new BatchData(table.size(), table.results(step));
                 operation.commit();
                 step.workers.forEachBatch(0, table.size(), (first, count) -> {
-                    GroupBatch batch = new GroupBatch(columns, (int) first, count, worker);
+                    GroupBatch batch = new GroupBatch(groups.slice((int) first, count), worker);
                     try {
                         Callbacks.call(consumer, batch);
                     } finally {
@@ -45,21 +44,15 @@ public final class GroupBatch {
         });
     }
 
-    /** {@return the number of groups} */
+    @Override
     public int size() {
-        return size;
+        return groups.size();
     }
 
-    /**
-     * {@return an output column, with {@link #size} rows}
-     *
-     * @param column counts the keys and then the aggregates from 0
-     */
-    public Column column(int column) {
+    @Override
+    public List<Column> columns() {
         lease.check();
-        return columns.get((int) Arguments.inRange("column", column, 0, columns.size() - 1))
-                .slice(first, size)
-                .lentFor(lease);
+        return groups.columns();
     }
 
     /** {@return the worker that this batch belongs to, below the workspace's threads} No two calls that overlap in time have the same. */
@@ -69,6 +62,6 @@ public final class GroupBatch {
 
     @Override
     public String toString() {
-        return "batch of " + size + " groups";
+        return "batch of " + size() + " groups";
     }
 }

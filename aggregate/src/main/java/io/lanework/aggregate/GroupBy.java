@@ -57,21 +57,21 @@ public final class GroupBy {
     }
 
     /**
-     * {@return this grouping, with the sum of a column of numbers} That of floats is a {@code DOUBLE}, whose rounding depends on the order of
-     * the additions. That of {@code INT128}s has the same type, and that of other integers is a {@code LONG}.
+     * {@return this grouping, with the sum of a column of numbers} That of floats is a {@code DOUBLE}, added as if in twice its precision
+     * and then rounded; infinities and NaN behave as in {@link java.util.stream.DoubleStream#sum}. That of {@code INT128}s has the same type, and that of other integers is a {@code LONG}.
      *
-     * <p>A sum of integers is exact, or else the run throws {@link ArithmeticException}. For a {@code LONG} only the total must fit.
+     * <p>A sum of integers is exact, or else the run throws {@link ArithmeticException}. Only the total must fit.
      */
     public GroupBy sum(Column column) {
         return and(AggregateFunction.SUM, column);
     }
 
-    /** {@return this grouping, with the sum of a column of integers as an {@code INT128}} That holds any sum of longs. One of {@code INT128}s throws {@link ArithmeticException} as soon as a part of it does not fit. */
+    /** {@return this grouping, with the sum of a column of integers as an {@code INT128}} That holds any sum of longs. */
     public GroupBy wideSum(Column column) {
         return and(AggregateFunction.WIDE_SUM, column);
     }
 
-    /** {@return this grouping, with the mean of a column of numbers as a {@code DOUBLE}} Integers are summed exactly first, as by {@link #wideSum}. */
+    /** {@return this grouping, with the mean of a column of numbers as a {@code DOUBLE}} Integers are summed exactly first, however large their sum, and floats as by {@link #sum}. */
     public GroupBy average(Column column) {
         return and(AggregateFunction.AVERAGE, column);
     }

@@ -1,35 +1,32 @@
 package io.lanework.aggregate;
 
 import io.lanework.aggregate.internal.CollectedGroups;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.Arguments;
+import java.util.List;
 import java.util.stream.Collectors;
 
-/** The groups of a {@link GroupBy}, in memory of their own, which outlives the workspace. Any thread may read and close a result. */
-public final class GroupResult implements AutoCloseable {
+/** The groups of a {@link GroupBy}, in memory of their own, which outlives the workspace. Its columns are the keys and then the
+ * aggregates. Any thread may read and close a result; from then on its columns throw {@link IllegalStateException}. */
+public final class GroupResult implements Batch, AutoCloseable {
     private final CollectedGroups groups;
 
     GroupResult(CollectedGroups groups) {
         this.groups = groups;
     }
 
-    /** {@return the number of groups} */
+    @Override
     public int size() {
         return groups.size();
     }
 
-    /**
-     * {@return an output column, which throws {@link IllegalStateException} once this result is closed}
-     *
-     * @param column counts the keys and then the aggregates from 0
-     * @throws IllegalStateException if this result is closed
-     */
-    public Column column(int column) {
+    @Override
+    public List<Column> columns() {
         groups.memory().check();
-        return groups.columns().get((int) Arguments.inRange("column", column, 0, columnCount() - 1));
+        return groups.columns();
     }
 
-    /** {@return the number of output columns} */
+    @Override
     public int columnCount() {
         return groups.columns().size();
     }

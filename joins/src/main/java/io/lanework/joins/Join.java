@@ -162,7 +162,7 @@ public final class Join {
     /**
      * {@return an upper bound on the scratch memory of {@link #forEachBatch}, in bytes} It allows for the worst duplicates and
      * skew, and is at most the workspace's limit. Rows that {@link #run} collects, or that an {@linkplain #order order} has to
-     * sort, come on top, and so do the bytes of one batch of selected strings for each worker. This reads the keys, but joins nothing.
+     * sort, come on top, and so does up to 2 MiB, or one long string, for each worker and column of selected strings. This reads the keys, but joins nothing.
      */
     public long memoryBound() {
         return Operation.restartable(

@@ -1,21 +1,19 @@
 package io.lanework.joins;
 
-import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.output.OutputBatch;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * From 1 to 1,024 rows of a join. A batch and its segments are valid only during the call that receives it.
+ * From 1 to 1,024 rows of a join. Its columns are the {@linkplain Join#select selected} ones; the pairs that a predicate sees have none.
+ * Once the call that receives it has returned, the batch and its columns throw {@link IllegalStateException}.
  *
  * <p>The methods that take an index throw {@link IndexOutOfBoundsException} unless it is below {@link #size}. Those
  * for row ids throw {@link IllegalStateException} if the join selects columns and was not {@linkplain Join#withRowIds asked} for them.
  */
-public sealed interface JoinBatch permits RowPairs, OutputBatch {
-    /** {@return the number of rows} */
-    int size();
-
+public sealed interface JoinBatch extends Batch permits OutputBatch {
     /** {@return the left row id of row {@code index}, or -1 if it has none} */
     int leftRow(int index);
 
@@ -42,9 +40,8 @@ public sealed interface JoinBatch permits RowPairs, OutputBatch {
     /**
      * {@return an output column, with {@link #size} rows} It has a validity bitmap if it may have nulls, and a binary one keeps the
      * width of its offsets. It may be a slice of the input.
-     *
-     * @param column counts the {@linkplain Join#select selected} columns from 0; the pairs that a predicate sees have none
      */
+    @Override
     Column column(int column);
 
     /**

@@ -6,6 +6,7 @@ import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.Segments;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -102,6 +103,11 @@ public final class JoinResult implements AutoCloseable {
      */
     public Column column(int column) {
         return open().columns().get(output.checkIndex(column));
+    }
+
+    /** {@return all output columns} {@code Batch.of} makes a batch of them. */
+    public List<Column> columns() {
+        return List.copyOf(open().columns());
     }
 
     /** {@return what the join did, and how long it took} It stays readable after closing. */

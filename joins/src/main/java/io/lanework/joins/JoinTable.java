@@ -7,11 +7,14 @@ import io.lanework.joins.internal.table.BuildBatches;
 import io.lanework.joins.internal.table.BuiltTable;
 import io.lanework.joins.internal.table.RuntimeFilters;
 import io.lanework.joins.internal.table.SpilledTable;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.BatchData;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.work.CallGuard;
 import java.lang.foreign.SegmentAllocator;
 import java.util.HashSet;
 import java.util.List;
@@ -41,13 +44,19 @@ public final class JoinTable implements AutoCloseable {
     private final JoinSpec shape;
     private final Builder owner;
     private final Set<JoinProbe> probes = new HashSet<>();
-    private boolean closed;
+
+    /** Each open probe counts as a call. */
+    private final CallGuard guard;
 
     private JoinTable(BuiltTable stored, Builder owner) {
         columns = stored.columns();
         this.stored = stored;
         this.owner = owner;
         shape = owner.shape;
+        guard = new CallGuard("the join table", "", () -> {
+            stored.close();
+            owner.batches.close();
+        });
     }
 
     /**
@@ -78,15 +87,20 @@ public final class JoinTable implements AutoCloseable {
      *     which can then read the batch that this probe is working on
      */
     public synchronized JoinProbe newProbe(Residual.Predicate... predicates) {
-        checkOpen();
-        JoinSpec spec = predicates.length == 0 ? shape : shape.withPredicates(List.of(predicates));
-        JoinProbe probe = new JoinProbe(this, spec, stored.newProbe(spec));
-        probes.add(probe);
-        return probe;
+        try (var _ = guard.shared()) {
+            JoinSpec spec = predicates.length == 0 ? shape : shape.withPredicates(List.of(predicates));
+            JoinProbe probe = new JoinProbe(this, spec, stored.newProbe(spec));
+            guard.retain();
+            probes.add(probe);
+            return probe;
+        }
     }
 
-    synchronized void forget(JoinProbe probe) {
-        probes.remove(probe);
+    void forget(JoinProbe probe) {
+        synchronized (this) {
+            probes.remove(probe);
+        }
+        guard.release();
     }
 
     /** {@return the number of build rows, those with nulls included} */
@@ -130,9 +144,10 @@ public final class JoinTable implements AutoCloseable {
      *
      * @param key counts the keys from 0, as they were named
      */
-    public synchronized Column bounds(int key, SegmentAllocator allocator) {
-        checkOpen();
-        return RuntimeFilters.bounds(keyColumn(key), allocator, owner.workspace);
+    public Column bounds(int key, SegmentAllocator allocator) {
+        try (var _ = guard.shared()) {
+            return RuntimeFilters.bounds(keyColumn(key), allocator, owner.workspace);
+        }
     }
 
     /**
@@ -141,17 +156,20 @@ public final class JoinTable implements AutoCloseable {
      * @param key counts the keys from 0, as they were named
      * @throws IllegalArgumentException for floats, since equal ones may differ in their bits
      */
-    public synchronized BloomFilter bloomFilter(int key, double falsePositiveRate, SegmentAllocator allocator) {
-        checkOpen();
-        ColumnData values = keyColumn(key);
-        if (values.type() == ColumnType.FLOAT || values.type() == ColumnType.DOUBLE) {
-            throw new IllegalArgumentException("key " + key + " has type " + values.type()
-                    + ", whose equal values may hash apart; use its bounds");
+    public BloomFilter bloomFilter(int key, double falsePositiveRate, SegmentAllocator allocator) {
+        try (var _ = guard.shared()) {
+            ColumnData values = keyColumn(key);
+            if (values.type() == ColumnType.FLOAT || values.type() == ColumnType.DOUBLE) {
+                throw new IllegalArgumentException("key " + key + " has type " + values.type()
+                        + ", whose equal values may hash apart; use its bounds");
+            }
+            BloomFilter filter = BloomFilter.create(Math.max(1, stored.distinctKeys()), falsePositiveRate, allocator);
+            RuntimeFilters.insert(
+                    values,
+                    shape.keys().get(key).columns().on(owner.side.other()).type(),
+                    filter);
+            return filter;
         }
-        BloomFilter filter = BloomFilter.create(Math.max(1, stored.distinctKeys()), falsePositiveRate, allocator);
-        RuntimeFilters.insert(
-                values, shape.keys().get(key).columns().on(owner.side.other()).type(), filter);
-        return filter;
     }
 
     private ColumnData keyColumn(int key) {
@@ -160,26 +178,15 @@ public final class JoinTable implements AutoCloseable {
         return columns.get(shape.conditionsOnColumns().indexOf(condition));
     }
 
-    private void checkOpen() {
-        if (closed) {
-            throw new IllegalStateException("the join table is closed; keep it open while using it");
-        }
-    }
-
-    /** Closes all probes, each once its present call has returned, and frees the memory. Closing again does nothing. */
+    /** Closes all {@linkplain JoinProbe#close probes}, and frees the memory once their calls have ended. Closing again does nothing. */
     @Override
     public void close() {
         List<JoinProbe> open;
         synchronized (this) {
-            if (closed) {
-                return;
-            }
-            closed = true;
+            guard.close();
             open = List.copyOf(probes);
         }
         open.forEach(JoinProbe::close);
-        stored.close();
-        owner.batches.close();
     }
 
     @Override
@@ -200,13 +207,19 @@ public final class JoinTable implements AutoCloseable {
         private final Workspace workspace;
 
         private final BuildBatches batches;
-        private boolean over;
+        private final CallGuard guard;
+        private volatile boolean hasBuilt;
 
         private Builder(Join join, JoinSide side) {
             this.side = side;
             shape = join.spec.withoutRows();
             workspace = join.workspace();
             batches = new BuildBatches(shape, side, workspace);
+            guard = new CallGuard("the builder", "do not call it from its own callbacks", () -> {
+                if (!hasBuilt) {
+                    batches.close();
+                }
+            });
         }
 
         /**
@@ -220,8 +233,9 @@ public final class JoinTable implements AutoCloseable {
          *     Residual.Predicate}, since both count rows within batches that are gone by then
          */
         public synchronized Builder allowSpilling() {
-            checkUnfinished();
-            batches.allowSpilling();
+            try (var _ = begin()) {
+                batches.allowSpilling();
+            }
             return this;
         }
 
@@ -232,8 +246,9 @@ public final class JoinTable implements AutoCloseable {
          * @throws IllegalStateException as {@link #allowSpilling} does
          */
         public synchronized void spill() {
-            checkUnfinished();
-            batches.spillNow();
+            try (var _ = begin()) {
+                batches.spillNow();
+            }
         }
 
         /**
@@ -242,44 +257,54 @@ public final class JoinTable implements AutoCloseable {
          * @return this builder
          */
         public synchronized Builder expectedRows(int rows) {
-            checkUnfinished();
-            batches.expect((int) Arguments.inRange("rows", rows, 0, Integer.MAX_VALUE));
+            try (var _ = begin()) {
+                batches.expect((int) Arguments.inRange("rows", rows, 0, Integer.MAX_VALUE));
+            }
             return this;
         }
 
         /**
          * Copies a batch, so that its memory is free at once.
          *
-         * @param columns the build side of each key and comparison, as they were named; and then its selected columns
+         * @param batch the build side of each key and comparison, as they were named; and then its selected columns
          * @return the row id of the batch's first row
          * @throws IllegalArgumentException if the table would reach 2<sup>31</sup> rows
          */
-        public synchronized int add(Column... columns) {
-            checkUnfinished();
-            return batches.add(columns);
+        public synchronized int add(Batch batch) {
+            try (var _ = begin()) {
+                return batches.add(BatchData.of(batch));
+            }
+        }
+
+        /** As {@link #add(Batch)}, for a batch of these columns. */
+        public int add(Column... columns) {
+            return add(Batch.of(columns));
         }
 
         /** {@return the table of all batches, built by the workspace's threads} It takes over this builder's memory. */
         public synchronized JoinTable build() {
-            checkUnfinished();
-            JoinTable table = new JoinTable(batches.build(), this);
-            over = true;
-            return table;
+            try (var _ = begin()) {
+                JoinTable table = new JoinTable(batches.build(), this);
+                hasBuilt = true;
+                if (guard.isClosed()) {
+                    table.close();
+                    guard.checkOpen();
+                }
+                return table;
+            }
         }
 
-        private void checkUnfinished() {
-            if (over) {
-                throw new IllegalStateException("the builder is closed, or has built its table; start another");
+        private CallGuard.Call begin() {
+            if (hasBuilt) {
+                throw new IllegalStateException("the builder has built its table; start another");
             }
+            return guard.exclusive();
         }
 
         /** Frees the batches, unless a table has taken them over. */
         @Override
-        public synchronized void close() {
-            if (!over) {
-                over = true;
-                batches.close();
-            }
+        public void close() {
+            guard.close();
         }
     }
 }

@@ -10,6 +10,7 @@ import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.CallGuard;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
@@ -25,12 +26,13 @@ import java.util.function.BiFunction;
  * from -0.0. Nulls are never inserted or found. For other rules, or keys of several columns, pass ready hashes, such as
  * those of {@link Hashes#defaultHash}.
  *
- * <p>A filter is a view of the caller's memory. Any number of threads may probe it while none changes it. One call
- * shares a long column among the workspace's threads.
+ * <p>A filter is a view of the caller's memory. Any number of threads may probe it while none changes it; other calls
+ * that overlap throw {@link java.util.ConcurrentModificationException}. One call shares a long column among the workspace's threads.
  */
 public final class BloomFilter {
     private final MemorySegment bitset;
     private final SplitBlocks blocks;
+    private final CallGuard guard = new CallGuard("the filter", "only probes may overlap", () -> {});
 
     private BloomFilter(MemorySegment bitset) {
         this.bitset = bitset;
@@ -126,7 +128,8 @@ public final class BloomFilter {
 
     private void insert(
             String name, Column keys, BiFunction<ColumnData, Operation, KeyHashes> reader, Workspace workspace) {
-        try (Operation operation = Operation.begin(workspace)) {
+        try (var _ = guard.exclusive();
+                Operation operation = Operation.begin(workspace)) {
             ColumnData column = ColumnData.open(name, keys, operation);
             Arguments.writable("bitset", bitset);
             operation.workers.checkAccessible("bitset", bitset);
@@ -163,7 +166,8 @@ public final class BloomFilter {
             BiFunction<ColumnData, Operation, KeyHashes> reader,
             MemorySegment bitmap,
             Workspace workspace) {
-        try (Operation operation = Operation.begin(workspace)) {
+        try (var _ = guard.shared();
+                Operation operation = Operation.begin(workspace)) {
             KeyColumns key = new KeyColumns(name, List.of(ColumnData.open(name, keys, operation)));
             MemorySegment output = key.output("bitmap", bitmap, 1, Math.ceilDiv(key.size(), Byte.SIZE), operation);
             operation.workers.checkAccessible("bitset", bitset);

@@ -4,11 +4,11 @@ import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.table.DistinctKeys;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.Selections;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.work.CallGuard;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>With {@link Workspace#temporary()}, the default, only the thread that built the table may use and close it. With any
  * other {@linkplain Builder#using workspace}, any thread may, and several may {@link #find} at once while none changes the table.
+ * Other calls that overlap throw {@link java.util.ConcurrentModificationException}.
  */
 public final class HashTable implements AutoCloseable {
     private final List<ColumnType> types;
@@ -41,13 +42,14 @@ public final class HashTable implements AutoCloseable {
     private final @Nullable Thread confinedTo;
 
     private final DistinctKeys groups;
-    private boolean closed;
+    private final CallGuard guard;
 
     private HashTable(Builder builder, Operation owner) {
         this.owner = owner;
         types = builder.types;
         workspace = builder.workspace;
         confinedTo = ((WorkspaceState) workspace).isTemporary() ? Thread.currentThread() : null;
+        guard = new CallGuard("the table", "calls may overlap only if none changes it", owner::close);
         groups = new DistinctKeys(types, owner);
         // A batch is given room as if all its keys were new.
         groups.reserve(builder.expectedKeys == 0 ? 0 : builder.expectedKeys + Segments.BATCH, owner);
@@ -87,7 +89,8 @@ public final class HashTable implements AutoCloseable {
     }
 
     private int add(List<Column> keys, @Nullable MemorySegment ids) {
-        try (Operation operation = begin()) {
+        try (var _ = guard().exclusive();
+                Operation operation = Operation.begin(workspace)) {
             KeyColumns key = open(keys, operation);
             int before = size();
             groups.add(
@@ -106,7 +109,8 @@ public final class HashTable implements AutoCloseable {
 
     /** As {@link #find(Column, MemorySegment)}, for keys of several columns. */
     public int find(List<Column> keys, MemorySegment ids) {
-        try (Operation operation = begin()) {
+        try (var _ = guard().shared();
+                Operation operation = Operation.begin(workspace)) {
             KeyColumns key = open(keys, operation);
             return groups.find(key, key.output("ids", ids, Integer.BYTES, key.size(), operation), operation);
         }
@@ -120,52 +124,35 @@ public final class HashTable implements AutoCloseable {
      * @param allocator gives the memory of the copy, which outlives the table
      */
     public Column keys(int column, SegmentAllocator allocator) {
-        checkUsable();
-        ColumnData keys = groups.keys((int) Arguments.inRange("column", column, 0, types.size() - 1));
-        MemorySegment values = copy(keys.values(), keys.values().byteSize(), allocator);
-        Column copy = keys.type() == ColumnType.BINARY
-                ? Column.ofLargeBinary(values, copy(keys.data(), keys.start(size()), allocator))
-                : ColumnData.of(keys.type(), size(), values);
-        Bitmap validity = keys.validity();
-        return validity == null
-                ? copy
-                : copy.withValidity(copy(validity.bytes(), Math.ceilDiv(size(), Byte.SIZE), allocator), 0);
-    }
-
-    private static MemorySegment copy(MemorySegment memory, long bytes, SegmentAllocator allocator) {
-        return allocator.allocate(bytes, Long.BYTES).copyFrom(memory.asSlice(0, bytes));
+        try (var _ = guard().shared()) {
+            return Selections.concat(
+                    List.of(groups.keys((int) Arguments.inRange("column", column, 0, types.size() - 1))), allocator);
+        }
     }
 
     /** Forgets all keys, and keeps the memory. Ids start from 0 again. */
     public void clear() {
-        checkUsable();
-        groups.clear();
+        try (var _ = guard().exclusive()) {
+            groups.clear();
+        }
     }
 
     /** Gives back the table's memory. Later calls, other than to {@link #size} and this method, are refused. */
     @Override
     public void close() {
-        if (!closed) {
-            checkUsable();
-            closed = true;
-            owner.close();
+        if (!guard.isClosed()) {
+            guard().close();
         }
     }
 
-    private Operation begin() {
-        checkUsable();
-        return Operation.begin(workspace);
-    }
-
-    private void checkUsable() {
-        if (closed) {
-            throw new IllegalStateException("the table is closed; keep it open for the call");
-        }
+    private CallGuard guard() {
+        guard.checkOpen();
         if (confinedTo != null && !confinedTo.equals(Thread.currentThread())) {
             throw new WrongThreadException(
                     "the table is confined to the thread that built it, since its workspace is Workspace.temporary(), the"
                             + " default; to use it from others, build it with a workspace from Workspace.builder()");
         }
+        return guard;
     }
 
     private KeyColumns open(List<Column> keys, Operation operation) {
@@ -179,7 +166,7 @@ public final class HashTable implements AutoCloseable {
 
     @Override
     public String toString() {
-        return "HashTable[types=" + types + ", size=" + size() + (closed ? ", closed]" : "]");
+        return "HashTable[types=" + types + ", size=" + size() + (guard.isClosed() ? ", closed]" : "]");
     }
 
     /** Collects the settings of a table. */

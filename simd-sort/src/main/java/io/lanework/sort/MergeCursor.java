@@ -3,6 +3,7 @@ package io.lanework.sort;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.work.CallGuard;
 import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.internal.MergeInput;
@@ -15,20 +16,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * A merge that pauses whenever its output is full. See {@link Merges} for the rules.
  *
- * <p>The runs must stay alive and unchanged until it is closed. One thread at a time may use it.
+ * <p>The runs must stay alive and unchanged until it is closed. Calls that overlap in time throw {@link
+ * java.util.ConcurrentModificationException}.
  */
 public final class MergeCursor implements AutoCloseable {
     private final List<Entries> runs;
     private final Workspace workspace;
     private final MergeTree tree;
 
-    /** Holds the queues between calls. */
-    private final Operation owner;
-
     /** The output that is known to overlap no run. Checking that anew would cost each small call as much as the runs. */
     private @Nullable Entries checked;
 
-    private @Nullable String over;
+    private final CallGuard guard;
+    private boolean hasFailed;
 
     MergeCursor(List<Entries> runs, SortOrder order, Workspace workspace) {
         this.runs = runs;
@@ -41,7 +41,8 @@ public final class MergeCursor implements AutoCloseable {
         ColumnType type = runs.isEmpty() ? ColumnType.LONG : runs.getFirst().type;
         int payloadWidth = runs.isEmpty() ? 0 : runs.getFirst().payloadWidth;
         MergeInput input = new MergeInput(type, SortOrder.code(order, type), runs.size());
-        owner = Operation.beginLasting(workspace);
+        Operation owner = Operation.beginLasting(workspace); // holds the queues between calls
+        guard = new CallGuard("the merge", "read it on one thread at a time", owner::close);
         List<RunCursor> cursors = runs.stream().map(Entries::asRun).toList();
         tree = new MergeTree(cursors, type.byteSize(), payloadWidth, input, new GrowableBuffer(owner), owner);
     }
@@ -58,15 +59,16 @@ public final class MergeCursor implements AutoCloseable {
      * @throws IllegalStateException if this cursor is closed, or an earlier call failed after it began to merge
      */
     public long next(Entries out) {
-        if (over != null) {
-            throw new IllegalStateException("the merge " + over + "; open a new one");
-        }
-        checkOutput(Objects.requireNonNull(out, "out"));
-        try (Operation call = Operation.begin(workspace)) {
+        try (var _ = guard.exclusive();
+                Operation call = Operation.begin(workspace)) {
+            if (hasFailed) {
+                throw new IllegalStateException("the merge has failed; open a new one");
+            }
+            checkOutput(Objects.requireNonNull(out, "out"));
             RunCursor room = out.asRun();
-            over = "has failed";
+            hasFailed = true;
             tree.next(room, call);
-            over = null;
+            hasFailed = false;
             return out.size() - room.left();
         }
     }
@@ -97,8 +99,7 @@ public final class MergeCursor implements AutoCloseable {
     /** Gives the queues back to the workspace. Closing again does nothing. */
     @Override
     public void close() {
-        owner.close();
-        over = "is closed";
+        guard.close();
     }
 
     @Override

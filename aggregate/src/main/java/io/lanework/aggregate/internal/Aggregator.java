@@ -1,7 +1,5 @@
 package io.lanework.aggregate.internal;
 
-import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.List;
@@ -82,12 +80,7 @@ public final class Aggregator implements AutoCloseable {
     private int batchSize(InputRows rows, int first, int to) {
         int size = Segments.batch(first, to);
         for (int i = 0; i < rows.columns().size(); i++) {
-            ColumnData column = rows.columns().get(i);
-            while (column.type() == ColumnType.BINARY
-                    && size > 1
-                    && column.start(first + size) - column.start(first) > budget.stringBytes()) {
-                size /= 2;
-            }
+            size = rows.columns().get(i).rowsWithin(budget.stringBytes(), first, size);
         }
         return size;
     }

@@ -1,13 +1,15 @@
 package io.lanework.aggregate.internal;
 
 import io.lanework.aggregate.internal.function.Accumulator;
+import io.lanework.aggregate.internal.function.AggregateFunction;
 import io.lanework.aggregate.internal.function.GroupedRows;
-import io.lanework.aggregate.internal.function.Results;
+import io.lanework.aggregate.internal.function.Sum;
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.table.DistinctKeys;
 import io.lanework.hash.internal.table.DistinctKeys.LookupWorker;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One worker's groups: a hash table that numbers the keys, and the accumulators that those numbers index. */
 public final class GroupTable implements AutoCloseable {
     /** What a count of rows is given. */
-    private static final ColumnData NO_COLUMN = (ColumnData) Column.empty(ColumnType.LONG);
+    private static final List<ColumnData> NO_COLUMN = List.of((ColumnData) Column.empty(ColumnType.LONG));
 
     private final Layout layout;
     private final Operation memory;
@@ -76,11 +78,18 @@ public final class GroupTable implements AutoCloseable {
     final class Writer implements AutoCloseable {
         private final InputRows input;
         private final Operation step;
+        private final List<List<ColumnData>> columnsOfAccumulators = new ArrayList<>();
         private @Nullable LookupWorker lookup;
 
         Writer(InputRows input, Operation step) {
             this.input = input;
             this.step = step;
+            for (int i = 0, next = layout.keyCount(); i < accumulators.size(); i++) {
+                int first = input.areStates() ? next : layout.states().get(i).input();
+                next = first + (input.areStates() ? accumulators.get(i).stateColumns() : 1);
+                columnsOfAccumulators.add(
+                        first < 0 ? NO_COLUMN : List.copyOf(input.columns().subList(first, next)));
+            }
         }
 
         private LookupWorker lookup(DistinctKeys table) {
@@ -107,13 +116,7 @@ public final class GroupTable implements AutoCloseable {
                 rows.batch.select(selection.first, selection.picks, selection.count);
             }
             for (int i = 0; i < accumulators.size(); i++) {
-                int column = input.areStates()
-                        ? layout.keyCount() + i
-                        : layout.states().get(i).input();
-                accumulate(
-                        accumulators.get(i),
-                        column < 0 ? NO_COLUMN : input.columns().get(column),
-                        input.areStates());
+                accumulate(accumulators.get(i), columnsOfAccumulators.get(i), input.areStates());
             }
         }
 
@@ -160,45 +163,49 @@ public final class GroupTable implements AutoCloseable {
         accumulators.forEach(accumulator -> accumulator.growTo(1, true));
     }
 
-    private void accumulate(Accumulator accumulator, ColumnData column, boolean areStates) {
+    private void accumulate(Accumulator accumulator, List<ColumnData> columns, boolean areStates) {
         GroupedRows present = rows;
-        if (column.validity() != null) {
+        Bitmap validity = columns.getFirst().validity();
+        if (validity != null) {
             rowsWithValues = rowsWithValues == null ? new GroupedRows(Segments.BATCH) : rowsWithValues;
-            present = rows.keep(column.validity(), rowsWithValues);
+            present = rows.keep(validity, rowsWithValues);
         }
-        accumulator.update(column, areStates, present, present.batch.count < rows.batch.count, size());
+        accumulator.update(columns, areStates, present, present.batch.count < rows.batch.count, size());
     }
 
     /** The groups as rows that another table can merge. They last until the step ends or this table changes. */
     InputRows states(Operation step) {
+        List<ColumnData> columns = keyColumns();
+        accumulators.forEach(accumulator -> columns.addAll(accumulator.state(step)));
+        return new InputRows(columns, size(), List.of(), true);
+    }
+
+    /** The output columns, which last as long as {@link #states}. */
+    public List<ColumnData> results(Operation step) {
+        List<ColumnData> columns = keyColumns();
+        layout.outputs().forEach(output -> columns.add(result(output, columns.size(), step)));
+        return columns;
+    }
+
+    private List<ColumnData> keyColumns() {
         List<ColumnData> columns = new ArrayList<>();
         if (keys == null) {
             startOnlyGroup();
         } else {
             IntStream.range(0, layout.keyCount()).forEach(key -> columns.add(keys.keys(key)));
         }
-        accumulators.forEach(accumulator -> columns.add(accumulator.state(step)));
-        return new InputRows(columns, size(), List.of(), true);
+        return columns;
     }
 
-    /** The output columns, which last as long as {@link #states}. */
-    public List<ColumnData> results(Operation step) {
-        List<ColumnData> all = states(step).columns();
-        List<ColumnData> states = all.subList(layout.keyCount(), all.size());
-        List<ColumnData> results = new ArrayList<>(all.subList(0, layout.keyCount()));
-        for (Layout.Output output : layout.outputs()) {
-            ColumnData state = states.get(output.state());
-            results.add(
-                    switch (output.function()) {
-                        case AVERAGE -> Results.averages(state, states.get(output.count()), step);
-                        case SUM ->
-                            ColumnData.isInteger(layout.typeOf(layout.states().get(output.state())))
-                                    ? Results.asLongs(state, results.size(), step)
-                                    : state;
-                        case COUNT, WIDE_SUM, MIN, MAX -> state;
-                    });
+    private ColumnData result(Layout.Output output, int column, Operation step) {
+        Accumulator accumulator = accumulators.get(output.state());
+        if (!(accumulator instanceof Sum sum)) {
+            return accumulator.state(step).getFirst();
         }
-        return results;
+        ColumnData values = output.function() == AggregateFunction.AVERAGE
+                ? sum.averages(accumulators.get(output.count()).state(step).getFirst(), step)
+                : sum.totals(size(), output.function() == AggregateFunction.WIDE_SUM, column, step);
+        return accumulator.withNulls(values, step);
     }
 
     void clear() {

@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * Rows on their way into a table.
  *
- * @param columns those of the {@link Layout}; or for states, the keys and then one for each accumulator
+ * @param columns those of the {@link Layout}; or for states, the keys and then those of each accumulator
  * @param restrictions a row takes part if it is set in all
  * @param areStates whether each row is a group that a table has aggregated in part
  */

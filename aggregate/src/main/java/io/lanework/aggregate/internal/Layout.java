@@ -2,21 +2,24 @@ package io.lanework.aggregate.internal;
 
 import io.lanework.aggregate.internal.GroupSpec.Aggregate;
 import io.lanework.aggregate.internal.function.AggregateFunction;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.BatchData;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.work.WorkspaceState;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that a grouping reads, its accumulators, and how the output follows from those. Aggregates share what they can.
  *
  * @param inputs the keys, and then the columns that are aggregated
+ * @param types those of the inputs
  */
-public record Layout(GroupSpec spec, List<ColumnData> inputs, List<State> states, List<Output> outputs) {
+public record Layout(
+        GroupSpec spec, List<ColumnData> inputs, List<ColumnType> types, List<State> states, List<Output> outputs) {
     /** The index takes about so much for a key, and a slot with its share of spare ones this much. */
     private static final int INDEX_BYTES = 32;
 
@@ -39,7 +42,8 @@ public record Layout(GroupSpec spec, List<ColumnData> inputs, List<State> states
     }
 
     private static Layout of(GroupSpec spec, boolean isWhole) {
-        Layout layout = new Layout(spec, new ArrayList<>(spec.keys()), new ArrayList<>(), new ArrayList<>());
+        Layout layout =
+                new Layout(spec, new ArrayList<>(spec.keys()), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (Aggregate aggregate : spec.aggregates()) {
             ColumnData column = aggregate.column();
             int input = column == null ? -1 : isWhole ? placeOf(column, layout.inputs) : append(column, layout.inputs);
@@ -52,6 +56,7 @@ public record Layout(GroupSpec spec, List<ColumnData> inputs, List<State> states
             layout.outputs.add(new Output(
                     function, state, function == AggregateFunction.AVERAGE ? placeOf(count, layout.states) : -1));
         }
+        layout.inputs.forEach(input -> layout.types.add(input.type()));
         return layout;
     }
 
@@ -83,37 +88,20 @@ public record Layout(GroupSpec spec, List<ColumnData> inputs, List<State> states
         return column.type() == ColumnType.BINARY ? Long.BYTES : column.laneWidth();
     }
 
-    /** Checks a caller's batch. */
-    public InputRows open(List<Column> batch, @Nullable Column condition) {
-        if (batch.size() != inputs.size() || (batch.isEmpty() && condition == null)) {
-            throw new IllegalArgumentException(
-                    "the batch has " + batch.size() + " columns, but the aggregation takes "
-                            + inputs.stream().map(ColumnData::type).toList()
-                            + "; give one for each key and then for each aggregate that takes one, and name at least one column or a condition");
-        }
-        int size = condition == null
-                ? Objects.requireNonNull(batch.getFirst(), "a column").size()
-                : condition.size();
-        List<ColumnData> columns = new ArrayList<>(batch.size());
-        for (Column column : batch) {
-            ColumnData open = ColumnData.open("a column", column, WorkspaceState.TEMPORARY);
-            ColumnType type = inputs.get(columns.size()).type();
-            if (open.type() != type || open.size() != size) {
-                throw new IllegalArgumentException("column " + columns.size() + " has " + open.size() + " rows of type "
-                        + open.type() + ", but must have " + size + " of type " + type);
+    /** Checks a caller's batch. One without columns has the rows of its condition. */
+    public InputRows open(Batch batch, @Nullable Column condition) {
+        BatchData rows = BatchData.open(batch)
+                .checkTypes(types, "give one for each key, and then one for each aggregate that takes a column");
+        if (condition == null) {
+            if (types.isEmpty() && rows.size() == 0) {
+                throw new IllegalArgumentException(
+                        "the batch has no rows to count; name at least one column or a condition");
             }
-            columns.add(open);
+            return new InputRows(rows.data(), rows.size(), List.of(), false);
         }
+        int size = types.isEmpty() ? condition.size() : rows.size();
+        ColumnData open = ColumnData.open("condition", condition, WorkspaceState.TEMPORARY);
         return new InputRows(
-                columns,
-                size,
-                condition == null
-                        ? List.of()
-                        : ColumnData.condition(
-                                        "condition",
-                                        ColumnData.open("condition", condition, WorkspaceState.TEMPORARY),
-                                        size)
-                                .trueRows(),
-                false);
+                rows.data(), size, ColumnData.condition("condition", open, size).trueRows(), false);
     }
 }

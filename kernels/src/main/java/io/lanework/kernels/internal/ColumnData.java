@@ -53,7 +53,8 @@ public record ColumnData(
         return data;
     }
 
-    private void checkOpen() {
+    /** Throws if the column's time is over. */
+    public void checkOpen() {
         if (lifetime != null) {
             lifetime.check();
         }
@@ -247,6 +248,14 @@ public record ColumnData(
     /** Where the bytes of a binary row start. */
     public long start(int row) {
         return Segments.get(values, width, row);
+    }
+
+    /** Halves a number of rows until their strings have at most so many bytes, or only one is left. */
+    public int rowsWithin(long bytes, int firstRow, int count) {
+        while (type == ColumnType.BINARY && count > 1 && start(firstRow + count) - start(firstRow) > bytes) {
+            count /= 2;
+        }
+        return count;
     }
 
     /** The length of a binary row, after checking that its bytes exist. */

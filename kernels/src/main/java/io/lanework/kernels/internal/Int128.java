@@ -28,6 +28,11 @@ public record Int128(long low, long high) implements Comparable<Int128> {
                 .add(BigInteger.valueOf(low));
     }
 
+    /** Taking the low half as signed keeps a small negative number from cancelling out. */
+    public double toDouble() {
+        return ((double) high + (double) (low >>> 63)) * 0x1p64 + (double) low;
+    }
+
     @Override
     public int compareTo(Int128 other) {
         return high != other.high ? Long.compare(high, other.high) : Long.compareUnsigned(low, other.low);

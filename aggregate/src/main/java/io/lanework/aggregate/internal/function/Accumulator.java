@@ -7,8 +7,10 @@ import io.lanework.kernels.internal.Unchecked;
 import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 
-/** The state of one aggregate function for all groups of one table: a slot of one or two longs for each. */
+/** The state of one aggregate function for all groups of one table: a slot of up to three longs for each. */
 public abstract class Accumulator {
     private final int slotBytes;
     private final long identity;
@@ -38,13 +40,18 @@ public abstract class Accumulator {
     /** Takes in the values of some rows, none of which is null. */
     abstract void add(ColumnData column, GroupedRows rows);
 
-    /** As {@link #add}, for a column that {@link #state} wrote. */
-    void merge(ColumnData states, GroupedRows rows) {
-        add(states, rows);
+    /** As {@link #add}, for the columns that {@link #state} wrote. */
+    void merge(List<ColumnData> states, GroupedRows rows) {
+        add(states.getFirst(), rows);
     }
 
     /** The values of {@link #state}, without their nulls. */
-    abstract ColumnData values(int count, Operation step);
+    abstract List<ColumnData> values(int count, Operation step);
+
+    /** The number of columns in its {@link #state}. */
+    public int stateColumns() {
+        return 1;
+    }
 
     /** The memory that it holds beside its slots. */
     public long extraBytes() {
@@ -59,18 +66,19 @@ public abstract class Accumulator {
     /**
      * Takes in a batch, which may bring new groups.
      *
+     * @param columns the one that is aggregated, or those of a state
      * @param present those of the batch's rows that are not null
      */
     public final void update(
-            ColumnData column, boolean areStates, GroupedRows present, boolean hadNulls, int groupCount) {
+            List<ColumnData> columns, boolean areStates, GroupedRows present, boolean hadNulls, int groupCount) {
         growTo(groupCount, hadNulls);
         if (present.batch.count == 0) {
             return;
         }
         if (areStates) {
-            merge(column, present);
+            merge(columns, present);
         } else {
-            add(column, present);
+            add(columns.getFirst(), present);
         }
         MemorySegment flags = Segments.asNative(hasValue.memory());
         for (int i = 0; tracksValues && i < present.batch.count; i++) {
@@ -107,8 +115,14 @@ public abstract class Accumulator {
     }
 
     /** A row for each group, null where it has no value. It lasts until the step ends or the accumulator changes. */
-    public final ColumnData state(Operation step) {
-        ColumnData values = values(groups, step);
+    public final List<ColumnData> state(Operation step) {
+        List<ColumnData> columns = new ArrayList<>(values(groups, step));
+        columns.set(0, withNulls(columns.getFirst(), step));
+        return columns;
+    }
+
+    /** Makes null the rows of the groups that have no value. */
+    public final ColumnData withNulls(ColumnData values, Operation step) {
         if (!tracksValues) {
             return values;
         }

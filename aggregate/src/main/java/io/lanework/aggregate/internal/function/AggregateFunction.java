@@ -36,7 +36,12 @@ public enum AggregateFunction {
     public Accumulator newAccumulator(ColumnType type, Operation owner) {
         return switch (this) {
             case COUNT -> new Count(owner);
-            case SUM, WIDE_SUM, AVERAGE -> FloatFormat.of(type) == null ? new IntegerSum(owner) : new FloatSum(owner);
+            case SUM, WIDE_SUM, AVERAGE ->
+                switch (type) {
+                    case FLOAT, DOUBLE -> new FloatSum(owner);
+                    case INT128 -> new Int128Sum(owner);
+                    default -> new IntegerSum(owner);
+                };
             case MIN, MAX ->
                 switch (type) {
                     case BINARY -> new ExtremeString(this == MAX, owner);

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.stream.LongStream;
 
 /** Counts rows. */
@@ -24,8 +25,8 @@ final class Count extends Summing {
     }
 
     @Override
-    void merge(ColumnData states, GroupedRows rows) {
-        long[] counts = rows.load(states);
+    void merge(List<ColumnData> states, GroupedRows rows) {
+        long[] counts = rows.load(states.getFirst());
         for (int i = 0; i < rows.batch.count; i++) {
             add(rows.groups[i], counts[i]);
         }
@@ -43,7 +44,7 @@ final class Count extends Summing {
     }
 
     @Override
-    ColumnData values(int count, Operation step) {
-        return ColumnData.of(ColumnType.LONG, count, slots);
+    List<ColumnData> values(int count, Operation step) {
+        return List.of(ColumnData.of(ColumnType.LONG, count, slots));
     }
 }

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Int128;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** The minimum or the maximum of 128-bit integers. A slot holds the value with some bits inverted, so that zeros stand for the worst one. */
 final class ExtremeInt128 extends Accumulator {
@@ -32,11 +33,11 @@ final class ExtremeInt128 extends Accumulator {
     }
 
     @Override
-    ColumnData values(int count, Operation step) {
+    List<ColumnData> values(int count, Operation step) {
         MemorySegment out = step.memory.allocate(ColumnData.bytesFor(ColumnType.INT128, count));
         for (int group = 0; group < count; group++) {
             invert(Int128.read(slots, group)).write(out, group);
         }
-        return ColumnData.of(ColumnType.INT128, out);
+        return List.of(ColumnData.of(ColumnType.INT128, out));
     }
 }

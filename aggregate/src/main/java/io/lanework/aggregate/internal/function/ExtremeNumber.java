@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.batch.KeyBatch;
 import io.lanework.kernels.internal.scan.FloatFormat;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The minimum or the maximum of values of up to 8 bytes. Both keep the least of signed longs, whose bits a maximum inverts. */
@@ -35,7 +36,7 @@ final class ExtremeNumber extends Accumulator {
     }
 
     @Override
-    ColumnData values(int count, Operation step) {
+    List<ColumnData> values(int count, Operation step) {
         MemorySegment out = step.memory.allocate(ColumnData.bytesFor(type, count));
         KeyBatch batch = new KeyBatch(count);
         long magnitude = floats == null ? 0 : floats.magnitude();
@@ -48,6 +49,6 @@ final class ExtremeNumber extends Accumulator {
             }
             batch.store(type, out, first);
         });
-        return ColumnData.of(type, count, out);
+        return List.of(ColumnData.of(type, count, out));
     }
 }

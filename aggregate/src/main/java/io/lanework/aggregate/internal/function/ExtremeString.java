@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.scan.StringKernel;
 import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /**
  * The minimum or the maximum of byte strings. A slot holds where its string starts in {@link #bytes}, its length, and its room, which is 0
@@ -73,7 +74,7 @@ final class ExtremeString extends Accumulator {
     }
 
     @Override
-    ColumnData values(int count, Operation step) {
+    List<ColumnData> values(int count, Operation step) {
         MemorySegment offsets = step.memory.allocate((count + 1L) * Long.BYTES);
         MemorySegment data = step.memory.allocate(used);
         long end = 0;
@@ -84,6 +85,6 @@ final class ExtremeString extends Accumulator {
             end += length;
             offsets.setAtIndex(Segments.LONG, group + 1, end);
         }
-        return ColumnData.ofBinary(offsets, Long.BYTES, data);
+        return List.of(ColumnData.ofBinary(offsets, Long.BYTES, data));
     }
 }

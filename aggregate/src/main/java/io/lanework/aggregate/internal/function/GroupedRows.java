@@ -31,6 +31,12 @@ public final class GroupedRows {
         return count == batch.count ? this : kept;
     }
 
+    /** The second long of each of these rows, in a column of 16-byte values. */
+    long[] loadHighHalves(ColumnData column) {
+        batch.load(column.values().asSlice(Long.BYTES), Long.BYTES, column.width());
+        return batch.values;
+    }
+
     /** The raw values of a column in these rows. */
     long[] load(ColumnData column) {
         batch.load(column);

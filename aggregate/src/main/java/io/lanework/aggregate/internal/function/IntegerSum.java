@@ -3,12 +3,15 @@ package io.lanework.aggregate.internal.function;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Bits;
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Int128;
 import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.SumOverflow;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
-/** Sums integers exactly. A slot holds a signed long, and the multiples of 2<sup>64</sup> by which that has wrapped. Its state is an {@code INT128}. */
-final class IntegerSum extends Summing {
+/** Sums integers of up to 8 bytes exactly. A slot holds a signed long, and the multiples of 2<sup>64</sup> by which that has wrapped. The state is both. */
+final class IntegerSum extends Summing implements Sum {
     static final int SLOT_BYTES = 2 * Long.BYTES;
 
     IntegerSum(Operation owner) {
@@ -19,12 +22,7 @@ final class IntegerSum extends Summing {
     void add(ColumnData column, GroupedRows rows) {
         long[] values = rows.load(column);
         int count = rows.batch.count;
-        if (column.type() == ColumnType.INT128) {
-            for (int i = 0; i < count; i++) {
-                long high = Segments.read(column.values(), Long.BYTES, 16L * rows.batch.rows[i] + Long.BYTES);
-                add(rows.groups[i], values[i], high);
-            }
-        } else if (!addToFewGroups(values, rows)) {
+        if (!addToFewGroups(values, rows)) {
             for (int i = 0; (i = GroupLoops.sum(values, i, rows.groups, count, slots, base, mask)) < count; i++) {
                 add(rows.groups[i] & mask, values[i]);
             }
@@ -42,33 +40,51 @@ final class IntegerSum extends Summing {
         sums.set(Segments.LONG, at + Long.BYTES, sums.get(Segments.LONG, at + Long.BYTES) + wrapped);
     }
 
-    /** Only values of 128 bits can make a sum outgrow those. */
-    private void add(int group, long low, long high) {
-        MemorySegment sums = Segments.asNative(slots);
-        long before = highHalf(sums, group);
-        add(group, low);
-        long at = (long) group * SLOT_BYTES + Long.BYTES;
-        sums.set(Segments.LONG, at, sums.get(Segments.LONG, at) + high + Bits.oneIfNegative(low));
-        long after = highHalf(sums, group);
-        if (((before ^ after) & (high ^ after)) < 0) {
-            throw new ArithmeticException("a sum has outgrown 128 bits; sum the values as doubles");
+    @Override
+    void merge(List<ColumnData> states, GroupedRows rows) {
+        long[] lows = rows.load(states.getFirst());
+        for (int i = 0; i < rows.batch.count; i++) {
+            add(rows.groups[i], lows[i]);
         }
-    }
-
-    private static long highHalf(MemorySegment sums, int group) {
-        return sums.getAtIndex(Segments.LONG, 2L * group + 1)
-                + Bits.maskIfNegative(sums.getAtIndex(Segments.LONG, 2L * group));
+        long[] wraps = rows.loadHighHalves(states.getFirst());
+        for (int i = 0; i < rows.batch.count; i++) {
+            long at = 2L * rows.groups[i] + 1;
+            Segments.asNative(slots).setAtIndex(Segments.LONG, at, word(at) + wraps[i]);
+        }
     }
 
     @Override
-    ColumnData values(int count, Operation step) {
-        MemorySegment sums = Segments.asNative(slots);
-        MemorySegment out = Segments.asNative(step.memory.allocate((long) count * SLOT_BYTES));
-        for (int group = 0; group < count; group++) {
+    List<ColumnData> values(int count, Operation step) {
+        return List.of(ColumnData.of(ColumnType.INT128, count, slots));
+    }
 
-            out.setAtIndex(Segments.LONG, 2L * group, sums.getAtIndex(Segments.LONG, 2L * group));
-            out.setAtIndex(Segments.LONG, 2L * group + 1, highHalf(sums, group));
+    @Override
+    public ColumnData totals(int count, boolean isWide, int outputColumn, Operation step) {
+        ColumnType type = isWide ? ColumnType.INT128 : ColumnType.LONG;
+        MemorySegment out = Segments.asNative(step.memory.allocate(ColumnData.bytesFor(type, count)));
+        for (int group = 0; group < count; group++) {
+            if (isWide) {
+                total(group).write(out, group);
+            } else if (word(2L * group + 1) == 0) {
+                out.setAtIndex(Segments.LONG, group, word(2L * group));
+            } else {
+                throw new SumOverflow(outputColumn, total(group).toBigInteger(), "a long", "use wideSum");
+            }
         }
-        return ColumnData.of(ColumnType.INT128, out);
+        return ColumnData.of(type, out);
+    }
+
+    @Override
+    public double asDouble(int group) {
+        return total(group).toDouble();
+    }
+
+    private Int128 total(int group) {
+        long low = word(2L * group);
+        return new Int128(low, word(2L * group + 1) + Bits.maskIfNegative(low));
+    }
+
+    private long word(long index) {
+        return Segments.asNative(slots).getAtIndex(Segments.LONG, index);
     }
 }

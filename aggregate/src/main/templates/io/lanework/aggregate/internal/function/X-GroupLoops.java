@@ -32,13 +32,20 @@ final class GroupLoops {
         return count;
     }
 
+    /** Adds to the slots of a {@link FloatSum} by Knuth's two-sum, which finds the error of an addition exactly and has no branch. */
     static void sumDoubles(long[] bits, int[] groups, int count, MemorySegment slots, long base, int mask) {
         $standAlone();
         $asNative(slots);
         for (int i = 0; i < count; i++) {
-            long at = (long) (groups[i] & mask) * Long.BYTES;
-            double sum = Double.longBitsToDouble(Unchecked.getLong(slots, base, at)) + Double.longBitsToDouble(bits[i]);
+            long at = (long) (groups[i] & mask) * FloatSum.SLOT_BYTES;
+            double before = Double.longBitsToDouble(Unchecked.getLong(slots, base, at));
+            double errors = Double.longBitsToDouble(Unchecked.getLong(slots, base, at + Double.BYTES));
+            double value = Double.longBitsToDouble(bits[i]);
+            double sum = before + value;
+            double added = sum - before;
+            errors += (before - (sum - added)) + (value - added);
             Unchecked.setLong(slots, base, at, Double.doubleToRawLongBits(sum));
+            Unchecked.setLong(slots, base, at + Double.BYTES, Double.doubleToRawLongBits(errors));
         }
     }
 

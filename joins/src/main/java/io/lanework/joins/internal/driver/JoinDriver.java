@@ -14,7 +14,7 @@ import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.match.Lookups;
 import io.lanework.joins.internal.match.MatchTasks;
 import io.lanework.joins.internal.match.RowMover;
-import io.lanework.joins.internal.output.OutputBatch;
+import io.lanework.joins.internal.output.Materializer;
 import io.lanework.joins.internal.output.SideOutput;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.plan.Explanation;
@@ -30,7 +30,6 @@ import io.lanework.joins.internal.sink.Sink;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Callbacks;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.Workers;
 import java.util.EnumMap;
@@ -107,8 +106,7 @@ public final class JoinDriver {
 
     /** Hands the output to {@code consumer}, a batch at a time. */
     public void deliver(Consumer<? super JoinBatch> consumer) {
-        Consumer<RowPairs> outlet =
-                spec.output().columns().isEmpty() ? pairs -> Callbacks.call(consumer, pairs) : materializing(consumer);
+        Consumer<RowPairs> outlet = materializing(consumer);
         Consumer<RowPairs> committing = pairs -> {
             operation.commit();
             outlet.accept(pairs);
@@ -119,14 +117,14 @@ public final class JoinDriver {
     private Consumer<RowPairs> materializing(Consumer<? super JoinBatch> consumer) {
         SideOutput left = output(JoinSide.LEFT);
         SideOutput right = output(JoinSide.RIGHT);
-        @Nullable OutputBatch[] ofWorker = new OutputBatch[operation.workers.threads()];
+        @Nullable Materializer[] ofWorker = new Materializer[operation.workers.threads()];
         return pairs -> {
-            OutputBatch batch = ofWorker[pairs.worker];
-            if (batch == null) {
-                batch = new OutputBatch(spec.output(), left, right, spec.tuning().batchSize, operation);
-                ofWorker[pairs.worker] = batch;
+            Materializer own = ofWorker[pairs.worker];
+            if (own == null) {
+                own = new Materializer(spec.output(), left, right, spec.tuning().batchSize, operation);
+                ofWorker[pairs.worker] = own;
             }
-            Callbacks.call(consumer, batch.fill(pairs));
+            own.deliver(pairs, consumer);
         };
     }
 

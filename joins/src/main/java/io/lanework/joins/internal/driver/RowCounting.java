@@ -50,7 +50,7 @@ public final class RowCounting {
         long most = mustList ? Long.MAX_VALUE : ROWS_WORTH_LISTING * spec.inputRows();
         AtomicLong rows = new AtomicLong();
         Consumer<RowPairs> counter = batch -> {
-            if (rows.addAndGet(batch.size()) > most) {
+            if (rows.addAndGet(batch.size) > most) {
                 throw new TooManyToList();
             }
         };

@@ -4,7 +4,6 @@ import io.lanework.joins.Comparison;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.KeyCondition.Nulls;
-import io.lanework.kernels.internal.Prefetch;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.KeyBatch;
 import io.lanework.kernels.internal.scan.StringKernel;
@@ -89,10 +88,7 @@ final class ComparisonFilter implements Consumer<RowPairs> {
     private void reduceStrings(RowPairs pairs) {
         left.readBounds(lefts);
         right.readBounds(rights);
-        Prefetch.strings(left.bytes(), lefts.values, lefts.packed, pairs.size);
-        Prefetch.strings(right.bytes(), rights.values, rights.packed, pairs.size);
-        StringKernel kernel = StringKernel.DISPATCH.pick(pairs.size);
-        kernel.compare(
+        StringKernel.compareAll(
                 left.bytes(), lefts.values, lefts.packed, right.bytes(), rights.values, rights.packed, pairs.size);
         Arrays.fill(rights.values, 0, pairs.size, 0);
     }

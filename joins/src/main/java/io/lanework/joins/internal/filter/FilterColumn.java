@@ -22,7 +22,7 @@ final class FilterColumn {
 
     private final @Nullable Bitmap validity;
 
-    /** The bytes that the rows of a binary column lie in, and the offset of the first. */
+    /** The bytes that the rows of a binary column lie in, and the offset of the first. Very many stay on the heap. */
     private final MemorySegment bytes;
 
     private final long firstByte;
@@ -41,7 +41,10 @@ final class FilterColumn {
             long end = data.isNative()
                     ? data.byteSize()
                     : Math.clamp(column.start(column.size()), firstByte, data.byteSize());
-            bytes = NativeWindow.nativeInput(data.asSlice(firstByte, end - firstByte), operation);
+            MemorySegment own = data.asSlice(firstByte, end - firstByte);
+            bytes = own.byteSize() > PairFilters.maxCopyOfStrings(operation)
+                    ? own
+                    : NativeWindow.nativeInput(own, operation);
         } else {
             firstByte = 0;
             bytes = inNativeMemory.values();

@@ -23,6 +23,11 @@ public final class PairFilters {
         this.operation = operation;
     }
 
+    /** The strings of a heap column are compared faster in a native copy, but that must not take much of a memory limit. */
+    public static long maxCopyOfStrings(Operation operation) {
+        return operation.memory.limit() / 8;
+    }
+
     /**
      * Returns what gives each worker its own test. That keeps the pairs that pass all the conditions, which it applies in
      * order.

@@ -3,6 +3,7 @@ package io.lanework.joins.internal.filter;
 import io.lanework.joins.Residual;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.output.OutputBatch;
 import io.lanework.kernels.internal.Segments;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -20,7 +21,12 @@ final class PredicateFilter implements Consumer<RowPairs> {
     @Override
     public void accept(RowPairs pairs) {
         Arrays.fill(keep, 0, pairs.size, false);
-        predicate.test(pairs, keep);
+        OutputBatch candidates = new OutputBatch(pairs);
+        try {
+            predicate.test(candidates, keep);
+        } finally {
+            candidates.end();
+        }
         for (int first = 0; first < pairs.size; first += Long.SIZE) {
             long word = 0;
             for (int i = 0; i < Long.SIZE; i++) {

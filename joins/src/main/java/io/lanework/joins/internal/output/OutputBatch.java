@@ -2,97 +2,125 @@ package io.lanework.joins.internal.output;
 
 import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Lease;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** A batch of a join that selects columns. One worker fills it again and again. */
-public final class OutputBatch implements JoinBatch {
+/** Some rows of a join as a caller sees them, until the lease ends and the worker fills their memory again. */
+public final class OutputBatch extends Lease implements JoinBatch {
     private final OutputSpec output;
-    private final SideMaterializer left;
-    private final SideMaterializer right;
-    private final int[] places;
-    private final Column[] columns;
-    private RowPairs pairs = RowPairs.wrap(JoinSide.LEFT, new int[0], new int[0]);
+    private final RowPairs pairs;
+    private final int size;
+    private List<Column> columns = List.of();
 
-    public OutputBatch(OutputSpec output, SideOutput left, SideOutput right, int maxRows, Operation operation) {
+    /** Has the row ids of all {@code pairs}, and no columns. */
+    public OutputBatch(RowPairs pairs) {
+        this(OutputSpec.ROW_IDS, pairs, pairs.size);
+    }
+
+    private OutputBatch(OutputSpec output, RowPairs pairs, int size) {
+        super(BATCH_IS_OVER);
         this.output = output;
-        this.left = new SideMaterializer(left, maxRows, operation);
-        this.right = new SideMaterializer(right, maxRows, operation);
-        places = new int[output.columns().size()];
-        columns = new Column[places.length];
-        Arrays.setAll(places, output::placeInSide);
+        this.pairs = pairs;
+        this.size = size;
     }
 
-    /** Materializes at least one row, and returns this batch. */
-    public OutputBatch fill(RowPairs rows) {
-        pairs = rows;
-        left.start(rows.left, rows.size);
-        right.start(rows.right, rows.size);
-        for (int i = 0; i < columns.length; i++) {
-            columns[i] = (output.columns().get(i).side() == JoinSide.LEFT ? left : right).column(places[i]);
+    /** Has the first rows of {@code pairs}, which are as many as the shortest column has. */
+    static OutputBatch of(OutputSpec output, RowPairs pairs, int size, ColumnData[] columns) {
+        OutputBatch batch = new OutputBatch(output, pairs, size);
+        Column[] lent = new Column[columns.length];
+        for (int i = 0; i < lent.length; i++) {
+            lent[i] = (columns[i].size() == size ? columns[i] : columns[i].slice(0, size)).during(batch);
         }
-        return this;
-    }
-
-    @Override
-    public Column column(int column) {
-        return columns[output.checkIndex(column)];
-    }
-
-    private RowPairs withRowIds() {
-        output.checkHasRowIds();
-        return pairs;
+        batch.columns = List.of(lent);
+        return batch;
     }
 
     @Override
     public int size() {
-        return pairs.size;
+        return size;
+    }
+
+    @Override
+    public List<Column> columns() {
+        check();
+        return columns;
+    }
+
+    @Override
+    public Column column(int column) {
+        return columns().get(output.checkIndex(column));
     }
 
     @Override
     public int worker() {
+        check();
         return pairs.worker;
     }
 
     @Override
     public int leftRow(int index) {
-        return withRowIds().leftRow(index);
+        return withRowIds().left[Objects.checkIndex(index, size)];
     }
 
     @Override
     public int rightRow(int index) {
-        return withRowIds().rightRow(index);
+        int row = withRowIds().right[Objects.checkIndex(index, size)];
+        return pairs.shape == OutputShape.MARKED ? -1 : row;
     }
 
     @Override
     public @Nullable Boolean mark(int index) {
-        return pairs.mark(index);
+        check();
+        pairs.shape.checkMarked();
+        return OutputShape.toMark(pairs.right[Objects.checkIndex(index, size)]);
     }
 
     @Override
     public MemorySegment leftRows() {
-        return withRowIds().leftRows();
+        return view(withRowIds().left, pairs.shape.has(JoinSide.LEFT));
     }
 
     @Override
     public MemorySegment rightRows() {
-        return withRowIds().rightRows();
+        return view(withRowIds().right, pairs.shape.has(JoinSide.RIGHT));
     }
 
     @Override
     public MemorySegment marks() {
-        return pairs.marks();
+        check();
+        return view(pairs.right, pairs.shape == OutputShape.MARKED);
+    }
+
+    private RowPairs withRowIds() {
+        check();
+        output.checkHasRowIds();
+        return pairs;
+    }
+
+    private MemorySegment view(int[] ints, boolean present) {
+        return MemorySegment.ofArray(ints)
+                .asSlice(0, present ? (long) size * Integer.BYTES : 0)
+                .asReadOnly();
     }
 
     @Override
     public String toString() {
-        return size() + " rows "
-                + IntStream.range(0, places.length).mapToObj(this::column).toList();
+        if (hasEnded() || !columns.isEmpty()) {
+            return size + " rows " + (hasEnded() ? "of a batch that is over" : columns);
+        }
+        StringJoiner text = new StringJoiner(", ", "[", "]");
+        for (int i = 0; i < size; i++) {
+            text.add(pairs.shape.show(pairs.left[i], pairs.right[i]));
+        }
+        return text.toString();
     }
 }

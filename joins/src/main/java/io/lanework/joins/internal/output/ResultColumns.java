@@ -81,7 +81,7 @@ public final class ResultColumns {
             materializer.start(batch, count);
             for (int i = 0; i < columns.length; i++) {
                 if (!isBinary(i)) {
-                    copy(materializer.column(i), columns[i], first, present);
+                    copy(materializer.column(i, 0), columns[i], first, present);
                 }
             }
             if (!rowIds.equals(payloads)) {

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the output columns of one side for one worker, a batch at a time. */
 final class SideMaterializer {
-
     private final SidePlan plan;
     private final ColumnBuffer[] buffers;
     private final @Nullable BatchTake[] takes;
@@ -59,8 +58,8 @@ final class SideMaterializer {
                 plan.ways().contains(Materialization.IN_PLACE) && KeyBatch.areConsecutive(payloads, count, scratch);
     }
 
-    /** Makes an output column, which has a place among this side's. It lasts until it is made again. */
-    ColumnData column(int place) {
+    /** Makes an output column, which has a place among this side's. It lasts until it is made again, and may be cut short as by {@link BatchTake#take}. */
+    ColumnData column(int place, long maxStringBytes) {
         CarriedColumns carried = plan.carried();
         if (carried != null) {
             ColumnBuffer buffer = buffers[place];
@@ -70,7 +69,8 @@ final class SideMaterializer {
             return plan.columns().get(place).slice(payloads[0], count);
         }
         loadIds();
-        return Objects.requireNonNull(takes[place]).take(ids, places, count, plan.mayBeMissing() ? found : null);
+        return Objects.requireNonNull(takes[place])
+                .take(ids, places, count, plan.mayBeMissing() ? found : null, maxStringBytes);
     }
 
     /** Writes the row ids as native ints, with -1 where a row is missing. */

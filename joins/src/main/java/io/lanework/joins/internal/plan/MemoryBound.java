@@ -3,6 +3,7 @@ package io.lanework.joins.internal.plan;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.driver.NullPass;
+import io.lanework.joins.internal.filter.PairFilters;
 import io.lanework.joins.internal.keys.BlockedBloomFilter;
 import io.lanework.joins.internal.keys.ExtremeRows;
 import io.lanework.joins.internal.match.JoinInputs;
@@ -34,7 +35,7 @@ public final class MemoryBound {
         long rows = spec.inputRows();
         long bytes = STEP_BYTES_PER_ROW * rows;
         for (ColumnPair columns : spec.columns()) {
-            bytes += onHeap(columns.left()) + onHeap(columns.right());
+            bytes += onHeap(columns.left(), operation) + onHeap(columns.right(), operation);
         }
         for (OutputSpec.Selected column : spec.output().columns()) {
             bytes += 2 * column.data().values().byteSize() + BYTES_PER_OUTPUT_COLUMN;
@@ -53,23 +54,25 @@ public final class MemoryBound {
     }
 
     /** The match flags, and the native copies of the heap columns that filters read. */
-    static long ofLaterStages(JoinSpec spec, ConditionPlan conditions) {
+    static long ofLaterStages(JoinSpec spec, ConditionPlan conditions, Operation operation) {
         long bytes = spec.kind() == JoinKind.INNER ? 0 : spec.inputRows();
         if (!conditions.areExact() || NullPass.isNeeded(spec)) {
             for (ColumnPair columns : spec.columns()) {
-                bytes += onHeap(columns.left()) + onHeap(columns.right());
+                bytes += onHeap(columns.left(), operation) + onHeap(columns.right(), operation);
             }
         }
         return bytes;
     }
 
-    private static long onHeap(ColumnData column) {
+    private static long onHeap(ColumnData column, Operation operation) {
         long strings = column.type() == ColumnType.BINARY && !column.data().isNative()
                 ? column.start(column.size()) - column.start(0)
                 : 0;
         long bitmap = column.validity() == null ? 0 : column.size() / Byte.SIZE + 2;
         return (column.values().isNative() ? 0 : column.values().byteSize())
-                + Math.clamp(strings, 0, column.data().byteSize())
+                + (strings > PairFilters.maxCopyOfStrings(operation)
+                        ? 0
+                        : Math.clamp(strings, 0, column.data().byteSize()))
                 + bitmap;
     }
 
@@ -98,7 +101,8 @@ public final class MemoryBound {
         for (JoinSide side : JoinSide.values()) {
             output += plan.output(side).bytes();
         }
-        long all = output + ofLaterStages(spec, plan.conditions) + Math.max(matching, furtherPasses) + workers;
+        long all =
+                output + ofLaterStages(spec, plan.conditions, operation) + Math.max(matching, furtherPasses) + workers;
         return Math.min(operation.memory.limit(), all / 4 * 5);
     }
 }

@@ -80,7 +80,7 @@ final class Planner {
         };
         return operation.memory.limit() == Long.MAX_VALUE
                 ? fastest
-                : fitting(fastest, fixed, MemoryBound.ofLaterStages(spec, conditions));
+                : fitting(fastest, fixed, MemoryBound.ofLaterStages(spec, conditions, operation));
     }
 
     /** The algorithm that the caller named, or that only the tuning makes sense for; or else AUTO. */

@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.table;
 
-import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.Materialization;
 import io.lanework.joins.internal.driver.NullPass;
@@ -14,13 +13,13 @@ import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.match.HashIndex;
 import io.lanework.joins.internal.match.HashProber;
 import io.lanework.joins.internal.match.Lookups;
-import io.lanework.joins.internal.output.OutputBatch;
+import io.lanework.joins.internal.output.Materializer;
 import io.lanework.joins.internal.output.SideOutput;
 import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.Column;
+import io.lanework.kernels.internal.BatchData;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.TupleBatch;
@@ -33,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +57,7 @@ final class BatchProbe implements TableProbe {
     /** The caller's key column, if it was left out of the copies. */
     private @Nullable MemorySegment keysInPlace;
 
+    private List<ColumnData> keptByCaller = List.of();
     private int rows;
     private int nextPart = Integer.MAX_VALUE;
     private boolean batchUnderWay;
@@ -74,39 +73,33 @@ final class BatchProbe implements TableProbe {
     }
 
     @Override
-    public void start(Column[] columns, boolean inPlace) {
+    public void start(BatchData batch, boolean inPlace) {
         abandon();
         operation.resume();
-        copies.check(columns);
-        rows = columns[0].size();
+        copies.check(batch);
+        rows = batch.size();
+        keptByCaller = inPlace ? batch.data() : List.of();
         table.build.beginBatch();
         batchUnderWay = true;
-        if (inPlace && bytesOf(columns) >= MIN_BYTES_IN_PLACE) {
-            bind(Stream.of(columns).map(ColumnData.class::cast).toList(), Binding.FOR_ONE_BATCH);
+        if (inPlace && batch.usedBytes() >= MIN_BYTES_IN_PLACE) {
+            bind(batch.data(), Binding.FOR_ONE_BATCH);
         } else {
             copies.clear(NullPass.appliesTo(shape.kind()));
+            ColumnData key = batch.data().getFirst();
             keysInPlace = inPlace
                             && table.keyIsOnlyLookedUp
-                            && ((ColumnData) columns[0]).validity() == null
-                            && columns[0].values().isNative()
+                            && key.validity() == null
+                            && key.values().isNative()
                             && !copies.hasNulls(0)
-                    ? columns[0].values()
+                    ? key.values()
                     : null;
-            copies.add(columns, keysInPlace == null ? 0 : 1);
+            copies.add(batch, keysInPlace == null ? 0 : 1);
             if (binding == null || !binding.serves(rows, copies.version())) {
                 bind(copies.views(), copies.version());
             }
         }
         Objects.requireNonNull(binding).probe.reset(rows);
         nextPart = 0;
-    }
-
-    private static long bytesOf(Column[] columns) {
-        long bytes = 0;
-        for (Column column : columns) {
-            bytes += ((ColumnData) column).usedBytes();
-        }
-        return bytes;
     }
 
     @Override
@@ -141,6 +134,9 @@ final class BatchProbe implements TableProbe {
     @Override
     public @Nullable RowPairs next() {
         operation.resume();
+        for (int i = 0; i < keptByCaller.size(); i++) {
+            keptByCaller.get(i).checkOpen();
+        }
         RowPairs pairs = operator.next();
         while (pairs == null && binding != null && nextPart < binding.parts.size()) {
             binding.parts.get(nextPart++).run();
@@ -153,15 +149,15 @@ final class BatchProbe implements TableProbe {
     }
 
     @Override
-    public JoinBatch withColumns(RowPairs pairs) {
-        OutputBatch output = Objects.requireNonNull(binding).output;
-        return output == null ? pairs : output.fill(pairs);
+    public Materializer output() {
+        return Objects.requireNonNull(binding).output;
     }
 
     @Override
     public void abandon() {
         nextPart = Integer.MAX_VALUE;
         keysInPlace = null;
+        keptByCaller = List.of();
         operator.stop();
         if (binding != null && binding.version == Binding.FOR_ONE_BATCH) {
             unbind();
@@ -187,7 +183,7 @@ final class BatchProbe implements TableProbe {
         final long version;
         final int maxRows;
         final ProbeSide probe;
-        final @Nullable OutputBatch output;
+        final Materializer output;
 
         /** Each starts the operator on the next part of the work. */
         final List<Runnable> parts = new ArrayList<>();
@@ -207,7 +203,7 @@ final class BatchProbe implements TableProbe {
             if (deferred != null) {
                 parts.add(() -> operator.startDeferred(deferred, 0, rows));
             }
-            output = spec.output().columns().isEmpty() ? null : newOutput(spec);
+            output = newOutput(spec);
         }
 
         boolean serves(int batchRows, long columnsVersion) {
@@ -238,10 +234,10 @@ final class BatchProbe implements TableProbe {
                     pass.kind(), filters.of(pass.conditions().filters()).get());
         }
 
-        private OutputBatch newOutput(JoinSpec spec) {
+        private Materializer newOutput(JoinSpec spec) {
             SideOutput own = SideOutput.prepare(SidePlan.byRowId(spec, side, Materialization.IN_PLACE, false), memory);
             boolean isLeft = side == JoinSide.LEFT;
-            return new OutputBatch(
+            return new Materializer(
                     spec.output(), isLeft ? own : table.output, isLeft ? table.output : own, Segments.BATCH, memory);
         }
     }

@@ -3,9 +3,9 @@ package io.lanework.joins.internal.table;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.BatchData;
 import io.lanework.kernels.internal.work.MemoryMeter;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.Objects;
@@ -52,7 +52,7 @@ public final class BuildBatches implements AutoCloseable {
     }
 
     /** Returns the row id of the batch's first row. */
-    public int add(Column[] batch) {
+    public int add(BatchData batch) {
         operation.resume();
         int first = spilled ? Objects.requireNonNull(files).rows() : store.rows();
         if (!spilled && isShortOfMemory()) {

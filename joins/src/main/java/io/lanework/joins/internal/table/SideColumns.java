@@ -5,16 +5,15 @@ import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
-import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.BatchData;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.batch.ColumnStore;
 import io.lanework.kernels.internal.work.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The batches of one side of a {@code JoinTable}, in native copies: a column for each key and comparison, and then its output columns. */
 final class SideColumns {
@@ -34,24 +33,24 @@ final class SideColumns {
     }
 
     /** Appends a batch. A failure changes nothing. */
-    void add(Column[] batch) {
+    void add(BatchData batch) {
         check(batch);
         add(batch, 0);
     }
 
     /** Appends a batch that has been checked. The columns before {@code firstCopied} get rows of any contents. */
-    void add(Column[] batch, int firstCopied) {
-        int size = batch[0].size();
+    void add(BatchData batch, int firstCopied) {
+        int size = batch.size();
         Arguments.inRange("the number of rows in the table", (long) rows + size, 0, Integer.MAX_VALUE);
-        for (int i = 0; i < batch.length && size > 0; i++) {
+        for (int i = 0; i < stores.length && size > 0; i++) {
             if (i < firstCopied) {
                 stores[i].reserve(rows, rows + size);
             } else {
-                stores[i].write((ColumnData) batch[i], rows);
+                stores[i].write(batch.data().get(i), rows);
             }
         }
-        for (int i = 0; i < batch.length; i++) {
-            setHasNulls(i, hasNulls[i] || batch[i].nullCount() > 0);
+        for (int i = 0; i < stores.length; i++) {
+            setHasNulls(i, hasNulls[i] || batch.data().get(i).nullCount() > 0);
         }
         rows += size;
     }
@@ -65,29 +64,11 @@ final class SideColumns {
         }
     }
 
-    void check(Column[] batch) {
-        boolean fits = batch.length == types.size();
-        for (int i = 0; fits && i < batch.length; i++) {
-            fits = batch[i].type() == types.get(i);
-        }
-        if (!fits) {
-            throw new IllegalArgumentException("the batch has columns of "
-                    + Stream.of(batch).map(Column::type).toList() + ", but the join's " + JoinSpec.name(side)
-                    + " side has " + types
-                    + "; give one for each key and comparison, as they were named, and then each that is selected");
-        }
-        for (int i = 0; i < batch.length; i++) {
-            ColumnData column = (ColumnData) batch[i];
-            Arguments.readable("a column", column.values());
-            Arguments.readable("a column", column.data());
-            if (column.validity() != null) {
-                Arguments.readable("a validity bitmap", column.validity().bytes());
-            }
-            if (column.size() != batch[0].size()) {
-                throw new IllegalArgumentException("column " + i + " has " + column.size() + " rows, but column 0 has "
-                        + batch[0].size() + "; all columns of a batch must have the same length");
-            }
-        }
+    void check(BatchData batch) {
+        BatchData.open(batch)
+                .checkTypes(
+                        types,
+                        "give that side of each key and comparison, as they were named, and then its selected columns");
     }
 
     /** Forgets the rows, and if {@code alsoNulls}, which columns have had nulls. */

@@ -4,9 +4,9 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.HashedKeys;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.Arguments;
+import io.lanework.kernels.internal.BatchData;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
@@ -21,7 +21,6 @@ import io.lanework.radix.internal.Partitioning;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The batches of one side of a {@link SpilledTable}, on their way to files. They gather in a chunk, whose rows are written in the
@@ -74,21 +73,19 @@ final class SpilledSide implements AutoCloseable {
     }
 
     /** A batch that is refused for its columns changes nothing. */
-    void add(Column[] batch) {
+    void add(BatchData batch) {
         chunk.check(batch);
-        int size = batch[0].size();
+        int size = batch.size();
         Arguments.inRange(
                 "the number of " + JoinSpec.name(side) + " rows of a spilled table", rows + size, 0, Integer.MAX_VALUE);
-        for (Column column : batch) {
+        for (ColumnData column : batch.data()) {
             for (int row = 0; column.type() == ColumnType.BINARY && row < size; row++) {
-                ((ColumnData) column).length(row);
+                column.length(row);
             }
         }
         long chunkBytes = Math.min(MAX_CHUNK_BYTES, operation.memory.limit() / CHUNKS_IN_LIMIT);
         write(() -> operation.workers.forEachBatch(0, size, (first, count) -> {
-            chunk.add(Stream.of(batch)
-                    .map(column -> column.slice((int) first, count))
-                    .toArray(Column[]::new));
+            chunk.add(batch.slice((int) first, count));
             rows += count;
             if (chunk.usedBytes() + (long) chunk.rows() * (Long.BYTES + Integer.BYTES) >= chunkBytes) {
                 flush();
@@ -146,7 +143,7 @@ final class SpilledSide implements AutoCloseable {
                     new BatchTake(column, null, new ColumnBuffer(column, Segments.BATCH, step), Segments.BATCH, step);
             step.workers.forEachBatch(0, column.size(), (first, count) -> {
                 MemorySegment ids = order.asSlice(first * Integer.BYTES);
-                file.append(take.take(ids, ids, count, null));
+                file.append(take.take(ids, ids, count, null, Long.MAX_VALUE));
             });
         }
     }

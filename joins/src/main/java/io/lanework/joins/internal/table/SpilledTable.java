@@ -1,19 +1,18 @@
 package io.lanework.joins.internal.table;
 
-import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.Materialization;
 import io.lanework.joins.internal.driver.JoinDriver;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.joins.internal.output.OutputBatch;
+import io.lanework.joins.internal.output.Materializer;
 import io.lanework.joins.internal.output.SideOutput;
 import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.sink.CallbackSink;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.BatchData;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
@@ -53,7 +52,7 @@ public final class SpilledTable implements BuiltTable {
         probeRows = new SpilledSide(shape, side.other(), operation);
     }
 
-    private synchronized void add(Column[] batch) {
+    private synchronized void add(BatchData batch) {
         if (whole != null) {
             throw new IllegalStateException(
                     "the rows that waited have been asked for, so no batch can follow; probe all batches first");
@@ -130,12 +129,12 @@ public final class SpilledTable implements BuiltTable {
         private final Operation memory = Operation.beginLasting(workspace);
         private final RowPairs pairs = new RowPairs(OutputShape.of(shape.kind()));
         private @Nullable FoundRows rows;
-        private @Nullable OutputBatch output;
+        private @Nullable Materializer output;
 
         @Override
-        public void start(Column[] columns, boolean inPlace) {
+        public void start(BatchData batch, boolean inPlace) {
             abandon();
-            add(columns);
+            add(batch);
         }
 
         @Override
@@ -143,7 +142,7 @@ public final class SpilledTable implements BuiltTable {
             memory.resume();
             FoundRows all = join();
             if (output == null) {
-                output = new OutputBatch(
+                output = new Materializer(
                         shape.output(),
                         fetched(all.spec, JoinSide.LEFT),
                         fetched(all.spec, JoinSide.RIGHT),
@@ -175,8 +174,8 @@ public final class SpilledTable implements BuiltTable {
         }
 
         @Override
-        public JoinBatch withColumns(RowPairs batch) {
-            return Objects.requireNonNull(output).fill(batch);
+        public Materializer output() {
+            return Objects.requireNonNull(output);
         }
 
         @Override

@@ -1,14 +1,14 @@
 package io.lanework.joins.internal.table;
 
-import io.lanework.joins.JoinBatch;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.kernels.Column;
+import io.lanework.joins.internal.output.Materializer;
+import io.lanework.kernels.internal.BatchData;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@code JoinProbe} holds. */
 public interface TableProbe extends AutoCloseable {
     /** Starts on a batch, which is not copied if {@code inPlace} and that pays. */
-    void start(Column[] columns, boolean inPlace);
+    void start(BatchData batch, boolean inPlace);
 
     /** Starts on the rows that had to wait for the last batch. */
     void startDeferredRows();
@@ -17,8 +17,8 @@ public interface TableProbe extends AutoCloseable {
     @Nullable
     RowPairs next();
 
-    /** Adds the output columns to at least one row that {@link #next} gave. */
-    JoinBatch withColumns(RowPairs pairs);
+    /** What makes batches of the rows that {@link #next} gave. */
+    Materializer output();
 
     /** Forgets what is left of the batch. */
     void abandon();

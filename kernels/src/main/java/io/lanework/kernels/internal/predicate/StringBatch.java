@@ -1,7 +1,9 @@
 package io.lanework.kernels.internal.predicate;
 
 import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.select.StringGather;
 import io.lanework.kernels.internal.work.GrowableBuffer;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
@@ -15,13 +17,37 @@ final class StringBatch {
     private final ColumnData column;
     private final KeyBatch batch;
     private final GrowableBuffer copy;
+    private final long maxCopy;
 
     StringBatch(ColumnData column, Operation operation) {
         this.column = column;
         batch = new KeyBatch(column.size());
         starts = batch.values;
         ends = batch.packed;
-        copy = new GrowableBuffer(operation);
+        copy = new GrowableBuffer(operation, true);
+        maxCopy = StringGather.bytesOfBatch(2, operation);
+    }
+
+    /** Runs a test on as many rows at a time as are worth copying for each of its columns. */
+    static RowTest inPieces(RowTest test, StringBatch... columns) {
+        long[] piece = new long[Segments.BATCH / Long.SIZE];
+        return (firstRow, count, bits) -> {
+            for (int done = 0, size; done < count; done += size) {
+                size = count - done;
+                for (StringBatch column : columns) {
+                    size = column.rowsThatFit(firstRow + done, size);
+                }
+                test.test(firstRow + done, size, done == 0 ? bits : piece);
+                for (int i = 0; done > 0 && i < size; i++) {
+                    int row = done + i;
+                    bits[row >>> 6] = (bits[row >>> 6] & ~(1L << row)) | (((piece[i >>> 6] >>> i) & 1) << row);
+                }
+            }
+        };
+    }
+
+    private int rowsThatFit(int firstRow, int count) {
+        return column.data().isNative() ? count : column.rowsWithin(maxCopy, firstRow, count);
     }
 
     /** Reads and checks the offsets. Bytes on the heap are copied. */

@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.scan.StringKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 
 /** Tests of byte strings. */
 public final class StringTests {
@@ -27,14 +28,18 @@ public final class StringTests {
         return operation -> {
             StringBatch left = new StringBatch(a, operation);
             StringBatch right = new StringBatch(b, operation);
-            return (firstRow, count, bits) -> {
-                left.load(firstRow, count);
-                right.load(firstRow, count);
-                StringKernel.DISPATCH
-                        .pick(count)
-                        .compare(left.data, left.starts, left.ends, right.data, right.starts, right.ends, count);
-                keepSigns(left.starts, count, order, bits);
-            };
+            return StringBatch.inPieces(
+                    (firstRow, count, bits) -> {
+                        left.load(firstRow, count);
+                        right.load(firstRow, count);
+                        StringKernel.DISPATCH
+                                .pick(count)
+                                .compare(
+                                        left.data, left.starts, left.ends, right.data, right.starts, right.ends, count);
+                        keepSigns(left.starts, count, order, bits);
+                    },
+                    left,
+                    right);
         };
     }
 
@@ -43,18 +48,22 @@ public final class StringTests {
     }
 
     public static RowTest.Source compare(ColumnData column, Part part, RowTest.Order order, byte[] constant) {
-        return operation -> compare(new StringBatch(column, operation), part, order, constant)
-                .open(operation);
+        return onRowsOf(column, rows -> compare(rows, part, order, constant));
     }
 
     /** The constants share one copy of a batch that is on the heap. */
     static RowTest.Source equalsAny(ColumnData column, List<byte[]> constants) {
+        return onRowsOf(
+                column,
+                rows -> RowTest.Source.anyOf(constants.stream()
+                        .map(constant -> compare(rows, Part.WHOLE, RowTest.Order.EQUAL, constant))
+                        .toList()));
+    }
+
+    private static RowTest.Source onRowsOf(ColumnData column, Function<StringBatch, RowTest.Source> test) {
         return operation -> {
             StringBatch rows = new StringBatch(column, operation);
-            return RowTest.Source.anyOf(constants.stream()
-                            .map(constant -> compare(rows, Part.WHOLE, RowTest.Order.EQUAL, constant))
-                            .toList())
-                    .open(operation);
+            return StringBatch.inPieces(test.apply(rows).open(operation), rows);
         };
     }
 
@@ -118,16 +127,15 @@ public final class StringTests {
 
     /** Searches all bytes of a batch at once for the first part, and only the rows that have it for the others. No part is empty. */
     public static RowTest.Source contains(ColumnData column, List<Substring> parts) {
-        return operation -> {
-            StringBatch rows = new StringBatch(column, operation);
-            return (firstRow, count, bits) -> {
-                rows.load(firstRow, count);
-                Arrays.fill(bits, parts.isEmpty() ? -1 : 0);
-                if (!parts.isEmpty()) {
-                    search(rows, count, parts, bits);
-                }
-            };
-        };
+        return onRowsOf(
+                column,
+                rows -> _ -> (firstRow, count, bits) -> {
+                    rows.load(firstRow, count);
+                    Arrays.fill(bits, parts.isEmpty() ? -1 : 0);
+                    if (!parts.isEmpty()) {
+                        search(rows, count, parts, bits);
+                    }
+                });
     }
 
     private static void search(StringBatch rows, int count, List<Substring> parts, long[] bits) {

@@ -30,8 +30,10 @@ public final class BatchTake {
      *
      * @param ids native ints, with any row in place of a missing one; as are {@code places}, which count in the copy
      * @param found a bit for each row that is not missing, unless none is
+     * @param maxStringBytes strings past this are left out with their rows, except for the first
      */
-    public ColumnData take(MemorySegment ids, MemorySegment places, int count, long @Nullable [] found) {
+    public ColumnData take(
+            MemorySegment ids, MemorySegment places, int count, long @Nullable [] found, long maxStringBytes) {
         boolean withNulls = found != null || column.validity() != null;
         for (int i = 0; withNulls && i < count; i += Long.SIZE) {
             buffer.present[i / Long.SIZE] = Take.presentBits(
@@ -39,7 +41,9 @@ public final class BatchTake {
         }
         if (strings != null) {
             long bytes = strings.locate(ids, 0, count, withNulls ? buffer.present : null);
-            StringGather.checkFits(bytes, column);
+            while (bytes > maxStringBytes && count > 1) {
+                bytes -= strings.length(--count);
+            }
             strings.writeEnds(count, 0, buffer.values, 1);
             strings.copy(count, buffer.data(bytes + StringGather.SHORT), 0);
         } else if (column.size() > 0) {

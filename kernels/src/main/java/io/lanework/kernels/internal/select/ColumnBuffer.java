@@ -30,7 +30,7 @@ public final class ColumnBuffer {
         width = shape.width();
         values = operation.memory.allocate((maxRows + 1L) * Math.max(width, 1)).fill((byte) 0);
         validity = new Bitmap(operation.memory.allocate(Segments.BATCH / Byte.SIZE), 0);
-        data = new GrowableBuffer(operation, true); // a batch of long strings may outgrow any limit
+        data = new GrowableBuffer(operation, true); // one long string may outgrow any limit
     }
 
     /** Writes raw values of up to 4 bytes. */

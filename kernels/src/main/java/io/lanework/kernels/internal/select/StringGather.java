@@ -9,12 +9,15 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's gather of byte strings, a batch at a time: it first finds where they lie, and then copies them. */
-final class StringGather {
+public final class StringGather {
     /** A string up to this long is copied as four whole words, with no branch on its length. */
     static final int SHORT = 32;
 
     /** Copying a string this long is worth a look at whether the caller has cancelled. */
     private static final int LONG = 1 << 16;
+
+    /** A full batch of strings of 1 KiB. */
+    private static final long MAX_BATCH_BYTES = 1 << 20;
 
     private final ColumnData column;
     private final int width;
@@ -34,6 +37,12 @@ final class StringGather {
         starts = new long[maxRows];
         ends = new long[maxRows];
         gathered = operation.memory.allocate((long) maxRows * width);
+    }
+
+    /** The most bytes that one worker should copy for a batch of each of so many columns, unless one string has more. */
+    public static long bytesOfBatch(int columns, Operation operation) {
+        return Math.min(
+                MAX_BATCH_BYTES, operation.memory.limit() / 16 / operation.workers.threads() / Math.max(1, columns));
     }
 
     /** Refuses a total that the offsets of {@code column} cannot count. */
@@ -68,6 +77,11 @@ final class StringGather {
             bytes += length;
         }
         return bytes;
+    }
+
+    /** That of a string which {@link #locate} has found. */
+    long length(int index) {
+        return ends[index] - starts[index];
     }
 
     private void read(Gather gather, MemorySegment ids, long first, int count, long[] offsets) {

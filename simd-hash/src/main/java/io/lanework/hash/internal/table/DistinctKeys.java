@@ -9,6 +9,7 @@ import io.lanework.kernels.internal.scan.FloatFormat;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -29,6 +30,9 @@ public final class DistinctKeys {
 
     /** Up to here a table grows fourfold, which saves two thirds of the work of growing and wastes little memory. */
     private static final int SMALL = 1 << 16;
+
+    /** Honest keys need a few tries at most: a new seed parts those that collided, and a wider packing or array takes the others. */
+    private static final int MAX_TRIES = 1 << 8;
 
     private final List<ColumnStore> columns = new ArrayList<>();
     /** Whether a key is one value of 4 or 8 bytes, and so its own word. */
@@ -143,11 +147,21 @@ public final class DistinctKeys {
 
     /** Keeps the old capacity if it fails, so that the table can go back to the memory that it had. */
     private void reindex(int newCapacity, Operation operation) {
+        int tries = 0;
         do {
+            checkTries(tries++);
             index.reset(newCapacity, operation);
         } while (!indexStoredKeys(operation));
         capacity = newCapacity;
         indexed = true;
+    }
+
+    /** A key that changes between its lookup and its copy may be stored twice, and no seed parts those two. */
+    private static void checkTries(int tries) {
+        if (tries == MAX_TRIES) {
+            throw new ConcurrentModificationException(
+                    "keys have changed while they were being read; keep a column unchanged during a call, and clear a table that it went into");
+        }
     }
 
     private boolean indexStoredKeys(Operation call) {
@@ -239,7 +253,8 @@ public final class DistinctKeys {
 
         /** Adds the absent keys among the first rows of a batch, writes their {@link #ids}, and returns how many rows that were. */
         public int add(int fromRow, int most) {
-            while (true) {
+            for (int tries = 0; ; tries++) {
+                checkTries(tries);
                 operation.checkCancelled();
                 if (most > capacity - size) {
                     grow(most, operation);
