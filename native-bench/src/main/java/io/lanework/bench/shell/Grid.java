@@ -2,6 +2,7 @@ package io.lanework.bench.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -36,8 +37,12 @@ final class Grid {
     }
 
     static String text(@Nullable Object value) {
-        String text = (value instanceof byte[] bytes ? new String(bytes, UTF_8) : String.valueOf(value))
-                .replaceAll("\\p{Cc}", " ");
+        String whole = switch (value) {
+            case byte[] bytes -> new String(bytes, UTF_8);
+            case BigDecimal decimal -> decimal.toPlainString();
+            case null, default -> String.valueOf(value);
+        };
+        String text = whole.replaceAll("\\p{Cc}", " ");
         return text.length() > WIDEST_CELL ? text.substring(0, WIDEST_CELL - 3) + "..." : text;
     }
 
