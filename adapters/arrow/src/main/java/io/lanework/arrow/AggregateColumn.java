@@ -3,124 +3,196 @@ package io.lanework.arrow;
 import io.lanework.aggregate.GroupBy;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.Predicates;
 import io.lanework.kernels.Selections;
 import io.lanework.kernels.internal.ColumnData;
 import java.lang.foreign.Arena;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.pojo.FieldType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One aggregate of an {@link ArrowGroupBy}, and the Arrow type of its result.
+ * One aggregate of a grouping, and the Arrow field of its result.
  *
- * @param divisor what turns an average of unscaled decimals into that of their values
+ * @param argument null for the number of rows
  */
-record AggregateColumn(
-        String name, ArrowType type, boolean isNullable, double divisor, UnaryOperator<GroupBy> function) {
+record AggregateColumn(Field field, Kind kind, @Nullable TableColumn argument) {
+    enum Kind {
+        COUNT,
+        SUM,
+        AVERAGE,
+        MIN,
+        MAX
+    }
+
     private static final ArrowType LONG = new ArrowType.Int(Long.SIZE, true);
     private static final ArrowType DOUBLE = new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
     private static final int MAX_DIGITS = 38;
     private static final BigInteger MAX_DECIMAL = BigInteger.TEN.pow(MAX_DIGITS).subtract(BigInteger.ONE);
 
+    /** A double holds every integer below this, and every power of ten up to the next. */
+    private static final double EXACT_INTEGERS = 0x1p53;
+
+    private static final int EXACT_POWERS_OF_TEN = 22;
+
     static AggregateColumn countOfRows() {
-        return new AggregateColumn("count", LONG, false, 1, GroupBy::count);
+        return new AggregateColumn(Field.notNullable("count", LONG), Kind.COUNT, null);
     }
 
     static AggregateColumn count(TableColumn column) {
-        Column values = column.select(() -> KeyConversions.forCounting(column.array()));
-        return new AggregateColumn("count(" + column.name() + ")", LONG, false, 1, groups -> groups.count(values));
+        Field values = column.field;
+        while (values.getType() instanceof ArrowType.RunEndEncoded) {
+            values = values.getChildren().get(1);
+        }
+        if (PhysicalLayout.storage(values.getType()) instanceof ArrowType.Union || values.getDictionary() != null) {
+            throw new IllegalArgumentException(
+                    "column " + column + " keeps its nulls in its children; count the rows, or another column");
+        }
+        return new AggregateColumn(Field.notNullable("count(" + column.name() + ")", LONG), Kind.COUNT, column);
     }
 
     static AggregateColumn sum(TableColumn column) {
-        TypedOperand operand = numbers(column);
-        Column values = operand.signed();
-        ArrowType type = values.type() == ColumnType.INT128
-                ? decimal(scale(operand))
-                : ColumnData.isInteger(values.type()) ? LONG : DOUBLE;
-        return new AggregateColumn("sum(" + column.name() + ")", type, true, 1, groups -> groups.sum(values));
+        checkNumbers(column);
+        ArrowType type = switch (column.columnType()) {
+            case FLOAT, DOUBLE -> DOUBLE;
+            case INT128 -> decimal(scale(column));
+            default -> LONG;
+        };
+        return of("sum", type, Kind.SUM, column);
+    }
+
+    static AggregateColumn decimalSum(TableColumn column) {
+        if (!(column.keyType() instanceof ArrowType.Int || column.keyType() instanceof ArrowType.Decimal)) {
+            throw new IllegalArgumentException(
+                    "column " + column + " has no decimal sum; name one of integers or decimals");
+        }
+        return of("sum", decimal(scale(column)), Kind.SUM, column);
     }
 
     static AggregateColumn average(TableColumn column) {
-        TypedOperand operand = numbers(column);
-        Column values = operand.signed();
-        return new AggregateColumn(
-                "average(" + column.name() + ")",
-                DOUBLE,
-                true,
-                Math.pow(10, scale(operand)),
-                groups -> groups.average(values));
+        checkNumbers(column);
+        return of("average", DOUBLE, Kind.AVERAGE, column);
     }
 
     static AggregateColumn extreme(TableColumn column, boolean isMax) {
-        TypedOperand operand = TypedOperand.of(column);
-        Column values = column.reading(() -> {
-            operand.checkValueOrder();
-            return operand.signed();
-        });
-        ArrowType own = operand.type().orElseThrow();
-        ArrowType type = switch (values.type()) {
-            case BINARY ->
-                operand.meaning().equals(Optional.of(TypedOperand.TEXT))
-                        ? ArrowType.LargeUtf8.INSTANCE
-                        : ArrowType.LargeBinary.INSTANCE;
+        ArrowType own = column.keyType();
+        ColumnType values = column.columnType();
+        ArrowType type = switch (values) {
+            case BINARY -> KeyConversions.isText(own) ? ArrowType.LargeUtf8.INSTANCE : ArrowType.LargeBinary.INSTANCE;
             case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
             case INT128 -> Fields.isUnsigned(own) ? decimal(0) : own;
-            default -> Fields.isUnsigned(own) ? new ArrowType.Int(values.type().byteSize() * Byte.SIZE, true) : own;
+            default -> Fields.isUnsigned(own) ? new ArrowType.Int(values.byteSize() * Byte.SIZE, true) : own;
         };
-        return new AggregateColumn(
-                (isMax ? "max(" : "min(") + column.name() + ")",
-                type,
-                true,
-                1,
-                groups -> isMax ? groups.max(values) : groups.min(values));
+        return isMax ? of("max", type, Kind.MAX, column) : of("min", type, Kind.MIN, column);
     }
 
-    private static TypedOperand numbers(TableColumn column) {
-        TypedOperand operand = TypedOperand.of(column);
-        return switch (operand.type().orElseThrow()) {
-            case ArrowType.Int _, ArrowType.FloatingPoint _, ArrowType.Decimal _ -> operand;
-            default ->
-                throw new IllegalArgumentException(
-                        "column " + column + " has no sum or average; name one of integers, floats or decimals");
-        };
+    private static AggregateColumn of(String function, ArrowType type, Kind kind, TableColumn column) {
+        return new AggregateColumn(Field.nullable(function + "(" + column.name() + ")", type), kind, column);
     }
 
-    private static int scale(TypedOperand operand) {
-        return operand.type().orElseThrow() instanceof ArrowType.Decimal decimal ? decimal.getScale() : 0;
+    private static void checkNumbers(TableColumn column) {
+        ArrowType type = column.keyType();
+        if (!(type instanceof ArrowType.Int
+                || type instanceof ArrowType.FloatingPoint
+                || type instanceof ArrowType.Decimal)) {
+            throw new IllegalArgumentException(
+                    "column " + column + " has no sum or average; name one of integers, floats or decimals");
+        }
+    }
+
+    private static int scale(TableColumn column) {
+        return column.keyType() instanceof ArrowType.Decimal decimal ? decimal.getScale() : 0;
     }
 
     private static ArrowType decimal(int scale) {
         return new ArrowType.Decimal(MAX_DIGITS, scale, 128);
     }
 
+    String name() {
+        return field.getName();
+    }
+
     AggregateColumn named(String other) {
-        return new AggregateColumn(other, type, isNullable, divisor, function);
+        return new AggregateColumn(Fields.named(field, other), kind, argument);
+    }
+
+    GroupBy addTo(GroupBy groups, Call call) {
+        TableColumn column = argument;
+        if (column == null) {
+            return groups.count();
+        }
+        return switch (kind) {
+            case COUNT -> groups.count(column.select(() -> KeyConversions.forCounting(column.array(call), call), call));
+            case SUM -> isDecimalSum() ? groups.wideSum(column.values(call)) : groups.sum(column.values(call));
+            case AVERAGE -> groups.average(column.values(call));
+            case MIN, MAX -> {
+                Column values =
+                        order(call).map(order -> column.ranks(order, call)).orElseGet(() -> column.values(call));
+                yield kind == Kind.MIN ? groups.min(values) : groups.max(values);
+            }
+        };
+    }
+
+    /** The dictionary order in which an extreme is sought. The core then aggregates ranks. */
+    private Optional<DictionaryOrder> order(Call call) {
+        return kind == Kind.MIN || kind == Kind.MAX ? column().order(call) : Optional.empty();
+    }
+
+    private TableColumn column() {
+        return Objects.requireNonNull(argument);
+    }
+
+    private boolean isDecimalSum() {
+        return kind == Kind.SUM && field.getType() instanceof ArrowType.Decimal;
+    }
+
+    /** The complaint about a sum that does not fit its type. */
+    ArithmeticException overflow() {
+        return new ArithmeticException("the sum of column " + column()
+                + (isDecimalSum()
+                        ? " has more than " + MAX_DIGITS + " digits in some group; ask for its average and its count"
+                        : " does not fit in a long in some group; use decimalSum"));
     }
 
     /** Copies the results to memory that the garbage collector frees. */
-    TableColumn toColumn(Column results) {
-        if (type instanceof ArrowType.Decimal
-                && Selections.count(
-                                Predicates.into(KeyConversions.HEAP)
-                                        .between(results, MAX_DECIMAL.negate(), MAX_DECIMAL)
-                                        .values(),
-                                0,
-                                results.size())
-                        < results.size() - results.nullCount()) {
-            throw new ArithmeticException(
-                    name + " has more than " + MAX_DIGITS + " digits in some group; sum the values as doubles");
+    TableColumn toColumn(Column results, Call call) {
+        if (isDecimalSum()) {
+            Column fits = call.predicates().between(results, MAX_DECIMAL.negate(), MAX_DECIMAL);
+            if (((ColumnData) fits).bits().count(0, fits.size()) < results.size() - results.nullCount()) {
+                throw overflow();
+            }
         }
-        ArrayData array = ArrayData.copyOf(
-                (ColumnData) results, new Field(name, new FieldType(isNullable, type, null), null), Arena.ofAuto());
-        for (long row = 0; divisor != 1 && row < array.rows(); row++) {
-            double unscaled = Double.longBitsToDouble(array.integer(array.buffer(0), row));
-            array.setInteger(array.buffer(0), row, Double.doubleToRawLongBits(unscaled / divisor));
+        Optional<DictionaryOrder> order = order(call);
+        Column values = order.map(ranked -> Selections.take(ranked.entries, results, call, call.steps()))
+                .orElse(results);
+        Field output = order.map(ranked -> ranked.describe(field)).orElse(field);
+        ArrayData array = ArrayData.copyOf((ColumnData) values, output, Arena.ofAuto(), call.operation);
+        if (kind == Kind.AVERAGE && scale(column()) != 0) {
+            applyScale(array, scale(column()), call);
         }
         return TableColumn.of(array);
+    }
+
+    /** Turns averages of unscaled decimals into those of their values. A division is used only where it rounds just once. */
+    private static void applyScale(ArrayData averages, int scale, Call call) {
+        double divisor = Math.pow(10, scale);
+        boolean isExact = scale > 0 && scale <= EXACT_POWERS_OF_TEN;
+        call.inParallel(averages.rows(), (first, count) -> {
+            for (int row = (int) first; row < first + count; row++) {
+                if (averages.isValid(row)) {
+                    double unscaled = Double.longBitsToDouble(averages.integerAt(row));
+                    double average = isExact && Math.abs(unscaled) < EXACT_INTEGERS
+                            ? unscaled / divisor
+                            : BigDecimal.valueOf(unscaled)
+                                    .scaleByPowerOfTen(-scale)
+                                    .doubleValue();
+                    averages.setInteger(averages.buffer(0), row, Double.doubleToRawLongBits(average));
+                }
+            }
+        });
     }
 }

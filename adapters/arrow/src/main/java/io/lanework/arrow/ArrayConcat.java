@@ -5,7 +5,9 @@ import static io.lanework.kernels.internal.Segments.INT;
 import static io.lanework.kernels.internal.Segments.LONG;
 
 import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -19,17 +21,19 @@ final class ArrayConcat {
     private final List<ArrayData> pieces;
     private final ArrayData first;
     private final int rows;
-    private final ArrowBuffers output;
+    private final SegmentAllocator output;
+    private final Operation operation;
 
-    private ArrayConcat(List<ArrayData> pieces, ArrowBuffers output) {
+    private ArrayConcat(List<ArrayData> pieces, SegmentAllocator output, Operation operation) {
         this.pieces = pieces;
         this.output = output;
+        this.operation = operation;
         first = pieces.getFirst();
-        rows = fitting(sum(ArrayData::rows), "values");
+        rows = BatchOverflow.check(sum(ArrayData::rows), "rows or list elements");
     }
 
-    static ArrayData concat(List<ArrayData> pieces, ArrowBuffers output) {
-        return new ArrayConcat(pieces, output).run();
+    static ArrayData concat(List<ArrayData> pieces, SegmentAllocator output, Operation operation) {
+        return new ArrayConcat(pieces, output, operation).run();
     }
 
     private ArrayData run() {
@@ -64,26 +68,19 @@ final class ArrayConcat {
     }
 
     private ArrayData child(int index) {
-        return concat(pieces.stream().map(piece -> piece.child(index)).toList(), output);
+        return concat(pieces.stream().map(piece -> piece.child(index)).toList(), output, operation);
     }
 
     private long sum(ToLongFunction<ArrayData> amount) {
         return pieces.stream().mapToLong(amount).sum();
     }
 
-    private static int fitting(long total, String unit) {
-        if (total > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException(
-                    "it has " + total + " " + unit + " in all, but one batch of its type holds fewer than 2^31");
-        }
-        return (int) total;
-    }
-
     /** A missing bitmap counts as all ones. */
     private MemorySegment bits(Function<ArrayData, @Nullable MemorySegment> bitmapOf) {
-        MemorySegment words = output.allocateBitmap(rows).fill((byte) 0);
+        MemorySegment words = output.allocate(ArrayData.bitmapBytes(rows)).fill((byte) 0);
         long at = 0;
         for (ArrayData piece : pieces) {
+            operation.checkCancelled();
             MemorySegment bitmap = bitmapOf.apply(piece);
             for (long row = 0, length; row < piece.rows(); row += length, at += length) {
                 length = Math.min(Long.SIZE - at % Long.SIZE, piece.rows() - row);
@@ -104,6 +101,7 @@ final class ArrayConcat {
         MemorySegment all = output.allocate(sum(sizeOf));
         long at = 0;
         for (ArrayData piece : pieces) {
+            operation.checkCancelled();
             long size = sizeOf.applyAsLong(piece);
             MemorySegment.copy(piece.buffer(buffer), 0, all, at, size);
             at += size;
@@ -118,12 +116,14 @@ final class ArrayConcat {
     /** Moves the offsets of each piece up by the extents of those before it. */
     private MemorySegment offsets(ToLongFunction<ArrayData> extentOf) {
         if (first.width() == Integer.BYTES) {
-            fitting(sum(extentOf), first.layout() == PhysicalLayout.BINARY ? "bytes" : "elements");
+            BatchOverflow.check(
+                    sum(extentOf), first.layout() == PhysicalLayout.BINARY ? "bytes of strings" : "list elements");
         }
         MemorySegment offsets = output.allocate((rows + 1L) * first.width());
         long at = 0;
         long base = 0;
         for (ArrayData piece : pieces) {
+            operation.checkCancelled();
             for (int row = 0; row < piece.rows(); row++) {
                 first.setInteger(offsets, at++, base + piece.integer(piece.buffer(0), row));
             }
@@ -138,6 +138,7 @@ final class ArrayConcat {
         List<MemorySegment> data = new ArrayList<>();
         long row = 0;
         for (ArrayData piece : pieces) {
+            operation.checkCancelled();
             for (long end = row + piece.rows(); row < end; row++) {
                 if (ByteView.length(views, row) > ByteView.MAX_INLINE) {
                     long buffer = row * ByteView.BYTES + ByteView.BUFFER_AT;
@@ -156,6 +157,7 @@ final class ArrayConcat {
         MemorySegment offsets = output.allocate((long) rows * Integer.BYTES);
         long at = 0;
         for (ArrayData piece : pieces) {
+            operation.checkCancelled();
             for (int row = 0; row < piece.rows(); row++) {
                 int child = childOf[Byte.toUnsignedInt(piece.buffer(0).get(BYTE, row))];
                 offsets.setAtIndex(INT, at++, child < 0 ? 0 : counts[child]++);
@@ -172,6 +174,7 @@ final class ArrayConcat {
         long at = 0;
         long base = 0;
         for (ArrayData piece : pieces) {
+            operation.checkCancelled();
             for (int run = 0; run < piece.child(0).rows(); run++) {
                 ends.setInteger(buffer, at++, base + piece.child(0).integerAt(run));
             }

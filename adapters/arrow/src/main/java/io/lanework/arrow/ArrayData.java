@@ -8,7 +8,6 @@ import static io.lanework.kernels.internal.Segments.asNative;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.select.Concatenation;
@@ -55,15 +54,22 @@ record ArrayData(
     }
 
     /** Copies a column whose memory has the layout of a field. */
-    static ArrayData copyOf(ColumnData column, Field field, SegmentAllocator allocator) {
-        try (Operation operation = Operation.begin(Workspace.temporary())) {
-            ColumnData copy = Concatenation.of(List.of(column), allocator::allocate, operation);
-            MemorySegment validity =
-                    column.size() == 0 ? null : copy.validityBitmap().orElse(null);
-            return column.type() == ColumnType.BINARY
-                    ? of(field, column.size(), validity, copy.values(), copy.data())
-                    : of(field, column.size(), validity, copy.values());
-        }
+    static ArrayData copyOf(ColumnData column, Field field, SegmentAllocator allocator, Operation operation) {
+        ColumnData copy = Concatenation.of(List.of(column), allocator::allocate, operation);
+        MemorySegment validity =
+                column.size() == 0 ? null : copy.validityBitmap().orElse(null);
+        return column.type() == ColumnType.BINARY
+                ? of(field, column.size(), validity, copy.values(), copy.data())
+                : of(field, column.size(), validity, copy.values());
+    }
+
+    /** The bytes of a bitmap that has room for whole words. */
+    static long bitmapBytes(long rows) {
+        return Math.ceilDiv(rows, Long.SIZE) * Long.BYTES;
+    }
+
+    ArrayData withField(Field other) {
+        return new ArrayData(other, layout, width, rows, validity, buffers, viewData, children, dictionary);
     }
 
     /** The field takes on those of the children. */
@@ -87,6 +93,11 @@ record ArrayData(
 
     ArrayData child(int index) {
         return children.get(index);
+    }
+
+    /** This array, or the one that holds the values of its runs. */
+    ArrayData withoutRuns() {
+        return layout == PhysicalLayout.RUNS ? child(1).withoutRuns() : this;
     }
 
     boolean isValid(int row) {

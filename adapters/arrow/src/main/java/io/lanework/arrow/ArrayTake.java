@@ -7,10 +7,12 @@ import static io.lanework.kernels.internal.Segments.asNative;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Selections;
+import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -27,10 +29,10 @@ final class ArrayTake {
     private final Selection rows;
     private final int count;
     private final Field field;
-    private final ArrowBuffers output;
+    private final SegmentAllocator output;
     private final Operation operation;
 
-    private ArrayTake(ArrayData source, Selection rows, Field field, ArrowBuffers output, Operation operation) {
+    private ArrayTake(ArrayData source, Selection rows, Field field, SegmentAllocator output, Operation operation) {
         this.source = source;
         this.rows = rows;
         this.field = field;
@@ -43,13 +45,34 @@ final class ArrayTake {
      * @param rows each below the rows of {@code source}
      * @param field that of the result, whose run ends may come out {@linkplain Fields#runEnds wider}
      */
-    static ArrayData take(ArrayData source, Selection rows, Field field, ArrowBuffers output, Operation operation) {
+    static ArrayData take(ArrayData source, Selection rows, Field field, SegmentAllocator output, Operation operation) {
         try (Operation step = operation.nested()) {
             ArrayData dictionary = source.dictionary();
             return dictionary == null
                     ? new ArrayTake(source, rows, field, output, step).run()
                     : take(dictionary, rows.map(row -> source.entry(row, dictionary), step), field, output, step);
         }
+    }
+
+    /** As {@link Selections#take}, except that strings which outgrow int offsets are a {@link BatchOverflow}. */
+    static Column take(Column column, MemorySegment rows, SegmentAllocator output, Operation operation) {
+        try {
+            return Selections.take(column, rows, output, operation.asWorkspace());
+        } catch (IllegalArgumentException e) {
+            if (column.offsetWidth() == Integer.BYTES) {
+                BatchOverflow.check(stringBytes((ColumnData) column, rows), "bytes of strings");
+            }
+            throw e;
+        }
+    }
+
+    private static long stringBytes(ColumnData column, MemorySegment rows) {
+        long bytes = 0;
+        for (long i = 0; i < rows.byteSize() / Integer.BYTES; i++) {
+            int row = rows.getAtIndex(INT, i);
+            bytes += row < 0 || column.isNull(row) ? 0 : column.length(row);
+        }
+        return bytes;
     }
 
     private ArrayData run() {
@@ -109,7 +132,7 @@ final class ArrayTake {
 
     /** Gathers bits, with 0 for -1. A missing bitmap counts as all ones. */
     private MemorySegment bits(@Nullable MemorySegment bitmap) {
-        MemorySegment words = output.allocateBitmap(count);
+        MemorySegment words = output.allocate(ArrayData.bitmapBytes(count));
         inParallel((first, size) -> {
             for (long from = first; from < first + size; from += Long.SIZE) {
                 int length = (int) Math.min(Long.SIZE, first + size - from);
@@ -143,11 +166,26 @@ final class ArrayTake {
             values = values.slice(0, (int) Math.min(values.size(), validity.byteSize() * Byte.SIZE))
                     .withValidity(validity, 0);
         }
-        Column taken = Selections.take(values, rows.ids(), output, operation.asWorkspace());
+        Column taken = take(values, rows.ids(), output, operation);
         MemorySegment takenValidity = taken.validityBitmap().orElse(null);
         return source.layout() == PhysicalLayout.BINARY
-                ? result(takenValidity, taken.values(), taken.data())
+                ? result(takenValidity, offsets((ColumnData) taken), taken.data())
                 : result(takenValidity, taken.values());
+    }
+
+    /** The source may have long offsets where the field has ints. */
+    private MemorySegment offsets(ColumnData strings) {
+        if (strings.offsetWidth() == PhysicalLayout.width(field.getType())) {
+            return strings.values();
+        }
+        MemorySegment offsets = output.allocate((count + 1L) * Integer.BYTES);
+        offsets.setAtIndex(INT, count, BatchOverflow.check(strings.start(count), "bytes of strings"));
+        inParallel((first, size) -> {
+            for (long i = first; i < first + size; i++) {
+                offsets.setAtIndex(INT, i, (int) strings.start((int) i));
+            }
+        });
+        return offsets;
     }
 
     private MemorySegment fixed() {

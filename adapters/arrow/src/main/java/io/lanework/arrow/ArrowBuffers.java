@@ -1,6 +1,5 @@
 package io.lanework.arrow;
 
-import io.lanework.kernels.internal.ColumnData;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
@@ -41,16 +40,6 @@ final class ArrowBuffers implements SegmentAllocator, AutoCloseable {
         ArrowBuf buffer = allocator.buffer(bytes);
         byAddress.put(buffer.memoryAddress(), buffer);
         return Vectors.segment(buffer).asSlice(0, bytes);
-    }
-
-    /** Has room for whole words. */
-    MemorySegment allocateBitmap(long rows) {
-        return allocate(Math.ceilDiv(rows, Long.SIZE) * Long.BYTES);
-    }
-
-    /** Copies a column of fixed width. */
-    ArrayData copy(ColumnData column, Field field) {
-        return ArrayData.copyOf(column, field, this);
     }
 
     /** Makes a batch of arrays that lie in this memory. */

@@ -13,14 +13,14 @@ import io.lanework.joins.JoinTuning;
 import io.lanework.joins.Residual;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.SortOrder;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -37,57 +37,36 @@ public final class ArrowJoin {
 
     private final Relation left;
     private final Relation right;
-    private final JoinKeys keys;
-    private final Function<Join, Join> options;
-    private final Join join;
+    private final List<OperandPair> keys;
+
+    /** Adds the residuals, the algorithm and the tuning to a join on the keys. Columns are converted only then, in the call that runs it. */
+    private final BiFunction<Join, Call, Join> options;
+
     private final JoinKind kind;
+    private final JoinOrder order;
     private final Workspace workspace;
-
-    /**
-     * The pairs of key columns, and a join on them alone.
-     *
-     * @param ordered whether the result is to be in their order, for which some types must be converted
-     */
-    private record JoinKeys(List<OperandPair> pairs, boolean ordered, Join join) {
-        static JoinKeys of(List<OperandPair> pairs, boolean ordered) {
-            JoinKeys keys = new JoinKeys(pairs.subList(0, 1), ordered, Join.on(key(pairs.getFirst(), ordered)));
-            for (OperandPair pair : pairs.subList(1, pairs.size())) {
-                keys = keys.and(pair);
-            }
-            return keys;
-        }
-
-        JoinKeys and(OperandPair pair) {
-            return new JoinKeys(
-                    Stream.concat(pairs.stream(), Stream.of(pair)).toList(), ordered, join.and(key(pair, ordered)));
-        }
-
-        private static JoinKey key(OperandPair pair, boolean ordered) {
-            List<Column> columns = pair.columns(ordered);
-            return JoinKey.of(columns.getFirst(), columns.getLast());
-        }
-    }
 
     private ArrowJoin(
             Relation left,
             Relation right,
-            JoinKeys keys,
-            Function<Join, Join> options,
+            List<OperandPair> keys,
+            BiFunction<Join, Call, Join> options,
             JoinKind kind,
+            JoinOrder order,
             Workspace workspace) {
         this.left = left;
         this.right = right;
         this.keys = keys;
         this.options = options;
-        this.kind = kind;
-        this.workspace = workspace;
-        join = options.apply(keys.join()).kind(kind).using(workspace);
+        this.kind = Objects.requireNonNull(kind, "kind");
+        this.order = Objects.requireNonNull(order, "order");
+        this.workspace = Objects.requireNonNull(workspace, "workspace");
     }
 
     static ArrowJoin of(Relation left, ArrowTable right, String leftKey, String rightKey, Workspace workspace) {
         Relation other = Objects.requireNonNull(right, "right").relation;
-        JoinKeys keys = JoinKeys.of(List.of(OperandPair.ofKeys(left.column(leftKey), other.column(rightKey))), false);
-        return new ArrowJoin(left, other, keys, Function.identity(), JoinKind.INNER, workspace);
+        List<OperandPair> keys = List.of(OperandPair.ofKeys(left.column(leftKey), other.column(rightKey)));
+        return new ArrowJoin(left, other, keys, (core, _) -> core, JoinKind.INNER, JoinOrder.ANY, workspace);
     }
 
     /**
@@ -98,7 +77,8 @@ public final class ArrowJoin {
      * @throws IllegalArgumentException if a name is missing or ambiguous, or the types do not go together
      */
     public ArrowJoin and(String leftKey, String rightKey) {
-        return withKeys(keys.and(OperandPair.ofKeys(left.column(leftKey), right.column(rightKey))));
+        OperandPair pair = OperandPair.ofKeys(left.column(leftKey), right.column(rightKey));
+        return withKeys(Stream.concat(keys.stream(), Stream.of(pair)).toList(), order);
     }
 
     /**
@@ -108,45 +88,50 @@ public final class ArrowJoin {
      * @throws IllegalArgumentException if a name is missing or ambiguous, or the types do not go together
      */
     public ArrowJoin where(String leftColumn, Comparison comparison, String rightColumn) {
-        Objects.requireNonNull(comparison, "comparison");
-        List<Column> columns = comparable(
-                TypedOperand.of(left.column(leftColumn)), comparison, TypedOperand.of(right.column(rightColumn)));
-        return with(core -> core.where(columns.getFirst(), comparison, columns.getLast()));
+        boolean ordered = OperandPair.needsOrder(Objects.requireNonNull(comparison, "comparison"));
+        OperandPair pair = OperandPair.ofResidual(left.column(leftColumn), right.column(rightColumn));
+        if (ordered) {
+            checkOrders(pair::sharedOrder);
+        }
+        return with((core, call) -> {
+            List<Column> columns = pair.columns(ordered, call);
+            return core.where(columns.getFirst(), comparison, columns.getLast());
+        });
     }
 
     /**
      * {@return this join, with a further condition that partners must meet} A comparison of the tables' {@linkplain
-     * ArrowTable#column columns} heeds their Arrow types, as {@link #where(String, Comparison, String)} does.
+     * ArrowTable#view views} heeds their Arrow types, as {@link #where(String, Comparison, String)} does.
      */
     public ArrowJoin where(Residual residual) {
-        Residual byValue = residual.comparison()
-                .map(comparison -> comparable(
-                        TypedOperand.recognize(residual.columns().getFirst(), left),
-                        comparison,
-                        TypedOperand.recognize(residual.columns().getLast(), right)))
-                .map(columns -> residual.withColumns(columns.getFirst(), columns.getLast()))
-                .orElse(residual);
-        return with(core -> core.where(byValue));
+        Optional<ViewComparison> views = ViewComparison.of(Objects.requireNonNull(residual, "residual"));
+        views.ifPresent(comparison -> checkOrders(comparison::sharedOrder));
+        return with((core, call) ->
+                core.where(views.map(comparison -> comparison.toResidual(call)).orElse(residual)));
     }
 
-    private static List<Column> comparable(TypedOperand left, Comparison comparison, TypedOperand right) {
-        return OperandPair.ofResidual(left, right)
-                .columns(comparison != Comparison.EQUAL && comparison != Comparison.NOT_EQUAL);
+    /** Refuses at once what a run would refuse: two columns whose dictionaries order them differently. */
+    private void checkOrders(Consumer<Call> findSharedOrder) {
+        try (Call call = Call.begin(workspace)) {
+            findSharedOrder.accept(call);
+        }
     }
 
     /** {@return this join, returning the rows of the given kind} The default is {@link JoinKind#INNER}. */
     public ArrowJoin kind(JoinKind kind) {
-        return new ArrowJoin(left, right, keys, options, kind, workspace);
+        return new ArrowJoin(left, right, keys, options, kind, order, workspace);
     }
 
     /** {@return this join, run by the given algorithm} The default is {@link JoinAlgorithm#AUTO}. */
     public ArrowJoin algorithm(JoinAlgorithm algorithm) {
-        return with(core -> core.algorithm(algorithm));
+        Objects.requireNonNull(algorithm, "algorithm");
+        return with((core, _) -> core.algorithm(algorithm));
     }
 
     /** {@return this join, with the given tuning in place of any earlier one} */
     public ArrowJoin tuning(JoinTuning tuning) {
-        return with(core -> core.tuning(tuning));
+        Objects.requireNonNull(tuning, "tuning");
+        return with((core, _) -> core.tuning(tuning));
     }
 
     /**
@@ -155,14 +140,12 @@ public final class ArrowJoin {
      * @throws IllegalArgumentException for {@link JoinOrder#KEYS}, if a key has an ordered dictionary that its partner has not, and whose values do not ascend
      */
     public ArrowJoin order(JoinOrder order) {
-        ArrowJoin changed = with(core -> core.order(order));
-        boolean byKeys = order == JoinOrder.KEYS;
-        return byKeys == keys.ordered() ? changed : changed.withKeys(JoinKeys.of(keys.pairs(), byKeys));
+        return withKeys(keys, order);
     }
 
     /** {@return this join, with the threads and the scratch memory of {@code workspace}} */
     public ArrowJoin using(Workspace workspace) {
-        return new ArrowJoin(left, right, keys, options, kind, workspace);
+        return new ArrowJoin(left, right, keys, options, kind, order, workspace);
     }
 
     /** {@return a stable sort of this join's rows by an output column: ascending, with nulls last} See {@link #sort(String, SortOrder)}. */
@@ -198,12 +181,16 @@ public final class ArrowJoin {
 
     /** {@return the plan and its reasons, as text whose form may change} */
     public String explain() {
-        return selecting(projection()).explain();
+        try (Call call = Call.begin(workspace)) {
+            return selecting(projection(call), call).explain();
+        }
     }
 
     /** {@return the number of rows} */
     public long count() {
-        return join.count();
+        try (Call call = Call.begin(workspace)) {
+            return core(call).count();
+        }
     }
 
     /**
@@ -213,14 +200,18 @@ public final class ArrowJoin {
      */
     public VectorSchemaRoot run(BufferAllocator allocator) {
         Objects.requireNonNull(allocator, "allocator");
-        Projection output = projection();
-        try (JoinResult rows = selecting(output).run()) {
-            List<MemorySegment> rowIds =
-                    output.needsRowIds() ? rowIds(rows) : sides(MemorySegment.NULL, MemorySegment.NULL, rows.marks());
-            return output.batch(
-                    new JoinedRows(Selection.checkedRows(rows.size()), rowIds, output.selected(rows::column)),
-                    allocator,
-                    workspace);
+        try (Call call = Call.begin(workspace)) {
+            Projection output = projection(call);
+            try (JoinResult rows = selecting(output, call).run()) {
+                List<MemorySegment> rowIds = output.needsRowIds()
+                        ? rowIds(rows)
+                        : sides(MemorySegment.NULL, MemorySegment.NULL, rows.marks());
+                return output.batch(
+                        new JoinedRows(Selection.checkedRows(rows.size()), rowIds, output.selected(rows::column)),
+                        allocator);
+            }
+        } catch (BatchOverflow e) {
+            throw e.advise("use forEachBatch");
         }
     }
 
@@ -235,14 +226,14 @@ public final class ArrowJoin {
             BufferAllocator allocator, int batchRows, Consumer<? super VectorSchemaRoot> consumer) {
         Objects.requireNonNull(allocator, "allocator");
         Objects.requireNonNull(consumer, "consumer");
-        Projection output = projection();
-        try (Operation operation = Operation.begin(Workspace.temporary())) {
-            RowBatcher batcher = new RowBatcher(Projection.checkBatchRows(batchRows), operation, rows -> {
-                try (VectorSchemaRoot batch = output.batch(rows, allocator, Workspace.temporary())) {
+        try (Call call = Call.begin(workspace)) {
+            Projection output = projection(call);
+            RowBatcher batcher = new RowBatcher(Projection.checkBatchRows(batchRows), call.operation, rows -> {
+                try (VectorSchemaRoot batch = output.batch(rows, allocator)) {
                     consumer.accept(batch);
                 }
             });
-            JoinStatistics statistics = selecting(output).forEachBatch(rows -> {
+            JoinStatistics statistics = selecting(output, call).forEachBatch(rows -> {
                 List<MemorySegment> rowIds = output.needsRowIds()
                         ? sides(rows.leftRows(), rows.rightRows(), rows.marks())
                         : sides(MemorySegment.NULL, MemorySegment.NULL, rows.marks());
@@ -250,26 +241,47 @@ public final class ArrowJoin {
             });
             batcher.flush();
             return statistics;
+        } catch (BatchOverflow e) {
+            throw e.advise("lower batchRows");
         }
     }
 
-    private Join selecting(Projection output) {
+    private Join core(Call call) {
+        call.read(left);
+        call.read(right);
+        List<JoinKey> all = keys.stream()
+                .map(pair -> pair.columns(order == JoinOrder.KEYS, call))
+                .map(columns -> JoinKey.of(columns.getFirst(), columns.getLast()))
+                .toList();
+        Join join = Join.on(all.getFirst());
+        for (JoinKey key : all.subList(1, all.size())) {
+            join = join.and(key);
+        }
+        return options.apply(join, call).kind(kind).order(order).using(workspace);
+    }
+
+    private Join selecting(Projection output, Call call) {
         return output.selectFrom(
-                join,
+                core(call),
                 kind == JoinKind.MARK ? List.of(JoinSide.LEFT) : sides(JoinSide.LEFT, JoinSide.RIGHT, JoinSide.RIGHT));
     }
 
     private Relation relation() {
-        try (JoinResult rows = join.run()) {
-            return projection().relation(rowIds(rows));
+        try (Call call = Call.begin(workspace);
+                JoinResult rows = core(call).run()) {
+            return projection(call).relation(rowIds(rows));
+        } catch (BatchOverflow e) {
+            throw e.advise("filter the tables first, or use forEachBatch");
         }
     }
 
-    private Projection projection() {
-        return new Projection(sides(
-                kind == JoinKind.RIGHT || kind == JoinKind.FULL ? left.nullable() : left,
-                kind == JoinKind.LEFT || kind == JoinKind.FULL ? right.nullable() : right,
-                MARKS));
+    private Projection projection(Call call) {
+        return new Projection(
+                sides(
+                        kind == JoinKind.RIGHT || kind == JoinKind.FULL ? left.nullable() : left,
+                        kind == JoinKind.LEFT || kind == JoinKind.FULL ? right.nullable() : right,
+                        MARKS),
+                call);
     }
 
     private List<MemorySegment> rowIds(JoinResult rows) {
@@ -286,16 +298,27 @@ public final class ArrowJoin {
         };
     }
 
-    private ArrowJoin with(Function<Join, Join> option) {
-        return new ArrowJoin(left, right, keys, options.andThen(option), kind, workspace);
+    private ArrowJoin with(BiFunction<Join, Call, Join> option) {
+        BiFunction<Join, Call, Join> earlier = options;
+        return new ArrowJoin(
+                left,
+                right,
+                keys,
+                (core, call) -> option.apply(earlier.apply(core, call), call),
+                kind,
+                order,
+                workspace);
     }
 
-    private ArrowJoin withKeys(JoinKeys changed) {
-        return new ArrowJoin(left, right, changed, options, kind, workspace);
+    private ArrowJoin withKeys(List<OperandPair> pairs, JoinOrder rowOrder) {
+        if (rowOrder == JoinOrder.KEYS) {
+            pairs.forEach(pair -> checkOrders(pair::sharedOrder));
+        }
+        return new ArrowJoin(left, right, pairs, options, kind, rowOrder, workspace);
     }
 
     @Override
     public String toString() {
-        return join.toString();
+        return kind + " join of " + left.rows() + " and " + right.rows() + " rows on " + keys;
     }
 }

@@ -10,33 +10,46 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /** An immutable description of a stable sort of an {@link ArrowTable}. Each method that changes it returns a new one. */
 public final class ArrowSort {
     private final Relation input;
-    private final OrderBy keys;
+    private final List<Key> keys;
     private final Workspace workspace;
 
-    private ArrowSort(Relation input, OrderBy keys, Workspace workspace) {
+    private record Key(TableColumn column, SortOrder order) {
+        static Key of(TableColumn column, SortOrder order) {
+            // Describing a sort of no rows checks that the type can be sorted in this order.
+            var _ = OrderBy.of(Column.empty(column.columnType()), Objects.requireNonNull(order, "order"));
+            return new Key(column, order);
+        }
+
+        /** Hands the core's column and order to {@code orderBy}. */
+        OrderBy apply(BiFunction<Column, SortOrder, OrderBy> orderBy, Call call) {
+            return column.order(call)
+                    .map(ranked -> orderBy.apply(column.ranks(ranked, call), order))
+                    .orElseGet(() -> orderBy.apply(
+                            column.bits(call),
+                            KeyConversions.hasUnsignedBits(column.keyType()) ? order.unsigned() : order));
+        }
+
+        @Override
+        public String toString() {
+            return column + " " + order;
+        }
+    }
+
+    private ArrowSort(Relation input, List<Key> keys, Workspace workspace) {
         this.input = input;
         this.keys = keys;
         this.workspace = workspace;
     }
 
     static ArrowSort of(Relation input, String key, SortOrder order, Workspace workspace) {
-        return new ArrowSort(input, by(input.column(key), order, OrderBy::of), workspace);
-    }
-
-    private static OrderBy by(TableColumn key, SortOrder order, BiFunction<Column, SortOrder, OrderBy> orderBy) {
-        Objects.requireNonNull(order, "order");
-        return DictionaryOrder.of(key)
-                .map(ranked -> orderBy.apply(ranked.ranks(), order))
-                .orElseGet(() -> {
-                    TypedOperand operand = TypedOperand.of(key);
-                    return orderBy.apply(operand.values(), operand.isUnsigned() ? order.unsigned() : order);
-                });
+        return new ArrowSort(input, List.of(Key.of(input.column(key), order)), workspace);
     }
 
     /** {@return this sort, with its ties broken by a further column: ascending, with nulls last} */
@@ -46,7 +59,9 @@ public final class ArrowSort {
 
     /** {@return this sort, with its ties broken by the given order of a further column} */
     public ArrowSort then(String key, SortOrder order) {
-        return new ArrowSort(input, by(input.column(key), order, keys::then), workspace);
+        Key last = Key.of(input.column(key), order);
+        return new ArrowSort(
+                input, Stream.concat(keys.stream(), Stream.of(last)).toList(), workspace);
     }
 
     /** {@return this sort, with the threads and the scratch memory of {@code workspace}} */
@@ -54,10 +69,18 @@ public final class ArrowSort {
         return new ArrowSort(input, keys, Objects.requireNonNull(workspace, "workspace"));
     }
 
-    /** {@return all rows in order, as one batch that the caller must close} A string column must stay within its type's size. */
+    /**
+     * {@return all rows in order, as one batch that the caller must close}
+     *
+     * @throws IllegalArgumentException if a string column outgrows a batch; {@link #forEachBatch} has no such limit
+     */
     public VectorSchemaRoot run(BufferAllocator allocator) {
         Objects.requireNonNull(allocator, "allocator");
-        return new Projection(List.of(input)).batch(List.of(order()), allocator, workspace);
+        try (Call call = Call.begin(workspace)) {
+            return new Projection(List.of(input), call).batch(order(call), allocator);
+        } catch (BatchOverflow e) {
+            throw e.advise("use forEachBatch");
+        }
     }
 
     /**
@@ -68,24 +91,33 @@ public final class ArrowSort {
     public void forEachBatch(BufferAllocator allocator, int batchRows, Consumer<? super VectorSchemaRoot> consumer) {
         long batchBytes = (long) Projection.checkBatchRows(batchRows) * Integer.BYTES;
         Objects.requireNonNull(consumer, "consumer");
-        Projection output = new Projection(List.of(input));
-        MemorySegment order = order();
-        for (long from = 0; from < order.byteSize(); from += batchBytes) {
-            MemorySegment rows = order.asSlice(from, Math.min(batchBytes, order.byteSize() - from));
-            try (VectorSchemaRoot batch = output.batch(List.of(rows), allocator, workspace)) {
-                consumer.accept(batch);
+        Objects.requireNonNull(allocator, "allocator");
+        try (Call call = Call.begin(workspace)) {
+            Projection output = new Projection(List.of(input), call);
+            MemorySegment order = order(call);
+            for (long from = 0; from < order.byteSize(); from += batchBytes) {
+                MemorySegment rows = order.asSlice(from, Math.min(batchBytes, order.byteSize() - from));
+                try (VectorSchemaRoot batch = output.batch(rows, allocator)) {
+                    consumer.accept(batch);
+                }
             }
+        } catch (BatchOverflow e) {
+            throw e.advise("lower batchRows");
         }
     }
 
-    private MemorySegment order() {
-        MemorySegment rows = MemorySegment.ofArray(new int[keys.size()]);
-        Sorts.argsort(keys, rows, workspace);
+    private MemorySegment order(Call call) {
+        OrderBy orderBy = keys.getFirst().apply(OrderBy::of, call);
+        for (Key key : keys.subList(1, keys.size())) {
+            orderBy = key.apply(orderBy::then, call);
+        }
+        MemorySegment rows = call.allocate((long) input.rows() * Integer.BYTES);
+        Sorts.argsort(orderBy, rows, workspace);
         return rows;
     }
 
     @Override
     public String toString() {
-        return "sort of " + keys;
+        return "sort of " + input.rows() + " rows by " + keys;
     }
 }

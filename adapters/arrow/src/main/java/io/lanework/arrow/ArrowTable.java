@@ -5,16 +5,14 @@ import io.lanework.kernels.Bounds;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Selections;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.Bitmap;
 import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.SortOrder;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -32,14 +30,17 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  *
  * <p>Keys must have a type of {@link ArrowColumns}. Other columns may have any type, and keep their field names and metadata, as
  * the schema keeps its own. In all output, a dictionary-encoded column is decoded; fields nested in a column keep their encoding.
+ * An ordered dictionary's order goes into the field's metadata, so that it also holds in a table of that output.
  */
 public final class ArrowTable {
     private final VectorSchemaRoot vectors;
     final Relation relation;
+    private final Workspace workspace;
 
-    private ArrowTable(VectorSchemaRoot vectors, Relation relation) {
+    private ArrowTable(VectorSchemaRoot vectors, Relation relation, Workspace workspace) {
         this.vectors = vectors;
         this.relation = relation;
+        this.workspace = workspace;
     }
 
     /**
@@ -60,7 +61,8 @@ public final class ArrowTable {
         Objects.requireNonNull(dictionaries, "dictionaries");
         return new ArrowTable(
                 Objects.requireNonNull(vectors, "vectors"),
-                Relation.of(vectors, dictionaries, Vectors.NO_DICTIONARIES));
+                Relation.of(vectors, dictionaries, Vectors.NO_DICTIONARIES),
+                Workspace.temporary());
     }
 
     /**
@@ -71,33 +73,24 @@ public final class ArrowTable {
      * @throws IllegalArgumentException if the rows or a column outgrow one batch
      */
     public static ArrowTable readAll(ArrowReader reader, BufferAllocator allocator) throws IOException {
-        IpcReaders.open(Objects.requireNonNull(reader, "reader"));
-        try (ArrowBuffers copies = new ArrowBuffers(allocator);
-                ArrowBuffers memory = new ArrowBuffers(allocator)) {
-            Relation schema = Relation.of(reader.getVectorSchemaRoot(), reader, reader);
-            List<List<ArrayData>> batches = new ArrayList<>(List.of(copy(schema, 0, copies)));
-            long rows = 0;
-            while (reader.loadNextBatch()) {
-                Relation batch = Relation.of(reader.getVectorSchemaRoot(), reader, reader);
-                rows += batch.rows();
-                if (rows > Integer.MAX_VALUE) {
-                    throw new IllegalArgumentException("the reader has 2^31 rows or more, which one batch cannot hold");
-                }
-                batches.add(copy(batch, batch.rows(), copies));
-            }
-            List<ArrayData> columns = new ArrayList<>();
-            for (TableColumn column : schema.columns()) {
-                List<ArrayData> pieces =
-                        batches.stream().map(batch -> batch.get(columns.size())).toList();
-                columns.add(column.reading(() -> ArrayConcat.concat(pieces, memory)));
-            }
-            return of(memory.batch(columns, (int) rows, schema.metadata()));
+        return readAll(reader, allocator, Workspace.temporary());
+    }
+
+    /** As {@link #readAll(ArrowReader, BufferAllocator)}, on a workspace that the table then goes on {@linkplain #using using}. */
+    public static ArrowTable readAll(ArrowReader reader, BufferAllocator allocator, Workspace workspace)
+            throws IOException {
+        Objects.requireNonNull(reader, "reader");
+        Objects.requireNonNull(workspace, "workspace");
+        try {
+            return of(TableReader.readAll(reader, allocator, workspace)).using(workspace);
+        } catch (BatchOverflow e) {
+            throw e.advise("load the batches one by one, and view each with ArrowTable.of");
         }
     }
 
-    private static List<ArrayData> copy(Relation batch, int rows, ArrowBuffers memory) {
-        MemorySegment all = MemorySegment.ofArray(IntStream.range(0, rows).toArray());
-        return new Projection(List.of(batch)).arrays(List.of(all), memory, Workspace.temporary());
+    /** {@return this table, with the threads and the scratch memory of {@code workspace}} Its filters, joins, groupings and sorts inherit them. */
+    public ArrowTable using(Workspace workspace) {
+        return new ArrowTable(vectors, relation, Objects.requireNonNull(workspace, "workspace"));
     }
 
     /** {@return the batch that this table views} It still has the rows that a {@linkplain #filter(Column) filter} drops; {@link #toBatch} has not. */
@@ -111,31 +104,28 @@ public final class ArrowTable {
     }
 
     /**
-     * {@return a column, as {@link ArrowColumns} views it} A dictionary-encoded one is decoded to the heap.
+     * {@return a column, as {@link ArrowColumns} views it} A dictionary-encoded one is decoded, and a filtered one gathered, to the heap.
      *
      * @throws IllegalArgumentException unless exactly one column has that name, and it has a type of {@link ArrowColumns}
      */
-    public Column column(String name) {
-        return relation.column(name).handOut(false);
-    }
-
-    /** {@return a column, as {@link ArrowColumns#view} gives it} Otherwise it is as {@link #column}. */
     public Column view(String name) {
-        return relation.column(name).handOut(true);
+        return relation.column(name).view(workspace);
     }
 
     /**
-     * {@return the rows in which a column compares so with a constant} A null fails. See {@link #filter(Column)}.
+     * {@return the rows in which a column compares so with a constant} A null fails. The constant is rounded to the type of a float column, and an
+     * ordered dictionary compares in its order. See {@link #filter(Column)}.
      *
      * @param constant a {@code Number} for integers, floats and decimals; a {@code String}, {@code byte[]}, {@code UUID} or {@code Boolean}; a
      *     {@code LocalDate}, {@code LocalTime} or {@code Duration}; for a timestamp, an {@code Instant} if it has a zone and else a {@code LocalDateTime}
      * @throws IllegalArgumentException if the constant does not suit the column, or an ordered dictionary leaves its place in the order open
      */
     public ArrowTable filter(String column, Comparison comparison, Object constant) {
-        return filter(ConstantFilter.test(
-                relation.column(column),
-                Objects.requireNonNull(comparison, "comparison"),
-                Objects.requireNonNull(constant, "constant")));
+        Objects.requireNonNull(comparison, "comparison");
+        Objects.requireNonNull(constant, "constant");
+        try (Call call = Call.begin(workspace)) {
+            return filter(ConstantFilter.test(relation.column(column), comparison, constant, call), call);
+        }
     }
 
     /**
@@ -144,23 +134,35 @@ public final class ArrowTable {
      * @param condition as from {@code Predicates}, on {@linkplain #view columns} of this table
      */
     public ArrowTable filter(Column condition) {
-        Column kept =
-                Selections.filter(Column.of(IntStream.range(0, size()).toArray()), condition, KeyConversions.HEAP);
-        return new ArrowTable(vectors, new Projection(List.of(relation)).relation(List.of(kept.values())));
+        try (Call call = Call.begin(workspace)) {
+            return filter(condition, call);
+        }
+    }
+
+    private ArrowTable filter(Column condition, Call call) {
+        Projection output = new Projection(List.of(relation), call);
+        ColumnData truth =
+                ColumnData.open("condition", ColumnData.condition("condition", condition, size()), call.operation);
+        Bitmap kept = Bitmap.intersection(truth.trueRows(), size(), call.operation);
+        MemorySegment rows = call.allocate(kept.count(0, size()) * Integer.BYTES);
+        Selections.toRows(kept.bytes(), kept.offset(), size(), rows, call.steps());
+        return new ArrowTable(vectors, output.relation(List.of(rows)), workspace);
     }
 
     /**
      * {@return the groups of this table's rows by some columns, or by none}
      *
-     * @throws IllegalArgumentException as {@link #column} does
+     * @throws IllegalArgumentException as {@link #view} does
      */
     public ArrowGroupBy groupBy(String... keys) {
-        return ArrowGroupBy.of(relation, List.of(keys), Workspace.temporary());
+        return ArrowGroupBy.of(relation, List.of(keys), workspace);
     }
 
     /** {@return a new batch with this table's rows, which the caller must close} */
     public VectorSchemaRoot toBatch(BufferAllocator allocator) {
-        return take(IntStream.range(0, size()).toArray(), allocator);
+        try (Call call = Call.begin(workspace)) {
+            return batch(relation, call.allRows(size()), allocator, call);
+        }
     }
 
     /**
@@ -169,7 +171,7 @@ public final class ArrowTable {
      * @throws IllegalArgumentException as {@link ArrowJoin#and} does
      */
     public ArrowJoin join(ArrowTable right, String leftKey, String rightKey) {
-        return ArrowJoin.of(relation, right, leftKey, rightKey, Workspace.temporary());
+        return ArrowJoin.of(relation, right, leftKey, rightKey, workspace);
     }
 
     /** {@return a stable sort of this table by a column: ascending, with nulls last} */
@@ -179,25 +181,36 @@ public final class ArrowTable {
 
     /** {@return a stable sort of this table by a column} Unsigned integers sort as such, and an ordered dictionary's values as it lists them. */
     public ArrowSort sort(String key, SortOrder order) {
-        return ArrowSort.of(relation, key, order, Workspace.temporary());
+        return ArrowSort.of(relation, key, order, workspace);
     }
 
     /**
      * {@return a new batch whose row {@code i} is row {@code rows[i]} of this table, or all null where that is -1} The caller must
      * close it.
      *
-     * @param rows int row ids in any order, such as those of a join of {@linkplain #column columns}
+     * @param rows int row ids in any order, such as those of a join of {@linkplain #view columns}
      */
     public VectorSchemaRoot take(MemorySegment rows, BufferAllocator allocator) {
-        Optional<Bounds> bounds = Bounds.of(Column.ofInts(rows));
+        return take(Column.ofInts(rows), allocator);
+    }
+
+    private VectorSchemaRoot take(MemorySegment rows, BufferAllocator allocator, Call call) {
+        Optional<Bounds> bounds = Bounds.of(Column.ofInts(rows), call.steps());
         int least = bounds.map(found -> found.min().intValue()).orElse(0);
         int greatest = bounds.map(found -> found.max().intValue()).orElse(-1);
         if (least < -1 || greatest >= size()) {
             throw new IllegalArgumentException("rows has the id " + (least < -1 ? least : greatest)
                     + ", but each must be from -1 to " + (size() - 1));
         }
-        return new Projection(List.of(least < 0 ? relation.nullable() : relation))
-                .batch(List.of(rows), allocator, Workspace.temporary());
+        return batch(least < 0 ? relation.nullable() : relation, rows, allocator, call);
+    }
+
+    private static VectorSchemaRoot batch(Relation from, MemorySegment rows, BufferAllocator allocator, Call call) {
+        try {
+            return new Projection(List.of(from), call).batch(rows, allocator);
+        } catch (BatchOverflow e) {
+            throw e.advise("take fewer rows at once");
+        }
     }
 
     /** As {@link #take(MemorySegment, BufferAllocator)}, by an array such as {@code Sorts.topK} gives. */
@@ -211,8 +224,9 @@ public final class ArrowTable {
      * @throws IllegalArgumentException unless {@code rows} has type {@code INT}
      */
     public VectorSchemaRoot take(Column rows, BufferAllocator allocator) {
-        try (Operation operation = Operation.begin(Workspace.temporary())) {
-            return take(ColumnData.open("rows", rows, operation).asRowIds("rows", operation), allocator);
+        try (Call call = Call.begin(workspace)) {
+            return take(
+                    ColumnData.open("rows", rows, call.operation).asRowIds("rows", call.operation), allocator, call);
         }
     }
 

@@ -1,73 +1,118 @@
 package io.lanework.arrow;
 
+import static io.lanework.kernels.internal.Segments.INT;
+
+import io.lanework.aggregate.GroupBy;
+import io.lanework.aggregate.GroupResult;
+import io.lanework.joins.Join;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.Selections;
+import io.lanework.kernels.internal.ColumnData;
 import io.lanework.sort.OrderBy;
-import io.lanework.sort.SortOrder;
 import io.lanework.sort.Sorts;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import java.util.OptionalInt;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
-/** The order of a column whose dictionary is marked as ordered: its values rank as they stand in the dictionary. */
+/** The order that a dictionary marked as ordered gives its values: they rank as it first lists them. It needs nothing of the dictionary's vector. */
 final class DictionaryOrder {
-    private final TableColumn column;
-    private final ArrayData array;
-    private final ArrayData dictionary;
-    private final Column entries;
+    /** The distinct values by rank, on the heap, without a null. Strings have long offsets. */
+    final Column entries;
 
-    /** The entries as objects, which are equal wherever a join holds the entries equal. */
-    private final List<@Nullable Object> values;
+    /** Whether this is simply the order of the values, which then also places those that the dictionary lacks. */
+    final boolean ascends;
 
-    private DictionaryOrder(TableColumn column, ArrayData array, ArrayData dictionary) {
-        this.column = column;
-        this.array = array;
-        this.dictionary = dictionary;
-        entries = column.reading(() -> KeyConversions.of(dictionary));
-        values = IntStream.range(0, entries.size())
-                .<@Nullable Object>mapToObj(row -> comparable(entries.get(row)))
-                .toList();
+    private volatile @Nullable String text;
+
+    private DictionaryOrder(Column entries, boolean ascends) {
+        this.entries = entries;
+        this.ascends = ascends;
     }
 
-    static Optional<DictionaryOrder> of(TableColumn column) {
-        ArrayData array = column.array();
-        DictionaryEncoding encoding = array.field().getDictionary();
-        return Optional.ofNullable(array.dictionary())
-                .filter(_ -> encoding.isOrdered())
-                .map(dictionary -> new DictionaryOrder(column, array, dictionary));
+    /** @param listed the values of a dictionary, which may repeat or be null */
+    static DictionaryOrder of(Column listed, Call call) {
+        boolean isAscending = listed.nullCount() == 0 && ascend(listed, call);
+        Column entries = Selections.take(
+                KeyConversions.withLongOffsets(listed, call),
+                isAscending ? call.allRows(listed.size()) : firstRows(listed, call),
+                Call.HEAP,
+                call.steps());
+        return new DictionaryOrder(entries, isAscending || ascend(entries, call));
     }
 
-    private static @Nullable Object comparable(@Nullable Object value) {
-        return switch (value) {
-            case byte[] bytes -> ByteBuffer.wrap(bytes);
-            case Float number -> number + 0.0; // turns -0 into 0
-            case Double number -> number + 0.0;
-            case null, default -> value;
-        };
+    private static boolean ascend(Column values, Call call) {
+        int pairs = values.size() - 1;
+        return pairs < 1
+                || firstTrue(call.predicates().greaterOrEqual(values.slice(0, pairs), values.slice(1, pairs)))
+                        .isEmpty();
+    }
+
+    /** The first row of each value, in ascending order. */
+    private static MemorySegment firstRows(Column values, Call call) {
+        try (GroupResult groups = GroupBy.on(values)
+                .min(Column.ofInts(call.allRows(values.size())))
+                .restrict(call.predicates().isNotNull(values))
+                .using(call.workspace)
+                .run()) {
+            MemorySegment sorted = call.allocate((long) groups.size() * Integer.BYTES);
+            Sorts.argsort(OrderBy.of(groups.column(1)), sorted, call.workspace);
+            return KeyConversions.take(groups.column(1), sorted, call).values();
+        }
+    }
+
+    private static OptionalInt firstTrue(Column condition) {
+        for (int row = 0; row < condition.size(); row += Long.SIZE) {
+            long word = ((ColumnData) condition).bits().word(row, Math.min(Long.SIZE, condition.size() - row));
+            if (word != 0) {
+                return OptionalInt.of(row + Long.numberOfTrailingZeros(word));
+            }
+        }
+        return OptionalInt.empty();
+    }
+
+    /** The rank of each row, or null for a null. */
+    Column ranks(Column values, Call call) {
+        MemorySegment ranks = call.ints(values.size(), row -> values.isNull(row) ? 0 : -1);
+        var _ = Join.on(values, entries).using(call.workspace).forEachBatch(pairs -> {
+            MemorySegment rows = pairs.leftRows();
+            MemorySegment partners = pairs.rightRows();
+            for (int i = 0; i < pairs.size(); i++) {
+                ranks.setAtIndex(INT, rows.getAtIndex(INT, i), partners.getAtIndex(INT, i));
+            }
+        });
+        firstTrue(call.predicates().less(Column.ofInts(ranks), 0)).ifPresent(row -> {
+            throw OrderMetadata.unusable("does not list the value in row " + row);
+        });
+        return KeyConversions.withNullsOf(values, Column.ofInts(ranks));
+    }
+
+    /** @param constant as {@code Predicates} take it */
+    OptionalInt rankOf(Object constant, Call call) {
+        return firstTrue(call.predicates().equal(entries, constant));
     }
 
     boolean isSameAs(DictionaryOrder other) {
-        return column.field.getType().equals(other.column.field.getType()) && values.equals(other.values);
+        return entries.type() == other.entries.type() && text().equals(other.text());
     }
 
-    /** Whether this is not simply the order of the values. */
-    boolean differsFromValueOrder() {
-        int[] sorted = Sorts.argsort(OrderBy.of(
-                entries,
-                Fields.isUnsigned(column.field.getType()) ? SortOrder.ASCENDING.unsigned() : SortOrder.ASCENDING));
-        return IntStream.range(0, sorted.length).anyMatch(rank -> sorted[rank] != rank);
+    /** The field of decoded values that keep this order. */
+    Field describe(Field field) {
+        return OrderMetadata.with(field, ascends ? null : text());
     }
 
-    /** The rank of each row. A dictionary may repeat a value, which then has the rank of its first entry. */
-    Column ranks() {
-        Map<@Nullable Object, Integer> firsts = new HashMap<>();
-        Column ranks = Column.of(IntStream.range(0, values.size())
-                .map(entry -> firsts.computeIfAbsent(values.get(entry), _ -> entry))
-                .toArray());
-        return column.select(() -> KeyConversions.decode(array, dictionary, TypedOperand.withNullsOf(entries, ranks)));
+    /** The entries as {@link OrderMetadata} writes them. */
+    List<String> encodedEntries() {
+        return OrderMetadata.encode(entries);
+    }
+
+    private String text() {
+        String known = text;
+        if (known == null) {
+            known = OrderMetadata.join(encodedEntries());
+            text = known;
+        }
+        return known;
     }
 }

@@ -15,6 +15,10 @@ final class Fields {
         return type instanceof ArrowType.Int integer && !integer.getIsSigned();
     }
 
+    static boolean hasZone(ArrowType.Timestamp type) {
+        return type.getTimezone() != null && !type.getTimezone().isEmpty();
+    }
+
     static Field named(Field field, String name) {
         return new Field(name, field.getFieldType(), field.getChildren());
     }

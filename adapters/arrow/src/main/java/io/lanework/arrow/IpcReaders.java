@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Footer;
@@ -14,13 +15,14 @@ import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.SeekableReadChannel;
+import org.apache.arrow.vector.ipc.message.ArrowDictionaryBatch;
 import org.apache.arrow.vector.ipc.message.MessageChannelReader;
 import org.apache.arrow.vector.ipc.message.MessageResult;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out the byte order of a file or a stream. Arrow Java's readers neither heed nor tell it, and so would return a big-endian
- * source's numbers with their bytes reversed. Only their private fields lead to it.
+ * Makes up for two gaps in Arrow Java's readers, which only their private members lead to. They neither heed nor tell the byte
+ * order, and so return a big-endian source's numbers with their bytes reversed. And the file reader skips the deltas of dictionaries.
  */
 final class IpcReaders {
     /** A file ends with the length of its footer and the letters ARROW1. */
@@ -29,6 +31,9 @@ final class IpcReaders {
     private static final @Nullable VarHandle FILE = field(ArrowFileReader.class, "in", SeekableReadChannel.class);
     private static final @Nullable VarHandle MESSAGES =
             field(ArrowStreamReader.class, "messageReader", MessageChannelReader.class);
+
+    private static final @Nullable VarHandle DICTIONARIES_READ =
+            field(ArrowFileReader.class, "currentDictionaryBatch", int.class);
 
     private IpcReaders() {}
 
@@ -54,6 +59,20 @@ final class IpcReaders {
         } else if (reader instanceof ArrowFileReader file && FILE != null) {
             file.getRecordBlocks(); // reads the footer, and checks that it is one
             check(footer((SeekableReadChannel) FILE.get(file)).schema());
+            loadDeltas(file);
+        }
+    }
+
+    private static void loadDeltas(ArrowFileReader file) throws IOException {
+        int blocks = file.getDictionaryBlocks().size();
+        while (DICTIONARIES_READ != null && (int) DICTIONARIES_READ.get(file) < blocks) {
+            try {
+                Method load = ArrowReader.class.getDeclaredMethod("loadDictionary", ArrowDictionaryBatch.class);
+                load.setAccessible(true);
+                load.invoke(file, file.readDictionary());
+            } catch (ReflectiveOperationException e) {
+                throw new IOException("a dictionary of the file cannot be loaded", e);
+            }
         }
     }
 

@@ -1,103 +1,85 @@
 package io.lanework.arrow;
 
+import static io.lanework.kernels.internal.Segments.INT;
+import static io.lanework.kernels.internal.Segments.LONG;
+
 import io.lanework.kernels.Column;
-import io.lanework.kernels.Selections;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.ColumnData;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SegmentAllocator;
-import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.apache.arrow.vector.extension.UuidType;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
 
-/** Makes the columns that {@link ArrowColumns} describes. */
+/** Turns Arrow arrays into the core's columns. Any copy lies in the memory of the call. */
 final class KeyConversions {
-    /** For converted keys, which the garbage collector then frees. */
-    static final SegmentAllocator HEAP =
-            (bytes, _) -> MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(bytes, 8))])
-                    .asSlice(0, bytes);
-
     private KeyConversions() {}
 
-    static Column of(ArrayData array) {
-        ArrayData dictionary = array.dictionary();
-        if (dictionary != null) {
-            return decode(array, dictionary, of(dictionary));
+    /** The type of a field's values, however many runs encode them. */
+    static ArrowType valueType(Field field) {
+        if (field.getDictionary() != null) {
+            throw new IllegalArgumentException(
+                    "it has a dictionary within it, and so cannot be a key; ArrowTable.readAll decodes that");
         }
-        if (array.field().getDictionary() != null) {
-            throw new IllegalArgumentException("it has a dictionary within it, and so cannot be a key; decode it");
-        }
-        if (array.layout() == PhysicalLayout.RUNS) {
-            int[] runs = new int[array.rows()];
-            Arrays.setAll(runs, row -> array.runOf(row, row == 0 ? 0 : runs[row - 1]));
-            return Selections.take(of(array.child(1)), runs, HEAP);
-        }
-        Column values = withoutNulls(array).slice(0, array.rows());
-        return array.validity() == null || array.nullCount() == 0 ? values : values.withValidity(array.validity(), 0);
+        return field.getType() instanceof ArrowType.RunEndEncoded
+                ? valueType(field.getChildren().get(1))
+                : field.getType();
     }
 
-    /** A column with an array's nulls, whatever its values. It also serves lists and structs. */
-    static Column forCounting(ArrayData array) {
-        ArrayData dictionary = array.dictionary();
-        if (dictionary != null) {
-            return decode(array, dictionary, forCounting(dictionary));
+    /** Whether a column can hold a field's values. */
+    static boolean isKey(Field field) {
+        return field.getDictionary() == null
+                && (field.getType() instanceof ArrowType.RunEndEncoded
+                        ? isKey(field.getChildren().get(1))
+                        : columnTypeOrNull(field.getType()) != null);
+    }
+
+    /** The type of the column that holds every value of an Arrow type as it is. An unsigned integer so needs a wider one. */
+    static ColumnType columnType(ArrowType type) {
+        ColumnType found = columnTypeOrNull(type);
+        if (found == null) {
+            throw new IllegalArgumentException("the type " + type
+                    + " cannot be a key; cast it to a boolean, integer, float, 128-bit decimal, date, time, timestamp,"
+                    + " duration, string, binary or UUID");
         }
-        return switch (array.layout()) {
-            case NULL, RUNS, SPARSE_UNION, DENSE_UNION -> of(array); // these have no bitmap
-            default -> {
-                Column values = Column.ofBooleans(
-                        MemorySegment.ofArray(new long[Math.ceilDiv(array.rows(), Long.SIZE)]), 0, array.rows());
-                yield array.validity() == null ? values : values.withValidity(array.validity(), 0);
-            }
+        return found;
+    }
+
+    private static @Nullable ColumnType columnTypeOrNull(ArrowType type) {
+        int width = PhysicalLayout.width(type);
+        return switch (type) {
+            case ArrowType.Bool _ -> ColumnType.BOOLEAN;
+            case ArrowType.Int integer when !integer.getIsSigned() -> integers(Math.max(2 * width, Integer.BYTES));
+            case ArrowType.Int _, ArrowType.Date _, ArrowType.Time _, ArrowType.Timestamp _, ArrowType.Duration _ ->
+                integers(width);
+            case ArrowType.Decimal _ when width == ColumnType.INT128.byteSize() -> ColumnType.INT128;
+            case ArrowType.FloatingPoint _ -> width == Double.BYTES ? ColumnType.DOUBLE : ColumnType.FLOAT;
+            default -> isText(type) || isBytes(type) ? ColumnType.BINARY : null;
         };
     }
 
-    /** Copies booleans, bytes and shorts to ints, and leaves any other column as it is. */
-    static Column withoutNarrowTypes(Column column) {
-        ColumnData values = (ColumnData) column;
-        return values.isNarrow()
-                ? TypedOperand.withNullsOf(
-                        column,
-                        Column.of(IntStream.range(0, column.size())
-                                .map(row -> (int) values.rawValue(row))
-                                .toArray()))
-                : column;
+    private static ColumnType integers(int width) {
+        return switch (width) {
+            case 1 -> ColumnType.BYTE;
+            case 2 -> ColumnType.SHORT;
+            case 4 -> ColumnType.INT;
+            case 8 -> ColumnType.LONG;
+            default -> ColumnType.INT128;
+        };
     }
 
-    /** Looks up each row of {@code array} in a column that has a row for each of its dictionary's. */
-    static Column decode(ArrayData array, ArrayData dictionary, Column entries) {
-        return Selections.take(entries, perRow(array, row -> array.entry(row, dictionary)), HEAP);
+    static boolean isText(ArrowType type) {
+        return type instanceof ArrowType.Utf8
+                || type instanceof ArrowType.LargeUtf8
+                || type instanceof ArrowType.Utf8View;
     }
 
-    private static Column withoutNulls(ArrayData array) {
-        return switch (array.field().getType()) {
-            case ArrowType.Int type
-            when !type.getIsSigned() && array.width() < Integer.BYTES ->
-                Column.of(perRow(array, row -> (int) array.integerAt(row)));
-            case ArrowType.Decimal _ when array.isColumn() -> array.asColumn();
-            case ArrowType.Bool _,
-                    ArrowType.Int _,
-                    ArrowType.Date _,
-                    ArrowType.Time _,
-                    ArrowType.Timestamp _,
-                    ArrowType.Duration _ -> array.asColumn();
-            case ArrowType.Utf8 _, ArrowType.LargeUtf8 _, ArrowType.Binary _, ArrowType.LargeBinary _ ->
-                array.asColumn();
-            case ArrowType.Utf8View _, ArrowType.BinaryView _ -> views(array);
-            case ArrowType.FixedSizeBinary _ -> fixedSizeBinaries(array);
-            case ArrowType type when isUuid(type) -> fixedSizeBinaries(array);
-            case ArrowType.FloatingPoint type ->
-                switch (type.getPrecision()) {
-                    case HALF -> halfFloats(array);
-                    case SINGLE -> Column.ofFloats(array.asColumn().values());
-                    case DOUBLE -> Column.ofDoubles(array.asColumn().values());
-                };
-            default ->
-                throw new IllegalArgumentException("the type " + array.field().getType()
-                        + " cannot be a key; cast it to a boolean, integer, float, 128-bit decimal, date, time, timestamp,"
-                        + " duration, string, binary or UUID");
+    static boolean isBytes(ArrowType type) {
+        return switch (type) {
+            case ArrowType.Binary _, ArrowType.LargeBinary _, ArrowType.BinaryView _, ArrowType.FixedSizeBinary _ ->
+                true;
+            default -> isUuid(type);
         };
     }
 
@@ -107,36 +89,174 @@ final class KeyConversions {
                 && extension.storageType() instanceof ArrowType.FixedSizeBinary;
     }
 
-    private static int[] perRow(ArrayData array, IntUnaryOperator value) {
-        return IntStream.range(0, array.rows()).map(value).toArray();
+    /** Whether {@link #bits} and {@link #values} differ: the type is an unsigned integer of 32 or 64 bits. */
+    static boolean hasUnsignedBits(ArrowType type) {
+        return Fields.isUnsigned(type) && PhysicalLayout.width(type) >= Integer.BYTES;
     }
 
-    private static Column halfFloats(ArrayData array) {
-        float[] values = new float[array.rows()];
-        for (int row = 0; row < values.length; row++) {
-            values[row] = Float.float16ToFloat((short) array.integerAt(row));
+    /** The values of an array, of its {@link #columnType}, given its {@link #bits}. */
+    static Column values(Column bits, ArrowType type, Call call) {
+        return hasUnsignedBits(type) ? widen(bits, true, columnType(type), call) : bits;
+    }
+
+    /** The values of an array, except that an unsigned integer of 32 or 64 bits stays as wide as it is. That serves equality, and needs no copy. */
+    static Column bits(ArrayData array, Call call) {
+        ArrayData dictionary = array.dictionary();
+        if (dictionary != null) {
+            return decode(array, dictionary, bits(dictionary, call), call);
         }
-        return Column.of(values);
-    }
-
-    private static Column fixedSizeBinaries(ArrayData array) {
-        long[] offsets = LongStream.rangeClosed(0, array.rows())
-                .map(row -> row * array.width())
-                .toArray();
-        return Column.ofLargeBinary(MemorySegment.ofArray(offsets), array.buffer(0));
-    }
-
-    private static Column views(ArrayData array) {
-        long[] offsets = new long[array.rows() + 1];
-        for (int row = 0; row < array.rows(); row++) {
-            offsets[row + 1] = offsets[row] + (array.isValid(row) ? ByteView.length(array.buffer(0), row) : 0);
+        if (array.layout() == PhysicalLayout.RUNS) {
+            return expandRuns(array, bits(array.child(1), call), call);
         }
-        MemorySegment data = HEAP.allocate(offsets[array.rows()]);
-        for (int row = 0; row < array.rows(); row++) {
-            if (array.isValid(row)) {
-                ByteView.copy(array, row, data, offsets[row]);
+        Column values = withoutNulls(array, call).slice(0, array.rows());
+        return array.validity() == null || array.nullCount() == 0 ? values : values.withValidity(array.validity(), 0);
+    }
+
+    /** A column with an array's nulls, whatever its values. It serves every type but unions. */
+    static Column forCounting(ArrayData array, Call call) {
+        ArrayData dictionary = array.dictionary();
+        if (dictionary != null) {
+            return decode(array, dictionary, forCounting(dictionary, call), call);
+        }
+        if (array.layout() == PhysicalLayout.RUNS) {
+            return expandRuns(array, forCounting(array.child(1), call), call);
+        }
+        Column values = allFalse(array.rows(), call);
+        MemorySegment validity = array.layout() == PhysicalLayout.NULL ? values.values() : array.validity();
+        return validity == null ? values : values.withValidity(validity, 0);
+    }
+
+    static Column allFalse(int rows, Call call) {
+        return Column.ofBooleans(call.longs(Math.ceilDiv(rows, Long.SIZE), _ -> 0), 0, rows);
+    }
+
+    /** Looks up each row of {@code array} in a column that has a row for each of its dictionary's. */
+    static Column decode(ArrayData array, ArrayData dictionary, Column entries, Call call) {
+        return take(entries, call.ints(array.rows(), row -> array.entry(row, dictionary)), call);
+    }
+
+    private static Column expandRuns(ArrayData array, Column values, Call call) {
+        MemorySegment runs = call.allocate((long) array.rows() * Integer.BYTES);
+        call.inParallel(array.rows(), (first, count) -> {
+            int run = 0;
+            for (int row = (int) first; row < first + count; row++) {
+                run = array.runOf(row, run);
+                runs.setAtIndex(INT, row, run);
             }
+        });
+        return take(values, runs, call);
+    }
+
+    /** Gathers rows, however many bytes their strings have. */
+    static Column take(Column column, MemorySegment rows, Call call) {
+        try {
+            return ArrayTake.take(column, rows, call, call.operation);
+        } catch (BatchOverflow _) {
+            return ArrayTake.take(withLongOffsets(column, call), rows, call, call.operation);
         }
-        return Column.ofLargeBinary(MemorySegment.ofArray(offsets), data);
+    }
+
+    /** Leaves a column as it is unless it is a binary one with int offsets. */
+    static Column withLongOffsets(Column column, Call call) {
+        if (column.offsetWidth() != Integer.BYTES) {
+            return column;
+        }
+        MemorySegment offsets = call.longs(column.size() + 1L, row -> ((ColumnData) column).start((int) row));
+        return withNullsOf(column, Column.ofLargeBinary(offsets, column.data()));
+    }
+
+    /** Copies integers to a column of {@code LONG}s or {@code INT128}s. */
+    static Column widen(Column integers, boolean unsigned, ColumnType type, Call call) {
+        ColumnData narrow = (ColumnData) integers;
+        long mask = unsigned && integers.type() == ColumnType.INT ? 0xFFFF_FFFFL : -1;
+        MemorySegment wide = type == ColumnType.LONG
+                ? call.longs(integers.size(), row -> narrow.rawValue((int) row) & mask)
+                : call.longs(2L * integers.size(), half -> {
+                    long low = narrow.rawValue((int) (half / 2)) & mask;
+                    return half % 2 == 0 ? low : low < 0 && !unsigned ? -1 : 0;
+                });
+        return withNullsOf(integers, ColumnData.of(type, wide));
+    }
+
+    /** Unsigned ints or longs with their top bits flipped, which as signed ones have the same order. */
+    static Column flipSigns(Column bits, Call call) {
+        ColumnData own = (ColumnData) bits;
+        return withNullsOf(
+                bits,
+                bits.type() == ColumnType.INT
+                        ? Column.ofInts(call.ints(bits.size(), row -> (int) own.rawValue(row) ^ Integer.MIN_VALUE))
+                        : Column.ofLongs(call.longs(bits.size(), row -> own.rawValue((int) row) ^ Long.MIN_VALUE)));
+    }
+
+    static Column withNullsOf(Column original, Column converted) {
+        return original.validityBitmap()
+                .map(bitmap -> converted.withValidity(bitmap, original.validityOffset()))
+                .orElse(converted);
+    }
+
+    /** Whether the {@link #bits} of an array are its own buffers, and two values are equal only if their bits are. */
+    static boolean isEqualByBuffers(ArrayData array) {
+        ArrowType type = array.field().getType();
+        return array.dictionary() == null
+                && array.isColumn()
+                && !(type instanceof ArrowType.FloatingPoint)
+                && !isNarrowUnsigned(type)
+                && !isFixedSizeBinary(type);
+    }
+
+    private static boolean isNarrowUnsigned(ArrowType type) {
+        return Fields.isUnsigned(type) && !hasUnsignedBits(type);
+    }
+
+    private static boolean isFixedSizeBinary(ArrowType type) {
+        return PhysicalLayout.storage(type) instanceof ArrowType.FixedSizeBinary;
+    }
+
+    private static Column withoutNulls(ArrayData array, Call call) {
+        ArrowType type = valueType(array.field());
+        return switch (columnType(type)) {
+            case BINARY ->
+                array.layout() == PhysicalLayout.VIEW
+                        ? views(array, call)
+                        : isFixedSizeBinary(type) ? fixedSizeBinaries(array, call) : array.asColumn();
+            case FLOAT ->
+                Column.ofFloats(
+                        array.width() == Float.BYTES
+                                ? array.asColumn().values()
+                                : call.ints(
+                                        array.rows(),
+                                        row -> Float.floatToRawIntBits(
+                                                Float.float16ToFloat((short) array.integerAt(row)))));
+            case DOUBLE -> Column.ofDoubles(array.asColumn().values());
+            default ->
+                isNarrowUnsigned(type)
+                        ? Column.ofInts(call.ints(array.rows(), row -> (int) array.integerAt(row)))
+                        : array.asColumn();
+        };
+    }
+
+    private static Column fixedSizeBinaries(ArrayData array, Call call) {
+        return Column.ofLargeBinary(call.longs(array.rows() + 1L, row -> row * array.width()), array.buffer(0));
+    }
+
+    private static Column views(ArrayData array, Call call) {
+        MemorySegment offsets = call.allocate((array.rows() + 1L) * Long.BYTES);
+        offsets.set(LONG, 0, 0);
+        call.operation.workers.forEachBatch(0, array.rows(), (first, count) -> {
+            long end = offsets.getAtIndex(LONG, first);
+            for (int row = (int) first; row < first + count; row++) {
+                end += array.isValid(row) ? ByteView.length(array.buffer(0), row) : 0;
+                offsets.setAtIndex(LONG, row + 1L, end);
+            }
+        });
+        MemorySegment data = call.allocate(offsets.getAtIndex(LONG, array.rows()));
+        call.inParallel(array.rows(), (first, count) -> {
+            for (int row = (int) first; row < first + count; row++) {
+                if (array.isValid(row)) {
+                    ByteView.copy(array, row, data, offsets.getAtIndex(LONG, row));
+                }
+            }
+        });
+        return Column.ofLargeBinary(offsets, data);
     }
 }

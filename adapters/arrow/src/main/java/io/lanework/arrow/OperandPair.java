@@ -1,84 +1,104 @@
 package io.lanework.arrow;
 
+import io.lanework.joins.Comparison;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 
 /** Two columns that a join compares. Their types must agree on what the bits mean, or be converted until they do. */
-record OperandPair(TypedOperand left, TypedOperand right) {
-    static OperandPair ofKeys(TableColumn leftKey, TableColumn rightKey) {
-        OperandPair keys = new OperandPair(TypedOperand.of(leftKey), TypedOperand.of(rightKey));
-        boolean needs128Bits = keys.left.meaning().equals(Optional.of(TypedOperand.INTEGER))
-                && !keys.haveSameBits()
-                && keys.commonWidth() > Long.BYTES;
-        if (!keys.left.meaning().equals(keys.right.meaning()) || needs128Bits) {
-            throw keys.incomparable("cast one to the other's type");
+record OperandPair(TableColumn left, TableColumn right) {
+    static OperandPair ofKeys(TableColumn left, TableColumn right) {
+        OperandPair keys = ofResidual(left, right);
+        if ((left.columnType() == ColumnType.INT128) != (right.columnType() == ColumnType.INT128)
+                || KeyConversions.isText(left.keyType()) != KeyConversions.isText(right.keyType())) {
+            throw incomparable(left, right, "cast one to the other's type");
         }
         return keys;
     }
 
-    /** Unlike a key, a residual may set text beside bytes, and an unsigned long beside a signed integer. */
-    static OperandPair ofResidual(TypedOperand left, TypedOperand right) {
-        OperandPair operands = new OperandPair(left, right);
-        if (left.meaning().isPresent() && right.meaning().isPresent()) {
-            List<Object> meanings =
-                    List.of(left.meaning().get(), right.meaning().get());
-            if (!meanings.getFirst().equals(meanings.getLast())
-                    && !Set.of(TypedOperand.TEXT, TypedOperand.BYTES).containsAll(meanings)) {
-                throw operands.incomparable("cast one to the other's type");
-            }
+    /** Unlike a key, a residual may set text beside bytes, and an unsigned long beside any other integer. */
+    static OperandPair ofResidual(TableColumn left, TableColumn right) {
+        if (!meaning(left).equals(meaning(right))) {
+            throw incomparable(left, right, "cast one to the other's type");
         }
-        return operands;
+        return new OperandPair(left, right);
+    }
+
+    /** Something that is equal for two columns if their values can be compared, once both are equally wide. */
+    private static Object meaning(TableColumn column) {
+        return switch (column.keyType()) {
+            case ArrowType.Int _ -> "integer";
+            case ArrowType.FloatingPoint type when type.getPrecision() != FloatingPointPrecision.DOUBLE -> "float";
+            case ArrowType.Decimal type -> List.of("scale", type.getScale());
+            case ArrowType.Timestamp type -> List.of(type.getUnit(), Fields.hasZone(type) ? "instant" : "local");
+            case ArrowType type -> column.columnType() == ColumnType.BINARY ? "bytes" : type;
+        };
+    }
+
+    /** Whether it matters which value is less, and not only whether they are equal. */
+    static boolean needsOrder(Comparison comparison) {
+        return comparison != Comparison.EQUAL && comparison != Comparison.NOT_EQUAL;
+    }
+
+    /**
+     * The dictionary order in which two columns compare, or none for the order of their values. It refuses two that differ.
+     *
+     * @param left empty, like {@code right}, for a column of the caller's own making
+     */
+    static Optional<DictionaryOrder> sharedOrder(Optional<TableColumn> left, Optional<TableColumn> right, Call call) {
+        Optional<DictionaryOrder> leftOrder = left.flatMap(column -> column.order(call));
+        Optional<DictionaryOrder> rightOrder = right.flatMap(column -> column.order(call));
+        if (leftOrder.isPresent()
+                && rightOrder.filter(leftOrder.get()::isSameAs).isPresent()) {
+            return leftOrder;
+        }
+        if (Stream.concat(leftOrder.stream(), rightOrder.stream()).allMatch(order -> order.ascends)) {
+            return Optional.empty();
+        }
+        throw incomparable(
+                left.map(Object::toString).orElse("on the left"),
+                right.map(Object::toString).orElse("on the right"),
+                "an ordered dictionary gives an order only to its own values, so encode both by the same one");
+    }
+
+    Optional<DictionaryOrder> sharedOrder(Call call) {
+        return sharedOrder(Optional.of(left), Optional.of(right), call);
     }
 
     /**
      * The left and the right column, such that the core compares them as their Arrow types do.
      *
-     * @param ordered whether it matters which is less, and not only whether they are equal
+     * @param ordered see {@link #needsOrder}
      */
-    List<Column> columns(boolean ordered) {
-        if (ordered) {
-            Optional<DictionaryOrder> leftOrder = left.dictionaryOrder();
-            Optional<DictionaryOrder> rightOrder = right.dictionaryOrder();
-            if (leftOrder.isPresent()
-                    && rightOrder.filter(leftOrder.get()::isSameAs).isPresent()) {
-                return List.of(leftOrder.get().ranks(), rightOrder.get().ranks());
-            }
-            if (Stream.concat(leftOrder.stream(), rightOrder.stream())
-                    .anyMatch(DictionaryOrder::differsFromValueOrder)) {
-                throw incomparable(
-                        "an ordered dictionary gives an order only to its own values, so encode both by the same one");
-            }
-        }
-        if (haveSameBits()) {
-            return ordered && left.isUnsigned()
-                    ? List.of(left.withFlippedSigns(), right.withFlippedSigns())
-                    : List.of(left.values(), right.values());
-        }
-        if (left.values().type() == ColumnType.BOOLEAN || right.values().type() == ColumnType.BOOLEAN) {
-            return List.of(
-                    KeyConversions.withoutNarrowTypes(left.values()),
-                    KeyConversions.withoutNarrowTypes(right.values()));
-        }
-        if (!left.hasIntegerBits() || !right.hasIntegerBits()) {
-            throw incomparable("cast one to the other's type");
-        }
-        return List.of(left.widened(commonWidth()), right.widened(commonWidth()));
+    List<Column> columns(boolean ordered, Call call) {
+        Optional<DictionaryOrder> order = ordered ? sharedOrder(call) : Optional.empty();
+        return Stream.of(left, right)
+                .map(column -> order.isPresent() ? column.ranks(order.get(), call) : byValue(column, ordered, call))
+                .toList();
     }
 
-    private boolean haveSameBits() {
-        ColumnType type = left.values().type();
-        return type == right.values().type() && left.isUnsigned() == right.isUnsigned();
+    private Column byValue(TableColumn column, boolean ordered, Call call) {
+        if (KeyConversions.hasUnsignedBits(left.keyType()) && left.keyType().equals(right.keyType())) {
+            return ordered ? KeyConversions.flipSigns(column.bits(call), call) : column.bits(call);
+        }
+        // The core takes any two integers of up to 8 bytes.
+        Column values = column.values(call);
+        boolean needs128Bits = left.columnType() == ColumnType.INT128 || right.columnType() == ColumnType.INT128;
+        return needs128Bits && values.type() != ColumnType.INT128
+                ? KeyConversions.widen(values, false, ColumnType.INT128, call)
+                : values;
     }
 
-    private int commonWidth() {
-        return Math.max(left.signedWidth(), right.signedWidth());
-    }
-
-    private IllegalArgumentException incomparable(String remedy) {
+    private static IllegalArgumentException incomparable(Object left, Object right, String remedy) {
         return new IllegalArgumentException("the columns " + left + " and " + right + " cannot be compared; " + remedy);
+    }
+
+    @Override
+    public String toString() {
+        return left + " = " + right;
     }
 }

@@ -3,13 +3,11 @@ package io.lanework.arrow;
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinSide;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.ColumnData;
 import io.lanework.kernels.internal.Segments;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -21,6 +19,7 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the output of one run: the columns of one relation, or of two side by side. A join can return the plain columns of fixed
@@ -29,6 +28,8 @@ import org.apache.arrow.vector.types.pojo.Field;
 final class Projection {
     private final List<Output> outputs = new ArrayList<>();
     private final Map<String, String> metadata = new LinkedHashMap<>();
+
+    private final Call call;
 
     private int selectedColumns;
     private boolean needsRowIds;
@@ -44,23 +45,24 @@ final class Projection {
         /** Its place among the columns that the join returns, or -1. */
         int selected = -1;
 
-        Output(int side, TableColumn column) {
+        Output(int side, TableColumn column, Call call) {
             this.side = side;
             this.column = column;
-            array = column.array();
+            array = column.array(call);
             field = column.field;
         }
     }
 
     /** A name that an earlier side has too gets {@code _right} until it is new. The earlier side's metadata prevails. */
-    Projection(List<Relation> sides) {
+    Projection(List<Relation> sides, Call call) {
+        this.call = call;
         Set<String> taken = new HashSet<>();
         for (int side = 0; side < sides.size(); side++) {
             Set<String> earlier = Set.copyOf(taken);
             sides.get(side).columns().forEach(column -> taken.add(column.name()));
             for (TableColumn column : sides.get(side).columns()) {
                 String name = earlier.contains(column.name()) ? unused(column.name(), taken) : column.name();
-                outputs.add(new Output(side, column.withField(Fields.named(column.field, name))));
+                outputs.add(new Output(side, column.withField(Fields.named(column.field, name)), call));
             }
             sides.get(side).metadata().forEach(metadata::putIfAbsent);
         }
@@ -89,8 +91,11 @@ final class Projection {
                     && array.layout() != PhysicalLayout.BINARY
                     && array.isColumn()) {
                 MemorySegment validity = array.validity();
-                Column values = output.column.select(() ->
-                        validity == null ? array.asColumn() : array.asColumn().withValidity(validity, 0));
+                Column values = output.column.select(
+                        () -> validity == null
+                                ? array.asColumn()
+                                : array.asColumn().withValidity(validity, 0),
+                        call);
                 join = join.select(sides.get(output.side), values);
                 output.selected = selectedColumns++;
             } else {
@@ -109,31 +114,37 @@ final class Projection {
         return IntStream.range(0, selectedColumns).mapToObj(column).toList();
     }
 
-    /** @param rowIds ints for each side, equally many */
-    VectorSchemaRoot batch(List<MemorySegment> rowIds, BufferAllocator allocator, Workspace workspace) {
-        return batch(new JoinedRows(rows(rowIds), rowIds, List.of()), allocator, workspace);
+    /** The given rows of the one side. */
+    VectorSchemaRoot batch(MemorySegment rowIds, BufferAllocator allocator) {
+        return batch(new JoinedRows(rows(rowIds), List.of(rowIds), List.of()), allocator);
     }
 
-    VectorSchemaRoot batch(JoinedRows rows, BufferAllocator allocator, Workspace workspace) {
+    VectorSchemaRoot batch(JoinedRows rows, BufferAllocator allocator) {
         try (ArrowBuffers memory = new ArrowBuffers(allocator)) {
-            return memory.batch(arrays(rows.rowIds(), rows.columns(), memory, workspace), rows.count(), metadata);
+            List<ArrayData> arrays = new ArrayList<>();
+            for (ArrayData array : arrays(rows.rowIds(), rows.columns(), memory)) {
+                arrays.add(array.withField(outputs.get(arrays.size()).column.describeOrder(array.field(), call)));
+            }
+            return memory.batch(arrays, rows.count(), metadata);
         }
     }
 
-    List<ArrayData> arrays(List<MemorySegment> rowIds, ArrowBuffers memory, Workspace workspace) {
-        return arrays(rowIds, List.of(), memory, workspace);
+    /** The given rows of the one side, whose fields do not tell the order of a dictionary yet. */
+    List<ArrayData> arrays(MemorySegment rowIds, ArrowBuffers memory) {
+        return arrays(List.of(rowIds), List.of(), memory);
     }
 
-    private List<ArrayData> arrays(
-            List<MemorySegment> rowIds, List<Column> selected, ArrowBuffers memory, Workspace workspace) {
-        try (Operation operation = Operation.begin(workspace)) {
+    private List<ArrayData> arrays(List<MemorySegment> rowIds, List<Column> selected, ArrowBuffers memory) {
+        call.check();
+        try (Operation operation = call.operation.nested()) {
             List<ArrayData> arrays = new ArrayList<>();
             for (int side = 0; side < rowIds.size(); side++) {
                 Selection rows = Selection.of(rowIds.get(side), operation);
                 IdentityHashMap<int[], Selection> composed = new IdentityHashMap<>();
                 for (Output output : outputsOf(side)) {
                     if (output.selected >= 0) {
-                        arrays.add(memory.copy((ColumnData) selected.get(output.selected), output.field));
+                        ColumnData values = (ColumnData) selected.get(output.selected);
+                        arrays.add(ArrayData.copyOf(values, output.field, memory, operation));
                         continue;
                     }
                     Selection own = output.column.rowIds == null
@@ -149,33 +160,41 @@ final class Projection {
         }
     }
 
-    /** The same rows as {@link #batch} gives, as row ids on the heap: no value is gathered yet. */
+    /**
+     * The same rows as {@link #batch} gives, as row ids on the heap: no value is gathered yet.
+     *
+     * @param rowIds ints for each side, equally many
+     */
     Relation relation(List<MemorySegment> rowIds) {
-        int count = rows(rowIds);
+        call.check();
         List<TableColumn> columns = new ArrayList<>();
         for (int side = 0; side < rowIds.size(); side++) {
-            int[] rows = new int[count];
-            MemorySegment.copy(rowIds.get(side), Segments.INT, 0, rows, 0, count);
-            IdentityHashMap<int[], int[]> composed = new IdentityHashMap<>();
+            MemorySegment rows = rowIds.get(side);
+            IdentityHashMap<int @Nullable [], int[]> composed = new IdentityHashMap<>();
             for (Output output : outputsOf(side)) {
-                columns.add(output.column.withRowIds(
-                        output.column.rowIds == null
-                                ? rows
-                                : composed.computeIfAbsent(
-                                        output.column.rowIds,
-                                        ids -> Arrays.stream(rows)
-                                                .map(row -> row < 0 ? -1 : ids[row])
-                                                .toArray())));
+                int[] earlier = output.column.rowIds;
+                columns.add(output.column.withRowIds(composed.computeIfAbsent(earlier, _ -> compose(rows, earlier))));
             }
         }
-        return new Relation(columns, count, metadata);
+        return new Relation(columns, rows(rowIds.getFirst()), metadata);
+    }
+
+    private int[] compose(MemorySegment rows, int @Nullable [] earlier) {
+        int[] ids = new int[rows(rows)];
+        call.inParallel(ids.length, (first, count) -> {
+            MemorySegment.copy(rows, Segments.INT, first * Integer.BYTES, ids, (int) first, count);
+            for (int i = (int) first; earlier != null && i < first + count; i++) {
+                ids[i] = ids[i] < 0 ? -1 : earlier[ids[i]];
+            }
+        });
+        return ids;
     }
 
     private List<Output> outputsOf(int side) {
         return outputs.stream().filter(output -> output.side == side).toList();
     }
 
-    private static int rows(List<MemorySegment> rowIds) {
-        return Selection.checkedRows(rowIds.getFirst().byteSize() / Integer.BYTES);
+    private static int rows(MemorySegment rowIds) {
+        return Selection.checkedRows(rowIds.byteSize() / Integer.BYTES);
     }
 }

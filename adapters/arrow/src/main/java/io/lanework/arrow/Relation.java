@@ -1,5 +1,6 @@
 package io.lanework.arrow;
 
+import io.lanework.kernels.internal.Lifetime;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,7 +13,7 @@ import org.apache.arrow.vector.dictionary.DictionaryProvider;
  *
  * @param metadata that of the schema
  */
-record Relation(List<TableColumn> columns, int rows, Map<String, String> metadata) {
+record Relation(List<TableColumn> columns, int rows, Map<String, String> metadata) implements Lifetime {
     /** @param nested the dictionaries to decode within columns */
     static Relation of(VectorSchemaRoot batch, DictionaryProvider dictionaries, DictionaryProvider nested) {
         int rows = batch.getRowCount();
@@ -23,6 +24,11 @@ record Relation(List<TableColumn> columns, int rows, Map<String, String> metadat
         return new Relation(columns, rows, batch.getSchema().getCustomMetadata());
     }
 
+    @Override
+    public void check() {
+        columns.forEach(TableColumn::check);
+    }
+
     TableColumn column(String name) {
         Objects.requireNonNull(name, "name");
         List<TableColumn> named =
@@ -31,6 +37,7 @@ record Relation(List<TableColumn> columns, int rows, Map<String, String> metadat
             throw new IllegalArgumentException((named.isEmpty() ? "no column is" : named.size() + " columns are")
                     + " named '" + name + "' in this " + this);
         }
+        named.getFirst().check();
         return named.getFirst();
     }
 

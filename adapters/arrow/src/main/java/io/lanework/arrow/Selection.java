@@ -17,15 +17,11 @@ record Selection(MemorySegment ids, int count) {
     /** Has arbitrary contents, in scratch memory. */
     static Selection allocate(long count, Operation operation) {
         int rows = checkedRows(count);
-        return new Selection(rows == 0 ? MemorySegment.NULL : operation.memory.allocate(count * Integer.BYTES), rows);
+        return new Selection(rows == 0 ? MemorySegment.NULL : operation.spill().allocate(count * Integer.BYTES), rows);
     }
 
     static int checkedRows(long rows) {
-        if (rows > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException("the result has " + rows
-                    + " rows or list elements, but a batch holds fewer than 2^31; use forEachBatch");
-        }
-        return (int) rows;
+        return BatchOverflow.check(rows, "rows or list elements");
     }
 
     int get(long index) {

@@ -1,142 +1,184 @@
 package io.lanework.arrow;
 
 import io.lanework.kernels.Column;
-import io.lanework.kernels.Selections;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.Lifetime;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.Collections;
-import java.util.Set;
-import java.util.WeakHashMap;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
-/** One named column of a table, or of a join's rows that are not gathered yet. */
-final class TableColumn {
+/** One named column of a table, or of a join's rows that are not gathered yet. It is also the lifetime of its {@linkplain #view views}. */
+final class TableColumn implements Lifetime {
     private static final ArrayData FALSE_AND_TRUE = ArrayData.of(
             Field.nullable("mark", ArrowType.Bool.INSTANCE),
             2,
             null,
             Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, (byte) 0b10));
 
-    /** The field of this column's output, which is never encoded. */
+    /** The field of this column's output, which is never encoded. It lacks the order of a dictionary; see {@link #describeOrder}. */
     final Field field;
 
-    /** The rows of the array that make up this column, or null for its first {@link #rows}. */
+    final ColumnSource source;
+
+    /** The rows of the source that make up this column, or null for its first {@link #rows}. */
     final int @Nullable [] rowIds;
 
     private final int rows;
-    private final Supplier<ArrayData> array;
 
-    /** The heap arrays of the columns that {@link #handOut} has made, for as long as someone holds them. */
-    private final Set<Object> copies;
-
-    private TableColumn(Field field, Supplier<ArrayData> array, int rows, int @Nullable [] rowIds) {
+    private TableColumn(Field field, ColumnSource source, int rows, int @Nullable [] rowIds) {
         this.field = field;
-        this.array = array;
+        this.source = source;
         this.rows = rows;
         this.rowIds = rowIds;
-        copies = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     }
 
     /** @param nested the dictionaries to decode within the column, beside its own */
     static TableColumn of(
             Field declared, FieldVector vector, int rows, DictionaryProvider dictionaries, DictionaryProvider nested) {
-        String name = vector.getName();
         if (vector.getValueCount() < rows) {
-            throw new IllegalArgumentException("column '" + name + "' has " + vector.getValueCount()
+            throw new IllegalArgumentException("column '" + vector.getName() + "' has " + vector.getValueCount()
                     + " values, but its table has " + rows + " rows; call setRowCount");
         }
-        Field own = Fields.named(DeclaredFields.reconcile(declared, vector), name);
-        Supplier<ArrayData> array = () -> Vectors.view(own, vector, nested);
-        DictionaryEncoding encoding = own.getDictionary();
-        if (encoding != null) {
-            Dictionary dictionary = dictionaries.lookup(encoding.getId());
-            if (dictionary == null) {
-                throw new IllegalArgumentException("column '" + name + "' is encoded by dictionary " + encoding.getId()
-                        + ", which is missing; pass its provider to ArrowTable.of");
-            }
-            Field values = DeclaredFields.of(dictionary.getVector());
-            array = () -> Vectors.view(own, vector, Vectors.NO_DICTIONARIES)
-                    .withDictionary(Vectors.view(values, dictionary.getVector(), nested));
-        }
-        return new TableColumn(Fields.decoded(array.get()), array, rows, null);
+        ColumnSource source = ColumnSource.of(declared, vector, dictionaries, nested);
+        return new TableColumn(source.field, source, rows, null);
     }
 
     /** A mark join's marks are 0, 1 and -1, and so serve as the row ids of this column. */
     static TableColumn marks() {
-        return new TableColumn(FALSE_AND_TRUE.field(), () -> FALSE_AND_TRUE, FALSE_AND_TRUE.rows(), null);
+        return of(FALSE_AND_TRUE);
     }
 
     /** A column of the adapter's own making. */
     static TableColumn of(ArrayData array) {
-        return new TableColumn(array.field(), () -> array, array.rows(), null);
+        return new TableColumn(array.field(), ColumnSource.of(array), array.rows(), null);
+    }
+
+    /** The column of which {@code values} is a {@linkplain #view view}, or a slice of one. */
+    static Optional<TableColumn> originOf(Column values) {
+        return ((ColumnData) values).lifetime() instanceof TableColumn origin ? Optional.of(origin) : Optional.empty();
     }
 
     TableColumn withField(Field output) {
-        return new TableColumn(output, array, rows, rowIds);
+        return new TableColumn(output, source, rows, rowIds);
     }
 
     TableColumn withRowIds(int[] ids) {
-        return new TableColumn(field, array, rows, ids);
+        return new TableColumn(field, source, rows, ids);
     }
 
     String name() {
         return field.getName();
     }
 
-    /** Views the vector as it is now. */
-    ArrayData array() {
-        return array.get();
+    @Override
+    public void check() {
+        source.check();
     }
 
-    /** The values, as {@link ArrowColumns} views them. */
-    Column values() {
-        return select(() -> KeyConversions.of(array()));
+    ArrayData array(Call call) {
+        return source.array(call);
     }
 
-    /** Narrows a column that has a row for each of the array's to the rows of this one. */
-    Column select(Supplier<Column> whole) {
+    /** The type of the values, however they are encoded. It refuses one that no {@link Column} can hold. */
+    ArrowType keyType() {
         return reading(() -> {
-            Column own = whole.get().slice(0, rows);
-            return rowIds == null ? own : Selections.take(own, rowIds, KeyConversions.HEAP);
+            ArrowType type = KeyConversions.valueType(field);
+            var _ = KeyConversions.columnType(type);
+            return type;
         });
     }
 
-    /** As {@link #values}, for a caller who may bring the column back in a residual. */
-    Column handOut(boolean withNarrowTypes) {
-        Column column = withNarrowTypes ? values() : KeyConversions.withoutNarrowTypes(values());
-        column.values().heapBase().ifPresent(copies::add);
-        return column;
+    /** The type of the {@link #values}. */
+    ColumnType columnType() {
+        return KeyConversions.columnType(keyType());
     }
 
-    /** Whether {@code column} views this one's vector, or has been {@linkplain #handOut handed out} as a copy of it. */
-    boolean isOriginOf(Column column) {
-        if (!column.values().isNative()) {
-            return column.values().heapBase().filter(copies::contains).isPresent();
+    /** See {@link KeyConversions#bits}. */
+    Column bits(Call call) {
+        return call.once(this, Column.class, () -> select(() -> KeyConversions.bits(array(call), call), call));
+    }
+
+    Column values(Call call) {
+        return KeyConversions.values(bits(call), keyType(), call);
+    }
+
+    /** The {@link #values} for a caller, who can read them for as long as the vector stays as it is. */
+    Column view(Workspace workspace) {
+        try (Call call = Call.beginOnHeap(workspace)) {
+            return ((ColumnData) values(call)).during(this);
         }
-        ArrayData own = array();
-        return rowIds == null
-                && column.size() > 0
-                && own.dictionary() == null
-                && own.isColumn()
-                && own.buffer(0).address() == column.values().address();
+    }
+
+    /** Narrows a column that has a row for each of the array's to the rows of this one. */
+    Column select(Supplier<Column> whole, Call call) {
+        return reading(() -> {
+            Column own = whole.get().slice(0, rows);
+            return rowIds == null ? own : KeyConversions.take(own, MemorySegment.ofArray(rowIds), call);
+        });
+    }
+
+    /** Whether the values have the order of a dictionary, be it decoded or not. */
+    boolean hasOrder() {
+        return source.orderedBy != null || OrderMetadata.isIn(field);
+    }
+
+    /** Whether they have it from a dictionary that is yet to be decoded, and are of a type that can be ordered. */
+    boolean hasOrderedDictionary() {
+        return source.orderedBy != null && KeyConversions.isKey(field);
+    }
+
+    Optional<DictionaryOrder> order(Call call) {
+        if (!hasOrder()) {
+            return Optional.empty();
+        }
+        ColumnType type = columnType();
+        return Optional.of(source.order(() -> reading(() -> DictionaryOrder.of(
+                source.orderedBy != null ? dictionary(call) : OrderMetadata.read(field, type, call), call))));
+    }
+
+    private Column dictionary(Call call) {
+        ArrayData dictionary = Objects.requireNonNull(array(call).withoutRuns().dictionary());
+        return KeyConversions.values(KeyConversions.bits(dictionary, call), keyType(), call);
+    }
+
+    /** The rank of each row in this column's {@link #order}. */
+    Column ranks(DictionaryOrder order, Call call) {
+        ArrayData array = array(call);
+        ArrayData dictionary = array.dictionary();
+        if (dictionary == null || source.orderedBy == null) {
+            Column values = values(call);
+            return reading(() -> order.ranks(values, call));
+        }
+        return select(() -> KeyConversions.decode(array, dictionary, order.ranks(dictionary(call), call), call), call);
+    }
+
+    /** Adds the order of this column's dictionary to the field of its decoded values. */
+    Field describeOrder(Field decoded, Call call) {
+        return hasOrderedDictionary() ? order(call).orElseThrow().describe(decoded) : decoded;
     }
 
     /** Runs {@code work} on this column's memory, and names the column in any complaint. */
     <T> T reading(Supplier<T> work) {
         try {
             return work.get();
+        } catch (BatchOverflow e) {
+            throw e.in("column " + this);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("column " + this + ": " + e.getMessage(), e);
         } catch (IndexOutOfBoundsException e) {
+            check();
             throw new IllegalArgumentException(
-                    "column " + this + ": its rows reach beyond its buffers, so it is malformed or has been closed", e);
+                    "column " + this + ": its rows reach beyond its buffers, so it is malformed", e);
         }
     }
 

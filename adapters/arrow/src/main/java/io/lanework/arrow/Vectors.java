@@ -5,6 +5,7 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.ExtensionTypeVector;
@@ -28,44 +29,61 @@ final class Vectors {
     /**
      * @param field from {@link DeclaredFields}
      * @param dictionaries those to decode; any other stays encoded
+     * @param memory views a buffer
      */
-    static ArrayData view(Field field, FieldVector vector, DictionaryProvider dictionaries) {
-        return view(field, vector, dictionaries, true);
+    static ArrayData view(
+            Field field,
+            FieldVector vector,
+            DictionaryProvider dictionaries,
+            Function<ArrowBuf, MemorySegment> memory) {
+        return view(field, vector, dictionaries, memory, true);
     }
 
     /**
      * @param counted whether the vector's value count can be trusted. Arrow Java sets that of a dense union's child to the number
      *     of rows that use it, though their offsets may reach further. Only its buffers then bound a vector.
      */
-    private static ArrayData view(Field field, FieldVector vector, DictionaryProvider dictionaries, boolean counted) {
+    private static ArrayData view(
+            Field field,
+            FieldVector vector,
+            DictionaryProvider dictionaries,
+            Function<ArrowBuf, MemorySegment> memory,
+            boolean counted) {
         PhysicalLayout layout = PhysicalLayout.of(field.getType());
         FieldVector storage = storage(vector);
         boolean childrenCounted = layout == PhysicalLayout.RUNS || (counted && layout != PhysicalLayout.DENSE_UNION);
         List<ArrayData> children = new ArrayList<>();
         for (FieldVector child : children(field, vector)) {
-            children.add(view(field.getChildren().get(children.size()), child, dictionaries, childrenCounted));
+            children.add(view(field.getChildren().get(children.size()), child, dictionaries, memory, childrenCounted));
         }
+        // The buffers of an empty vector are not viewed, since VectorState does not watch them.
+        Function<ArrowBuf, MemorySegment> own =
+                counted && storage.getValueCount() == 0 ? _ -> MemorySegment.NULL : memory;
         return ArrayData.of(
                         field,
                         counted ? storage.getValueCount() : Integer.MAX_VALUE,
-                        layout.hasValidity() ? segment(storage.getValidityBuffer()) : null,
-                        buffers(layout, storage).stream().map(Vectors::segment).toArray(MemorySegment[]::new))
+                        layout.hasValidity() ? own.apply(storage.getValidityBuffer()) : null,
+                        buffers(layout, storage).stream().map(own).toArray(MemorySegment[]::new))
                 .withChildren(children)
                 .withViewData(
                         storage instanceof BaseVariableWidthViewVector views
-                                ? new LazySegments(views.getDataBuffers())
+                                ? new LazySegments(views.getDataBuffers(), memory)
                                 : List.of())
-                .withDictionary(dictionary(field.getDictionary(), dictionaries));
+                .withDictionary(dictionary(field.getDictionary(), dictionaries, memory));
     }
 
     private static @Nullable ArrayData dictionary(
-            @Nullable DictionaryEncoding encoding, DictionaryProvider dictionaries) {
+            @Nullable DictionaryEncoding encoding,
+            DictionaryProvider dictionaries,
+            Function<ArrowBuf, MemorySegment> memory) {
         Dictionary found = encoding == null ? null : dictionaries.lookup(encoding.getId());
-        return found == null ? null : view(DeclaredFields.of(found.getVector()), found.getVector(), dictionaries);
+        return found == null
+                ? null
+                : view(DeclaredFields.of(found.getVector()), found.getVector(), dictionaries, memory);
     }
 
     /** Arrow's own {@code getFieldBuffers} writes to the vector, so that two threads could not read one table. */
-    private static List<ArrowBuf> buffers(PhysicalLayout layout, FieldVector vector) {
+    static List<ArrowBuf> buffers(PhysicalLayout layout, FieldVector vector) {
         return switch (layout) {
             case NULL, FIXED_LIST, STRUCT, RUNS -> List.of();
             case BITS, FIXED, VIEW -> List.of(vector.getDataBuffer());
@@ -117,9 +135,11 @@ final class Vectors {
     /** Views each buffer when it is first read: string views can have thousands, and a small take reads few of them. */
     private static final class LazySegments extends AbstractList<MemorySegment> {
         private final List<ArrowBuf> buffers;
+        private final Function<ArrowBuf, MemorySegment> memory;
         private final @Nullable MemorySegment[] viewed;
 
-        LazySegments(List<ArrowBuf> buffers) {
+        LazySegments(List<ArrowBuf> buffers, Function<ArrowBuf, MemorySegment> memory) {
+            this.memory = memory;
             this.buffers = buffers;
             viewed = new MemorySegment[buffers.size()];
         }
@@ -128,7 +148,7 @@ final class Vectors {
         public MemorySegment get(int index) {
             MemorySegment known = viewed[index];
             if (known == null) {
-                known = segment(buffers.get(index));
+                known = memory.apply(buffers.get(index));
                 viewed[index] = known;
             }
             return known;

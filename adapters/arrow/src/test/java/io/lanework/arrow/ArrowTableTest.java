@@ -156,7 +156,7 @@ class ArrowTableTest {
             throws Exception {
         ArrowTable left = table("l", 80, leftKey, random);
         ArrowTable right = table("r", 80, rightKey, random);
-        Residual residual = Residual.compare(left.column("id"), Comparison.LESS, right.column("id"));
+        Residual residual = Residual.compare(left.view("id"), Comparison.LESS, right.view("id"));
         assertJoins(
                 left.join(right, "k", "k").and("k2", "k2").where(residual),
                 "FROM l JOIN r ON l.k = r.k AND l.k2 = r.k2 AND l.id < r.id");
@@ -174,7 +174,7 @@ class ArrowTableTest {
         left.sort("k").forEachBatch(duck.allocator, 2, batch -> sorted.addAll(Duck.rows(batch)));
         assertThat(sorted).isEqualTo(duck.rows("SELECT k::TEXT AS t FROM l ORDER BY t"));
         assertThatThrownBy(() -> ArrowTable.of(left.vectors())).hasMessageContainingAll("'k'", "dictionary");
-        assertThatThrownBy(() -> ArrowColumns.of(left.vectors().getVector("k")))
+        assertThatThrownBy(() -> ArrowColumns.view(left.vectors().getVector("k")))
                 .hasMessageContainingAll("'k'", "dictionary");
     }
 
@@ -197,7 +197,7 @@ class ArrowTableTest {
         VectorSchemaRoot batch = duck.query("SELECT 1::INT a, 2::BIGINT b, 3::DOUBLE c, 4::DECIMAL(20, 1) d, 'five' e")
                 .vectors();
         for (FieldVector vector : batch.getFieldVectors()) {
-            Column column = ArrowColumns.of(vector);
+            Column column = ArrowColumns.view(vector);
             assertThat((column.type() == ColumnType.BINARY ? column.data() : column.values()).address())
                     .isEqualTo(vector.getDataBufferAddress());
         }
@@ -210,9 +210,9 @@ class ArrowTableTest {
             halves.setSafeWithPossibleTruncate(1, -1.5f);
             pairs.setSafe(1, new byte[] {4, 2});
             VectorSchemaRoot.of(halves, pairs).setRowCount(2);
-            assertThat(ArrowColumns.of(halves)).hasToString("FLOAT column of 2 rows [null, -1.5]");
-            assertThat(ArrowColumns.of(pairs).get(0)).isNull();
-            assertThat(ArrowColumns.of(pairs).get(1)).isEqualTo(new byte[] {4, 2});
+            assertThat(ArrowColumns.view(halves)).hasToString("FLOAT column of 2 rows [null, -1.5]");
+            assertThat(ArrowColumns.view(pairs).get(0)).isNull();
+            assertThat(ArrowColumns.view(pairs).get(1)).isEqualTo(new byte[] {4, 2});
         }
     }
 
@@ -236,7 +236,7 @@ class ArrowTableTest {
                         + "1::BIGINT AS long, DATE '2020-01-01' AS day, TIMESTAMP '2020-01-01' AS micros, TIMESTAMP_S '2020-01-01' AS seconds, now() AS zoned");
         assertThatThrownBy(() -> table.sort("list")).hasMessageContainingAll("'list'", "List");
         assertThatThrownBy(() -> table.join(table, "list", "list")).hasMessageContainingAll("'list'", "List");
-        assertThatThrownBy(() -> table.column("absent")).hasMessageContainingAll("'absent'", "'tenths'");
+        assertThatThrownBy(() -> table.view("absent")).hasMessageContainingAll("'absent'", "'tenths'");
         for (String[] keys : new String[][] {
             {"tenths", "cents"}, {"huge", "long"}, {"day", "long"}, {"micros", "seconds"}, {"micros", "zoned"}
         }) {

@@ -33,13 +33,19 @@ final class Duck implements AutoCloseable {
 
     /** The result as one batch. */
     ArrowTable query(String sql) throws SQLException, IOException {
+        ArrowReader reader = read(sql);
+        return ArrowTable.of(reader.getVectorSchemaRoot(), reader);
+    }
+
+    /** A reader that has loaded the result's first batch. */
+    ArrowReader read(String sql) throws SQLException, IOException {
         Statement statement = connection.createStatement();
         open.push(statement);
         ArrowReader reader =
                 (ArrowReader) ((DuckDBResultSet) statement.executeQuery(sql)).arrowExportStream(allocator, 1 << 18);
         open.push(reader);
         reader.loadNextBatch();
-        return ArrowTable.of(reader.getVectorSchemaRoot(), reader);
+        return reader;
     }
 
     /** Each row as text, read by Arrow alone. */

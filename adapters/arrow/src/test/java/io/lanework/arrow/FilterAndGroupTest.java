@@ -17,13 +17,17 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.DateMilliVector;
+import org.apache.arrow.vector.Float2Vector;
+import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.util.ValueVectorUtility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -168,6 +172,90 @@ class FilterAndGroupTest {
     }
 
     @Test
+    void viewsUnsignedIntegersAsTheirValues() throws Exception {
+        try (Duck duck = new Duck()) {
+            ArrowTable table = duck.query("SELECT 200::UTINYINT a, 60000::USMALLINT b, 4000000000::UINTEGER c,"
+                    + " 18446744073709551615::UBIGINT d");
+            assertThat(Stream.of("a", "b", "c", "d")
+                            .map(name -> table.view(name).get(0)))
+                    .containsExactly(200, 60000, 4_000_000_000L, new BigInteger("18446744073709551615"));
+            assertThat(table.filter(Predicates.into(Arena.ofAuto()).greater(table.view("c"), 5))
+                            .size())
+                    .isOne();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "DECIMAL(38, 38); '0.5', '0.75', '0.625'; 0.625",
+                "DECIMAL(38, 38); '-0.9', '-0.9', '-0.9', '-0.9'; -0.9",
+                "DECIMAL(38, 18); '0.1', '0.3'; 0.2",
+                "DECIMAL(38, 30); '1999.99', '0.01'; 1000",
+                "DECIMAL(9, 2); '0.1', '0.2', NULL; 0.15",
+                "UBIGINT; '18446744073709551615', '18446744073709551615', '0'; 12297829382473034410"
+            })
+    void averagesWideValues(String type, String values, double average) throws Exception {
+        try (Duck duck = new Duck();
+                VectorSchemaRoot groups = duck.query("SELECT unnest([" + values + "])::" + type + " AS x")
+                        .groupBy()
+                        .average("x")
+                        .run(duck.allocator)) {
+            assertThat(groups.getVector(0).getObject(0)).isEqualTo(average);
+        }
+    }
+
+    @Test
+    void refusesOnlyASumThatDoesNotFitAndNamesItsColumn() throws Exception {
+        try (Duck duck = new Duck()) {
+            duck.execute("CREATE TABLE t AS SELECT 0 AS plain, 0::UTINYINT AS converted, 1 AS small,"
+                    + " 9223372036854775807 AS long, 18446744073709551615::UBIGINT AS unsigned,"
+                    + " repeat('9', 38)::DECIMAL(38) AS huge, IF(i < 3, huge, -huge) AS balanced FROM range(5) t(i)");
+            ArrowTable table = duck.query("FROM t");
+            for (String[] keys : new String[][] {{}, {"plain"}, {"converted", "plain"}}) {
+                ArrowGroupBy groups = table.groupBy(keys).sum("small");
+                assertThatThrownBy(() -> groups.sum("long").sum("plain").run(duck.allocator))
+                        .isInstanceOf(ArithmeticException.class)
+                        .hasMessageContainingAll("column 'long'", "use decimalSum");
+                assertThatThrownBy(() -> groups.sum("huge").as("other").sort("other"))
+                        .isInstanceOf(ArithmeticException.class)
+                        .hasMessageContainingAll("column 'huge'", "38 digits");
+            }
+            try (VectorSchemaRoot sums = table.groupBy()
+                    .decimalSum("long")
+                    .sum("unsigned")
+                    .sum("balanced")
+                    .run(duck.allocator)) {
+                assertThat(Duck.rows(sums))
+                        .isEqualTo(duck.rows(
+                                "SELECT sum(long)::DECIMAL(38), sum(unsigned)::DECIMAL(38), max(huge) FROM t"));
+            }
+        }
+    }
+
+    @Test
+    void sumsHalfFloatsAndCountsAColumnOfNulls() throws Exception {
+        try (Duck duck = new Duck();
+                Float2Vector halves = new Float2Vector("h", duck.allocator);
+                NullVector nulls = new NullVector("nulls", 4)) {
+            float[] values = {65504, 65504, 0.5f};
+            IntStream.range(0, 3).forEach(row -> halves.setSafe(row, Float.floatToFloat16(values[row])));
+            halves.setValueCount(4);
+            assertRows(
+                    ArrowTable.of(VectorSchemaRoot.of(halves, nulls))
+                            .groupBy()
+                            .sum("h")
+                            .average("h")
+                            .max("h")
+                            .count("nulls")
+                            .run(duck.allocator),
+                    duck,
+                    "SELECT 131008.5::DOUBLE, 43669.5::DOUBLE, 65504::FLOAT, 0");
+        }
+    }
+
+    @Test
     void viewsNarrowVectorsWhereTheyLie() throws Exception {
         try (Duck duck = new Duck()) {
             ArrowTable table = duck.query("SELECT -3::TINYINT AS BYTE, 300::SMALLINT AS SHORT, true AS \"BOOLEAN\"");
@@ -176,7 +264,6 @@ class FilterAndGroupTest {
                 assertThat(view.type()).isEqualTo(type);
                 assertThat(view.values().address())
                         .isEqualTo(table.vectors().getVector(type.name()).getDataBufferAddress());
-                assertThat(table.column(type.name()).type()).isEqualTo(ColumnType.INT);
             }
         }
     }

@@ -110,8 +110,8 @@ class KeysTest {
             List<String> expected =
                     duck.rows("FROM l LEFT JOIN r ON l.v::DECIMAL(38, 1) " + operator + " r.v::DECIMAL(38, 1)");
             assertThat(rows(join.where("v", comparison, "v"))).containsExactlyInAnyOrderElementsOf(expected);
-            if (left.column("v").type() == right.column("v").type()) {
-                assertThat(rows(join.where(Residual.compare(left.column("v"), comparison, right.column("v")))))
+            if (left.view("v").type() == right.view("v").type()) {
+                assertThat(rows(join.where(Residual.compare(left.view("v"), comparison, right.view("v")))))
                         .containsExactlyInAnyOrderElementsOf(expected);
             }
         }
@@ -131,8 +131,7 @@ class KeysTest {
         ArrowJoin join = table.join(table, "k", "k");
         assertThatThrownBy(() -> join.where("one", Comparison.LESS, "other"))
                 .hasMessageContainingAll("'one'", "'other'", "cannot be compared");
-        assertThatThrownBy(
-                        () -> join.where(Residual.compare(table.column("one"), Comparison.LESS, table.column("other"))))
+        assertThatThrownBy(() -> join.where(Residual.compare(table.view("one"), Comparison.LESS, table.view("other"))))
                 .hasMessageContainingAll("'one'", "'other'", "cannot be compared");
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanework.kernels.Column;
+import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.Arena;
@@ -16,6 +17,7 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.SmallIntVector;
+import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.MapVector;
@@ -27,6 +29,7 @@ import org.apache.arrow.vector.holders.NullableIntHolder;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -119,7 +122,7 @@ class LayoutsTest {
             runs.setValueCount(1);
             try (VectorSchemaRoot taken = take(runs, new int[40_000])) {
                 assertThat(taken.getVector(0).getObject(39_999)).isEqualTo(7);
-                assertThat(ArrowColumns.of(taken.getVector(0)).get(39_999)).isEqualTo(7);
+                assertThat(ArrowColumns.view(taken.getVector(0)).get(39_999)).isEqualTo(7);
             }
         }
     }
@@ -140,6 +143,37 @@ class LayoutsTest {
             assertThat(taken.values().toArray(ValueLayout.JAVA_INT)).containsExactly(63, 5);
             assertThatThrownBy(array::nullCount).isInstanceOf(IndexOutOfBoundsException.class);
         }
+    }
+
+    @Test
+    void advisesWhatEachCallOffersForStringsThatOutgrowABatch() {
+        try (VarCharVector text = new VarCharVector("text", allocator);
+                IntVector key = new IntVector("key", allocator);
+                IntVector many = new IntVector("many", allocator);
+                Workspace workspace = Workspace.builder().memoryLimit(1 << 28).build()) {
+            text.setSafe(0, new byte[1 << 20]);
+            key.setSafe(0, 0);
+            IntStream.range(0, 2048).forEach(row -> many.setSafe(row, 0));
+            many.setValueCount(2048);
+            VectorSchemaRoot batch = VectorSchemaRoot.of(key, text);
+            batch.setRowCount(1);
+            ArrowTable table = ArrowTable.of(batch).using(workspace);
+            ArrowJoin join = table.join(ArrowTable.of(VectorSchemaRoot.of(many)), "key", "many");
+            assertOverflows(() -> join.run(allocator), "use forEachBatch");
+            assertOverflows(() -> join.forEachBatch(allocator, 2048, _ -> {}), "lower batchRows");
+            assertOverflows(() -> join.sort("key").run(allocator), "use forEachBatch");
+            assertOverflows(() -> join.sort("key").forEachBatch(allocator, 2048, _ -> {}), "lower batchRows");
+            assertOverflows(() -> table.take(new int[2048], allocator), "take fewer rows at once");
+            // A key is bound by no batch, and so only by memory.
+            assertThatThrownBy(() -> join.groupBy("text").run(allocator)).isInstanceOf(MemoryLimitException.class);
+        }
+    }
+
+    private static void assertOverflows(ThrowingCallable call, String remedy) {
+        assertThatThrownBy(call)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContainingAll("column 'text'", "2147483648 bytes")
+                .hasMessageEndingWith(remedy);
     }
 
     @Test

@@ -95,7 +95,7 @@ class LoadingTest {
             }
         }
         ArrowTable table = Loading.loadArrow(file.toString());
-        assertThat(table.column("n").values().toArray(JAVA_INT_UNALIGNED))
+        assertThat(table.view("n").values().toArray(JAVA_INT_UNALIGNED))
                 .containsExactly(IntStream.range(0, batches).toArray());
         table.vectors().close();
     }
