@@ -1,5 +1,7 @@
 package io.lanework.arrow;
 
+import io.lanework.arrow.internal.table.TableColumn;
+import io.lanework.arrow.internal.vector.Vectors;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import org.apache.arrow.vector.FieldVector;

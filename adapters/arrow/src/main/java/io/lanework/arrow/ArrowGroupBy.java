@@ -1,5 +1,12 @@
 package io.lanework.arrow;
 
+import io.lanework.arrow.internal.array.BatchOverflow;
+import io.lanework.arrow.internal.memory.Call;
+import io.lanework.arrow.internal.operator.AggregateColumn;
+import io.lanework.arrow.internal.operator.Grouping;
+import io.lanework.arrow.internal.table.Projection;
+import io.lanework.arrow.internal.table.Relation;
+import io.lanework.arrow.internal.table.TableColumn;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.SortOrder;
 import java.util.List;

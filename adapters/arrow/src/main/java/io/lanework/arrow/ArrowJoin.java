@@ -1,5 +1,15 @@
 package io.lanework.arrow;
 
+import io.lanework.arrow.internal.array.BatchOverflow;
+import io.lanework.arrow.internal.array.Selection;
+import io.lanework.arrow.internal.memory.Call;
+import io.lanework.arrow.internal.operator.OperandPair;
+import io.lanework.arrow.internal.operator.ViewComparison;
+import io.lanework.arrow.internal.table.JoinedRows;
+import io.lanework.arrow.internal.table.Projection;
+import io.lanework.arrow.internal.table.Relation;
+import io.lanework.arrow.internal.table.RowBatcher;
+import io.lanework.arrow.internal.table.TableColumn;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinAlgorithm;

@@ -1,5 +1,11 @@
 package io.lanework.arrow;
 
+import io.lanework.arrow.internal.array.BatchOverflow;
+import io.lanework.arrow.internal.key.KeyConversions;
+import io.lanework.arrow.internal.memory.Call;
+import io.lanework.arrow.internal.table.Projection;
+import io.lanework.arrow.internal.table.Relation;
+import io.lanework.arrow.internal.table.TableColumn;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.OrderBy;

@@ -1,5 +1,12 @@
 package io.lanework.arrow;
 
+import io.lanework.arrow.internal.array.BatchOverflow;
+import io.lanework.arrow.internal.memory.Call;
+import io.lanework.arrow.internal.operator.ConstantFilter;
+import io.lanework.arrow.internal.table.Projection;
+import io.lanework.arrow.internal.table.Relation;
+import io.lanework.arrow.internal.table.TableReader;
+import io.lanework.arrow.internal.vector.Vectors;
 import io.lanework.joins.Comparison;
 import io.lanework.kernels.Bounds;
 import io.lanework.kernels.Column;

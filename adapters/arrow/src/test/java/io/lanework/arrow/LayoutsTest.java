@@ -3,6 +3,10 @@ package io.lanework.arrow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanework.arrow.internal.array.ArrayData;
+import io.lanework.arrow.internal.array.ArrayTake;
+import io.lanework.arrow.internal.array.Selection;
+import io.lanework.arrow.internal.memory.ArrowBuffers;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;

@@ -1,0 +1,26 @@
+package io.lanework.arrow.internal.array;
+
+/** Rows or bytes that one Arrow batch cannot hold. The remedy depends on the public method, which {@linkplain #advise adds} it. */
+public final class BatchOverflow extends IllegalArgumentException {
+    private static final long serialVersionUID = 1;
+
+    private BatchOverflow(String message) {
+        super(message);
+    }
+
+    /** Returns a number of rows, elements or bytes, if an int can count them. */
+    public static int check(long count, String unit) {
+        if (count > Integer.MAX_VALUE) {
+            throw new BatchOverflow("the result has " + count + " " + unit + ", but one batch holds fewer than 2^31");
+        }
+        return (int) count;
+    }
+
+    public BatchOverflow in(String place) {
+        return new BatchOverflow(place + ": " + getMessage());
+    }
+
+    public IllegalArgumentException advise(String remedy) {
+        return new IllegalArgumentException(getMessage() + "; " + remedy, this);
+    }
+}
