@@ -8,6 +8,6 @@ module io.lanework.aggregate {
 
     exports io.lanework.aggregate;
 
-    provides io.lanework.kernels.internal.simd.KernelCatalog with
+    provides io.lanework.kernels.internal.jit.KernelCatalog with
             io.lanework.aggregate.internal.AggregateCatalog;
 }

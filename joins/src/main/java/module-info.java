@@ -10,6 +10,6 @@ module io.lanework.joins {
 
     exports io.lanework.joins;
 
-    provides io.lanework.kernels.internal.simd.KernelCatalog with
+    provides io.lanework.kernels.internal.jit.KernelCatalog with
             io.lanework.joins.internal.JoinCatalog;
 }

@@ -5,19 +5,46 @@ module io.lanework.kernels {
     requires static org.jspecify;
 
     exports io.lanework.kernels;
-    exports io.lanework.kernels.internal to
+    exports io.lanework.kernels.internal.column to
+            io.lanework.radix,
+            io.lanework.sort,
+            io.lanework.hash,
+            io.lanework.aggregate,
+            io.lanework.joins,
+            io.lanework.arrow,
+            io.lanework.spark;
+    exports io.lanework.kernels.internal.exec to
+            io.lanework.radix,
+            io.lanework.sort,
+            io.lanework.hash,
+            io.lanework.aggregate,
+            io.lanework.joins,
+            io.lanework.arrow,
+            io.lanework.spark;
+    exports io.lanework.kernels.internal.jit to
             io.lanework.radix,
             io.lanework.sort,
             io.lanework.hash,
             io.lanework.aggregate,
             io.lanework.joins,
             io.lanework.arrow;
-    exports io.lanework.kernels.internal.batch to
-            io.lanework.arrow,
+    exports io.lanework.kernels.internal.key to
             io.lanework.radix,
-            io.lanework.hash,
             io.lanework.sort,
+            io.lanework.hash,
             io.lanework.aggregate,
+            io.lanework.joins,
+            io.lanework.arrow;
+    exports io.lanework.kernels.internal.memory to
+            io.lanework.radix,
+            io.lanework.sort,
+            io.lanework.hash,
+            io.lanework.aggregate,
+            io.lanework.joins,
+            io.lanework.arrow,
+            io.lanework.spark;
+    exports io.lanework.kernels.internal.predicate to
+            io.lanework.hash,
             io.lanework.joins;
     exports io.lanework.kernels.internal.scan to
             io.lanework.radix,
@@ -26,26 +53,13 @@ module io.lanework.kernels {
             io.lanework.aggregate,
             io.lanework.joins;
     exports io.lanework.kernels.internal.select to
-            io.lanework.arrow,
-            io.lanework.aggregate,
-            io.lanework.joins;
-    exports io.lanework.kernels.internal.simd to
             io.lanework.radix,
-            io.lanework.sort,
-            io.lanework.hash,
-            io.lanework.aggregate,
-            io.lanework.joins;
-    exports io.lanework.kernels.internal.work to
-            io.lanework.spark,
-            io.lanework.radix,
-            io.lanework.sort,
-            io.lanework.hash,
             io.lanework.aggregate,
             io.lanework.joins,
             io.lanework.arrow;
 
-    uses io.lanework.kernels.internal.simd.KernelCatalog;
+    uses io.lanework.kernels.internal.jit.KernelCatalog;
 
-    provides io.lanework.kernels.internal.simd.KernelCatalog with
+    provides io.lanework.kernels.internal.jit.KernelCatalog with
             io.lanework.kernels.internal.scan.ScanCatalog;
 }

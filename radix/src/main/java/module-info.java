@@ -10,6 +10,6 @@ module io.lanework.radix {
             io.lanework.aggregate,
             io.lanework.joins;
 
-    provides io.lanework.kernels.internal.simd.KernelCatalog with
+    provides io.lanework.kernels.internal.jit.KernelCatalog with
             io.lanework.radix.internal.RadixCatalog;
 }

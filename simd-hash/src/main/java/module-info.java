@@ -15,6 +15,6 @@ module io.lanework.hash {
     exports io.lanework.hash.internal.scheme to
             io.lanework.joins;
 
-    provides io.lanework.kernels.internal.simd.KernelCatalog with
+    provides io.lanework.kernels.internal.jit.KernelCatalog with
             io.lanework.hash.internal.HashCatalog;
 }

@@ -9,6 +9,6 @@ module io.lanework.sort {
     exports io.lanework.sort.internal to
             io.lanework.joins;
 
-    provides io.lanework.kernels.internal.simd.KernelCatalog with
+    provides io.lanework.kernels.internal.jit.KernelCatalog with
             io.lanework.sort.internal.SortCatalog;
 }

@@ -8,7 +8,7 @@ import io.lanework.aggregate.internal.function.AggregateFunction;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -42,14 +42,14 @@ final class Macros {
     private static final Pattern DECLARATION = Pattern.compile("\\b(?:int|long|\\w+Vector) (\\w+)");
     private static final String TO_INTS = ".convertShape(VectorOperators.L2I, Species.HALF_INTS, 0)";
     private static final List<String> IMPORTS = List.of(
-            "io.lanework.kernels.internal.Bits",
-            "io.lanework.kernels.internal.Segments",
-            "io.lanework.kernels.internal.Unchecked",
-            "io.lanework.kernels.internal.simd.CpuFeature",
-            "io.lanework.kernels.internal.simd.KernelDispatch",
-            "io.lanework.kernels.internal.simd.Species",
-            "io.lanework.kernels.internal.simd.VectorKernel",
-            "io.lanework.kernels.internal.simd.WarmUpData",
+            "io.lanework.kernels.internal.jit.Bits",
+            "io.lanework.kernels.internal.jit.Segments",
+            "io.lanework.kernels.internal.jit.Unchecked",
+            "io.lanework.kernels.internal.jit.CpuFeature",
+            "io.lanework.kernels.internal.jit.KernelDispatch",
+            "io.lanework.kernels.internal.jit.Species",
+            "io.lanework.kernels.internal.jit.VectorKernel",
+            "io.lanework.kernels.internal.jit.WarmUpData",
             "java.lang.foreign.MemorySegment",
             "jdk.incubator.vector.DoubleVector",
             "jdk.incubator.vector.FloatVector",

@@ -32,7 +32,7 @@ class TemplateTest {
         assertThat(sources.get("LongLoop.java"))
                 .startsWith("// Generated from X-Loop.java")
                 .contains("a = Segments.asNative(a);", "a.get(Segments.LONG, (i + 1) * 8L);")
-                .containsOnlyOnce("import io.lanework.kernels.internal.Segments;");
+                .containsOnlyOnce("import io.lanework.kernels.internal.jit.Segments;");
         assertThat(sources.get("IntArrayLoop.java"))
                 .contains("a[(int) (i + 1)];")
                 .doesNotContain("Segments");

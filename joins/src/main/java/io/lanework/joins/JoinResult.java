@@ -4,7 +4,7 @@ import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.sink.CollectedRows;
 import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package io.lanework.joins;
 
 import io.lanework.joins.internal.spec.TuningValues;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.radix.Scatter;
 import java.util.Map;
 import java.util.Objects;

@@ -140,7 +140,7 @@ class ConfinedArenasTest {
     void aHostsConfinedArenasCauseNoStorm(String mode) throws IOException {
         Map<String, Set<Integer>> lost = lostBets(deoptimizations(mode, "confined"));
 
-        assertThat(lost).containsKey("io.lanework.kernels.internal.ProfiledPredicates.bait");
+        assertThat(lost).containsKey("io.lanework.kernels.internal.jit.ProfiledPredicates.bait");
         assertThat(lost.values().stream().mapToInt(Set::size).sum())
                 .as("%s", lost)
                 .isLessThan(12);

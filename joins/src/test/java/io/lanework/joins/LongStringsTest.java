@@ -28,7 +28,7 @@ class LongStringsTest {
     private static final Column IDS = Column.of(IntStream.range(0, ROWS).toArray());
 
     private final String[] texts = IntStream.range(0, ROWS)
-            .mapToObj(row -> row % 100 == 99 ? null : row % 7 + "x".repeat(row % 5 == 0 ? 3 : 12_000) + row)
+            .mapToObj(row -> row % 100 == 99 ? null : (row % 7) + "x".repeat(row % 5 == 0 ? 3 : 12_000) + row)
             .toArray(String[]::new);
     private final Column strings = Column.of(texts);
 

@@ -1,6 +1,6 @@
 package io.lanework.kernels;
 
-import io.lanework.kernels.internal.BatchData;
+import io.lanework.kernels.internal.column.BatchData;
 import java.util.List;
 
 /**

@@ -1,9 +1,9 @@
 package io.lanework.kernels;
 
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.scan.KeyEncoding;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.KeyEncoding;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.work.Operation;
 import java.util.Optional;
 
 /**

@@ -1,14 +1,14 @@
 package io.lanework.kernels;
 
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Lease;
-import io.lanework.kernels.internal.batch.ColumnStore;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnStore;
+import io.lanework.kernels.internal.column.Lease;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.CallGuard;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.WorkspaceState;
 import io.lanework.kernels.internal.select.Concatenation;
 import io.lanework.kernels.internal.select.Outputs;
-import io.lanework.kernels.internal.work.CallGuard;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;
 import java.util.Objects;

@@ -1,6 +1,7 @@
 package io.lanework.kernels;
 
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.predicate.ColumnTests;
 import io.lanework.kernels.internal.predicate.Constants;
 import io.lanework.kernels.internal.predicate.PredicateScan;
@@ -8,7 +9,6 @@ import io.lanework.kernels.internal.predicate.RowTest;
 import io.lanework.kernels.internal.predicate.RowTest.Order;
 import io.lanework.kernels.internal.predicate.StringTests;
 import io.lanework.kernels.internal.predicate.Substring;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.List;

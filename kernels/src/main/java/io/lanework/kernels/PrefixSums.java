@@ -1,11 +1,11 @@
 package io.lanework.kernels;
 
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.NativeWindow;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.column.NativeWindow;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,14 +1,14 @@
 package io.lanework.kernels;
 
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.WorkspaceState;
 import io.lanework.kernels.internal.select.BitmapFilter;
 import io.lanework.kernels.internal.select.Concatenation;
 import io.lanework.kernels.internal.select.Outputs;
 import io.lanework.kernels.internal.select.Take;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package io.lanework.kernels;
 
-import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.Platform;
-import io.lanework.kernels.internal.simd.WarmUp;
+import io.lanework.kernels.internal.jit.KernelCatalog;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Platform;
+import io.lanework.kernels.internal.jit.WarmUp;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;

@@ -1,9 +1,9 @@
 package io.lanework.kernels;
 
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.work.BlockPool;
-import io.lanework.kernels.internal.work.CacheSizes;
-import io.lanework.kernels.internal.work.WorkspaceState;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.CacheSizes;
+import io.lanework.kernels.internal.exec.WorkspaceState;
+import io.lanework.kernels.internal.memory.BlockPool;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package io.lanework.kernels;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;

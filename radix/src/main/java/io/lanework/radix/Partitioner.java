@@ -2,12 +2,12 @@ package io.lanework.radix;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.NarrowValues;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.batch.Tuples;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.NarrowValues;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.TupleSource;
+import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.radix.internal.HistogramPass;
 import io.lanework.radix.internal.PartitionFunction;
 import io.lanework.radix.internal.Partitioning;

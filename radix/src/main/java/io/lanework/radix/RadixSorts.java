@@ -2,7 +2,7 @@ package io.lanework.radix;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.radix.internal.RadixSort;
 import java.lang.foreign.MemorySegment;
 

@@ -6,12 +6,12 @@ import io.lanework.hash.internal.function.Modulo;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.NativeWindow;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Workers;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.NativeWindow;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

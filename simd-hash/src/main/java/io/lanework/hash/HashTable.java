@@ -6,11 +6,11 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Selections;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.CallGuard;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.WorkspaceState;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.CallGuard;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.WorkspaceState;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;
@@ -35,17 +35,14 @@ public final class HashTable implements AutoCloseable {
     private final List<ColumnType> types;
     private final Workspace workspace;
 
-    /** Owns the memory that outlasts a call. */
-    private final Operation owner;
-
     /** The only thread that may use a table with the temporary workspace. */
     private final @Nullable Thread confinedTo;
 
     private final DistinctKeys groups;
     private final CallGuard guard;
 
+    /** @param owner holds the memory that outlasts a call */
     private HashTable(Builder builder, Operation owner) {
-        this.owner = owner;
         types = builder.types;
         workspace = builder.workspace;
         confinedTo = ((WorkspaceState) workspace).isTemporary() ? Thread.currentThread() : null;

@@ -5,10 +5,10 @@ import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.KeyHasher;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.NativeWindow;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.NativeWindow;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

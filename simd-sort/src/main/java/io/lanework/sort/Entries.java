@@ -1,8 +1,8 @@
 package io.lanework.sort;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.sort.internal.RunCursor;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;

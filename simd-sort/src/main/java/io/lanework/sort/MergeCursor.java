@@ -2,10 +2,10 @@ package io.lanework.sort;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.work.CallGuard;
-import io.lanework.kernels.internal.work.GrowableBuffer;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.CallGuard;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.sort.internal.MergeInput;
 import io.lanework.sort.internal.MergeTree;
 import io.lanework.sort.internal.RunCursor;

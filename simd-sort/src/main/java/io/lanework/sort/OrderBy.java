@@ -1,8 +1,8 @@
 package io.lanework.sort;
 
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.sort.internal.rows.SortColumn;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -70,11 +70,13 @@ public final class OrderBy {
 
     /** Checks that all workers can read the columns, and that writing {@code rows} leaves them alone. */
     List<SortColumn> open(MemorySegment rows, Operation operation) {
+        List<SortColumn> open = new ArrayList<>();
         for (int i = 0; i < criteria.size(); i++) {
-            String name = "column " + i;
-            ColumnData.open(name, criteria.get(i).column(), operation).checkApart(name, "rows", rows);
+            ColumnData column = ColumnData.open("column " + i, criteria.get(i).column(), operation);
+            column.checkApart("column " + i, "rows", rows);
+            open.add(orders.get(i).on(column));
         }
-        return criteria;
+        return open;
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.lanework.sort;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.scan.KeyEncoding;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.key.KeyEncoding;
 import io.lanework.sort.internal.rows.SortColumn;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

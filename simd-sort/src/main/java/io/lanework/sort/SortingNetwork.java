@@ -1,8 +1,8 @@
 package io.lanework.sort;
 
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.sort.internal.BlockSort;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.lanework.sort;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.scan.KeyEncoding;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.KeyEncoding;
 import io.lanework.sort.internal.KeySort;
 import io.lanework.sort.internal.rows.RowSort;
 import io.lanework.sort.internal.rows.SortColumn;

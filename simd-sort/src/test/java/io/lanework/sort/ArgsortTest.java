@@ -15,7 +15,7 @@ import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

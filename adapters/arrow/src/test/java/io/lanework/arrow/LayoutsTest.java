@@ -10,7 +10,7 @@ import io.lanework.arrow.internal.memory.ArrowBuffers;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

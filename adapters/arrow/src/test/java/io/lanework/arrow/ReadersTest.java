@@ -60,7 +60,8 @@ class ReadersTest {
         }
         try (ArrowReader reader = reader(isFile, Endianness.Little, FIRST_DAY_OF_YEAR_1);
                 VectorSchemaRoot all = ArrowTable.readAll(reader, allocator).vectors()) {
-            assertThat(Duck.rows(all)).containsExactly(List.of(FIRST_DAY_OF_YEAR_1).toString());
+            assertThat(Duck.rows(all))
+                    .containsExactly(List.of(FIRST_DAY_OF_YEAR_1).toString());
         }
     }
 

@@ -2,8 +2,8 @@ package io.lanework.aggregate.internal;
 
 import io.lanework.aggregate.internal.function.FewGroups;
 import io.lanework.kernels.KernelGroup;
-import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.KernelCatalog;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 import java.util.List;
 
 /** The kernels of this module. */

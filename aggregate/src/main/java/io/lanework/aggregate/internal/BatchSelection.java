@@ -1,7 +1,7 @@
 package io.lanework.aggregate.internal;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.jit.Segments;
 
 /** The rows of one batch that take part. */
 final class BatchSelection {

@@ -1,10 +1,10 @@
 package io.lanework.aggregate.internal;
 
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.memory.ResultMemory;
 import io.lanework.kernels.internal.select.Concatenation;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ResultMemory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

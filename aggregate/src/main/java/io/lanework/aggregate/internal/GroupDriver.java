@@ -1,9 +1,9 @@
 package io.lanework.aggregate.internal;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +25,7 @@ public final class GroupDriver implements AutoCloseable {
         }
         this.operation = operation;
         layout = Layout.ofWholeColumns(spec);
-        layout.inputs().forEach(column -> ColumnData.open("a column", column, operation));
+        layout.inputs().replaceAll(column -> ColumnData.open("a column", column, operation));
         List<Bitmap> restrictions = new ArrayList<>();
         for (ColumnData condition : spec.restrictions()) {
             restrictions.addAll(

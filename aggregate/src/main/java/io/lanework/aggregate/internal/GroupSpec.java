@@ -2,7 +2,7 @@ package io.lanework.aggregate.internal;
 
 import io.lanework.aggregate.internal.function.AggregateFunction;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.ColumnData;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

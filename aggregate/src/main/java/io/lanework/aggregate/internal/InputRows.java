@@ -1,7 +1,7 @@
 package io.lanework.aggregate.internal;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
 import java.util.List;
 
 /**

@@ -1,8 +1,8 @@
 package io.lanework.aggregate.internal;
 
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.batch.ColumnStore;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnStore;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

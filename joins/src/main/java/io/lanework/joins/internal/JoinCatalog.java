@@ -2,8 +2,8 @@ package io.lanework.joins.internal;
 
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.kernels.KernelGroup;
-import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.KernelCatalog;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 import java.util.List;
 
 /** The kernels of this module. */

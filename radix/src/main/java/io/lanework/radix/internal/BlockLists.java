@@ -1,8 +1,8 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.Tuples;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.Tuples;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,7 +1,7 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels that turn a batch of keys into digits, and count digits. */

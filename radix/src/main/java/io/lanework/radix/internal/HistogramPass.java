@@ -1,7 +1,7 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.TupleSource;
 
 /** One worker's pass over a source that counts the tuples of each partition. */
 public final class HistogramPass {

@@ -1,12 +1,12 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.Tuples;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.GrowableBuffer;
-import io.lanework.kernels.internal.work.Operation;
 import java.util.Arrays;
 
 /**

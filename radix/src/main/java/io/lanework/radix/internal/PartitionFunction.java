@@ -1,10 +1,10 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleBatch;
 import java.lang.foreign.MemorySegment;
 
 /** Maps each tuple to its partition. Its number is the tuple's digit. */

@@ -1,7 +1,7 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.TupleBatch;
 
 /** Writes one worker's tuples to their partitions in the output. */
 interface PartitionWriter {

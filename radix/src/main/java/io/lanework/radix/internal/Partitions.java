@@ -1,6 +1,6 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.key.TupleSource;
 
 /**
  * The result of a partitioning: a source, and where in it each partition lies.

@@ -1,7 +1,7 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.Tuples;
 
 /** Stores each tuple straight into the output. */
 final class PlainWriter implements PartitionWriter {

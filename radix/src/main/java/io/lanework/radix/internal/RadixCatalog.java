@@ -1,8 +1,8 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.KernelGroup;
-import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.KernelCatalog;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 import java.util.ArrayList;
 import java.util.List;
 

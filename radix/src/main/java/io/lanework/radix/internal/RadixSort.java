@@ -1,11 +1,11 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleSource;
+import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 import java.util.ArrayList;
 import java.util.List;

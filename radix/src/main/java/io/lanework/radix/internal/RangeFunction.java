@@ -1,11 +1,11 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.key.TupleBatch;
 import java.util.Arrays;
 
 /**

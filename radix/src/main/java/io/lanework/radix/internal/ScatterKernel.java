@@ -1,9 +1,9 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.Tuples;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.WarmUpData;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.Tuples;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Prefetch;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.Unchecked;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.Tuples;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Prefetch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.Unchecked;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.Tuples;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,9 +1,9 @@
 // #variants type=int,long
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 
 /** The scalar {@link DigitKernel} for $type$ keys. */
 class $Type$DigitKernel implements DigitKernel {

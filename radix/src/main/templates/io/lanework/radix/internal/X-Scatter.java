@@ -1,10 +1,10 @@
 // #variants type=int,long payload=0,4,8
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.Tuples;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.Tuples;
 
 /** The scalar {@link ScatterKernel} for $type$ keys with $payload$ bytes of payload. */
 class $Type$Scatter$payload$ implements ScatterKernel {

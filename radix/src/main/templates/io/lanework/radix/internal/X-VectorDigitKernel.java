@@ -1,7 +1,7 @@
 // #variants type=int,long
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.simd.Platform;
+import io.lanework.kernels.internal.jit.Platform;
 
 /** The vector {@link DigitKernel} for $type$ keys. */
 final class Vector$Type$DigitKernel extends $Type$DigitKernel {

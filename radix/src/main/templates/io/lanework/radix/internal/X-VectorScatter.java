@@ -1,8 +1,8 @@
 // #variants type=int,long payload=0,4,8
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.Tuples;
 
 /** The vector {@link ScatterKernel} for $type$ keys with $payload$ bytes of payload. */
 final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {

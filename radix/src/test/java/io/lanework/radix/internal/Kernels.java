@@ -1,7 +1,7 @@
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.batch.Tuples;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.key.Tuples;
 import java.lang.foreign.MemorySegment;
 
 /** Shows tests of the public API the kernels that move tuples of one shape. */

@@ -2,10 +2,10 @@ package io.lanework.hash.internal;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Workers;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.lanework.hash.internal;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** Hashes all columns of a key for one worker, with a {@link RowHasher} for each. The hashes of a batch stay in L1 from one column to the next. */

@@ -9,11 +9,11 @@ import io.lanework.hash.internal.input.DecimalRows;
 import io.lanework.hash.internal.input.FixedWidthRows;
 import io.lanework.hash.internal.input.StringRows;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

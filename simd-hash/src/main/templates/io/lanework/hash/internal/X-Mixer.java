@@ -1,8 +1,8 @@
 // #variants type=int,long
 package io.lanework.hash.internal;
 
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 
 /** The scalar {@link Mixer} of $type$s: MurmurHash3's finalizer, less its last step, which only helps the low bits. */
 class $Type$Mixer implements Mixer {

@@ -1,7 +1,7 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels for blocks of native keys whose length is a power of two, and which so have no ragged end. */

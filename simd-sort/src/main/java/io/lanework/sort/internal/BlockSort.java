@@ -1,8 +1,8 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.NativeWindow;
-import io.lanework.kernels.internal.scan.KeyEncoding;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.NativeWindow;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.KeyEncoding;
 import java.lang.foreign.MemorySegment;
 
 /** Sorts each block of {@code size} keys apart. The size is a power of two that divides a batch. */

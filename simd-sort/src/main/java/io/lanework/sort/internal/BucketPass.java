@@ -1,8 +1,8 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.MemoryLimitException;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

@@ -1,6 +1,6 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.column.Bitmap;
 import java.lang.foreign.MemorySegment;
 
 /** The keys of a piece, grouped by the leading bits of their distance from the least. */

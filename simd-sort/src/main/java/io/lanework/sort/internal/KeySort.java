@@ -1,11 +1,11 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.NativeWindow;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.scan.Encoder;
-import io.lanework.kernels.internal.scan.KeyEncoding;
-import io.lanework.kernels.internal.simd.HandOverPolicy;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.NativeWindow;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.HandOverPolicy;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.Encoder;
+import io.lanework.kernels.internal.key.KeyEncoding;
 import java.lang.foreign.MemorySegment;
 
 /** Sorts bare keys of any type, order and storage: encodes them where they lie, sorts them as signed, decodes them. */

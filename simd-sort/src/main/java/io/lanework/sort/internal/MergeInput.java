@@ -1,9 +1,9 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.scan.FloatFormat;
-import io.lanework.kernels.internal.scan.KeyEncoding;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.FloatFormat;
+import io.lanework.kernels.internal.key.KeyEncoding;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

@@ -1,7 +1,7 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.WarmUpData;
 
 /**
  * Kernels that merge two runs in native memory. Ties go to the left run.

@@ -1,7 +1,7 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels that put a key and its position into one long, a <em>word</em>, and take them out again. */

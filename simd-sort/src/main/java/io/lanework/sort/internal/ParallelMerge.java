@@ -1,7 +1,7 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.work.GrowableBuffer;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.internal.PackKernel.WordLayout;
 import java.lang.foreign.MemorySegment;
 

@@ -1,7 +1,7 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.sort.internal.ParallelPartition.Piece;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** The kernels behind {@link SortedKeys}. */

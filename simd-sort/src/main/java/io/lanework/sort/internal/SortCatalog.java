@@ -1,8 +1,8 @@
 package io.lanework.sort.internal;
 
 import io.lanework.kernels.KernelGroup;
-import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.KernelCatalog;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.sort.Sorts;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -1,13 +1,13 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.scan.DoubleArrayEncoder;
-import io.lanework.kernels.internal.scan.Encoder;
-import io.lanework.kernels.internal.scan.FloatArrayEncoder;
-import io.lanework.kernels.internal.scan.IntArrayEncoder;
-import io.lanework.kernels.internal.scan.IntEncoder;
-import io.lanework.kernels.internal.scan.LongArrayEncoder;
-import io.lanework.kernels.internal.scan.LongEncoder;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.key.DoubleArrayEncoder;
+import io.lanework.kernels.internal.key.Encoder;
+import io.lanework.kernels.internal.key.FloatArrayEncoder;
+import io.lanework.kernels.internal.key.IntArrayEncoder;
+import io.lanework.kernels.internal.key.IntEncoder;
+import io.lanework.kernels.internal.key.LongArrayEncoder;
+import io.lanework.kernels.internal.key.LongEncoder;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

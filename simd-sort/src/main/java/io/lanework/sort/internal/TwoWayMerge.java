@@ -1,6 +1,6 @@
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 
 /** The stable merge of two native runs: vector steps for the bulk, and what it takes to get past the ragged ends. */
 record TwoWayMerge(int keyWidth, int payloadWidth) {

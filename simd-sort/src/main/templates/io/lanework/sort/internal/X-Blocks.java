@@ -1,8 +1,8 @@
 // #variants type=int,long
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 
 /** The scalar {@link BlockKernel} for $type$ keys. */
 class $Type$Blocks implements BlockKernel {

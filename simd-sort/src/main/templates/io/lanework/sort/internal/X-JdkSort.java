@@ -1,7 +1,7 @@
 // #variants type=int,long
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.work.BufferRecycler;
+import io.lanework.kernels.internal.memory.BufferRecycler;
 import java.util.Arrays;
 
 /** Lets the JDK sort $type$ keys that lie anywhere but in a {@code $type$[]}, by way of a copy on the heap. */

@@ -1,8 +1,8 @@
 // #variants type=int,long payload=0,4,8
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 
 /** The scalar {@link MergeKernel} for $type$ keys with $payload$ bytes of payload. */
 class $Type$Merge$payload$ implements MergeKernel {

@@ -1,9 +1,9 @@
 // #variants type=int,long storage=segment,array,floats
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.simd.CpuFeature;
+import io.lanework.kernels.internal.jit.CpuFeature;
 // #if storage=array
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 import java.util.Arrays;
 // #end
 

@@ -11,7 +11,7 @@ import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.sort.Entries;
 import io.lanework.sort.Merges;
 import io.lanework.sort.OrderBy;

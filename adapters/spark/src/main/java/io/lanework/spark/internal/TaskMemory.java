@@ -3,7 +3,7 @@ package io.lanework.spark.internal;
 import io.lanework.kernels.Allocator;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.work.Block;
+import io.lanework.kernels.internal.memory.Block;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;

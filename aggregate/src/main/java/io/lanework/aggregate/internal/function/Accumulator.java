@@ -1,11 +1,11 @@
 package io.lanework.aggregate.internal.function;
 
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.Unchecked;
-import io.lanework.kernels.internal.work.GrowableBuffer;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.Unchecked;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

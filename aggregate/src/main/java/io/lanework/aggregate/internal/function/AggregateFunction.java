@@ -1,9 +1,9 @@
 package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.scan.FloatFormat;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.FloatFormat;
 import java.util.Locale;
 
 /** What a caller can ask of a group, and the types that each function takes. */

@@ -1,9 +1,9 @@
 package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Int128;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.Int128;
+import io.lanework.kernels.internal.exec.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.batch.KeyBatch;
-import io.lanework.kernels.internal.scan.FloatFormat;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.key.FloatFormat;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

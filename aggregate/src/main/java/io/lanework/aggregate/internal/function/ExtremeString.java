@@ -1,10 +1,10 @@
 package io.lanework.aggregate.internal.function;
 
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.scan.StringKernel;
-import io.lanework.kernels.internal.work.GrowableBuffer;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package io.lanework.aggregate.internal.function;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.key.KeyBatch;
 
 /** Some rows of a batch, and the group of each. Where the values are numbers of up to 8 bytes, a row that takes no part may stay, with {@link #NO_GROUP}. */
 public final class GroupedRows {

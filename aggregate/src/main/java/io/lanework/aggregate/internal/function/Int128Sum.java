@@ -1,12 +1,12 @@
 package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Int128;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.SumOverflow;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.Int128;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.SumOverflow;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.List;

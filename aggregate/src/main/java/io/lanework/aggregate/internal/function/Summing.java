@@ -1,6 +1,6 @@
 package io.lanework.aggregate.internal.function;
 
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 
 /** An accumulator that adds up integers. */
 abstract class Summing extends Accumulator {

@@ -1,7 +1,7 @@
 // #variants type=long
 package io.lanework.aggregate.internal.function;
 
-import io.lanework.kernels.internal.Unchecked;
+import io.lanework.kernels.internal.jit.Unchecked;
 
 /** The loops that update a slot for each row. Each takes the group ids, and then what {@link Unchecked} needs to reach the slots. */
 final class GroupLoops {

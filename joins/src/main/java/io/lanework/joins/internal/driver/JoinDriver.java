@@ -28,10 +28,10 @@ import io.lanework.joins.internal.sink.ResultBudget;
 import io.lanework.joins.internal.sink.ResultSort;
 import io.lanework.joins.internal.sink.Sink;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Workers;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleSource;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -65,7 +65,7 @@ public final class JoinDriver {
 
     /** Plans the join. */
     public JoinDriver(JoinSpec spec, Operation operation) {
-        this(spec.withEqualitiesAsKeys(), null, operation);
+        this(spec.withEqualitiesAsKeys().open(operation), null, operation);
     }
 
     /** Plans the join, with its conditions shared as {@code given} unless that is null. */
@@ -74,7 +74,6 @@ public final class JoinDriver {
         this.operation = operation;
 
         spec.checkOutput();
-        spec.checkReadable(operation);
         operation.checkCancelled();
         boolean hasLimit = operation.memory.limit() < Long.MAX_VALUE;
         if (hasLimit) {

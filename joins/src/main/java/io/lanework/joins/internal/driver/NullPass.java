@@ -7,7 +7,7 @@ import io.lanework.joins.internal.keys.RowSet;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.joins.internal.spec.KeyCondition.Nulls;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -9,7 +9,7 @@ import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.match.CandidateCursor;
 import io.lanework.joins.internal.match.Lookups;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;

@@ -8,8 +8,8 @@ import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.TupleSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -9,7 +9,7 @@ import io.lanework.joins.internal.kind.OneSidedOutput;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;

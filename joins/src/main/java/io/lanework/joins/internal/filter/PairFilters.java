@@ -7,7 +7,7 @@ import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.KeyCondition;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import io.lanework.joins.Residual;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.output.OutputBatch;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import java.util.Arrays;
 import java.util.function.Consumer;
 

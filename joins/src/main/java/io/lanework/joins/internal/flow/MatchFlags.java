@@ -1,9 +1,9 @@
 package io.lanework.joins.internal.flow;
 
 import io.lanework.joins.JoinSide;
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,10 +1,10 @@
 package io.lanework.joins.internal.flow;
 
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /**

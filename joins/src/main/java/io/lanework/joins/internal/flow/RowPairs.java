@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.flow;
 
 import io.lanework.joins.JoinSide;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import java.util.Arrays;
 
 /** The batch of row ids that moves from stage to stage. A column that the shape does not use holds -1. */

@@ -1,11 +1,11 @@
 package io.lanework.joins.internal.keys;
 
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.Unchecked;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.Unchecked;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.TupleSource;
 import java.lang.foreign.MemorySegment;
 import java.util.SplittableRandom;
 

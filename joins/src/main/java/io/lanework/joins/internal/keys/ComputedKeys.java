@@ -1,11 +1,11 @@
 package io.lanework.joins.internal.keys;
 
 import io.lanework.joins.JoinSide;
-import io.lanework.kernels.internal.batch.KeyBatch;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.Operation;
 import java.util.Arrays;
 
 /** Normalized keys that are packed or hashed from their columns, a batch at a time. */

@@ -1,12 +1,12 @@
 package io.lanework.joins.internal.keys;
 
 import io.lanework.hash.internal.scheme.LinearTable;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.Compaction;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

@@ -2,12 +2,12 @@ package io.lanework.joins.internal.keys;
 
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.Compaction;
-import io.lanework.kernels.internal.work.Operation;
 import java.util.List;
 
 /** The tuples of a source that leaves no row out, less those that a restriction rules out or a null keeps from matching. */

@@ -4,11 +4,11 @@ import io.lanework.hash.internal.RowHasher;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.KeyCondition;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.KeyBatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.lanework.joins.internal.keys;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleSource;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

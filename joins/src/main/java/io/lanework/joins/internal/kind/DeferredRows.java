@@ -4,7 +4,7 @@ import io.lanework.joins.JoinKind;
 import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.Bitmap;
+import io.lanework.kernels.internal.column.Bitmap;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package io.lanework.joins.internal.kind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.function.UnaryOperator;
 

@@ -6,7 +6,7 @@ import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

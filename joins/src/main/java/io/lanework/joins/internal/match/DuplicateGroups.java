@@ -2,10 +2,10 @@ package io.lanework.joins.internal.match;
 
 import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.GrowableBuffer;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

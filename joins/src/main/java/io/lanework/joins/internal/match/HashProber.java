@@ -2,10 +2,10 @@ package io.lanework.joins.internal.match;
 
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.hash.internal.scheme.TableHandle;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.TupleSource;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's handle for probing a {@link HashIndex} with a range of probe rows. */

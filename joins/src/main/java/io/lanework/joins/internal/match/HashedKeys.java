@@ -1,11 +1,11 @@
 package io.lanework.joins.internal.match;
 
 import io.lanework.hash.internal.Mixer;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.TupleSource;
 
 /** The tuples of a source with their keys scrambled, so that any bits of them make even partitions. Each depth has its own seed. */
 public record HashedKeys(TupleSource input, int depth) implements TupleSource {

@@ -1,6 +1,6 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.key.TupleSource;
 
 /**
  * The normalized keys of both sides, and what an algorithm may assume about them.

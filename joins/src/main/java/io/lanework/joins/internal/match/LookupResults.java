@@ -2,7 +2,7 @@ package io.lanework.joins.internal.match;
 
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.match;
 
 import io.lanework.joins.internal.flow.JoinMetrics;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.function.Consumer;
 
 /**

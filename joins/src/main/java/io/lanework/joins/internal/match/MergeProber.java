@@ -1,11 +1,11 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.batch.Tuples;
-import io.lanework.kernels.internal.work.GrowableBuffer;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.TupleSource;
+import io.lanework.kernels.internal.key.Tuples;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.radix.internal.Extents;
 import io.lanework.sort.internal.SortedKeys;
 import java.lang.foreign.MemorySegment;

@@ -2,8 +2,8 @@ package io.lanework.joins.internal.match;
 
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinPhase;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.TupleSource;
 
 /** The no-partition hash join: all workers build one table. Each task then probes it with a morsel of consecutive rows, in order. */
 public final class NoPartitionJoin {

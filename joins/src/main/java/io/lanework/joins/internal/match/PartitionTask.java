@@ -1,8 +1,8 @@
 package io.lanework.joins.internal.match;
 
 import io.lanework.joins.internal.keys.KeySample;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.radix.internal.Partitions;
 import java.util.ArrayList;
 import java.util.Comparator;

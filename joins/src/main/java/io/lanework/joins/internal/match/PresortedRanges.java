@@ -1,9 +1,9 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.radix.internal.Partitions;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.radix.internal.PartitionFunction;
 
 /** Takes the columns of a side along to the partitions of their keys, where fetching them later stays within the cache. */

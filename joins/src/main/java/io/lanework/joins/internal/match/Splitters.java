@@ -1,9 +1,9 @@
 package io.lanework.joins.internal.match;
 
 import io.lanework.joins.internal.keys.KeySample;
-import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.internal.RangeFunction;
 import java.util.Arrays;
 import java.util.List;

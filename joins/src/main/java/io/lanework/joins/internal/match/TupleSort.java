@@ -1,9 +1,9 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.kernels.internal.Prefetch;
-import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Prefetch;
+import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.Operation;
 import io.lanework.sort.internal.PositionSort;
 import io.lanework.sort.internal.WordMergeSort;
 import java.lang.foreign.MemorySegment;

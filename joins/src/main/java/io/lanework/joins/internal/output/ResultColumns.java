@@ -2,9 +2,9 @@ package io.lanework.joins.internal.output;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Selections;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.Arrays;

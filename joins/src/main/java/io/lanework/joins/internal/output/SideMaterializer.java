@@ -1,15 +1,15 @@
 package io.lanework.joins.internal.output;
 
 import io.lanework.joins.Materialization;
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.select.BatchTake;
 import io.lanework.kernels.internal.select.ColumnBuffer;
 import io.lanework.kernels.internal.select.Gather;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.output;
 
 import io.lanework.joins.internal.match.RowMover;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** The output columns of one side, ready for any worker to materialize: with their copy by rows, if the plan has one. */

@@ -17,8 +17,8 @@ import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.work.CacheSizes;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.CacheSizes;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.Locale;
 import java.util.StringJoiner;
 

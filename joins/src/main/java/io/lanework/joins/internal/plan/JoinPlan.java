@@ -19,10 +19,10 @@ import io.lanework.joins.internal.match.RowMover;
 import io.lanework.joins.internal.output.CarriedColumns;
 import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.simd.HandOverPolicy;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.HandOverPolicy;
+import io.lanework.kernels.internal.key.TupleSource;
 import java.util.function.Consumer;
 import java.util.function.Function;
 

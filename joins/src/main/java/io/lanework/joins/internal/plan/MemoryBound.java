@@ -11,8 +11,8 @@ import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
 
 /** An upper bound on the scratch memory of a join. */
 public final class MemoryBound {

@@ -9,7 +9,7 @@ import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.SplittableRandom;

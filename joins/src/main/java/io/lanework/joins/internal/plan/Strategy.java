@@ -10,7 +10,7 @@ import io.lanework.joins.internal.match.NoPartitionJoin;
 import io.lanework.joins.internal.match.RadixHashJoin;
 import io.lanework.joins.internal.match.RadixPlan;
 import io.lanework.joins.internal.match.SortMergeJoin;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.radix.Scatter;
 
 /** A join algorithm with the settings that the planner chose for it. */

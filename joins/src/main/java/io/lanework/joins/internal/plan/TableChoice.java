@@ -5,7 +5,7 @@ import io.lanework.hash.internal.scheme.HashedFormat;
 import io.lanework.hash.internal.scheme.PackedFormat;
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.TableScheme;
-import io.lanework.kernels.internal.batch.TupleSource;
+import io.lanework.kernels.internal.key.TupleSource;
 import java.util.Objects;
 
 /** Chooses the format of a join's hash tables. */

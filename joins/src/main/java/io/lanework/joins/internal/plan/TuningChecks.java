@@ -9,7 +9,7 @@ import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.match.RadixPlan;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.TuningValues;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.radix.Scatter;
 
 /** Refuses a tuning that the algorithm cannot honour, or that contradicts itself. */

@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.sink;
 
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;

@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.sink;
 
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.work.ResultMemory;
+import io.lanework.kernels.internal.memory.ResultMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.lanework.joins.internal.sink;
 
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.BitSet;
 import java.util.concurrent.CancellationException;
 

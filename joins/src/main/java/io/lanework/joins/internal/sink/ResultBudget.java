@@ -1,8 +1,8 @@
 package io.lanework.joins.internal.sink;
 
 import io.lanework.kernels.MemoryLimitException;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.ResultMemory;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.memory.ResultMemory;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.Locale;

@@ -4,8 +4,8 @@ import io.lanework.joins.FloatEquality;
 import io.lanework.joins.JoinSide;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.scan.FloatFormat;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.key.FloatFormat;
 import java.util.Objects;
 
 /** A left and a right column whose values can be compared. */

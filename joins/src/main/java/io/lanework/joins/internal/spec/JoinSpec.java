@@ -11,9 +11,9 @@ import io.lanework.joins.Residual;
 import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.Iterator;
@@ -314,24 +314,26 @@ public record JoinSpec(
         }
     }
 
-    /** Checks that every worker can read every column. */
-    public void checkReadable(Operation operation) {
-        for (int i = 0; i < output.columns().size(); i++) {
-            ColumnData.open("output column " + i, output.columns().get(i).data(), operation);
-        }
+    /** Returns this join with each column {@linkplain ColumnData#open opened}. */
+    public JoinSpec open(Operation operation) {
         for (Restriction restriction : restrictions) {
             ColumnData.open(
                     "the bitmap that restricts the " + name(restriction.side) + " side",
                     restriction.condition,
                     operation);
         }
+        List<ColumnPair> compared = new ArrayList<>();
         for (Condition condition : conditions) {
             ColumnPair columns = condition.columns();
             if (columns != null) {
-                ColumnData.open("the left column of " + label(condition), columns.left(), operation);
-                ColumnData.open("the right column of " + label(condition), columns.right(), operation);
+                compared.add(new ColumnPair(
+                        ColumnData.open("the left column of " + label(condition), columns.left(), operation),
+                        ColumnData.open("the right column of " + label(condition), columns.right(), operation)));
             }
         }
+        return withColumns(compared::get)
+                .withOutput(output.with(i -> ColumnData.open(
+                        "output column " + i, output.columns().get(i).data(), operation)));
     }
 
     /** Names a condition by its place among those that were named as keys, or as residuals, from 1. */

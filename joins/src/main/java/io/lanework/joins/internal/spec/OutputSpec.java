@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.spec;
 
 import io.lanework.joins.JoinSide;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.ColumnData;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -6,7 +6,7 @@ import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.joins.Materialization;
 import io.lanework.joins.PartitionScheme;
 import io.lanework.joins.TableScheme;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.radix.Scatter;
 import java.util.Map;
 import java.util.Objects;

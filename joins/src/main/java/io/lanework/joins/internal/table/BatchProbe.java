@@ -19,12 +19,12 @@ import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.BatchData;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.TupleBatch;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.BatchData;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.TupleSource;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,12 +73,12 @@ final class BatchProbe implements TableProbe {
     }
 
     @Override
-    public void start(BatchData batch, boolean inPlace) {
+    public void start(BatchData given, boolean inPlace) {
         abandon();
         operation.resume();
-        copies.check(batch);
+        BatchData batch = copies.open(given);
         rows = batch.size();
-        keptByCaller = inPlace ? batch.data() : List.of();
+        keptByCaller = inPlace ? given.data() : List.of();
         table.build.beginBatch();
         batchUnderWay = true;
         if (inPlace && batch.usedBytes() >= MIN_BYTES_IN_PLACE) {

@@ -5,9 +5,9 @@ import io.lanework.joins.JoinTuning;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.BatchData;
-import io.lanework.kernels.internal.work.MemoryMeter;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.BatchData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.memory.MemoryMeter;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

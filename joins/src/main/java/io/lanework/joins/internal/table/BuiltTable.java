@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.table;
 
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.ColumnData;
 import java.util.List;
 
 /** The build side of a {@code JoinTable}, once all its batches have come. */

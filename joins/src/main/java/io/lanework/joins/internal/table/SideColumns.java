@@ -6,11 +6,11 @@ import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.BatchData;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.batch.ColumnStore;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.BatchData;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnStore;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -34,8 +34,7 @@ final class SideColumns {
 
     /** Appends a batch. A failure changes nothing. */
     void add(BatchData batch) {
-        check(batch);
-        add(batch, 0);
+        add(open(batch), 0);
     }
 
     /** Appends a batch that has been checked. The columns before {@code firstCopied} get rows of any contents. */
@@ -64,8 +63,8 @@ final class SideColumns {
         }
     }
 
-    void check(BatchData batch) {
-        BatchData.open(batch)
+    BatchData open(BatchData batch) {
+        return BatchData.open(batch)
                 .checkTypes(
                         types,
                         "give that side of each key and comparison, as they were named, and then its selected columns");

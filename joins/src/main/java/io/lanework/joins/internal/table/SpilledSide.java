@@ -5,17 +5,17 @@ import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.HashedKeys;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.BatchData;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.ColumnFile;
-import io.lanework.kernels.internal.batch.TupleSource;
-import io.lanework.kernels.internal.batch.Tuples;
+import io.lanework.kernels.internal.column.BatchData;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnFile;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleSource;
+import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.kernels.internal.select.BatchTake;
 import io.lanework.kernels.internal.select.ColumnBuffer;
-import io.lanework.kernels.internal.work.Operation;
 import io.lanework.radix.Scatter;
 import io.lanework.radix.internal.Partitioning;
 import java.lang.foreign.MemorySegment;
@@ -74,7 +74,7 @@ final class SpilledSide implements AutoCloseable {
 
     /** A batch that is refused for its columns changes nothing. */
     void add(BatchData batch) {
-        chunk.check(batch);
+        chunk.open(batch);
         int size = batch.size();
         Arguments.inRange(
                 "the number of " + JoinSpec.name(side) + " rows of a spilled table", rows + size, 0, Integer.MAX_VALUE);

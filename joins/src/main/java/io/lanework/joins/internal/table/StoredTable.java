@@ -12,8 +12,8 @@ import io.lanework.joins.internal.plan.OutputPlanner;
 import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.List;
 
 /** A table in memory: copies of the build columns, and the {@link BuildSide} over them. */

@@ -2,7 +2,7 @@ package io.lanework.joins.internal.table;
 
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.output.Materializer;
-import io.lanework.kernels.internal.BatchData;
+import io.lanework.kernels.internal.column.BatchData;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@code JoinProbe} holds. */

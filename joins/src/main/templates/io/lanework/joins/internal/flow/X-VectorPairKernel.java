@@ -1,8 +1,8 @@
 // #variants type=int storage=array
 package io.lanework.joins.internal.flow;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.Species;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.Species;
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;

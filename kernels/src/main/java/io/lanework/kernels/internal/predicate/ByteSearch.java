@@ -1,9 +1,9 @@
 package io.lanework.kernels.internal.predicate;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Finds where a pattern may start, by its first and its last byte. This is the scalar twin. */

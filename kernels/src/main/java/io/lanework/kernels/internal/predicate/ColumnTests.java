@@ -1,13 +1,13 @@
 package io.lanework.kernels.internal.predicate;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.ColumnWindow;
-import io.lanework.kernels.internal.Int128;
-import io.lanework.kernels.internal.batch.KeyBatch;
-import io.lanework.kernels.internal.scan.FloatFormat;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnWindow;
+import io.lanework.kernels.internal.column.Int128;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.key.FloatFormat;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

@@ -1,7 +1,7 @@
 package io.lanework.kernels.internal.predicate;
 
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels that compare a batch of signed ints or longs in native memory, and set a bit for each row. Bits past the batch mean nothing. */

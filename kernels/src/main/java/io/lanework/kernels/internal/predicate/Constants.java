@@ -3,7 +3,7 @@ package io.lanework.kernels.internal.predicate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.ColumnData;
 import java.util.List;
 
 /** Tests of a column against the caller's constants. */

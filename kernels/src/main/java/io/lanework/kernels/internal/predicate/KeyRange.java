@@ -1,14 +1,14 @@
 package io.lanework.kernels.internal.predicate;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.ColumnWindow;
-import io.lanework.kernels.internal.Int128;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.scan.Encoder;
-import io.lanework.kernels.internal.scan.FloatFormat;
-import io.lanework.kernels.internal.scan.KeyEncoding;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnWindow;
+import io.lanework.kernels.internal.column.Int128;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.Encoder;
+import io.lanework.kernels.internal.key.FloatFormat;
+import io.lanework.kernels.internal.key.KeyEncoding;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,7 +1,7 @@
 package io.lanework.kernels.internal.predicate;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package io.lanework.kernels.internal.predicate;
 
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.select.StringGather;
-import io.lanework.kernels.internal.work.GrowableBuffer;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /** One worker's view of a batch of consecutive strings, end to end in native memory. */

@@ -1,9 +1,9 @@
 package io.lanework.kernels.internal.predicate;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.StringKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

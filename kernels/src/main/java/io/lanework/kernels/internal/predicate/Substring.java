@@ -1,6 +1,6 @@
 package io.lanework.kernels.internal.predicate;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** A pattern to search for, in linear time: vectors skip to where it may start, and from there it is matched by Knuth, Morris and Pratt. */

@@ -1,8 +1,8 @@
 package io.lanework.kernels.internal.scan;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** The kernel that keeps the values of a batch whose bit is set. */

@@ -1,7 +1,7 @@
 package io.lanework.kernels.internal.scan;
 
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels that pass once over a batch of ints or longs in native memory. Sums wrap at the width of the values. */

@@ -1,10 +1,16 @@
 package io.lanework.kernels.internal.scan;
 
 import io.lanework.kernels.KernelGroup;
+import io.lanework.kernels.internal.jit.KernelCatalog;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.key.DoubleArrayEncoder;
+import io.lanework.kernels.internal.key.FloatArrayEncoder;
+import io.lanework.kernels.internal.key.IntArrayEncoder;
+import io.lanework.kernels.internal.key.IntEncoder;
+import io.lanework.kernels.internal.key.LongArrayEncoder;
+import io.lanework.kernels.internal.key.LongEncoder;
 import io.lanework.kernels.internal.predicate.ByteSearch;
 import io.lanework.kernels.internal.predicate.Comparer;
-import io.lanework.kernels.internal.simd.KernelCatalog;
-import io.lanework.kernels.internal.simd.KernelDispatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package io.lanework.kernels.internal.scan;
 
-import io.lanework.kernels.internal.Prefetch;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Prefetch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Compares strings in native memory, for short ones much faster than {@code MemorySegment.mismatch}. This is the scalar twin. */

@@ -1,8 +1,8 @@
 package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

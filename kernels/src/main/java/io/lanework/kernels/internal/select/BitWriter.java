@@ -1,6 +1,6 @@
 package io.lanework.kernels.internal.select;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** Appends bits to a bitmap in any kind of memory, and touches no byte past the last of them. */

@@ -1,12 +1,12 @@
 package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.NarrowValues;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.GrowableBuffer;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.NarrowValues;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.lanework.kernels.internal.select;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.Scan;
 import java.lang.foreign.MemorySegment;
 

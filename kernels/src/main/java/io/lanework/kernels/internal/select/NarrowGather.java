@@ -1,9 +1,9 @@
 package io.lanework.kernels.internal.select;
 
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.NarrowValues;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.NarrowValues;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

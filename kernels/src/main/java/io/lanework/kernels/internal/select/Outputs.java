@@ -1,8 +1,8 @@
 package io.lanework.kernels.internal.select;
 
-import io.lanework.kernels.internal.Arguments;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.work.WorkspaceState;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.WorkspaceState;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;

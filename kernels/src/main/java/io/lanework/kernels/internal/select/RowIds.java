@@ -1,9 +1,9 @@
 package io.lanework.kernels.internal.select;
 
-import io.lanework.kernels.internal.NativeWindow;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.column.NativeWindow;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

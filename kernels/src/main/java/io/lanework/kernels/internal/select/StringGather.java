@@ -1,10 +1,10 @@
 package io.lanework.kernels.internal.select;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Prefetch;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Prefetch;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -2,14 +2,14 @@ package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.NativeWindow;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.NativeWindow;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.exec.WorkspaceState;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Workers;
-import io.lanework.kernels.internal.work.WorkspaceState;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 

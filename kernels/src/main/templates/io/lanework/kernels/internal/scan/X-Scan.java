@@ -1,8 +1,8 @@
 // #variants type=int,long
 package io.lanework.kernels.internal.scan;
 
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 
 /** The scalar {@link Scan} of $type$s. */
 class $Type$Scan implements Scan {

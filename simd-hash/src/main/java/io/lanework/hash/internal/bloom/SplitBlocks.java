@@ -2,9 +2,9 @@ package io.lanework.hash.internal.bloom;
 
 import static io.lanework.hash.internal.bloom.BloomKernel.BLOCK_BYTES;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

@@ -1,8 +1,8 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /**

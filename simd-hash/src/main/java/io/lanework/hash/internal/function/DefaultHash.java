@@ -1,9 +1,9 @@
 package io.lanework.hash.internal.function;
 
-import static io.lanework.kernels.internal.Segments.LONG;
+import static io.lanework.kernels.internal.jit.Segments.LONG;
 
 import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 import org.jspecify.annotations.Nullable;
 
 /** The hash functions, and the kernels of each. */

@@ -1,9 +1,9 @@
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /**

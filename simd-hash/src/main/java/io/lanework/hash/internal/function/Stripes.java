@@ -1,10 +1,10 @@
 package io.lanework.hash.internal.function;
 
-import static io.lanework.kernels.internal.Segments.LONG;
+import static io.lanework.kernels.internal.jit.Segments.LONG;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** The inner loop of {@link Xxh3Stripes}. Each word of a stripe goes into its own sum keyed, and into its neighbour's plain. */

@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** One hash function for keys of one width, a row to a lane. Hashes are ints or longs, as the function has it. */

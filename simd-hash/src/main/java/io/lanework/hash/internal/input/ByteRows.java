@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.input;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package io.lanework.hash.internal.input;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.ColumnWindow;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnWindow;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** The integers of a column as {@link java.math.BigInteger#toByteArray} gives them: big-endian, in the fewest bytes. Or else all in the same number of bytes. */

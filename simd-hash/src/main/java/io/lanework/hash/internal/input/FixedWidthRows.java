@@ -1,10 +1,10 @@
 package io.lanework.hash.internal.input;
 
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.ColumnWindow;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnWindow;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

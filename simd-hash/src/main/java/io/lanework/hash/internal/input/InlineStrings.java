@@ -1,10 +1,10 @@
 package io.lanework.hash.internal.input;
 
 import io.lanework.hash.internal.scheme.InlineFormat;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /**

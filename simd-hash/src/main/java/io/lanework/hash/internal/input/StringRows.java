@@ -1,9 +1,9 @@
 package io.lanework.hash.internal.input;
 
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.GrowableBuffer;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 
 /**

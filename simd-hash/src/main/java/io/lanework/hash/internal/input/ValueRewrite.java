@@ -1,7 +1,7 @@
 package io.lanework.hash.internal.input;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
 
 /**
  * The table format for keys that lie close together: a key less the least is the index of its value. One more slot, always empty,

@@ -1,9 +1,9 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 
 /** A handle on an {@link ArrayFormat} that has a few keys far from all others, such as a sentinel. */

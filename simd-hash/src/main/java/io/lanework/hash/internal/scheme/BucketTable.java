@@ -1,8 +1,8 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Prefetch;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Prefetch;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** A table of {@link BucketKernel}'s buckets, in which the few keys that miss their first bucket try others. */

@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 
 /** The table formats that place a key by its hash. */
 public enum HashedFormat {

@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 
 /**
  * Hopscotch hashing: a home notes, as an inverted bitmap, which slots of its neighbourhood hold its keys. If the nearest

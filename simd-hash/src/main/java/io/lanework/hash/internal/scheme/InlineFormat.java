@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 
 /**
  * The table format for keys of two or three words, which are compared where they lie: a lookup costs one cache miss, and its answer

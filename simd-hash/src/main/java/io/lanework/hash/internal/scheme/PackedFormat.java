@@ -1,7 +1,7 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
 
 /**
  * The table format with the cheapest probe: one multiply and one load. Multiplying by an odd number is one to one, so the top bits of

@@ -1,8 +1,8 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Unchecked;
-import io.lanework.kernels.internal.simd.KernelDispatch;
-import io.lanework.kernels.internal.simd.WarmUpData;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Unchecked;
+import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels for the slots of a {@link PackedFormat} table. Keys that must go on to its linear table get a bit in {@code further}. */

@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 
 /**
  * Robin Hood hashing: a slot notes how far its key is from home. A new key takes the place of the first that is nearer to

@@ -1,7 +1,7 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Prefetch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Prefetch;
 import java.lang.foreign.MemorySegment;
 
 /**

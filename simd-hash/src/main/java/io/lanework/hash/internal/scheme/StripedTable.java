@@ -1,9 +1,9 @@
 package io.lanework.hash.internal.scheme;
 
 import io.lanework.hash.internal.Mixer;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
 
 /** A layout of hash tables, for keys of one width. */
 public interface TableFormat {

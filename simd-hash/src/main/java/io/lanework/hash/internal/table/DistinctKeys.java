@@ -2,11 +2,11 @@ package io.lanework.hash.internal.table;
 
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.ColumnStore;
-import io.lanework.kernels.internal.scan.FloatFormat;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnStore;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.FloatFormat;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;

@@ -2,11 +2,11 @@ package io.lanework.hash.internal.table;
 
 import io.lanework.hash.internal.input.FixedWidthRows;
 import io.lanework.hash.internal.input.ValueRewrite;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.Compaction;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

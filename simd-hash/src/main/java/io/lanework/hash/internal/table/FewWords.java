@@ -1,7 +1,7 @@
 package io.lanework.hash.internal.table;
 
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.SplittableRandom;

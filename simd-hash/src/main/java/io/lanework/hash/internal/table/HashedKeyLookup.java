@@ -3,8 +3,8 @@ package io.lanework.hash.internal.table;
 import io.lanework.hash.internal.HashSpec;
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.KeyHasher;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** The lookup for keys that do not fit in a long. Their word is a hash, so an id has yet to be confirmed. */

@@ -1,20 +1,20 @@
 package io.lanework.hash.internal.table;
 
-import static io.lanework.kernels.internal.Segments.INT;
-import static io.lanework.kernels.internal.Segments.LONG;
+import static io.lanework.kernels.internal.jit.Segments.INT;
+import static io.lanework.kernels.internal.jit.Segments.LONG;
 
 import io.lanework.hash.internal.input.FixedWidthRows;
 import io.lanework.hash.internal.input.StringRows;
 import io.lanework.hash.internal.input.ValueRewrite;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Prefetch;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.ColumnStore;
-import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnStore;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Prefetch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.scan.StringKernel;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

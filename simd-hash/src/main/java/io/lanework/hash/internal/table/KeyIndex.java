@@ -2,11 +2,11 @@ package io.lanework.hash.internal.table;
 
 import io.lanework.hash.internal.Mixer;
 import io.lanework.hash.internal.scheme.LinearTable;
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.scan.Scan;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.lanework.hash.internal.table;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.KeyBatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import org.jspecify.annotations.Nullable;
 
 /** The arrays of one worker's lookups. A table keeps them from call to call, since making them costs as much as a batch of lookups. */

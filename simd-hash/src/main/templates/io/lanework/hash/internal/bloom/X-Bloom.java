@@ -1,9 +1,9 @@
 // #variants type=long memory=Native,Heap
 package io.lanework.hash.internal.bloom;
 
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 
 /** A scalar {@link BloomKernel}. Each kind of memory has a class of its own, so that neither slows the other. */
 final class $memory$Bloom implements BloomKernel {

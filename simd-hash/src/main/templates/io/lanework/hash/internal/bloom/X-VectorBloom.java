@@ -4,7 +4,7 @@ package io.lanework.hash.internal.bloom;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 
-import io.lanework.kernels.internal.Bits;
+import io.lanework.kernels.internal.jit.Bits;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The vector {@link BloomKernel}. A block is one vector of 256 bits, or two of 128. No branch depends on the data. */

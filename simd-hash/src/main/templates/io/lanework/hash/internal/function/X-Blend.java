@@ -1,8 +1,8 @@
 // #variants type=int,long
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 
 /** The scalar {@link Blend} of $type$s. */
 class $Type$Blend implements Blend {

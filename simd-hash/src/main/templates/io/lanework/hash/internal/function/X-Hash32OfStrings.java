@@ -2,8 +2,8 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 
 /** The scalar {@link BytesKernel} of {@link $function$}. */
 class $function$OfStrings implements BytesKernel {

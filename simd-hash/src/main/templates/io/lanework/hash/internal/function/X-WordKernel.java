@@ -1,8 +1,8 @@
 // #variants function=DefaultHash,Xxh64,Xxh3,Murmur3,Murmur2 key=Int,Long,Int128
 package io.lanework.hash.internal.function;
 
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 
 /** The scalar {@link WordKernel} of {@link $function$}. */
 class $function$Of$key$s implements WordKernel {

@@ -2,7 +2,7 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.kernels.internal.Prefetch;
+import io.lanework.kernels.internal.jit.Prefetch;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,9 @@
 // #variants rule=CanonicalFloats,CanonicalDoubles,CanonicalNans,WidenedInts
 package io.lanework.hash.internal.input;
 
-import io.lanework.kernels.internal.scan.FloatFormat;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.key.FloatFormat;
 
 /** A scalar {@link ValueRewrite}. */
 class $rule$ implements ValueRewrite {

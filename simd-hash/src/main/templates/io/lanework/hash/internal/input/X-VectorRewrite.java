@@ -1,7 +1,7 @@
 // #variants rule=CanonicalFloats,CanonicalDoubles,CanonicalNans,WidenedInts
 package io.lanework.hash.internal.input;
 
-import io.lanework.kernels.internal.scan.FloatFormat;
+import io.lanework.kernels.internal.key.FloatFormat;
 
 /** A vector {@link ValueRewrite}. For floats it is the twin of {@link FloatFormat#canonical}. */
 final class Vector$rule$ extends $rule$ {

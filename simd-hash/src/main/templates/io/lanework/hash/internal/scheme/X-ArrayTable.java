@@ -2,8 +2,8 @@
 package io.lanework.hash.internal.scheme;
 
 import io.lanework.hash.internal.Mixer;
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.Unchecked;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Unchecked;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 

@@ -1,9 +1,9 @@
 // #variants type=int,long path=Scalar,Vector
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.VectorSpecies;

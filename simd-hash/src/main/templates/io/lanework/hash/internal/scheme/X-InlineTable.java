@@ -1,10 +1,10 @@
 // #variants words=2,3
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.Prefetch;
-import io.lanework.kernels.internal.Unchecked;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Prefetch;
+import io.lanework.kernels.internal.jit.Unchecked;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 

@@ -1,10 +1,10 @@
 // #variants type=int,long
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.Unchecked;
-import io.lanework.kernels.internal.simd.CpuFeature;
-import io.lanework.kernels.internal.simd.KernelDispatch;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Unchecked;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 

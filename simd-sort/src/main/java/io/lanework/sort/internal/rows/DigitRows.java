@@ -1,7 +1,7 @@
 package io.lanework.sort.internal.rows;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 
 /** Rows being sorted, each a native long, or <em>word</em>: a digit of its key above {@code rowBits} bits of row id. Sorting them is a stable sort of rows by digit. */

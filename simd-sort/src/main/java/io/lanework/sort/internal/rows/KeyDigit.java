@@ -1,8 +1,8 @@
 package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.batch.KeyBatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

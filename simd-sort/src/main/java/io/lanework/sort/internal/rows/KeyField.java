@@ -1,12 +1,12 @@
 package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.batch.KeyBatch;
-import io.lanework.kernels.internal.scan.FloatFormat;
-import io.lanework.kernels.internal.scan.KeyEncoding;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.FloatFormat;
+import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.key.KeyEncoding;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

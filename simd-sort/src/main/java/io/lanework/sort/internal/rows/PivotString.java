@@ -1,8 +1,8 @@
 package io.lanework.sort.internal.rows;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.Bits;
-import io.lanework.kernels.internal.Segments;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** One worker's copy of a string that many others are compared with, a word at a time. */

@@ -1,8 +1,8 @@
 package io.lanework.sort.internal.rows;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.batch.KeyBatch;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.sort.internal.KeySort;
 import io.lanework.sort.internal.MergeSort;
 import io.lanework.sort.internal.Quicksort;

@@ -1,10 +1,10 @@
 package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.scan.FloatFormat;
-import io.lanework.kernels.internal.scan.KeyEncoding;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.FloatFormat;
+import io.lanework.kernels.internal.key.KeyEncoding;
 import io.lanework.sort.internal.SortableKeys;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.lanework.sort.internal.rows;
 
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.batch.KeyBatch;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 

@@ -1,8 +1,8 @@
 package io.lanework.sort.internal.rows;
 
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Workers;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.Segments;
 import java.util.List;
 import java.util.SplittableRandom;
 

@@ -1,11 +1,11 @@
 package io.lanework.arrow.internal.array;
 
-import static io.lanework.kernels.internal.Segments.BYTE;
-import static io.lanework.kernels.internal.Segments.INT;
-import static io.lanework.kernels.internal.Segments.LONG;
+import static io.lanework.kernels.internal.jit.Segments.BYTE;
+import static io.lanework.kernels.internal.jit.Segments.INT;
+import static io.lanework.kernels.internal.jit.Segments.LONG;
 
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;

@@ -1,17 +1,17 @@
 package io.lanework.arrow.internal.array;
 
-import static io.lanework.kernels.internal.Segments.BYTE;
-import static io.lanework.kernels.internal.Segments.INT;
-import static io.lanework.kernels.internal.Segments.LONG;
-import static io.lanework.kernels.internal.Segments.SHORT;
-import static io.lanework.kernels.internal.Segments.asNative;
+import static io.lanework.kernels.internal.jit.Segments.BYTE;
+import static io.lanework.kernels.internal.jit.Segments.INT;
+import static io.lanework.kernels.internal.jit.Segments.LONG;
+import static io.lanework.kernels.internal.jit.Segments.SHORT;
+import static io.lanework.kernels.internal.jit.Segments.asNative;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.Bitmap;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.select.Concatenation;
-import io.lanework.kernels.internal.work.Operation;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;

@@ -1,16 +1,16 @@
 package io.lanework.arrow.internal.array;
 
-import static io.lanework.kernels.internal.Segments.BYTE;
-import static io.lanework.kernels.internal.Segments.INT;
-import static io.lanework.kernels.internal.Segments.LONG;
-import static io.lanework.kernels.internal.Segments.asNative;
+import static io.lanework.kernels.internal.jit.Segments.BYTE;
+import static io.lanework.kernels.internal.jit.Segments.INT;
+import static io.lanework.kernels.internal.jit.Segments.LONG;
+import static io.lanework.kernels.internal.jit.Segments.asNative;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Selections;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.Segments;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Workers;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;

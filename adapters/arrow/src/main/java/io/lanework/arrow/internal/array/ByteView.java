@@ -1,7 +1,7 @@
 package io.lanework.arrow.internal.array;
 
-import static io.lanework.kernels.internal.Segments.INT;
-import static io.lanework.kernels.internal.Segments.asNative;
+import static io.lanework.kernels.internal.jit.Segments.INT;
+import static io.lanework.kernels.internal.jit.Segments.asNative;
 
 import java.lang.foreign.MemorySegment;
 

@@ -1,10 +1,10 @@
 package io.lanework.arrow.internal.array;
 
-import static io.lanework.kernels.internal.Segments.INT;
-import static io.lanework.kernels.internal.Segments.asNative;
+import static io.lanework.kernels.internal.jit.Segments.INT;
+import static io.lanework.kernels.internal.jit.Segments.asNative;
 
-import io.lanework.kernels.internal.NativeWindow;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.NativeWindow;
+import io.lanework.kernels.internal.exec.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntUnaryOperator;
 

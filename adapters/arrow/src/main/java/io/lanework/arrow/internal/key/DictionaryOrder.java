@@ -1,6 +1,6 @@
 package io.lanework.arrow.internal.key;
 
-import static io.lanework.kernels.internal.Segments.INT;
+import static io.lanework.kernels.internal.jit.Segments.INT;
 
 import io.lanework.aggregate.GroupBy;
 import io.lanework.aggregate.GroupResult;
@@ -8,7 +8,7 @@ import io.lanework.arrow.internal.memory.Call;
 import io.lanework.joins.Join;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Selections;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.sort.OrderBy;
 import io.lanework.sort.Sorts;
 import java.lang.foreign.MemorySegment;

@@ -1,7 +1,7 @@
 package io.lanework.arrow.internal.key;
 
-import static io.lanework.kernels.internal.Segments.INT;
-import static io.lanework.kernels.internal.Segments.LONG;
+import static io.lanework.kernels.internal.jit.Segments.INT;
+import static io.lanework.kernels.internal.jit.Segments.LONG;
 
 import io.lanework.arrow.internal.array.ArrayData;
 import io.lanework.arrow.internal.array.ArrayTake;
@@ -12,7 +12,7 @@ import io.lanework.arrow.internal.array.PhysicalLayout;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.ColumnData;
 import java.lang.foreign.MemorySegment;
 import org.apache.arrow.vector.extension.UuidType;
 import org.apache.arrow.vector.types.pojo.ArrowType;

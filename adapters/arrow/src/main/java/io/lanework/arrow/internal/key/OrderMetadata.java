@@ -1,11 +1,11 @@
 package io.lanework.arrow.internal.key;
 
-import static io.lanework.kernels.internal.Segments.BYTE;
+import static io.lanework.kernels.internal.jit.Segments.BYTE;
 
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.ColumnData;
+import io.lanework.kernels.internal.column.ColumnData;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.Base64;

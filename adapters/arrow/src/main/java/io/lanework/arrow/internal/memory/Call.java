@@ -1,14 +1,14 @@
 package io.lanework.arrow.internal.memory;
 
-import static io.lanework.kernels.internal.Segments.INT;
-import static io.lanework.kernels.internal.Segments.LONG;
+import static io.lanework.kernels.internal.jit.Segments.INT;
+import static io.lanework.kernels.internal.jit.Segments.LONG;
 
 import io.lanework.arrow.internal.vector.Vectors;
 import io.lanework.kernels.Predicates;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.Lifetime;
-import io.lanework.kernels.internal.work.Operation;
-import io.lanework.kernels.internal.work.Workers;
+import io.lanework.kernels.internal.column.Lifetime;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;

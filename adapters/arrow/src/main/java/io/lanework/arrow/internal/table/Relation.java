@@ -1,7 +1,7 @@
 package io.lanework.arrow.internal.table;
 
 import io.lanework.arrow.internal.array.Fields;
-import io.lanework.kernels.internal.Lifetime;
+import io.lanework.kernels.internal.column.Lifetime;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,9 +1,9 @@
 package io.lanework.arrow.internal.table;
 
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.ColumnData;
-import io.lanework.kernels.internal.batch.ColumnStore;
-import io.lanework.kernels.internal.work.Operation;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnStore;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -1,0 +1,379 @@
+package io.lanework.kernels.internal.column;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.exec.Arguments;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.WorkspaceState;
+import io.lanework.kernels.internal.jit.Segments;
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory behind a {@link Column}.
+ *
+ * @param values exactly the column's values; for a binary column, its offsets
+ * @param width the bytes that one element of {@code values} takes; 0 for booleans
+ * @param data the bytes of a binary column; otherwise empty
+ * @param lifetime that of a column which the library owns or lends; null if its segments say all
+ */
+public record ColumnData(
+        ColumnType type,
+        int size,
+        MemorySegment values,
+        int width,
+        MemorySegment data,
+        @Nullable Bitmap validity,
+        int bitOffset,
+        @Nullable Lifetime lifetime)
+        implements Column {
+    private static final int ROWS_SHOWN = 10;
+
+    public ColumnData(
+            ColumnType type, int size, MemorySegment values, int width, MemorySegment data, @Nullable Bitmap validity) {
+        this(type, size, values, width, data, validity, 0, null);
+    }
+
+    @Override
+    public MemorySegment values() {
+        checkOpen();
+        return values;
+    }
+
+    @Override
+    public MemorySegment data() {
+        checkOpen();
+        return data;
+    }
+
+    /** Throws if the column's time is over. */
+    public void checkOpen() {
+        if (lifetime != null) {
+            lifetime.check();
+        }
+    }
+
+    /** The first {@code rows} values of any type but binary. */
+    public static ColumnData of(ColumnType type, int rows, MemorySegment values) {
+        return new ColumnData(
+                type, rows, values.asSlice(0, bytesFor(type, rows)), type.byteSize(), MemorySegment.NULL, null);
+    }
+
+    /** The bytes of so many values of any type but binary. */
+    public static long bytesFor(ColumnType type, long rows) {
+        return type == ColumnType.BOOLEAN ? Math.ceilDiv(rows, Byte.SIZE) : rows * type.byteSize();
+    }
+
+    public static ColumnData ofBits(MemorySegment bitmap, long firstBit, int rows, @Nullable Bitmap validity) {
+        int shift = (int) (firstBit % Byte.SIZE);
+        MemorySegment used = bitmap.asSlice(firstBit / Byte.SIZE, Math.ceilDiv((long) shift + rows, Byte.SIZE));
+        return new ColumnData(ColumnType.BOOLEAN, rows, used, 0, MemorySegment.NULL, validity, shift, null);
+    }
+
+    public static ColumnData of(ColumnType type, MemorySegment values) {
+        return new ColumnData(
+                type,
+                Arguments.rows("values", values, type.byteSize()),
+                values,
+                type.byteSize(),
+                MemorySegment.NULL,
+                null);
+    }
+
+    public static ColumnData ofBinary(MemorySegment offsets, int width, MemorySegment data) {
+        int count = Arguments.rows("offsets", offsets, width);
+        Arguments.readable("data", data);
+        MemorySegment atLeastOne = count == 0 ? MemorySegment.ofArray(new byte[width]) : offsets;
+        return new ColumnData(ColumnType.BINARY, Math.max(count - 1, 0), atLeastOne, width, data, null);
+    }
+
+    public static Column ofStrings(@Nullable String[] values) {
+        int[] offsets = new int[values.length + 1];
+        ByteArrayOutputStream data = new ByteArrayOutputStream();
+        BitSet present = new BitSet();
+        for (int row = 0; row < values.length; row++) {
+            String value = values[row];
+            if (value != null) {
+                data.writeBytes(value.getBytes(UTF_8));
+                present.set(row);
+            }
+            offsets[row + 1] = data.size();
+        }
+        Column column =
+                ofBinary(MemorySegment.ofArray(offsets), Integer.BYTES, MemorySegment.ofArray(data.toByteArray()));
+        byte[] bitmap = Arrays.copyOf(present.toByteArray(), Math.ceilDiv(values.length, 8));
+        return present.cardinality() == values.length ? column : column.withValidity(MemorySegment.ofArray(bitmap), 0);
+    }
+
+    /** Opens a caller's column, after checking that every worker of {@code operation} can read it. They stop if its
+     * time ends, so the column that they get need not ask for each row. */
+    public static ColumnData open(String name, Column column, Operation operation) {
+        ColumnData open = open(name, column, operation.workspace);
+        operation.workers.watch(open.lifetime);
+        return open.unwatched();
+    }
+
+    /** This column without its lifetime. */
+    ColumnData unwatched() {
+        return lifetime == null ? this : new ColumnData(type, size, values, width, data, validity, bitOffset, null);
+    }
+
+    public static ColumnData open(String name, Column column, WorkspaceState workspace) {
+        ColumnData open = (ColumnData) Objects.requireNonNull(column, name);
+        workspace.checkAccessible(name, open.values());
+        workspace.checkAccessible(name, open.data);
+        if (open.validity != null) {
+            workspace.checkAccessible(name + "'s validity", open.validity.bytes());
+        }
+        return open;
+    }
+
+    /** Checks that an output overlaps no memory of this column. */
+    public void checkApart(String name, String outputName, MemorySegment output) {
+        Arguments.disjoint(outputName, output, name, values);
+        Arguments.disjoint(outputName, output, name, data);
+        if (validity != null) {
+            Arguments.disjoint(outputName, output, name + "'s validity", validity.bytes());
+        }
+    }
+
+    public void checkType(String name, ColumnType expected) {
+        if (type != expected) {
+            throw new IllegalArgumentException(
+                    name + " has type " + type + ", but must be " + expected + "; convert it first");
+        }
+    }
+
+    /** Checks that kernels read this column as ints or longs. */
+    public void checkIntegers(String name, String remedy) {
+        if (!isInteger(type) && type != ColumnType.BOOLEAN) {
+            throw new IllegalArgumentException(
+                    name + " has type " + type + ", but must hold integers or booleans; " + remedy);
+        }
+    }
+
+    /** Returns this column's values as row ids, with -1 for each null. Only a column with a bitmap is copied. */
+    public MemorySegment asRowIds(String name, Operation operation) {
+        if (type != ColumnType.INT) {
+            throw new IllegalArgumentException(name + " has type " + type + ", but row ids are of type INT");
+        }
+        if (validity == null) {
+            return values;
+        }
+        MemorySegment ids = operation.workers.copy(values, operation.memory.allocate(values.byteSize()));
+        operation.workers.forEachBatch(0, size, (first, count) -> {
+            for (long row = first; row < first + count; row += Long.SIZE) {
+                int length = (int) Math.min(Long.SIZE, first + count - row);
+                long nulls = ~validity.word(row, length) & Bitmap.lowBits(length);
+                for (; nulls != 0; nulls &= nulls - 1) {
+                    ids.setAtIndex(Segments.INT, row + Long.numberOfTrailingZeros(nulls), -1);
+                }
+            }
+        });
+        return ids;
+    }
+
+    /** The bytes of the values, or of the offsets and the strings between the first and the last. */
+    public long usedBytes() {
+        return values.byteSize() + (type == ColumnType.BINARY ? start(size) - start(0) : 0);
+    }
+
+    /** This column as a caller gets it from the library: read-only, and only for some time. */
+    public ColumnData lentFor(Lifetime time) {
+        Bitmap bits = validity == null ? null : new Bitmap(validity.bytes().asReadOnly(), validity.offset());
+        return new ColumnData(
+                type,
+                size,
+                values.asReadOnly(),
+                width,
+                data.asReadOnly(),
+                bits,
+                bitOffset,
+                Lifetime.both(lifetime, time));
+    }
+
+    /** This column, which also throws once {@code time} is over. */
+    public ColumnData during(Lifetime time) {
+        return new ColumnData(type, size, values, width, data, validity, bitOffset, Lifetime.both(lifetime, time));
+    }
+
+    /** Whether the values are booleans, bytes or shorts. Kernels read those as ints; see {@link NarrowValues}. */
+    public boolean isNarrow() {
+        return width < Integer.BYTES;
+    }
+
+    /** The bytes of a value, or of an offset, as kernels read it. */
+    public int laneWidth() {
+        return Math.max(width, Integer.BYTES);
+    }
+
+    public static boolean isInteger(ColumnType type) {
+        return type == ColumnType.BYTE || type == ColumnType.SHORT || type == ColumnType.INT || type == ColumnType.LONG;
+    }
+
+    /** The values of a boolean column. */
+    public Bitmap bits() {
+        return new Bitmap(values, bitOffset);
+    }
+
+    /** Checks a caller's boolean column, by which so many rows are to be filtered. */
+    public static ColumnData condition(String name, Column condition, int rows) {
+        ColumnData column = (ColumnData) Objects.requireNonNull(condition, name);
+        if (column.type != ColumnType.BOOLEAN || column.size != rows) {
+            throw new IllegalArgumentException(name + " has " + column.size + " rows of type " + column.type
+                    + ", but must have " + rows + " of type BOOLEAN; make it with Predicates");
+        }
+        column.checkOpen();
+        return column;
+    }
+
+    /** The bitmaps in all of which the true rows of a boolean column are set. */
+    public List<Bitmap> trueRows() {
+        return validity == null ? List.of(bits()) : List.of(bits(), validity);
+    }
+
+    /** The bits of a value of up to 8 bytes, with their sign extended; 0 or 1 for a boolean. */
+    public long rawValue(int row) {
+        return type == ColumnType.BOOLEAN
+                ? (bits().get(row) ? 1 : 0)
+                : isNarrow() ? NarrowValues.get(values, width, row) : Segments.read(values, width, (long) row * width);
+    }
+
+    /** The same values, read from a copy of their memory. */
+    public ColumnData withValues(MemorySegment copy) {
+        return new ColumnData(type, size, copy, width, data, validity, bitOffset, lifetime);
+    }
+
+    /** Where the bytes of a binary row start. */
+    public long start(int row) {
+        return Segments.get(values, width, row);
+    }
+
+    /** Halves a number of rows until their strings have at most so many bytes, or only one is left. */
+    public int rowsWithin(long bytes, int firstRow, int count) {
+        while (type == ColumnType.BINARY && count > 1 && start(firstRow + count) - start(firstRow) > bytes) {
+            count /= 2;
+        }
+        return count;
+    }
+
+    /** The length of a binary row, after checking that its bytes exist. */
+    public int length(int row) {
+        return checkedLength(row, start(row), start(row + 1));
+    }
+
+    public int checkedLength(int row, long start, long end) {
+        if (start < 0 || end < start || end > data.byteSize()) {
+            throw new IllegalArgumentException("the offsets of row " + row + " run from " + start + " to " + end
+                    + ", but must rise and stay within the " + data.byteSize() + " bytes of data");
+        }
+        return (int) Arguments.inRange("the length of a row", end - start, 0, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public Column withValidity(MemorySegment bitmap, long bitOffset) {
+        Arguments.bitmap("bitmap", bitmap, bitOffset, size);
+        return new ColumnData(type, size, values, width, data, new Bitmap(bitmap, bitOffset), this.bitOffset, lifetime);
+    }
+
+    @Override
+    public ColumnData slice(int fromRow, int count) {
+        Arguments.inRange("fromRow", fromRow, 0, size);
+        Arguments.inRange("count", count, 0, size - fromRow);
+        Bitmap bits = validity == null ? null : new Bitmap(validity.bytes(), validity.offset() + fromRow);
+        if (type == ColumnType.BOOLEAN) {
+            ColumnData part = ofBits(values, (long) bitOffset + fromRow, count, bits);
+            return new ColumnData(type, count, part.values, width, data, bits, part.bitOffset, lifetime);
+        }
+        long elements = type == ColumnType.BINARY ? count + 1L : count;
+        return new ColumnData(
+                type, count, values.asSlice((long) fromRow * width, elements * width), width, data, bits, 0, lifetime);
+    }
+
+    @Override
+    public int nullCount() {
+        checkOpen();
+        return validity == null ? 0 : size - (int) validity.count(0, size);
+    }
+
+    @Override
+    public Optional<MemorySegment> validityBitmap() {
+        checkOpen();
+        return Optional.ofNullable(validity).map(Bitmap::bytes);
+    }
+
+    @Override
+    public long validityOffset() {
+        return validity == null ? 0 : validity.offset();
+    }
+
+    @Override
+    public boolean isNull(int row) {
+        checkOpen();
+        Objects.checkIndex(row, size);
+        return validity != null && !validity.get(row);
+    }
+
+    @Override
+    public @Nullable Object get(int row) {
+        if (isNull(row)) {
+            return null;
+        }
+        return switch (type) {
+            case BOOLEAN -> rawValue(row) != 0;
+            case BYTE -> (byte) rawValue(row);
+            case SHORT -> (short) rawValue(row);
+            case INT -> values.getAtIndex(Segments.INT, row);
+            case LONG -> values.getAtIndex(Segments.LONG, row);
+            case FLOAT -> Float.intBitsToFloat(values.getAtIndex(Segments.INT, row));
+            case DOUBLE -> Double.longBitsToDouble(values.getAtIndex(Segments.LONG, row));
+            case INT128 -> Int128.read(values, row).toBigInteger();
+            case BINARY -> stringOf(row).toArray(Segments.BYTE);
+        };
+    }
+
+    @Override
+    public int offsetWidth() {
+        return type == ColumnType.BINARY ? width : 0;
+    }
+
+    @Override
+    public @Nullable MemorySegment bytes(int row) {
+        if (isNull(row)) {
+            return null;
+        }
+        return switch (type) {
+            case BINARY -> stringOf(row);
+            case BOOLEAN -> MemorySegment.ofArray(new byte[] {(byte) rawValue(row)});
+            default -> values.asSlice((long) row * width, width);
+        };
+    }
+
+    private MemorySegment stringOf(int row) {
+        int length = length(row);
+        return data.asSlice(start(row), length);
+    }
+
+    @Override
+    public String toString() {
+        StringJoiner text = new StringJoiner(", ", type + " column of " + size + " rows [", "]");
+        try {
+            for (int row = 0; row < Math.min(size, ROWS_SHOWN); row++) {
+                Object value = get(row);
+                text.add(value instanceof byte[] bytes ? '"' + new String(bytes, UTF_8) + '"' : String.valueOf(value));
+            }
+        } catch (IllegalStateException | IllegalArgumentException | WrongThreadException e) {
+            return text.add("unreadable: " + e.getMessage()).toString();
+        }
+        return (size > ROWS_SHOWN ? text.add("...") : text).toString();
+    }
+}

@@ -1,0 +1,204 @@
+package io.lanework.kernels.internal.key;
+
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.NarrowValues;
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker's arrays for turning the key columns of some rows into one long a row. A column is loaded into {@link #values}, changed
+ * there, and then packed into {@link #packed} below the columns before it. The loops are so plain that C2 vectorizes them.
+ */
+public final class KeyBatch {
+    /** The numbers below the size of a batch. C2 vectorizes a loop that reads these, but not one that uses its own index. */
+    private static final int[] IOTA = new int[Segments.BATCH];
+
+    static {
+        for (int i = 0; i < IOTA.length; i++) {
+            IOTA[i] = i;
+        }
+    }
+
+    public final int[] rows;
+    public final long[] values;
+    public final long[] packed;
+
+    /** A bit for each row, which {@link #loadValidity} sets if it is not null. */
+    public final long[] present;
+
+    public int count;
+
+    private final int[] ints;
+    private boolean consecutive;
+    private @Nullable NarrowValues narrow;
+
+    public KeyBatch(int maxRows) {
+        int capacity = Math.min(maxRows, Segments.BATCH);
+        rows = new int[capacity];
+        values = new long[capacity];
+        packed = new long[capacity];
+        ints = new int[capacity];
+        present = new long[Math.ceilDiv(capacity, Long.SIZE)];
+    }
+
+    /** Tells whether each row id is one above the last. Both steps run on vectors, which one loop that compares neighbours would not. */
+    public static boolean areConsecutive(int[] rowIds, int count, int[] scratch) {
+        if (rowIds[0] < 0 || rowIds[count - 1] - rowIds[0] != count - 1) {
+            return false;
+        }
+        for (int i = 0; i < count; i++) {
+            scratch[i] = rowIds[i] - IOTA[i];
+        }
+        return Arrays.equals(scratch, 0, count - 1, scratch, 1, count);
+    }
+
+    /** Shifts each packed key left by {@code bits}, and adds so many bits of {@code value - least}, from {@code fromBit} up. */
+    public void pack(long least, int fromBit, int bits) {
+        long mask = Bitmap.lowBits(bits);
+        for (int i = 0; i < count; i++) {
+            packed[i] = (packed[i] << bits) | (((values[i] - least) >>> fromBit) & mask);
+        }
+    }
+
+    /** Takes the rows from {@code first} on. */
+    public void selectFrom(int first, int size) {
+        count = size;
+        consecutive = size > 0; // there is a first row to start at
+        for (int i = 0; i < size; i++) {
+            rows[i] = first + IOTA[i];
+        }
+    }
+
+    /** Takes the first {@code size} of the given rows. */
+    public void select(int[] rowIds, int size) {
+        count = size;
+        consecutive = false;
+        System.arraycopy(rowIds, 0, rows, 0, size);
+    }
+
+    /** Takes the rows {@code first + picks[i]}. */
+    public void select(int first, int[] picks, int size) {
+        count = size;
+        consecutive = false;
+        for (int i = 0; i < size; i++) {
+            rows[i] = first + picks[i];
+        }
+    }
+
+    /** Takes the rows in the low bits of native words. */
+    public void selectIn(MemorySegment words, long first, int size, int rowMask) {
+        count = size;
+        consecutive = false;
+        MemorySegment pinned = Segments.asNative(words);
+        for (int i = 0; i < size; i++) {
+            rows[i] = (int) pinned.getAtIndex(Segments.LONG, first + i) & rowMask;
+        }
+    }
+
+    /** Reads the {@linkplain ColumnData#rawValue raw value} of each row into {@link #values}; of a 16-byte one, the low half. */
+    public void load(ColumnData column) {
+        if (!column.isNarrow()) {
+            load(column.values(), Math.min(column.width(), Long.BYTES), column.width());
+            return;
+        }
+        NarrowValues reader = narrow();
+        if (consecutive) {
+            reader.read(column, rows[0], count);
+        } else {
+            reader.gather(column, rows, count);
+        }
+        for (int i = 0; i < count; i++) {
+            values[i] = reader.ints[i];
+        }
+    }
+
+    /** Writes {@link #values} as the raw values of a type of up to 8 bytes, from a row that is a multiple of 8. */
+    public void store(ColumnType type, MemorySegment out, long firstRow) {
+        if (type.byteSize() >= Integer.BYTES) {
+            store(values, out, type.byteSize(), firstRow);
+            return;
+        }
+        NarrowValues writer = narrow();
+        for (int i = 0; i < count; i++) {
+            writer.ints[i] = (int) values[i];
+        }
+        writer.write(type, count, out, firstRow);
+    }
+
+    private NarrowValues narrow() {
+        narrow = narrow == null ? new NarrowValues(rows.length) : narrow;
+        return narrow;
+    }
+
+    /** Reads into {@link #values} an int, with its sign extended, or a long for each row. Rows lie a stride apart. */
+    public void load(MemorySegment column, int width, int stride) {
+        load(column, width, stride, 0);
+    }
+
+    /** Reads where each string starts into {@link #values}, and where it ends into {@link #packed}. */
+    public void loadBounds(MemorySegment offsets, int width) {
+        load(offsets, width, width, width);
+        System.arraycopy(values, 0, packed, 0, count);
+        load(offsets, width, width, 0);
+    }
+
+    private void load(MemorySegment column, int width, int stride, long byteOffset) {
+        if (!consecutive || width != stride) {
+            gather(column, width, stride, byteOffset);
+        } else if (width == Long.BYTES) {
+            MemorySegment.copy(column, Segments.LONG, byteOffset + (long) rows[0] * width, values, 0, count);
+        } else {
+            MemorySegment.copy(column, Segments.INT, byteOffset + (long) rows[0] * width, ints, 0, count);
+            for (int i = 0; i < count; i++) {
+                values[i] = ints[i];
+            }
+        }
+    }
+
+    private void gather(MemorySegment column, int width, long stride, long byteOffset) {
+        if (!column.isNative()) {
+            for (int i = 0; i < count; i++) {
+                values[i] = Segments.read(column, width, byteOffset + rows[i] * stride);
+            }
+            return;
+        }
+        MemorySegment memory = Segments.asNative(column);
+        for (int i = 0; i < count; i++) {
+            long at = byteOffset + rows[i] * stride;
+            values[i] = width == Long.BYTES ? memory.get(Segments.LONG, at) : memory.get(Segments.INT, at);
+        }
+    }
+
+    /** Writes {@link #values} or {@link #packed} as ints or longs, from element {@code first} on. */
+    public void store(long[] longs, MemorySegment out, int width, long first) {
+        if (width == Long.BYTES) {
+            MemorySegment.copy(longs, 0, out, Segments.LONG, first * width, count);
+        } else {
+            for (int i = 0; i < count; i++) {
+                ints[i] = (int) longs[i];
+            }
+            MemorySegment.copy(ints, 0, out, Segments.INT, first * width, count);
+        }
+    }
+
+    /** Reads the rows' bits, for {@link #presence}. */
+    public void loadValidity(Bitmap validity) {
+        if (consecutive) {
+            validity.read(rows[0], count, present);
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            long before = i % Long.SIZE == 0 ? 0 : present[i >>> 6];
+            present[i >>> 6] = before | ((validity.get(rows[i]) ? 1L : 0) << i);
+        }
+    }
+
+    /** Is 1 if the row at {@code index} has a value, and 0 if it is null. */
+    public long presence(int index) {
+        return (present[index >>> 6] >>> index) & 1;
+    }
+}

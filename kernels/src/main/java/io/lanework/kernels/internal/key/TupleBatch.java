@@ -1,0 +1,81 @@
+package io.lanework.kernels.internal.key;
+
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
+
+/** A batch of keys and payloads: where they lie in native memory. Its reader moves it along, so that no batch allocates. */
+public final class TupleBatch {
+    public MemorySegment keys = MemorySegment.NULL;
+    public long firstKey;
+    public MemorySegment payloads = MemorySegment.NULL;
+    public long firstPayload;
+    public int size;
+
+    /** The row of the source at which the batch was read. */
+    public int firstRow;
+
+    /** Returns a batch with memory of its own, for a source of so many rows with int payloads. */
+    public static TupleBatch allocate(int rows, int keyWidth, Operation operation) {
+        TupleBatch batch = new TupleBatch();
+        batch.keys = operation.memory.allocate((long) Segments.batch(0, rows) * keyWidth);
+        batch.payloads = operation.memory.allocate((long) Segments.batch(0, rows) * Integer.BYTES);
+        return batch;
+    }
+
+    /** Fills a batch that was {@linkplain #allocate allocated} with the tuples at some places of another, and returns it. */
+    public TupleBatch pick(TupleBatch from, int[] places, int count, int keyWidth, boolean withPayloads) {
+        if (keyWidth == Integer.BYTES) {
+            pickInts(from.keys, from.firstKey, places, count, keys);
+        } else {
+            pickWords(from.keys, from.firstKey, places, count, keyWidth, keys);
+        }
+        if (withPayloads) {
+            pickInts(from.payloads, from.firstPayload, places, count, payloads);
+        }
+        firstRow = from.firstRow;
+        size = count;
+        return this;
+    }
+
+    /** Becomes another batch but for its keys, and returns itself. */
+    public TupleBatch withKeys(TupleBatch other, MemorySegment otherKeys, long first) {
+        keys = otherKeys;
+        firstKey = first;
+        payloads = other.payloads;
+        firstPayload = other.firstPayload;
+        firstRow = other.firstRow;
+        size = other.size;
+        return this;
+    }
+
+    private static void pickInts(MemorySegment in, long first, int[] places, int count, MemorySegment out) {
+        in = Segments.asNative(in);
+        out = Segments.asNative(out);
+        for (int i = 0; i < count; i++) {
+            out.set(Segments.INT, 4L * i, in.get(Segments.INT, 4 * (first + places[i])));
+        }
+    }
+
+    private static void pickWords(
+            MemorySegment in, long first, int[] places, int count, long width, MemorySegment out) {
+        in = Segments.asNative(in);
+        out = Segments.asNative(out);
+        for (long word = 0; word < width; word += Long.BYTES) {
+            for (int i = 0; i < count; i++) {
+                out.set(Segments.LONG, i * width + word, in.get(Segments.LONG, (first + places[i]) * width + word));
+            }
+        }
+    }
+
+    /** Whether no key is less than the one before. */
+    public boolean ascends(int keyWidth) {
+        MemorySegment pinned = Segments.asNative(keys);
+        for (int i = 1; i < size; i++) {
+            if (Segments.get(pinned, keyWidth, firstKey + i - 1) > Segments.get(pinned, keyWidth, firstKey + i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,44 @@
+// #variants type=int,long storage=segment,array,floats
+package io.lanework.kernels.internal.key;
+
+import io.lanework.kernels.internal.jit.KernelDispatch;
+
+/** The scalar {@link Encoder} of $type$ lanes in a {@code $Data$}. */
+public class $Kind$Encoder implements Encoder<$Data$> {
+    private static final KeyEncoding OF_FLOATS = new KeyEncoding($Box$.MAX_VALUE, 1, 0);
+
+    public static final KernelDispatch<Encoder<$Data$>> DISPATCH = new KernelDispatch<>(
+            "$Kind$ encoder", new $Kind$Encoder(), () -> new Vector$Kind$Encoder(), (kernel, data, count) -> {
+                $Data$ keys = $warmUpData(data);
+                kernel.encode(keys, 0, count, KeyEncoding.NONE);
+                kernel.decode(keys, 0, count, KeyEncoding.NONE);
+                kernel.countWhileAbove(keys, 0, 2 * count, KeyEncoding.NONE, $Box$.MIN_VALUE);
+                kernel.countWhileAbove(keys, 0, count, OF_FLOATS, count % 2 == 0 ? 0 : $Box$.MIN_VALUE);
+            });
+
+    @Override
+    public void encode($Data$ keys, long first, int count, KeyEncoding code) {
+        $asNative(keys);
+        for (int i = 0; i < count; i++) {
+            $set(keys, first + i, $narrow$code.encode($get(keys, first + i)));
+        }
+    }
+
+    @Override
+    public void decode($Data$ keys, long first, int count, KeyEncoding code) {
+        $asNative(keys);
+        for (int i = 0; i < count; i++) {
+            $set(keys, first + i, $narrow$code.decode($get(keys, first + i), $bytes$));
+        }
+    }
+
+    @Override
+    public int countWhileAbove($Data$ keys, long first, int count, KeyEncoding code, long bound) {
+        $asNative(keys);
+        int i = 0;
+        while (i != count && $narrow$code.encode($get(keys, first + i)) > bound) {
+            i++;
+        }
+        return i;
+    }
+}
