@@ -10,8 +10,6 @@ module io.lanework.hash {
     exports io.lanework.hash.internal to
             io.lanework.aggregate,
             io.lanework.joins;
-    exports io.lanework.hash.internal.input to
-            io.lanework.joins;
     exports io.lanework.hash.internal.scheme to
             io.lanework.joins;
 

@@ -3,6 +3,7 @@ package io.lanework.codegen;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,7 @@ import javax.lang.model.SourceVersion;
  *   <li>{@code $define(name, a, b, expression);}, defines {@code $name(a, b)}. For statements, the last argument is
  *       {@code () -> { ... }}. It may use only its arguments, its own locals and constants. An
  *       initializer block that holds only definitions vanishes.
+ *   <li>{@code $mask(word)} makes a mask of the low bits of a long.
  *   <li>{@code $toInts(vector)} keeps the low 32 bits of each lane.
  *   <li>{@code $warmUpData(data)} gives the random values of a {@code WarmUpData} in the variant's storage.
  *   <li>{@code $sortNetwork(4);} sorts the vectors {@code v0} to {@code v3} as one sequence. {@code $bitonicNetwork}
@@ -83,7 +85,7 @@ final class Macros {
         // An expansion that ends in its own semicolon leaves the template's behind as an empty statement.
         String expanded = expand(source).replaceAll("(?m)^ *;\n", "").replaceAll("(?m)^ *static \\{(\\s|//.*)*}\n", "");
         file.append(IdleCalls.addTo(expanded));
-        for (String constant : constants) {
+        for (String constant : new LinkedHashSet<>(constants)) {
             file.insert(file.lastIndexOf("}"), "\n    private static final " + constant + ";\n");
         }
         int afterPackage = file.indexOf("\n\n", file.indexOf("\npackage ")) + 2;
@@ -164,6 +166,7 @@ final class Macros {
                 String broadcast = exact("$Vector$", "$SPECIES$", "$Vector$.broadcast($SPECIES$, %s)");
                 code.append(variant.substitute(broadcast).formatted(arguments.getFirst()));
             }
+            case "mask" -> code.append(mask(arguments.getFirst()));
             case "toInts" ->
                 code.append(
                         variant.satisfy("type=int") ? arguments.getFirst() : halfInts(arguments.getFirst() + TO_INTS));
@@ -178,6 +181,15 @@ final class Macros {
             default -> code.append(applyDefined(macro, arguments));
         }
         return code.toString();
+    }
+
+    /** Without mask registers, {@code fromLong} takes a PDEP, which is very slow on AMD's CPUs before Zen 3. */
+    private String mask(String word) {
+        constants.add(variant.substitute("$Vector$ LANE_BITS = $Vector$.broadcast($SPECIES$, 1)"
+                + ".lanewise(VectorOperators.LSHL, $Vector$.zero($SPECIES$).addIndex(1))"));
+        String lanes = apply("broadcast", List.of(variant.get("narrow") + parenthesized(word)));
+        return "(Species.BITS == 512 ? VectorMask.fromLong(%s, %s) : %s.and(LANE_BITS).eq(LANE_BITS))"
+                .formatted(variant.get("SPECIES"), word, lanes);
     }
 
     /** Refuses a body that would capture a variable of its caller. */

@@ -2,7 +2,7 @@ package io.lanework.kernels;
 
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.predicate.ColumnTests;
+import io.lanework.kernels.internal.predicate.ColumnComparer;
 import io.lanework.kernels.internal.predicate.Constants;
 import io.lanework.kernels.internal.predicate.PredicateScan;
 import io.lanework.kernels.internal.predicate.RowTest;
@@ -134,13 +134,15 @@ public final class Predicates {
     /** {@return whether each row of a binary column starts with a {@code String} or a {@code byte[]}} */
     public Column startsWith(Column column, Object prefix) {
         byte[] bytes = Constants.bytes(Objects.requireNonNull(prefix, "prefix"));
-        return testStrings(column, strings -> StringTests.compare(strings, StringTests.Part.START, Order.EQUAL, bytes));
+        return testStrings(
+                column, strings -> StringTests.compare(strings, StringTests.Part.START, Order.EQUAL, List.of(bytes)));
     }
 
     /** {@return whether each row of a binary column ends with a {@code String} or a {@code byte[]}} */
     public Column endsWith(Column column, Object suffix) {
         byte[] bytes = Constants.bytes(Objects.requireNonNull(suffix, "suffix"));
-        return testStrings(column, strings -> StringTests.compare(strings, StringTests.Part.END, Order.EQUAL, bytes));
+        return testStrings(
+                column, strings -> StringTests.compare(strings, StringTests.Part.END, Order.EQUAL, List.of(bytes)));
     }
 
     /**
@@ -178,7 +180,7 @@ public final class Predicates {
             return scan(
                     List.of(column, other),
                     scan -> scan.test(
-                            ColumnTests.compare(
+                            ColumnComparer.rowByRow(
                                     scan.inputs().getFirst(),
                                     order,
                                     scan.inputs().getLast()),

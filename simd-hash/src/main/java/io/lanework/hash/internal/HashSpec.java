@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 /** A hash function, and the form in which it is given each type of value. By default that is the value's own bytes; booleans, bytes and shorts count as ints. */
 public enum HashSpec {
     DEFAULT(HashFunction.DEFAULT),
-    DEFAULT_OF_RAW_BITS(HashFunction.DEFAULT),
     MURMUR3(HashFunction.MURMUR3),
     XXH64(HashFunction.XXH64),
     XXH3(HashFunction.XXH3),

@@ -4,13 +4,13 @@ import io.lanework.hash.internal.function.Blend;
 import io.lanework.hash.internal.function.BytesKernel;
 import io.lanework.hash.internal.function.HashFunction;
 import io.lanework.hash.internal.function.WordKernel;
-import io.lanework.hash.internal.input.ByteRows;
 import io.lanework.hash.internal.input.DecimalRows;
 import io.lanework.hash.internal.input.FixedWidthRows;
-import io.lanework.hash.internal.input.StringRows;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.StringRows;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.kernels.internal.jit.Segments;
@@ -31,11 +31,6 @@ public final class RowHasher {
     private final @Nullable Bitmap validity;
     private final long[] present;
     private final MemorySegment nullHashes;
-
-    /** For the default hash, with floats taken by their raw bits. */
-    public RowHasher(ColumnData column, Operation operation) {
-        this(HashSpec.DEFAULT_OF_RAW_BITS, column, operation);
-    }
 
     public RowHasher(HashSpec spec, ColumnData column, Operation operation) {
         function = spec.function();
@@ -74,11 +69,7 @@ public final class RowHasher {
         }
     }
 
-    /** Replaces each of {@code hashes}, from index 0 on, by the hash of its row seeded by it. */
-    public void chain(int fromRow, int count, MemorySegment hashes) {
-        chain(fromRow, count, hashes, 0);
-    }
-
+    /** Replaces each of {@code hashes}, from index {@code at} on, by the hash of its row seeded by it. */
     public void chain(int fromRow, int count, MemorySegment hashes, long at) {
         if (!hasNulls(fromRow, count)) {
             values.chain(fromRow, count, hashes, at);
@@ -114,7 +105,7 @@ public final class RowHasher {
         public void chain(int fromRow, int count, MemorySegment hashes, long at) {
             rows.load(fromRow, count);
             while (rows.next()) {
-                kernel.chain(rows, rows.from(), rows.to(), hashes, at);
+                kernel.chain(rows, rows.from, rows.to, hashes, at);
             }
         }
     }

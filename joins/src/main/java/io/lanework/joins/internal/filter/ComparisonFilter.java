@@ -1,95 +1,106 @@
 package io.lanework.joins.internal.filter;
 
 import io.lanework.joins.Comparison;
+import io.lanework.joins.FloatEquality;
+import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.joins.internal.spec.KeyCondition.Nulls;
+import io.lanework.joins.internal.spec.ColumnPair;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.NativeWindow;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
-import io.lanework.kernels.internal.scan.StringKernel;
+import io.lanework.kernels.internal.predicate.ColumnComparer;
+import io.lanework.kernels.internal.predicate.RowTest;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.function.Consumer;
 
-/**
- * Keeps the pairs in which a left and a right value compare as wanted. Each pair is first reduced to two longs that
- * compare as its values do, so one vector kernel serves every type.
- */
-final class ComparisonFilter implements Consumer<RowPairs> {
-    private final FilterColumn left;
-    private final Comparison comparison;
-    private final FilterColumn right;
-    private final Nulls nulls;
-    private final KeyBatch lefts = new KeyBatch(Segments.BATCH);
-    private final KeyBatch rights = new KeyBatch(Segments.BATCH);
-    private final long[] less = PairKernel.newBitmap();
-    private final long[] equal = PairKernel.newBitmap();
-    private final long[] passed = PairKernel.newBitmap();
+/** Keeps the pairs in which a left and a right value compare as wanted. All workers share it. */
+final class ComparisonFilter {
+    private final CodedColumn left;
+    private final CodedColumn right;
+    private final RowTest.Order order;
+    private final boolean negated;
+    private final ColumnComparer.Nulls nulls;
 
-    ComparisonFilter(FilterColumn left, Comparison comparison, FilterColumn right, Nulls nulls) {
-        this.left = left;
-        this.comparison = comparison;
-        this.right = right;
-        this.nulls = nulls;
-    }
-
-    @Override
-    public void accept(RowPairs pairs) {
-        int count = pairs.size;
-        left.select(pairs.left, count, lefts);
-        right.select(pairs.right, count, rights);
-        switch (left.type()) {
-            case BINARY -> reduceStrings(pairs);
-            case INT128 -> reduceInt128s(pairs);
-            default -> {
-                left.readCodes(lefts);
-                right.readCodes(rights);
-            }
-        }
-        PairKernel.DISPATCH.pick(count).compare(lefts.values, rights.values, count, less, equal);
-        for (int i = 0; i < Math.ceilDiv(count, Long.SIZE); i++) {
-            long byNulls = switch (nulls) {
-                case UNKNOWN, FAIL -> 0;
-                case EQUAL -> ~(lefts.present[i] | rights.present[i]);
-                case PASS -> ~(lefts.present[i] & rights.present[i]);
-            };
-            passed[i] = (outcome(less[i], equal[i]) & lefts.present[i] & rights.present[i]) | byNulls;
-        }
-        pairs.keep(passed);
-    }
-
-    private long outcome(long isLess, long isEqual) {
-        return switch (comparison) {
-            case EQUAL -> isEqual;
-            case NOT_EQUAL -> ~isEqual;
-            case LESS -> isLess;
-            case LESS_OR_EQUAL -> isLess | isEqual;
-            case GREATER -> ~(isLess | isEqual);
-            case GREATER_OR_EQUAL -> ~isLess;
+    ComparisonFilter(
+            ColumnPair columns,
+            FloatEquality floats,
+            Comparison comparison,
+            KeyCondition.Nulls nulls,
+            Operation operation) {
+        ColumnPair copies =
+                new ColumnPair(inNativeMemory(columns.left(), operation), inNativeMemory(columns.right(), operation));
+        left = copies.coded(JoinSide.LEFT, floats);
+        right = copies.coded(JoinSide.RIGHT, floats);
+        order = switch (comparison) {
+            case EQUAL, NOT_EQUAL -> RowTest.Order.EQUAL;
+            case LESS, GREATER_OR_EQUAL -> RowTest.Order.LESS;
+            case GREATER, LESS_OR_EQUAL -> RowTest.Order.GREATER;
+        };
+        negated = comparison == Comparison.NOT_EQUAL
+                || comparison == Comparison.GREATER_OR_EQUAL
+                || comparison == Comparison.LESS_OR_EQUAL;
+        this.nulls = switch (nulls) {
+            case UNKNOWN, FAIL -> ColumnComparer.Nulls.FAIL;
+            case EQUAL -> ColumnComparer.Nulls.EQUAL;
+            case PASS -> ColumnComparer.Nulls.PASS;
         };
     }
 
-    /** The high halves decide, unless they are equal. */
-    private void reduceInt128s(RowPairs pairs) {
-        MemorySegment leftBytes = Segments.asNative(left.bytes());
-        MemorySegment rightBytes = Segments.asNative(right.bytes());
-        for (int i = 0; i < pairs.size; i++) {
-            long leftAt = 16L * pairs.left[i];
-            long rightAt = 16L * pairs.right[i];
-            lefts.values[i] = leftBytes.get(Segments.LONG, leftAt + 8);
-            rights.values[i] = rightBytes.get(Segments.LONG, rightAt + 8);
-            if (lefts.values[i] == rights.values[i]) {
-                lefts.values[i] = leftBytes.get(Segments.LONG, leftAt) ^ Long.MIN_VALUE;
-                rights.values[i] = rightBytes.get(Segments.LONG, rightAt) ^ Long.MIN_VALUE;
+    /** Pairs come in any order, and such reads are quick only in native memory. Very many strings stay on the heap. */
+    private static ColumnData inNativeMemory(ColumnData column, Operation operation) {
+        MemorySegment values = NativeWindow.nativeInput(column.values(), operation);
+        MemorySegment data = column.data();
+        if (column.type() == ColumnType.BINARY && !data.isNative()) {
+            // A slice copies only its own bytes.
+            long first = Math.clamp(column.start(0), 0, data.byteSize());
+            long bytes = Math.clamp(column.start(column.size()), first, data.byteSize()) - first;
+            if (bytes <= PairFilters.maxCopyOfStrings(operation)
+                    && (first == 0 || !column.values().isNative())) {
+                data = NativeWindow.nativeInput(data.asSlice(first, bytes), operation);
+                for (long row = 0; first > 0 && row <= column.size(); row++) {
+                    Segments.set(values, column.width(), row, Segments.get(values, column.width(), row) - first);
+                }
             }
         }
+        Bitmap validity = column.validity();
+        if (validity != null) {
+            long offset = validity.offset() % Byte.SIZE;
+            MemorySegment used = validity.bytes()
+                    .asSlice(validity.offset() / Byte.SIZE, Math.ceilDiv(offset + column.size(), Byte.SIZE));
+            validity = new Bitmap(NativeWindow.nativeInput(used, operation), offset);
+        }
+        return new ColumnData(
+                column.type(),
+                column.size(),
+                values,
+                column.width(),
+                data,
+                validity,
+                column.bitOffset(),
+                column.lifetime());
     }
 
-    private void reduceStrings(RowPairs pairs) {
-        left.readBounds(lefts);
-        right.readBounds(rights);
-        StringKernel.compareAll(
-                left.bytes(), lefts.values, lefts.packed, right.bytes(), rights.values, rights.packed, pairs.size);
-        Arrays.fill(rights.values, 0, pairs.size, 0);
+    /** Returns one worker's filter. */
+    Consumer<RowPairs> open(Operation operation) {
+        ColumnComparer comparer =
+                new ColumnComparer(new KeyBatch(Segments.BATCH), new KeyBatch(Segments.BATCH), operation);
+        long[] passed = PairKernel.newBitmap();
+        return pairs -> {
+            comparer.lefts.select(pairs.left, pairs.size);
+            comparer.rights.select(pairs.right, pairs.size);
+            comparer.compare(left, order, right, passed);
+            for (int i = 0; negated && i < passed.length; i++) {
+                passed[i] = ~passed[i];
+            }
+            comparer.settleNulls(left.data(), right.data(), nulls, passed);
+            pairs.keep(passed);
+        };
     }
 }

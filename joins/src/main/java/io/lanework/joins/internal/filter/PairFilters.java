@@ -2,7 +2,6 @@ package io.lanework.joins.internal.filter;
 
 import io.lanework.joins.Comparison;
 import io.lanework.joins.FloatEquality;
-import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.Condition;
@@ -16,7 +15,7 @@ import java.util.function.Supplier;
 
 /** Turns the conditions of one join into filters of candidate pairs. Each is prepared once, when it is first wanted. */
 public final class PairFilters {
-    private final IdentityHashMap<Condition, Operands> operands = new IdentityHashMap<>();
+    private final IdentityHashMap<Condition, ComparisonFilter> comparisons = new IdentityHashMap<>();
     private final Operation operation;
 
     public PairFilters(Operation operation) {
@@ -66,13 +65,8 @@ public final class PairFilters {
             FloatEquality floats,
             Comparison comparison,
             KeyCondition.Nulls nulls) {
-        Operands both = operands.computeIfAbsent(
-                condition,
-                _ -> new Operands(
-                        new FilterColumn(columns, JoinSide.LEFT, floats, operation),
-                        new FilterColumn(columns, JoinSide.RIGHT, floats, operation)));
-        return () -> new ComparisonFilter(both.left, comparison, both.right, nulls);
+        ComparisonFilter filter = comparisons.computeIfAbsent(
+                condition, _ -> new ComparisonFilter(columns, floats, comparison, nulls, operation));
+        return () -> filter.open(operation);
     }
-
-    private record Operands(FilterColumn left, FilterColumn right) {}
 }

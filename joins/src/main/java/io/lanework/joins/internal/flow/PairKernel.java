@@ -19,27 +19,12 @@ public class PairKernel {
             () -> new VectorPairKernel(),
             PairKernel::warmUp,
             CpuFeature.COMPRESS,
-            CpuFeature.INT_SHUFFLES,
-            CpuFeature.LONG_SHUFFLES);
+            CpuFeature.INT_SHUFFLES);
 
     PairKernel() {}
 
     public static long[] newBitmap() {
         return new long[Segments.BATCH / Long.SIZE];
-    }
-
-    /** Sets a bit of {@code less} where the left value is the lesser, and one of {@code equal} where neither is. */
-    public void compare(long[] left, long[] right, int count, long[] less, long[] equal) {
-        for (int first = 0; first < count; first += Long.SIZE) {
-            long lessBits = 0;
-            long equalBits = 0;
-            for (int i = first; i < Math.min(count, first + Long.SIZE); i++) {
-                lessBits |= (left[i] < right[i] ? 1L : 0L) << i;
-                equalBits |= (left[i] == right[i] ? 1L : 0L) << i;
-            }
-            less[first / Long.SIZE] = lessBits;
-            equal[first / Long.SIZE] = equalBits;
-        }
     }
 
     /** Moves the pairs whose bit is set to the front, and returns their number. */
@@ -83,9 +68,7 @@ public class PairKernel {
         long[] values = data.randomLongs();
         int[] left = data.ints(0);
         int[] right = data.ints(1);
-        long[] bits = data.longs(1);
         for (int repeat = 0; repeat < 4; repeat++) {
-            kernel.compare(values, values, count, data.longs(2), bits);
 
             kernel.spread(repeat, data.random, 0, count, left, right, 0);
             kernel.keepFound(left, right, count);

@@ -154,17 +154,7 @@ public final class BlockedBloomFilter {
         return (double) passed / tried;
     }
 
-    private record Passing(BlockedBloomFilter filter, TupleSource input) implements TupleSource {
-        @Override
-        public int rows() {
-            return input.rows();
-        }
-
-        @Override
-        public int keyWidth() {
-            return input.keyWidth();
-        }
-
+    private record Passing(BlockedBloomFilter filter, TupleSource input) implements TupleSource.Wrapper {
         @Override
         public Reader open(Operation operation) {
             Reader all = input.open(operation);

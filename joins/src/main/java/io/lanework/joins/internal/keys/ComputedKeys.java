@@ -1,14 +1,27 @@
 package io.lanework.joins.internal.keys;
 
+import io.lanework.hash.internal.HashSpec;
+import io.lanework.hash.internal.RowHasher;
 import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.key.KeyPacker;
+import io.lanework.kernels.internal.key.KeyReader;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.Scan;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Normalized keys that are packed or hashed from their columns, a batch at a time. */
+/** Normalized keys that are made from their columns, a batch at a time. */
 record ComputedKeys(NormalizedKey normalized, JoinSide side, int rows) implements TupleSource {
     /** Stands for null in a hash. A key with this very value collides with it, which the filter stage sorts out. */
     private static final long NULL_IN_HASH = 0x6A09E667F3BCC909L;
@@ -20,55 +33,91 @@ record ComputedKeys(NormalizedKey normalized, JoinSide side, int rows) implement
 
     @Override
     public Reader open(Operation operation) {
-        return new ComputingReader(operation);
+        TupleBatch tuples = TupleBatch.allocate(rows, keyWidth(), operation);
+        KeyBatch batch = new KeyBatch(rows);
+        List<CodedColumn> columns = new ArrayList<>();
+        normalized.keys().forEach(key -> columns.add(key.columns().coded(side, key.floats())));
+        Workers.BatchTask writer = normalized.isPacked()
+                ? packing(columns, batch, tuples.keys, operation)
+                : normalized.isExact()
+                        ? inlining(columns, batch, tuples.keys, operation)
+                        : hashing(columns, batch, tuples.keys, operation);
+        return (fromRow, count, withPayloads) -> {
+            if (withPayloads) {
+                Scan.of(Integer.BYTES).pick(count).sequence(fromRow, count, tuples.payloads, 0);
+            }
+            writer.run(fromRow, count);
+            tuples.firstRow = fromRow;
+            tuples.size = count;
+            return tuples;
+        };
     }
 
-    private final class ComputingReader implements Reader {
-        private final KeyColumnReader[] readers =
-                new KeyColumnReader[normalized.keys().size()];
-        private final KeyBatch keys = new KeyBatch(rows);
-        private final TupleBatch batch;
-
-        ComputingReader(Operation operation) {
-
-            Arrays.setAll(readers, key -> new KeyColumnReader(normalized.keys().get(key), side, operation));
-            batch = TupleBatch.allocate(rows, normalized.width(), operation);
-        }
-
-        @Override
-        public TupleBatch read(int fromRow, int count, boolean withPayloads) {
-            if (withPayloads) {
-                Scan.of(Integer.BYTES).pick(count).sequence(fromRow, count, batch.payloads, 0);
+    private Workers.BatchTask packing(
+            List<CodedColumn> columns, KeyBatch batch, MemorySegment out, Operation operation) {
+        KeyPacker packer = new KeyPacker(columns, batch, operation);
+        // Fields count from zero, but algorithms sort keys as signed numbers.
+        long sign = 1L << (Byte.SIZE * keyWidth() - 1);
+        return (first, count) -> {
+            packer.pack(normalized.fields(), (int) first, count, null);
+            for (int i = 0; i < count; i++) {
+                batch.packed[i] ^= sign;
             }
-            keys.selectFrom(fromRow, count);
-            Arrays.fill(keys.packed, 0, count, 0);
+            batch.store(batch.packed, out, keyWidth(), 0);
+        };
+    }
+
+    private Workers.BatchTask inlining(
+            List<CodedColumn> columns, KeyBatch batch, MemorySegment out, Operation operation) {
+        KeyReader[] readers = new KeyReader[columns.size()];
+        Arrays.setAll(readers, key -> new KeyReader(columns.get(key), operation));
+        return (first, count) -> {
+            batch.selectFrom((int) first, count);
+            long byteOffset = 0;
             for (int key = 0; key < readers.length; key++) {
-                if (normalized.isPacked()) {
-                    NormalizedKey.BitField field = normalized.fields().get(key);
-                    readers[key].read(keys, field.nullCode());
-                    keys.pack(field.least(), 0, field.bits());
-                } else {
-                    readers[key].read(keys, NULL_IN_HASH);
-                    hash(keys.packed, keys.values, count);
-                }
+                int words = normalized.words().get(key);
+                readers[key].write(batch, words, out, byteOffset, keyWidth());
+                byteOffset += (long) words * Long.BYTES;
             }
-            // Fields count from zero, but algorithms sort keys as signed numbers.
-            long sign = 1L << (Byte.SIZE * normalized.width() - 1);
-            for (int i = 0; i < count; i++) {
-                keys.packed[i] ^= sign;
-            }
-            keys.store(keys.packed, batch.keys, normalized.width(), 0);
-            batch.firstRow = fromRow;
-            batch.size = count;
-            return batch;
-        }
+        };
+    }
 
-        /** Scrambles the hash so far and adds the key. Tables and partitions scramble the last key in turn. */
-        private static void hash(long[] packed, long[] values, int count) {
-            for (int i = 0; i < count; i++) {
-                long hash = (packed[i] ^ (packed[i] >>> 32)) * 0x9E3779B97F4A7C15L;
-                packed[i] = (hash ^ (hash >>> 29)) * 0xBF58476D1CE4E5B9L + values[i];
+    /** Hashes the codes, since those know the join's rule for floats. A value that is wider than a code is hashed first. */
+    private Workers.BatchTask hashing(
+            List<CodedColumn> columns, KeyBatch batch, MemorySegment out, Operation operation) {
+        List<KeyCondition> keys = normalized.keys();
+        @Nullable RowHasher[] hashers = new RowHasher[keys.size()];
+        for (int key = 0; key < hashers.length; key++) {
+            hashers[key] = keys.get(key).columns().fitInLong()
+                    ? null
+                    : new RowHasher(HashSpec.DEFAULT, columns.get(key).data(), operation);
+        }
+        return (first, count) -> {
+            batch.selectFrom((int) first, count);
+            Arrays.fill(batch.packed, 0, count, 0);
+            for (int key = 0; key < hashers.length; key++) {
+                RowHasher hasher = hashers[key];
+                if (hasher == null) {
+                    columns.get(key).read(batch);
+                } else {
+                    hasher.hash((int) first, count, 0, out, 0);
+                    MemorySegment.copy(out, Segments.LONG, 0, batch.values, 0, count);
+                }
+                if (keys.get(key).matchesNulls()) {
+                    batch.loadValidity(columns.get(key).data().validity());
+                    Bitmap.fillNulls(batch.present, batch.values, count, NULL_IN_HASH);
+                }
+                hash(batch.packed, batch.values, count);
             }
+            batch.store(batch.packed, out, Long.BYTES, 0);
+        };
+    }
+
+    /** Scrambles the hash so far and adds the key. Tables and partitions scramble the last key in turn. */
+    private static void hash(long[] packed, long[] values, int count) {
+        for (int i = 0; i < count; i++) {
+            long hash = (packed[i] ^ (packed[i] >>> 32)) * 0x9E3779B97F4A7C15L;
+            packed[i] = (hash ^ (hash >>> 29)) * 0xBF58476D1CE4E5B9L + values[i];
         }
     }
 }

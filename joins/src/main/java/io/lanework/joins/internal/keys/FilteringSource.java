@@ -11,20 +11,10 @@ import io.lanework.kernels.internal.scan.Compaction;
 import java.util.List;
 
 /** The tuples of a source that leaves no row out, less those that a restriction rules out or a null keeps from matching. */
-record FilteringSource(TupleSource input, List<Bitmap> bitmaps) implements TupleSource {
+record FilteringSource(TupleSource input, List<Bitmap> bitmaps) implements TupleSource.Wrapper {
     static TupleSource takingPart(TupleSource input, JoinSide side, JoinSpec spec) {
         List<Bitmap> bitmaps = spec.takingPart(side);
         return bitmaps.isEmpty() ? input : new FilteringSource(input, bitmaps);
-    }
-
-    @Override
-    public int rows() {
-        return input.rows();
-    }
-
-    @Override
-    public int keyWidth() {
-        return input.keyWidth();
     }
 
     @Override

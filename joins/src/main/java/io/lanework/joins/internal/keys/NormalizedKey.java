@@ -1,12 +1,12 @@
 package io.lanework.joins.internal.keys;
 
-import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
-import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.BitField;
+import io.lanework.kernels.internal.key.KeyReader;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.util.ArrayList;
@@ -27,9 +27,6 @@ import java.util.function.UnaryOperator;
  * @param words those of each key if they are inline, and otherwise none
  */
 public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List<Integer> words, int width) {
-    /** Holds {@code code - least} in {@code bits} bits. A null that can match takes the code past the greatest. */
-    record BitField(long least, int bits, long nullCode) {}
-
     /** Packs the keys if they fit. Several integer keys are scanned for their ranges. */
     public static NormalizedKey of(List<KeyCondition> keys, Operation operation) {
         ColumnPair first = keys.getFirst().columns();
@@ -39,7 +36,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
         for (int i = 0; i < ranges.length; i++) {
             KeyCondition key = keys.get(i);
             if (!key.columns().fitInLong()) {
-                return inline(keys, InlineKeys.words(keys, shorter, 1, operation));
+                return inline(keys, shorter, 1, operation);
             }
             widest[i] = whole(key.columns());
             ranges[i] =
@@ -72,7 +69,21 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
 
     /** Returns the keys inline if a table can hold those of {@code side}, and otherwise their hash. */
     public static NormalizedKey inline(List<KeyCondition> keys, JoinSide side, Operation operation) {
-        return inline(keys, InlineKeys.words(keys, side, InlineFormat.MAX_WORDS, operation));
+        return inline(keys, side, KeyReader.MAX_WORDS, operation);
+    }
+
+    /** A string gets as many words as hold all those of one side, so one of the other side that does not fit has no partner. */
+    private static NormalizedKey inline(List<KeyCondition> keys, JoinSide side, int maxWords, Operation operation) {
+        List<Integer> words = new ArrayList<>();
+        int spare = maxWords - keys.size();
+        for (KeyCondition key : keys) {
+            if (spare < 0 || key.matchesNulls()) {
+                return hashOf(keys);
+            }
+            words.add(KeyReader.wordsFor(key.columns().on(side), spare + 1, operation));
+            spare -= words.getLast() - 1;
+        }
+        return spare < 0 ? hashOf(keys) : inline(keys, words);
     }
 
     /** Gives each key so many words; or if there are none, hashes them. */
@@ -86,13 +97,10 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
 
     private static NormalizedKey packed(List<KeyCondition> keys, MinMax[] ranges) {
         List<BitField> fields = new ArrayList<>();
-        int bits = 0;
         for (int i = 0; i < ranges.length; i++) {
-            boolean hasNull = keys.get(i).matchesNulls();
-            long span = ranges[i].max - ranges[i].min + (hasNull ? 1 : 0);
-            fields.add(new BitField(ranges[i].min, Bitmap.bitsFor(span), ranges[i].max + 1));
-            bits += span == 0 && hasNull ? Long.SIZE + 1 : fields.getLast().bits;
+            fields.add(BitField.around(ranges[i], keys.get(i).matchesNulls()));
         }
+        int bits = BitField.totalBits(fields);
         return bits > Long.SIZE
                 ? hashOf(keys)
                 : new NormalizedKey(keys, fields, List.of(), bits > Integer.SIZE ? Long.BYTES : Integer.BYTES);
@@ -159,9 +167,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
     public TupleSource ofEveryRow(JoinSide side, JoinSpec spec) {
         return isTheColumn()
                 ? TupleSource.numbered(keys.getFirst().columns().on(side).values(), width)
-                : !words.isEmpty()
-                        ? new InlineKeys(this, side, spec.rows(side))
-                        : new ComputedKeys(this, side, spec.rows(side));
+                : new ComputedKeys(this, side, spec.rows(side));
     }
 
     /** Whether the one key column needs no normalizing. */

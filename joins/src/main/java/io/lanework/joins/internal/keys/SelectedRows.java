@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
  *
  * @param list native int row ids, in ascending runs
  */
-record SelectedRows(TupleSource all, MemorySegment list) implements TupleSource {
+record SelectedRows(TupleSource input, MemorySegment list) implements TupleSource.Wrapper {
     /** Reading this many unwanted rows costs about as much as starting another batch. */
     private static final int WIDEST_GAP = 32;
 
@@ -21,13 +21,8 @@ record SelectedRows(TupleSource all, MemorySegment list) implements TupleSource 
     }
 
     @Override
-    public int keyWidth() {
-        return all.keyWidth();
-    }
-
-    @Override
     public Reader open(Operation operation) {
-        Reader reader = all.open(operation);
+        Reader reader = input.open(operation);
         TupleBatch batch = new TupleBatch();
         batch.keys = operation.memory.allocate((long) Segments.batch(0, rows()) * keyWidth());
         batch.payloads = list;

@@ -8,18 +8,8 @@ import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 
 /** The tuples of a source with their keys scrambled, so that any bits of them make even partitions. Each depth has its own seed. */
-public record HashedKeys(TupleSource input, int depth) implements TupleSource {
+public record HashedKeys(TupleSource input, int depth) implements TupleSource.Wrapper {
     public static final long SEED = 0x3C6EF372FE94F82BL;
-
-    @Override
-    public int rows() {
-        return input.rows();
-    }
-
-    @Override
-    public int keyWidth() {
-        return input.keyWidth();
-    }
 
     @Override
     public Reader open(Operation operation) {

@@ -7,7 +7,10 @@ import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.BitField;
+import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.key.KeyPacker;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
@@ -23,15 +26,14 @@ import org.jspecify.annotations.Nullable;
  * that its range needs, as its distance from its least value. A null is the distance past the greatest. Floats go by their raw bits.
  */
 public final class CarriedColumns {
-    /** One column's bits, which lie {@code shift} bits up. */
-    private record PackedColumn(ColumnData data, long least, int bits, long nullCode, int shift) {}
+    private final List<ColumnData> columns;
 
-    private final List<PackedColumn> fields;
-    private final int bits;
+    /** One for each column, the first the highest; or none if the side has no rows. */
+    private final List<BitField> fields;
 
-    private CarriedColumns(List<PackedColumn> fields, int bits) {
+    private CarriedColumns(List<ColumnData> columns, List<BitField> fields) {
+        this.columns = columns;
         this.fields = fields;
-        this.bits = bits;
     }
 
     /** Whether columns fit in 32 bits as they are. */
@@ -43,7 +45,7 @@ public final class CarriedColumns {
 
     /** Carries a column that {@linkplain #fitRaw fits as it is}, which saves reading it first. */
     public static CarriedColumns raw(ColumnData column) {
-        return new CarriedColumns(List.of(new PackedColumn(column, 0, Integer.SIZE, 0, 0)), Integer.SIZE);
+        return new CarriedColumns(List.of(column), List.of(new BitField(0, Integer.SIZE, false, 0)));
     }
 
     /** Scans the columns until it is clear whether they fit in {@code maxBits}. Returns null if not. */
@@ -56,26 +58,23 @@ public final class CarriedColumns {
     }
 
     private static @Nullable CarriedColumns pack(List<ColumnData> columns, int maxBits, Operation operation) {
-        List<PackedColumn> fields = new ArrayList<>();
-        int used = 0;
+        List<BitField> fields = new ArrayList<>();
         for (ColumnData column : columns.reversed()) {
             // Values under nulls count too. They can only make a field wider than it need be.
 
-            long maxSpan = (1L << (maxBits - used)) - (column.validity() == null ? 0 : 1);
+            long maxSpan = (1L << (maxBits - BitField.totalBits(fields))) - (column.validity() == null ? 0 : 1);
             MinMax range = MinMax.around(column, maxSpan, operation);
             if (range.isEmpty() || !range.spansLessThan(maxSpan)) {
-                return range.isEmpty() ? new CarriedColumns(List.of(), 0) : null;
+                return range.isEmpty() ? new CarriedColumns(List.of(), List.of()) : null;
             }
-            int bits = Bitmap.bitsFor(range.max - range.min + (column.validity() == null ? 0 : 1));
-            fields.addFirst(new PackedColumn(column, range.min, bits, range.max + 1, used));
-            used += bits;
+            fields.addFirst(BitField.around(range, column.validity() != null));
         }
-        return new CarriedColumns(fields, used);
+        return new CarriedColumns(columns, fields);
     }
 
     /** The bits that a payload takes. Only with all 32 can it be negative. */
     public int bits() {
-        return bits;
+        return BitField.totalBits(fields);
     }
 
     /** Returns the keys of a source that leaves no row out, with these columns as their payloads. */
@@ -83,20 +82,10 @@ public final class CarriedColumns {
         return new CarryingSource(keys, this);
     }
 
-    private record CarryingSource(TupleSource keys, CarriedColumns columns) implements TupleSource {
-        @Override
-        public int rows() {
-            return keys.rows();
-        }
-
-        @Override
-        public int keyWidth() {
-            return keys.keyWidth();
-        }
-
+    private record CarryingSource(TupleSource input, CarriedColumns columns) implements TupleSource.Wrapper {
         @Override
         public Reader open(Operation operation) {
-            Reader reader = keys.open(operation);
+            Reader reader = input.open(operation);
             TupleBatch batch = new TupleBatch();
             Workers.BatchTask readPayloads = columns.payloadReader(batch, rows(), operation);
             return (fromRow, count, withPayloads) -> {
@@ -114,32 +103,27 @@ public final class CarriedColumns {
     }
 
     private Workers.BatchTask payloadReader(TupleBatch batch, int rows, Operation operation) {
-        if (fields.size() == 1 && isRaw(fields.getFirst())) {
-            NativeWindow window = new NativeWindow(fields.getFirst().data.values(), Integer.BYTES, operation);
+        if (fields.size() == 1 && isRaw(fields.getFirst(), columns.getFirst())) {
+            NativeWindow window = new NativeWindow(columns.getFirst().values(), Integer.BYTES, operation);
             batch.payloads = window.memory();
             return (first, count) -> batch.firstPayload = window.read(first, count);
         }
-        KeyBatch packer = new KeyBatch(rows);
+        KeyBatch words = new KeyBatch(rows);
+        KeyPacker packer = new KeyPacker(
+                columns.stream()
+                        .map(column -> new CodedColumn(column, CodedColumn.Floats.RAW_BITS))
+                        .toList(),
+                words,
+                operation);
         batch.payloads = operation.memory.allocate((long) Segments.batch(0, rows) * Integer.BYTES);
         return (first, count) -> {
-            packer.selectFrom((int) first, count);
-            for (PackedColumn field : fields) {
-                packer.load(field.data);
-                if (field.data.validity() != null) {
-                    packer.loadValidity(field.data.validity());
-                    Bitmap.fillNulls(packer.present, packer.values, count, field.nullCode);
-                }
-                packer.pack(field.least, 0, field.bits);
-            }
-            for (int i = 0; i < count; i++) {
-                packer.packed[i] &= Bitmap.lowBits(bits); // what an earlier batch left above the fields
-            }
-            packer.store(packer.packed, batch.payloads, Integer.BYTES, 0);
+            packer.pack(fields, (int) first, count, null);
+            words.store(words.packed, batch.payloads, Integer.BYTES, 0);
         };
     }
 
-    private static boolean isRaw(PackedColumn field) {
-        return field.least == 0 && field.data.width() == Integer.BYTES && field.data.validity() == null;
+    private static boolean isRaw(BitField field, ColumnData column) {
+        return field.least() == 0 && column.width() == Integer.BYTES && !field.hasNull();
     }
 
     /**
@@ -155,11 +139,11 @@ public final class CarriedColumns {
             Arrays.fill(present, 0);
             return true;
         }
-        PackedColumn field = fields.get(column);
-        int mask = (int) Bitmap.lowBits(field.bits);
-        int shift = field.shift;
-        long least = field.least;
-        if (field.data.width() == Long.BYTES) {
+        BitField field = fields.get(column);
+        int mask = (int) Bitmap.lowBits(field.bits());
+        int shift = BitField.totalBits(fields.subList(column + 1, fields.size()));
+        long least = field.least();
+        if (columns.get(column).width() == Long.BYTES) {
             MemorySegment longs = Segments.asNative(out.values);
             for (int i = 0; i < count; i++) {
                 longs.setAtIndex(Segments.LONG, i, Integer.toUnsignedLong((payloads[i] >>> shift) & mask) + least);
@@ -170,8 +154,8 @@ public final class CarriedColumns {
             }
             out.write(scratch, count);
         }
-        boolean hasNulls = field.data.validity() != null;
-        int nullCode = (int) (field.nullCode - least);
+        boolean hasNulls = field.hasNull();
+        int nullCode = (int) (field.nullCode() - least);
         for (int first = 0; (hasNulls || mayBeMissing) && first < count; first += Long.SIZE) {
             long word = 0;
             for (int i = first; i < Math.min(count, first + Long.SIZE); i++) {

@@ -5,46 +5,20 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.Species;
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 
 /** The vector {@link PairKernel}. Each loop runs whole vectors past the count, so none has a tail. */
 final class VectorPairKernel extends PairKernel {
     private static final int INTS = Species.INTS.length();
-    private static final int LONGS = Species.LONGS.length();
     private static final long ALL_LANES = (1L << INTS) - 1;
-
-    /** Each lane's own bit. Only AVX-512 is sure to make a mask from a word cheaply. */
-    private static final IntVector LANE_BITS = IntVector.broadcast(Species.INTS, 1)
-            .lanewise(VectorOperators.LSHL, IntVector.zero(Species.INTS).addIndex(1));
-
-    @Override
-    public void compare(long[] left, long[] right, int count, long[] less, long[] equal) {
-        for (int first = 0; first < count; first += Long.SIZE) {
-            long lessBits = 0;
-            long equalBits = 0;
-            for (int lane = 0; lane < Long.SIZE; lane += LONGS) {
-                LongVector lefts =
-                        $exact(LongVector, Species.LONGS, LongVector.fromArray(Species.LONGS, left, first + lane));
-                LongVector rights =
-                        $exact(LongVector, Species.LONGS, LongVector.fromArray(Species.LONGS, right, first + lane));
-                lessBits |= lefts.lt(rights).toLong() << lane;
-                equalBits |= lefts.eq(rights).toLong() << lane;
-            }
-            less[first / Long.SIZE] = lessBits;
-            equal[first / Long.SIZE] = equalBits;
-        }
-    }
 
     @Override
     public int keep(int[] left, int[] right, int count, long[] bits) {
         int kept = 0;
         for (int i = 0; i < count; i += INTS) {
             long lanes = (bits[i / Long.SIZE] >>> i) & (ALL_LANES >>> Math.max(0, i + INTS - count));
-            VectorMask<Integer> mask = Species.BITS == 512
-                    ? VectorMask.fromLong(Species.INTS, lanes)
-                    : $broadcast((int) lanes).and(LANE_BITS).eq(LANE_BITS);
+            VectorMask<Integer> mask = $mask(lanes);
             $store(left, kept, $load(left, i).compress(mask));
             $store(right, kept, $load(right, i).compress(mask));
             kept += Long.bitCount(lanes);

@@ -73,6 +73,10 @@ public final class KeyBatch {
         }
     }
 
+    public boolean isConsecutive() {
+        return consecutive;
+    }
+
     /** Takes the first {@code size} of the given rows. */
     public void select(int[] rowIds, int size) {
         count = size;
@@ -139,11 +143,25 @@ public final class KeyBatch {
         load(column, width, stride, 0);
     }
 
-    /** Reads where each string starts into {@link #values}, and where it ends into {@link #packed}. */
-    public void loadBounds(MemorySegment offsets, int width) {
-        load(offsets, width, width, width);
+    /**
+     * Reads where each string starts into {@link #values}, and where it ends into {@link #packed}, and checks that its bytes exist.
+     * A null gets any string.
+     */
+    public void loadBounds(ColumnData column) {
+        load(column.values(), column.width(), column.width(), column.width());
         System.arraycopy(values, 0, packed, 0, count);
-        load(offsets, width, width, 0);
+        load(column.values(), column.width(), column.width(), 0);
+        long size = column.data().byteSize();
+        long faults = 0;
+        for (int i = 0; i < count; i++) {
+            faults |= values[i] | packed[i] | (size - packed[i]) | -((packed[i] - values[i]) >>> 31);
+        }
+        for (int i = 0; faults < 0 && i < count; i++) {
+            if (column.isNull(rows[i])) {
+                values[i] = packed[i] = 0;
+            }
+            column.checkedLength(rows[i], values[i], packed[i]);
+        }
     }
 
     private void load(MemorySegment column, int width, int stride, long byteOffset) {
@@ -185,8 +203,12 @@ public final class KeyBatch {
         }
     }
 
-    /** Reads the rows' bits, for {@link #presence}. */
-    public void loadValidity(Bitmap validity) {
+    /** Reads the rows' bits, for {@link #presence}. Without a bitmap, all are set. */
+    public void loadValidity(@Nullable Bitmap validity) {
+        if (validity == null) {
+            Arrays.fill(present, -1);
+            return;
+        }
         if (consecutive) {
             validity.read(rows[0], count, present);
             return;

@@ -103,16 +103,26 @@ public interface TupleSource {
         }
     }
 
-    /** Consecutive rows of another source. */
-    record Slice(TupleSource whole, int first, int rows) implements TupleSource {
+    /** A source that reads another, and has its rows and the width of its keys unless it says otherwise. */
+    interface Wrapper extends TupleSource {
+        TupleSource input();
+
         @Override
-        public int keyWidth() {
-            return whole.keyWidth();
+        default int rows() {
+            return input().rows();
         }
 
         @Override
+        default int keyWidth() {
+            return input().keyWidth();
+        }
+    }
+
+    /** Consecutive rows of another source. */
+    record Slice(TupleSource input, int first, int rows) implements Wrapper {
+        @Override
         public Reader open(Operation operation) {
-            Reader reader = whole.open(operation);
+            Reader reader = input.open(operation);
             return (fromRow, count, withPayloads) -> reader.read(first + fromRow, count, withPayloads);
         }
     }

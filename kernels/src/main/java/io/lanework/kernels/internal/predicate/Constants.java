@@ -12,14 +12,17 @@ public final class Constants {
 
     public static RowTest.Source compare(ColumnData column, RowTest.Order order, Object constant) {
         return column.type() == ColumnType.BINARY
-                ? StringTests.compare(column, order, bytes(constant))
+                ? StringTests.compare(column, StringTests.Part.WHOLE, order, List.of(bytes(constant)))
                 : KeyRange.equalTo(constant, column.type()).select(order).test(column);
     }
 
     public static RowTest.Source equalsAny(ColumnData column, List<Object> constants) {
         return column.type() == ColumnType.BINARY
-                ? StringTests.equalsAny(
-                        column, constants.stream().map(Constants::bytes).toList())
+                ? StringTests.compare(
+                        column,
+                        StringTests.Part.WHOLE,
+                        RowTest.Order.EQUAL,
+                        constants.stream().map(Constants::bytes).toList())
                 : RowTest.Source.anyOf(constants.stream()
                         .map(constant -> compare(column, RowTest.Order.EQUAL, constant))
                         .toList());

@@ -2,15 +2,16 @@ package io.lanework.kernels.internal.predicate;
 
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.column.StringRows;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.StringKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 
-/** Tests of byte strings. */
+/** Tests of byte strings against constants. */
 public final class StringTests {
     /** The room after a constant, so that the kernel can load a whole vector of it. */
     private static final int PADDING = 32;
@@ -24,138 +25,124 @@ public final class StringTests {
 
     private StringTests() {}
 
-    static RowTest.Source compare(ColumnData a, RowTest.Order order, ColumnData b) {
+    /** Passes the rows that lie in the given order to any of some constants. */
+    public static RowTest.Source compare(ColumnData column, Part part, RowTest.Order order, List<byte[]> constants) {
         return operation -> {
-            StringBatch left = new StringBatch(a, operation);
-            StringBatch right = new StringBatch(b, operation);
-            return StringBatch.inPieces(
-                    (firstRow, count, bits) -> {
-                        left.load(firstRow, count);
-                        right.load(firstRow, count);
+            List<MemorySegment> padded = constants.stream()
+                    .map(constant -> operation
+                            .memory
+                            .allocate((long) constant.length + PADDING)
+                            .copyFrom(MemorySegment.ofArray(constant)))
+                    .toList();
+            long[] starts = new long[Segments.batch(0, column.size())];
+            long[] ends = new long[starts.length];
+            long[] zeros = new long[starts.length];
+            long[] lengths = new long[starts.length];
+            long[] passed = new long[Segments.BATCH / Long.SIZE];
+            return onEachRun(column, operation, (rows, bits) -> {
+                int count = rows.to - rows.from;
+                for (int i = 0; i < padded.size(); i++) {
+                    int length = constants.get(i).length;
+                    readBounds(rows, part, length, starts, ends);
+                    if (order == RowTest.Order.EQUAL && length <= Long.BYTES) {
+                        compareWithWord(
+                                rows.data, starts, ends, count, padded.get(i).get(Segments.LONG, 0), length);
+                    } else {
+                        Arrays.fill(lengths, 0, count, length);
                         StringKernel.DISPATCH
                                 .pick(count)
-                                .compare(
-                                        left.data, left.starts, left.ends, right.data, right.starts, right.ends, count);
-                        keepSigns(left.starts, count, order, bits);
-                    },
-                    left,
-                    right);
-        };
-    }
-
-    static RowTest.Source compare(ColumnData column, RowTest.Order order, byte[] constant) {
-        return compare(column, Part.WHOLE, order, constant);
-    }
-
-    public static RowTest.Source compare(ColumnData column, Part part, RowTest.Order order, byte[] constant) {
-        return onRowsOf(column, rows -> compare(rows, part, order, constant));
-    }
-
-    /** The constants share one copy of a batch that is on the heap. */
-    static RowTest.Source equalsAny(ColumnData column, List<byte[]> constants) {
-        return onRowsOf(
-                column,
-                rows -> RowTest.Source.anyOf(constants.stream()
-                        .map(constant -> compare(rows, Part.WHOLE, RowTest.Order.EQUAL, constant))
-                        .toList()));
-    }
-
-    private static RowTest.Source onRowsOf(ColumnData column, Function<StringBatch, RowTest.Source> test) {
-        return operation -> {
-            StringBatch rows = new StringBatch(column, operation);
-            return StringBatch.inPieces(test.apply(rows).open(operation), rows);
-        };
-    }
-
-    private static RowTest.Source compare(StringBatch rows, Part part, RowTest.Order order, byte[] constant) {
-        return operation -> {
-            MemorySegment bytes = operation
-                    .memory
-                    .allocate((long) constant.length + PADDING)
-                    .copyFrom(MemorySegment.ofArray(constant));
-            long[] starts = new long[rows.starts.length];
-            long[] ends = new long[starts.length];
-            Arrays.fill(ends, constant.length);
-            return (firstRow, count, bits) -> {
-                rows.load(firstRow, count);
-                for (int i = 0; part == Part.START && i < count; i++) {
-                    rows.ends[i] = Math.min(rows.ends[i], rows.starts[i] + constant.length);
-                }
-                for (int i = 0; part == Part.END && i < count; i++) {
-                    rows.starts[i] = Math.max(rows.starts[i], rows.ends[i] - constant.length);
-                }
-                if (order == RowTest.Order.EQUAL
-                        && constant.length <= Long.BYTES
-                        && rows.ends[count - 1] + Long.BYTES <= rows.data.byteSize()) {
-                    equalsWord(rows, count, bytes.get(Segments.LONG, 0), constant.length, bits);
-                    return;
-                }
-                StringKernel.DISPATCH
-                        .pick(count)
-                        .compare(rows.data, rows.starts, rows.ends, bytes, starts, ends, count);
-                keepSigns(rows.starts, count, order, bits);
-            };
-        };
-    }
-
-    /** Compares with a constant that lies in the low bytes of a word. A whole word can be read from the start of each row. */
-    private static void equalsWord(StringBatch rows, int count, long word, int length, long[] bits) {
-        MemorySegment data = Segments.asNative(rows.data);
-        long mask = Bitmap.lowBits(length * Byte.SIZE);
-        long[] starts = rows.starts;
-        long[] ends = rows.ends;
-        for (int start = 0; start < count; start += Long.SIZE) {
-            long unequal = 0;
-            for (int i = start, end = Math.min(count, start + Long.SIZE); i < end; i++) {
-                long difference = ((data.get(Segments.LONG, starts[i]) ^ word) & mask) | (ends[i] - starts[i] - length);
-                unequal |= Bits.oneIfNegative(difference | -difference) << i;
-            }
-            bits[start >>> 6] = ~unequal;
-        }
-    }
-
-    private static void keepSigns(long[] differences, int count, RowTest.Order order, long[] bits) {
-        int wanted = order == RowTest.Order.LESS ? -1 : order == RowTest.Order.EQUAL ? 0 : 1;
-        for (int start = 0; start < count; start += Long.SIZE) {
-            long word = 0;
-            for (int i = start, end = Math.min(count, start + Long.SIZE); i < end; i++) {
-                word |= (long) Bits.oneIfNegative(((Long.signum(differences[i]) - wanted) & 3) - 1) << i;
-            }
-            bits[start >>> 6] = word;
-        }
-    }
-
-    /** Searches all bytes of a batch at once for the first part, and only the rows that have it for the others. No part is empty. */
-    public static RowTest.Source contains(ColumnData column, List<Substring> parts) {
-        return onRowsOf(
-                column,
-                rows -> _ -> (firstRow, count, bits) -> {
-                    rows.load(firstRow, count);
-                    Arrays.fill(bits, parts.isEmpty() ? -1 : 0);
-                    if (!parts.isEmpty()) {
-                        search(rows, count, parts, bits);
+                                .compare(rows.data, starts, ends, padded.get(i), zeros, lengths, count);
                     }
-                });
+                    Comparer.OF_ARRAYS.pick(count).compare(starts, 0, order, zeros, 0, count, passed);
+                    include(passed, count, bits, rows.from);
+                }
+            });
+        };
     }
 
-    private static void search(StringBatch rows, int count, List<Substring> parts, long[] bits) {
-        ByteSearch kernel = ByteSearch.DISPATCH.pick(count);
+    /** @param test sets the bits of the rows of a run that pass */
+    private static RowTest onEachRun(ColumnData column, Operation operation, BiConsumer<StringRows, long[]> test) {
+        StringRows rows = new StringRows(column, operation);
+        return (firstRow, count, bits) -> {
+            Arrays.fill(bits, 0);
+            rows.load(firstRow, count);
+            while (rows.next()) {
+                test.accept(rows, bits);
+            }
+        };
+    }
+
+    /** Lists where a part of up to {@code length} bytes starts and ends in each row of a run. */
+    private static void readBounds(StringRows rows, Part part, int length, long[] starts, long[] ends) {
+        int count = rows.to - rows.from;
+        System.arraycopy(rows.offsets, rows.from, starts, 0, count);
+        System.arraycopy(rows.offsets, rows.from + 1, ends, 0, count);
+        long base = rows.base;
+        for (int i = 0; base != 0 && i < count; i++) {
+            starts[i] += base;
+            ends[i] += base;
+        }
+        for (int i = 0; part == Part.START && i < count; i++) {
+            ends[i] = Math.min(ends[i], starts[i] + length);
+        }
+        for (int i = 0; part == Part.END && i < count; i++) {
+            starts[i] = Math.max(starts[i], ends[i] - length);
+        }
+    }
+
+    /** Replaces each start by 0 if its string equals a constant that lies in the low bytes of a word, and otherwise by another number. */
+    private static void compareWithWord(
+            MemorySegment data, long[] starts, long[] ends, int count, long word, int length) {
+        data = Segments.asNative(data);
+        long mask = Bitmap.lowBits(length * Byte.SIZE);
+        for (int i = 0; i < count; i++) {
+            starts[i] = ((data.get(Segments.LONG, starts[i]) ^ word) & mask) | (ends[i] - starts[i] - length);
+        }
+    }
+
+    /** Sets the bits from {@code at} on that are set among the first {@code count} of {@code passed}. */
+    private static void include(long[] passed, int count, long[] bits, int at) {
+        for (int i = 0; i < count; i += Long.SIZE) {
+            long word = passed[i >>> 6] & Bitmap.lowBits(Math.min(Long.SIZE, count - i));
+            bits[(at + i) >>> 6] |= word << at;
+            if (word >>> 1 >>> ~at != 0) {
+                bits[((at + i) >>> 6) + 1] |= word >>> -at;
+            }
+        }
+    }
+
+    /** Searches all bytes of a run at once for the first part, and only the rows that have it for the others. No part is empty. */
+    public static RowTest.Source contains(ColumnData column, List<Substring> parts) {
+        return operation -> onEachRun(column, operation, (rows, bits) -> {
+            if (parts.isEmpty()) {
+                Arrays.fill(bits, -1);
+            } else {
+                search(rows, parts, bits);
+            }
+        });
+    }
+
+    private static void search(StringRows rows, List<Substring> parts, long[] bits) {
+        ByteSearch kernel = ByteSearch.DISPATCH.pick(rows.to - rows.from);
         Substring first = parts.getFirst();
-        for (int row = 0; row < count; row++) {
-            if (rows.ends[row] - rows.starts[row] < first.length()) {
+        long[] offsets = rows.offsets;
+        long base = rows.base;
+        for (int row = rows.from; row < rows.to; row++) {
+            if (offsets[row + 1] - offsets[row] < first.length()) {
                 continue; // starting here could read the same bytes again for each of many short rows
             }
-            long end = first.endIn(rows.data, rows.starts[row], rows.ends[count - 1], kernel);
+            long end = first.endIn(rows.data, base + offsets[row], base + offsets[rows.to], kernel);
             if (end < 0) {
                 return;
             }
-            while (rows.ends[row] <= end - first.length()) {
+            while (base + offsets[row + 1] <= end - first.length()) {
                 row++;
             }
+            long endOfRow = base + offsets[row + 1];
             for (int part = 1; part < parts.size() && end >= 0; part++) {
-                end = parts.get(part).endIn(rows.data, end, rows.ends[row], kernel);
+                end = parts.get(part).endIn(rows.data, end, endOfRow, kernel);
             }
-            bits[row >>> 6] |= (end >= 0 && end <= rows.ends[row] ? 1L : 0L) << row;
+            bits[row >>> 6] |= (end >= 0 && end <= endOfRow ? 1L : 0L) << row;
         }
     }
 }

@@ -2,7 +2,6 @@ package io.lanework.kernels.internal.scan;
 
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
-import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
@@ -24,21 +23,6 @@ public class StringKernel {
             MemorySegment a, long[] aStarts, long[] aEnds, MemorySegment b, long[] bStarts, long[] bEnds, int count) {
         for (int i = 0; i < count; i++) {
             aStarts[i] = compareOne(a, aStarts[i], aEnds[i], b, bStarts[i], bEnds[i]);
-        }
-    }
-
-    /** As {@link #compare}, for strings that lie far apart, in any kind of memory. */
-    public static void compareAll(
-            MemorySegment a, long[] aStarts, long[] aEnds, MemorySegment b, long[] bStarts, long[] bEnds, int count) {
-        if (a.isNative() && b.isNative()) {
-            Prefetch.strings(a, aStarts, aEnds, count);
-            Prefetch.strings(b, bStarts, bEnds, count);
-            DISPATCH.pick(count).compare(a, aStarts, aEnds, b, bStarts, bEnds, count);
-            return;
-        }
-        for (int i = 0; i < count; i++) {
-            aStarts[i] = compareAny(
-                    a, aStarts[i], (int) (aEnds[i] - aStarts[i]), b, bStarts[i], (int) (bEnds[i] - bStarts[i]));
         }
     }
 

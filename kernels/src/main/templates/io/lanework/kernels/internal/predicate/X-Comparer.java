@@ -1,25 +1,25 @@
-// #variants type=int,long
+// #variants type=int,long storage=segment,array
 package io.lanework.kernels.internal.predicate;
 
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 
-/** The scalar {@link Comparer} of $type$s. */
-class $Type$Comparer implements Comparer {
-    static final KernelDispatch<Comparer> DISPATCH = new KernelDispatch<>(
-            "$type$ comparison",
-            new $Type$Comparer(),
-            () -> new Vector$Type$Comparer(),
-            Comparer::warmUp,
+/** The scalar {@link Comparer} of $type$s in a {@code $Data$}. */
+class $Kind$Comparer implements Comparer<$Data$> {
+    static final KernelDispatch<Comparer<$Data$>> DISPATCH = new KernelDispatch<>(
+            "$Kind$ comparison",
+            new $Kind$Comparer(),
+            () -> new Vector$Kind$Comparer(),
+            (kernel, data, count) -> Comparer.warmUp(kernel, $warmUpData(data), count, data.longs(1)),
             CpuFeature.$TYPE$_SHUFFLES);
 
     @Override
-    public void within(MemorySegment values, long first, int count, long low, long high, long[] bits) {
+    public void within($Data$ values, long first, int count, long low, long high, long[] bits) {
         withinFrom(0, values, first, count, low, high, bits);
     }
 
     /** Moving {@code low} to the least $type$ leaves one comparison to make. */
-    static void withinFrom(int from, MemorySegment values, long first, int count, long low, long high, long[] bits) {
+    static void withinFrom(int from, $Data$ values, long first, int count, long low, long high, long[] bits) {
         $asNative(values);
         $type$ shift = $Box$.MIN_VALUE - $narrow$low;
         $type$ limit = $narrow$high + shift;
@@ -34,12 +34,11 @@ class $Type$Comparer implements Comparer {
 
     // #for test=less,equal
     @Override
-    public void $test$(MemorySegment a, long firstOfA, MemorySegment b, long firstOfB, int count, long[] bits) {
+    public void $test$($Data$ a, long firstOfA, $Data$ b, long firstOfB, int count, long[] bits) {
         $test$From(0, a, firstOfA, b, firstOfB, count, bits);
     }
 
-    static void $test$From(
-            int from, MemorySegment a, long firstOfA, MemorySegment b, long firstOfB, int count, long[] bits) {
+    static void $test$From(int from, $Data$ a, long firstOfA, $Data$ b, long firstOfB, int count, long[] bits) {
         $asNative(a, b);
         for (int start = from; start < count; start += Long.SIZE) {
             long word = 0;

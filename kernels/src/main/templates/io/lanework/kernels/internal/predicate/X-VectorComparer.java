@@ -1,13 +1,13 @@
-// #variants type=int,long
+// #variants type=int,long storage=segment,array
 package io.lanework.kernels.internal.predicate;
 
-/** The vector {@link Comparer} of $type$s. Each turn of a loop shifts the bits of four vectors into a word from above. */
-final class Vector$Type$Comparer extends $Type$Comparer {
+/** The vector {@link Comparer} of $type$s in a {@code $Data$}. Each turn of a loop shifts the bits of four vectors into a word from above. */
+final class Vector$Kind$Comparer extends $Kind$Comparer {
     private static final int LANES = $SPECIES$.length();
     private static final int STEP = 4 * LANES;
 
     @Override
-    public void within(MemorySegment values, long first, int count, long low, long high, long[] bits) {
+    public void within($Data$ values, long first, int count, long low, long high, long[] bits) {
         $asNative(values);
         $type$ shift = $Box$.MIN_VALUE - $narrow$low;
         $type$ limit = $narrow$high + shift;
@@ -30,7 +30,7 @@ final class Vector$Type$Comparer extends $Type$Comparer {
 
     // #for test=less,equal
     @Override
-    public void $test$(MemorySegment a, long firstOfA, MemorySegment b, long firstOfB, int count, long[] bits) {
+    public void $test$($Data$ a, long firstOfA, $Data$ b, long firstOfB, int count, long[] bits) {
         $asNative(a, b);
         int whole = count & -Long.SIZE;
         long word = 0;

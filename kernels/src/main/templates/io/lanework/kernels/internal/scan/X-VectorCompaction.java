@@ -8,10 +8,6 @@ final class Vector$Type$Compaction extends $Type$Compaction {
     /** With fewer than one bit in this many set, visiting those is quicker than loading every vector. */
     private static final int SPARSE = 2 * LANES;
 
-    /** Without mask registers, {@code fromLong} takes a PDEP, which is very slow on AMD's CPUs before Zen 3. */
-    private static final $Vector$ LANE_BITS = $Vector$.broadcast($SPECIES$, 1)
-            .lanewise(VectorOperators.LSHL, $Vector$.zero($SPECIES$).addIndex(1));
-
     @Override
     public long keep(MemorySegment values, long first, int count, long[] bits, MemorySegment out, long at, long end) {
         int words = 0; // those whose last vector still ends in time
@@ -33,10 +29,7 @@ final class Vector$Type$Compaction extends $Type$Compaction {
             long word = bits[i >>> 6] >>> i;
             // #for half=0,1
             long kept$half$ = (word >>> ($half$ * LANES)) & ((1 << LANES) - 1);
-            VectorMask<$Box$> mask$half$ = Species.BITS == 512
-                    ? VectorMask.fromLong($SPECIES$, kept$half$)
-                    : $broadcast($narrow$kept$half$).and(LANE_BITS).eq(LANE_BITS);
-            $store(out, at, $load(values, first + i + $half$ * LANES).compress(mask$half$));
+            $store(out, at, $load(values, first + i + $half$ * LANES).compress($mask(kept$half$)));
             at += Long.bitCount(kept$half$);
             // #end
         }

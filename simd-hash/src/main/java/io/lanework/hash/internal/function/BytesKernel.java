@@ -1,6 +1,6 @@
 package io.lanework.hash.internal.function;
 
-import io.lanework.hash.internal.input.ByteRows;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;

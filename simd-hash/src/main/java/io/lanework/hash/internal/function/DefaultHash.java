@@ -2,7 +2,7 @@ package io.lanework.hash.internal.function;
 
 import static io.lanework.kernels.internal.jit.Segments.LONG;
 
-import io.lanework.hash.internal.input.ByteRows;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -42,10 +42,10 @@ final class DefaultHash implements BytesKernel {
 
     /** Folds all but the last step of each long row into its seed. */
     private static void foldLeadingSteps(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        MemorySegment data = Segments.asNative(rows.data());
+        MemorySegment data = Segments.asNative(rows.data);
         hashes = Segments.asNative(hashes);
-        long[] offsets = rows.offsets();
-        long base = rows.base();
+        long[] offsets = rows.offsets;
+        long base = rows.base;
         for (int i = from; i < to; i++) {
             if (offsets[i + 1] - offsets[i] > STEP) {
                 long next = base + offsets[i];
@@ -65,10 +65,10 @@ final class DefaultHash implements BytesKernel {
 
     /** The halves of the last step overlap, so that no length takes a branch. */
     private static void foldLastStep(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        MemorySegment data = Segments.asNative(rows.data());
+        MemorySegment data = Segments.asNative(rows.data);
         hashes = Segments.asNative(hashes);
-        long[] offsets = rows.offsets();
-        long base = rows.base();
+        long[] offsets = rows.offsets;
+        long base = rows.base;
         for (int i = from; i < to; i++) {
             long end = base + offsets[i + 1];
             int length = (int) (offsets[i + 1] - offsets[i]);

@@ -2,7 +2,7 @@ package io.lanework.hash.internal.function;
 
 import static io.lanework.kernels.internal.jit.Segments.LONG;
 
-import io.lanework.hash.internal.input.ByteRows;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.kernels.internal.jit.Segments;
@@ -24,10 +24,10 @@ class Xxh64OfStrings implements BytesKernel {
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
         addStripes(rows, from, to, hashes, at);
-        MemorySegment data = Segments.asNative(rows.data());
+        MemorySegment data = Segments.asNative(rows.data);
         hashes = Segments.asNative(hashes);
-        long[] offsets = rows.offsets();
-        long base = rows.base();
+        long[] offsets = rows.offsets;
+        long base = rows.base;
         for (int i = from; i < to; i++) {
             long start = base + offsets[i];
             int length = (int) (offsets[i + 1] - offsets[i]);
@@ -49,10 +49,10 @@ class Xxh64OfStrings implements BytesKernel {
 
     /** Absorbs the whole stripes of each long row. It leaves the seed with which a short row's code gives the hash. */
     static void addStripes(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        MemorySegment data = Segments.asNative(rows.data());
+        MemorySegment data = Segments.asNative(rows.data);
         hashes = Segments.asNative(hashes);
-        long[] offsets = rows.offsets();
-        long base = rows.base();
+        long[] offsets = rows.offsets;
+        long base = rows.base;
         for (int i = from; i < to; i++) {
             long next = base + offsets[i];
             long end = next + ((offsets[i + 1] - offsets[i]) & -STRIPE);

@@ -1,6 +1,7 @@
 package io.lanework.hash.internal.input;
 
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.ColumnWindow;
 import io.lanework.kernels.internal.exec.Operation;
@@ -18,7 +19,6 @@ public final class DecimalRows extends ByteRows {
     private final int fixedLength;
 
     private final int width;
-    private int count;
 
     public DecimalRows(ColumnData column, int fixedLength, Operation operation) {
         super(column.size());
@@ -45,19 +45,11 @@ public final class DecimalRows extends ByteRows {
             end -= fixedLength > 0 ? fixedLength : bitLength(low, high) / Byte.SIZE + 1;
             offsets[i] = end;
         }
-        this.count = count;
-        to = 0;
+        super.load(fromRow, count);
     }
 
     private static int bitLength(long low, long high) {
         long sign = Bits.maskIfNegative(high);
         return high == sign ? Bitmap.bitsFor(low ^ sign) : Long.SIZE + Bitmap.bitsFor(high ^ sign);
-    }
-
-    @Override
-    public boolean next() {
-        from = to;
-        to = count;
-        return from < to;
     }
 }

@@ -15,8 +15,6 @@ import io.lanework.kernels.internal.exec.Operation;
  * of the 32 bits of the filter. So nearly all absent keys end in their own line, even where that has overflowed.
  */
 public record InlineFormat(int keyWidth) implements TableFormat {
-    public static final int MAX_WORDS = 3;
-
     static final int VALUES = 48;
     static final int FILTER = 60;
 

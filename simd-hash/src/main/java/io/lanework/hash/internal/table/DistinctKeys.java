@@ -2,11 +2,16 @@ package io.lanework.hash.internal.table;
 
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.ColumnStore;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.FloatFormat;
+import io.lanework.kernels.internal.predicate.ColumnComparer;
+import io.lanework.kernels.internal.predicate.RowTest;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
@@ -170,11 +175,13 @@ public final class DistinctKeys {
         }
     }
 
+    private List<ColumnData> stored() {
+        return IntStream.range(0, columns.size()).mapToObj(this::keys).toList();
+    }
+
     private boolean numberStoredKeys(Operation operation) {
-        List<ColumnData> stored =
-                IntStream.range(0, columns.size()).mapToObj(this::keys).toList();
         LookupScratch scratch = new LookupScratch(Segments.batch(0, size), index, operation);
-        KeyLookup cursor = newCursor(new KeyColumns("stored keys", stored), scratch, operation);
+        KeyLookup cursor = newCursor(new KeyColumns("stored keys", stored()), scratch, operation);
         int[] ids = scratch.ids;
         for (int id = 0, count; id < size; id += count) {
             operation.checkCancelled();
@@ -194,7 +201,7 @@ public final class DistinctKeys {
 
     private KeyLookup newCursor(KeyColumns key, LookupScratch scratch, Operation operation) {
         if (index.packing != null) {
-            return new PackedKeyLookup(key, index.packing, index, scratch, operation);
+            return new PackedKeyLookup(key, index.packing, scratch, operation);
         }
         return isWord
                 ? new ExactKeyLookup(key.column(0), index, scratch, operation)
@@ -232,7 +239,7 @@ public final class DistinctKeys {
         private @Nullable KeyPacking packing;
 
         /** Exact keys need none. */
-        private List<KeyColumnMatcher> inputs = List.of();
+        private @Nullable ColumnComparer comparer;
 
         public LookupWorker(KeyColumns key, Operation operation) {
             this.key = key;
@@ -273,7 +280,14 @@ public final class DistinctKeys {
         /** Adds the absent keys of a batch, unless the index has no room for some, or two different ones have the same word. */
         private boolean tryAdd(int fromRow, int count) {
             int added = cursor().number(fromRow, count, size, ids);
-            if (added == KeyLookup.OUTGROWN) {
+            if (added == KeyLookup.MISFIT) {
+                List<ColumnData> batch = key.columns().stream()
+                        .map(column -> column.slice(fromRow, count))
+                        .toList();
+                index.repack(
+                        Objects.requireNonNull(packing).around(List.of(stored(), batch), scratch.batch(0), operation));
+            }
+            if (added < 0) {
                 return false;
             }
             if (added > 0) {
@@ -284,7 +298,7 @@ public final class DistinctKeys {
                     canonicalize(columns.get(i), key.column(i), added);
                 }
             }
-            if (!isExact() && added < count && confirm(fromRow, count) < count) {
+            if (!isExact() && added < count && confirm(fromRow, count, size + added) < count) {
                 return false;
             }
             size += added;
@@ -308,14 +322,49 @@ public final class DistinctKeys {
 
         private int findIndexed(int fromRow, int count) {
             cursor().find(fromRow, count, ids);
-            return isExact() ? countFound(count) : confirm(fromRow, count);
+            return isExact() ? countFound(count) : confirm(fromRow, count, size);
         }
 
-        private int confirm(int fromRow, int count) {
-            for (int i = 0; i < columns.size(); i++) {
-                input(i).confirm(fromRow, count, nullable[i], ids);
+        /** Writes -1 in place of each id whose stored key differs from its row's, and returns how many rows still have one. */
+        private int confirm(int fromRow, int count, int storedKeys) {
+            comparer = comparer == null ? new ColumnComparer(scratch.batch(0), scratch.batch(1), operation) : comparer;
+            int pairs = countFound(count);
+            selectPairs(comparer, fromRow, count, pairs);
+            long[] equal = scratch.bits;
+            int found = pairs;
+            for (int i = 0; i < columns.size() && pairs > 0; i++) {
+                ColumnData stored = columns.get(i).view(storedKeys, nullable[i]);
+                comparer.compare(new CodedColumn(key.column(i)), RowTest.Order.EQUAL, new CodedColumn(stored), equal);
+                comparer.settleNulls(key.column(i), stored, ColumnComparer.Nulls.EQUAL, equal);
+                for (int first = 0; first < pairs; first += Long.SIZE) {
+                    long differ = ~equal[first / Long.SIZE] & Bitmap.lowBits(Math.min(Long.SIZE, pairs - first));
+                    for (; differ != 0; differ &= differ - 1) {
+                        int row = comparer.lefts.rows[first + Long.numberOfTrailingZeros(differ)] - fromRow;
+                        found -= ids[row] < 0 ? 0 : 1;
+                        ids[row] = -1;
+                    }
+                }
             }
-            return countFound(count);
+            return found;
+        }
+
+        /** Pairs each row that has an id with the stored key of that id. */
+        private void selectPairs(ColumnComparer comparer, int fromRow, int count, int pairs) {
+            if (pairs == count) {
+                comparer.lefts.selectFrom(fromRow, count);
+                comparer.rights.select(ids, count);
+                return;
+            }
+            int[] picks = scratch.newRows;
+            for (int row = 0, listed = 0; row < count; row++) {
+                picks[listed] = row;
+                listed += Bits.oneIfNegative(~ids[row]);
+            }
+            comparer.lefts.select(fromRow, picks, pairs);
+            for (int i = 0; i < pairs; i++) {
+                picks[i] = ids[picks[i]];
+            }
+            comparer.rights.select(picks, pairs);
         }
 
         /** Also turns every negative id into -1. */
@@ -327,14 +376,6 @@ public final class DistinctKeys {
                 found += absent;
             }
             return found;
-        }
-
-        private KeyColumnMatcher input(int column) {
-            if (column == inputs.size()) {
-                inputs = column == 0 ? new ArrayList<>() : inputs;
-                inputs.add(KeyColumnMatcher.of(key.column(column), columns.get(column), scratch, operation));
-            }
-            return inputs.get(column);
         }
 
         void write(int fromRow, int count, MemorySegment out) {

@@ -22,7 +22,7 @@ final class ExactKeyLookup implements KeyLookup {
     ExactKeyLookup(ColumnData column, KeyIndex index, LookupScratch scratch, Operation operation) {
         this.index = index;
         table = scratch.index;
-        present = scratch.present;
+        present = scratch.bits;
         words = new FixedWidthRows(column, ValueRewrite.canonical(column.type()), operation);
         validity = column.validity();
         presentWords = operation.memory.allocate(

@@ -5,6 +5,9 @@ interface KeyLookup {
     /** What {@link #number} returns, having added nothing, if the index must be built anew with other words. */
     int OUTGROWN = -1;
 
+    /** Likewise, if some key needs a wider packing. */
+    int MISFIT = -2;
+
     /** The rows that the next batch should have, at most {@code count}. */
     default int cut(int fromRow, int count) {
         return count;

@@ -1,64 +1,63 @@
 package io.lanework.hash.internal.table;
 
-import java.util.Arrays;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.BitField;
+import io.lanework.kernels.internal.key.CodedColumn;
+import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.key.KeyReader;
+import io.lanework.kernels.internal.scan.MinMax;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How the columns of small keys share one word. A column's field holds a code of its value; and below that, if the column has had
- * nulls, a bit that is set for all others.
- */
-final class KeyPacking {
+/** How the columns of small keys share one word. The fields are widened as keys arrive. */
+record KeyPacking(List<BitField> fields, int revisions) {
     /** Each new packing has all keys indexed again. */
     private static final int MAX_REVISIONS = 16;
 
-    /** Keys of up to so many bits get none to spare at first, so that their words are dense enough for an array. */
+    /** Keys of up to so many bits get only one to spare in each field at first, so that their words are dense enough for an array. */
     private static final int TIGHT_BITS = 24;
 
     private static final int MAX_TIGHT_REVISIONS = 6;
 
-    /** The bits of each column's code, some to spare included. */
-    final int[] bits;
+    /** Codes stay this near to 0, so that no field reaches {@link KeyReader#TOO_WIDE}. */
+    private static final long MAX_CODE = (1L << 62) - 1;
 
-    final boolean[] nullable;
-
-    private final int[] needed;
-    private final int revisions;
-
-    private KeyPacking(int[] needed, boolean[] nullable, int spare, int revisions) {
-        this.needed = needed;
-        this.nullable = nullable;
-        this.revisions = revisions;
-        bits = new int[needed.length];
-        Arrays.setAll(bits, column -> Math.min(needed[column] + (spare + column) / needed.length, Long.SIZE - 1));
-    }
-
-    /** Has room for no key yet. */
+    /** Has room for the key of zeros alone. */
     static KeyPacking empty(int columns) {
-        return new KeyPacking(new int[columns], new boolean[columns], 0, 0);
+        return new KeyPacking(Collections.nCopies(columns, new BitField(0, 0, false, 1)), 0);
     }
 
-    /** Notes that a key has been stored whose code in a column takes so many bits. */
-    void noteStored(int column, int codeBits) {
-        needed[column] = Math.max(needed[column], codeBits);
-    }
-
-    /** Returns a packing with room for the stored keys and for some more, or null if there is none. */
+    /** Returns a packing with room for some keys and for more, or null if there is none. Each batch holds all columns. */
     @Nullable
-    KeyPacking widened(int[] codeBits, boolean[] hasNulls) {
-        int[] wider = new int[bits.length];
-        boolean[] withNulls = new boolean[bits.length];
-        int spare = Long.SIZE;
-        for (int column = 0; column < bits.length; column++) {
-            wider[column] = Math.max(needed[column], codeBits[column]);
-            withNulls[column] = nullable[column] || hasNulls[column];
-            spare -= wider[column] + (withNulls[column] ? 1 : 0);
-            if (wider[column] == Long.SIZE) {
+    KeyPacking around(List<List<ColumnData>> batches, KeyBatch scratch, Operation call) {
+        List<BitField> needed = new ArrayList<>();
+        for (int column = 0; column < batches.getFirst().size(); column++) {
+            MinMax codes = new MinMax();
+            boolean hasNull = false;
+            try (Operation step = call.nested()) {
+                for (List<ColumnData> batch : batches) {
+                    hasNull |= new KeyReader(new CodedColumn(batch.get(column)), step).measure(scratch, codes, step);
+                }
+            }
+            if (codes.min < -MAX_CODE || codes.max > MAX_CODE) {
                 return null;
             }
+            needed.add(BitField.around(codes.isEmpty() ? MinMax.ofType(ColumnType.BOOLEAN) : codes, hasNull));
+        }
+        int spare = Long.SIZE - BitField.totalBits(needed);
+        if (spare < 0 || revisions == MAX_REVISIONS) {
+            return null;
         }
         boolean isTight = Long.SIZE - spare <= TIGHT_BITS && revisions < MAX_TIGHT_REVISIONS;
-        return spare < 0 || revisions == MAX_REVISIONS
-                ? null
-                : new KeyPacking(wider, withNulls, isTight ? 0 : spare, revisions + 1);
+        List<BitField> wider = new ArrayList<>();
+        for (BitField field : needed) {
+            int more = ((isTight ? Math.min(spare, needed.size()) : spare) + wider.size()) / needed.size();
+            wider.add(field.widened(Math.min(field.bits() + more, Long.SIZE - 1)));
+        }
+        return new KeyPacking(wider, revisions + 1);
     }
 }

@@ -11,9 +11,8 @@ final class LookupScratch {
     final int[] ids;
     final int[] newRows;
     final KeyIndex.IndexHandle index;
-    final long[] present = new long[Segments.BATCH / Long.SIZE];
-    private final long[][] longs = new long[4][];
-    private @Nullable KeyBatch batch;
+    final long[] bits = new long[Segments.BATCH / Long.SIZE];
+    private final @Nullable KeyBatch[] batches = new KeyBatch[2];
 
     LookupScratch(int maxRows, KeyIndex keys, Operation operation) {
         rows = Segments.roomFor(Math.max(1, maxRows));
@@ -22,14 +21,9 @@ final class LookupScratch {
         index = keys.new IndexHandle(operation);
     }
 
-    KeyBatch batch() {
-        batch = batch == null ? new KeyBatch(rows) : batch;
-        return batch;
-    }
-
-    /** One of four arrays. */
-    long[] longs(int number) {
-        longs[number] = longs[number] == null ? new long[rows] : longs[number];
-        return longs[number];
+    /** One of two batches. */
+    KeyBatch batch(int number) {
+        KeyBatch batch = batches[number];
+        return batch == null ? batches[number] = new KeyBatch(rows) : batch;
     }
 }

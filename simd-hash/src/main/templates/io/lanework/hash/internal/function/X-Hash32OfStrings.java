@@ -1,7 +1,7 @@
 // #variants type=int function=Murmur3,Murmur2
 package io.lanework.hash.internal.function;
 
-import io.lanework.hash.internal.input.ByteRows;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 
@@ -32,10 +32,10 @@ class $function$OfStrings implements BytesKernel {
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
-        MemorySegment data = rows.data();
+        MemorySegment data = rows.data;
         $asNative(data, hashes);
-        long[] offsets = rows.offsets();
-        long base = rows.base();
+        long[] offsets = rows.offsets;
+        long base = rows.base;
         for (int i = from; i < to; i++) {
             long start = base + offsets[i];
             int length = (int) (offsets[i + 1] - offsets[i]);

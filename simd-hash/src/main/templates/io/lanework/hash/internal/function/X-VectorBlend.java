@@ -5,10 +5,6 @@ package io.lanework.hash.internal.function;
 final class Vector$Type$Blend extends $Type$Blend {
     private static final int LANES = $SPECIES$.length();
 
-    /** Each lane's own bit. Not all hardware can make a mask straight from a word. */
-    private static final $Vector$ BITS = $Vector$.broadcast($SPECIES$, 1)
-            .lanewise(VectorOperators.LSHL, $Vector$.zero($SPECIES$).addIndex(1));
-
     @Override
     public void fill(long value, int count, MemorySegment out, long at) {
         $asNative(out);
@@ -25,11 +21,7 @@ final class Vector$Type$Blend extends $Type$Blend {
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             long word = present[i >>> 6] >>> i;
-            $store(
-                    out,
-                    at + i,
-                    $load(out, at + i)
-                            .blend($load(others, i), BITS.and($narrow$word).eq(0)));
+            $store(out, at + i, $load(others, i).blend($load(out, at + i), $mask(word)));
         }
         replaceFrom(i, present, count, others, out, at);
     }

@@ -3,8 +3,8 @@ package io.lanework.hash.internal.function;
 
 import static jdk.incubator.vector.VectorOperators.XOR;
 
-import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.hash.internal.input.StringLanes;
+import io.lanework.kernels.internal.column.ByteRows;
+import io.lanework.kernels.internal.column.StringLanes;
 
 /** The vector {@link BytesKernel} of {@link $function$}, a row to a lane. Each step of the hash is a loop over all rows. */
 final class Vector$function$OfStrings extends $function$OfStrings {
@@ -58,7 +58,7 @@ final class Vector$function$OfStrings extends $function$OfStrings {
             count = Math.min(to - from, StringLanes.ROWS) & -LANES;
             int longest = lanes.load(rows, from, count, -1);
             // Every row takes as many steps as the longest. This is about where that costs as much as scalar code.
-            if (longest > 48 + (rows.offsets()[from + count] - rows.offsets()[from]) / count) {
+            if (longest > 48 + (rows.offsets[from + count] - rows.offsets[from]) / count) {
                 super.chain(rows, from, from + count, hashes, at);
                 continue;
             }

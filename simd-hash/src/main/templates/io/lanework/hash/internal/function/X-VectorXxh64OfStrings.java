@@ -5,8 +5,8 @@ import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.ROL;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
-import io.lanework.hash.internal.input.ByteRows;
-import io.lanework.hash.internal.input.StringLanes;
+import io.lanework.kernels.internal.column.ByteRows;
+import io.lanework.kernels.internal.column.StringLanes;
 
 /** The vector {@link BytesKernel} of {@link Xxh64}. Lanes take what the whole stripes leave of each row. */
 final class VectorXxh64OfStrings extends Xxh64OfStrings {
@@ -23,14 +23,14 @@ final class VectorXxh64OfStrings extends Xxh64OfStrings {
         for (int count; to - from >= LANES; from += count) {
             count = Math.min(to - from, StringLanes.ROWS) & -LANES;
             addStripes(rows, from, from + count, hashes, at);
-            addLengths(rows.offsets(), from, count, hashes, at + from);
+            addLengths(rows.offsets, from, count, hashes, at + from);
             int longest = lanes.load(rows, from, count, STRIPE - 1);
             for (int done = 0; done <= longest - Long.BYTES; done += Long.BYTES) {
                 lanes.readWords(done);
-                addWords(lanes.words, rows.offsets(), from, count, done + Long.BYTES, hashes, at + from);
+                addWords(lanes.words, rows.offsets, from, count, done + Long.BYTES, hashes, at + from);
             }
             lanes.readTails();
-            finish(lanes.words, rows.offsets(), from, count, hashes, at + from);
+            finish(lanes.words, rows.offsets, from, count, hashes, at + from);
         }
         super.chain(rows, from, to, hashes, at);
     }

@@ -1,7 +1,7 @@
 // #variants type=long
 package io.lanework.hash.internal.function;
 
-import io.lanework.hash.internal.input.ByteRows;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.jit.Prefetch;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +32,10 @@ final class Xxh3OfStrings implements BytesKernel {
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
         for (int first = from; first < to; first += ROWS) {
             int end = Math.min(first + ROWS, to);
-            listByRange(rows.offsets(), first, end);
+            listByRange(rows.offsets, first, end);
             // The lists jump about, which the hardware's prefetcher does not follow.
-            long bytes = rows.offsets()[end] - rows.offsets()[first];
-            Prefetch.range(rows.data(), rows.base() + rows.offsets()[first], bytes <= MAX_PREFETCHED ? bytes : 0);
+            long bytes = rows.offsets[end] - rows.offsets[first];
+            Prefetch.range(rows.data, rows.base + rows.offsets[first], bytes <= MAX_PREFETCHED ? bytes : 0);
             // #for range<6
             chainRange$range$(rows, hashes, at);
             // #end
@@ -55,10 +55,10 @@ final class Xxh3OfStrings implements BytesKernel {
     // #for range<6
     private void chainRange$range$(ByteRows rows, MemorySegment hashes, long at) {
         $standAlone();
-        MemorySegment data = rows.data();
+        MemorySegment data = rows.data;
         $asNative(data, hashes);
-        long[] offsets = rows.offsets();
-        long base = rows.base();
+        long[] offsets = rows.offsets;
+        long base = rows.base;
         for (int next = $range$ * ROWS, end = listEnds[$range$]; next < end; next++) {
             int i = lists[next];
             long start = base + offsets[i];

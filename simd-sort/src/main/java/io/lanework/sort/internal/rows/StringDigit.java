@@ -39,7 +39,7 @@ final class StringDigit implements KeyDigit {
     /** Reads all offsets before any bytes, so that the cache misses of many rows overlap. */
     @Override
     public void read(KeyBatch batch, int depth, PivotString prefix) {
-        batch.loadBounds(column.values(), column.width());
+        batch.loadBounds(column);
         long[] starts = batch.values;
         long[] digits = batch.packed;
         boolean hasNulls = depth == 0 && column.validity() != null;
@@ -49,11 +49,7 @@ final class StringDigit implements KeyDigit {
         for (int i = 0; i < batch.count; i++) {
             digits[i] = hasNulls && batch.presence(i) == 0
                     ? ofNull
-                    : flip
-                            ^ digitAt(
-                                    starts[i] + depth,
-                                    column.checkedLength(batch.rows[i], starts[i], digits[i]) - depth,
-                                    prefix);
+                    : flip ^ digitAt(starts[i] + depth, (int) (digits[i] - starts[i]) - depth, prefix);
         }
     }
 

@@ -160,7 +160,7 @@ final class Threshold {
                 numbers.read(batch, 0);
                 compareNumbers(batch.values, batch.count, number);
             } else {
-                compareStrings(validity != null);
+                compareStrings();
             }
             if (validity != null) {
                 Bitmap.fillNulls(batch.present, batch.values, batch.count, isNull ? 0 : ofNulls);
@@ -173,18 +173,14 @@ final class Threshold {
             }
         }
 
-        private void compareStrings(boolean hasNulls) {
+        private void compareStrings() {
             ColumnData column = by.column();
-            batch.loadBounds(column.values(), column.width());
+            batch.loadBounds(column);
             long[] starts = batch.values;
             long[] ends = batch.packed;
-            if (hasNulls) {
-                Bitmap.fillNulls(batch.present, starts, batch.count, 0);
-                Bitmap.fillNulls(batch.present, ends, batch.count, 0);
-            }
             long direction = by.descending() ? -1 : 1;
             for (int i = 0; i < batch.count; i++) {
-                int length = column.checkedLength(batch.rows[i], starts[i], ends[i]);
+                int length = (int) (ends[i] - starts[i]);
                 starts[i] = direction * Long.signum(string.compare(column.data(), starts[i], length));
             }
         }

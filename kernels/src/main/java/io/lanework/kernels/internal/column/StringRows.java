@@ -1,6 +1,5 @@
-package io.lanework.hash.internal.input;
+package io.lanework.kernels.internal.column;
 
-import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
@@ -18,7 +17,7 @@ public final class StringRows extends ByteRows {
     private final GrowableBuffer buffer;
     private final int[] narrowOffsets;
     private int fromRow;
-    private int count;
+    private boolean areSingleBytes;
 
     /** The offsets of the rows from {@link #from} up to here are known to be good. */
     private int checked;
@@ -32,8 +31,8 @@ public final class StringRows extends ByteRows {
 
     @Override
     public void load(int fromRow, int count) {
+        super.load(fromRow, count);
         this.fromRow = fromRow;
-        this.count = count;
         long byteOffset = (long) fromRow * column.width();
         if (column.width() == Long.BYTES) {
             MemorySegment.copy(column.values(), Segments.LONG, byteOffset, offsets, 0, count + 1);
@@ -43,7 +42,6 @@ public final class StringRows extends ByteRows {
                 offsets[i] = narrowOffsets[i];
             }
         }
-        to = 0;
         checked = allGood() ? count : 0;
     }
 
@@ -52,10 +50,16 @@ public final class StringRows extends ByteRows {
         for (int i = 0; i < count; i++) {
             lengths |= offsets[i + 1] - offsets[i];
         }
+        areSingleBytes = lengths == 1 && offsets[count] - offsets[0] == count;
         return (lengths >>> 31) == 0
                 && offsets[0] >= 0
                 && offsets[0] <= offsets[count]
                 && offsets[count] <= column.data().byteSize();
+    }
+
+    /** Whether each row of the batch has one byte. */
+    public boolean areSingleBytes() {
+        return areSingleBytes && checked == count;
     }
 
     @Override

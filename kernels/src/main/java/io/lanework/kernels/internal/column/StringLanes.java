@@ -1,4 +1,4 @@
-package io.lanework.hash.internal.input;
+package io.lanework.kernels.internal.column;
 
 import static io.lanework.kernels.internal.jit.Segments.LONG;
 

@@ -1,4 +1,4 @@
-package io.lanework.hash.internal.input;
+package io.lanework.kernels.internal.column;
 
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Row {@code i} of the batch has the bytes of {@link #data} from {@code base + offsets[i]} up to {@code base + offsets[i
  * + 1]}. Null rows may be left out.
  */
-public abstract class ByteRows {
+public class ByteRows {
     /** This many bytes can be read past the end of any row, so that kernels need no branch for its last word. */
     public static final int READABLE = 16;
 
@@ -21,14 +21,20 @@ public abstract class ByteRows {
         }
     }
 
-    final long[] offsets;
-    MemorySegment data = MemorySegment.NULL;
-    long base;
-    int from;
-    int to;
+    private static final ByteRows FOR_WARM_UP = new ByteRows(Segments.BATCH);
+
+    public final long[] offsets;
+    public MemorySegment data = MemorySegment.NULL;
+    public long base;
+
+    // The first row of this run and the row after it, counted from the start of the batch.
+    public int from;
+    public int to;
+
+    int count;
     private @Nullable StringLanes lanes;
 
-    ByteRows(int rows) {
+    protected ByteRows(int rows) {
         offsets = new long[Segments.batch(0, rows) + 1];
     }
 
@@ -44,7 +50,7 @@ public abstract class ByteRows {
 
     /** Returns rows of up to 63 bytes in the memory of a warm-up. Warm-ups take turns, so all get the same object. */
     public static ByteRows forWarmUp(MemorySegment random, int count) {
-        ByteRows rows = WarmUpRows.INSTANCE;
+        ByteRows rows = FOR_WARM_UP;
         rows.data = random;
         for (int i = 0; i < count; i++) {
             rows.offsets[i + 1] = rows.offsets[i] + (random.get(Segments.BYTE, i) & (count % 2 == 0 ? 15 : 63));
@@ -52,27 +58,18 @@ public abstract class ByteRows {
         return rows;
     }
 
-    private static final class WarmUpRows extends ByteRows {
-        static final ByteRows INSTANCE = new WarmUpRows();
-
-        WarmUpRows() {
-            super(Segments.BATCH);
-        }
-
-        @Override
-        public void load(int fromRow, int count) {}
-
-        @Override
-        public boolean next() {
-            return false;
-        }
+    /** Moves to before the first run of a batch. */
+    public void load(int fromRow, int count) {
+        this.count = count;
+        to = 0;
     }
 
-    /** Moves to before the first run of a batch. */
-    public abstract void load(int fromRow, int count);
-
-    /** Moves to the next run, if there is one. */
-    public abstract boolean next();
+    /** Moves to the next run, if there is one. Unless a subclass cuts it, a batch is one run. */
+    public boolean next() {
+        from = to;
+        to = count;
+        return from < to;
+    }
 
     /** Scratch for vector kernels, which keep no state of their own. */
     public final StringLanes lanes() {
@@ -80,27 +77,5 @@ public abstract class ByteRows {
             lanes = new StringLanes(offsets.length);
         }
         return lanes;
-    }
-
-    public final MemorySegment data() {
-        return data;
-    }
-
-    public final long base() {
-        return base;
-    }
-
-    public final long[] offsets() {
-        return offsets;
-    }
-
-    /** The first row of this run, counted from the start of the batch. */
-    public final int from() {
-        return from;
-    }
-
-    /** The row after this run. */
-    public final int to() {
-        return to;
     }
 }
