@@ -7,10 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -30,10 +27,11 @@ class ClusterTest {
             Tables.skewed(spark, "l", 50_000, 3, 0, random);
             Tables.skewed(spark, "r", 3000, 500, 2000, random);
             Sessions.assertAgreesWithSpark(
-                    spark, "SELECT /*+ HINT(r) */ * FROM l FULL JOIN r ON l.s = r.s AND l.id > r.id");
-            Dataset<Row> columnar = Sessions.assertAgreesWithSpark(
-                    spark, "SELECT /*+ HINT(r) */ l.id, l.s, r.d FROM l FULL JOIN r ON l.s = r.s AND l.id > r.id");
-            assertThat(Sessions.joins(columnar)).allMatch(SparkPlan::supportsColumnar);
+                    spark, false, "SELECT /*+ HINT(r) */ * FROM l FULL JOIN r ON l.s = r.s AND l.id > r.id");
+            Sessions.assertAgreesWithSpark(
+                    spark,
+                    true,
+                    "SELECT /*+ HINT(r) */ l.id, l.s, r.d FROM l FULL JOIN r ON l.s = r.s AND l.id > r.id");
             assertThat(spark.sparkContext().getExecutorIds().size()).isEqualTo(2);
         }
     }

@@ -65,10 +65,11 @@ final class Sessions {
     }
 
     /**
-     * Runs a query with each {@code HINT} as a shuffled hash join, which must be Lanework's, and again as Spark's sort-merge join.
-     * Returns the first.
+     * Runs a query with each {@code HINT} as a shuffled hash join, and again as Spark's sort-merge join. Returns the first.
+     *
+     * @param isReplaced whether the hash joins must be Lanework's, or else Spark's
      */
-    static Dataset<Row> assertAgreesWithSpark(SparkSession spark, String sql) {
+    static Dataset<Row> assertAgreesWithSpark(SparkSession spark, boolean isReplaced, String sql) {
         Dataset<Row> ours = spark.sql(sql.replace("HINT", "SHUFFLE_HASH"));
         Dataset<Row> stock = spark.sql(sql.replace("HINT", "MERGE"));
         assertThat(rows(ours)).as(sql).isNotEmpty().isEqualTo(rows(stock));
@@ -76,7 +77,7 @@ final class Sessions {
                 .as(sql)
                 .map(SparkPlan::nodeName)
                 .isNotEmpty()
-                .allMatch(name -> name.startsWith("LaneworkHashJoin"));
+                .allMatch(name -> name.startsWith(isReplaced ? "LaneworkHashJoin" : "ShuffledHashJoin"));
         assertThat(joins(stock))
                 .map(SparkPlan::nodeName)
                 .isNotEmpty()

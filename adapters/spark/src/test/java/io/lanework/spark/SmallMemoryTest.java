@@ -1,7 +1,6 @@
 package io.lanework.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanework.fixtures.OnEveryPath;
 import java.io.IOException;
@@ -12,7 +11,7 @@ import org.junit.jupiter.api.Test;
 @OnEveryPath
 class SmallMemoryTest {
     @Test
-    void spillsOrFailsWithTheCauseWhenSparkGrantsTooLittle() throws IOException {
+    void spillsWhenSparkGrantsTooLittle() throws IOException {
         try (SparkSession spark = Sessions.withLanework("local[1]")
                 .config("spark.memory.offHeap.enabled", true)
                 .config("spark.memory.offHeap.size", "24m")
@@ -25,9 +24,6 @@ class SmallMemoryTest {
             assertThat(spark.sql(sql.formatted(1_000_000)).first().getLong(0))
                     .as("the columnar join spills")
                     .isEqualTo(10);
-            spark.conf().set("spark.lanework.columnarJoin.enabled", false);
-            assertThatThrownBy(() -> spark.sql(sql.formatted(1_000_000)).collectAsList())
-                    .hasMessageFindingMatch("Spark granted this task|Unable to acquire");
             assertThat(SparkEnv.get().memoryManager().executionMemoryUsed()).isZero();
             assertThat(spark.sql(sql.formatted(1000)).first().getLong(0)).isEqualTo(10);
         }

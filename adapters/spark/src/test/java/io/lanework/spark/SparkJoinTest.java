@@ -63,16 +63,16 @@ class SparkJoinTest {
     })
     void joinsNullsAndSkewByEachType(String type, String built) {
         String join = "SELECT /*+ HINT(" + built + ") */ * FROM l " + type + " JOIN r ON ";
-        Sessions.assertAgreesWithSpark(spark, join + "l.s = r.s AND (l.id + r.id) % 3 > 0");
+        Sessions.assertAgreesWithSpark(spark, false, join + "l.s = r.s AND (l.id + r.id) % 3 > 0");
         spark.conf().set("spark.sql.adaptive.enabled", false);
         spark.conf().set("spark.sql.codegen.wholeStage", built.equals("r"));
-        Sessions.assertAgreesWithSpark(spark, join + "l.d = r.d");
+        Sessions.assertAgreesWithSpark(spark, false, join + "l.d = r.d");
+        Sessions.assertAgreesWithSpark(spark, true, join.replace("*/ *", "*/ l.id, l.s") + "l.d = r.d");
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "l.i = r.n",
                 "l.i <=> r.i AND r.id < 300",
                 "l.s = r.s AND l.id % 2 = r.id % 2",
                 "CAST(l.n % 100 - 50 AS BYTE) = CAST(r.n % 100 - 50 AS BYTE) AND l.d = r.d",
@@ -84,8 +84,13 @@ class SparkJoinTest {
                 "l.n = r.n AND l.id % 3 = 0 AND r.id > l.i",
                 "l.n = r.n AND l.id + r.id > (SELECT avg(id) FROM l)"
             })
-    void joinsOtherKeys(String on) {
-        Sessions.assertAgreesWithSpark(spark, "SELECT /*+ HINT(r) */ l.id, r.id FROM l LEFT JOIN r ON " + on);
+    void leavesOtherKeysAndConditionsToSpark(String on) {
+        Sessions.assertAgreesWithSpark(spark, false, "SELECT /*+ HINT(r) */ l.id, r.id FROM l LEFT JOIN r ON " + on);
+    }
+
+    @Test
+    void joinsAKeyThatIsCastToAWiderInteger() {
+        Sessions.assertAgreesWithSpark(spark, true, "SELECT /*+ HINT(r) */ l.id, r.id FROM l LEFT JOIN r ON l.i = r.n");
     }
 
     /** Spark leaves out the window's sort, since the join promises the order that its streamed side has. */
@@ -93,7 +98,7 @@ class SparkJoinTest {
     @ValueSource(strings = {"INNER", "LEFT", "SEMI", "ANTI"})
     void keepsTheOrderOfTheStreamedSide(String type) {
         spark.conf().set("spark.sql.adaptive.enabled", false);
-        Dataset<Row> query = Sessions.assertAgreesWithSpark(spark, """
+        Dataset<Row> query = Sessions.assertAgreesWithSpark(spark, false, """
                 SELECT /*+ HINT(b) */ a.id, rank() OVER (PARTITION BY a.n ORDER BY a.id)
                 FROM (SELECT n, id, rank() OVER (PARTITION BY n ORDER BY id) AS place FROM l) a
                 %s JOIN (SELECT n, id FROM r UNION ALL SELECT 2500, id FROM range(9000)) b ON a.n = b.n AND (a.place + b.id) %% 50 > 0
@@ -109,19 +114,20 @@ class SparkJoinTest {
         skewed.conf().set("spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", 1000);
         skewed.conf().set("spark.sql.adaptive.skewJoin.skewedPartitionFactor", 1);
         skewed.conf().set("spark.sql.adaptive.advisoryPartitionSizeInBytes", 1000);
-        Dataset<Row> query =
-                Sessions.assertAgreesWithSpark(skewed, "SELECT /*+ HINT(r) */ l.id, r.id FROM l LEFT JOIN r USING (n)");
+        Dataset<Row> query = Sessions.assertAgreesWithSpark(
+                skewed, true, "SELECT /*+ HINT(r) */ l.id, r.id FROM l LEFT JOIN r USING (n)");
         assertThat(Sessions.joins(query)).map(SparkPlan::nodeName).containsExactly("LaneworkHashJoin(skew=true)");
     }
 
     @Test
     void reportsMetrics() {
-        Dataset<Row> query = spark.sql("SELECT /*+ SHUFFLE_HASH(r) */ * FROM l FULL JOIN r USING (n)");
+        Dataset<Row> query =
+                spark.sql("SELECT /*+ SHUFFLE_HASH(r) */ l.id, r.id, r.i, r.d, r.s FROM l FULL JOIN r USING (n)");
         int rows = query.collectAsList().size();
         SparkPlan join = Sessions.joins(query).getFirst();
         assertThat(join.longMetric("numOutputRows").value()).isEqualTo(rows);
         assertThat(join.longMetric("numBuildRows").value()).isEqualTo(3000);
-        assertThat(join.longMetric("buildDataSize").value()).isGreaterThan(3000 * 48);
+        assertThat(join.longMetric("buildDataSize").value()).isGreaterThan(3000 * 24);
     }
 
     @Test
@@ -129,6 +135,7 @@ class SparkJoinTest {
         StringWriter log = Sessions.captureLog();
         for (String sql : List.of(
                 "SELECT l.list FROM l JOIN r USING (n)",
+                "SELECT /*+ SHUFFLE_HASH(r) */ l.id FROM l LEFT JOIN r ON l.n = r.n AND l.id + r.id > 3",
                 "SELECT id FROM l WHERE id = 1 OR EXISTS (SELECT /*+ SHUFFLE_HASH(r) */ 1 FROM r WHERE l.n = r.n)")) {
             Dataset<Row> query = spark.sql(sql);
             query.collectAsList();
@@ -137,14 +144,17 @@ class SparkJoinTest {
                     .isNotEmpty()
                     .noneMatch(name -> name.contains("Lanework"));
         }
-        assertThat(log.toString()).contains("SortMergeJoin on [n", "array<bigint>", "ExistenceJoin");
+        assertThat(log.toString())
+                .contains("SortMergeJoin on [n", "array<bigint>", "ExistenceJoin")
+                .containsPattern("ShuffledHashJoin on .* stays with Spark: the condition .* is no comparison");
     }
 
     @Test
     void freesItsMemoryWhenATaskStopsEarlyOrFails() {
         String join = "SELECT /*+ SHUFFLE_HASH(r) */ l.id FROM l JOIN r ON l.n = r.n";
         assertThat(spark.sql(join + " LIMIT 1").collectAsList()).hasSize(1);
-        assertThatThrownBy(() -> spark.sql(join + " AND 1 / (l.n - r.n) > 0").collectAsList())
+        assertThatThrownBy(() -> spark.sql(join.replace("l.id FROM", "1 / (l.n - r.n) FROM"))
+                        .collectAsList())
                 .hasMessageContaining("DIVIDE_BY_ZERO");
         Sessions.await(() -> SparkEnv.get().memoryManager().executionMemoryUsed() == 0);
     }
@@ -152,13 +162,13 @@ class SparkJoinTest {
     @Test
     void freesItsMemoryWhenATaskIsKilled() {
         Dataset<Row> endless = spark.sql("""
-                SELECT /*+ SHUFFLE_HASH(b) */ count(*) FROM range(300000) a JOIN range(300000) b
-                ON a.id DIV 1000000 = b.id DIV 1000000 AND a.id + b.id < 0
+                WITH t AS (SELECT id DIV 1000000 AS k, id, -id AS minus FROM range(300000))
+                SELECT /*+ SHUFFLE_HASH(b) */ count(*) FROM t a JOIN t b ON a.k = b.k AND a.id < b.minus
                 """);
         CompletableFuture<?> query = CompletableFuture.runAsync(endless::collectAsList);
         Sessions.await(() -> Thread.getAllStackTraces().values().stream()
                 .flatMap(Stream::of)
-                .anyMatch(frame -> frame.getClassName().endsWith(".JoinCursor")));
+                .anyMatch(frame -> frame.getMethodName().equals("nextRows")));
         assertThat(SparkEnv.get().memoryManager().executionMemoryUsed()).isGreaterThan(300_000 * 16);
         spark.sparkContext().cancelAllJobs();
         assertThatThrownBy(query::join).hasMessageContaining("cancelled");

@@ -13,8 +13,7 @@ public final class Settings {
     public enum Part {
         SORT_MERGE_JOIN("sortMergeJoin"),
         COLUMNAR_EXCHANGE("columnarExchange"),
-        COLUMNAR_JOIN("columnarJoin"),
-        ROW_JOIN("rowJoin");
+        COLUMNAR_JOIN("columnarJoin");
 
         private final String key;
 

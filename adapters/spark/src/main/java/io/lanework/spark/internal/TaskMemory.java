@@ -1,7 +1,6 @@
 package io.lanework.spark.internal;
 
 import io.lanework.kernels.Allocator;
-import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.memory.Block;
 import java.lang.foreign.Arena;
@@ -11,36 +10,29 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
-import org.apache.spark.unsafe.memory.MemoryBlock;
 import org.apache.spark.util.TaskCompletionListener;
 
-/** Accounts for an operator's memory with Spark: native blocks for a workspace, and pages for rows. Its requests make the task's other consumers spill. */
+/**
+ * Accounts for the native blocks of an operator's workspace with Spark. Its requests make the task's other consumers spill.
+ *
+ * <p>A block that Spark does not grant is given all the same. The operator must look at {@link #isOverdrawn}, and shed memory at the next
+ * point where it can.
+ */
 public final class TaskMemory extends MemoryConsumer implements Allocator, AutoCloseable {
-    /** Larger than a batch's scratch, so a block of this size is for a table that grows. */
-    private static final long TABLE_BLOCK_BYTES = 1 << 20;
-
     private final Map<Long, Block> blocks = new HashMap<>();
     private final Workspace workspace;
-    private final boolean mayOverdraw;
     private long blockBytes;
     private long grantedBytes;
 
-    /**
-     * The running task closes it when it ends.
-     *
-     * @param mayOverdraw whether a block that Spark does not grant is given all the same. The operator must then look at {@link #isOverdrawn}, and shed
-     *     memory at the next point where it can.
-     */
-    public static TaskMemory of(TaskContext context, Workspace.Builder settings, boolean mayOverdraw) {
-        TaskMemory memory = new TaskMemory(context, settings, mayOverdraw);
+    /** The running task closes it when it ends. */
+    public static TaskMemory of(TaskContext context, Workspace.Builder settings) {
+        TaskMemory memory = new TaskMemory(context, settings);
         context.addTaskCompletionListener((TaskCompletionListener) _ -> memory.close());
         return memory;
     }
 
-    private TaskMemory(TaskContext context, Workspace.Builder settings, boolean mayOverdraw) {
-        // Pages are as large as they are asked for.
-        super(context.taskMemoryManager(), 1, context.taskMemoryManager().getTungstenMemoryMode());
-        this.mayOverdraw = mayOverdraw;
+    private TaskMemory(TaskContext context, Workspace.Builder settings) {
+        super(context.taskMemoryManager(), context.taskMemoryManager().getTungstenMemoryMode());
         workspace = settings.allocator(this).build();
     }
 
@@ -52,14 +44,6 @@ public final class TaskMemory extends MemoryConsumer implements Allocator, AutoC
     /** The size of the pages that Spark's own operators take. */
     public long sparkPageBytes() {
         return taskMemoryManager.pageSizeBytes();
-    }
-
-    public MemoryBlock page(long bytes) {
-        return allocatePage(bytes);
-    }
-
-    public void free(MemoryBlock page) {
-        freePage(page);
     }
 
     public synchronized boolean isOverdrawn() {
@@ -75,15 +59,8 @@ public final class TaskMemory extends MemoryConsumer implements Allocator, AutoC
 
     @Override
     public MemorySegment allocate(long bytes) {
-        if (bytes >= TABLE_BLOCK_BYTES && !mayOverdraw) {
-            workspace.trim(); // the blocks that the table has outgrown go first
-        }
         long granted = acquireMemory(bytes);
         try {
-            if (granted < bytes && !mayOverdraw) {
-                throw new MemoryLimitException("the join needs " + bytes + " more bytes, but Spark granted this task "
-                        + granted + "; raise spark.sql.shuffle.partitions or the executors' memory");
-            }
             return own(Block.allocate(bytes, Arena.ofShared()), granted);
         } catch (RuntimeException | Error e) {
             freeMemory(granted);

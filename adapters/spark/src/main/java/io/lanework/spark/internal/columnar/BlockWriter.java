@@ -82,7 +82,7 @@ final class BlockWriter extends Cursor<InternalRow> {
         this.task = task;
 
         this.context = context;
-        memory = TaskMemory.of(context, Workspace.builder(), true);
+        memory = TaskMemory.of(context, Workspace.builder());
         maxBytes = Math.clamp(task.memory / 8, MIN_BYTES, MAX_BYTES);
         this.input = new Batches(input, maxBytes);
         builders = task.types.stream()

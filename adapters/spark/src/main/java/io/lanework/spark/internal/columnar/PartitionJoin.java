@@ -95,7 +95,7 @@ final class PartitionJoin extends Cursor<ColumnarBatch> {
         limit = Math.max(Settings.MIN_MEMORY, Math.max(left, task.memory / 4)) + 2 * bufferBytes;
         File[] directories = SparkEnv.get().blockManager().diskBlockManager().localDirs();
         Path directory = directories[(int) (context.taskAttemptId() % directories.length)].toPath();
-        memory = TaskMemory.of(context, Workspace.builder().memoryLimit(limit).spillDirectory(directory), true);
+        memory = TaskMemory.of(context, Workspace.builder().memoryLimit(limit).spillDirectory(directory));
         context.addTaskCompletionListener((TaskCompletionListener) _ -> close());
         streamed = new Batches(streamedBatches, limit / BATCHES_IN_LIMIT);
         build(new Batches(buildBatches, limit / BATCHES_IN_LIMIT));

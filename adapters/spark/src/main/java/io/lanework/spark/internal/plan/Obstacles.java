@@ -26,12 +26,11 @@ final class Obstacles {
 
     private Obstacles() {}
 
-    static void log(BaseJoinExec join, String outcome, Unsupported reason) {
+    static void log(BaseJoinExec join, Unsupported reason) {
         LOG.info(
-                "{} on {} {}: {}",
+                "{} on {} stays with Spark: {}",
                 ((SparkPlan) join).nodeName(),
                 join.leftKeys().mkString("[", ", ", "]"),
-                outcome,
                 reason.getMessage());
     }
 

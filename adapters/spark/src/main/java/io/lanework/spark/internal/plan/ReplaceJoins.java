@@ -1,12 +1,10 @@
 package io.lanework.spark.internal.plan;
 
-import io.lanework.spark.internal.Settings;
 import io.lanework.spark.internal.Unsupported;
 import io.lanework.spark.internal.columnar.LaneworkColumnarJoinExec;
 import io.lanework.spark.internal.columnar.LaneworkExchangeExec;
 import io.lanework.spark.internal.columnar.LaneworkFilterExec;
 import io.lanework.spark.internal.columnar.LaneworkProjectExec;
-import io.lanework.spark.internal.rows.LaneworkHashJoinExec;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -19,8 +17,6 @@ import scala.Option;
 
 /** Puts Lanework's joins in the place of shuffled hash joins, and keeps their input columnar. It runs last, on each stage. */
 public final class ReplaceJoins extends Rule<SparkPlan> {
-    private static final String STAYS = "stays with Spark";
-
     @Override
     public SparkPlan apply(SparkPlan plan) {
         return replace(new UseColumnarExchanges(false).apply(plan), false);
@@ -45,7 +41,7 @@ public final class ReplaceJoins extends Rule<SparkPlan> {
                             ? forSortMergeJoin(hashJoin)
                             : forHashJoin(hashJoin, fileAsked));
         } catch (Unsupported reason) {
-            Obstacles.log(join, STAYS, reason);
+            Obstacles.log(join, reason);
             return parent;
         }
     }
@@ -80,21 +76,13 @@ public final class ReplaceJoins extends Rule<SparkPlan> {
     }
 
     private SparkPlan forHashJoin(ShuffledHashJoinExec join, boolean fileAsked) {
-        Unsupported.unless(
-                LaneworkHashJoinExec.offersTypeOf(join), "the join type " + join.joinType() + " is not supported");
         Obstacles.requireNoFile(fileAsked);
-        try {
-            Obstacles.requireColumnarJoins(conf());
-            SparkPlan columnar = columnarJoin(join);
-            Unsupported.unless(join.outputOrdering().isEmpty(), "it must keep the order of its streamed side");
-            Unsupported.unless(
-                    columnarIfPossible(join.streamedPlan()).supportsColumnar(), "its streamed side comes as rows");
-            return columnar;
-        } catch (Unsupported reason) {
-            Obstacles.log(join, "is not columnar", reason);
-            Settings.Part.ROW_JOIN.require(conf());
-            return new LaneworkHashJoinExec(join);
-        }
+        Obstacles.requireColumnarJoins(conf());
+        SparkPlan columnar = columnarJoin(join);
+        Unsupported.unless(join.outputOrdering().isEmpty(), "it must keep the order of its streamed side");
+        Unsupported.unless(
+                columnarIfPossible(join.streamedPlan()).supportsColumnar(), "its streamed side comes as rows");
+        return columnar;
     }
 
     private static SparkPlan columnarJoin(ShuffledHashJoinExec join) {
