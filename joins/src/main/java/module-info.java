@@ -9,6 +9,8 @@ module io.lanework.joins {
     requires static org.jspecify;
 
     exports io.lanework.joins;
+    exports io.lanework.joins.internal.spec to
+            io.lanework.arrow;
 
     provides io.lanework.kernels.internal.jit.KernelCatalog with
             io.lanework.joins.internal.JoinCatalog;

@@ -3,6 +3,7 @@ package io.lanework.joins;
 import io.lanework.joins.internal.driver.JoinDriver;
 import io.lanework.joins.internal.driver.RowCounting;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.Column;
@@ -68,7 +69,7 @@ public final class Join {
 
     /** {@return this join, with a further condition that partners must meet} */
     public Join where(Residual residual) {
-        return with(spec.and(residual.condition));
+        return with(spec.and((Condition) residual));
     }
 
     /**

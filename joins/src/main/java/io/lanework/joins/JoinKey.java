@@ -1,5 +1,6 @@
 package io.lanework.joins;
 
+import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.Column;
 import java.util.Objects;
@@ -38,7 +39,7 @@ public final class JoinKey {
      * @param fraction the share of all pairs of a left and a right row in which this key is equal, from 0 to 1
      */
     public JoinKey selectivity(double fraction) {
-        return new JoinKey(new KeyCondition(key.columns(), key.nulls(), key.floats(), Residual.estimate(fraction)));
+        return new JoinKey(new KeyCondition(key.columns(), key.nulls(), key.floats(), Condition.estimateOf(fraction)));
     }
 
     @Override

@@ -15,8 +15,21 @@ public sealed interface Condition permits KeyCondition, Condition.Compared, Cond
     /** The share of all pairs that pass, if the caller gave it. */
     OptionalDouble estimate();
 
+    /** Checks the share that a caller gives. */
+    static OptionalDouble estimateOf(double fraction) {
+        if (!(fraction >= 0 && fraction <= 1)) {
+            throw new IllegalArgumentException("selectivity is " + fraction + ", but must be from 0 to 1");
+        }
+        return OptionalDouble.of(fraction);
+    }
+
     /** A comparison of two columns. */
-    record Compared(ColumnPair columns, Comparison comparison, OptionalDouble estimate) implements Condition {
+    record Compared(ColumnPair columns, Comparison comparison, OptionalDouble estimate) implements Condition, Residual {
+        @Override
+        public Residual selectivity(double fraction) {
+            return new Compared(columns, comparison, Condition.estimateOf(fraction));
+        }
+
         @Override
         public String toString() {
             return columns.show(
@@ -32,7 +45,12 @@ public sealed interface Condition permits KeyCondition, Condition.Compared, Cond
     }
 
     /** The caller's own code. */
-    record Custom(String name, Residual.Predicate predicate, OptionalDouble estimate) implements Condition {
+    record Custom(String name, Residual.Predicate predicate, OptionalDouble estimate) implements Condition, Residual {
+        @Override
+        public Residual selectivity(double fraction) {
+            return new Custom(name, predicate, Condition.estimateOf(fraction));
+        }
+
         @Override
         public String toString() {
             return name;
