@@ -9,6 +9,11 @@ module io.lanework.radix {
             io.lanework.sort,
             io.lanework.aggregate,
             io.lanework.joins;
+    exports io.lanework.radix.internal.rows to
+            io.lanework.aggregate,
+            io.lanework.joins,
+            io.lanework.arrow,
+            io.lanework.spark;
 
     provides io.lanework.kernels.internal.jit.KernelCatalog with
             io.lanework.radix.internal.RadixCatalog;

@@ -2,6 +2,7 @@
 module io.lanework.arrow {
     requires io.lanework.aggregate;
     requires transitive io.lanework.joins;
+    requires io.lanework.radix;
     requires transitive io.lanework.sort;
     requires org.apache.arrow.format;
     requires transitive org.apache.arrow.memory.core;

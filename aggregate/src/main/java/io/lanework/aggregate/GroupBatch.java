@@ -1,6 +1,6 @@
 package io.lanework.aggregate;
 
-import io.lanework.aggregate.internal.Aggregator;
+import io.lanework.aggregate.internal.Aggregators;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.column.BatchData;
@@ -25,13 +25,12 @@ public final class GroupBatch implements Batch {
         this.worker = worker;
     }
 
-    static void deliver(List<Aggregator> aggregators, Consumer<? super GroupBatch> consumer, Operation operation) {
+    static void deliver(Aggregators aggregators, Consumer<? super GroupBatch> consumer, Operation operation) {
         AtomicInteger workers = new AtomicInteger();
-        Aggregator.finish(aggregators, operation, () -> {
+        aggregators.finish(operation, () -> {
             int worker = workers.getAndIncrement();
             return (table, step) -> {
-                BatchData groups = new BatchData(table.size(), table.results(step));
-                operation.commit();
+                BatchData groups = table.results(step);
                 step.workers.forEachBatch(0, table.size(), (first, count) -> {
                     GroupBatch batch = new GroupBatch(groups.slice((int) first, count), worker);
                     try {

@@ -11,9 +11,7 @@ import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.exec.Operation;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -101,7 +99,7 @@ public final class GroupBy {
 
     /** {@return the strategy and its reason, as text whose form may change} This reads the keys, but aggregates nothing. */
     public String explain() {
-        return this + "\n" + drive(() -> false, (driver, _) -> driver.explain());
+        return this + "\n" + drive((driver, _) -> driver.explain());
     }
 
     /**
@@ -111,8 +109,7 @@ public final class GroupBy {
      * @throws MemoryLimitException if the groups do not fit under the workspace's limit, and it has no spill directory
      */
     public GroupResult run() {
-        return drive(
-                () -> false, (driver, operation) -> new GroupResult(CollectedGroups.of(driver.aggregate(), operation)));
+        return drive((driver, operation) -> new GroupResult(CollectedGroups.of(driver.aggregate(), operation)));
     }
 
     /**
@@ -121,15 +118,8 @@ public final class GroupBy {
      */
     public void forEachBatch(Consumer<? super GroupBatch> consumer) {
         Objects.requireNonNull(consumer, "consumer");
-        AtomicBoolean hasDelivered = new AtomicBoolean();
-        var _ = drive(hasDelivered::get, (driver, operation) -> {
-            GroupBatch.deliver(
-                    driver.aggregate(),
-                    batch -> {
-                        hasDelivered.set(true);
-                        consumer.accept(batch);
-                    },
-                    operation);
+        var _ = drive((driver, operation) -> {
+            GroupBatch.deliver(driver.aggregate(), consumer, operation);
             return this;
         });
     }
@@ -148,24 +138,11 @@ public final class GroupBy {
         return new Aggregation(Layout.ofBatches(spec), workspace);
     }
 
-    /** Each worker may hold its own copy of the groups, so one alone may fit under a limit where several have not. */
-    private <T> T drive(BooleanSupplier hasDelivered, BiFunction<GroupDriver, Operation, T> work) {
-        try {
-            return driveOn(workspace.threads(), work);
-        } catch (MemoryLimitException e) {
-            if (workspace.threads() == 1 || hasDelivered.getAsBoolean()) {
-                throw e;
-            }
-            return driveOn(1, work);
+    private <T> T drive(BiFunction<GroupDriver, Operation, T> work) {
+        try (Operation operation = Operation.begin(workspace);
+                GroupDriver driver = new GroupDriver(spec, operation)) {
+            return work.apply(driver, operation);
         }
-    }
-
-    private <T> T driveOn(int maxWorkers, BiFunction<GroupDriver, Operation, T> work) {
-        return Operation.restartable(workspace, operation -> {
-            try (GroupDriver driver = new GroupDriver(spec, maxWorkers, operation)) {
-                return work.apply(driver, operation);
-            }
-        });
     }
 
     private GroupBy and(AggregateFunction function, Column column) {

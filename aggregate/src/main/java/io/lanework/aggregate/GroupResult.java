@@ -9,39 +9,39 @@ import java.util.stream.Collectors;
 /** The groups of a {@link GroupBy}, in memory of their own, which outlives the workspace. Its columns are the keys and then the
  * aggregates. Any thread may read and close a result; from then on its columns throw {@link IllegalStateException}. */
 public final class GroupResult implements Batch, AutoCloseable {
-    private final CollectedGroups groups;
+    private final CollectedGroups collected;
 
-    GroupResult(CollectedGroups groups) {
-        this.groups = groups;
+    GroupResult(CollectedGroups collected) {
+        this.collected = collected;
     }
 
     @Override
     public int size() {
-        return groups.size();
+        return collected.groups().size();
     }
 
     @Override
     public List<Column> columns() {
-        groups.memory().check();
-        return groups.columns();
+        collected.memory().check();
+        return collected.groups().columns();
     }
 
     @Override
     public int columnCount() {
-        return groups.columns().size();
+        return collected.groups().columns().size();
     }
 
     /** Frees the memory. */
     @Override
     public void close() {
-        groups.memory().close();
+        collected.memory().close();
     }
 
     @Override
     public String toString() {
         return size() + " groups"
-                + (groups.memory().isOpen()
-                        ? groups.columns().stream()
+                + (collected.memory().isOpen()
+                        ? collected.groups().columns().stream()
                                 .map(column -> "\n  " + column)
                                 .collect(Collectors.joining())
                         : ", closed");

@@ -15,6 +15,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * An immutable description of an equi-join, which returns {@linkplain #select columns} or row ids. Each method that changes it returns a new one, and
@@ -157,7 +158,7 @@ public final class Join {
 
     /** {@return the plan and its reasons, as text whose form may change} This reads the keys, but joins nothing. */
     public String explain() {
-        return Operation.restartable(workspace(), operation -> new JoinDriver(spec, operation).explain());
+        return call(operation -> new JoinDriver(spec, operation).explain());
     }
 
     /**
@@ -166,8 +167,7 @@ public final class Join {
      * sort, come on top, and so does up to 2 MiB, or one long string, for each worker and column of selected strings. This reads the keys, but joins nothing.
      */
     public long memoryBound() {
-        return Operation.restartable(
-                workspace(), operation -> new JoinDriver(spec, operation).plan.memoryBound(operation));
+        return call(operation -> new JoinDriver(spec, operation).plan.memoryBound(operation));
     }
 
     /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */
@@ -183,7 +183,7 @@ public final class Join {
      *     memory; {@link #forEachBatch} needs no room for them
      */
     public JoinResult run() {
-        return Operation.restartable(workspace(), operation -> {
+        return call(operation -> {
             JoinDriver driver = new JoinDriver(spec, operation);
             return new JoinResult(
                     driver.collect(), OutputShape.of(spec.kind()), spec.output(), new JoinStatistics(driver.metrics));
@@ -198,11 +198,17 @@ public final class Join {
      */
     public JoinStatistics forEachBatch(Consumer<? super JoinBatch> consumer) {
         Objects.requireNonNull(consumer, "consumer");
-        return Operation.restartable(workspace(), operation -> {
+        return call(operation -> {
             JoinDriver driver = new JoinDriver(spec, operation);
             driver.deliver(consumer);
             return new JoinStatistics(driver.metrics);
         });
+    }
+
+    private <T> T call(Function<Operation, T> work) {
+        try (Operation operation = Operation.begin(workspace())) {
+            return work.apply(operation);
+        }
     }
 
     /** The workspace to run on. Hiding its spill directory is what keeps every stage from using it. */

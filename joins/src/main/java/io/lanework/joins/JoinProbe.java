@@ -98,7 +98,7 @@ public final class JoinProbe implements AutoCloseable {
 
     /**
      * Starts on the build rows that had to wait for the last batch: those without a partner in an outer join, and all rows of a
-     * kind that returns only the build side. For other kinds there are none. Of a {@linkplain JoinTable#isSpilled spilled} table, these are all rows, and the first call joins the files. Probes that all call this share the rows.
+     * kind that returns only the build side. For other kinds there are none. Of a {@linkplain JoinTable#isSpilled spilled} table, these are all rows, which come one partition after another. Probes that all call this share the rows.
      *
      * @throws IllegalStateException if there are such rows, and another probe is in the middle of a batch
      */

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The build side of a streamed join: built once from any number of batches, then probed by any number of threads.
@@ -40,7 +41,7 @@ import java.util.Set;
  */
 public final class JoinTable implements AutoCloseable {
     private final BuiltTable stored;
-    private final List<ColumnData> columns;
+    private final List<BatchData> rows;
     private final JoinSpec shape;
     private final Builder owner;
     private final Set<JoinProbe> probes = new HashSet<>();
@@ -49,7 +50,7 @@ public final class JoinTable implements AutoCloseable {
     private final CallGuard guard;
 
     private JoinTable(BuiltTable stored, Builder owner) {
-        columns = stored.columns();
+        rows = stored.rows();
         this.stored = stored;
         this.owner = owner;
         shape = owner.shape;
@@ -105,7 +106,7 @@ public final class JoinTable implements AutoCloseable {
 
     /** {@return the number of build rows, those with nulls included} */
     public int size() {
-        return columns.getFirst().size();
+        return rows.stream().mapToInt(BatchData::size).sum();
     }
 
     /** {@return the native memory that this table holds, without its probes'} */
@@ -133,9 +134,8 @@ public final class JoinTable implements AutoCloseable {
 
     /** {@return whether any key of any build row is null} */
     public boolean hasNullKey() {
-        return shape.keys().stream()
-                .map(shape.conditionsOnColumns()::indexOf)
-                .anyMatch(key -> columns.get(key).validity() != null);
+        return IntStream.range(0, shape.keys().size())
+                .anyMatch(key -> keyPieces(key).stream().anyMatch(piece -> piece.validity() != null));
     }
 
     /**
@@ -146,7 +146,7 @@ public final class JoinTable implements AutoCloseable {
      */
     public Column bounds(int key, SegmentAllocator allocator) {
         try (var _ = guard.shared()) {
-            return RuntimeFilters.bounds(keyColumn(key), allocator, owner.workspace);
+            return RuntimeFilters.bounds(keyPieces(key), allocator, owner.workspace);
         }
     }
 
@@ -158,24 +158,25 @@ public final class JoinTable implements AutoCloseable {
      */
     public BloomFilter bloomFilter(int key, double falsePositiveRate, SegmentAllocator allocator) {
         try (var _ = guard.shared()) {
-            ColumnData values = keyColumn(key);
+            List<ColumnData> pieces = keyPieces(key);
+            ColumnData values = pieces.getFirst();
             if (values.type() == ColumnType.FLOAT || values.type() == ColumnType.DOUBLE) {
                 throw new IllegalArgumentException("key " + key + " has type " + values.type()
                         + ", whose equal values may hash apart; use its bounds");
             }
             BloomFilter filter = BloomFilter.create(Math.max(1, stored.distinctKeys()), falsePositiveRate, allocator);
-            RuntimeFilters.insert(
-                    values,
-                    shape.keys().get(key).columns().on(owner.side.other()).type(),
-                    filter);
+            ColumnType probeType =
+                    shape.keys().get(key).columns().on(owner.side.other()).type();
+            pieces.forEach(piece -> RuntimeFilters.insert(piece, probeType, filter));
             return filter;
         }
     }
 
-    private ColumnData keyColumn(int key) {
+    private List<ColumnData> keyPieces(int key) {
         KeyCondition condition = shape.keys()
                 .get((int) Arguments.inRange("key", key, 0, shape.keys().size() - 1));
-        return columns.get(shape.conditionsOnColumns().indexOf(condition));
+        int place = shape.conditionsOnColumns().indexOf(condition);
+        return rows.stream().map(piece -> piece.data().get(place)).toList();
     }
 
     /** Closes all {@linkplain JoinProbe#close probes}, and frees the memory once their calls have ended. Closing again does nothing. */
@@ -223,8 +224,8 @@ public final class JoinTable implements AutoCloseable {
         }
 
         /**
-         * Lets the table go to the workspace's spill directory if it does not fit under the memory limit, or if the tuning has
-         * {@code spill(ON)}. A probe of a spilled table writes each batch to a file, and returns no rows for it. <b>All rows then
+         * Lets the table go to the workspace's spill directory if it does not fit under the memory limit, if the tuning has
+         * {@code spill(ON)}, or if the workspace {@linkplain Workspace#spill asks} before it is built. A probe of a spilled table writes each batch to a file, and returns no rows for it. <b>All rows then
          * follow {@link JoinProbe#startUnmatched}, so call that for every kind.</b> Each side must stay below 2<sup>31</sup> rows, and
          * after a failure to write, the table can only be closed.
          *

@@ -16,8 +16,7 @@ public sealed interface Residual permits Condition.Compared, Condition.Custom {
     interface Predicate {
         /**
          * Decides a batch of pairs whose keys are equal. Several workers may call at once. A one-sided kind skips pairs
-         * whose outcome cannot matter, and a null-aware kind also offers pairs whose keys meet a null. A join that starts
-         * over, to share a memory limit, offers pairs again. An exception stops the join and reaches its caller.
+         * whose outcome cannot matter, and a null-aware kind also offers pairs whose keys meet a null. An exception stops the join and reaches its caller.
          *
          * @param keep false on entry; set element {@code i} if pair {@code i} passes
          */

@@ -34,6 +34,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a streamed join promises beyond its rows, which {@link DifferentialTest} checks. */
 @OnEveryPath
@@ -57,6 +59,72 @@ class JoinTableTest {
                 assertThat(Values.text(probe.nextBatch().column(0)))
                         .hasSize(17)
                         .containsOnly(Values.text(texts.get(0)));
+            }
+        }
+    }
+
+    /** The result has 25 million rows, so its ids alone would take 200 MB. */
+    @Test
+    void aSpilledTableWritesNothingForItsResult(Sandbox sandbox, @TempDir Path directory) {
+        Column keys = Column.of(IntStream.range(0, 50_000).map(row -> row % 100).toArray());
+        Workspace workspace =
+                sandbox.own(sandbox.parallel(1).memoryLimit(8 << 20).spillDirectory(directory));
+        try (JoinTable.Builder builder = JoinTable.builder(
+                Join.on(keys, keys).select(JoinSide.RIGHT, keys).using(workspace), JoinSide.RIGHT)) {
+            builder.spill();
+            builder.add(keys, keys);
+            try (JoinTable table = builder.build();
+                    JoinProbe probe = table.newProbe()) {
+                assertThat(Values.text(table.bounds(0, Arena.ofAuto()))).containsExactly("0", "99");
+                probe.start(keys);
+                probe.startUnmatched();
+                long rows = 0;
+                for (JoinBatch batch = probe.nextBatch(); batch != null; batch = probe.nextBatch()) {
+                    rows += batch.size();
+                }
+                assertThat(rows).isEqualTo(100L * 500 * 500);
+                assertThat(table.spilledBytes()).isEqualTo(3L * Integer.BYTES * keys.size());
+            }
+        }
+    }
+
+    /** One key has more rows than the limit holds, and so has each partition of the others until it is split. */
+    @ParameterizedTest
+    @EnumSource(names = {"FULL", "NULL_AWARE_ANTI"})
+    void aSpilledTableSplitsWhatItCanAndPagesTheRest(
+            JoinKind kind, SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
+        long[] right = IntStream.range(0, 500_000)
+                .mapToLong(row -> row % 5 < 2 ? 7 : 8 + row)
+                .toArray();
+        int[] left = random.ints(50_000, 8, 600_000).toArray();
+        left[0] = 7;
+        Column probed = Column.of(left).withValidity(sandbox.bitmap(Memory.HEAP, 0, left.length, row -> row != 1), 0);
+        Set<Long> built = LongStream.of(right).boxed().collect(Collectors.toSet());
+        long lonely = IntStream.range(2, left.length)
+                .filter(row -> !built.contains((long) left[row]))
+                .count();
+        long found = IntStream.of(left)
+                .skip(2)
+                .distinct()
+                .filter(key -> built.contains((long) key))
+                .count();
+        Workspace workspace =
+                sandbox.own(sandbox.parallel(2).memoryLimit(2 << 20).spillDirectory(directory));
+        Join join = Join.on(probed, longs(right))
+                .kind(kind)
+                .select(JoinSide.LEFT, probed)
+                .using(workspace);
+        try (JoinTable.Builder builder = JoinTable.builder(join, JoinSide.RIGHT).allowSpilling()) {
+            builder.add(longs(right));
+            try (JoinTable table = builder.build();
+                    JoinProbe probe = table.newProbe()) {
+                probe.start(probed, probed);
+                probe.startUnmatched();
+                long rows = 0;
+                for (JoinBatch batch = probe.nextBatch(); batch != null; batch = probe.nextBatch()) {
+                    rows += batch.size();
+                }
+                assertThat(rows).isEqualTo(kind == JoinKind.FULL ? left.length - 1 + right.length - found : lonely);
             }
         }
     }

@@ -56,7 +56,7 @@ class LongStringsTest {
         for (int row = 0; row < ROWS; row++) {
             assertThat(less.get(row))
                     .isEqualTo(
-                            texts[row] == null || reversed[row] == null
+                            (texts[row] == null || reversed[row] == null)
                                     ? null
                                     : texts[row].compareTo(reversed[row]) < 0);
         }

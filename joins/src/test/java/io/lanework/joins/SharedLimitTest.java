@@ -2,6 +2,7 @@ package io.lanework.joins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
@@ -14,9 +15,11 @@ import io.lanework.sort.OrderBy;
 import io.lanework.sort.Sorts;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -25,9 +28,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -138,22 +143,89 @@ class SharedLimitTest {
         assertThat(other).hasValue(ROWS);
     }
 
+    /** Runs a call on another thread from the first callback of a join, which meanwhile either keeps running or is parked. */
+    private static Throwable thrownBeside(Join join, boolean parked, Runnable call) {
+        AtomicReference<CompletableFuture<Throwable>> thrown = new AtomicReference<>();
+        join.forEachBatch(_ -> {
+            if (thrown.get() == null) {
+                thrown.set(CompletableFuture.supplyAsync(() -> catchThrowable(call::run)));
+                while (!parked && !thrown.get().isDone()) {
+                    Thread.yield();
+                }
+                thrown.get().join();
+            }
+        });
+        return thrown.get().join();
+    }
+
     @Test
     void aWaitingCallCanBeCancelledAndLeavesNothingReserved(Sandbox sandbox) {
         Workspace workspace = sandbox.own(sandbox.parallel(1).memoryLimit(LIMIT));
         Join join = Join.on(keys, keys).using(workspace);
         AtomicInteger looks = new AtomicInteger();
         Join impatient = join.using(workspace.cancelledWhen(() -> looks.incrementAndGet() > 3));
-        AtomicBoolean first = new AtomicBoolean(true);
-        join.forEachBatch(_ -> {
-            if (first.getAndSet(false)) {
-                assertThat(CompletableFuture.supplyAsync(impatient::count)
-                                .handle((_, e) -> e)
-                                .join())
-                        .hasCauseInstanceOf(CancellationException.class);
-            }
-        });
+        assertThat(thrownBeside(join, false, impatient::count)).isInstanceOf(CancellationException.class);
         assertThat(join.count()).isEqualTo(ROWS);
+    }
+
+    @Test
+    void nobodyWaitsForACallWhoseCallbackIsParked(Sandbox sandbox) {
+        Join join = Join.on(keys, keys).using(sandbox.own(sandbox.parallel(1).memoryLimit(LIMIT)));
+        assertThat(thrownBeside(join, true, join::count)).isInstanceOf(MemoryLimitException.class);
+        assertThat(join.count()).isEqualTo(ROWS);
+    }
+
+    @Test
+    void streamingCallsThatDoNotFitTogetherTakeTurns(Sandbox sandbox) throws InterruptedException {
+        Join join = Join.on(keys, keys).using(sandbox.own(sandbox.parallel(2).memoryLimit(LIMIT)));
+        assertThat(together(4, () -> {
+                    long[] rows = {0};
+                    join.forEachBatch(batch -> {
+                        synchronized (rows) {
+                            rows[0] += batch.size();
+                        }
+                    });
+                    return rows[0];
+                }))
+                .containsOnly((long) ROWS);
+    }
+
+    @Test
+    void aBuilderSpillsForACallOrAHostThatLacksRoom(@TempDir Path directory, Sandbox sandbox) {
+        Workspace workspace = sandbox.own(sandbox.parallel(1).memoryLimit(LIMIT).spillDirectory(directory));
+        Join join = Join.on(keys, keys).select(JoinSide.RIGHT, keys).using(workspace);
+        Runnable sort = () -> Sorts.argsort(
+                OrderBy.of(Column.of(new long[5 * ROWS]))
+                        .then(Column.of(new Random(1).longs(5 * ROWS).toArray())),
+                MemorySegment.ofArray(new int[5 * ROWS]),
+                workspace);
+        Runnable host = () -> assertThat(workspace.spill(Long.MAX_VALUE)).isGreaterThanOrEqualTo(16L * ROWS);
+        for (Runnable request : List.of(sort, host)) {
+            try (JoinTable.Builder builder =
+                    JoinTable.builder(join, JoinSide.RIGHT).allowSpilling()) {
+                builder.add(keys, keys);
+                CompletableFuture.runAsync(request).join();
+                assertThat(builder.add(keys.slice(0, 5), keys.slice(0, 5))).isEqualTo(ROWS);
+                try (JoinTable table = builder.build();
+                        JoinProbe probe = table.newProbe()) {
+                    assertThat(table.isSpilled()).isTrue();
+                    probe.start(keys.slice(0, 1000));
+                    probe.startUnmatched();
+                    List<Long> found = new ArrayList<>();
+                    for (JoinBatch batch = probe.nextBatch(); batch != null; batch = probe.nextBatch()) {
+                        IntStream.range(0, batch.size())
+                                .mapToObj(batch.column(0)::getLong)
+                                .forEach(found::add);
+                    }
+                    assertThat(found.stream().sorted())
+                            .containsExactlyElementsOf(
+                                    LongStream.concat(Arrays.stream(values, 0, 1000), Arrays.stream(values, 0, 5))
+                                            .sorted()
+                                            .boxed()
+                                            .toList());
+                }
+            }
+        }
     }
 
     @Test

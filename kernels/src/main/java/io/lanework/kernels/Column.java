@@ -183,6 +183,25 @@ public sealed interface Column permits ColumnData {
     boolean isNull(int row);
 
     /**
+     * {@return the value of {@code row} in a column of bytes, shorts, ints or longs; or of {@code INT128}s, if it fits}
+     *
+     * @throws IllegalStateException if the column has another type, or the row {@linkplain #isNull is null}
+     * @throws ArithmeticException if a 128-bit value does not fit
+     * @throws IndexOutOfBoundsException if there is no such row
+     */
+    long getLong(int row);
+
+    /** {@return the value of {@code row} in a column of any numbers, rounded to a double} It throws as {@link #getLong} does. */
+    double getDouble(int row);
+
+    /** {@return the value of {@code row} in a boolean column} It throws as {@link #getLong} does. */
+    boolean getBoolean(int row);
+
+    /** {@return the bytes of {@code row} in a binary column as UTF-8 text, or null if the row is null} It throws as {@link #getLong} does. */
+    @Nullable
+    String getString(int row);
+
+    /**
      * {@return the value of {@code row}, boxed, for inspection: a number, a {@code Boolean}, a {@code byte[]} or null}
      *
      * @throws IndexOutOfBoundsException if there is no such row

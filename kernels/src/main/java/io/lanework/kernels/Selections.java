@@ -1,5 +1,6 @@
 package io.lanework.kernels;
 
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Arguments;
@@ -14,9 +15,11 @@ import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.SequencedCollection;
+import java.util.stream.Stream;
 
 /**
- * Picks rows out of columns of any type, by row ids or by a bitmap, and puts columns together.
+ * Picks rows out of columns and batches of any type, by row ids or by a bitmap, and puts columns together.
  *
  * {@snippet :
  * Column names = Selections.take(customerNames, result.rightRows(), arena);
@@ -48,7 +51,7 @@ public final class Selections {
         ColumnData open = ColumnData.open("column", column, state);
         Arguments.rows("rows", rows, Integer.BYTES);
         state.checkAccessible("rows", rows);
-        return Take.of(open, rows, new Outputs(allocator, open, "rows", rows, state), state);
+        return Take.of(open, rows, new Outputs(allocator, List.of(open), "rows", rows, state), state);
     }
 
     /** As {@link #take(Column, MemorySegment, SegmentAllocator, Workspace)}, by an array, on the calling thread. */
@@ -73,11 +76,31 @@ public final class Selections {
      * @throws IllegalArgumentException unless {@code rows} has type {@link ColumnType#INT}
      */
     public static Column take(Column column, Column rows, SegmentAllocator allocator, Workspace workspace) {
+        return take(Batch.of(column), rows, allocator, workspace).column(0);
+    }
+
+    /** As {@link #take(Column, MemorySegment, SegmentAllocator, Workspace)}, for each column of a batch. */
+    public static Batch take(Batch batch, MemorySegment rows, SegmentAllocator allocator, Workspace workspace) {
+        return take(
+                batch,
+                ColumnData.of(ColumnType.INT, Arguments.rows("rows", rows, Integer.BYTES), rows),
+                allocator,
+                workspace);
+    }
+
+    /** As {@link #take(Batch, MemorySegment, SegmentAllocator, Workspace)}, by an array. */
+    public static Batch take(Batch batch, int[] rows, SegmentAllocator allocator, Workspace workspace) {
+        return take(batch, Column.of(Objects.requireNonNull(rows, "rows")), allocator, workspace);
+    }
+
+    /** As {@link #take(Column, Column, SegmentAllocator, Workspace)}, for each column of a batch. */
+    public static Batch take(Batch batch, Column rows, SegmentAllocator allocator, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
-            ColumnData open = ColumnData.open("column", column, operation);
-            ColumnData ids = ColumnData.open("rows", rows, operation);
-            return new Take(open, ids.asRowIds("rows", operation), operation)
-                    .run(new Outputs(allocator, open, "rows", ids.values(), operation.workspace));
+            BatchData open = BatchData.open(batch, operation);
+            ColumnData given = ColumnData.open("rows", rows, operation);
+            Take take = new Take(given.asRowIds("rows", operation), open.size(), operation);
+            Outputs outputs = new Outputs(allocator, open.data(), "rows", given.values(), operation.workspace);
+            return open.map(given.size(), column -> take.from(column, outputs));
         }
     }
 
@@ -94,7 +117,7 @@ public final class Selections {
             Column column, MemorySegment bitmap, long bitOffset, SegmentAllocator allocator, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData open = ColumnData.open("column", column, operation);
-            Outputs outputs = new Outputs(allocator, open, "bitmap", bitmap, operation.workspace);
+            Outputs outputs = new Outputs(allocator, List.of(open), "bitmap", bitmap, operation.workspace);
             return filter(bitmap, bitOffset, open.size(), operation).column(open, outputs);
         }
     }
@@ -110,14 +133,28 @@ public final class Selections {
      * @throws IllegalArgumentException unless {@code condition} is a boolean column of the same size, as from {@link Predicates}
      */
     public static Column filter(Column column, Column condition, SegmentAllocator allocator, Workspace workspace) {
+        return filter(Batch.of(column), condition, allocator, workspace).column(0);
+    }
+
+    /** As {@link #filter(Column, Column, SegmentAllocator, Workspace)}, for each column of a batch. */
+    public static Batch filter(Batch batch, Column condition, SegmentAllocator allocator, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
-            ColumnData open = ColumnData.open("column", column, operation);
-            ColumnData truth = ColumnData.open("condition", condition, operation);
-            Bitmap kept = Bitmap.intersection(
-                    ColumnData.condition("condition", truth, open.size()).trueRows(), open.size(), operation);
-            return new BitmapFilter(kept, open.size(), operation)
-                    .column(open, new Outputs(allocator, List.of(open, truth), operation.workspace));
+            BatchData open = BatchData.open(batch, operation);
+            ColumnData truth =
+                    ColumnData.condition("condition", ColumnData.open("condition", condition, operation), open.size());
+            BitmapFilter filter = new BitmapFilter(
+                    Bitmap.intersection(truth.trueRows(), open.size(), operation), open.size(), operation);
+            Outputs outputs = new Outputs(
+                    allocator,
+                    Stream.concat(open.data().stream(), Stream.of(truth)).toList(),
+                    operation.workspace);
+            return open.map(filter.count(), column -> filter.column(column, outputs));
         }
+    }
+
+    /** As {@link #concat(List, SegmentAllocator, Workspace)}, on the calling thread. */
+    public static Column concat(List<Column> columns, SegmentAllocator allocator) {
+        return concat(columns, allocator, Workspace.temporary());
     }
 
     /**
@@ -126,18 +163,33 @@ public final class Selections {
      *
      * @throws IllegalArgumentException unless there is at least one column, all have the same type, and the rows stay below 2<sup>31</sup>
      */
-    public static Column concat(List<Column> columns, SegmentAllocator allocator) {
-        if (columns.isEmpty()) {
-            throw new IllegalArgumentException("columns is empty; pass at least one, such as Column.empty(type)");
+    public static Column concat(List<Column> columns, SegmentAllocator allocator, Workspace workspace) {
+        return concat(columns.stream().map(Batch::of).toList(), allocator, workspace)
+                .column(0);
+    }
+
+    /** As {@link #concat(List, SegmentAllocator, Workspace)}, for each column of some batches. */
+    public static Batch concat(
+            SequencedCollection<? extends Batch> batches, SegmentAllocator allocator, Workspace workspace) {
+        if (batches.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "the list is empty; pass at least one piece, such as Column.empty(type)");
         }
-        try (Operation operation = Operation.begin(Workspace.temporary())) {
-            List<ColumnData> pieces = new ArrayList<>();
-            for (Column column : columns) {
-                String name = "columns[" + pieces.size() + "]";
-                pieces.add(ColumnData.open(name, column, operation));
-                pieces.getLast().checkType(name, pieces.getFirst().type());
+        try (Operation operation = Operation.begin(workspace)) {
+            List<ColumnType> types = BatchData.of(batches.getFirst()).types();
+            List<BatchData> pieces = new ArrayList<>();
+            for (Batch batch : batches) {
+                pieces.add(BatchData.open(batch, operation));
+                if (!pieces.getLast().types().equals(types)) {
+                    throw new IllegalArgumentException("piece " + (pieces.size() - 1) + " has the types "
+                            + pieces.getLast().types() + ", but piece 0 has " + types + "; convert it first");
+                }
             }
-            return Concatenation.of(pieces, new Outputs(allocator, pieces, operation.workspace)::allocate, operation);
+            Outputs outputs = new Outputs(
+                    allocator,
+                    pieces.stream().flatMap(piece -> piece.data().stream()).toList(),
+                    operation.workspace);
+            return Concatenation.of(pieces, outputs::allocate, 1, operation);
         }
     }
 

@@ -51,6 +51,17 @@ public sealed interface Workspace extends AutoCloseable permits WorkspaceState {
     /** Frees the memory that is kept for the next call. Running operations keep theirs. */
     void trim();
 
+    /**
+     * Gives memory back to a host that needs it. This {@linkplain #trim trims}, and then moves to the {@linkplain Builder#spillDirectory spill
+     * directory} what groupings and the builders of join tables have set aside and are not working on. Any thread may call it at any time, from an
+     * {@link Allocator} too.
+     *
+     * @param bytes it stops once it has freed so many
+     * @return the bytes freed, which may be more or fewer
+     * @throws java.io.UncheckedIOException if the disk fails; nothing is lost
+     */
+    long spill(long bytes);
+
     /** Frees the memory. Running operations fail at their next allocation and free theirs; later ones are refused. */
     @Override
     void close();
@@ -78,9 +89,9 @@ public sealed interface Workspace extends AutoCloseable permits WorkspaceState {
         }
 
         /**
-         * Limits the native memory held at once. An operation that needs more throws {@link MemoryLimitException}. Concurrent calls
-         * that would not fit together take turns, and can be cancelled while they wait. They do not wait for the memory of open
-         * tables and cursors, nor for that of a call whose callback has been blocked for ten seconds.
+         * Limits the native memory held at once. A call that lacks room has others spill, and then waits for those that are running; it can
+         * be cancelled meanwhile. It does not wait for an open table or cursor, nor for a call whose callback is parked. If it still lacks room, it
+         * throws {@link MemoryLimitException}.
          */
         public Builder memoryLimit(long bytes) {
             memoryLimit = Arguments.inRange("memoryLimit", bytes, 0, Long.MAX_VALUE);
@@ -125,7 +136,7 @@ public sealed interface Workspace extends AutoCloseable permits WorkspaceState {
         public Workspace build() {
             return new WorkspaceState(
                     new BlockPool(memoryLimit, allocator),
-                    new WorkspaceState.Settings(executor, threads, caches, spillDirectory));
+                    new WorkspaceState.Settings(executor, threads, caches, spillDirectory, false));
         }
     }
 }

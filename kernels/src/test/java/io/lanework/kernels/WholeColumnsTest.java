@@ -86,7 +86,7 @@ class WholeColumnsTest {
     void refusesBatchesOfAnotherTypeAndAddsNothingOfABadOne() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Selections.concat(List.of(Column.of("a"), Column.of(new int[1])), Arena.ofAuto()))
-                .withMessageContaining("columns[1] has type INT");
+                .withMessageContaining("piece 1 has the types [INT]");
         ColumnBuilder builder = ColumnBuilder.of(ColumnType.BINARY);
         builder.append(Column.of("a"));
         Column broken = Column.ofBinary(MemorySegment.ofArray(new int[] {0, 1, 9}), MemorySegment.ofArray(new byte[2]));

@@ -3,10 +3,20 @@ package io.lanework.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.joins.Join;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.JoinTable;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Workspace;
+import io.lanework.spark.internal.TaskMemory;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @OnEveryPath
 class SmallMemoryTest {
@@ -26,6 +36,40 @@ class SmallMemoryTest {
                     .isEqualTo(10);
             assertThat(SparkEnv.get().memoryManager().executionMemoryUsed()).isZero();
             assertThat(spark.sql(sql.formatted(1000)).first().getLong(0)).isEqualTo(10);
+        }
+    }
+
+    /** Another consumer of the task asks for more than a table that is being built has left. */
+    @Test
+    void spillsWhenSparkAsks(@TempDir Path directory) throws IOException {
+        try (SparkSession spark = Sessions.withLanework("local[1]")
+                .config("spark.memory.offHeap.enabled", true)
+                .config("spark.memory.offHeap.size", "24m")
+                .getOrCreate()) {
+            String files = directory.toString();
+            List<Boolean> outcome = spark.range(0, 1, 1, 1)
+                    .javaRDD()
+                    .flatMap(_ -> {
+                        TaskContext task = TaskContext.get();
+                        Column keys = Column.of(new long[1 << 20]);
+                        Workspace workspace = TaskMemory.of(
+                                        task, Workspace.builder().spillDirectory(Path.of(files)))
+                                .workspace();
+                        Join join =
+                                Join.on(keys, keys).select(JoinSide.RIGHT, keys).using(workspace);
+                        try (JoinTable.Builder builder =
+                                JoinTable.builder(join, JoinSide.RIGHT).allowSpilling()) {
+                            builder.add(keys, keys);
+                            boolean isGranted =
+                                    TaskMemory.of(task, Workspace.builder()).hasRoomFor(20 << 20);
+                            try (JoinTable table = builder.build()) {
+                                return List.of(isGranted, table.isSpilled(), table.size() == keys.size())
+                                        .iterator();
+                            }
+                        }
+                    })
+                    .collect();
+            assertThat(outcome).containsExactly(true, true, true);
         }
     }
 }

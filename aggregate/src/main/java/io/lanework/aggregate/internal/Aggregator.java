@@ -1,213 +1,227 @@
 package io.lanework.aggregate.internal;
 
+import io.lanework.hash.Hashes;
+import io.lanework.kernels.MemoryLimitException;
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.radix.internal.rows.PartitionedStore;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's share of a grouping, or of one of its partitions. See the package's comment. */
-public final class Aggregator implements AutoCloseable {
+final class Aggregator implements AutoCloseable {
     /** A table pays if it has taken in so many rows for each group by the time it is full. */
     private static final int MIN_REDUCTION = 2;
 
     /** After one that has not, so many tables' worth of rows go straight to the runs before the next try. */
     private static final int RUNS_BETWEEN_TRIES = 32;
 
-    /** Takes finished groups on one thread. Its scratch memory comes from the step. */
-    public interface Sink {
-        void accept(GroupTable table, Operation step);
-    }
-
     private final Layout layout;
     private final Budget budget;
-    private final int depth;
+    private final PartitionedStore.Scheme scheme;
     private final Operation operation;
     private final BatchSelection selection = new BatchSelection();
     private final GroupTable table;
-    private final Operation bufferMemory;
-    private final RowBuffer buffer;
-    private Runs runs;
+
+    /** The last is its own, and any others are sealed. */
+    private final List<SetAside> aside = new ArrayList<>();
 
     private long rowsInTable;
     private long rowsToBypass;
     private long bytesAfterCompaction;
 
     /** Takes an operation that has one thread, and allocates only from steps of its own. */
-    public Aggregator(Layout layout, Budget budget, Operation operation) {
-        this(layout, budget, 0, operation);
-    }
-
-    private Aggregator(Layout layout, Budget budget, int depth, Operation operation) {
+    Aggregator(Layout layout, Budget budget, int depth, Operation operation) {
         this.layout = layout;
         this.budget = budget;
-        this.depth = depth;
         this.operation = operation;
+        scheme = new PartitionedStore.Scheme(
+                this::hashKeys, budget.partitionBits(), depth, budget.groups(), budget.stringBytes());
         table = new GroupTable(layout, operation);
-        bufferMemory = operation.nested();
-        buffer = new RowBuffer(layout.inputs(), bufferMemory);
-        runs = newRuns();
+        aside.add(new SetAside(scheme, operation));
     }
 
-    private Runs newRuns() {
-        return new Runs(layout.keyCount(), budget.partitionBits(), depth + 1, operation);
+    private void hashKeys(BatchData rows, long seed, MemorySegment hashes, Operation step) {
+        Hashes.defaultHash()
+                .withSeed(seed)
+                .hash(rows.columns().subList(0, layout.keyCount()), hashes, step.asWorkspace());
     }
 
-    public void add(InputRows rows, int from, int to) {
+    /** Takes in rows until it has set more aside, and returns the first that it has not taken. */
+    int addSome(InputRows rows, int from, int to) {
+        long before = aside.getLast().bytes();
         try (Operation step = operation.nested();
                 GroupTable.Writer writer = table.new Writer(rows, step)) {
-            for (int first = from; first < to; first += selection.batchSize) {
+            for (; from < to && aside.getLast().bytes() == before; from += selection.batchSize) {
                 step.checkCancelled();
-                selection.select(rows, first, batchSize(rows, first, to));
+                // A batch of long strings is cut short, since a table or a buffer takes all of it before it is flushed.
+                selection.select(
+                        rows, from, rows.batch().rowsWithin(budget.stringBytes(), from, Segments.batch(from, to)));
                 if (selection.count > 0 && rowsToBypass > 0 && !rows.areStates()) {
-                    bypass(rows);
+                    bypass(rows.batch());
                 } else if (selection.count > 0) {
                     writer.add(selection);
                     rowsInTable += selection.count;
-                    if (isFull(table.size(), table.stringBytes())) {
-                        rowsToBypass = rowsInTable < (long) MIN_REDUCTION * table.size()
-                                ? (long) RUNS_BETWEEN_TRIES * table.size()
-                                : 0;
-                        flushTable();
-                        compactIfLarge();
-                    }
+                    flushTableIfFull();
                 }
             }
         }
+        return from;
     }
 
-    /** A batch of long strings is cut short, since a table or a buffer takes all of it before it is flushed. */
-    private int batchSize(InputRows rows, int first, int to) {
-        int size = Segments.batch(first, to);
-        for (int i = 0; i < rows.columns().size(); i++) {
-            size = rows.columns().get(i).rowsWithin(budget.stringBytes(), first, size);
+    void addAll(InputRows rows) {
+        for (int from = 0; from < rows.size(); compactIfDue()) {
+            from = addSome(rows, from, rows.size());
         }
-        return size;
     }
 
-    private boolean isFull(int rows, long stringBytes) {
-        return rows > budget.groups() || (stringBytes > budget.stringBytes() && rows > budget.fewGroups());
-    }
-
-    private void bypass(InputRows rows) {
-        if (isFull(buffer.size() + selection.count, buffer.stringBytes())) {
-            flushBuffer();
-            compactIfLarge();
+    private void bypass(BatchData rows) {
+        if (selection.isWhole()) {
+            aside.getLast().rows.append(rows.slice(selection.first, selection.count));
+        } else {
+            aside.getLast().rows.append(rows, selection.first, selection.picks, selection.count);
         }
-        buffer.append(rows.columns(), selection);
         rowsToBypass -= selection.count;
+    }
+
+    private void flushTableIfFull() {
+        int groups = table.size();
+        if (groups > budget.groups() || (table.stringBytes() > budget.stringBytes() && groups > budget.fewGroups())) {
+            rowsToBypass = rowsInTable < (long) MIN_REDUCTION * groups ? (long) RUNS_BETWEEN_TRIES * groups : 0;
+            flushTable();
+        }
     }
 
     private void flushTable() {
         try (Operation step = operation.nested()) {
-            if (table.size() > 0) {
-                runs.add(table.states(step), step);
-            }
+            aside.getLast().states.addRun(table.states(step));
         }
         table.clear();
         rowsInTable = 0;
     }
 
-    private void flushBuffer() {
-        try (Operation step = operation.nested()) {
-            if (buffer.size() > 0) {
-                runs.add(new InputRows(buffer.columns(), buffer.size(), List.of(), false), step);
-            }
-        }
-        buffer.clear();
-    }
-
-    /** Replaces the runs by their groups. They double in between, so a row takes part about twice. */
-    private void compactIfLarge() {
-        if (runs.bytes() > Math.max(budget.runBytes(), 2 * bytesAfterCompaction)) {
-            try (Runs old = runs) {
-                runs = newRuns();
-                for (int p = 0, groups = 0; p < budget.partitions(); p++) {
+    /**
+     * Replaces what is set aside by its groups. That doubles in between, so a row takes part about twice. Without spilling it comes sooner if
+     * there would be no room for it later.
+     */
+    void compactIfDue() {
+        long bytes = bytesAside();
+        boolean isDue = bytes > Math.max(budget.runBytes(), 2 * bytesAfterCompaction)
+                || (bytes > bytesAfterCompaction * 9 / 8
+                        && !operation.spill().isAllowed()
+                        && operation.memory.obtainable() < 2 * bytes);
+        if (isDue) {
+            List<SetAside> old = List.copyOf(aside);
+            old.forEach(SetAside::seal);
+            SetAside compact = new SetAside(scheme, operation);
+            aside.add(compact);
+            try {
+                for (int p = 0, groups = 0; p < scheme.partitions(); p++) {
                     int partition = p;
                     groups = aggregate(
-                            List.of(old),
+                            old,
                             partition,
                             groups,
                             operation,
-                            (merged, step) -> runs.addTo(partition, merged.states(step), step));
+                            (merged, step) -> compact.states.addRun(partition, merged.states(step)));
                 }
+                old.forEach(SetAside::close);
+                aside.removeAll(old);
+            } catch (MemoryLimitException e) {
+                aside.set(old.size(), new SetAside(scheme, operation)).close(); // the rows may still fit as they are
             }
-            bytesAfterCompaction = runs.bytes();
+            bytesAfterCompaction = bytesAside();
         }
     }
 
+    long bytesAside() {
+        long bytes = 0;
+        for (SetAside some : aside) {
+            bytes += some.bytes();
+        }
+        return bytes;
+    }
+
     /** Hands the groups of one partition to a sink, and returns about how many the next will have. */
-    private int aggregate(List<Runs> all, int partition, int expectedGroups, Operation serial, Sink sink) {
-        try (Aggregator part = new Aggregator(layout, budget.ofPartition(), depth + 1, serial)) {
+    private int aggregate(
+            List<SetAside> all, int partition, int expectedGroups, Operation serial, Aggregators.Sink sink) {
+        try (Aggregator part = new Aggregator(layout, budget.ofPartition(), scheme.depth() + 1, serial)) {
             part.table.reserve(expectedGroups + expectedGroups / 8);
             all.forEach(some -> some.feed(partition, part));
             int groups = part.table.size();
-            if (groups > 0 || !part.runs.isEmpty()) {
-                finish(List.of(part), serial, () -> sink);
+            if (groups > 0 || part.onlyTable() == null) {
+                finish(List.of(part), 1, serial, () -> sink);
             }
             return groups;
         }
     }
 
-    /** Merges the work of at least one aggregator on the threads of {@code operation}, and gives each of those a sink. */
-    public static void finish(List<Aggregator> all, Operation operation, Supplier<Sink> newSink) {
+    /** Merges the work of at least one aggregator on so many threads of {@code operation}, and gives each of those a sink. */
+    static void finish(List<Aggregator> all, int workers, Operation operation, Supplier<Aggregators.Sink> newSink) {
         Aggregator first = all.getFirst();
         List<Aggregator> left = all;
-        if (all.stream().allMatch(each -> each.runs.isEmpty())
+        if (all.stream().allMatch(each -> each.onlyTable() != null)
                 && all.stream().mapToLong(each -> each.table.size()).sum() <= 2L * first.budget.groups()) {
             all.subList(1, all.size()).forEach(first::absorb);
             left = List.of(first);
         }
-        if (left.size() == 1 && first.runs.isEmpty()) {
+        if (left.size() == 1 && first.onlyTable() != null) {
             try (Operation step = first.operation.nested()) {
                 newSink.get().accept(first.table, step);
             }
         } else {
-            finishPartitions(left, operation, newSink);
+            finishPartitions(left, workers, operation, newSink);
         }
     }
 
     private void absorb(Aggregator other) {
         try (other;
                 Operation step = operation.nested()) {
-            InputRows states = other.table.states(step);
-            add(states, 0, states.size());
+            addAll(new InputRows(other.table.states(step), List.of(), true));
         }
     }
 
-    private static void finishPartitions(List<Aggregator> all, Operation operation, Supplier<Sink> newSink) {
-        operation.workers.parallel(
-                operation.workers.threads(),
-                all.size(),
-                () -> worker -> all.get(worker).flushAll());
-        Aggregator first = all.getFirst();
-        List<Runs> runs = all.stream().map(each -> each.runs).toList();
-        operation.workers.parallel(
-                Math.min(operation.workers.threads(), first.budget.workers()), first.budget.partitions(), () -> {
-                    Sink sink = newSink.get();
-                    Operation serial = operation.nestedSerial();
-                    int[] groups = {0};
-                    return partition -> groups[0] = first.aggregate(runs, partition, groups[0], serial, sink);
-                });
+    /** Takes over all that another has, which is then of no further use. */
+    void adopt(Aggregator other) {
+        other.setAllAside();
+        aside.addAll(0, other.aside);
+        other.aside.clear();
+        bytesAfterCompaction = 0;
     }
 
-    private void flushAll() {
+    private static void finishPartitions(
+            List<Aggregator> all, int workers, Operation operation, Supplier<Aggregators.Sink> newSink) {
+        operation.workers.parallel(
+                workers, all.size(), () -> worker -> all.get(worker).setAllAside());
+        Aggregator first = all.getFirst();
+        List<SetAside> aside = all.stream().flatMap(each -> each.aside.stream()).toList();
+        operation.workers.parallel(workers, first.scheme.partitions(), () -> {
+            Aggregators.Sink sink = newSink.get();
+            Operation serial = operation.nestedSerial();
+            int[] groups = {0};
+            return partition -> groups[0] = first.aggregate(aside, partition, groups[0], serial, sink);
+        });
+    }
+
+    private void setAllAside() {
         flushTable();
-        flushBuffer();
         table.close();
-        bufferMemory.close();
+        aside.getLast().seal();
     }
 
     /** The table, as long as all groups are in it. */
     @Nullable
     GroupTable onlyTable() {
-        return runs.isEmpty() ? table : null;
+        return aside.size() == 1 && aside.getFirst().isEmpty() ? table : null;
     }
 
     @Override
     public void close() {
         table.close();
-        bufferMemory.close();
-        runs.close();
+        aside.forEach(SetAside::close);
     }
 }

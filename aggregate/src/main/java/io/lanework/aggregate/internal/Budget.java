@@ -13,7 +13,7 @@ import io.lanework.kernels.internal.jit.Segments;
  * @param partitionGroups as {@code groups}, for the table of one partition, which should seldom have to be split again
  * @param runBytes past this, a worker aggregates its runs so far, so that its memory follows the groups and not the rows
  */
-public record Budget(
+record Budget(
         int workers,
         int groups,
         long stringBytes,
@@ -34,12 +34,12 @@ public record Budget(
     private static final int ROWS_PER_PIECE = 512;
 
     /** A worker needs about this much, since even its smallest table takes a batch of groups. */
-    static long minShare(Layout layout) {
+    private static long minShare(Layout layout) {
         return Math.max(MIN_SHARE, (long) TABLES_IN_SHARE * Segments.BATCH * layout.bytesPerGroup());
     }
 
     /** Shares the memory among as many of the threads as it suffices for. */
-    public static Budget of(Layout layout, int threads, long memory, Operation operation) {
+    static Budget of(Layout layout, int threads, long memory, Operation operation) {
         int workers = Math.clamp(memory / minShare(layout), 1, threads);
         long share = memory / workers;
         long cache =
@@ -57,10 +57,6 @@ public record Budget(
 
     private static int groupsIn(long bytes, Layout layout) {
         return Math.clamp(bytes / layout.bytesPerGroup(), Segments.BATCH, MAX_GROUPS);
-    }
-
-    int partitions() {
-        return 1 << partitionBits;
     }
 
     Budget ofPartition() {

@@ -1,11 +1,14 @@
 package io.lanework.aggregate.internal;
 
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Shares whole columns among the workers of one call. */
 public final class GroupDriver implements AutoCloseable {
@@ -14,11 +17,10 @@ public final class GroupDriver implements AutoCloseable {
 
     private final Layout layout;
     private final InputRows rows;
-    private final Budget budget;
     private final Operation operation;
-    private final List<Aggregator> aggregators = new ArrayList<>();
+    private final Aggregators aggregators;
 
-    public GroupDriver(GroupSpec spec, int maxWorkers, Operation operation) {
+    public GroupDriver(GroupSpec spec, Operation operation) {
         if (spec.rows() < 0) {
             throw new IllegalStateException(
                     "the grouping names no column, so it has no rows to count; name a key, an aggregate of a column or a condition");
@@ -31,46 +33,42 @@ public final class GroupDriver implements AutoCloseable {
             restrictions.addAll(
                     ColumnData.open("a condition", condition, operation).trueRows());
         }
-        rows = new InputRows(layout.inputs(), spec.rows(), restrictions, false);
-        int threads = Math.min(maxWorkers, operation.workers.countFor(rows.size()));
-        long ifAllDiffer = layout.keyCount() == 0
-                ? 0
-                : rows.size() * layout.bytesPerGroup()
-                        + layout.inputs().stream()
-                                .mapToLong(ColumnData::usedBytes)
-                                .sum();
-        operation.memory.reserve(threads * Budget.minShare(layout) + 2 * ifAllDiffer);
-        budget = Budget.of(layout, threads, operation.memory.available(), operation);
+        rows = new InputRows(new BatchData(spec.rows(), layout.inputs()), restrictions, false);
+        aggregators = new Aggregators(layout, operation.workers.countFor(rows.size()), 1, operation::nestedSerial);
     }
 
-    /** Returns at least one aggregator, and together they have all rows. */
-    public List<Aggregator> aggregate() {
-        int morsel = Math.clamp(Integer.highestOneBit(rows.size() / budget.workers() / 4), Segments.BATCH, MORSEL);
-        operation.workers.parallel(budget.workers(), Math.max(1, Math.ceilDiv(rows.size(), morsel)), () -> {
-            Aggregator aggregator = newAggregator(layout);
-            return task -> aggregator.add(rows, task * morsel, (int) Math.min(rows.size(), (task + 1L) * morsel));
+    /** Takes in all rows. */
+    public Aggregators aggregate() {
+        int workers = aggregators.budget.workers();
+        int morsel = Math.clamp(Integer.highestOneBit(rows.size() / workers / 4), Segments.BATCH, MORSEL);
+        AtomicInteger started = new AtomicInteger();
+        operation.workers.parallel(workers, Math.ceilDiv(rows.size(), morsel), () -> {
+            int worker = started.getAndIncrement();
+            return task ->
+                    aggregators.add(worker, rows, task * morsel, (int) Math.min(rows.size(), (task + 1L) * morsel));
         });
         return aggregators;
     }
 
-    private synchronized Aggregator newAggregator(Layout of) {
-        aggregators.add(new Aggregator(of, budget, operation.nestedSerial()));
-        return aggregators.getLast();
-    }
-
     /** A run chooses as it goes, so this numbers keys until it is clear how that ends. */
     public String explain() {
+        Budget budget = aggregators.budget;
         if (layout.keyCount() == 0) {
             return "strategy: one group for each of " + budget.workers() + " workers, since there is no key";
         }
-        Aggregator keysOnly = newAggregator(
-                Layout.ofWholeColumns(GroupSpec.on(List.copyOf(layout.spec().keys()))));
-        for (long first = 0; first < rows.size() && keysOnly.onlyTable() != null; first += MORSEL) {
-            keysOnly.add(rows, (int) first, (int) Math.min(rows.size(), first + MORSEL));
+        try (Aggregator keysOnly = new Aggregator(
+                Layout.ofWholeColumns(GroupSpec.on(List.copyOf(layout.spec().keys()))),
+                budget,
+                0,
+                operation.nestedSerial())) {
+            keysOnly.addSome(rows, 0, rows.size());
+            return explain(keysOnly.onlyTable(), budget);
         }
-        GroupTable table = keysOnly.onlyTable();
+    }
+
+    private String explain(@Nullable GroupTable table, Budget budget) {
         if (table == null) {
-            return "strategy: " + budget.partitions() + " radix partitions on " + budget.workers()
+            return "strategy: " + (1 << budget.partitionBits()) + " radix partitions on " + budget.workers()
                     + " workers, since the groups outgrow a worker's table of " + budget.groups()
                     + (operation.spill().isAllowed() ? "; they may spill" : "");
         }
@@ -81,6 +79,6 @@ public final class GroupDriver implements AutoCloseable {
 
     @Override
     public void close() {
-        aggregators.forEach(Aggregator::close);
+        aggregators.close();
     }
 }

@@ -9,10 +9,12 @@ import io.lanework.hash.internal.table.DistinctKeys;
 import io.lanework.hash.internal.table.DistinctKeys.LookupWorker;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.radix.internal.rows.RowBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,7 +46,7 @@ public final class GroupTable implements AutoCloseable {
         keys = keyColumns.isEmpty()
                 ? null
                 : new DistinctKeys(keyColumns.stream().map(ColumnData::type).toList(), memory);
-        selectedKeys = new RowBuffer(keyColumns, memory);
+        selectedKeys = new RowBuffer(layout.types().subList(0, layout.keyCount()), memory);
         readsOnlyNumbers = layout.states().stream()
                 .map(layout::typeOf)
                 .noneMatch(type -> type == ColumnType.BINARY || type == ColumnType.INT128);
@@ -134,10 +136,10 @@ public final class GroupTable implements AutoCloseable {
         private void numberSelected(DistinctKeys table, BatchSelection selection) {
             int before = size();
             selectedKeys.clear();
-            selectedKeys.append(input.columns(), selection);
+            selectedKeys.append(input.batch(), selection.first, selection.picks, selection.count);
             try (Operation batch = step.nested();
-                    LookupWorker selected =
-                            table.new LookupWorker(new KeyColumns("keys", selectedKeys.columns()), batch)) {
+                    LookupWorker selected = table
+                    .new LookupWorker(new KeyColumns("keys", selectedKeys.view().data()), batch)) {
                 number(selected, 0, selection.count);
             }
             foundNewKeys = size() > before;
@@ -174,17 +176,17 @@ public final class GroupTable implements AutoCloseable {
     }
 
     /** The groups as rows that another table can merge. They last until the step ends or this table changes. */
-    InputRows states(Operation step) {
+    BatchData states(Operation step) {
         List<ColumnData> columns = keyColumns();
         accumulators.forEach(accumulator -> columns.addAll(accumulator.state(step)));
-        return new InputRows(columns, size(), List.of(), true);
+        return new BatchData(size(), columns);
     }
 
     /** The output columns, which last as long as {@link #states}. */
-    public List<ColumnData> results(Operation step) {
+    public BatchData results(Operation step) {
         List<ColumnData> columns = keyColumns();
         layout.outputs().forEach(output -> columns.add(result(output, columns.size(), step)));
-        return columns;
+        return new BatchData(size(), columns);
     }
 
     private List<ColumnData> keyColumns() {

@@ -1,5 +1,6 @@
 package io.lanework.aggregate.internal;
 
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import java.util.List;
@@ -7,8 +8,16 @@ import java.util.List;
 /**
  * Rows on their way into a table.
  *
- * @param columns those of the {@link Layout}; or for states, the keys and then those of each accumulator
+ * @param batch has the columns of the {@link Layout}; or for states, the keys and then those of each accumulator
  * @param restrictions a row takes part if it is set in all
  * @param areStates whether each row is a group that a table has aggregated in part
  */
-public record InputRows(List<ColumnData> columns, int size, List<Bitmap> restrictions, boolean areStates) {}
+public record InputRows(BatchData batch, List<Bitmap> restrictions, boolean areStates) {
+    List<ColumnData> columns() {
+        return batch.data();
+    }
+
+    public int size() {
+        return batch.size();
+    }
+}

@@ -97,11 +97,13 @@ public record Layout(
                 throw new IllegalArgumentException(
                         "the batch has no rows to count; name at least one column or a condition");
             }
-            return new InputRows(rows.data(), rows.size(), List.of(), false);
+            return new InputRows(rows, List.of(), false);
         }
         int size = types.isEmpty() ? condition.size() : rows.size();
         ColumnData open = ColumnData.open("condition", condition, WorkspaceState.TEMPORARY);
         return new InputRows(
-                rows.data(), size, ColumnData.condition("condition", open, size).trueRows(), false);
+                new BatchData(size, rows.data()),
+                ColumnData.condition("condition", open, size).trueRows(),
+                false);
     }
 }

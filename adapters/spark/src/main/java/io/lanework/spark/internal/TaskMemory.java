@@ -89,10 +89,12 @@ public final class TaskMemory extends MemoryConsumer implements Allocator, AutoC
         return surplus;
     }
 
-    /** A table that is being probed cannot go to disk. */
+    /** Another consumer of the task lacks memory, or this one does. A table that is being probed cannot go to disk, but one that is being built can. */
     @Override
     public long spill(long bytes, MemoryConsumer trigger) {
-        return 0;
+        long before = getUsed();
+        workspace.spill(bytes);
+        return before - getUsed();
     }
 
     @Override

@@ -131,6 +131,6 @@ public abstract class Accumulator {
         for (long at = 0; at < bitmap.byteSize(); at++) {
             bitmap.set(Segments.BYTE, at, (byte) Bits.lowBitOfEachByte(flags.get(Segments.LONG, at * Long.BYTES)));
         }
-        return (ColumnData) values.withValidity(bitmap, 0);
+        return values.withValidity(bitmap, 0);
     }
 }

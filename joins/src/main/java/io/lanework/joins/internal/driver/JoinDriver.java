@@ -64,13 +64,8 @@ public final class JoinDriver {
     private final Map<JoinSide, SideOutput> outputs = new EnumMap<>(JoinSide.class);
 
     /** Plans the join. */
-    public JoinDriver(JoinSpec spec, Operation operation) {
-        this(spec.withEqualitiesAsKeys().open(operation), null, operation);
-    }
-
-    /** Plans the join, with its conditions shared as {@code given} unless that is null. */
-    public JoinDriver(JoinSpec spec, @Nullable ConditionPlan given, Operation operation) {
-        this.spec = spec;
+    public JoinDriver(JoinSpec described, Operation operation) {
+        spec = described.withEqualitiesAsKeys().open(operation);
         this.operation = operation;
 
         spec.checkOutput();
@@ -81,7 +76,7 @@ public final class JoinDriver {
         }
         filter = new PairFilters(operation);
         selectivities = new Selectivities(spec, filter, operation);
-        ConditionPlan conditions = given != null ? given : ConditionPlan.choose(spec, selectivities, operation);
+        ConditionPlan conditions = ConditionPlan.choose(spec, selectivities, operation);
         plan = new JoinPlan(spec, conditions, side -> conditions.normalizedKey().source(side, spec), true, operation);
         if (hasLimit) {
             operation.memory.reserveAtMost(plan.memoryBound(operation) + MemoryBound.ofUsualResult(spec));
@@ -105,12 +100,7 @@ public final class JoinDriver {
 
     /** Hands the output to {@code consumer}, a batch at a time. */
     public void deliver(Consumer<? super JoinBatch> consumer) {
-        Consumer<RowPairs> outlet = materializing(consumer);
-        Consumer<RowPairs> committing = pairs -> {
-            operation.commit();
-            outlet.accept(pairs);
-        };
-        run(new CallbackSink(committing, spec.order() != JoinOrder.ANY, operation));
+        run(new CallbackSink(materializing(consumer), spec.order() != JoinOrder.ANY, operation));
     }
 
     private Consumer<RowPairs> materializing(Consumer<? super JoinBatch> consumer) {

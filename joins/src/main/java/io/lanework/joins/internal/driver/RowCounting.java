@@ -33,10 +33,12 @@ public final class RowCounting {
         ordered.checkOutput();
         JoinSpec spec =
                 ordered.withOrder(JoinOrder.ANY).withOutput(OutputSpec.ROW_IDS).withEqualitiesAsKeys();
-        try {
-            return Operation.restartable(workspace, operation -> count(spec, operation));
+        try (Operation operation = Operation.begin(workspace)) {
+            return count(spec, operation);
         } catch (TooManyToList e) {
-            return Operation.restartable(workspace, operation -> countByClasses(spec, operation));
+            try (Operation operation = Operation.begin(workspace)) {
+                return countByClasses(spec, operation);
+            }
         }
     }
 

@@ -19,7 +19,7 @@ final class DeliveryOrder {
     /** Returns once all earlier tasks have finished. */
     synchronized void await(int task) {
         while (current < task) {
-            operation.workers.checkCancelledWhileIdle();
+            operation.checkCancelled();
             try {
                 wait(MILLIS_BETWEEN_CANCEL_CHECKS);
             } catch (InterruptedException e) {

@@ -11,6 +11,7 @@ import io.lanework.joins.Residual;
 import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A whole join, as the caller described it.
@@ -190,6 +192,13 @@ public record JoinSpec(
         return withColumns(i -> new ColumnPair(left.get(i), right.get(i)))
                 .withOutput(output.with(i -> (output.columns().get(i).side() == JoinSide.LEFT ? left : right)
                         .get(compared + output.placeInSide(i))));
+    }
+
+    /** The types of a batch of one side, as {@link #withSides} takes it. */
+    public List<ColumnType> batchTypes(JoinSide side) {
+        return Stream.concat(columns().stream().map(pair -> pair.on(side)), output.of(side).stream())
+                .map(ColumnData::type)
+                .toList();
     }
 
     /** Returns this join with only the types of its columns, so that it keeps none of their memory alive. */

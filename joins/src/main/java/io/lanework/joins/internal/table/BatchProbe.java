@@ -19,12 +19,14 @@ import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
+import io.lanework.radix.internal.rows.RowBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,7 +50,8 @@ final class BatchProbe implements TableProbe {
     private final JoinSpec shape;
     private final JoinSide side;
     private final Operation operation;
-    private final SideColumns copies;
+    private final List<ColumnType> types;
+    private final RowBuffer copies;
     private final ProbeOperator operator;
     /** One for each format of table, and for each table with repeated rows, whose prober keeps buffers for them. */
     private final Map<Object, HashProber> probers = new HashMap<>();
@@ -67,7 +70,8 @@ final class BatchProbe implements TableProbe {
         this.shape = shape;
         side = table.build.side.other();
         operation = Operation.beginLasting(table.workspace);
-        copies = new SideColumns(shape, side, operation);
+        types = shape.batchTypes(side);
+        copies = new RowBuffer(types, operation);
         operator = new ProbeOperator(
                 OutputShape.of(shape.kind()), table.build.side, Segments.BATCH, Segments.BATCH, 0, operation);
     }
@@ -76,15 +80,18 @@ final class BatchProbe implements TableProbe {
     public void start(BatchData given, boolean inPlace) {
         abandon();
         operation.resume();
-        BatchData batch = copies.open(given);
+        BatchData batch = BatchData.open(given).checkTypes(types, BATCH_COLUMNS);
         rows = batch.size();
         keptByCaller = inPlace ? given.data() : List.of();
         table.build.beginBatch();
         batchUnderWay = true;
         if (inPlace && batch.usedBytes() >= MIN_BYTES_IN_PLACE) {
-            bind(batch.data(), Binding.FOR_ONE_BATCH);
+            bind(batch, Binding.FOR_ONE_BATCH);
         } else {
-            copies.clear(NullPass.appliesTo(shape.kind()));
+            copies.rewind();
+            if (NullPass.appliesTo(shape.kind())) {
+                copies.clear(); // nulls of earlier batches would cost this one a null pass
+            }
             ColumnData key = batch.data().getFirst();
             keysInPlace = inPlace
                             && table.keyIsOnlyLookedUp
@@ -93,9 +100,9 @@ final class BatchProbe implements TableProbe {
                             && !copies.hasNulls(0)
                     ? key.values()
                     : null;
-            copies.add(batch, keysInPlace == null ? 0 : 1);
+            copies.appendWithout(keysInPlace == null ? 0 : 1, batch);
             if (binding == null || !binding.serves(rows, copies.version())) {
-                bind(copies.views(), copies.version());
+                bind(copies.view(), copies.version());
             }
         }
         Objects.requireNonNull(binding).probe.reset(rows);
@@ -108,16 +115,16 @@ final class BatchProbe implements TableProbe {
         operation.resume();
         DeferredRows deferred = table.build.endProbing();
         if (deferred != null) {
-            bind(copies.views(0), Binding.FOR_ONE_BATCH);
-            operator.startDeferred(deferred, table.build::claimDeferredRows, table.columns.rows());
+            bind(copies.view().slice(0, 0), Binding.FOR_ONE_BATCH);
+            operator.startDeferred(deferred, table.build::claimDeferredRows, table.columns.size());
         }
     }
 
-    private void bind(List<ColumnData> columns, long version) {
+    private void bind(BatchData columns, long version) {
         unbind();
         Operation memory = operation.nested();
         try {
-            binding = new Binding(table.columns.joinWith(columns, shape, memory), version, memory);
+            binding = new Binding(table.joinWith(columns, shape, table.build.side, memory), version, memory);
         } catch (RuntimeException | Error e) {
             memory.close();
             throw e;

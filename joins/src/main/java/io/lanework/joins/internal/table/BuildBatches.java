@@ -3,15 +3,21 @@ package io.lanework.joins.internal.table;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.memory.MemoryMeter;
-import java.util.Objects;
+import io.lanework.radix.internal.rows.RowBuffer;
+import io.lanework.radix.internal.rows.RowStore;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The build batches of a {@code JoinTable} so far: in memory, or in files once that has run short and spilling is allowed. */
+/**
+ * The build batches of a {@code JoinTable} so far. They lie in one buffer, which the workspace may move to a file between two calls if spilling is
+ * allowed. From then on, those rows and all later ones are partitioned into files.
+ */
 public final class BuildBatches implements AutoCloseable {
     /** A table in memory leaves this fraction of the limit free, for its probes. */
     private static final int SPARE = 8;
@@ -21,21 +27,23 @@ public final class BuildBatches implements AutoCloseable {
 
     private final JoinSpec shape;
     private final JoinSide side;
+    private final List<ColumnType> types;
     private final Workspace workspace;
     private final Operation operation;
-    private final Operation storeMemory;
-    private final SideColumns store;
+    private final RowStore store;
+    private final RowBuffer buffer;
     private @Nullable SpilledSide files;
-    private boolean spilled;
+    private boolean maySpill;
     private int expectedRows;
 
     public BuildBatches(JoinSpec shape, JoinSide side, Workspace workspace) {
         this.shape = shape;
         this.side = side;
         this.workspace = workspace;
+        types = shape.batchTypes(side);
         operation = Operation.beginLasting(workspace);
-        storeMemory = operation.nested();
-        store = new SideColumns(shape, side, storeMemory);
+        store = new RowStore(operation);
+        buffer = store.newBuffer(types);
     }
 
     public void allowSpilling() {
@@ -48,65 +56,70 @@ public final class BuildBatches implements AutoCloseable {
             throw new IllegalStateException(
                     "the table cannot spill, since its probe rows would lose their ids; select columns, and use neither withRowIds nor a predicate of your own");
         }
-        files = files != null ? files : new SpilledSide(shape, side, operation);
+        maySpill = true;
+        store.offered();
     }
 
     /** Returns the row id of the batch's first row. */
-    public int add(BatchData batch) {
+    public int add(BatchData given) {
         operation.resume();
-        int first = spilled ? Objects.requireNonNull(files).rows() : store.rows();
-        if (!spilled && isShortOfMemory()) {
-            spill();
-        }
-        if (!spilled) {
-            try {
-                if (expectedRows > 0 && store.rows() >= ROWS_TO_JUDGE_BY) {
-                    store.expect(expectedRows, operation);
-                    expectedRows = 0;
-                }
-                store.add(batch);
+        BatchData batch = BatchData.open(given).checkTypes(types, TableProbe.BATCH_COLUMNS);
+        try (var _ = store.pin()) {
+            if (staysInMemory()) {
+                int first = buffer.size();
+                makeRoomForExpectedRows();
+                buffer.append(batch);
                 return first;
-            } catch (MemoryLimitException e) {
-                spillOrThrow(e);
             }
+        } catch (MemoryLimitException e) {
+            throwUnlessSpilling(e);
         }
-        Objects.requireNonNull(files).add(batch);
-        return first;
+        return spill().add(batch);
+    }
+
+    private void makeRoomForExpectedRows() {
+        if (expectedRows > buffer.size() && buffer.size() >= ROWS_TO_JUDGE_BY) {
+            if ((double) buffer.view().usedBytes() / buffer.size() * expectedRows
+                    <= operation.memory.available() / 2.0) {
+                buffer.expect(expectedRows);
+            }
+            expectedRows = 0;
+        }
     }
 
     public BuiltTable build() {
         operation.resume();
-        if (!spilled) {
-            Operation index = operation.nested();
-            try {
-                StoredTable table = new StoredTable(shape, side, store, workspace, index);
-                if (!isShortOfMemory()) {
-                    return table;
-                }
+        RowStore.Pin forGood = store.pin();
+        Operation index = operation.nested();
+        StoredTable table = null;
+        try {
+            table = staysInMemory() ? new StoredTable(shape, side, buffer, workspace, index) : null;
+            if (table != null && !staysInMemory()) {
                 table.close();
-                spill();
-            } catch (MemoryLimitException e) {
+                table = null;
+            }
+        } catch (MemoryLimitException e) {
+            throwUnlessSpilling(e);
+        } finally {
+            if (table == null) {
                 index.close();
-                spillOrThrow(e);
-            } catch (RuntimeException | Error e) {
-                index.close();
-                throw e;
+                forGood.close();
             }
         }
-        return new SpilledTable(shape, side, Objects.requireNonNull(files).map(), workspace, operation);
+        return table != null ? table : new SpilledTable(shape, spill(), workspace, operation);
     }
 
-    private boolean isShortOfMemory() {
-        return files != null
-                && (operation.memory.available() < operation.memory.limit() / SPARE
+    private boolean staysInMemory() {
+        return !maySpill
+                || !(store.isSpilled()
+                        || operation.memory.available() < operation.memory.limit() / SPARE
                         || shape.tuning().spill == JoinTuning.Switch.ON);
     }
 
-    private void spillOrThrow(MemoryLimitException shortage) {
-        if (files == null) {
+    private void throwUnlessSpilling(MemoryLimitException shortage) {
+        if (!maySpill) {
             throw shortage;
         }
-        spill();
     }
 
     public void expect(int rows) {
@@ -116,15 +129,17 @@ public final class BuildBatches implements AutoCloseable {
     public void spillNow() {
         allowSpilling();
         operation.resume();
-        if (!spilled) {
-            spill();
-        }
+        store.spill(operation::checkCancelled);
     }
 
-    private void spill() {
-        spilled = true;
-        Objects.requireNonNull(files).addAsTheyLie(store);
-        storeMemory.close();
+    /** The buffer first goes to a file as it lies, which takes no memory, and is partitioned from there. */
+    private SpilledSide spill() {
+        if (files == null) {
+            store.spill(operation::checkCancelled);
+            files = new SpilledSide(shape, side, operation);
+            files.addAll(store);
+        }
+        return files;
     }
 
     public MemoryMeter meter() {
@@ -136,7 +151,7 @@ public final class BuildBatches implements AutoCloseable {
         if (files != null) {
             files.close();
         }
-        storeMemory.close();
+        store.close();
         operation.close();
     }
 }

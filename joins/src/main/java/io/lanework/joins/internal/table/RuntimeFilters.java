@@ -12,6 +12,7 @@ import io.lanework.sort.SortOrder;
 import io.lanework.sort.Sorts;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -19,7 +20,14 @@ import java.util.stream.LongStream;
 public final class RuntimeFilters {
     private RuntimeFilters() {}
 
-    public static Column bounds(ColumnData key, SegmentAllocator allocator, Workspace workspace) {
+    public static Column bounds(List<ColumnData> pieces, SegmentAllocator allocator, Workspace workspace) {
+        SegmentAllocator heap = (bytes, _) -> MemorySegment.ofArray(new byte[Math.toIntExact(bytes)]);
+        List<Column> ofEach =
+                pieces.stream().map(piece -> bounds(piece, heap, workspace)).toList();
+        return bounds(Selections.concat(ofEach, heap), allocator, workspace);
+    }
+
+    private static Column bounds(Column key, SegmentAllocator allocator, Workspace workspace) {
         MemorySegment rows = MemorySegment.ofArray(new int[key.nullCount() < key.size() ? 2 : 0]);
         if (rows.byteSize() > 0) {
             Sorts.topK(OrderBy.of(key), 1, rows.asSlice(0, Integer.BYTES), workspace);

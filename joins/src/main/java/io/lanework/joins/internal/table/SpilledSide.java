@@ -1,156 +1,155 @@
 package io.lanework.joins.internal.table;
 
+import io.lanework.hash.Hashes;
 import io.lanework.joins.JoinSide;
-import io.lanework.joins.internal.keys.NormalizedKey;
-import io.lanework.joins.internal.match.HashedKeys;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.column.ColumnFile;
 import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.key.TupleSource;
-import io.lanework.kernels.internal.key.Tuples;
-import io.lanework.kernels.internal.select.BatchTake;
-import io.lanework.kernels.internal.select.ColumnBuffer;
-import io.lanework.radix.Scatter;
-import io.lanework.radix.internal.Partitioning;
-import java.lang.foreign.MemorySegment;
+import io.lanework.radix.internal.rows.PartitionedStore;
+import io.lanework.radix.internal.rows.RowStore;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * The batches of one side of a {@link SpilledTable}, on their way to files. They gather in a chunk, whose rows are written in the
- * order of the radix join's partitions. So each round of that join later reads a few long pieces of the files.
- */
+/** The rows of one side of a {@link SpilledTable}, or of one of its partitions, in files and by the hash of their keys. */
 final class SpilledSide implements AutoCloseable {
-    private static final long MAX_CHUNK_BYTES = 1 << 26;
+    /** Stands for all partitions together. */
+    static final int ALL = -1;
 
-    /** A chunk's buffers may be twice its size, and ordering it takes as much again. */
-    private static final int CHUNKS_IN_LIMIT = 16;
+    private static final long MAX_RUN_BYTES = 1 << 25;
 
-    private static final int ROWS_PER_PIECE = 256;
+    /** A buffer may have twice the room that it needs, and its run is copied and hashed beside it. */
+    private static final int RUNS_IN_LIMIT = 32;
 
+    /** A piece of a partition is read as a batch of its own, and should fill a page or two. */
+    private static final int BYTES_PER_PIECE = 1 << 13;
+
+    /** So that strings of a usual length do not make a run much larger. */
+    private static final int BYTES_PER_COLUMN = 16;
+
+    final JoinSide side;
     private final JoinSpec shape;
-    private final JoinSide side;
-    private final Operation operation;
-    private final Operation chunkMemory;
-    private final SideColumns chunk;
-    private final List<ColumnFile> files;
+    private final PartitionedStore store;
+    private final List<SpilledSide> splits = new ArrayList<>();
     private long rows;
-    private boolean broken;
+    private boolean hasNullKey;
+    private boolean isBroken;
 
     SpilledSide(JoinSpec shape, JoinSide side, Operation operation) {
+        this(shape, side, schemeOf(shape, side, operation), operation);
+    }
+
+    private SpilledSide(JoinSpec shape, JoinSide side, PartitionedStore.Scheme scheme, Operation operation) {
         this.shape = shape;
         this.side = side;
-        this.operation = operation;
-        chunkMemory = operation.nested();
-        chunk = new SideColumns(shape, side, chunkMemory);
-        files = chunk.types.stream()
-                .map(type -> new ColumnFile(type, operation))
-                .toList();
+        store = PartitionedStore.inFiles(scheme, operation);
     }
 
-    int rows() {
-        return (int) rows;
+    private static PartitionedStore.Scheme schemeOf(JoinSpec shape, JoinSide side, Operation operation) {
+        long runBytes = Math.min(MAX_RUN_BYTES, operation.memory.limit() / RUNS_IN_LIMIT);
+        return new PartitionedStore.Scheme(
+                (rows, seed, hashes, step) ->
+                        Hashes.defaultHash().withSeed(seed).hash(keysOf(rows, shape, step), hashes, step.asWorkspace()),
+                Math.clamp(Bitmap.bitsFor(runBytes / BYTES_PER_PIECE) - 1, 3, 7),
+                0,
+                Math.clamp(
+                        runBytes / BYTES_PER_COLUMN / shape.batchTypes(side).size(), Segments.BATCH, Integer.MAX_VALUE),
+                runBytes);
     }
 
-    /** Writes rows that are in memory already, which takes none. */
-    void addAsTheyLie(SideColumns columns) {
-        write(() -> {
-            List<ColumnData> views = columns.views();
-            for (int i = 0; i < files.size(); i++) {
-                ColumnFile file = files.get(i);
-                ColumnData column = views.get(i);
-                operation.workers.forEachBatch(
-                        0, column.size(), (first, count) -> file.append(column.slice((int) first, count)));
-            }
-            rows += columns.rows();
-        });
+    /** An integer beside a long is widened, since it hashes otherwise. */
+    private static List<Column> keysOf(BatchData rows, JoinSpec shape, Operation step) {
+        List<Column> keys = new ArrayList<>();
+        for (KeyCondition key : shape.keys()) {
+            ColumnData column = rows.data().get(shape.conditionsOnColumns().indexOf(key));
+            keys.add(key.columns().type() == ColumnType.LONG ? column.asLongs(step) : column);
+        }
+        return keys;
     }
 
-    /** A batch that is refused for its columns changes nothing. */
-    void add(BatchData batch) {
-        chunk.open(batch);
-        int size = batch.size();
+    /** Returns the number of rows before the batch. One that is refused for its columns changes nothing. */
+    int add(BatchData batch) {
         Arguments.inRange(
-                "the number of " + JoinSpec.name(side) + " rows of a spilled table", rows + size, 0, Integer.MAX_VALUE);
+                "the number of " + JoinSpec.name(side) + " rows of a spilled table",
+                rows + batch.size(),
+                0,
+                Integer.MAX_VALUE);
         for (ColumnData column : batch.data()) {
-            for (int row = 0; column.type() == ColumnType.BINARY && row < size; row++) {
+            for (int row = 0; column.type() == ColumnType.BINARY && row < batch.size(); row++) {
                 column.length(row);
             }
         }
-        long chunkBytes = Math.min(MAX_CHUNK_BYTES, operation.memory.limit() / CHUNKS_IN_LIMIT);
-        write(() -> operation.workers.forEachBatch(0, size, (first, count) -> {
-            chunk.add(batch.slice((int) first, count));
-            rows += count;
-            if (chunk.usedBytes() + (long) chunk.rows() * (Long.BYTES + Integer.BYTES) >= chunkBytes) {
-                flush();
-            }
-        }));
+        write(() -> store.append(batch));
+        for (KeyCondition key : shape.keys()) {
+            hasNullKey |= batch.column(shape.conditionsOnColumns().indexOf(key)).nullCount() > 0;
+        }
+        rows += batch.size();
+        return (int) (rows - batch.size());
     }
 
-    /** Ends the adding, and returns all rows. */
-    List<ColumnData> map() {
-        List<ColumnData> columns = new ArrayList<>();
-        write(() -> {
-            flush();
-            chunkMemory.close();
-            files.forEach(file -> columns.add(file.map()));
-        });
-        close();
-        return columns;
+    /** Takes over the rows of a store, and closes that. */
+    void addAll(RowStore earlier) {
+        try (earlier) {
+            earlier.runs().forEach(this::add);
+        }
     }
 
     /** A failure may leave the files with some of the rows, so nothing can follow it. */
     private void write(Runnable steps) {
-        if (broken) {
+        if (isBroken) {
             throw new IllegalStateException(
                     "an earlier call failed while the table was spilling; close it and start over");
         }
-        broken = true;
+        isBroken = true;
         steps.run();
-        broken = false;
+        isBroken = false;
     }
 
-    private void flush() {
-        try (Operation step = operation.nested()) {
-            MemorySegment order = partitionOrder(step);
-            List<ColumnData> views = chunk.views();
-            for (int i = 0; i < files.size(); i++) {
-                append(views.get(i), order, files.get(i));
-            }
+    /** Ends the adding. The pieces of rows then last until this is closed. */
+    SpilledSide seal() {
+        write(store::seal);
+        return this;
+    }
+
+    int partitions() {
+        return store.scheme.partitions();
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    /** The rows of one partition, or of {@link #ALL}. */
+    List<BatchData> pieces(int partition) {
+        if (partition == ALL) {
+            return store.runs();
         }
-        chunk.clear(true);
+        List<BatchData> pieces = new ArrayList<>();
+        store.scan(partition, pieces::add);
+        return pieces;
     }
 
-    private MemorySegment partitionOrder(Operation step) {
-        JoinSpec spec = chunk.alone(shape, step);
-        TupleSource keys = new HashedKeys(NormalizedKey.ofTypes(spec.keys()).ofEveryRow(side, spec), 0);
-        int bits = Math.max(1, Bitmap.bitsFor(chunk.rows() / ROWS_PER_PIECE));
-        Tuples ordered = Tuples.allocate(chunk.rows(), keys.keyWidth(), Integer.BYTES, step);
-        Partitioning.byBits(keys.keyWidth() * Byte.SIZE - bits, bits, 1, Scatter.PLAIN)
-                .run(keys, ordered, step);
-        return ordered.payloads();
+    /** Partitions the rows of one partition again. */
+    SpilledSide split(int partition, Operation owner) {
+        SpilledSide parts = new SpilledSide(shape, side, store.scheme.deeper(), owner);
+        splits.add(parts);
+        store.scan(partition, parts::add);
+        return parts.seal();
     }
 
-    private void append(ColumnData column, MemorySegment order, ColumnFile file) {
-        try (Operation step = operation.nested()) {
-            BatchTake take =
-                    new BatchTake(column, null, new ColumnBuffer(column, Segments.BATCH, step), Segments.BATCH, step);
-            step.workers.forEachBatch(0, column.size(), (first, count) -> {
-                MemorySegment ids = order.asSlice(first * Integer.BYTES);
-                file.append(take.take(ids, ids, count, null, Long.MAX_VALUE));
-            });
-        }
+    boolean hasNullKey() {
+        return hasNullKey;
     }
 
     @Override
     public void close() {
-        chunkMemory.close();
-        files.forEach(ColumnFile::close);
+        splits.forEach(SpilledSide::close);
+        store.close();
     }
 }

@@ -1,108 +1,96 @@
 package io.lanework.joins.internal.table;
 
 import io.lanework.joins.JoinSide;
-import io.lanework.joins.Materialization;
-import io.lanework.joins.internal.driver.JoinDriver;
-import io.lanework.joins.internal.flow.OutputShape;
-import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.joins.internal.output.Materializer;
-import io.lanework.joins.internal.output.SideOutput;
-import io.lanework.joins.internal.output.SidePlan;
-import io.lanework.joins.internal.plan.ConditionPlan;
-import io.lanework.joins.internal.sink.CallbackSink;
+import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.BatchData;
-import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.memory.SpillFile;
-import java.lang.foreign.MemorySegment;
+import io.lanework.radix.internal.rows.RowBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table whose build side is in files. The probe batches go to files too. After the last, the {@link JoinDriver} joins the two
- * as whole columns, in as many rounds as the memory limit takes, and the probes share the rows that it found.
+ * A table whose build side is in files: a Grace hash join. The probe batches go to files too, partitioned alike. After the last, each probe
+ * takes one pair of partitions after another, and hands out its rows before it reads the next.
  */
 public final class SpilledTable implements BuiltTable {
-    private final JoinSpec shape;
-    private final JoinSide side;
-    private final Workspace workspace;
+    /** The rows of both sides that are joined together. */
+    record Partition(SpilledSide build, SpilledSide probe, int index) {}
+
+    final JoinSpec shape;
+    final JoinSide side;
+    final Workspace workspace;
+
     private final Operation operation;
-    private final List<ColumnData> build;
-    private final SpilledSide probeRows;
-    private final AtomicLong nextRow = new AtomicLong();
-    private @Nullable JoinSpec whole;
-    private @Nullable FoundRows found;
+    private final SpilledSide build;
+    private final SpilledSide probe;
 
-    /** The row ids of the result, as mapped ints. */
-    private record FoundRows(JoinSpec spec, MemorySegment left, MemorySegment right) {}
+    /** Null while probe batches may come. */
+    private @Nullable Deque<Partition> waiting;
 
-    /** Uses {@code operation}, which outlasts this table, for all memory but that of the probes. */
-    SpilledTable(JoinSpec shape, JoinSide side, List<ColumnData> build, Workspace workspace, Operation operation) {
+    /** Uses {@code operation}, which outlasts this table as {@code build} does, for all memory but that of the probes. */
+    SpilledTable(JoinSpec shape, SpilledSide build, Workspace workspace, Operation operation) {
         this.shape = shape;
-        this.side = side;
-        this.build = build;
+        this.build = build.seal();
         this.workspace = workspace;
         this.operation = operation;
-        probeRows = new SpilledSide(shape, side.other(), operation);
+        side = build.side;
+        probe = new SpilledSide(shape, side.other(), operation);
     }
 
-    private synchronized void add(BatchData batch) {
-        if (whole != null) {
+    synchronized void add(BatchData batch) {
+        if (waiting != null) {
             throw new IllegalStateException(
                     "the rows that waited have been asked for, so no batch can follow; probe all batches first");
         }
         operation.resume();
-        probeRows.add(batch);
+        probe.add(BatchData.open(batch).checkTypes(shape.batchTypes(side.other()), TableProbe.BATCH_COLUMNS));
     }
 
-    private synchronized FoundRows join() {
+    synchronized void endProbing() {
+        if (waiting == null) {
+            operation.resume();
+            probe.seal();
+            // A null makes rows of any partitions possible partners.
+            boolean isWhole = NullPass.appliesTo(shape.kind()) && (build.hasNullKey() || probe.hasNullKey());
+            waiting = new ArrayDeque<>(
+                    isWhole ? List.of(new Partition(build, probe, SpilledSide.ALL)) : pairs(build, probe));
+        }
+    }
+
+    private static List<Partition> pairs(SpilledSide build, SpilledSide probe) {
+        return IntStream.range(0, build.partitions())
+                .mapToObj(index -> new Partition(build, probe, index))
+                .toList();
+    }
+
+    /** Returns a partition that no probe has had, or null after the last. */
+    synchronized @Nullable Partition claim() {
+        return Objects.requireNonNull(waiting).poll();
+    }
+
+    /** Puts the parts of a partition in its place. */
+    synchronized void split(Partition partition) {
         operation.resume();
-        if (whole == null) {
-            whole = shape.withSides(side, build, probeRows.map());
-        }
-        if (found == null) {
-            found = join(whole);
-        }
-        return found;
-    }
-
-    private FoundRows join(JoinSpec spec) {
-        JoinSpec ofIds = spec.withEqualitiesAsKeys().forStep();
-        try (SpillFile left = operation.spill().newFile();
-                SpillFile right = operation.spill().newFile();
-                Operation step = operation.nestedCall()) {
-            MemorySegment staging = step.memory.allocate((long) Segments.BATCH * Integer.BYTES);
-            Object lock = new Object();
-            Consumer<RowPairs> writer = pairs -> {
-                synchronized (lock) {
-                    for (JoinSide each : JoinSide.values()) {
-                        MemorySegment.copy(pairs.on(each), 0, staging, Segments.INT, 0, pairs.size);
-                        (each == JoinSide.LEFT ? left : right)
-                                .append(staging.asSlice(0, (long) pairs.size * Integer.BYTES));
-                    }
-                }
-            };
-            // The key must be the one that the files are ordered by.
-            new JoinDriver(ofIds, ConditionPlan.ofTypes(ofIds, List.of()), step)
-                    .run(new CallbackSink(writer, false, step));
-            return new FoundRows(spec, left.map(), right.map());
-        }
+        pairs(partition.build.split(partition.index, operation), partition.probe.split(partition.index, operation))
+                .forEach(Objects.requireNonNull(waiting)::push);
     }
 
     @Override
-    public List<ColumnData> columns() {
-        return build;
+    public List<BatchData> rows() {
+        return build.rows() > 0
+                ? build.pieces(SpilledSide.ALL)
+                : List.of(new RowBuffer(shape.batchTypes(side), operation).view());
     }
 
     @Override
     public long distinctKeys() {
-        return build.getFirst().size();
+        return build.rows();
     }
 
     @Override
@@ -117,75 +105,11 @@ public final class SpilledTable implements BuiltTable {
 
     @Override
     public TableProbe newProbe(JoinSpec spec) {
-        return new SpillingProbe();
+        return new SpillingProbe(this);
     }
 
     @Override
     public synchronized void close() {
-        probeRows.close();
-    }
-
-    private final class SpillingProbe implements TableProbe {
-        private final Operation memory = Operation.beginLasting(workspace);
-        private final RowPairs pairs = new RowPairs(OutputShape.of(shape.kind()));
-        private @Nullable FoundRows rows;
-        private @Nullable Materializer output;
-
-        @Override
-        public void start(BatchData batch, boolean inPlace) {
-            abandon();
-            add(batch);
-        }
-
-        @Override
-        public void startDeferredRows() {
-            memory.resume();
-            FoundRows all = join();
-            if (output == null) {
-                output = new Materializer(
-                        shape.output(),
-                        fetched(all.spec, JoinSide.LEFT),
-                        fetched(all.spec, JoinSide.RIGHT),
-                        Segments.BATCH,
-                        memory);
-            }
-            rows = all;
-        }
-
-        private SideOutput fetched(JoinSpec spec, JoinSide of) {
-            return SideOutput.prepare(SidePlan.byRowId(spec, of, Materialization.LATE, false), memory);
-        }
-
-        @Override
-        public @Nullable RowPairs next() {
-            memory.resume();
-            memory.checkCancelled();
-            if (rows == null) {
-                return null;
-            }
-            long first = nextRow.getAndAdd(Segments.BATCH);
-            pairs.size = Math.clamp(rows.left.byteSize() / Integer.BYTES - first, 0, Segments.BATCH);
-            if (pairs.size == 0) {
-                return null;
-            }
-            MemorySegment.copy(rows.left, Segments.INT, first * Integer.BYTES, pairs.left, 0, pairs.size);
-            MemorySegment.copy(rows.right, Segments.INT, first * Integer.BYTES, pairs.right, 0, pairs.size);
-            return pairs;
-        }
-
-        @Override
-        public Materializer output() {
-            return Objects.requireNonNull(output);
-        }
-
-        @Override
-        public void abandon() {
-            rows = null;
-        }
-
-        @Override
-        public void close() {
-            memory.close();
-        }
+        probe.close();
     }
 }

@@ -10,15 +10,21 @@ import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.plan.OutputPlanner;
 import io.lanework.joins.internal.plan.Selectivities;
+import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.radix.internal.rows.RowBuffer;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A table in memory: copies of the build columns, and the {@link BuildSide} over them. */
 public final class StoredTable implements BuiltTable {
-    final SideColumns columns;
+    final RowBuffer columns;
     final BuildSide build;
     private final HashIndex index;
 
@@ -34,11 +40,12 @@ public final class StoredTable implements BuiltTable {
     private final Operation operation;
 
     /** Takes over {@code operation}, which holds all memory but that of the columns and the hash tables, if it succeeds. */
-    StoredTable(JoinSpec shape, JoinSide side, SideColumns columns, Workspace workspace, Operation operation) {
+    StoredTable(JoinSpec shape, JoinSide side, RowBuffer columns, Workspace workspace, Operation operation) {
         this.columns = columns;
         this.workspace = workspace;
         this.operation = operation;
-        JoinSpec spec = columns.alone(shape, operation);
+        JoinSpec spec =
+                joinWith(new RowBuffer(shape.batchTypes(side.other()), operation).view(), shape, side, operation);
         build = new BuildSide(spec, side, true, false, operation);
         if (NullPass.appliesTo(shape.kind())) {
             build.nullPatterns(); // now, since probes do not allocate from this operation
@@ -52,9 +59,33 @@ public final class StoredTable implements BuiltTable {
         index = build.table(noRows.firstPass(conditions), plan.carried(), workspace);
     }
 
+    /**
+     * Returns a join of the build rows with probe rows. If a null-safe key can match nulls, both its columns get a bitmap, so that
+     * all batches normalize their keys alike.
+     */
+    JoinSpec joinWith(BatchData probe, JoinSpec shape, JoinSide buildSide, Operation memory) {
+        List<ColumnData> own = new ArrayList<>(columns.view().data());
+        List<ColumnData> other = new ArrayList<>(probe.data());
+        List<Condition> compared = shape.conditionsOnColumns();
+        for (int i = 0; i < compared.size(); i++) {
+            if (compared.get(i) instanceof KeyCondition key
+                    && key.nullSafe()
+                    && (NullPass.appliesTo(shape.kind()) || columns.hasNulls(i))) {
+                own.set(i, columns.viewWithValidity(i));
+                if (other.get(i).validity() == null) {
+                    MemorySegment ones = memory.memory
+                            .allocate(Math.ceilDiv(probe.size(), Byte.SIZE))
+                            .fill((byte) -1);
+                    other.set(i, other.get(i).withValidity(ones, 0));
+                }
+            }
+        }
+        return shape.withSides(buildSide, own, other).withEqualitiesAsKeys();
+    }
+
     @Override
-    public List<ColumnData> columns() {
-        return columns.views();
+    public List<BatchData> rows() {
+        return List.of(columns.view());
     }
 
     @Override

@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a {@code JoinProbe} holds. */
 public interface TableProbe extends AutoCloseable {
+    /** The remedy for a batch with other columns than the join has. */
+    String BATCH_COLUMNS =
+            "give that side of each key and comparison, as they were named, and then its selected columns";
+
     /** Starts on a batch, which is not copied if {@code inPlace} and that pays. */
     void start(BatchData batch, boolean inPlace);
 

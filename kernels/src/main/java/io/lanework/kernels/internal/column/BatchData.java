@@ -84,6 +84,14 @@ public record BatchData(int size, List<ColumnData> data) implements Batch {
         return bytes;
     }
 
+    /** As {@link ColumnData#rowsWithin}, for each column. */
+    public int rowsWithin(long bytes, int firstRow, int count) {
+        for (int i = 0; i < data.size(); i++) {
+            count = data.get(i).rowsWithin(bytes, firstRow, count);
+        }
+        return count;
+    }
+
     /** A batch of so many rows, each of whose columns is made from one of this batch's. */
     public BatchData map(int rows, UnaryOperator<ColumnData> change) {
         ColumnData[] changed = new ColumnData[data.size()];

@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.WorkspaceState;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -182,6 +183,21 @@ public record ColumnData(
         return ids;
     }
 
+    /** Returns integers of up to 8 bytes as longs, in scratch memory unless they are. */
+    public ColumnData asLongs(Operation operation) {
+        if (type == ColumnType.LONG) {
+            return this;
+        }
+        MemorySegment longs = operation.memory.allocate((long) size * Long.BYTES);
+        KeyBatch batch = new KeyBatch(size);
+        operation.workers.forEachBatch(0, size, (first, count) -> {
+            batch.selectFrom((int) first, count);
+            batch.load(this);
+            batch.store(ColumnType.LONG, longs, first);
+        });
+        return new ColumnData(ColumnType.LONG, size, longs, Long.BYTES, MemorySegment.NULL, validity);
+    }
+
     /** The bytes of the values, or of the offsets and the strings between the first and the last. */
     public long usedBytes() {
         return values.byteSize() + (type == ColumnType.BINARY ? start(size) - start(0) : 0);
@@ -280,7 +296,7 @@ public record ColumnData(
     }
 
     @Override
-    public Column withValidity(MemorySegment bitmap, long bitOffset) {
+    public ColumnData withValidity(MemorySegment bitmap, long bitOffset) {
         Arguments.bitmap("bitmap", bitmap, bitOffset, size);
         return new ColumnData(type, size, values, width, data, new Bitmap(bitmap, bitOffset), this.bitOffset, lifetime);
     }
@@ -339,6 +355,51 @@ public record ColumnData(
             case INT128 -> Int128.read(values, row).toBigInteger();
             case BINARY -> stringOf(row).toArray(Segments.BYTE);
         };
+    }
+
+    @Override
+    public long getLong(int row) {
+        checkValue(row, isInteger(type) || type == ColumnType.INT128, "getLong");
+        return type == ColumnType.INT128
+                ? Int128.read(values, row).toBigInteger().longValueExact()
+                : rawValue(row);
+    }
+
+    @Override
+    public double getDouble(int row) {
+        checkValue(row, type != ColumnType.BINARY && type != ColumnType.BOOLEAN, "getDouble");
+        return switch (type) {
+            case FLOAT -> Float.intBitsToFloat((int) rawValue(row));
+            case DOUBLE -> Double.longBitsToDouble(rawValue(row));
+            case INT128 -> Int128.read(values, row).toBigInteger().doubleValue();
+            default -> (double) rawValue(row);
+        };
+    }
+
+    @Override
+    public boolean getBoolean(int row) {
+        checkValue(row, type == ColumnType.BOOLEAN, "getBoolean");
+        return rawValue(row) != 0;
+    }
+
+    @Override
+    public @Nullable String getString(int row) {
+        checkGetter(type == ColumnType.BINARY, "getString");
+        return isNull(row) ? null : new String(stringOf(row).toArray(Segments.BYTE), UTF_8);
+    }
+
+    private void checkValue(int row, boolean suitsType, String getter) {
+        checkGetter(suitsType, getter);
+        if (isNull(row)) {
+            throw new IllegalStateException("row " + row + " is null; ask isNull first, or use get");
+        }
+    }
+
+    private void checkGetter(boolean suitsType, String getter) {
+        if (!suitsType) {
+            throw new IllegalStateException("the column has type " + type + ", which " + getter
+                    + " does not read; use the getter for that type");
+        }
     }
 
     @Override

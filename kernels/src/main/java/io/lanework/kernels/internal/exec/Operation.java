@@ -1,38 +1,39 @@
 package io.lanework.kernels.internal.exec;
 
-import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.jit.HandOverPolicy;
-import io.lanework.kernels.internal.memory.MemoryClaim;
+import io.lanework.kernels.internal.memory.Reservation;
 import io.lanework.kernels.internal.memory.ScratchMemory;
 import io.lanework.kernels.internal.memory.SpillSpace;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One public call's use of a workspace. It leads to the call's memory, threads and spill files, and closing it frees them. */
 public final class Operation implements AutoCloseable {
     /** Stands in where there is no limit to share. */
-    private static final MemoryClaim UNLIMITED = new MemoryClaim(true);
+    private static final Reservation UNLIMITED = new Reservation(true);
 
     public final ScratchMemory memory;
     public final Workers workers;
 
-    public final MemoryClaim claim;
+    public final Reservation reservation;
 
-    /** Whether the claim is its own and ends with it, on the thread that began it. Only under a memory limit. */
+    /** Whether the reservation is its own and ends with it, on the thread that began it. Only under a memory limit. */
     public final boolean isCall;
 
     public final WorkspaceState workspace;
+    private final boolean isLasting;
 
-    private Operation(WorkspaceState workspace, @Nullable Operation parent, @Nullable MemoryClaim own) {
+    private Operation(WorkspaceState workspace, @Nullable Operation parent, boolean isLasting) {
         this.workspace = workspace;
-        claim = own != null ? own : parent != null ? parent.claim : UNLIMITED;
-        isCall = own != null && !own.isLasting;
+        this.isLasting = isLasting;
+        reservation =
+                parent != null ? parent.reservation : workspace.hasLimit() ? new Reservation(isLasting) : UNLIMITED;
+        isCall = parent == null && !reservation.isLasting;
         memory = new ScratchMemory(workspace.pool, parent == null ? null : parent.memory.meter(), this);
-        workers = new Workers(workspace, parent == null ? null : parent.workers, claim);
+        workers = new Workers(workspace, parent == null ? null : parent.workers);
 
         if (isCall) {
-            MemoryClaim.setCurrent(claim);
+            Reservation.switchTo(reservation);
         }
     }
 
@@ -48,54 +49,17 @@ public final class Operation implements AutoCloseable {
 
     private static Operation begin(Workspace workspace, boolean lasting) {
         WorkspaceState state = WorkspaceState.open(workspace);
-        return new Operation(
-                state, state.parent, state.parent == null && state.hasLimit() ? new MemoryClaim(lasting) : null);
-    }
-
-    /**
-     * Runs a call whose need for memory may outgrow its reservation. If it then runs short beside other calls, it starts over with
-     * all memory to itself, unless it has {@linkplain #commit committed}.
-     */
-    public static <T> T restartable(Workspace workspace, Function<Operation, T> call) {
-        Operation first = begin(workspace);
-        try (first) {
-            if (first.isCall) {
-                first.claim.mayRestart = true;
-            }
-            return call.apply(first);
-        } catch (MemoryLimitException e) {
-            if (!(first.isCall && first.claim.mayRestart && first.claim.hadRivals)) {
-                throw e;
-            }
-        }
-        try (Operation alone = begin(workspace)) {
-            alone.memory.reserve(Long.MAX_VALUE, true);
-            try (Operation step = alone.nested()) {
-                return call.apply(step);
-            }
-        }
-    }
-
-    /** Tells that the caller is about to see output, so that the call must not start over. */
-    public void commit() {
-        if (claim.mayRestart) {
-            claim.mayRestart = false;
-        }
+        return new Operation(state, state.parent, lasting && state.parent == null);
     }
 
     /** Begins a step of this operation. It is cancelled and metered with it, but its memory is free once it is closed. */
     public Operation nested() {
-        return new Operation(workspace, this, null);
+        return new Operation(workspace, this, isLasting);
     }
 
     /** As {@link #nested}, for the share of one worker, which hands no work to other threads. */
     public Operation nestedSerial() {
-        return new Operation(workspace.onOneThread(), this, null);
-    }
-
-    /** As {@link #nested}, for a step of a lasting operation that makes a reservation of its own. This thread must close it. */
-    public Operation nestedCall() {
-        return new Operation(workspace, this, workspace.hasLimit() ? new MemoryClaim(false) : null);
+        return new Operation(workspace.onOneThread(), this, isLasting);
     }
 
     /** Returns a workspace whose operations are {@linkplain #nested nested} in this one. */
@@ -103,9 +67,11 @@ public final class Operation implements AutoCloseable {
         return workspace.within(this);
     }
 
-    /** Makes this thread the caller of an operation that outlives one call, and forgets an earlier call's failure. */
+    /** Makes this thread the caller of an operation that outlives one call, and forgets an earlier call's failure. Any other stays as it is. */
     public void resume() {
-        workers.cancellation.reset();
+        if (isLasting) {
+            workers.cancellation.reset();
+        }
     }
 
     public SpillSpace spill() {
@@ -126,8 +92,8 @@ public final class Operation implements AutoCloseable {
         HandOverPolicy.endBatch();
         memory.releaseAll();
         if (isCall && workspace.pool != null && workspace.pool.budget != null) {
-            workspace.pool.budget.leave(claim);
-            MemoryClaim.setCurrent(claim.outer);
+            workspace.pool.budget.leave(reservation);
+            Reservation.switchTo(reservation.outer);
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.lanework.kernels.internal.exec;
 
-import io.lanework.kernels.internal.memory.MemoryClaim;
+import io.lanework.kernels.internal.memory.Reservation;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -14,23 +14,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class TaskGroup {
     private final Workers workers;
-
     private final int tasks;
     private final Supplier<IntConsumer> newWorker;
     private final AtomicInteger nextTask = new AtomicInteger();
-    private final @Nullable MemoryClaim call = MemoryClaim.current();
+    private final @Nullable Reservation call = Reservation.current();
     private int helping;
     private boolean over;
     private @Nullable Throwable failure;
 
     TaskGroup(Workers workers, int tasks, Supplier<IntConsumer> newWorker) {
         this.workers = workers;
-
         this.tasks = tasks;
         this.newWorker = newWorker;
     }
 
+    /** Without helpers there is no one to stop, so the caller may recover from a failure. */
     void run(Executor executor, int helpers) {
+        if (helpers <= 0) {
+            work();
+            return;
+        }
         try {
             for (int i = 0; i < helpers; i++) {
                 executor.execute(this::help);
@@ -52,14 +55,13 @@ final class TaskGroup {
             }
             helping++;
         }
-        MemoryClaim before = MemoryClaim.current();
-        MemoryClaim.setCurrent(call);
+        Reservation before = Reservation.switchTo(call);
         try {
             work();
         } catch (Throwable e) {
             fail(e);
         } finally {
-            MemoryClaim.setCurrent(before);
+            Reservation.switchTo(before);
             synchronized (this) {
                 helping--;
                 notifyAll();
@@ -96,7 +98,7 @@ final class TaskGroup {
         boolean interrupted = false;
         while (helping > 0) {
             try {
-                wait();
+                wait(Long.MAX_VALUE); // with a time limit, a MemoryBudget takes this thread for running
             } catch (InterruptedException e) {
                 interrupted = true;
                 workers.cancellation.fail();

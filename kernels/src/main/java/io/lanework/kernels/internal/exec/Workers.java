@@ -3,7 +3,6 @@ package io.lanework.kernels.internal.exec;
 import io.lanework.kernels.internal.column.Lifetime;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.Block;
-import io.lanework.kernels.internal.memory.MemoryClaim;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -36,13 +35,10 @@ public final class Workers {
     private final WorkspaceState workspace;
     final Cancellation cancellation;
 
-    private final MemoryClaim claim;
-
     /** That of the caller's columns, some of which a callback may close or refill. */
     private @Nullable Lifetime inputs;
 
-    Workers(WorkspaceState workspace, @Nullable Workers parent, MemoryClaim claim) {
-        this.claim = claim;
+    Workers(WorkspaceState workspace, @Nullable Workers parent) {
         this.workspace = workspace;
         cancellation = parent == null ? new Cancellation() : parent.cancellation;
         inputs = parent == null ? null : parent.inputs;
@@ -74,12 +70,6 @@ public final class Workers {
     }
 
     void checkCancelled() {
-        claim.noteWork();
-        checkCancelledWhileIdle();
-    }
-
-    /** For a worker that only waits, which must not pass for progress among the calls that wait for this one's memory. */
-    public void checkCancelledWhileIdle() {
         cancellation.check(workspace.cancelled);
         if (inputs != null) {
             inputs.check();

@@ -11,14 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Workspace}: a pool of memory, an executor and settings. Kernels reach it through an {@link Operation}. */
 public final class WorkspaceState implements Workspace {
-    public static final WorkspaceState TEMPORARY = new WorkspaceState(null, new Settings(Runnable::run, 1, null, null));
+    public static final WorkspaceState TEMPORARY =
+            new WorkspaceState(null, new Settings(Runnable::run, 1, null, null, false));
 
     /** What a workspace was built with. Null {@code caches} stand for the host's. */
     public record Settings(
             Executor executor,
             int threads,
             @Nullable CacheSizes caches,
-            @Nullable Path spillDirectory) {}
+            @Nullable Path spillDirectory,
+            boolean overflowsToFiles) {}
 
     /** Null where memory is temporary. */
     final @Nullable BlockPool pool;
@@ -57,12 +59,31 @@ public final class WorkspaceState implements Workspace {
     /** Returns a view whose operations write no file. */
     public Workspace withoutSpilling() {
         return new WorkspaceState(
-                pool, new Settings(settings.executor, settings.threads, settings.caches, null), cancelled, parent);
+                pool,
+                new Settings(settings.executor, settings.threads, settings.caches, null, false),
+                cancelled,
+                parent);
+    }
+
+    /** Returns a view whose operations never lack memory: a block that would take much of what is left is a mapped file. */
+    public Workspace overflowingToFiles() {
+        return new WorkspaceState(
+                pool,
+                new Settings(settings.executor, settings.threads, settings.caches, settings.spillDirectory, true),
+                cancelled,
+                parent);
+    }
+
+    public boolean overflowsToFiles() {
+        return settings.overflowsToFiles;
     }
 
     WorkspaceState onOneThread() {
         return new WorkspaceState(
-                pool, new Settings(Runnable::run, 1, settings.caches, settings.spillDirectory), cancelled, parent);
+                pool,
+                new Settings(Runnable::run, 1, settings.caches, settings.spillDirectory, settings.overflowsToFiles),
+                cancelled,
+                parent);
     }
 
     Workspace within(Operation operation) {
@@ -127,6 +148,17 @@ public final class WorkspaceState implements Workspace {
         if (pool != null) {
             pool.trim();
         }
+    }
+
+    @Override
+    public long spill(long bytes) {
+        Arguments.inRange("bytes", bytes, 0, Long.MAX_VALUE);
+        if (pool == null) {
+            return 0;
+        }
+        long freed = pool.trim();
+        pool.spill(bytes - freed, this::checkCancelled);
+        return freed + pool.trim();
     }
 
     @Override

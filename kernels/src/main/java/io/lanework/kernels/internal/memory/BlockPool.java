@@ -3,7 +3,12 @@ package io.lanework.kernels.internal.memory;
 import io.lanework.kernels.Allocator;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The memory of one workspace: lends blocks to operations, and keeps them for the next. */
@@ -22,6 +27,8 @@ public final class BlockPool {
     /** Longest unused first. */
     private final List<Block> idle = new ArrayList<>();
 
+    final Set<Spillable> spillables = ConcurrentHashMap.newKeySet();
+
     private long held;
     private long peakHeld;
     private long lent;
@@ -35,13 +42,13 @@ public final class BlockPool {
     }
 
     /** May wait for other calls, and meanwhile runs {@code checkCancelled}. */
-    Block take(long bytes, MemoryClaim claim, Runnable checkCancelled) {
+    Block take(long bytes, Reservation holder, Runnable checkCancelled) {
         long cost = allocator == null ? bytes : bytes + Block.ALIGNMENT;
         checkOpen();
         if (budget != null) {
-            budget.charge(claim, cost, checkCancelled);
+            budget.charge(holder, cost, lacking -> spill(lacking, checkCancelled), checkCancelled);
         }
-        Block kept = reuseOrMakeRoom(cost, claim);
+        Block kept = reuseOrMakeRoom(cost, holder);
         if (kept != null) {
             return kept;
         }
@@ -50,9 +57,21 @@ public final class BlockPool {
         } catch (RuntimeException | Error e) {
             synchronized (this) {
                 held -= cost;
-                endLoan(cost, claim);
+                endLoan(cost, holder);
             }
             throw e;
+        }
+    }
+
+    /** Asks those that hold the most to spill, until so many bytes have come back or all were asked. */
+    public void spill(long bytes, Runnable checkCancelled) {
+        Set<Spillable> unasked = new HashSet<>(spillables);
+        while (bytes > 0 && !unasked.isEmpty()) {
+            Spillable largest = Collections.max(unasked, Comparator.comparingLong(Spillable::spillableBytes));
+            unasked.remove(largest);
+            bytes -= largest.spillableBytes();
+            largest.spill(checkCancelled);
+            bytes += largest.spillableBytes();
         }
     }
 
@@ -65,7 +84,7 @@ public final class BlockPool {
         return isCollected ? CollectedBlocks.FOR_POOLS.allocate(bytes) : Block.allocate(bytes, Arena.ofShared());
     }
 
-    private synchronized @Nullable Block reuseOrMakeRoom(long bytes, MemoryClaim claim) {
+    private synchronized @Nullable Block reuseOrMakeRoom(long bytes, Reservation holder) {
         int best = -1;
         for (int i = 0; i < idle.size(); i++) {
             long size = idle.get(i).cost();
@@ -76,7 +95,7 @@ public final class BlockPool {
             }
         }
         boolean reuses = best >= 0
-                && (budget == null || budget.tryCharge(claim, idle.get(best).cost() - bytes));
+                && (budget == null || budget.tryCharge(holder, idle.get(best).cost() - bytes));
         Block block = reuses ? idle.remove(best) : null;
         lent += block == null ? bytes : block.cost();
         peakLent = Math.max(peakLent, lent);
@@ -89,18 +108,18 @@ public final class BlockPool {
         return block;
     }
 
-    synchronized void giveBack(Block block, MemoryClaim claim) {
-        endLoan(block.cost(), claim);
+    synchronized void giveBack(Block block, Reservation holder) {
+        endLoan(block.cost(), holder);
         idle.add(block);
         if (closed) {
             shrinkTo(0);
         }
     }
 
-    private void endLoan(long cost, MemoryClaim claim) {
+    private void endLoan(long cost, Reservation holder) {
         lent -= cost;
         if (budget != null) {
-            budget.refund(claim, cost);
+            budget.refund(holder, cost);
         }
     }
 
@@ -123,9 +142,12 @@ public final class BlockPool {
         shrinkTo(0);
     }
 
-    public synchronized void trim() {
+    /** Returns the bytes freed. */
+    public synchronized long trim() {
+        long before = held;
         peakLent = lent;
         shrinkTo(0);
+        return before - held;
     }
 
     public synchronized long held() {

@@ -3,217 +3,225 @@ package io.lanework.kernels.internal.memory;
 import io.lanework.kernels.MemoryLimitException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 
 /**
- * Shares a memory limit among concurrent calls. A call reserves what it counts on, and waits its turn for that while it holds
- * nothing. One that needs more later waits for others to finish.
+ * Shares a memory limit among concurrent calls. One that knows its need reserves it, and waits its turn for that while it holds nothing.
+ * Any may grow beyond its reservation, but only one by much, so that several half-grown calls do not block each other.
  *
- * <p>No wait is endless. Nobody waits for a call that it is nested in, for calls that all wait themselves, or for one that has
- * stopped working, since its callback may be waiting for this very thread.
+ * <p>No wait is endless, and no clock decides one. A call waits only for others that are running, and so will end. It does not wait for a
+ * table, for a call that it is nested in, or for one with a thread that is parked, since that may be waiting for this very thread.
  */
 public final class MemoryBudget {
     /** A call that needs at most this fraction of the limit does not queue, and may use what larger ones have only reserved. */
-    private static final int SMALL_SHARE = 16;
+    private static final int SMALL_SHARE = 32;
 
-    private static final int MILLIS_BETWEEN_LOOKS = 10;
+    /** The overdrafts beside the largest stay within this fraction of the limit. */
+    private static final int OVERDRAFTS_SHARE = 8;
 
-    /** A call that is idle for so many looks loses its reservation. Looks are counted, so that a pause of the JVM is just one. */
-    private static final int SHORT_STALL = 25;
+    /** Nothing signals a cancel, or that another call's thread has parked, so a waiting thread looks for those. */
+    private static final long NANOS_BETWEEN_LOOKS = 5_000_000;
 
-    /** After so many, the memory that it uses is no longer waited for. */
-    private static final int LONG_STALL = 1000;
+    /** What a thread is parked on while it waits for so many bytes. */
+    private record Wait(MemoryBudget budget, long bytes) {}
 
     private final long limit;
 
     /** Those that hold something or are queued, in the order of their arrival. */
-    private final List<MemoryClaim> calls = new ArrayList<>();
+    private final List<Reservation> calls = new ArrayList<>();
 
+    private final Set<Thread> waiting = ConcurrentHashMap.newKeySet();
     private long used;
-    private long lasting;
-
-    /** Rises with each change that may end a wait. */
-    private long version;
-
-    private long lastLook = System.nanoTime();
 
     MemoryBudget(long limit) {
         this.limit = limit;
     }
 
+    /** Sets aside {@code bytes} for a call, or as much as waiting can bring. */
+    void reserve(Reservation call, long bytes, Runnable checkCancelled) {
+        while (!tryReserve(call, bytes)) {
+            pause(0, checkCancelled);
+        }
+    }
+
+    private synchronized boolean tryReserve(Reservation call, long bytes) {
+        enter(call);
+        long wanted = Math.min(bytes, ceiling(call));
+        boolean isSmall = wanted <= limit / SMALL_SHARE;
+        long room = isSmall ? limit - used + call.used : room(call);
+        boolean isNext = isSmall
+                || call.outer != null
+                || calls.subList(0, calls.indexOf(call)).stream().noneMatch(earlier -> earlier.isQueued);
+        // Two nested calls must not each wait for the call around the other.
+        Predicate<Thread> isWorthWaitingFor = call.outer == null ? this::canGoOn : MemoryBudget::isRunning;
+        call.isQueued = !isNext || (wanted > room && anyRival(call, isWorthWaitingFor));
+        if (!call.isQueued) {
+            call.reserved = Math.min(wanted, room);
+            wakeAll();
+        }
+        return !call.isQueued;
+    }
+
+    synchronized void reserveAtMost(Reservation call, long bytes) {
+        call.reserved = Math.min(call.reserved, bytes);
+        wakeAll();
+    }
+
     /**
-     * Sets aside {@code bytes} for a call, or as much as waiting can bring.
+     * Books memory that is about to be allocated, or throws if neither spilling nor waiting can bring it.
      *
-     * @param patient whether to wait for calls that are slow to consume their rows
+     * @param spill asks for so many bytes to be spilled
      */
-    void reserve(MemoryClaim claim, long bytes, boolean patient, Runnable checkCancelled) {
-        while (!reserveOrPause(claim, bytes, patient ? LONG_STALL : SHORT_STALL)) {
-            checkCancelled.run();
+    void charge(Reservation holder, long bytes, LongConsumer spill, Runnable checkCancelled) {
+        while (!tryCharge(holder, bytes)) {
+            spill.accept(bytes - free());
+            if (chargeUnlessWaitingHelps(holder, bytes)) {
+                return;
+            }
+            pause(bytes, checkCancelled);
         }
     }
 
-    private synchronized boolean reserveOrPause(MemoryClaim claim, long bytes, int stall) {
-        enter(claim);
-        long wanted = Math.min(bytes, ceiling(claim));
-        long room = room(claim, wanted);
-        claim.isQueued = !isNext(claim, wanted) || (wanted > room && othersMayFinish(claim, stall));
-        if (claim.isQueued) {
-            pause(claim);
-            return false;
-        }
-        claim.reserved = Math.min(wanted, room);
-        changed();
-        return true;
-    }
-
-    private boolean isNext(MemoryClaim claim, long wanted) {
-        return isSmall(wanted)
-                || claim.outer != null
-                || calls.subList(0, calls.indexOf(claim)).stream().noneMatch(earlier -> earlier.isQueued);
-    }
-
-    synchronized void reserveAtMost(MemoryClaim claim, long bytes) {
-        claim.reserved = Math.min(claim.reserved, bytes);
-        changed();
-    }
-
-    /** Books memory that is about to be allocated, or throws if waiting cannot bring it. */
-    void charge(MemoryClaim claim, long bytes, Runnable checkCancelled) {
-        while (!chargeOrPause(claim, bytes)) {
-            checkCancelled.run();
-        }
-    }
-
-    private synchronized boolean chargeOrPause(MemoryClaim claim, long bytes) {
-        if (tryCharge(claim, bytes)) {
-            return true;
-        }
-        if (bytes <= ceiling(claim) - claim.used && othersMayFinish(claim, LONG_STALL)) {
-            pause(claim);
-            return false;
-        }
-        if (bytes > limit - used) {
-            throw new MemoryLimitException("the operation needs at least " + (used + bytes)
-                    + " bytes of scratch memory, but the workspace's memoryLimit is " + limit
-                    + "; raise the limit, or work on less at once");
-        }
-        add(claim, bytes);
-        return true;
-    }
-
-    synchronized boolean tryCharge(MemoryClaim claim, long bytes) {
-        enter(claim);
-        boolean fits = bytes <= limit && bytes <= room(claim, claim.used + bytes) - claim.used;
+    /** Books memory if that takes none that other calls count on. */
+    synchronized boolean tryCharge(Reservation holder, long bytes) {
+        enter(holder);
+        long total = holder.used + bytes;
+        boolean fits = bytes <= free()
+                && (total <= Math.max(holder.reserved, limit / SMALL_SHARE)
+                        || (total <= room(holder) && (holder.isLasting || mayOverdraw(holder, total))));
         if (fits) {
-            add(claim, bytes);
+            add(holder, bytes);
         }
         return fits;
     }
 
-    synchronized void refund(MemoryClaim claim, long bytes) {
-        add(claim, -bytes);
-    }
-
-    /** Ends a call, whose memory has been refunded. */
-    public synchronized void leave(MemoryClaim claim) {
-        calls.remove(claim);
-        changed();
-    }
-
-    /** The further bytes that a claim can count on, or else take now. */
-    synchronized long available(MemoryClaim claim) {
-        long most = Math.max(Math.min(claim.reserved, ceiling(claim)), room(claim, Long.MAX_VALUE));
-        return Math.max(0, Math.max(most, room(claim, 0) / SMALL_SHARE) - claim.used);
-    }
-
-    private void enter(MemoryClaim claim) {
-        if (claim.isLasting || calls.contains(claim)) {
-            return;
+    /** The call that has overdrawn most may go on, and so keeps its lead. */
+    private boolean mayOverdraw(Reservation call, long total) {
+        long largest = 0;
+        long all = total - call.reserved;
+        for (Reservation other : calls) {
+            long overdraft = other.equals(call) ? 0 : other.overdraft();
+            largest = Math.max(largest, overdraft);
+            all += overdraft;
         }
-        for (MemoryClaim other : calls) {
-            if (!other.enclosesThisThread()) {
-                claim.hadRivals = other.hadRivals = true;
+        return call.overdraft() >= largest || all - largest <= limit / OVERDRAFTS_SHARE;
+    }
+
+    private synchronized boolean chargeUnlessWaitingHelps(Reservation holder, long bytes) {
+        if (bytes <= free()) {
+            boolean mustYield = anyRival(holder, MemoryBudget::isRunning)
+                    || calls.stream()
+                            .anyMatch(other ->
+                                    other.overdraft() > holder.overdraft() && isRival(other, holder, this::canGoOn));
+            if (!mustYield) {
+                add(holder, bytes);
             }
+            return !mustYield;
         }
-        calls.add(claim);
-    }
-
-    private void add(MemoryClaim claim, long bytes) {
-        claim.used += bytes;
-        used += bytes;
-        lasting += claim.isLasting ? bytes : 0;
-        changed();
-    }
-
-    private void changed() {
-        version++;
-        notifyAll();
-    }
-
-    private boolean isSmall(long bytes) {
-        return bytes <= limit / SMALL_SHARE;
-    }
-
-    /** The most that a claim could hold once all calls have ended that can. */
-    private long ceiling(MemoryClaim claim) {
-        long bytes = limit - lasting + (claim.isLasting ? claim.used : 0);
-        for (MemoryClaim other : calls) {
-            bytes -= !other.equals(claim) && other.enclosesThisThread() ? other.used : 0;
-        }
-        return bytes;
-    }
-
-    /** The most that a claim may hold now, if it wants {@code total} in all. */
-    private long room(MemoryClaim claim, long total) {
-        boolean yields = total > claim.reserved && !isSmall(total);
-        long bytes = limit - used + claim.used;
-        for (MemoryClaim other : calls) {
-            if (isRival(other, claim, SHORT_STALL) && (yields || isSmall(other.reserved))) {
-                bytes -= Math.max(0, other.reserved - other.used);
-            }
-        }
-        return Math.max(0, bytes);
-    }
-
-    private static boolean isRival(MemoryClaim other, MemoryClaim claim, int stall) {
-        return !other.equals(claim) && !other.isIdleFor(stall) && !other.enclosesThisThread();
-    }
-
-    /** Among calls that wait for each other, one that may restart gives way. */
-    private boolean othersMayFinish(MemoryClaim claim, int stall) {
-        for (MemoryClaim other : calls) {
-            boolean givesWay = other.mayRestart && (!claim.mayRestart || claim.used + claim.reserved == 0);
-            if (isRival(other, claim, stall)
-                    && other.used + other.reserved > 0
-                    && (other.blockedIn != version || givesWay)) {
-                return true;
-            }
+        if (holder.used + bytes > ceiling(holder)) {
+            throw new MemoryLimitException("the operation needs at least " + (holder.used + bytes)
+                    + " bytes of scratch memory, but the workspace's memoryLimit is " + limit
+                    + (used > holder.used ? ", of which other calls and tables hold " + (used - holder.used) : "")
+                    + "; raise the limit, or work on less at once");
         }
         return false;
     }
 
-    @SuppressWarnings(
-            "WaitNotInLoop") // the loops are outside the lock, since they run the caller's test for cancelling
-    private void pause(MemoryClaim claim) {
-        claim.noteWork();
-        for (MemoryClaim call = MemoryClaim.current(); call != null; call = call.outer) {
-            if (calls.contains(call)) {
-                call.blockedIn = version;
-            }
+    synchronized void refund(Reservation holder, long bytes) {
+        add(holder, -bytes);
+        wakeAll();
+    }
+
+    /** Ends a call, whose memory has been refunded. */
+    public synchronized void leave(Reservation call) {
+        calls.remove(call);
+        wakeAll();
+    }
+
+    /** The further bytes that a holder can count on, or else take now. */
+    synchronized long available(Reservation holder) {
+        long own = Math.max(holder.reserved, limit / SMALL_SHARE);
+        return Math.max(0, Math.max(Math.min(own, ceiling(holder)), room(holder)) - holder.used);
+    }
+
+    /** The further bytes that a holder can get, if it waits. */
+    synchronized long obtainable(Reservation holder) {
+        return ceiling(holder) - holder.used;
+    }
+
+    private synchronized long free() {
+        return limit - used;
+    }
+
+    private void enter(Reservation holder) {
+        if (!holder.isLasting && !calls.contains(holder)) {
+            calls.add(holder);
         }
-        try {
-            wait(MILLIS_BETWEEN_LOOKS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+    }
+
+    private void add(Reservation holder, long bytes) {
+        holder.used += bytes;
+        used += bytes;
+    }
+
+    /** The most that a holder could have once all calls have ended that can. */
+    private long ceiling(Reservation holder) {
+        long bytes = free() + holder.used;
+        for (Reservation other : calls) {
+            bytes += isRival(other, holder, this::canGoOn) ? other.used : 0;
+        }
+        return bytes;
+    }
+
+    /** The most that a holder may have now. What a call has only reserved is free while that call cannot go on. */
+    private long room(Reservation holder) {
+        long bytes = free() + holder.used;
+        for (Reservation other : calls) {
+            bytes -= isRival(other, holder, this::canGoOn) ? Math.max(0, other.reserved - other.used) : 0;
+        }
+        return Math.max(holder.used, bytes);
+    }
+
+    private boolean anyRival(Reservation holder, Predicate<Thread> test) {
+        return calls.stream().anyMatch(other -> other.used + other.reserved > 0 && isRival(other, holder, test));
+    }
+
+    /** Whether another call, for which this thread does not work, has only threads that pass a test. */
+    private static boolean isRival(Reservation other, Reservation holder, Predicate<Thread> test) {
+        return !other.equals(holder)
+                && other.threads.stream()
+                        .allMatch(thread -> !thread.equals(Thread.currentThread()) && test.test(thread));
+    }
+
+    /** One that sleeps, or waits with a time limit on a monitor as the library's own workers do, counts as running. */
+    private static boolean isRunning(Thread thread) {
+        return LockSupport.getBlocker(thread) == null && thread.getState() != Thread.State.WAITING;
+    }
+
+    /** A thread that only lets others go first goes on once they stop. */
+    private boolean canGoOn(Thread thread) {
+        Object blocker = LockSupport.getBlocker(thread); // read once, since the thread may be about to wait
+        return blocker instanceof Wait wait
+                ? wait.budget.equals(this) && wait.bytes <= free()
+                : blocker == null && thread.getState() != Thread.State.WAITING;
+    }
+
+    private void pause(long bytes, Runnable checkCancelled) {
+        waiting.add(Thread.currentThread());
+        LockSupport.parkNanos(new Wait(this, bytes), NANOS_BETWEEN_LOOKS);
+        waiting.remove(Thread.currentThread());
+        if (Thread.currentThread().isInterrupted()) {
             throw new CancellationException("a thread was interrupted while it waited for memory");
         }
-        if (System.nanoTime() - lastLook >= TimeUnit.MILLISECONDS.toNanos(MILLIS_BETWEEN_LOOKS)) {
-            lastLook = System.nanoTime();
-            for (MemoryClaim call : calls) {
-                call.idleLooks = call.hasWorked ? 0 : call.idleLooks + 1;
-                call.hasWorked = false;
-            }
-        }
+        checkCancelled.run();
+    }
+
+    private void wakeAll() {
+        waiting.forEach(LockSupport::unpark);
     }
 }

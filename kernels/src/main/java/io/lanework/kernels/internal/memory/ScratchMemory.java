@@ -13,8 +13,7 @@ public final class ScratchMemory {
 
     private static final int SMALL = SLAB / 4;
 
-    private final @Nullable BlockPool pool;
-
+    final @Nullable BlockPool pool;
     private final Operation operation;
 
     // Most calls on one batch need no scratch memory, and so never make these.
@@ -23,15 +22,24 @@ public final class ScratchMemory {
 
     private MemorySegment slabRest = MemorySegment.NULL;
 
+    /** Changed under the lock, and read without, since an allocation may hold that for long. */
+    private volatile long heldBytes;
+
     public ScratchMemory(@Nullable BlockPool pool, @Nullable MemoryMeter meter, Operation operation) {
         this.pool = pool;
-
         this.operation = operation;
         this.meter = meter;
     }
 
     /** Returns memory with arbitrary contents that starts on a cache line. */
     public MemorySegment allocate(long bytes) {
+        if (operation.workspace.overflowsToFiles() && bytes > SLAB) {
+            return operation.spill().allocate(bytes);
+        }
+        return allocateInMemory(bytes);
+    }
+
+    MemorySegment allocateInMemory(long bytes) {
         if (bytes == 0) {
             return MemorySegment.NULL;
         }
@@ -51,7 +59,7 @@ public final class ScratchMemory {
     private MemorySegment borrow(long bytes) {
         Block block = pool == null
                 ? CollectedBlocks.FOR_CALLS.allocate(bytes)
-                : pool.take(bytes, operation.claim, operation::checkCancelled);
+                : pool.take(bytes, operation.reservation, operation::checkCancelled);
         own(block);
         return block.memory().asSlice(0, bytes);
     }
@@ -59,7 +67,7 @@ public final class ScratchMemory {
     synchronized void own(Block block) {
         blocks = blocks.isEmpty() ? new ArrayList<>() : blocks;
         blocks.add(block);
-        meter().add(block.cost());
+        count(block.cost());
     }
 
     /** Gives back what {@link #allocate} returned. Small buffers stay until the end. */
@@ -85,7 +93,13 @@ public final class ScratchMemory {
     /** The bytes that can still be allocated. Beyond the call's reservation, another may take them first. */
     public long available() {
         MemoryBudget budget = budget();
-        return budget == null ? Long.MAX_VALUE : budget.available(operation.claim);
+        return budget == null ? Long.MAX_VALUE : budget.available(operation.reservation);
+    }
+
+    /** As {@link #available}, but with the memory that running calls will give back. */
+    public long obtainable() {
+        MemoryBudget budget = budget();
+        return budget == null ? Long.MAX_VALUE : budget.obtainable(operation.reservation);
     }
 
     /**
@@ -93,15 +107,10 @@ public final class ScratchMemory {
      * lives on the reservation of its call, and makes none.
      */
     public void reserve(long bytes) {
-        if (budget() != null) {
-            reserve(bytes + 2L * SLAB * operation.workers.countFor(bytes / Long.BYTES), false);
-        }
-    }
-
-    public void reserve(long bytes, boolean patient) {
         MemoryBudget budget = budget();
         if (budget != null && operation.isCall) {
-            budget.reserve(operation.claim, bytes, patient, operation::checkCancelled);
+            long slabs = 2L * SLAB * operation.workers.countFor(bytes / Long.BYTES);
+            budget.reserve(operation.reservation, bytes + slabs, operation::checkCancelled);
         }
     }
 
@@ -109,7 +118,7 @@ public final class ScratchMemory {
     public void reserveAtMost(long bytes) {
         MemoryBudget budget = budget();
         if (budget != null && operation.isCall) {
-            budget.reserveAtMost(operation.claim, bytes);
+            budget.reserveAtMost(operation.reservation, bytes);
         }
     }
 
@@ -129,12 +138,22 @@ public final class ScratchMemory {
         slabRest = MemorySegment.NULL;
     }
 
+    /** The bytes of this operation alone, without those nested in it. */
+    public long heldBytes() {
+        return heldBytes;
+    }
+
+    private synchronized void count(long bytes) {
+        heldBytes += bytes;
+        meter().add(bytes);
+    }
+
     private void giveBack(Block block) {
-        meter().add(-block.cost());
+        count(-block.cost());
         if (pool == null || block.cost() == 0) { // a mapped file costs nothing, and is not the pool's
             block.free();
         } else {
-            pool.giveBack(block, operation.claim);
+            pool.giveBack(block, operation.reservation);
         }
     }
 }

@@ -28,9 +28,13 @@ public final class SpillFile implements AutoCloseable {
 
     private final Path directory;
     private final Operation operation;
+    private final Runnable checkCancelled;
     private final FileChannel channel;
+    private long size;
+    private MemorySegment mapped = MemorySegment.NULL;
 
-    SpillFile(Path directory, Operation operation) {
+    SpillFile(Path directory, Operation operation, Runnable checkCancelled) {
+        this.checkCancelled = checkCancelled;
         this.directory = directory;
         this.operation = operation;
         try {
@@ -49,17 +53,20 @@ public final class SpillFile implements AutoCloseable {
         }
     }
 
-    /** Appends native memory. */
-    public void append(MemorySegment memory) {
+    /** Appends native memory, and returns where it starts. */
+    public synchronized long append(MemorySegment memory) {
         try {
+            long start = channel.position();
             for (long from = 0; from < memory.byteSize(); from += PIECE) {
-                operation.checkCancelled();
+                checkCancelled.run();
                 ByteBuffer piece = memory.asSlice(from, Math.min(PIECE, memory.byteSize() - from))
                         .asByteBuffer();
                 while (piece.hasRemaining()) {
                     operation.memory.meter().addSpilled(channel.write(piece));
                 }
             }
+            size = start + memory.byteSize();
+            return start;
         } catch (IOException e) {
             throw failure(e);
         }
@@ -69,7 +76,7 @@ public final class SpillFile implements AutoCloseable {
     void reserve(long bytes) {
         try (Operation step = operation.nested()) {
             MemorySegment zeros = step.memory
-                    .allocate(Math.clamp(step.memory.available() / 16, PAGE, PIECE))
+                    .allocateInMemory(Math.clamp(step.memory.available() / 16, PAGE, PIECE))
                     .fill((byte) 0);
             for (long done = 0; done < bytes; done += zeros.byteSize()) {
                 append(zeros.asSlice(0, Math.min(zeros.byteSize(), bytes - done)));
@@ -78,12 +85,15 @@ public final class SpillFile implements AutoCloseable {
     }
 
     /** Returns all that was appended, as memory of the operation that counts against no limit. It outlasts {@link #close}. */
-    public MemorySegment map() {
+    public synchronized MemorySegment map() {
+        if (mapped.byteSize() == size) {
+            return mapped;
+        }
         Arena arena = Arena.ofShared();
         try {
-            MemorySegment memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, channel.size(), arena);
-            operation.memory.own(new Block(memory, 0, arena::close));
-            return memory;
+            mapped = channel.map(FileChannel.MapMode.READ_WRITE, 0, size, arena);
+            operation.memory.own(new Block(mapped, 0, arena::close));
+            return mapped;
         } catch (IOException e) {
             arena.close();
             throw failure(e);

@@ -13,18 +13,32 @@ public record SpillSpace(@Nullable Path directory, Operation operation) {
     }
 
     public SpillFile newFile() {
-        return new SpillFile(Objects.requireNonNull(directory), operation);
+        return newFile(operation::checkCancelled);
+    }
+
+    /** For a file that another call writes. */
+    public SpillFile newFile(Runnable checkCancelled) {
+        return new SpillFile(Objects.requireNonNull(directory), operation, checkCancelled);
+    }
+
+    /** Lets the workspace ask for some memory to be spilled, if it has a directory, until it is {@linkplain #withdraw withdrawn}. */
+    public void offer(Spillable memory) {
+        if (isAllowed()) {
+            Objects.requireNonNull(operation.memory.pool).spillables.add(memory);
+        }
+    }
+
+    public void withdraw(Spillable memory) {
+        if (isAllowed()) {
+            Objects.requireNonNull(operation.memory.pool).spillables.remove(memory);
+        }
     }
 
     /** Allocates scratch memory; or a mapped file, if that is allowed and the block would take much of the memory left. */
     public MemorySegment allocate(long bytes) {
         if (!isAllowed() || bytes <= operation.memory.available() / 8) {
-            return operation.memory.allocate(bytes);
+            return operation.memory.allocateInMemory(bytes);
         }
-        return allocateInFile(bytes);
-    }
-
-    public MemorySegment allocateInFile(long bytes) {
         try (SpillFile file = newFile()) {
             file.reserve(bytes);
             return file.map();

@@ -1,6 +1,5 @@
 package io.lanework.kernels.internal.select;
 
-import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.NativeWindow;
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers byte strings in two passes: one adds up their lengths, and one copies them. Null rows get no bytes. */
 final class BinaryTake {
-
     private final ColumnData column;
     private final Supplier<RowIds> newRowIds;
     private final @Nullable Bitmap validity;
@@ -28,7 +26,7 @@ final class BinaryTake {
         width = column.width();
     }
 
-    Column run(int count, Outputs outputs) {
+    ColumnData run(int count, Outputs outputs) {
         int workers = operation.workers.countFor(count);
         long[] bytesBefore = new long[workers + 1];
         operation.workers.forEachChunk(

@@ -1,6 +1,5 @@
 package io.lanework.kernels.internal.select;
 
-import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
@@ -21,6 +20,9 @@ public final class BitmapFilter {
 
     /** The rows kept before each chunk, and last those kept in all. */
     private final int[] keptBefore;
+
+    /** For the types that cannot be compacted. */
+    private @Nullable Take take;
 
     public BitmapFilter(Bitmap bits, int rowCount, Operation operation) {
         this.bits = bits;
@@ -45,14 +47,17 @@ public final class BitmapFilter {
     }
 
     /** Returns the kept rows of a column. */
-    public Column column(ColumnData column, Outputs outputs) {
+    public ColumnData column(ColumnData column, Outputs outputs) {
         if (column.type() == ColumnType.BINARY || column.type() == ColumnType.INT128 || column.isNarrow()) {
-            MemorySegment rows = operation.memory.allocate((long) count() * Integer.BYTES);
-            rows(rows);
-            return new Take(column, rows, operation).run(outputs);
+            if (take == null) {
+                MemorySegment rows = operation.memory.allocate((long) count() * Integer.BYTES);
+                rows(rows);
+                take = new Take(rows, rowCount, operation);
+            }
+            return take.from(column, outputs);
         }
         MemorySegment values = outputs.allocate((long) count() * column.width());
-        Column result = ColumnData.of(column.type(), values);
+        ColumnData result = ColumnData.of(column.type(), values);
         Bitmap validity = column.validity();
         if (validity != null) {
             MemorySegment bitmap = outputs.allocateBitmap(count());

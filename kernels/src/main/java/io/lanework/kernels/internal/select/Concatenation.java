@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Arguments;
@@ -38,7 +39,24 @@ public final class Concatenation {
         };
         return pieces.stream().allMatch(piece -> piece.validity() == null)
                 ? values
-                : (ColumnData) values.withValidity(all.bits(ColumnData::validity), 0);
+                : values.withValidity(all.bits(ColumnData::validity), 0);
+    }
+
+    /** As for columns, for each column of at least one batch. So many workers take a column each, and ask {@code memory} at once. */
+    public static BatchData of(
+            List<BatchData> pieces, LongFunction<MemorySegment> memory, int workers, Operation operation) {
+        long rows = Arguments.inRange(
+                "the number of rows in all",
+                pieces.stream().mapToLong(BatchData::size).sum(),
+                0,
+                Integer.MAX_VALUE);
+        ColumnData[] columns = new ColumnData[pieces.getFirst().columnCount()];
+        operation.workers.parallel(
+                workers,
+                columns.length,
+                () -> column -> columns[column] = of(
+                        pieces.stream().map(piece -> piece.data().get(column)).toList(), memory, operation));
+        return new BatchData((int) rows, List.of(columns));
     }
 
     private MemorySegment bytes(Function<ColumnData, MemorySegment> part) {

@@ -20,22 +20,13 @@ public final class Outputs {
     private MemorySegment last = MemorySegment.NULL;
     private MemorySegment lastButOne = MemorySegment.NULL;
 
-    /** Takes the inputs that no output may overlap: the column, and the row ids or bitmap that select from it. */
-    public Outputs(
-            SegmentAllocator allocator,
-            ColumnData column,
-            String selectionName,
-            MemorySegment selection,
-            WorkspaceState workspace) {
-        this(allocator, List.of(column), selectionName, selection, workspace);
-    }
-
     /** Takes the columns that no output may overlap. */
     public Outputs(SegmentAllocator allocator, List<ColumnData> columns, WorkspaceState workspace) {
         this(allocator, columns, "", MemorySegment.NULL, workspace);
     }
 
-    private Outputs(
+    /** No output may overlap the row ids or the bitmap that select from the columns either. */
+    public Outputs(
             SegmentAllocator allocator,
             List<ColumnData> columns,
             String selectionName,
@@ -55,7 +46,7 @@ public final class Outputs {
             columns.get(i).checkApart("column", NAME, memory);
         }
         Arguments.disjoint(NAME, memory, selectionName, selection);
-        // A column has at most three parts.
+        // A column has at most three parts, and an allocator that repeats itself does so at once.
         Arguments.disjoint(NAME, memory, "what it gave before", last);
         Arguments.disjoint(NAME, memory, "what it gave before", lastButOne);
         lastButOne = last;

@@ -11,22 +11,26 @@ import io.lanework.kernels.internal.exec.WorkspaceState;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
-import java.util.function.Supplier;
 
-/** Gathers the rows of a column by their ids, after one pass over those that checks them and looks for a -1. */
+/** Gathers the rows of columns by their ids, after one pass over those that checks them and looks for a -1. */
 public final class Take {
-    private final ColumnData column;
     private final MemorySegment rows;
     private final int count;
     private final int workers;
     private final Operation operation;
+    private final boolean anyMissing;
 
-    public Take(ColumnData column, MemorySegment rows, Operation operation) {
-        this.column = column;
+    /** @param size the rows of each column */
+    public Take(MemorySegment rows, int size, Operation operation) {
         this.rows = rows;
         this.operation = operation;
         count = (int) (rows.byteSize() / Integer.BYTES);
         workers = operation.workers.countFor(count);
+        MinMax range = MinMax.of(rows, Integer.BYTES, count, workers, operation);
+        if (range.min < -1 || range.max >= size) {
+            throw badRowId(size);
+        }
+        anyMissing = range.min < 0;
     }
 
     /** A batch of plain values needs no scratch memory and no workers, and so is taken without the objects that manage those. */
@@ -38,7 +42,8 @@ public final class Take {
                 || column.validity() != null
                 || !areAllBelow(rows, count, column.size())) {
             try (Operation operation = Operation.begin(workspace)) {
-                return new Take(column, rows, operation).run(outputs);
+                return new Take(rows, column.size(), operation)
+                        .from(ColumnData.open("column", column, operation), outputs);
             }
         }
         workspace.checkCancelled();
@@ -60,36 +65,35 @@ public final class Take {
         return outside >= 0;
     }
 
-    public Column run(Outputs outputs) {
-        MinMax range = MinMax.of(rows, Integer.BYTES, count, workers, operation);
-        if (range.min < -1 || range.max >= column.size()) {
-            throw badRowId();
-        }
-        Supplier<RowIds> newRowIds = () -> new RowIds(rows, range.min < 0, operation);
+    public ColumnData from(ColumnData column, Outputs outputs) {
         Bitmap validity = null;
-        if (range.min < 0 || column.validity() != null) {
+        if (anyMissing || column.validity() != null) {
             validity = new Bitmap(outputs.allocateBitmap(count), 0);
-            takeValidity(newRowIds, validity.bytes());
+            takeValidity(column, validity.bytes());
         }
-        Column result = column.type() == ColumnType.BINARY
-                ? new BinaryTake(column, newRowIds, validity, operation).run(count, outputs)
-                : takeValues(newRowIds, outputs.allocate(ColumnData.bytesFor(column.type(), count)));
+        ColumnData result = column.type() == ColumnType.BINARY
+                ? new BinaryTake(column, this::newRowIds, validity, operation).run(count, outputs)
+                : takeValues(column, outputs.allocate(ColumnData.bytesFor(column.type(), count)));
         return validity == null ? result : result.withValidity(validity.bytes(), 0);
     }
 
-    private IllegalArgumentException badRowId() {
+    private RowIds newRowIds() {
+        return new RowIds(rows, anyMissing, operation);
+    }
+
+    private IllegalArgumentException badRowId(int size) {
         int i = 0;
         int row = rows.getAtIndex(Segments.INT, i);
-        while (row >= -1 && row < column.size()) {
+        while (row >= -1 && row < size) {
             row = rows.getAtIndex(Segments.INT, ++i);
         }
-        return new IllegalArgumentException("rows[" + i + "] is " + row + ", but the column has " + column.size()
+        return new IllegalArgumentException("rows[" + i + "] is " + row + ", but the column has " + size
                 + " rows; a row id must be below that, or -1 for null");
     }
 
-    private void takeValidity(Supplier<RowIds> newRowIds, MemorySegment bitmap) {
+    private void takeValidity(ColumnData column, MemorySegment bitmap) {
         operation.workers.forEachChunk(count, workers, (part, from, to) -> {
-            RowIds ids = newRowIds.get();
+            RowIds ids = newRowIds();
             BitWriter writer = new BitWriter(bitmap, from);
             operation.workers.forEachBatch(from, to, (row, size) -> {
                 long first = ids.read(row, size);
@@ -110,18 +114,18 @@ public final class Take {
                 : word & column.validity().gather(ids, first, count);
     }
 
-    private Column takeValues(Supplier<RowIds> newRowIds, MemorySegment values) {
+    private ColumnData takeValues(ColumnData column, MemorySegment values) {
         if (column.size() == 0) {
             return ColumnData.of(column.type(), count, values.fill((byte) 0)); // there is no row 0 to stand in for -1
         }
         operation.workers.forEachChunk(
                 count,
                 workers,
-                (part, from, to) -> operation.workers.forEachBatch(from, to, newGatherer(newRowIds.get(), values)));
+                (part, from, to) -> operation.workers.forEachBatch(from, to, newGatherer(column, newRowIds(), values)));
         return ColumnData.of(column.type(), count, values);
     }
 
-    private Workers.BatchTask newGatherer(RowIds ids, MemorySegment values) {
+    private Workers.BatchTask newGatherer(ColumnData column, RowIds ids, MemorySegment values) {
         if (column.isNarrow()) {
             Gather gather = new NarrowGather(column, null, Segments.batch(0, count), operation);
             return (row, size) -> gather.gather(ids.memory, ids.read(row, size), size, values, row);

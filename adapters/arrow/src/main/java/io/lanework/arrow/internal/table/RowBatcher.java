@@ -1,15 +1,17 @@
 package io.lanework.arrow.internal.table;
 
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.column.ColumnStore;
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.exec.Operation;
-import java.util.ArrayList;
-import java.util.BitSet;
+import io.lanework.radix.internal.rows.RowBuffer;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Regroups the rows of a join's workers into batches of one size. */
 public final class RowBatcher {
@@ -17,13 +19,10 @@ public final class RowBatcher {
     private final Operation operation;
     private final Consumer<JoinedRows> consumer;
 
-    /** For the row ids of each side, and then for the selected columns. */
-    private final List<ColumnStore> stores = new ArrayList<>();
+    /** The row ids of each side that has any, and then the selected columns. */
+    private @Nullable RowBuffer buffer;
 
-    private final BitSet hasNulls = new BitSet();
-    private final BitSet isUnused = new BitSet();
-    private int sides;
-    private int size;
+    private List<Boolean> sideHasIds = List.of();
     private boolean failed;
 
     public RowBatcher(int batchRows, Operation operation, Consumer<JoinedRows> consumer) {
@@ -34,39 +33,33 @@ public final class RowBatcher {
 
     /** Does nothing once the consumer has thrown, since other workers take a moment to stop. */
     public synchronized void add(JoinedRows rows) {
-        sides = rows.rowIds().size();
-        List<Column> all = Stream.concat(rows.rowIds().stream().map(Column::ofInts), rows.columns().stream())
-                .toList();
-        while (stores.size() < all.size()) {
-            isUnused.set(stores.size(), all.get(stores.size()).size() == 0);
-            stores.add(new ColumnStore(all.get(stores.size()).type(), operation));
+        Stream<Column> ids =
+                rows.rowIds().stream().filter(side -> side.byteSize() > 0).map(Column::ofInts);
+        BatchData all = BatchData.open(
+                Batch.of(Stream.concat(ids, rows.columns().stream()).toList()));
+        if (buffer == null) {
+            sideHasIds = rows.rowIds().stream().map(side -> side.byteSize() > 0).toList();
+            buffer = new RowBuffer(all.types(), operation);
         }
         for (int from = 0, step; from < rows.count() && !failed; from += step) {
-            step = Math.min(rows.count() - from, batchRows - size);
-            for (int i = isUnused.nextClearBit(0); i < all.size(); i = isUnused.nextClearBit(i + 1)) {
-                ColumnData part = (ColumnData) all.get(i).slice(from, step);
-                stores.get(i).write(part, size);
-                hasNulls.set(i, hasNulls.get(i) || part.validity() != null);
-            }
-            size += step;
-            if (size == batchRows) {
+            step = Math.min(rows.count() - from, batchRows - buffer.size());
+            buffer.append(new BatchData(rows.count(), all.data()).slice(from, step));
+            if (buffer.size() == batchRows) {
                 flush();
             }
         }
     }
 
     public synchronized void flush() {
-        if (size > 0) {
-            int count = size;
-            size = 0;
-            List<Column> all = IntStream.range(0, stores.size())
-                    .<Column>mapToObj(i -> stores.get(i).view(isUnused.get(i) ? 0 : count, hasNulls.get(i)))
+        if (buffer != null && buffer.size() > 0) {
+            BatchData all = buffer.view();
+            buffer.clear();
+            Deque<Column> columns = new ArrayDeque<>(all.columns());
+            List<MemorySegment> ids = sideHasIds.stream()
+                    .map(has -> has ? columns.pop().values() : MemorySegment.NULL)
                     .toList();
             failed = true;
-            consumer.accept(new JoinedRows(
-                    count,
-                    all.subList(0, sides).stream().map(Column::values).toList(),
-                    all.subList(sides, all.size())));
+            consumer.accept(new JoinedRows(all.size(), ids, List.copyOf(columns)));
             failed = false;
         }
     }

@@ -2,17 +2,19 @@ package io.lanework.spark.internal.columnar;
 
 import io.lanework.hash.Hashes;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.ColumnBuilder;
-import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
-import io.lanework.radix.Partitioner;
+import io.lanework.kernels.internal.column.BatchData;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.radix.internal.rows.PartitionOrder;
+import io.lanework.radix.internal.rows.RowBuffer;
 import io.lanework.spark.internal.TaskMemory;
 import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SegmentAllocator;
 import java.lang.foreign.ValueLayout;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
@@ -34,8 +36,8 @@ final class BlockWriter extends Cursor<InternalRow> {
     /** So much is collected even if Spark grants nothing. */
     private static final long MIN_BYTES = 1 << 18;
 
-    /** A partition number, a place in the order and a hash. */
-    private static final int BYTES_PER_ROW = 2 * Integer.BYTES + Long.BYTES;
+    /** A partition number, its copy and a row id in the order, and a hash. */
+    private static final int BYTES_PER_ROW = 3 * Integer.BYTES + Long.BYTES;
 
     /**
      * @param keys the ordinals of the key columns
@@ -67,27 +69,25 @@ final class BlockWriter extends Cursor<InternalRow> {
     private final boolean writesAtOnce =
             SparkEnv.get().conf().get("spark.shuffle.manager", "sort").equals("sort");
 
-    private final List<ColumnBuilder> builders;
-    private MemorySegment scratch = MemorySegment.NULL;
+    private final Operation operation;
+    private final RowBuffer buffer;
 
     // The rows that are being handed out.
-    private List<Column> columns = List.of();
-    private MemorySegment order = MemorySegment.NULL;
+    private @Nullable PartitionOrder order;
+    private Operation step;
     private MemorySegment room = MemorySegment.NULL;
-    private int[] offsets = {};
     private long[] checksums = {};
     private int nextPartition;
 
     private BlockWriter(Task task, Iterator<ColumnarBatch> input, TaskContext context) {
         this.task = task;
-
         this.context = context;
         memory = TaskMemory.of(context, Workspace.builder());
         maxBytes = Math.clamp(task.memory / 8, MIN_BYTES, MAX_BYTES);
         this.input = new Batches(input, maxBytes);
-        builders = task.types.stream()
-                .map(type -> ColumnBuilder.of(SparkTypes.of(type), memory.workspace()))
-                .toList();
+        operation = Operation.beginLasting(memory.workspace());
+        step = operation.nested();
+        buffer = new RowBuffer(task.types.stream().map(SparkTypes::of).toList(), operation);
         nextPartition = task.partitions;
         context.addTaskCompletionListener((TaskCompletionListener) _ -> close());
     }
@@ -95,15 +95,12 @@ final class BlockWriter extends Cursor<InternalRow> {
     @Override
     @Nullable
     InternalRow advance() {
+        operation.resume();
         while (nextPartition < task.partitions || collect()) {
             int partition = nextPartition++;
-            int count = offsets[partition + 1] - offsets[partition];
-            if (count > 0) {
+            if (Objects.requireNonNull(order).size(partition) > 0) {
                 long start = System.nanoTime();
-                MemorySegment rows =
-                        order.asSlice((long) offsets[partition] * Integer.BYTES, (long) count * Integer.BYTES);
-                UnsafeRow block =
-                        ShuffleBlock.write(partition, columns, rows, checksums[partition], room, memory.workspace());
+                UnsafeRow block = ShuffleBlock.write(order, partition, checksums[partition], room);
                 task.nanos.add(System.nanoTime() - start);
                 return writesAtOnce ? block : block.copy();
             }
@@ -114,90 +111,56 @@ final class BlockWriter extends Cursor<InternalRow> {
 
     /** Returns whether there were any rows. */
     private boolean collect() {
-        builders.forEach(ColumnBuilder::clear);
+        step.close();
+        buffer.clear();
         long bytes = 0;
-        while (bytes + (long) builders.getFirst().size() * BYTES_PER_ROW / 2 < maxBytes && input.hasNext()) {
+        while (bytes + (long) buffer.size() * BYTES_PER_ROW / 2 < maxBytes && input.hasNext()) {
             context.killTaskIfInterrupted();
-            List<Column> rows = input.next();
-            for (int i = 0; i < rows.size(); i++) {
-                builders.get(i).append(rows.get(i));
-            }
-
+            BatchData rows = BatchData.open(input.next());
+            buffer.append(rows);
             bytes += Columns.bytes(rows);
             if (memory.isOverdrawn()) {
                 maxBytes = Math.clamp(
-                        Math.max(bytes, scratch.byteSize() / 2),
+                        Math.max(bytes, room.byteSize() / 2),
                         MIN_BYTES,
-                        maxBytes); // so that the builders grow no further
+                        maxBytes); // so that the buffer grows no further
             }
         }
         if (bytes > 0) {
             long start = System.nanoTime();
-            partition(
-                    bytes + ShuffleBlock.overhead(task.types.size()),
-                    builders.getFirst().size());
+            step = operation.nested();
+            room = step.memory.allocate(bytes + ShuffleBlock.overhead(task.types.size()));
+            partition(buffer.view());
             task.nanos.add(System.nanoTime() - start);
         }
         return bytes > 0;
     }
 
-    /** The scratch memory has room for a block of all rows, and the arrays for each row. */
-    private void partition(long bytes, int rows) {
-        long needed = bytes + (rows + 1L) * BYTES_PER_ROW;
-        if (scratch.byteSize() < needed) {
-            releaseScratch();
-            scratch = memory.allocate(needed + needed / 16);
-        }
-        SegmentAllocator allocator = SegmentAllocator.slicingAllocator(scratch);
-        columns = builders.stream().map(ColumnBuilder::view).toList();
-        room = allocator.allocate(bytes, Long.BYTES);
-        MemorySegment ids = allocator.allocate(ValueLayout.JAVA_INT, rows);
-        order = allocator.allocate(ValueLayout.JAVA_INT, rows);
-        MemorySegment spare = allocator.allocate(ValueLayout.JAVA_LONG, rows);
+    private void partition(BatchData rows) {
         List<Column> keys = IntStream.range(0, task.keys.size())
-                .mapToObj(key -> asHashed(columns.get(task.keys.get(key)), task.hashedAsLong.get(key)))
+                .<Column>mapToObj(key -> {
+                    ColumnData column = rows.data().get(task.keys.get(key));
+                    return task.hashedAsLong.get(key) ? column.asLongs(step) : column;
+                })
                 .toList();
-        Hashes.sparkPartitioner(task.partitions).assign(keys, ids, memory.workspace());
-        offsets = Partitioner.byIds(ids, task.partitions)
-                .using(memory.workspace())
-                .partitionWithRows(Column.ofInts(ids), spare, order);
+        MemorySegment ids = step.memory.allocate((long) rows.size() * Integer.BYTES);
+        Hashes.sparkPartitioner(task.partitions).assign(keys, ids, step.asWorkspace());
+        order = PartitionOrder.of(rows, ids, Integer.BYTES, 0, Math.max(1, Bitmap.bitsFor(task.partitions - 1L)), step);
         checksums = new long[task.partitions];
         if (task.hasChecksums) {
-            Hashes.defaultHash().hash(columns, spare, memory.workspace());
-            for (int row = 0; row < rows; row++) {
-                checksums[ids.getAtIndex(ValueLayout.JAVA_INT, row)] += spare.getAtIndex(ValueLayout.JAVA_LONG, row);
+            MemorySegment hashes = step.memory.allocate((long) rows.size() * Long.BYTES);
+            Hashes.defaultHash().hash(rows.columns(), hashes, step.asWorkspace());
+            for (int row = 0; row < rows.size(); row++) {
+                checksums[ids.getAtIndex(ValueLayout.JAVA_INT, row)] += hashes.getAtIndex(ValueLayout.JAVA_LONG, row);
             }
         }
-        task.rows.add(rows);
+        task.rows.add(rows.size());
         nextPartition = 0;
     }
 
-    private static Column asHashed(Column key, boolean asLong) {
-        if (!asLong || key.type() == ColumnType.LONG) {
-            return key;
-        }
-        MemorySegment values = key.values();
-        long[] longs = new long[key.size()];
-        Arrays.setAll(longs, row -> switch (key.type()) {
-            case BYTE -> values.get(ValueLayout.JAVA_BYTE, row);
-            case SHORT -> values.getAtIndex(ValueLayout.JAVA_SHORT, row);
-            default -> values.getAtIndex(ValueLayout.JAVA_INT, row);
-        });
-        return key.validityBitmap()
-                .map(bitmap -> Column.of(longs).withValidity(bitmap, key.validityOffset()))
-                .orElse(Column.of(longs));
-    }
-
-    private void releaseScratch() {
-        if (scratch.byteSize() > 0) {
-            memory.release(scratch);
-            scratch = MemorySegment.NULL;
-        }
-    }
-
     private synchronized void close() {
-        builders.forEach(ColumnBuilder::close);
-        releaseScratch();
+        step.close();
+        operation.close();
         memory.close();
     }
 }

@@ -1,11 +1,11 @@
 package io.lanework.spark.internal.columnar;
 
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.lang.foreign.ValueLayout;
-import java.util.List;
 
 /** Small things that the operators do with columns. */
 final class Columns {
@@ -39,9 +39,9 @@ final class Columns {
     }
 
     /** At least what a copy of the columns takes, with long offsets and with validity. */
-    static long bytes(List<Column> columns) {
+    static long bytes(Batch batch) {
         long bytes = 0;
-        for (Column column : columns) {
+        for (Column column : batch.columns()) {
             boolean isBinary = column.type() == ColumnType.BINARY;
             bytes += (column.size() + 1L)
                             * (isBinary ? Long.BYTES : Math.max(1, column.type().byteSize()))

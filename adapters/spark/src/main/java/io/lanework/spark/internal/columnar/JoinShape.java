@@ -4,6 +4,7 @@ import io.lanework.joins.Comparison;
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.spark.internal.Scala;
 import io.lanework.spark.internal.Subexpressions;
@@ -36,15 +37,17 @@ public record JoinShape(JoinKind kind, Side left, Side right, List<Comparison> c
     /** @param compared the ordinals of the keys, and then those of the operands */
     record Side(List<DataType> types, List<Integer> compared, boolean isReturned) implements Serializable {
         /** The columns of a batch, as a {@code JoinTable} takes them. */
-        Column[] arrange(List<Column> columns) {
-            return Stream.concat(compared.stream().map(columns::get), isReturned ? columns.stream() : Stream.empty())
-                    .toArray(Column[]::new);
+        Batch arrange(Batch batch) {
+            Stream<Column> returned = isReturned ? batch.columns().stream() : Stream.empty();
+            return Batch.of(Stream.concat(compared.stream().map(batch::column), returned)
+                    .toList());
         }
 
         List<Column> noRows() {
-            return List.of(arrange(types.stream()
-                    .map(type -> Column.empty(SparkTypes.of(type)))
-                    .toList()));
+            return arrange(Batch.of(types.stream()
+                            .map(type -> Column.empty(SparkTypes.of(type)))
+                            .toList()))
+                    .columns();
         }
     }
 

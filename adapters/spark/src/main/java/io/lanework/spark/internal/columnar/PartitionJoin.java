@@ -5,7 +5,7 @@ import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinProbe;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTable;
-import io.lanework.kernels.Column;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Workspace;
 import io.lanework.spark.internal.OperatorMetrics;
 import io.lanework.spark.internal.Settings;
@@ -111,12 +111,12 @@ final class PartitionJoin extends Cursor<ColumnarBatch> {
                             : 0);
             long rows = 0;
             while (batches.hasNext()) {
-                Column[] batch = task.shape.on(task.buildSide).arrange(batches.next());
+                Batch batch = task.shape.on(task.buildSide).arrange(batches.next());
                 builder.add(batch);
-                rows += batch[0].size();
+                rows += batch.size();
                 if (memory.isOverdrawn()) {
                     memory.workspace().trim();
-                    spillIf(memory.isOverdrawn(), builder);
+                    spillIf(memory.isOverdrawn(), builder); // it could not while it was adding
                 }
             }
             memory.workspace().trim();
@@ -165,7 +165,7 @@ final class PartitionJoin extends Cursor<ColumnarBatch> {
 
     private @Nullable JoinBatch nextRows(JoinProbe cursor) {
         while (isProbing || !streamEnded) {
-            Column[] batch = isProbing || !streamed.hasNext()
+            Batch batch = isProbing || !streamed.hasNext()
                     ? null
                     : task.shape.on(streamedSide).arrange(streamed.next());
             long start = System.nanoTime();

@@ -1,9 +1,9 @@
 package io.lanework.spark.internal.columnar;
 
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.Selections;
-import io.lanework.kernels.Workspace;
+import io.lanework.radix.internal.rows.PartitionOrder;
 import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
@@ -42,23 +42,17 @@ final class ShuffleBlock {
         return (FIXED_CELLS + 3L * BUFFERS * columns) * Long.BYTES;
     }
 
-    /** Takes some rows of columns with long offsets, into native {@code room} that could hold all of them. The block lies there. */
-    static UnsafeRow write(
-            int partition,
-            List<Column> columns,
-            MemorySegment rows,
-            long checksum,
-            MemorySegment room,
-            Workspace workspace) {
-        long[] header = new long[FIXED_CELLS + 2 * BUFFERS * columns.size()];
+    /** Takes one partition of columns with long offsets, into native {@code room} that could hold all rows. The block lies there. */
+    static UnsafeRow write(PartitionOrder rows, int partition, long checksum, MemorySegment room) {
+        long[] header = new long[FIXED_CELLS + 2 * BUFFERS * rows.rows().columnCount()];
         header[PARTITION] = partition;
-        header[ROWS] = rows.byteSize() / Integer.BYTES;
         header[CHECKSUM] = checksum;
         SegmentAllocator allocator = SegmentAllocator.slicingAllocator(room);
         allocator.allocate(ValueLayout.JAVA_LONG, header.length);
         int cell = FIXED_CELLS;
-        for (Column column : columns) {
-            Column taken = Selections.take(column, rows, allocator, workspace);
+        Batch batch = rows.take(partition, partition + 1, allocator);
+        header[ROWS] = batch.size();
+        for (Column taken : batch.columns()) {
             for (MemorySegment buffer :
                     List.of(taken.values(), taken.data(), taken.validityBitmap().orElse(MemorySegment.NULL))) {
                 header[cell++] = buffer.byteSize() == 0 ? 0 : buffer.address() - room.address();
