@@ -1,186 +1,161 @@
 package io.lanework.bench.shell;
 
-import static io.lanework.bench.shell.CsvOptions.source;
-import static io.lanework.bench.shell.DuckDbFile.literal;
-import static io.lanework.bench.shell.DuckDbFile.matches;
+import static io.lanework.bench.shell.CsvColumn.matching;
+import static io.lanework.bench.shell.CsvColumn.numberWith;
+import static io.lanework.bench.shell.Grid.quoted;
 import static java.util.stream.Collectors.joining;
 
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.format.DateTimeFormatter;
+import java.time.format.ResolverStyle;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Says why a column of mostly numbers or dates stayed text. It tries each notation on the column before it names its options. */
-final class ColumnHint {
-    /** The usual words for no value, and a spreadsheet's errors. */
-    static final String MISSING = "(?i)|n/?a|n\\.a\\.|null|none|nil|unknown|missing|tbd|\\\\N|[-–—?.]+|#[a-z/0]+[!?]?";
+/** Says why a column of numbers or dates stays text, and which options of DuckDB read it. It names one cause at a time. */
+record ColumnHint(CsvColumn column) {
+    static final Predicate<String> MISSING =
+            matching("(?i)n/?a|nan|-?inf(inity)?|null|none|unknown|\\\\N|[-–—?. ]*|#[a-z/0]+[!?]?");
+    static final Predicate<String> WORD = matching("\\D*").or(MISSING);
 
-    private static final int MOST_WORDS = 5;
-    private static final String UNIT = "[A-Z]{0,2}\\p{Sc}|%";
-    private static final String UNIT_BEFORE = UNIT + "|USD|EUR|GBP|CHF";
-    private static final String UNIT_AFTER = UNIT + "|\\pZ\\pL{1,3}";
-    private static final Map<String, String> SIGNS = Map.of("−", "-", "(", "-", ")", "");
-    private static final List<Map<String, String>> SEPARATORS = List.of(
-            Map.of(),
-            Map.of("decimal_separator", ","),
-            Map.of("thousands", ","),
-            Map.of("decimal_separator", ",", "thousands", "."),
-            Map.of("thousands", " "),
-            Map.of("decimal_separator", ",", "thousands", " "),
-            Map.of("thousands", "'"));
+    /** A number in any notation, perhaps with a currency or a unit. */
+    static final Predicate<String> AMOUNT = matching("[-+−(]?([A-Z]{0,2}\\p{Sc}|USD|EUR|GBP|CHF)?\\pZ?[-−]?\\d++"
+            + "([,'’\\pZ]\\d{2,3}|\\.\\d{3}){0,12}([.,]\\d+)?([eE][-+]?\\d+)?(\\pZ?[\\p{Sc}%]|\\pZ\\pL{1,3})?[-)]?");
 
-    /** A number in any of these notations. */
-    static final String NUMBER = SEPARATORS.stream()
-            .map(separators -> new Notation(CsvOptions.NONE.with(separators)).numberPattern())
-            .collect(joining("|", "[-−(]?(" + UNIT_BEFORE + ")?\\pZ*[−(]?(", ")\\pZ*(" + UNIT_AFTER + ")?[-)]?"));
+    private static final Predicate<String> DATE = matching("(\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?|(\\d\\d?[-/.]\\d\\d?[-/.]"
+            + "|\\d\\d?[- ]\\pL{3,9}[- ]|\\pL{3,9} \\d\\d?, )(\\d\\d){1,2})([T ]\\d\\d?:.*)?");
 
-    private static final String DATE = "(" + Notation.YEAR_FIRST
-            + "|(\\d\\d?[-/.]\\d\\d?[-/.]|\\d\\d?[- ]\\pL{3,9}[- ]|\\pL{3,9} \\d\\d?, )(\\d\\d){1,2})([T ]\\d\\d?:.*)?";
-    private static final List<String> DATE_FORMATS = Stream.concat(
-                    Stream.of("%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d")
-                            .flatMap(order -> Stream.of("/", ".", "-").map(mark -> order.replace("/", mark))),
-                    Stream.of("%d %b %Y", "%d-%b-%Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"))
-            .flatMap(format -> Stream.of(format, format.replace('Y', 'y')))
+    private static final List<String> DATE_FORMATS = Stream.of(("%d/%m/%Y|%m/%d/%Y|%d.%m.%Y|%m.%d.%Y|%d-%m-%Y|%m-%d-%Y|"
+                            + "%d %b %Y|%d-%b-%Y|%d %B %Y|%b %d, %Y|%B %d, %Y|%Y-%m-%d|%Y/%m/%d|%Y.%m.%d")
+                    .split("\\|"))
+            .flatMap(date -> Stream.of(date, date.replaceFirst("%Y$", "%y")).distinct())
+            .flatMap(date -> Stream.of("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+                    .map(date::concat))
             .toList();
-    private static final List<String> TIME_FORMATS = List.of(" %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p");
 
-    private final CsvColumn column;
-    private final String cell;
-    private final CsvOptions options;
-
-    /** The options that the column needs in any notation. */
-    private final Map<String, Object> needed = new HashMap<>();
-
-    /** SQL for whether a cell is a word that would be read as null. */
-    private String isWord = "false";
-
-    ColumnHint(CsvColumn column, CsvOptions options) {
-        this.column = column;
-        this.options = options;
-        cell = column.cell();
-    }
-
-    /** Nothing for a column of plain text or of codes. */
-    Optional<String> find() throws SQLException {
-        if (!column.any(matches(cell, ".*\\d.*"))) {
+    /** Nothing for plain text or codes. */
+    Optional<String> find() {
+        Optional<String> padded = column.values().filter(ColumnHint::isPadded).findFirst();
+        if (padded.isPresent()) {
+            boolean always = isMostly(text -> text.startsWith(" "));
+            Stream<String> fix =
+                    always ? Stream.of(pair("delim", column.file.layout.get("delim") + " ")) : Stream.empty();
+            return hint(padded, "starts or ends with a space", fix);
+        }
+        boolean isDates = isMostly(DATE);
+        if (column.misread.filter(CsvColumn.NANOSECONDS).isPresent()) {
+            String type = CsvColumn.ZONED.test(column.misread.get()) ? "TIMESTAMPTZ" : isDates ? "TIMESTAMP" : "TIME";
+            return hint(column.misread, "has nanoseconds", Stream.of(type(type + "_NS")));
+        } else if (!isDates && (!isMostly(AMOUNT) || isCodes())) {
             return Optional.empty();
         }
-        long present = column.count("NOT " + matches(cell, MISSING));
-        if (2 * column.count(matches(cell, NUMBER)) > present && !column.hasCodes()) {
-            return Optional.of(forNumbers());
+        Predicate<String> isWord = isDates ? WORD : WORD.and(numberWith(".").negate());
+        List<String> words = column.values().filter(isWord).distinct().limit(6).toList();
+        if (words.isEmpty()) {
+            return isDates ? forDates() : forNumbers();
         }
-        return 2 * column.count(matches(cell, DATE)) > present ? Optional.of(forDates()) : Optional.empty();
+        Object given = column.file.options.getOrDefault("nullstr", "");
+        String nulls = Stream.concat(given instanceof List<?> list ? list.stream() : Stream.of(given), words.stream())
+                .map(word -> quoted(word.toString()))
+                .collect(joining(", ", "\"nullstr\", List.of(", ")"));
+        Stream<String> fix = words.size() < 6 ? Stream.of(nulls) : Stream.empty(); // many words are rather data
+        return hint(Optional.of(words.getFirst()), isDates ? "is no date" : "is no number", fix);
     }
 
-    private String forNumbers() throws SQLException {
-        if (column.hasAmbiguousPoints(options)) {
-            return hint(
-                    "contains(" + cell + ", '.')",
-                    "has a point that may mark decimals or thousands",
-                    List.of(Map.of("decimal_separator", "."), Map.of("decimal_separator", ",", "thousands", ".")));
+    private Optional<String> forNumbers() {
+        Optional<String> misfit = column.firstNot(numberWith(column.separators));
+        if (misfit.isPresent() || column.ambiguousPoint().isPresent()) {
+            Stream<String> fixes = Stream.of(".", ",", ".,", ",.", ". ", ", ", ".'")
+                    .filter(signs -> column.separators.equals(".") || signs.startsWith(column.separators))
+                    .filter(signs ->
+                            column.values().anyMatch(text -> text.contains(signs.substring(signs.length() - 1))))
+                    .filter(signs -> column.values().allMatch(numberWith(signs)))
+                    .map(signs -> pair("decimal_separator", signs.substring(0, 1))
+                            + (signs.length() > 1 ? ", " + pair("thousands", signs.substring(1)) : ""));
+            String cause = misfit.isPresent() ? "is not a plain number" : "may have a point for decimals or thousands";
+            return hint(misfit.or(column::ambiguousPoint), cause, fixes);
         }
-        Notation given = new Notation(options);
-        if (column.all(given.isNumber(cell))) {
-            return hint(
-                    "(" + given.asDouble(cell).fits() + ") IS NOT TRUE",
-                    "has more digits than a type holds, and DOUBLE would round it",
-                    List.of(typed("DOUBLE"), typed("VARCHAR")));
+        List<BigDecimal> numbers = column.values()
+                .filter(WORD.negate())
+                .map(text -> new BigDecimal(column.plain(text)))
+                .toList();
+        int scale = numbers.stream().mapToInt(BigDecimal::scale).reduce(0, Math::max);
+        boolean fits = numbers.stream().allMatch(number -> number.precision() - number.scale() + scale <= 38);
+        return hint(
+                column.misread.or(() -> column.firstNot(text -> !text.startsWith("+"))),
+                "has a plus, an E or more digits than a DOUBLE holds",
+                fits ? Stream.of(type("DECIMAL(38, " + scale + ")"), type("DOUBLE")) : Stream.empty());
+    }
+
+    private Optional<String> forDates() {
+        List<String> dates = column.values().toList();
+        int[] read = DATE_FORMATS.stream()
+                .mapToInt(format -> countRead(dates, format))
+                .toArray();
+        int most = IntStream.of(read).max().orElseThrow();
+        if (most < dates.size()) {
+            Optional<String> misfit = column.misread.filter(_ -> most == 0).or(() -> Optional.of(dates.get(most)));
+            return hint(misfit, "is no date, or differs from the others in form or zone", Stream.empty());
         }
-        findWords(given.isNumber(cell));
-        findUnitsAndSigns();
-        Map<String, Map<String, ?>> byDecimalSeparator = new LinkedHashMap<>();
-        for (Map<String, String> separators : SEPARATORS) {
-            Notation tried = new Notation(options.with(needed).with(separators));
-            // Other columns rely on the separators that were given.
-            boolean agrees = separators.keySet().stream()
-                    .allMatch(
-                            name -> !options.has(name) || options.text(name, "").equals(separators.get(name)));
-            if (agrees
-                    && !tried.decimalSeparator().equals(tried.options().text("thousands", ""))
-                    && column.all(isWord + " OR " + tried.isNumber(cell))) {
-                byDecimalSeparator.putIfAbsent(tried.decimalSeparator(), separators);
-                if (separators.isEmpty()) {
-                    break;
-                }
+        Stream<String> fixes = IntStream.range(0, read.length)
+                .filter(i -> read[i] == most)
+                .mapToObj(DATE_FORMATS::get)
+                .map(format -> pair(format.contains(":") ? "timestampformat" : "dateformat", format));
+        return hint(Optional.of(dates.getFirst()), "is a date whose format must be named", fixes);
+    }
+
+    /** How many dates a format of strptime reads before it fails. */
+    private static int countRead(List<String> dates, String format) {
+        for (String field : "%d=d %m=M %b=MMM %B=MMMM %Y=uuuu %y=uu %H=H %I=h %M=mm %S=ss %p=a".split(" ", -1)) {
+            format = format.replace(field.substring(0, 2), field.substring(3));
+        }
+        var parser = DateTimeFormatter.ofPattern(format, Locale.US).withResolverStyle(ResolverStyle.STRICT);
+        for (int row = 0; row < dates.size(); row++) {
+            try {
+                parser.parse(dates.get(row));
+            } catch (DateTimeException _) {
+                return row;
             }
         }
-        return hint("NOT " + given.isNumber(cell), "is not a plain number", List.copyOf(byDecimalSeparator.values()));
+        return dates.size();
     }
 
-    private String forDates() throws SQLException {
-        findWords("false");
-        String isDate = "false";
-        for (Notation.Reading reading : new Notation(options).times(cell)) {
-            if (column.all(isWord + " OR " + reading.fits())) {
-                return hint(isWord, "is not a date", List.of(Map.of()));
-            }
-            // The value to name is one that differs from the first.
-            if (isDate.equals("false")
-                    && column.first(1, reading.fits(), "NOT " + isWord).contains("true")) {
-                isDate = reading.fits();
-            }
-        }
-        boolean timed = column.any("contains(" + cell + ", ':')");
-        String option = timed ? "timestampformat" : "dateformat";
-        List<Map<String, ?>> formats = new ArrayList<>();
-        for (String date : options.has(option) ? List.<String>of() : DATE_FORMATS) {
-            for (String time : timed ? TIME_FORMATS : List.of("")) {
-                if (column.all(
-                        isWord + " OR " + Notation.formatted(cell, date + time).fits())) {
-                    formats.add(Map.of(option, date + time));
-                }
-            }
-        }
-        String cause = formats.isEmpty()
-                ? "is no date, or none in the form of the others"
-                : "is a date whose format must be named";
-        return hint("(" + isDate + ") IS NOT TRUE AND NOT " + isWord, cause, formats);
+    /** Whether more than half of the first thousand values pass a test. Missing ones do not count. */
+    boolean isMostly(Predicate<String> test) {
+        List<String> sample =
+                column.values().filter(MISSING.negate()).limit(1000).toList();
+        return 2 * sample.stream().filter(test).count() > sample.size();
     }
 
-    private void findWords(String isValue) throws SQLException {
-        List<String> words =
-                column.distinct(MOST_WORDS, cell, matches(cell, "\\PN*|" + MISSING) + " AND NOT " + isValue);
-        if (!words.isEmpty()) {
-            needed.put(
-                    "nullstr",
-                    Stream.concat(options.nulls().stream(), words.stream()).toList());
-            isWord = "list_contains(" + literal(words) + ", " + cell + ")";
-        }
+    private boolean isCodes() {
+        return column.values().allMatch(CsvColumn.CODE.or(WORD).or(matching("\\d+")))
+                && column.values().anyMatch(CsvColumn.CODE);
     }
 
-    private void findUnitsAndSigns() throws SQLException {
-        Map<Object, Object> replace = new HashMap<>(options.map("replace"));
-        String unit = "regexp_extract(" + cell + ", " + literal(UNIT_BEFORE + "|" + UNIT_AFTER) + ")";
-        List<String> units = column.distinct(2, "trim(" + unit + ")", unit + " <> '' AND NOT " + isWord);
-        if (units.size() == 1) { // amounts in two units make no column of numbers
-            replace.put(units.getFirst(), "");
-        }
-        for (Map.Entry<String, String> sign : SIGNS.entrySet()) {
-            if (column.any("contains(" + cell + ", " + literal(sign.getKey()) + ") AND NOT " + isWord)) {
-                replace.put(sign.getKey(), sign.getValue());
-            }
-        }
-        if (!replace.equals(options.map("replace"))) {
-            needed.put("replace", replace);
-        }
+    private static boolean isPadded(String text) {
+        return !text.isEmpty()
+                && (Character.isSpaceChar(text.charAt(0)) || Character.isSpaceChar(text.charAt(text.length() - 1)));
     }
 
-    private Map<String, ?> typed(String type) {
-        return Map.of("types", Map.of(column.name(), type));
+    /** @param fixes each the arguments of a Map.of */
+    private Optional<String> hint(Optional<String> value, String cause, Stream<String> fixes) {
+        String options = fixes.map(fix -> "Map.of(" + fix + ")").collect(joining(" or "));
+        String remedy = options.isEmpty()
+                ? "Correct it in the file, or pass Map.of(" + type("VARCHAR") + ") if the text is right."
+                : "Pass " + options + ".";
+        return value.map(text -> "Column %s stays text: %s %s. %s"
+                .formatted(quoted(column.name), quoted(Grid.text(text)), cause, remedy));
     }
 
-    private String hint(String isMisfit, String cause, List<Map<String, ?>> fixes) throws SQLException {
-        String misfit = column.first(1, cell, isMisfit).getFirst();
-        String remedy = fixes.isEmpty()
-                ? "Correct the file, or pass " + source(typed("VARCHAR")) + " if text is right."
-                : fixes.stream()
-                        .map(fix -> source(new CsvOptions(needed).with(fix).values()))
-                        .collect(joining(" or ", "Pass ", "."));
-        return "Column " + source(column.name()) + " stays text: " + source(Grid.text(misfit)) + " " + cause + ". "
-                + remedy;
+    private String type(String type) {
+        return "\"types\", Map.of(" + pair(column.name, type) + ")";
+    }
+
+    private static String pair(String name, String value) {
+        return quoted(name) + ", " + quoted(value);
     }
 }

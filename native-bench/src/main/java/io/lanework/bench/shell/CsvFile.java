@@ -7,39 +7,38 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.VectorSchemaRoot;
 
 /**
- * Reads a CSV file's cells with DuckDB, whose sniffer finds the delimiter and the header. Left to itself, the sniffer makes any file
- * fit: it drops the rows above a long one, and reads a ragged file as one column. The options here take those choices from it.
- * The cells come as text, since only that shows what a type would lose, and {@link CsvTable} types them.
+ * Reads a CSV file with DuckDB, whose sniffer finds the delimiter, the header and the types. The cells come as text first, since only
+ * that shows what a type would lose.
  */
 final class CsvFile {
     private static final String TEXT = "VARCHAR";
     private static final Map<String, Object> DEFAULTS =
             Map.of("sample_size", -1, "hive_partitioning", false, "comment", "", "quote", "\"");
+    private static final Map<String, String> SYNONYMS = Map.of(
+            "sep", "delim", "delimiter", "delim", "column_types", "types", "dtypes", "types", "column_names", "names");
 
-    /** What the sniffer reports. */
-    record Sniffed(String delimiter, long skippedLines, boolean hasHeader, List<String> names, List<String> types) {}
+    /** The caller's options, on top of the defaults. */
+    final Map<String, Object> options = new HashMap<>(DEFAULTS);
 
-    private final DuckDbFile file;
-    private final CsvOptions given;
-    private final Map<String, Object> options = new HashMap<>(DEFAULTS);
+    /** The options with all that the sniffer found, so that the reader guesses nothing and names any line that does not fit. */
+    final Map<String, Object> layout = new HashMap<>();
 
-    private CsvFile(DuckDbFile file, CsvOptions given) {
-        this.file = file;
-        this.given = given;
-        options.putAll(given.forDuckDb());
-        if (given.is("strict_mode", false)) {
-            // A lenient reader would leave doubled quotes doubled, and drop the surplus fields of a long row.
-            options.putIfAbsent("escape", options.getOrDefault("quote", ""));
-            options.putIfAbsent("null_padding", true);
+    private CsvFile(Map<String, ?> given) {
+        given.forEach((name, value) -> options.put(SYNONYMS.getOrDefault(name, name), value));
+        if (option("strict_mode", "").equals("false")) {
+            options.putIfAbsent("null_padding", true); // or it drops the surplus fields of a long row
         }
-        if (options.containsKey("null_padding")) {
+        if (has("null_padding")) {
             options.putIfAbsent("parallel", false); // or it refuses a line break within quotes
         }
     }
@@ -47,104 +46,86 @@ final class CsvFile {
     /** @param name what the user calls the file */
     static ArrowTable read(String name, Path path, Map<String, ?> options) throws IOException, SQLException {
         try (DuckDbFile file = new DuckDbFile(path)) {
-            return new CsvFile(file, CsvOptions.NONE.with(options)).read();
+            return new CsvFile(options).read(file);
         } catch (SQLException e) {
             throw new SQLException(name + ": " + withRemedy(String.valueOf(e.getMessage())));
         }
     }
 
-    private ArrowTable read() throws IOException, SQLException {
-        Sniffed layout = given.is("auto_detect", false) ? new Sniffed("", 0, true, List.of(), List.of()) : layout();
-        if (!given.has("auto_type_candidates")) {
-            options.putIfAbsent("all_varchar", true);
+    private ArrowTable read(DuckDbFile file) throws IOException, SQLException {
+        if (option("auto_detect", "").equals("false")) {
+            return file.read("read_csv", options);
         }
-        CsvTable table =
-                new CsvTable(file, file.call("read_csv", options), given.with(Map.of("delim", layout.delimiter)));
-        if (layout.skippedLines > 0 && !given.has("skip")) {
-            IO.println("The table starts in line " + (layout.skippedLines + 1) + ".");
+        Map<String, String> types = sniff(file);
+        Map<String, String> asText = new LinkedHashMap<>(types);
+        asText.replaceAll((_, _) -> TEXT);
+        layout.put("columns", asText);
+        List<String> sniffed = List.copyOf(types.values());
+        try (VectorSchemaRoot texts = file.read("read_csv", layout).vectors()) {
+            List<CsvColumn> columns = IntStream.range(0, types.size())
+                    .parallel()
+                    .mapToObj(place -> new CsvColumn(this, place, texts.getVector(place), sniffed.get(place)))
+                    .toList();
+            columns.forEach(column -> column.misread.ifPresent(_ -> types.put(column.name, TEXT)));
+            new TableHints(this, columns, texts.getRowCount()).find().forEach(IO::println);
         }
-        table.leaveOutEmpty();
-        new TableHints(table, given, layout, headings(layout)).find().forEach(IO::println);
-        return table.toArrow();
+        layout.put("columns", types);
+        return file.read("read_csv", layout);
     }
 
-    private Sniffed layout() throws SQLException {
-        // Told to ignore errors, the sniffer goes by the first line.
-        Sniffed firstLine = sniff(Map.of("ignore_errors", true));
-        if (firstLine.names.getFirst().contains("\0")) {
-            throw new SQLException("the file has zero bytes, so it is not utf-8 text. If it is compressed, unpack it.");
-        }
-        if (firstLine.types.size() > 1) {
-            options.putIfAbsent("delim", firstLine.delimiter);
-            if (!options.containsKey("null_padding")) { // with which it skips nothing, and could not widen the table
-                options.putIfAbsent("skip", firstLine.skippedLines);
+    /** Fills the layout, and returns each column's type. */
+    private Map<String, String> sniff(DuckDbFile file) throws SQLException {
+        layout.putAll(options);
+        layout.keySet().removeAll(List.of("names", "types"));
+        // Unless it may ignore errors, the sniffer makes any file fit: it drops the rows above a long one.
+        Map<String, Object> lenient = new HashMap<>(options);
+        lenient.put("ignore_errors", true);
+        try (ResultSet found = file.query("*, unnest(Columns, recursive := true)", "sniff_csv", lenient)) {
+            found.next();
+            layout.put("auto_detect", false);
+            layout.putIfAbsent("delim", found.getString("Delimiter"));
+            layout.putIfAbsent("escape", found.getString("Escape").equals("\\") ? "\\" : option("quote", ""));
+            layout.putIfAbsent("skip", found.getLong("SkipRows"));
+            layout.putIfAbsent("header", found.getBoolean("HasHeader"));
+            for (String format : List.of("dateformat", "timestampformat")) {
+                String sniffed = found.getString(format);
+                layout.computeIfAbsent(format, _ -> "%Y-%m-%d".equals(sniffed) ? null : sniffed); // ISO needs none
             }
-        }
-        Sniffed whole = sniffWhole(firstLine);
-        // Only a header above typed values proves that the lines before it are no rows.
-        boolean headerIsSure = whole.hasHeader && !whole.types.stream().allMatch(TEXT::equals);
-        if (whole.skippedLines > 0 && !options.containsKey("skip") && !headerIsSure) {
-            throw new SQLException(
-                    "line 1 has one field, but line " + (whole.skippedLines + 1) + " has " + whole.types.size()
-                            + ". If that is the header, pass Map.of(\"skip\", " + whole.skippedLines
-                            + "). For one column of whole lines, pass Map.of(\"delim\", \"\").");
-        }
-        return whole;
-    }
-
-    private Sniffed sniffWhole(Sniffed firstLine) throws SQLException {
-        try {
-            return sniff(Map.of());
-        } catch (SQLException e) {
-            // The sniffer only says that nothing fits. The reader names the line.
-            file.query("SELECT count(*) FROM " + linesAsText(firstLine, Map.of()))
-                    .close();
-            throw e;
-        }
-    }
-
-    /** Only the header's own line tells a name like a_1 or column2 from one that DuckDB made up for a repeated or empty heading. */
-    private List<String> headings(Sniffed layout) throws SQLException {
-        if (!layout.hasHeader || layout.names.stream().noneMatch(name -> name.matches(".*_\\d+|column\\d+"))) {
-            return layout.names;
-        }
-        String lines = linesAsText(
-                layout,
-                Map.of("header", false, "skip", layout.skippedLines, "delim", layout.delimiter, "ignore_errors", true));
-        return file.texts("SELECT unnest([*COLUMNS(*)]) FROM (FROM " + lines + " LIMIT 1)");
-    }
-
-    private String linesAsText(Sniffed layout, Map<String, Object> further) {
-        Map<String, String> columns = new LinkedHashMap<>();
-        layout.types.forEach(_ -> columns.put("column" + columns.size(), TEXT));
-        Map<String, Object> fixed = with(Map.of("auto_detect", false, "columns", columns));
-        fixed.putAll(further);
-        fixed.keySet().removeAll(List.of("names", "types"));
-        return file.call("read_csv", fixed);
-    }
-
-    private Sniffed sniff(Map<String, Object> further) throws SQLException {
-        String fields = "Delimiter, SkipRows, HasHeader, unnest(Columns, recursive := true)";
-        try (ResultSet report = file.query("SELECT " + fields + " FROM " + file.call("sniff_csv", with(further)))) {
-            report.next();
-            Sniffed sniffed = new Sniffed(
-                    report.getString("Delimiter"),
-                    report.getLong("SkipRows"),
-                    report.getBoolean("HasHeader"),
-                    new ArrayList<>(),
-                    new ArrayList<>());
+            Map<String, String> types = new LinkedHashMap<>();
             do {
-                sniffed.names.add(report.getString("name"));
-                sniffed.types.add(report.getString("type"));
-            } while (report.next());
-            return sniffed;
+                types.put(found.getString("name"), found.getString("type"));
+            } while (found.next());
+            if (types.keySet().toString().contains("\0")) {
+                throw new SQLException("the file has zero bytes, so it is not utf-8 text.");
+            }
+            for (Object name : givenTypes().keySet()) {
+                if (types.keySet().stream().noneMatch(name.toString()::equalsIgnoreCase)) {
+                    throw new SQLException(
+                            "the option types names " + name + ", but the columns are " + types.keySet());
+                }
+            }
+            return types;
         }
     }
 
-    private Map<String, Object> with(Map<String, Object> further) {
-        Map<String, Object> all = new HashMap<>(options);
-        all.putAll(further);
-        return all;
+    /** Whether the caller has chosen a column's type. */
+    boolean settlesType(int place, String column) {
+        return givenTypes().keySet().stream().anyMatch(name -> column.equalsIgnoreCase(name.toString()))
+                || (options.get("types") instanceof List<?> first && place < first.size())
+                || has("columns")
+                || option("all_varchar", "").equals("true");
+    }
+
+    private Map<?, ?> givenTypes() {
+        return options.get("types") instanceof Map<?, ?> types ? types : Map.of();
+    }
+
+    boolean has(String option) {
+        return options.containsKey(option);
+    }
+
+    String option(String name, String otherwise) {
+        return options.getOrDefault(name, otherwise).toString();
     }
 
     /** DuckDB's cause, and in place of its long advice the options as {@code loadCsv} takes them. */
@@ -156,15 +137,14 @@ final class CsvFile {
         if (cause.contains("not utf-8")) {
             return cause + "\nPass its encoding, such as Map.of(\"encoding\", \"windows-1252\") or \"UTF-16\".";
         }
-        if (cause.contains("Expected Number of Columns")) {
-            return cause + "\nFor a title or sep= line above the header, pass Map.of(\"skip\", 1), or as many lines"
-                    + " as there are; for short or long rows,"
-                    + " Map.of(\"null_padding\", true); for remarks, Map.of(\"comment\", \"#\");"
-                    + " for single quotes, Map.of(\"quote\", \"'\").";
+        Matcher line = Pattern.compile("on Line: (\\d+)").matcher(cause);
+        if (cause.contains("Expected Number of Columns") && line.find()) {
+            return cause + "\nIf that line is the header, pass Map.of(\"skip\", " + (Long.parseLong(line.group(1)) - 1)
+                    + "). Else correct it, or for short or long rows, pass Map.of(\"null_padding\", true); for remarks,"
+                    + " Map.of(\"comment\", \"#\"); for single quotes, Map.of(\"quote\", \"'\"); for one column of"
+                    + " whole lines, Map.of(\"delim\", \"\").";
         }
-        if (cause.contains("Error when sniffing")
-                || cause.contains("invalid state")
-                || cause.contains("unterminated quote")) {
+        if (cause.matches("(?s).*(Error when sniffing|invalid state|unterminated quote).*")) {
             return cause
                     + "\nFor mixed line ends or stray quotes, pass Map.of(\"strict_mode\", false); for a title above"
                     + " the header, Map.of(\"skip\", lines); for short or long rows, Map.of(\"null_padding\", true).";

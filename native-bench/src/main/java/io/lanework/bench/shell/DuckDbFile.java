@@ -10,14 +10,12 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBResultSet;
 
-/** A DuckDB in memory that reads one file. The path, the options and the file's texts reach it as literals, never as SQL or a pattern. */
+/** Calls DuckDB's table functions on one file. The path and the options reach it as literals, never as SQL or a pattern. */
 final class DuckDbFile implements AutoCloseable {
     private static final int BATCH_ROWS = 1 << 17;
 
@@ -29,52 +27,28 @@ final class DuckDbFile implements AutoCloseable {
         duckDb = DriverManager.getConnection("jdbc:duckdb:");
     }
 
-    /** SQL for what a table function makes of the file. */
-    String call(String function, Map<String, ?> options) {
-        return options.entrySet().stream()
-                .map(option -> ", " + identifier(option.getKey()) + " = " + literal(option.getValue()))
-                .collect(joining("", function + "(" + literal(path), ")"));
-    }
-
-    ArrowTable table(String sql) throws IOException, SQLException {
-        try (DuckDBResultSet rows = (DuckDBResultSet) query(sql);
+    ArrowTable read(String function, Map<String, ?> options) throws IOException, SQLException {
+        try (DuckDBResultSet rows = (DuckDBResultSet) query("*", function, options);
                 ArrowReader reader = (ArrowReader) rows.arrowExportStream(Shell.allocator, BATCH_ROWS)) {
             return ArrowTable.readAll(reader, Shell.allocator);
         }
     }
 
-    /** The first column of a result, with "" for null. */
-    List<String> texts(String sql) throws SQLException {
-        List<String> texts = new ArrayList<>();
-        try (Statement statement = duckDb.createStatement();
-                ResultSet rows = statement.executeQuery(sql)) {
-            while (rows.next()) {
-                texts.add(Objects.toString(rows.getString(1), ""));
-            }
-        }
-        return texts;
+    /** Selects {@code columns} from what {@code function} makes of the file. */
+    ResultSet query(String columns, String function, Map<String, ?> options) throws SQLException {
+        String arguments = options.entrySet().stream()
+                .map(option -> ", " + identifier(option.getKey()) + " = " + literal(option.getValue()))
+                .collect(joining());
+        Statement statement = duckDb.createStatement(); // closed with the connection
+        return statement.executeQuery(
+                "SELECT " + columns + " FROM " + function + "(" + literal(path) + arguments + ")");
     }
 
-    ResultSet query(String sql) throws SQLException {
-        return duckDb.createStatement().executeQuery(sql); // the statement is closed with the connection
-    }
-
-    void execute(String sql) throws SQLException {
-        try (Statement statement = duckDb.createStatement()) {
-            statement.execute(sql);
-        }
-    }
-
-    /** SQL for whether a text matches a regular expression from end to end. */
-    static String matches(String text, String pattern) {
-        return "regexp_full_match(" + text + ", " + literal(pattern) + ")";
-    }
-
-    static String identifier(String name) {
+    private static String identifier(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    static String literal(Object value) {
+    private static String literal(Object value) {
         return switch (value) {
             case Boolean _, Integer _, Long _ -> value.toString();
             case List<?> list -> list.stream().map(DuckDbFile::literal).collect(joining(", ", "[", "]"));

@@ -46,6 +46,11 @@ final class Grid {
         return text.length() > WIDEST_CELL ? text.substring(0, WIDEST_CELL - 3) + "..." : text;
     }
 
+    /** A text as the user would type it into the shell. */
+    static String quoted(String text) {
+        return '"' + text.replaceAll("[\"\\\\]", "\\\\$0").replace("\t", "\\t").replaceAll("\\p{Cc}", " ") + '"';
+    }
+
     void print() {
         for (int line = 0; line <= shown; line++) {
             StringJoiner cells = new StringJoiner("  ");

@@ -22,9 +22,9 @@ public final class Loading {
     private Loading() {}
 
     /**
-     * Reads a CSV file in UTF-8. Each column gets the type that holds all its values without loss. Spaces around values, empty rows
-     * and empty columns without a name are left out. Where the file needs an option, as for n/a, 1,5, 3/4/2024 or a row of totals,
-     * it prints the column, the value and the option. For a clean file it prints nothing.
+     * Reads a CSV file in UTF-8, with the types that DuckDB infers from all rows. A column stays text if its type would round or
+     * guess a value. Where the file needs an option or an edit, as for n/a, 1,5, 3/4/2024 or a row of totals, it prints the column,
+     * the value and the remedy. For a clean file it prints nothing.
      */
     public static ArrowTable loadCsv(String path) throws IOException, SQLException {
         return loadCsv(path, Map.of());
@@ -33,8 +33,6 @@ public final class Loading {
     /**
      * As {@link #loadCsv(String)}, with options of DuckDB's {@code read_csv}, such as {@code Map.of("skip", 1, "dateformat",
      * "%d/%m/%Y")}. A value is a string, a number, a boolean, a list or a map. The {@code encoding} may be any that Java knows.
-     * Three more options are the shell's own: {@code replace} maps texts within numbers to others, such as "$" to ""; {@code
-     * drop_rows} lists rows to leave out, counted from 1 below the header; {@code keep_empty} keeps empty rows and columns.
      */
     public static ArrowTable loadCsv(String path, Map<String, ?> options) throws IOException, SQLException {
         Path file = existing(path);
@@ -60,7 +58,7 @@ public final class Loading {
     /** Reads a Parquet file. */
     public static ArrowTable loadParquet(String path) throws IOException, SQLException {
         try (DuckDbFile file = new DuckDbFile(existing(path))) {
-            return file.table("FROM " + file.call("read_parquet", Map.of("hive_partitioning", false)));
+            return file.read("read_parquet", Map.of("hive_partitioning", false));
         }
     }
 

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,9 +66,8 @@ class CsvTest {
                 "\uFEFF" + CLEAN,
                 CLEAN + "\n\n",
                 CLEAN.strip(),
-                CLEAN.replace(",", ", "),
-                CLEAN.replace(",", ", ").replace(',', ';'),
-                CLEAN.replace("Café €", " Café €\u00a0").replace("1.5", " 1.5 "),
+                "\n\n" + CLEAN,
+                CLEAN.replace("1.5", " 1.5"),
                 CLEAN.replace("1.5", "15e-1"),
                 CLEAN.replace("\n2,", "\n\n2,"),
                 CLEAN.replace("2024-03-04", "2024/03/04").replace("2024-12-01", "2024/12/01"));
@@ -79,43 +79,56 @@ class CsvTest {
         assertThat(load(text, Map.of())).isEqualTo(new Loaded("", TABLE));
     }
 
-    static Stream<Arguments> paddedVariants() {
+    static Stream<Arguments> variantsToEdit() {
+        String pairs = "k,v\na,1\nb,2\n";
         return Stream.of(
-                arguments("Sales\n" + CLEAN, "The table starts in line 2."),
-                arguments(CLEAN + ",,,\n, ,,\n", "2 of the rows and 0 of the columns"),
-                arguments(CLEAN.replace("\n2,", "\n,,,\n2,"), "1 of the rows and 0 of the columns"),
-                arguments(CLEAN.replace("\n", ",,\n"), "0 of the rows and 2 of the columns"));
+                arguments(
+                        CLEAN.replace("Café €", "Café €\u00a0"),
+                        "\"name\" stays text: \"Café €\u00a0\" starts or ends",
+                        3),
+                arguments(CLEAN.replace("1.5", " 1.5 "), "\"price\" stays text: \" 1.5 \" starts or ends", 3),
+                arguments(CLEAN + ",,,\n, ,,\n", "Row 4 is empty", 5),
+                arguments(CLEAN.replace("\n2,", "\n,,,\n2,"), "Row 2 is empty", 4),
+                arguments(CLEAN.replace("\n", ",,\n"), "\"column5\" has no heading", 3),
+                arguments(CLEAN + "Total,,6.75,\n", "\"year\" has \"Total\" in row 4", 4),
+                arguments(CLEAN + "Razem,,6.75,\n", "\"year\" has \"Razem\" in row 4", 4),
+                arguments(pairs + ",3\n", "\"v\" has \"3\" in row 3", 3),
+                arguments("k,v\na,1\nSubtotal,1\nb,2\nSubtotal,2\nGrand Total,3\n", "\"Grand Total\" in row 5", 5),
+                arguments("k,v,w\na,1,5\nb,2,7\nSource: us,,\n", "\"Source: us\" in row 3", 3),
+                arguments("k;v\na;1,5\nb;2\nSumme;3,5\n", "\"Summe\" in row 3", 3));
     }
 
+    /** DuckDB has no option for these. */
     @ParameterizedTest
-    @MethodSource("paddedVariants")
-    void saysWhatItLeavesOut(String text, String message) throws Exception {
+    @MethodSource("variantsToEdit")
+    void keepsEveryRowAndNamesTheEdit(String text, String message, int rows) throws Exception {
         Loaded loaded = load(text, Map.of());
-        assertThat(loaded.table).isEqualTo(TABLE);
-        assertThat(loaded.messages).contains(message).hasLineCount(1);
+        assertThat(loaded.messages).contains(message, " the file");
+        assertThat(loaded.table).hasLineCount(rows + 2);
     }
 
     @Test
-    void keepsSpacesAndEmptyRowsOnRequest() throws Exception {
-        assertThat(load("a,b,\nx,1,\n,,\n", Map.of("keep_empty", true)).table).contains("x 1 null\nnull null null\n");
-        ArrowTable table =
-                Loading.loadCsv(write("a.csv", "a,b\n x , y \n", UTF_8), Map.of("types", Map.of("a", "VARCHAR")));
-        try (VectorSchemaRoot rows = table.vectors()) {
-            assertThat(rows.contentToTSVString()).isEqualTo("a\tb\n x \ty\n");
+    void keepsSpacesOnRequest() throws Exception {
+        String path = write("a.csv", "a,b\n x , y \n", UTF_8);
+        Map<String, ?> options = Map.of("types", Map.of("a", "VARCHAR"));
+        assertThat(loadFile(path, options).messages).startsWith("Column \"b\"").hasLineCount(1);
+        try (VectorSchemaRoot rows = Loading.loadCsv(path, options).vectors()) {
+            assertThat(rows.contentToTSVString()).isEqualTo("a\tb\n x \t y \n");
         }
     }
 
     static Stream<Arguments> refusedVariants() {
         Charset windows = Charset.forName("windows-1252");
         return Stream.of(
+                arguments("Sales\n\nk,v\n1,2\n3,4\nSource: us\n", UTF_8, "Line: 3", "skip", null),
                 arguments("Sales, 2024\n" + CLEAN, UTF_8, "Line: 2", "skip", 1),
                 arguments(CLEAN.replace("3,\n", "3\n"), UTF_8, "Line: 4", "null_padding", true),
                 arguments(CLEAN + "# checked\n", UTF_8, "Line: 5", "comment", null),
                 arguments(CLEAN + "4,e,5,2024-01-01,surplus\n", UTF_8, "Line: 5", "null_padding", null),
-                arguments("name\nAl\nSmith, Bo\n", UTF_8, "line 3 has 2", "delim", null),
+                arguments("name\nAl\nSmith, Bo\n", UTF_8, "Line: 3", "delim", null),
                 arguments("a,b\n1,'x,y'\n", UTF_8, "Line: 2", "quote", null),
-                arguments("sep=;\n" + CLEAN.replace(',', ';'), UTF_8, "sep= line", "skip", 1),
-                arguments(CLEAN.replace("\n2,", "\n  \n2,"), UTF_8, "Line: 3", "null_padding", true),
+                arguments("sep=;\n" + CLEAN.replace(',', ';'), UTF_8, "Line: 2", "skip", 1),
+                arguments(CLEAN.replace("\n2,", "\n  \n2,"), UTF_8, "Line: 3", "null_padding", null),
                 arguments("a,b\n1,2\n", Charset.forName("UTF-16LE"), "not utf-8", "encoding", null),
                 arguments(
                         "\uFEFF" + CLEAN.replace(',', '\t'),
@@ -149,23 +162,17 @@ class CsvTest {
             7;#DIV/0!;-;9 | #DIV/0! | 7;;;9
             7;pending;9 | pending | 7;;9
             3;1,5;-2,25 | 1,5 | 3;1.5;-2.25
-            1,5;n/a;2 | 1,5 | 1.5;;2
             1,234.5;2 | 1,234.5 | 1234.5;2
             1,500,000;35 | 1,500,000 | 1500000;35
             12,34,567;35 | 12,34,567 | 1234567;35
             1.234,5;2 | 1.234,5 | 1234.5;2
-            1 234,5;2\u00a0000;3\u202f000 | 1 234,5 | 1234.5;2000;3000
-            1'234.5;2’000 | 1'234.5 | 1234.5;2000
-            $1,200.50;($3.00);-$4 | $1,200.50 | 1200.5;-3;-4
-            5,5 €;-6 € | 5,5 € | 5.5;-6
-            25%;5.5% | 25% | 25;5.5
-            12 kg;5 kg | 12 kg | 12;5
-            4;−3 | −3 | 4;-3
+            1 234,5;2 000 | 1 234,5 | 1234.5;2000
+            1'234.5;2'000 | 1'234.5 | 1234.5;2000
             2024-03-04;n/a | n/a | 2024-03-04;
             4/3/2024;1/12/2024 | 4/3/2024 | 2024-03-04;2024-12-01
             12/31/2024;1/2/2024 | 12/31/2024 | 2024-12-31;2024-01-02
             04-03-24;01-12-24 | 04-03-24 | 2024-03-04;2024-12-01
-            31.12.2024;- | 31.12.2024 | 2024-12-31;
+            31.12.2024 | 31.12.2024 | 2024-12-31
             4-Mar-24;1-Dec-24 | 4-Mar-24 | 2024-03-04;2024-12-01
             March 4, 2024;May 1, 2024 | March 4, 2024 | 2024-03-04;2024-05-01
             3/4/2024 10:00:00 | 3/4/2024 10:00:00 | 2024-04-03 10:00:00
@@ -182,19 +189,19 @@ class CsvTest {
     static Stream<Arguments> misshapenVariants() {
         String pairs = "k,v\na,1\nb,2\n";
         return Stream.of(
+                arguments("Sales\n" + CLEAN, "\"year,name,price,day\" in row 1", CLEAN),
                 arguments("Sales,,,\n" + CLEAN, "\"year\" in row 1", CLEAN),
                 arguments("Sales,,,\n,,,\n" + CLEAN, "\"year\" in row 2", CLEAN),
                 arguments("Sales,,,\n\n" + CLEAN, "\"year\" in row 1", CLEAN),
-                arguments("Sales,,\n,,\n,k,v\n,a,1\n,b,2\n", "\"k\" in row 2", pairs),
-                arguments("Sales,March\n" + pairs, "\"v\" in row 1", pairs),
-                arguments("sep=;\n" + pairs.replace(',', ';'), "\"v\" in row 1", pairs),
-                arguments("Sales\n\nk,v\n1,2\n3,4\nSource: us\n", "\"k,v\" in row 2", "k,v\n1,2\n3,4\n"),
-                arguments(CLEAN + "Total,,6.75,\n", "\"year\" has \"Total\" in row 4", CLEAN),
-                arguments(CLEAN + "Razem,,6.75,\n", "\"price\" has \"6.75\" in row 4", CLEAN),
-                arguments(pairs + ",3\n", "\"v\" has \"3\" in row 3", pairs),
-                arguments("k,v\na,1\nSubtotal,1\nb,2\nSubtotal,2\nGrand Total,3\n", "\"Grand Total\" in row 5", pairs),
-                arguments("k,v,w\na,1,5\nb,2,7\nSource: us,,\n", "\"Source: us\" in row 3", "k,v,w\na,1,5\nb,2,7\n"),
-                arguments("k;v\na;1,5\nb;2\nSumme;3,5\n", "\"Summe\" in row 3", "k,v\na,1.5\nb,2\n"),
+                arguments("Sales,,\n,,\n,k,v\n,a,1\n,b,2\n", "\"k\" in row 2", ",k,v\n,a,1\n,b,2\n"),
+                arguments("Sales,March\n" + pairs, "\"k\" in row 1", pairs),
+                arguments("sep=;\n" + pairs.replace(',', ';'), "\"k\" in row 1", pairs),
+                arguments("Sales\n\nk,v\na,b\n", "Line: 3", "k,v\na,b\n"),
+                arguments(CLEAN.replace(",", ", "), "\"name\" stays text: \" Café €\"", CLEAN),
+                arguments(CLEAN.replace(",", "; "), "\"name\" stays text: \" Café €\"", CLEAN),
+                arguments(column("1,5;n/a;2"), "\"n/a\" is no number", column("1.5;;2")),
+                arguments(column("1.5;NaN;n/a"), "\"n/a\" is no number", column("1.5;NaN;")),
+                arguments(column("31.12.2024;-"), "\"-\" is no date", column("2024-12-31;")),
                 arguments("k,2023\na,1\n", "taken for a row", "k,\"2023\"\na,1\n"));
     }
 
@@ -203,11 +210,11 @@ class CsvTest {
     @MethodSource("misshapenVariants")
     void leadsToTheCleanTable(String text, String message, String clean) throws Exception {
         Map<String, Object> options = new HashMap<>();
-        Loaded loaded = load(text, options);
+        Loaded loaded = loadOrRefusal(text, options);
         assertThat(loaded.messages).contains(message);
         for (int round = 0; round < 3 && !advised(loaded.messages).isEmpty(); round++) {
             options.putAll(advised(loaded.messages));
-            loaded = load(text, options);
+            loaded = loadOrRefusal(text, options);
         }
         assertThat(advised(loaded.messages)).isEmpty();
         assertThat(loaded.table).isEqualTo(load(clean, Map.of("header", true)).table);
@@ -217,7 +224,7 @@ class CsvTest {
     void offersBothReadingsOfAnAmbiguousValue() throws Exception {
         assertThat(load(column("3/4/2024"), Map.of()).messages).contains("%d/%m/%Y", "%m/%d/%Y");
         assertThat(load(column("1,200;35"), Map.of()).messages)
-                .contains("Map.of(\"decimal_separator\", \",\") or Map.of(\"thousands\", \",\")");
+                .contains("Map.of(\"decimal_separator\", \",\") or ", "\"thousands\", \",\")");
         String points = "k;v\na;1.200\nb;35\n";
         assertThat(load(points, Map.of()).messages).contains("\"1.200\"", "\"thousands\", \".\"");
         assertThat(load(points, Map.of("decimal_separator", ".")).table).contains("a 1.2\n");
@@ -226,7 +233,14 @@ class CsvTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            2\u00a0000;3\u202f000 | 2\u00a0000
+            2’000;5 | 2’000
+            $1,200.50;($3.00);-$4 | $1,200.50
+            5,5 €;-6 € | 5,5 €
+            25%;5.5% | 25%
+            12 kg;5 kg | 12 kg
+            4;−3 | −3
             1;about 2;3 | about 2
             $5;€6 | $5
             2;30.75-;4 | 30.75-
@@ -250,7 +264,7 @@ class CsvTest {
         assertThat(load(column("4/3/24"), Map.of("dateformat", "%d/%m/%Y")).table)
                 .contains("4/3/24");
         assertThat(load("a,b\n31/12/2024,2024-01-02\n", Map.of("dateformat", "%d/%m/%Y")).table)
-                .endsWith("2024-12-31 2024-01-02\nDate(DAY) | Date(DAY)\n");
+                .endsWith("2024-12-31 2024-01-02T00:00\nDate(DAY) | Timestamp(MICROSECOND, null)\n");
     }
 
     /** Each value shows as it is written. */
@@ -269,17 +283,28 @@ class CsvTest {
             true;false | Bool
             9223372036854775807;-9223372036854775808 | Int(64, true)
             12345678901234567890;1 | Decimal(38, 0, 128)
-            1234567890123456.78;1.25 | Decimal(38, 2, 128)
-            9007199254740993.0;0.5 | Decimal(38, 1, 128)
-            0.1000000000000000001;0.0000000000000000000 | Decimal(38, 19, 128)
             0.30000000000000004;5.684341886080802E-14;NaN | FloatingPoint(DOUBLE)
             2024-04-03T10:00:00.500 | Timestamp(MICROSECOND, null)
-            2024-04-03T10:00:00.123456789 | Timestamp(NANOSECOND, null)
-            10:00:00.123456789;10:30 | Time(NANOSECOND, 64)
             """)
     void losesNoDigitOfACleanColumn(String values, String type) throws Exception {
         assertThat(load(column(values), Map.of()))
                 .isEqualTo(new Loaded("", "k v\nx " + values.replace(";", "\nx ") + "\nUtf8 | " + type + "\n"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1234567890123456.78;1.25 | Decimal(38, 2, 128)
+            9007199254740993.0;0.5 | Decimal(38, 1, 128)
+            0.1000000000000000001;0.0000000000000000000 | Decimal(38, 19, 128)
+            2024-04-03T10:00:00.123456789 | Timestamp(NANOSECOND, null)
+            10:00:00.123456789;10:30 | Time(NANOSECOND, 64)
+            """)
+    void namesTheTypeThatRoundsNothing(String values, String type) throws Exception {
+        String rows = "k v\nx " + values.replace(";", "\nx ") + "\nUtf8 | ";
+        Loaded loaded = load(column(values), Map.of());
+        assertThat(loaded.table).isEqualTo(rows + "Utf8\n");
+        assertThat(loaded.messages).contains("Column \"v\"", values.split(";", -1)[0]);
+        assertThat(load(column(values), advised(loaded.messages))).isEqualTo(new Loaded("", rows + type + "\n"));
     }
 
     @Test
@@ -293,14 +318,15 @@ class CsvTest {
         String text = "a,a,,A\n1,2,3,4\n";
         assertThat(load(text, Map.of()).messages)
                 .contains(
-                        "\"a_1\" repeats the heading \"a\"",
+                        "\"a_1\" is named as DuckDB names a repeated heading",
                         "\"column2\" has no heading",
-                        "repeats the heading \"A\"",
+                        "\"A_2\" is named",
                         "Map.of(\"names\"");
         assertThat(load(text, Map.of("names", List.of("p", "q", "r", "s"))))
                 .isEqualTo(load("p,q,r,s\n1,2,3,4\n", Map.of()));
-        assertThat(load("a,a_1,column2,nth,c0\n1,2,3,4,5\n", Map.of()))
+        assertThat(load("a,a_2,column3,nth,c0\n1,2,3,4,5\n", Map.of()))
                 .matches(loaded -> loaded.messages.isEmpty() && loaded.table.contains("\n1 2 3 4 5\n"));
+        assertThat(load("a,a_1,column2\n1,2,3\n", Map.of()).messages).contains("\"a_1\"", "\"column2\"");
     }
 
     @Test
@@ -309,10 +335,63 @@ class CsvTest {
         assertThat(load("Al;1,5\nBo;2,5\n", Map.of("delim", ";")).messages).contains("Map.of(\"header\", false)");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a,b\n1,2\n3,\"4\" y\n5,6\n", "a, b\n1, \"x\" y\n3, 4\n5, 6\n"})
+    void noticesLinesThatAStrayQuoteLeftWhole(String text) throws Exception {
+        assertThat(load(text, Map.of()).messages).contains("several fields", "Map.of(\"quote\", \"\")");
+        assertThat(load(text, Map.of("quote", "")).table).startsWith("a b\n").contains("\n5 6\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "name\n\"Smith, Bo\"\n\"Lee, Al\"\n",
+                "id,n\n1,1\n2,2\n3,3\n",
+                "k,v\na,1.200\nb,35\n",
+                "a,b,c\nx,1,2\ny,,\n"
+            })
+    void saysNothingOfACleanFileThatResemblesAFault(String text) throws Exception {
+        assertThat(load(text, Map.of()).messages).isEmpty();
+    }
+
+    @Test
+    void namesTheFirstOfManyBadLines() throws Exception {
+        String text = "a,b\n" + "1,2\n".repeat(50_000) + "3\n".repeat(50_000);
+        assertThatThrownBy(() -> load(text, Map.of())).hasMessageContaining("Line: 50002");
+    }
+
+    @Test
+    void leavesOnlyTheTableAllocated() throws Exception {
+        long before = Shell.allocator.getAllocatedMemory();
+        load(column("4/3/2024"), Map.of());
+        assertThatThrownBy(() -> load("a,b\n1,2\n3\n", Map.of())).hasMessageContaining("Line: 3");
+        assertThat(Shell.allocator.getAllocatedMemory()).isEqualTo(before);
+    }
+
+    @Test
+    void readsYearFirstDatesAndTimesOfSeveralForms() throws Exception {
+        assertThat(load("a,b,c,d\n2024-01-02,2024/01/03,2024-01-04 10:00:00,2024-01-05T10:00:00.5\n", Map.of()).table)
+                .contains("2024-01-02 2024-01-03 2024-01-04T10:00 2024-01-05T10:00:00.500\n");
+    }
+
+    @Test
+    void takesALongListOfNumbersForText() throws Exception {
+        assertThat(load(column("10" + ",10".repeat(20_000)), Map.of()).messages).isEmpty();
+    }
+
+    @Test
+    void refusesATypeForNoColumn() {
+        assertThatThrownBy(() -> load(CLEAN, Map.of("types", Map.of("prize", "FLOAT"))))
+                .hasMessageContainingAll("prize", "price");
+    }
+
     @Test
     void losesNoField() throws Exception {
         assertThat(load("a,b\n1,2\n3,4,5\n6,7\n", Map.of("null_padding", true)).table)
                 .contains("1 2 null\n3 4 5\n6 7 null\n");
+        // DuckDB widens a table only for a long row near its start.
+        assertThatThrownBy(() -> load("a,b\n" + "1,2\n".repeat(5000) + "3,4,5\n", Map.of("null_padding", true)))
+                .hasMessageContainingAll("Line: 5002", "correct it");
         assertThat(load("a,b\r\n1,2\n3,4,5\n6,7\n", Map.of("strict_mode", false)).table)
                 .contains("1 2 null\n3 4 5\n6 7 null\n");
         assertThat(load(
@@ -358,7 +437,8 @@ class CsvTest {
 
     /** The first options that the messages advise, as jshell reads them. */
     private static Map<String, Object> advised(String messages) {
-        Matcher advice = Pattern.compile("ass (Map\\.of\\((?!\"keep_empty).*?\\))(\\.$|,? or )", Pattern.MULTILINE)
+        Matcher advice = Pattern.compile(
+                        "(?<!, or p|rows, p)ass (Map\\.of\\((?!\"names).*?\\))(\\.$|\\. |,? or )", Pattern.MULTILINE)
                 .matcher(messages);
         if (!advice.find()) {
             return Map.of();
@@ -381,6 +461,14 @@ class CsvTest {
 
     private Loaded load(String text, Map<String, ?> options) throws Exception {
         return loadFile(write("a.csv", text, UTF_8), options);
+    }
+
+    private Loaded loadOrRefusal(String text, Map<String, ?> options) throws Exception {
+        try {
+            return load(text, options);
+        } catch (SQLException e) {
+            return new Loaded(e.getMessage(), "");
+        }
     }
 
     private static String tableOf(String path, Map<String, ?> options) throws Exception {
