@@ -138,26 +138,15 @@ public final class BloomFilter {
             int workers =
                     bitset.byteSize() <= operation.caches().level2() ? 1 : operation.workers.countFor(column.size());
             if (workers == 1) {
-                feed(reader.apply(column, operation), 0, column.size(), blocks::insert, operation);
+                reader.apply(column, operation).insert(blocks::insert, 0, column.size(), operation);
                 return;
             }
             operation.workers.forEachChunk(column.size(), workers, (part, from, to) -> {
                 SplitBlocks.Filler filler = blocks.newFiller(operation);
-                feed(reader.apply(column, operation), from, to, filler::insert, operation);
+                reader.apply(column, operation).insert(filler::insert, from, to, operation);
                 filler.flush();
             });
         }
-    }
-
-    private interface ResultWriter {
-        void insert(MemorySegment hashes, long first, int count);
-    }
-
-    private static void feed(KeyHashes hashes, long from, long to, ResultWriter sink, Operation operation) {
-        operation.workers.forEachBatch(from, to, (first, count) -> {
-            int present = hashes.loadPresent(first, count);
-            sink.insert(hashes.memory(), hashes.first(), present);
-        });
     }
 
     private int probe(

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * {@linkplain CodedColumn code}. A string is its bytes, then a 1 that marks their end, then zeros; so a short one is a small number.
  */
 public final class KeyReader {
-    /** The last word of a string or a 16-byte number that needs more words than it gets. */
+    /** The word of a 16-byte number that needs two. A string that needs more words than it gets has this bit in its last. */
     public static final long TOO_WIDE = Long.MIN_VALUE;
 
     public static final int MAX_WORDS = 3;
@@ -127,9 +127,9 @@ public final class KeyReader {
         long base = rows.base;
         for (int i = rows.from, to = rows.to; i < to; i++) {
             long length = offsets[i + 1] - offsets[i];
-            long mark = 1L << (length * Byte.SIZE);
+            long mark = 1L << (Math.min(length, Long.BYTES - 1) * Byte.SIZE);
             long word = (data.get(Segments.LONG, base + offsets[i]) & (mark - 1)) | mark;
-            words[i] = length < Long.BYTES ? word : TOO_WIDE;
+            words[i] = word | (TOO_WIDE & (Long.BYTES - 1 - length));
         }
     }
 
@@ -175,7 +175,7 @@ public final class KeyReader {
                 out.set(Segments.LONG, at + 8, last);
                 last = (data.get(Segments.LONG, start + Math.min(16, length)) & MASKS[first + 2]) | MARKS[first + 2];
             }
-            out.set(Segments.LONG, at + 8L * (words - 1), length < words * Long.BYTES ? last : TOO_WIDE);
+            out.set(Segments.LONG, at + 8L * (words - 1), last | (TOO_WIDE & (words * 8L - 1 - length)));
         }
     }
 }

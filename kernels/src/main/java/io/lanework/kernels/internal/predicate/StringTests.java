@@ -127,15 +127,16 @@ public final class StringTests {
         Substring first = parts.getFirst();
         long[] offsets = rows.offsets;
         long base = rows.base;
+        long endOfRun = base + offsets[rows.to];
         for (int row = rows.from; row < rows.to; row++) {
             if (offsets[row + 1] - offsets[row] < first.length()) {
                 continue; // starting here could read the same bytes again for each of many short rows
             }
-            long end = first.endIn(rows.data, base + offsets[row], base + offsets[rows.to], kernel);
+            long end = first.endIn(rows.data, base + offsets[row], endOfRun, kernel);
             if (end < 0) {
                 return;
             }
-            while (base + offsets[row + 1] <= end - first.length()) {
+            for (long start = end - first.length() - base; offsets[row + 1] <= start; ) {
                 row++;
             }
             long endOfRow = base + offsets[row + 1];

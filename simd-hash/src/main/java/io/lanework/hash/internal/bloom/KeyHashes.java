@@ -17,7 +17,11 @@ public final class KeyHashes {
     private final MemorySegment memory;
     private final @Nullable Bitmap validity;
     private final long[] present = new long[Segments.BATCH / Long.SIZE];
-    private long first;
+
+    /** Takes native hashes. */
+    public interface Inserter {
+        void insert(MemorySegment hashes, long first, int count);
+    }
 
     private KeyHashes(Loader loader, MemorySegment memory, @Nullable Bitmap validity) {
         this.loader = loader;
@@ -42,22 +46,16 @@ public final class KeyHashes {
         return new KeyHashes(window::read, window.memory(), null);
     }
 
-    public MemorySegment memory() {
-        return memory;
-    }
-
-    /** The index of the first hash that {@link #loadPresent} brought. */
-    public long first() {
-        return first;
-    }
-
-    /** Brings the hashes of those rows that are not null, and returns how many. */
-    public int loadPresent(long fromRow, int count) {
-        first = loader.load(fromRow, count);
-        if (validity == null || validity.read(fromRow, count, present) == count) {
-            return count;
-        }
-        return (int) Compaction.of(Long.BYTES).pick(count).keep(memory, 0, count, present, memory, 0, count);
+    /** Hands on the hashes of those rows that are not null. */
+    public void insert(Inserter filter, long from, long to, Operation operation) {
+        operation.workers.forEachBatch(from, to, (fromRow, count) -> {
+            long first = loader.load(fromRow, count);
+            int kept = validity == null ? count : validity.read(fromRow, count, present);
+            if (kept < count) {
+                Compaction.of(Long.BYTES).pick(count).keep(memory, 0, count, present, memory, 0, count);
+            }
+            filter.insert(memory, first, kept);
+        });
     }
 
     /** As {@link SplitBlocks#probe}, for rows. No null is found. */

@@ -30,11 +30,6 @@ public final class SplitBlocks {
         Arrays.setAll(latches, stripe -> new Object());
     }
 
-    /** The least whole blocks with {@code bitsAKey} bits for each key. 8 bits pass 3.3% of absent keys, and 16 pass 0.13%. */
-    public static long bytesFor(long keys, int bitsAKey) {
-        return Math.clamp(Math.ceilDiv(keys * bitsAKey, 8 * BLOCK_BYTES) * BLOCK_BYTES, BLOCK_BYTES, MAX_BYTES);
-    }
-
     /** The share of absent keys that pass. The keys in a block follow Poisson's law, and each sets 8 bits of 8 * 32. */
     public static double falsePositiveRate(long keys, long bytes) {
         double mean = (double) keys * BLOCK_BYTES / bytes;

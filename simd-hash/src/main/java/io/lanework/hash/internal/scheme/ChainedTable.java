@@ -74,7 +74,7 @@ final class ChainedTable extends BucketTable {
     }
 
     @Override
-    public int insert(MemorySegment keys, long first, int count, int[] values) {
+    int insertAlone(MemorySegment keys, long first, int count, int[] values) {
         findHomes(keys, first, count);
         if (!tagLinks(keys, first, count)) {
             return FULL;

@@ -62,7 +62,7 @@ final class ConciseTable extends StripedTable {
         use(layout, stripes(layout.capacity * HOMES_PER_KEY, STRIPE_BITS), STRIPE_BITS);
         long bitmapBytes = bitmapBytes(layout.capacity);
         long overflowBytes = LinearTable.bytesFor(overflowKeys(layout.capacity), keyWidth);
-        overflow.use(layout.memory.asSlice(bitmapBytes, overflowBytes), ~layout.seed);
+        overflow.use(layout.memory.asSlice(bitmapBytes, overflowBytes), ~layout.seed, false);
         entries = layout.memory.asSlice(bitmapBytes + overflowBytes);
     }
 
@@ -82,9 +82,7 @@ final class ConciseTable extends StripedTable {
         rank(count);
         readEntries(keys, first, count, values);
         if (overflowed.selectAtMost(values, count, TAKEN_BY_ANOTHER)) {
-            overflowed.gather(keys, first, values);
-            overflow.find(overflowed.keys, 0, overflowed.size, overflowed.values);
-            overflowed.scatter(values);
+            overflowed.findIn(overflow, keys, first, values);
         }
         return allFound(values, count);
     }
@@ -101,7 +99,7 @@ final class ConciseTable extends StripedTable {
     }
 
     @Override
-    public int insert(MemorySegment keys, long first, int count, int[] values) {
+    int insertAlone(MemorySegment keys, long first, int count, int[] values) {
         findHomes(keys, first, count);
         if (table.surveying) {
             setBits(count);

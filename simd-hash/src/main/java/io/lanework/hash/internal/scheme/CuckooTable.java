@@ -65,7 +65,7 @@ final class CuckooTable extends BucketTable {
     }
 
     @Override
-    public int insert(MemorySegment keys, long first, int count, int[] values) {
+    int insertAlone(MemorySegment keys, long first, int count, int[] values) {
         findHomes(keys, first, count);
         int added = fetch(homes, count).place(buckets, keys, first, count, homes, values, states);
         if (further.selectAtMost(states, count, fullState)) {

@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
@@ -9,11 +10,11 @@ import java.util.Arrays;
 /** Some keys of a batch, copied together with their values, so that a kernel can take them as a batch of their own. */
 final class KeySubset {
     final MemorySegment keys;
-    final int[] values = new int[Segments.BATCH];
-    final int[] homes = new int[Segments.BATCH];
+    int[] values = {};
+    int[] homes = {};
 
     /** The index in the batch of each key, from {@link #start} on. */
-    private final int[] places = new int[Segments.BATCH];
+    private int[] places = {};
 
     private final int keyWidth;
     private int[] ends = {};
@@ -25,8 +26,25 @@ final class KeySubset {
         keys = operation.memory.allocate((long) Segments.BATCH * keyWidth);
     }
 
+    /** Zeroing arrays for a whole batch would be much of a small join's time. */
+    void makeRoom(int count) {
+        if (count > places.length) {
+            places = new int[Segments.roomFor(count)];
+            values = new int[places.length];
+            homes = new int[places.length];
+        }
+    }
+
+    /** Selects the keys whose bit is set. The bits past {@code count} are clear. */
+    void selectSet(long[] bits, int count) {
+        makeRoom(count);
+        start = 0;
+        size = Bitmap.list(bits, count, places);
+    }
+
     /** Selects the keys whose code is at most {@code bound}, which is negative, and returns whether there are any. */
     boolean selectAtMost(int[] codes, int count, int bound) {
+        makeRoom(count);
         int listed = 0;
         for (int i = 0; i < count; i++) {
             places[listed] = i;
@@ -74,6 +92,21 @@ final class KeySubset {
             values[i] = batchValues[place];
             Segments.set(to, keyWidth, i, Segments.get(from, keyWidth, first + place));
         }
+    }
+
+    /** Looks the selected keys of a batch up in another table. */
+    void findIn(TableHandle table, MemorySegment batchKeys, long first, int[] batchValues) {
+        gather(batchKeys, first, batchValues);
+        table.find(keys, 0, size, values);
+        scatter(batchValues);
+    }
+
+    /** Inserts the selected keys of a batch into a table that cannot fail, and returns how many were absent. */
+    int insertInto(TableHandle table, MemorySegment batchKeys, long first, int[] batchValues) {
+        gather(batchKeys, first, batchValues);
+        int added = table.insert(keys, 0, size, values);
+        scatter(batchValues);
+        return added;
     }
 
     /** Copies the values back. */

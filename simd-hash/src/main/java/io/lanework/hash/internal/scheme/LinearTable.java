@@ -17,6 +17,7 @@ public final class LinearTable implements TableHandle {
     private MemorySegment memory = MemorySegment.NULL;
     private int buckets;
     private long seed;
+    private boolean isShared;
 
     public LinearTable(int keyWidth, Operation operation) {
         this.keyWidth = keyWidth;
@@ -35,15 +36,16 @@ public final class LinearTable implements TableHandle {
 
     @Override
     public void use(TableMemory table) {
-        use(table.memory, table.seed);
+        use(table.memory, table.seed, table.isShared());
     }
 
     /** Points this handle at a table of {@link #bytesFor} bytes that no {@link TableBuilder} built. */
     public void use(MemorySegment table) {
-        use(table, TableMemory.FIRST_SEED);
+        use(table, TableMemory.FIRST_SEED, false);
     }
 
-    void use(MemorySegment table, long tableSeed) {
+    void use(MemorySegment table, long tableSeed, boolean shared) {
+        isShared = shared;
         seed = tableSeed;
         memory = table;
         buckets = (int) (table.byteSize() / BucketKernel.BYTES);
@@ -51,17 +53,15 @@ public final class LinearTable implements TableHandle {
 
     @Override
     public int insert(MemorySegment keys, long first, int count, int[] values) {
-        return locate(keys, first, count).insert(memory, keys, first, count, homes, values);
+        BucketKernel kernel = locate(keys, first, count);
+        return isShared
+                ? kernel.insertLatched(memory, keys, first, count, homes, values)
+                : kernel.insert(memory, keys, first, count, homes, values);
     }
 
     /** As {@link #insert}, but absent keys get the values from {@code next} on, in turn. */
     public int number(MemorySegment keys, long first, int count, int next, int[] values) {
         return locate(keys, first, count).number(memory, keys, first, count, homes, next, values);
-    }
-
-    @Override
-    public int insertShared(MemorySegment keys, long first, int count, int[] values) {
-        return locate(keys, first, count).insertLatched(memory, keys, first, count, homes, values);
     }
 
     @Override

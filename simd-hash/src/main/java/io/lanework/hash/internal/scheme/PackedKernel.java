@@ -38,9 +38,6 @@ public interface PackedKernel {
     /** Gives each refused key that is present its value, and flags the slots of the others. */
     void settle(Slots slots, MemorySegment keys, long first, int[] refused, int count, int[] values, long[] further);
 
-    /** Copies the keys that have a bit together, lists them in {@code places}, and returns how many they are. */
-    int collect(MemorySegment keys, long first, int count, long[] further, MemorySegment out, int[] places);
-
     static void warmUp(PackedKernel kernel, WarmUpData data, int count) {
         long[] fetched = data.randomLongs();
         int[] values = data.ints(0);

@@ -21,10 +21,10 @@ final class PackedTable implements TableHandle {
     private long[] fetched = {};
     private final long[] further = new long[Segments.BATCH / Long.SIZE];
 
-    // The keys of a batch that go on to the linear table.
-    private final MemorySegment furtherKeys;
-    private int[] furtherValues = {};
-    private int[] places = {};
+    private int[] refused = {};
+
+    /** The keys of a batch that go on to the linear table. */
+    private final KeySubset collided;
 
     private TableMemory table = TableMemory.NONE;
     private @Nullable Slots slots;
@@ -33,7 +33,7 @@ final class PackedTable implements TableHandle {
         this.scheme = scheme;
         cacheBytes = operation.caches().level2();
         linear = new LinearTable(scheme.keyWidth(), operation);
-        furtherKeys = operation.memory.allocate((long) Segments.BATCH * scheme.keyWidth());
+        collided = new KeySubset(scheme.keyWidth(), operation);
     }
 
     /** The keys that the linear table is sized for. It takes twice as many. */
@@ -54,47 +54,32 @@ final class PackedTable implements TableHandle {
         slots = bytes == 0
                 ? null
                 : new Slots(layout.memory.asSlice(0, bytes), layout.isOwn, FACTOR << scheme.unusedBits(), bits, limit);
-        linear.use(layout.memory.asSlice(bytes), layout.seed);
+        linear.use(layout.memory.asSlice(bytes), layout.seed, layout.isShared());
     }
 
     @Override
     public int insert(MemorySegment keys, long first, int count, int[] values) {
-        return slots == null
-                ? linear.insert(keys, first, count, values)
-                : insert(slots, keys, first, count, values, false);
-    }
-
-    @Override
-    public int insertShared(MemorySegment keys, long first, int count, int[] values) {
-        return slots == null
-                ? linear.insertShared(keys, first, count, values)
-                : insert(slots, keys, first, count, values, true);
-    }
-
-    private int insert(Slots slots, MemorySegment keys, long first, int count, int[] values, boolean shared) {
+        Slots slots = this.slots;
+        if (slots == null) {
+            return linear.insert(keys, first, count, values);
+        }
         makeRoom(count);
         PackedKernel kernel = PackedKernel.of(scheme.keyWidth()).pick(0);
         if (slots.entries().byteSize() > 4 * cacheBytes) {
             kernel.fetch(slots, keys, first, count, fetched);
         }
-        int refused = shared
-                ? kernel.placeShared(slots, keys, first, count, values, places)
-                : kernel.place(slots, keys, first, count, values, places);
+        int taken = table.isShared()
+                ? kernel.placeShared(slots, keys, first, count, values, refused)
+                : kernel.place(slots, keys, first, count, values, refused);
         Arrays.fill(further, 0);
-        kernel.settle(slots, keys, first, places, refused, values, further);
-        int size = kernel.collect(keys, first, count, further, furtherKeys, places);
-        if (table.handedOut.addAndGet(size) > 2 * collisions(table.capacity)) {
+        kernel.settle(slots, keys, first, refused, taken, values, further);
+        collided.selectSet(further, count);
+        if (table.handedOut.addAndGet(collided.size) > 2 * collisions(table.capacity)) {
             return FULL;
         }
-        for (int i = 0; i < size; i++) {
-            furtherValues[i] = values[places[i]];
-        }
-        int added = shared
-                ? linear.insertShared(furtherKeys, 0, size, furtherValues)
-                : linear.insert(furtherKeys, 0, size, furtherValues);
-        table.handedOut.addAndGet(added - size);
-        returnValues(size, values);
-        return count - refused + added;
+        int added = collided.insertInto(linear, keys, first, values);
+        table.handedOut.addAndGet(added - collided.size);
+        return count - taken + added;
     }
 
     @Override
@@ -106,24 +91,15 @@ final class PackedTable implements TableHandle {
         PackedKernel kernel = PackedKernel.of(scheme.keyWidth()).pick(count);
         kernel.fetch(slots, keys, first, count, fetched);
         kernel.decode(fetched, count, slots.limit(), values, further);
-        int size = kernel.collect(keys, first, count, further, furtherKeys, places);
-        linear.find(furtherKeys, 0, size, furtherValues);
-        returnValues(size, values);
+        collided.selectSet(further, count);
+        collided.findIn(linear, keys, first, values);
         return StripedTable.allFound(values, count);
     }
 
-    /** Zeroing arrays for a whole batch would be much of a small join's time. */
     private void makeRoom(int count) {
-        if (count > places.length) {
+        if (count > refused.length) {
             fetched = new long[Segments.roomFor(count)];
-            furtherValues = new int[fetched.length];
-            places = new int[fetched.length];
-        }
-    }
-
-    private void returnValues(int size, int[] values) {
-        for (int i = 0; i < size; i++) {
-            values[places[i]] = furtherValues[i];
+            refused = new int[fetched.length];
         }
     }
 }

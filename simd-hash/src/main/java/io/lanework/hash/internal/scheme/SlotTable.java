@@ -60,7 +60,7 @@ abstract class SlotTable extends StripedTable {
     }
 
     @Override
-    public final int insert(MemorySegment keys, long first, int count, int[] values) {
+    final int insertAlone(MemorySegment keys, long first, int count, int[] values) {
         locate(keys, first, count);
         int added = 0;
         for (int i = 0; i < count; i++) {

@@ -82,12 +82,19 @@ abstract class StripedTable implements TableHandle {
         return all >= 0;
     }
 
+    /** As {@link #insert}, while no other worker inserts into the stripes of these keys. */
+    abstract int insertAlone(MemorySegment keys, long first, int count, int[] values);
+
     @Override
-    public final int insertShared(MemorySegment keys, long first, int count, int[] values) {
+    public final int insert(MemorySegment keys, long first, int count, int[] values) {
+        if (!table.isShared()) {
+            return insertAlone(keys, first, count, values);
+        }
         if (sorted == null) {
             sorted = new KeySubset(keyWidth, operation);
         }
         findHomes(keys, first, count);
+        sorted.makeRoom(count);
         int[] latchOfEach = sorted.homes;
         int mask = table.latches.length - 1;
         for (int i = 0; i < count; i++) {
@@ -102,7 +109,7 @@ abstract class StripedTable implements TableHandle {
             sorted.gather(keys, first, values);
             int more;
             synchronized (table.latches[latch]) {
-                more = insert(sorted.keys, 0, sorted.size, sorted.values);
+                more = insertAlone(sorted.keys, 0, sorted.size, sorted.values);
             }
             if (more == FULL) {
                 return FULL;

@@ -112,9 +112,7 @@ public final class TableBuilder {
             if (full) {
                 return 0;
             }
-            int added = inserters.length == 1
-                    ? handle.insert(keys, first, count, values)
-                    : handle.insertShared(keys, first, count, values);
+            int added = handle.insert(keys, first, count, values);
             if (table.surveying) {
                 return 0;
             }

@@ -10,11 +10,9 @@ public interface TableHandle {
     /** Points this handle at a table. */
     void use(TableMemory table);
 
-    /** Adds each absent key with its value, and gives a present key's value back in its place. Returns the keys added. */
+    /** Adds each absent key with its value, and gives a present key's value back in its place. Returns the keys added. Other
+     * workers of the table may insert meanwhile. */
     int insert(MemorySegment keys, long first, int count, int[] values);
-
-    /** As {@link #insert}, while other threads insert through handles of their own. */
-    int insertShared(MemorySegment keys, long first, int count, int[] values);
 
     /** Writes each key's value, or a negative number if it is absent. Returns whether all are present. */
     boolean find(MemorySegment keys, long first, int count, int[] values);

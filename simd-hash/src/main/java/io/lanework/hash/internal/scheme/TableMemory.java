@@ -42,4 +42,9 @@ public final class TableMemory {
             latches[i] = new Object();
         }
     }
+
+    /** Whether several workers insert at once. */
+    boolean isShared() {
+        return latches.length > 0;
+    }
 }

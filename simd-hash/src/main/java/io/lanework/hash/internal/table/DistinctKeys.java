@@ -200,12 +200,9 @@ public final class DistinctKeys {
     }
 
     private KeyLookup newCursor(KeyColumns key, LookupScratch scratch, Operation operation) {
-        if (index.packing != null) {
-            return new PackedKeyLookup(key, index.packing, scratch, operation);
-        }
         return isWord
                 ? new ExactKeyLookup(key.column(0), index, scratch, operation)
-                : new HashedKeyLookup(key, index, scratch, operation);
+                : new ComputedKeyLookup(key, index, scratch, operation);
     }
 
     /** Whether only equal keys have equal words. */

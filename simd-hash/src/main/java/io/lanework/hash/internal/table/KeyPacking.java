@@ -23,7 +23,7 @@ record KeyPacking(List<BitField> fields, int revisions) {
 
     private static final int MAX_TIGHT_REVISIONS = 6;
 
-    /** Codes stay this near to 0, so that no field reaches {@link KeyReader#TOO_WIDE}. */
+    /** Codes stay this near to 0, so that no field reaches the word of a value that is {@linkplain KeyReader#TOO_WIDE too wide}. */
     private static final long MAX_CODE = (1L << 62) - 1;
 
     /** Has room for the key of zeros alone. */

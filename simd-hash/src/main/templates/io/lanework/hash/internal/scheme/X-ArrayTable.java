@@ -46,9 +46,13 @@ final class $Type$ArrayTable implements TableHandle {
         return homes;
     }
 
-    // #for name=insert,insertShared
     @Override
-    public int $name$(MemorySegment keys, long first, int count, int[] values) {
+    public int insert(MemorySegment keys, long first, int count, int[] values) {
+        return layout.isShared() ? insertShared(keys, first, count, values) : insertAlone(keys, first, count, values);
+    }
+
+    // #for name=insertAlone,insertShared
+    private int $name$(MemorySegment keys, long first, int count, int[] values) {
         $standAlone();
         int[] slotOf = findHomes(keys, first, count);
         MemorySegment table = Segments.asNative(layout.memory);
@@ -58,7 +62,7 @@ final class $Type$ArrayTable implements TableHandle {
             long at = Integer.toUnsignedLong(slotOf[i]) * Integer.BYTES;
             int present = Unchecked.getInt(table, base, at);
             if (present == EMPTY) {
-                // #if name=insert
+                // #if name=insertAlone
                 Unchecked.setInt(table, base, at, values[i]);
                 // #else
                 present = (int) SLOT.compareAndExchange(table, at, EMPTY, values[i]);

@@ -138,11 +138,6 @@ final class InlineTable$words$ implements TableHandle {
 
     @Override
     public int insert(MemorySegment keys, long first, int count, int[] values) {
-        return insertShared(keys, first, count, values);
-    }
-
-    @Override
-    public int insertShared(MemorySegment keys, long first, int count, int[] values) {
         findHomes(keys, first, count);
         fetch(count);
         int added = 0;

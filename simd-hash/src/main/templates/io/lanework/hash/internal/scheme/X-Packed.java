@@ -110,20 +110,4 @@ class $Type$Packed implements PackedKernel {
             ENTRY.setOpaque(entries, slot * Long.BYTES, entry & ~1L); // any other thread would write the same
         }
     }
-
-    @Override
-    public final int collect(
-            MemorySegment keys, long first, int count, long[] further, MemorySegment out, int[] places) {
-        $standAlone();
-        $asNative(keys, out);
-        int listed = 0;
-        for (int start = 0; start < count; start += Long.SIZE) {
-            for (long word = further[start >>> 6]; word != 0; word &= word - 1) {
-                int i = start + Long.numberOfTrailingZeros(word);
-                $set(out, listed, $get(keys, first + i));
-                places[listed++] = i;
-            }
-        }
-        return listed;
-    }
 }
