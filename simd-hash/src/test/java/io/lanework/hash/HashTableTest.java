@@ -166,27 +166,29 @@ class HashTableTest {
     /** A field counts from its least value, wherever that lies, and keys then leave it on either side. */
     @ParameterizedTest
     @ValueSource(longs = {Long.MIN_VALUE, 1 - (1L << 62), -5, 1_700_000_000_000L, (1L << 62) - 1, Long.MAX_VALUE})
-    void keysSpreadFromAnyValue(long center, SplittableRandom random, Sandbox sandbox) {
+    void keysSpreadFromAnyValue(long center, SplittableRandom random) {
         Oracle oracle = new Oracle();
-        HashTable table = sandbox.own(
-                HashTable.builder(ColumnType.LONG, ColumnType.BINARY).build());
-        for (int bits = 0; bits < Long.SIZE - 1; bits += 1 + bits / 8) {
-            long reach = 1L << bits;
-            int longest = 1 + bits / 4;
-            Column numbers = Column.of(random.longs(128, 1 - reach, reach)
-                    .map(step -> center + step)
-                    .toArray());
-            List<Column> key = List.of(
-                    bits < 2
-                            ? numbers
-                            : numbers.withValidity(
-                                    MemorySegment.ofArray(random.longs(2).toArray()), 0),
-                    Column.of(
-                            random.ints(128, 0, longest).mapToObj("\0"::repeat).toArray(String[]::new)));
-            oracle.checkFind(table, key, idsFor(key));
-            oracle.checkGroupIds(table, key, idsFor(key));
+        try (HashTable table =
+                HashTable.builder(ColumnType.LONG, ColumnType.BINARY).build()) {
+            for (int bits = 0; bits < Long.SIZE - 1; bits += 1 + bits / 8) {
+                long reach = 1L << bits;
+                int longest = 1 + bits / 4;
+                Column numbers = Column.of(random.longs(128, 1 - reach, reach)
+                        .map(step -> center + step)
+                        .toArray());
+                List<Column> key = List.of(
+                        bits < 2
+                                ? numbers
+                                : numbers.withValidity(
+                                        MemorySegment.ofArray(random.longs(2).toArray()), 0),
+                        Column.of(random.ints(128, 0, longest)
+                                .mapToObj("\0"::repeat)
+                                .toArray(String[]::new)));
+                oracle.checkFind(table, key, idsFor(key));
+                oracle.checkGroupIds(table, key, idsFor(key));
+            }
+            oracle.checkKeys(table, 2);
         }
-        oracle.checkKeys(table, 2);
     }
 
     /** The keys grow from one call to the next: first their packing changes, and in the end none has room for them. */

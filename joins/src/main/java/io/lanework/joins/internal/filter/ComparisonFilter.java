@@ -6,6 +6,7 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.ColumnPair;
+import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
@@ -18,6 +19,7 @@ import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.predicate.ColumnComparer;
 import io.lanework.kernels.internal.predicate.RowTest;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Keeps the pairs in which a left and a right value compare as wanted. All workers share it. */
@@ -28,12 +30,12 @@ final class ComparisonFilter {
     private final boolean negated;
     private final ColumnComparer.Nulls nulls;
 
-    ComparisonFilter(
-            ColumnPair columns,
-            FloatEquality floats,
-            Comparison comparison,
-            KeyCondition.Nulls nulls,
-            Operation operation) {
+    /** Takes a key, or a residual that compares two columns. */
+    ComparisonFilter(Condition condition, Operation operation) {
+        ColumnPair columns = Objects.requireNonNull(condition.columns());
+        FloatEquality floats = condition instanceof KeyCondition key ? key.floats() : FloatEquality.SQL;
+        Comparison comparison =
+                condition instanceof Condition.Compared compared ? compared.comparison() : Comparison.EQUAL;
         ColumnPair copies =
                 new ColumnPair(inNativeMemory(columns.left(), operation), inNativeMemory(columns.right(), operation));
         left = copies.coded(JoinSide.LEFT, floats);
@@ -46,7 +48,7 @@ final class ComparisonFilter {
         negated = comparison == Comparison.NOT_EQUAL
                 || comparison == Comparison.GREATER_OR_EQUAL
                 || comparison == Comparison.LESS_OR_EQUAL;
-        this.nulls = switch (nulls) {
+        nulls = switch (condition instanceof KeyCondition key ? key.nulls() : KeyCondition.Nulls.FAIL) {
             case UNKNOWN, FAIL -> ColumnComparer.Nulls.FAIL;
             case EQUAL -> ColumnComparer.Nulls.EQUAL;
             case PASS -> ColumnComparer.Nulls.PASS;

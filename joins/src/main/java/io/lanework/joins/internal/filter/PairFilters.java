@@ -1,11 +1,7 @@
 package io.lanework.joins.internal.filter;
 
-import io.lanework.joins.Comparison;
-import io.lanework.joins.FloatEquality;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.Condition;
-import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.exec.Operation;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -46,27 +42,11 @@ public final class PairFilters {
     }
 
     private Supplier<Consumer<RowPairs>> of(Condition condition) {
-        return switch (condition) {
-            case KeyCondition key -> compare(key, key.columns(), key.floats(), Comparison.EQUAL, key.nulls());
-            case Condition.Compared compared ->
-                compare(
-                        compared,
-                        compared.columns(),
-                        FloatEquality.SQL,
-                        compared.comparison(),
-                        KeyCondition.Nulls.FAIL);
-            case Condition.Custom custom -> () -> new PredicateFilter(custom.predicate());
-        };
-    }
-
-    private Supplier<Consumer<RowPairs>> compare(
-            Condition condition,
-            ColumnPair columns,
-            FloatEquality floats,
-            Comparison comparison,
-            KeyCondition.Nulls nulls) {
-        ComparisonFilter filter = comparisons.computeIfAbsent(
-                condition, _ -> new ComparisonFilter(columns, floats, comparison, nulls, operation));
+        if (condition instanceof Condition.Custom custom) {
+            return () -> new PredicateFilter(custom.predicate());
+        }
+        ComparisonFilter filter =
+                comparisons.computeIfAbsent(condition, _ -> new ComparisonFilter(condition, operation));
         return () -> filter.open(operation);
     }
 }
