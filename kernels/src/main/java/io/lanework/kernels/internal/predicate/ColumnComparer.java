@@ -90,7 +90,7 @@ public final class ColumnComparer {
                 right.read(rights);
             }
         }
-        Comparer.OF_ARRAYS.pick(lefts.count).compare(lefts.values, 0, order, rights.values, 0, lefts.count, bits);
+        Comparer.ofArrays().pick(lefts.count).compare(lefts.values, 0, order, rights.values, 0, lefts.count, bits);
     }
 
     /** Corrects the bits of the pairs that have a null. */

@@ -5,7 +5,9 @@ import java.lang.foreign.MemorySegment;
 
 /** Kernels that compare a batch of signed ints or longs in a {@code D}, and set a bit for each row. Bits past the batch mean nothing. */
 public interface Comparer<D> {
-    KernelDispatch<Comparer<long[]>> OF_ARRAYS = LongArrayComparer.DISPATCH;
+    static KernelDispatch<Comparer<long[]>> ofArrays() {
+        return LongArrayComparer.DISPATCH;
+    }
 
     /** For native memory. */
     static KernelDispatch<Comparer<MemorySegment>> of(int width) {

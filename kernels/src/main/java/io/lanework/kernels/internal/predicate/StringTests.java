@@ -53,7 +53,7 @@ public final class StringTests {
                                 .pick(count)
                                 .compare(rows.data, starts, ends, padded.get(i), zeros, lengths, count);
                     }
-                    Comparer.OF_ARRAYS.pick(count).compare(starts, 0, order, zeros, 0, count, passed);
+                    Comparer.ofArrays().pick(count).compare(starts, 0, order, zeros, 0, count, passed);
                     include(passed, count, bits, rows.from);
                 }
             });

@@ -29,7 +29,7 @@ public final class ScanCatalog implements KernelCatalog {
         }
         if (Set.of(KernelGroup.HASHES, KernelGroup.JOINS, KernelGroup.PREDICATES, KernelGroup.AGGREGATES)
                 .contains(group)) {
-            kernels.addAll(List.of(StringKernel.DISPATCH, Comparer.OF_ARRAYS));
+            kernels.addAll(List.of(StringKernel.DISPATCH, Comparer.ofArrays()));
         }
         if (group == KernelGroup.SORTS) {
             kernels.addAll(List.of(

@@ -24,6 +24,8 @@ final class LookupScratch {
     /** One of two batches. */
     KeyBatch batch(int number) {
         KeyBatch batch = batches[number];
-        return batch == null ? batches[number] = new KeyBatch(rows) : batch;
+        batch = batch == null ? new KeyBatch(rows) : batch;
+        batches[number] = batch;
+        return batch;
     }
 }
