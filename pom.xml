@@ -38,9 +38,13 @@
     <tpch.version>1.4</tpch.version>
     <errorprone.paths/>
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>
+    <errorprone.source>${errorprone} -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR</errorprone.source>
+    <errorprone.tests>${errorprone} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</errorprone.tests>
     <test.skipOtherWidths>true</test.skipOtherWidths>
-    <test.usualPhase>test</test.usualPhase>
-    <test.groups>!long</test.groups>
+    <test.groups>!long &amp; !slow</test.groups>
+    <!-- What does not depend on the vector path runs only in the default mode. -->
+    <test.groupsOnEveryPath>(${test.groups}) &amp; !once</test.groupsOnEveryPath>
+    <test.groupsOnOtherWidths>${test.groups}</test.groupsOnOtherWidths>
     <!-- Test JVMs spend much of their time compiling, which this collector's simple barriers shorten. -->
     <test.flags>-XX:+UseSerialGC</test.flags>
     <!-- How the scalar path comes to run with every bounds check. -->
@@ -187,7 +191,7 @@
             <arg>-XDstringConcat=inline</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
-            <arg>${errorprone} -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR</arg>
+            <arg>${errorprone.source}</arg>
           </compilerArgs>
           <annotationProcessorPaths>
             <path>
@@ -212,7 +216,7 @@
                 <arg>-Xlint:all,-incubating,-processing,-classfile</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${errorprone} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
+                <arg>${errorprone.tests}</arg>
               </compilerArgs>
             </configuration>
           </execution>
@@ -303,15 +307,14 @@
             <executions>
               <execution>
                 <id>default-test</id>
-                <phase>${test.usualPhase}</phase>
                 <configuration>
                   <reportNameSuffix>widest</reportNameSuffix>
+                  <groups>${test.groupsOnEveryPath}</groups>
                   <argLine>${test.flags} ${vectors.required} ${vectors.widest} -Dlanework.test.bits=widest --enable-native-access=ALL-UNNAMED</argLine>
                 </configuration>
               </execution>
               <execution>
                 <id>default-mode</id>
-                <phase>${test.usualPhase}</phase>
                 <goals>
                   <goal>test</goal>
                 </goals>
@@ -327,6 +330,7 @@
                 </goals>
                 <configuration>
                   <skip>${test.skipOtherWidths}</skip>
+                  <groups>${test.groupsOnOtherWidths}</groups>
                   <reportNameSuffix>avx2</reportNameSuffix>
                   <argLine>${test.flags} ${vectors.required} -Dlanework.test.bits=256 -XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=2</argLine>
                 </configuration>
@@ -338,18 +342,19 @@
                 </goals>
                 <configuration>
                   <skip>${test.skipOtherWidths}</skip>
+                  <groups>${test.groupsOnOtherWidths}</groups>
                   <reportNameSuffix>128</reportNameSuffix>
                   <argLine>${test.flags} ${vectors.required} -Dlanework.test.bits=128 -Dlanework.vectorBits=128</argLine>
                 </configuration>
               </execution>
               <execution>
                 <id>no-module</id>
-                <phase>${test.usualPhase}</phase>
                 <goals>
                   <goal>test</goal>
                 </goals>
                 <configuration>
                   <reportNameSuffix>no-module</reportNameSuffix>
+                  <groups>${test.groupsOnEveryPath}</groups>
                   <argLine>${test.flags} -Dlanework.test.bits=0 ${test.checked}</argLine>
                 </configuration>
               </execution>
@@ -372,13 +377,25 @@
       </properties>
     </profile>
 
-    <!-- The second step of .ci/run: 256 and 128 bits alone, without the tests of plans and limits. -->
+    <!-- ./lanework test, and the build for the demo: compile, and check nothing else. -->
     <profile>
-      <id>narrow-vectors</id>
+      <id>quick</id>
+      <properties>
+        <errorprone.source>-Xlint:-options</errorprone.source>
+        <errorprone.tests>-Xlint:-options</errorprone.tests>
+        <spotless.check.skip>true</spotless.check.skip>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <maven.source.skip>true</maven.source.skip>
+      </properties>
+    </profile>
+
+    <!-- ./lanework check: the tests that ./lanework test leaves out, and all of them on 256 and 128 bits. -->
+    <profile>
+      <id>slow</id>
       <properties>
         <test.skipOtherWidths>false</test.skipOtherWidths>
-        <test.usualPhase>none</test.usualPhase>
-        <test.groups>!long &amp; !driver</test.groups>
+        <test.groups>slow &amp; !long</test.groups>
+        <test.groupsOnOtherWidths>!long &amp; !once</test.groupsOnOtherWidths>
       </properties>
     </profile>
 

@@ -39,7 +39,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @OnEveryPath
-@Tag("driver")
+@Tag("once")
 class ContractsTest {
     private static final Column LONGS = Column.empty(ColumnType.LONG);
 

@@ -27,6 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -178,6 +179,7 @@ class GroupByTest {
 
     @ParameterizedTest
     @ValueSource(ints = {4, 100})
+    @Tag("slow")
     void staysRightOnceCompiled(int groups, SplittableRandom random, Sandbox sandbox) {
         long[] keys = random.longs(1 << 16, 0, groups).toArray();
         long[] values = random.longs(keys.length, -1L << 40, 1L << 40).toArray();

@@ -32,6 +32,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -191,6 +192,7 @@ class PredicatesTest {
 
     @ParameterizedTest
     @ValueSource(ints = {4, 8})
+    @Tag("slow")
     void staysRightAndOffTheHeapOnceCompiled(int width, SplittableRandom random, Sandbox sandbox) {
         long[] values = random.longs(1 << 16, -50, 50).toArray();
         MemorySegment memory = sandbox.copy(Memory.NATIVE, width, values);

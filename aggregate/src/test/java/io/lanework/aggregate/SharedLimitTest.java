@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Groupings that share a memory limit. The timeout only turns a deadlock into a failure. */
 @Timeout(300)
 @OnEveryPath
-@Tag("driver")
+@Tag("once")
 class SharedLimitTest {
     private static final Column LONGS = Column.empty(ColumnType.LONG);
 
@@ -98,6 +98,7 @@ class SharedLimitTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     @InDefaultMode
+    @Tag("slow")
     void moreThreadsNeverTurnSuccessIntoFailure(boolean inBatches, SplittableRandom random, Sandbox sandbox) {
         Column keys = Selections.concat(
                 Collections.nCopies(8, Column.of(random.longs(300_000).toArray())), Arena.ofAuto());

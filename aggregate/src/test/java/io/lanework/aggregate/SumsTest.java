@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sums and averages against exact arithmetic, by every way that states are merged. */
 @OnEveryPath
-@Tag("driver")
+@Tag("once")
 class SumsTest {
     /** One table, several that are merged, partitions, and partitions in files. */
     private static List<Workspace> ways(Sandbox sandbox, Path directory) {

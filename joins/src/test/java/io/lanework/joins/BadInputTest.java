@@ -16,12 +16,14 @@ import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a join refuses, and what is left after it fails. */
 @OnEveryPath
+@Tag("once")
 class BadInputTest {
     private static final Column THREE = Column.of(new long[] {1, 2, 3});
     private static final Column TWO = Column.of(new long[] {1, 2});

@@ -34,7 +34,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inputs on which the work or the memory of a join could be out of proportion. */
 @OnEveryPath
-@Tag("driver")
+@Tag("once")
+@Tag("slow")
 class CliffsTest {
     private static long[] longs(int rows, IntToLongFunction values) {
         return IntStream.range(0, rows).mapToLong(values).toArray();

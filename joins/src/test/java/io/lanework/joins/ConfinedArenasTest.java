@@ -28,6 +28,7 @@ import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedMethod;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Confined arenas can make C2 compile segment code over and over. JFR counts how often, in a JVM of its own. */
 @OnEveryPath
 @InDefaultMode
+@Tag("slow")
 class ConfinedArenasTest {
     private static final String LOST_BET = "profile_predicate";
 

@@ -33,6 +33,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +42,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** After any fault, a join ends with a clear exception, has given back all memory, and can run again. */
 @OnEveryPath
+@Tag("once")
 class FaultsTest {
     private static final Column KEYS = Column.of(
             LongStream.range(0, 12_000).map(row -> Checksum.weight(row % 9000)).toArray());

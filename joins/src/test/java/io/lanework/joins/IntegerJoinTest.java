@@ -22,6 +22,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -83,6 +84,7 @@ class IntegerJoinTest {
 
     @ParameterizedTest
     @EnumSource(names = {"NO_PARTITION_HASH", "RADIX_HASH", "M_WAY"})
+    @Tag("slow")
     void staysRightOnceCompiledAndAllocatesNothingPerRow(
             JoinAlgorithm algorithm, SplittableRandom random, Sandbox sandbox) {
         for (int width : new int[] {4, 8}) {

@@ -6,9 +6,11 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The example of docs/embedding.md. */
+@Tag("once")
 class ManualTest {
     @Test
     void streaming() {

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Joins under a memory limit, and what they say of their need. */
 @OnEveryPath
-@Tag("driver")
+@Tag("once")
 class MemoryTest {
     private static final long LIMIT = 1 << 20;
 

@@ -34,6 +34,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,6 +44,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Calls that share one memory limit. The timeout only turns a deadlock into a failure. */
 @Timeout(300)
 @OnEveryPath
+@Tag("once")
 class SharedLimitTest {
     private static final int ROWS = 100_000;
     private static final long LIMIT = 5 << 20;

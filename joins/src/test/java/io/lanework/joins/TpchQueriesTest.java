@@ -41,9 +41,10 @@ import org.junit.jupiter.params.provider.EnumSource;
  * streams do the rest.
  */
 @OnEveryPath
-@Tag("driver")
+@Tag("once")
 @ParameterizedClass
 @EnumSource(JoinAlgorithm.class)
+@Tag("slow")
 class TpchQueriesTest {
     private static final List<Customer> CUSTOMERS = generate(TpchTable.CUSTOMER);
     private static final List<Order> ORDERS = generate(TpchTable.ORDERS);

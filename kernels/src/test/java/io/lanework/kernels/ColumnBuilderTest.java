@@ -9,11 +9,13 @@ import io.lanework.fixtures.Values;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @OnEveryPath
+@Tag("once")
 class ColumnBuilderTest {
     @ParameterizedTest
     @EnumSource

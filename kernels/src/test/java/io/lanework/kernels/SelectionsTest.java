@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -253,6 +254,7 @@ class SelectionsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"INT", "LONG", "BINARY"})
+    @Tag("slow")
     void staysRightAndOffTheHeapOnceCompiled(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         int count = 1 << 16;
         Sample sample = Sample.of(type, count, Memory.NATIVE, random, sandbox);

@@ -6,6 +6,7 @@ import io.lanework.fixtures.InDefaultMode;
 import io.lanework.fixtures.NewJvm;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.VectorPath;
+import io.lanework.kernels.internal.jit.KernelCatalog;
 import io.lanework.kernels.internal.scan.Scan;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Executor;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +63,14 @@ class SimdTest {
         }
     }
 
+    private static final int ALL = VectorPath.KERNELS.size();
+    private static final int IN_GROUP =
+            KernelCatalog.kernels(List.of(KernelGroup.PARTITIONING)).size();
+
+    private static String onVectors(int kernels) {
+        return "%d of %d kernels run vectors, %d cold".formatted(kernels, ALL, ALL - kernels);
+    }
+
     private static String run(String flags, String task) throws IOException {
         return NewJvm.run(List.of(flags.replace("MODULE", NewJvm.VECTOR_MODULE).split(" ")), Program.class, task);
     }
@@ -69,7 +79,7 @@ class SimdTest {
     void describesThePathOfThisJvm() {
         assertThat(Simd.describe())
                 .startsWith(VectorPath.BITS == 0 ? "scalar path (" : "vector path, " + VectorPath.BITS + " bits on ")
-                .contains(Simd.status().kernels(KernelState.VECTOR).size() + " of 14 kernels run vectors");
+                .contains(Simd.status().kernels(KernelState.VECTOR).size() + " of " + ALL + " kernels run vectors");
     }
 
     @ParameterizedTest
@@ -85,11 +95,14 @@ class SimdTest {
             MODULE -XX:CompilationMode=quick-only     | the C2 compiler is off; remove -XX:CompilationMode=quick-only
             MODULE -XX:+NeverActAsServerClassMachine  | the C2 compiler is off
             """)
+    @Tag("slow")
     void fallsBackWithOneWarning(String flags, String reason) throws IOException {
         assertThat(run(flags, "warmUp"))
                 .containsOnlyOnce("Lanework runs scalar code")
                 .contains("Lanework runs scalar code: " + reason, "total 6", "total 10", "scalar path (" + reason)
-                .contains("0 of 14 kernels run vectors, 14 unsupported", "int scan: UNSUPPORTED (" + reason)
+                .contains(
+                        "0 of %d kernels run vectors, %<d unsupported".formatted(ALL),
+                        "int scan: UNSUPPORTED (" + reason)
                 .contains("on vectors: false");
     }
 
@@ -98,15 +111,17 @@ class SimdTest {
     @CsvSource(delimiter = '|', textBlock = """
             MODULE -Dlanework.simd=scalar    | scalar path (lanework.simd=scalar)           | on vectors: false
             MODULE -Dlanework.vectorBits=128 | 128 bits on                                  | int scan: COLD
-            MODULE -XX:-TieredCompilation    | 0 of 14 kernels run vectors, 14 cold         | vector path
+            MODULE -XX:-TieredCompilation    | 0 of ALL kernels run vectors, ALL cold       | vector path
             MODULE -XX:MaxDirectMemorySize=1k | total 10                                    | vector path
-            MODULE -Dlanework.simd=required  | 14 of 14 kernels run vectors                 | on vectors: true
+            MODULE -Dlanework.simd=required  | ALL of ALL kernels run vectors               | on vectors: true
             -Dlanework.simd=required         | lanework.simd is required, but the JVM       | IllegalStateException
             MODULE -Dlanework.simd=required -XX:TieredStopAtLevel=3 | required, but the C2  | IllegalStateException
             MODULE -Dlanework.simd=fast      | "fast", but must be auto, required or scalar | IllegalStateException
             """)
     void obeysItsProperties(String flags, String message, String outcome) throws IOException {
-        assertThat(run(flags, "describe")).contains(message, outcome).doesNotContain("Lanework runs scalar code");
+        assertThat(run(flags, "describe"))
+                .contains(message.replace("ALL", "" + ALL), outcome)
+                .doesNotContain("Lanework runs scalar code");
     }
 
     @Test
@@ -119,8 +134,9 @@ class SimdTest {
 
     @Test
     @InDefaultMode
+    @Tag("slow")
     void aCallerWhoKeepsWorkingReachesVectorsInWhatItUses() throws IOException {
-        assertThat(run("MODULE", "keepWorking")).contains("on vectors: true", "1 of 14 kernels run vectors, 13 cold");
+        assertThat(run("MODULE", "keepWorking")).contains("on vectors: true", onVectors(1));
     }
 
     @ParameterizedTest
@@ -130,19 +146,24 @@ class SimdTest {
             MODULE                                                | warmUpVirtually
             MODULE --limit-modules=java.base,jdk.incubator.vector | warmUp
             """)
+    @Tag("slow")
     void warmsUpOnlyTheNamedGroupOnAnyThreadAndRuntime(String flags, String task) throws IOException {
         assertThat(run(flags, task))
-                .contains("achieved: 2 of 2 kernels run vectors", "2 of 14 kernels run vectors, 12 cold")
+                .contains("achieved: %d of %<d kernels run vectors".formatted(IN_GROUP), onVectors(IN_GROUP))
                 .contains("total 10", "on vectors: true");
     }
 
     @Test
     @InDefaultMode
+    @Tag("slow")
     void givesUpOnceOnAKernelThatStaysBoxed() throws IOException {
         String excluded = "-XX:CompileCommand=quiet -XX:CompileCommand=exclude,*.VectorIntScan::sum";
         assertThat(run("MODULE " + excluded, "warmUp"))
                 .containsOnlyOnce("Lanework gives up on vectors for [int scan]")
-                .contains("achieved: 1 of 2 kernels run vectors, 1 given up", "int scan: GIVEN_UP", "total 10")
+                .contains(
+                        "achieved: %d of %d kernels run vectors, 1 given up".formatted(IN_GROUP - 1, IN_GROUP),
+                        "int scan: GIVEN_UP",
+                        "total 10")
                 .contains("on vectors: false");
     }
 

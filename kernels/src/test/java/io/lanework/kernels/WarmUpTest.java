@@ -8,6 +8,7 @@ import io.lanework.fixtures.InDefaultMode;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.internal.jit.HandOverPolicy;
+import io.lanework.kernels.internal.jit.KernelCatalog;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.kernels.internal.jit.Platform;
 import io.lanework.kernels.internal.scan.Scan;
@@ -19,10 +20,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @OnEveryPath
 @InDefaultMode
+@Tag("slow")
 class WarmUpTest {
     @BeforeEach
     void coolDown() {
@@ -45,9 +48,11 @@ class WarmUpTest {
                 SimdStatus own = Simd.warmUpFor(KernelGroup.COLUMNS);
 
                 assertThat(own.kernels(KernelState.VECTOR))
-                        .hasSize(6)
+                        .hasSameSizeAs(KernelCatalog.kernels(List.of(KernelGroup.COLUMNS)))
                         .isEqualTo(other.join().kernels());
-                assertThat(Simd.status().scalarKernels()).hasSize(8).allMatch(each -> each.state() == KernelState.COLD);
+                assertThat(Simd.status().scalarKernels())
+                        .hasSize(VectorPath.KERNELS.size() - own.kernels().size())
+                        .allMatch(each -> each.state() == KernelState.COLD);
             } finally {
                 done.set(true);
             }
@@ -60,7 +65,7 @@ class WarmUpTest {
         SimdStatus reached = Simd.warmUpFor();
 
         assertThat(Thread.interrupted()).isTrue();
-        assertThat(reached).hasToString("0 of 14 kernels run vectors, 14 cold");
+        assertThat(reached).hasToString("0 of %d kernels run vectors, %<d cold".formatted(VectorPath.KERNELS.size()));
     }
 
     @Test
@@ -79,7 +84,7 @@ class WarmUpTest {
         }
         runner.join();
 
-        assertThat(Simd.status().kernels(KernelState.COLD)).hasSize(14);
+        assertThat(Simd.status().kernels(KernelState.COLD)).hasSameSizeAs(VectorPath.KERNELS);
     }
 
     @Test

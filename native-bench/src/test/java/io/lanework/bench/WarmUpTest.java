@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.lanework.kernels.KernelState;
 import io.lanework.kernels.KernelStatus;
 import io.lanework.kernels.Simd;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** This module alone has all the others, and its tests run under the default {@code auto}. */
+@Tag("slow")
 class WarmUpTest {
     @Test
     void reachesVectorsInEveryModule() {

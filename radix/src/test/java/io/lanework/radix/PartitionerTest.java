@@ -175,6 +175,7 @@ class PartitionerTest {
 
     @ParameterizedTest
     @CsvSource({"4,NOTHING", "4,ROW_IDS", "4,LONGS", "8,NOTHING", "8,ROW_IDS", "8,LONGS"})
+    @Tag("slow")
     void staysRightAndOffTheHeapOnceCompiled(int width, Cargo cargo, SplittableRandom random, Sandbox sandbox) {
         long[] keys = Distribution.UNIFORM.keys(width, 1 << 16, random);
         Arrays.fill(keys, 2000, 9000, 5);

@@ -19,6 +19,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,6 +66,7 @@ class RadixSortsTest {
 
     @ParameterizedTest
     @ValueSource(ints = {4, 8})
+    @Tag("slow")
     void staysRightAndOffTheHeapOnceCompiled(int width, SplittableRandom random, Sandbox sandbox) {
         long[] keys = Distribution.UNIFORM.keys(width, 1 << 15, random);
         Rows rows = new Rows(keys, width, Cargo.ROW_IDS, Memory.NATIVE, Memory.NATIVE, random, sandbox);

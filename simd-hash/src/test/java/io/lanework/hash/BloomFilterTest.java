@@ -25,6 +25,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.io.api.Binary;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -82,6 +83,7 @@ class BloomFilterTest {
     }
 
     @Test
+    @Tag("slow")
     void staysRightAndOffTheHeapOnceCompiled(SplittableRandom random, Sandbox sandbox) throws IOException {
         long[] hashes = random.longs(1 << 14).toArray();
         MemorySegment all = sandbox.copy(Memory.NATIVE, 8, hashes);

@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,6 +39,7 @@ class HashPartitionerTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void agreesWithTheProjectsOwnCode(Project project, SplittableRandom random, Sandbox sandbox) {
         Workspace parallel = sandbox.changingOver(sandbox.shrunkWorkspace(3));
         for (ColumnType type : project.types()) {
@@ -61,6 +63,7 @@ class HashPartitionerTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void staysRightAndOffTheHeapOnceCompiled(Project project, SplittableRandom random, Sandbox sandbox) {
         int count = 1 << 13;
         MemorySegment ids = sandbox.allocate(Memory.NATIVE, 4L * count);

@@ -31,6 +31,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -139,6 +140,7 @@ class HashTableTest {
 
     @ParameterizedTest
     @EnumSource(names = {"INT", "LONG"})
+    @Tag("slow")
     void growsAndStaysRightOnceCompiled(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         int width = type.byteSize();
         long[] values = random.longs(1 << 16, -50_000, 50_000)

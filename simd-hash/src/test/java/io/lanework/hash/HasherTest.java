@@ -20,6 +20,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -116,6 +117,7 @@ class HasherTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void staysRightAndOffTheHeapOnceCompiled(Function function, SplittableRandom random, Sandbox sandbox) {
         int count = 1 << 13;
         long seed = random.nextLong();
@@ -141,6 +143,7 @@ class HasherTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void hashesStringsRightAndOffTheHeapOnceCompiled(Function function, SplittableRandom random, Sandbox sandbox) {
         Sample strings =
                 Sample.of(BINARY, 1 << 12, row -> Sample.bytes(random.nextInt(row % 512 < 128 ? 400 : 40), random));

@@ -28,6 +28,7 @@ import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -219,6 +220,7 @@ class ArgsortTest {
 
     @ParameterizedTest
     @ValueSource(ints = {10, 5000, 60_000})
+    @Tag("slow")
     void theWorkDoesNotDependOnWhereStringsDiffer(int k, SplittableRandom random, Sandbox sandbox) {
         String filler = "https://example.org/".repeat(6);
         String[] tails = random.longs(60_000)
@@ -245,6 +247,7 @@ class ArgsortTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void theWorkOfTopKDoesNotDependOnTheOrderOfArrival(Distribution shape, SplittableRandom random, Sandbox sandbox) {
         long[] keys = shape.keys(8, 300_000, random);
         keys[keys.length / 2] = Long.MAX_VALUE;

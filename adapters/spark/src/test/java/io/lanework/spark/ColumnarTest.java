@@ -41,6 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs queries on Parquet files with the extension as the only setting, and without it. Each task has 24 MB, and is tried twice. */
 @OnEveryPath
+@Tag("slow")
 class ColumnarTest {
     private static final String COLUMNS = """
             id, n, tinyint(n % 100 - 50) AS tiny, smallint(n) AS small, int(n) AS i, n % 2 = 0 AS flag, DATE '2020-01-01' + int(n) AS day,

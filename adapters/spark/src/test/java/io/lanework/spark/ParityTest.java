@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs hinted hash joins with the extension and without it, in 32 MB. Whichever join runs them, rows and errors must agree. */
 @OnEveryPath
+@Tag("slow")
 class ParityTest {
     private static final String OURS = "LaneworkHashJoin";
     private static final String SPARKS = "ShuffledHashJoin";

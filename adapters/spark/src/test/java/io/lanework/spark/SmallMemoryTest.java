@@ -15,10 +15,12 @@ import java.util.List;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @OnEveryPath
+@Tag("slow")
 class SmallMemoryTest {
     @Test
     void spillsWhenSparkGrantsTooLittle() throws IOException {
