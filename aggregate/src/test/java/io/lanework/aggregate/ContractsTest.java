@@ -129,6 +129,7 @@ class ContractsTest {
     }
 
     @Test
+    @Tag("slow")
     void spillsGroupsThatOutgrowTheLimitOrElseSaysSo(SplittableRandom random, Sandbox sandbox, @TempDir Path directory)
             throws IOException {
         long[] distinct = random.longs(400_000).toArray();
@@ -179,6 +180,7 @@ class ContractsTest {
     }
 
     @Test
+    @Tag("slow")
     void needsNoHigherLimitForMoreThreads(SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
         int groups = 100_000;
         Column keys = Column.of(random.longs(groups).toArray());

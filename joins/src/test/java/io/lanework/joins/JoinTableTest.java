@@ -32,6 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,6 +92,7 @@ class JoinTableTest {
     /** One key has more rows than the limit holds, and so has each partition of the others until it is split. */
     @ParameterizedTest
     @EnumSource(names = {"FULL", "NULL_AWARE_ANTI"})
+    @Tag("slow")
     void aSpilledTableSplitsWhatItCanAndPagesTheRest(
             JoinKind kind, SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
         long[] right = IntStream.range(0, 500_000)

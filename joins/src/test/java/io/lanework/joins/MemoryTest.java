@@ -154,6 +154,7 @@ class MemoryTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void staysWithinTheBoundThatItGave(JoinAlgorithm algorithm, SplittableRandom random, Sandbox sandbox) {
         Workspace workspace = sandbox.own(sandbox.parallel(2).cacheSizes(32 << 10, 256 << 10));
         Column few = Column.of(new long[] {7, 8}).withValidity(MemorySegment.ofArray(new byte[] {1}), 0);

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -71,6 +72,7 @@ class BoundsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"INT", "LONG", "FLOAT", "DOUBLE"})
+    @Tag("slow")
     void staysRightAndOffTheHeapOnceCompiled(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         long[] bits = Distribution.UNIFORM.keys(type.byteSize(), 1 << 16, random);
         Column column = column(type, sandbox.copy(Memory.NATIVE, type.byteSize(), bits));

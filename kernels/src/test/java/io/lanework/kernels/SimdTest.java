@@ -118,6 +118,7 @@ class SimdTest {
             MODULE -Dlanework.simd=required -XX:TieredStopAtLevel=3 | required, but the C2  | IllegalStateException
             MODULE -Dlanework.simd=fast      | "fast", but must be auto, required or scalar | IllegalStateException
             """)
+    @Tag("slow")
     void obeysItsProperties(String flags, String message, String outcome) throws IOException {
         assertThat(run(flags, "describe"))
                 .contains(message.replace("ALL", "" + ALL), outcome)
@@ -170,6 +171,7 @@ class SimdTest {
     @ParameterizedTest
     @InDefaultMode
     @CsvSource({"VectorShape,preferredShape", "VectorShuffle,iota", "VectorOperators,ADD"})
+    @Tag("slow")
     void survivesAVectorApiThatHasChanged(String type, String member, @TempDir Path patch) throws IOException {
         String file = "jdk/incubator/vector/" + type + ".class";
         ClassFile format = ClassFile.of();

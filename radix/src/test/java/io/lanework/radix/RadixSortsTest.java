@@ -51,6 +51,7 @@ class RadixSortsTest {
 
     @ParameterizedTest
     @ValueSource(ints = {4, 8})
+    @Tag("slow")
     void sortsEveryDistributionInAndBeyondTheCache(int width, SplittableRandom random, Sandbox sandbox) {
         for (Workspace workspace : new Workspace[] {Workspace.temporary(), sandbox.shrunkWorkspace(3)}) {
             for (Distribution distribution : Distribution.values()) {

@@ -69,6 +69,7 @@ class BloomFilterTest {
     /** Four workers fill few blocks, so that two which wrote to one block at once would lose bits. */
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void losesNoHashBetweenWorkers(Memory memory, SplittableRandom random, Sandbox sandbox) throws IOException {
         Workspace workspace = sandbox.shrunkWorkspace(4);
         for (int turn = 0; turn < 20; turn++) {

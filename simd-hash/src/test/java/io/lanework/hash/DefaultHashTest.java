@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class DefaultHashTest {
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void dependsOnlyOnTheKey(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         for (int count : Lengths.past(8)) {
             List<Sample> key = Sample.key(type, Math.min(count, 5000), random);

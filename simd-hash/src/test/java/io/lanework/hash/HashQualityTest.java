@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
         named = "lanework.test.bits",
         matches = "128|256|widest|auto",
         disabledReason = "every path gives the same hashes, and the scalar one needs no warming up")
+@Tag("slow")
 class HashQualityTest {
     /** In standard deviations. A run makes some 200,000 comparisons. */
     private static final double LIMIT = 7.5;

@@ -195,6 +195,7 @@ class HashTableTest {
 
     /** The keys grow from one call to the next: first their packing changes, and in the end none has room for them. */
     @Test
+    @Tag("slow")
     void smallKeysOutgrowTheirWord(SplittableRandom random, Sandbox sandbox) {
         Oracle oracle = new Oracle();
         try (HashTable table =
@@ -266,6 +267,7 @@ class HashTableTest {
 
     @ParameterizedTest
     @EnumSource(names = {"LONG", "BINARY"})
+    @Tag("slow")
     void keepsItsFirstRowsWhereverACallIsCancelled(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         List<Column> key = distinctKeys(type, 5000, random, sandbox);
         AtomicInteger checksLeft = new AtomicInteger();

@@ -189,6 +189,7 @@ class ArgsortTest {
     /** The few rows that matter lie far apart, and tie although their bits differ. */
     @ParameterizedTest
     @ValueSource(doubles = {0, Double.NaN, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY})
+    @Tag("slow")
     void topKSkipsNoFloatThatTies(double rare, SplittableRandom random, Sandbox sandbox) {
         for (double usual : new double[] {1, -1}) {
             double[] keys = random.doubles(20_000).map(key -> usual * (1 + key)).toArray();

@@ -74,6 +74,7 @@ class SortsTest {
     @ParameterizedTest
     @EnumSource
     @InDefaultMode
+    @Tag("slow")
     void sortsWhileKernelsChangeOver(KeyType type, SplittableRandom random, Sandbox sandbox) {
         for (Workspace workspace : List.of(sandbox.workspace(1), sandbox.shrunkWorkspace(3))) {
             for (Sort sort : SORTS) {
@@ -144,6 +145,7 @@ class SortsTest {
     /** Clusters of any width and weight give a counting pass buckets that are empty, just fit a network, or outgrow it. */
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void sortsClustersOfEverySize(KeyType type, SplittableRandom random, Sandbox sandbox) {
         for (int turn = 0; turn < 8; turn++) {
             int dropped = 64 - 8 * type.width + random.nextInt(8 * type.width - 12);

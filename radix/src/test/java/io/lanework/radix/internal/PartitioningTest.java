@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -55,6 +56,7 @@ class PartitioningTest {
 
     @ParameterizedTest
     @CsvSource({"4,PLAIN", "8,PLAIN", "4,WRITE_COMBINING", "8,WRITE_COMBINING"})
+    @Tag("slow")
     void partitionsTheRowsThatASourceKeeps(int width, Scatter scatter, SplittableRandom random, Sandbox sandbox) {
         Workspace parallel = sandbox.shrunkWorkspace(3);
         for (int count : Lengths.past(8)) {

@@ -8,6 +8,7 @@ import io.lanework.kernels.Column;
 import io.lanework.radix.Partitioner;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class RangesTest {
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void splittersAtTheStartOfTheirCellsStillCutExactly(Distribution shape, SplittableRandom random) {
         for (int count : new int[] {0, 1, 2, 3, 100, 1500}) {
             long[] sampled =

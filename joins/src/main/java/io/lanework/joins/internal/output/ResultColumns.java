@@ -66,8 +66,7 @@ public final class ResultColumns {
         ColumnData column =
                 ColumnData.of(input.type(), rows, allocator.allocate(ColumnData.bytesFor(input.type(), rows)));
         return side.plan().mayBeMissing() || input.validity() != null
-                ? (ColumnData)
-                        column.withValidity(allocator.allocate(Math.ceilDiv(rows, Long.SIZE) * (long) Long.BYTES), 0)
+                ? column.withValidity(allocator.allocate(Math.ceilDiv(rows, Long.SIZE) * (long) Long.BYTES), 0)
                 : column;
     }
 

@@ -21,6 +21,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -50,6 +51,7 @@ class SchemeTest {
 
     @ParameterizedTest
     @MethodSource("hashings")
+    @Tag("slow")
     void growsWhenThereAreMoreKeysThanExpected(
             HashedFormat hashing, int width, SplittableRandom random, Sandbox sandbox) {
         long[] keys = random.ints(30_000).asLongStream().toArray();
@@ -85,6 +87,7 @@ class SchemeTest {
 
     @ParameterizedTest
     @ValueSource(ints = {4, 8})
+    @Tag("slow")
     void aPackedTableMapsEachKeyToOneOfItsValues(int width, SplittableRandom random, Sandbox sandbox) {
         for (Distribution shape : Distribution.values()) {
             for (int count : new int[] {0, 1, 63, 64, 4095, random.nextInt(5000, 9000)}) {
