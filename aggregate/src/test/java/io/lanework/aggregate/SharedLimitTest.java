@@ -57,7 +57,7 @@ class SharedLimitTest {
         counts.forEachBatch(_ -> {
             CompletableFuture<GroupResult> other = CompletableFuture.supplyAsync(counts::run);
             while (!other.isDone()) {
-                Thread.yield();
+                Thread.onSpinWait();
             }
             assertCounts(other.join(), 4, 1 << 18);
         });
@@ -136,7 +136,7 @@ class SharedLimitTest {
             });
             while (!groups.isDone()) {
                 workspace.spill(Long.MAX_VALUE);
-                Thread.yield();
+                Thread.onSpinWait();
             }
             assertCounts(groups.join(), keys.size(), 4);
         }

@@ -152,7 +152,7 @@ class SharedLimitTest {
             if (thrown.get() == null) {
                 thrown.set(CompletableFuture.supplyAsync(() -> catchThrowable(call::run)));
                 while (!parked && !thrown.get().isDone()) {
-                    Thread.yield();
+                    Thread.onSpinWait();
                 }
                 thrown.get().join();
             }

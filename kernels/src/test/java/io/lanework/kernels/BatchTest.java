@@ -45,7 +45,7 @@ class BatchTest {
         int[] rows = random.ints(5000, -1, size).toArray();
         assertThat(text(Selections.take(batch, rows, arena, workspace))).isEqualTo(text(batch, rows));
 
-        Column flags = batch.column(ColumnType.BOOLEAN.ordinal());
+        Column flags = Values.random(ColumnType.BOOLEAN, size, 100, random).toColumn(sandbox, random);
         int[] kept = IntStream.range(0, size)
                 .filter(row -> Boolean.TRUE.equals(flags.get(row)))
                 .toArray();
