@@ -24,13 +24,6 @@ public final class SimdStatus {
         return kernels.stream().filter(kernel -> kernel.state() == state).toList();
     }
 
-    /** {@return those of the kernels that run their scalar twins, for whatever reason} */
-    public List<KernelStatus> scalarKernels() {
-        return kernels.stream()
-                .filter(kernel -> kernel.state() != KernelState.VECTOR)
-                .toList();
-    }
-
     /** {@return a count of the kernels in each state, such as "70 of 74 kernels run vectors, 4 cold"} */
     @Override
     public String toString() {

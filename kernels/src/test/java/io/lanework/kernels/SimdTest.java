@@ -58,7 +58,7 @@ class SimdTest {
             }
             System.out.println("total " + PrefixSums.inclusiveInts(values, values));
             System.out.println(Simd.describe());
-            System.out.println(Simd.status().scalarKernels());
+            System.out.println(Simd.status().kernels());
             System.out.println("on vectors: " + Scan.of(4).runsVectors());
         }
     }

@@ -50,7 +50,8 @@ class WarmUpTest {
                 assertThat(own.kernels(KernelState.VECTOR))
                         .hasSameSizeAs(KernelCatalog.kernels(List.of(KernelGroup.COLUMNS)))
                         .isEqualTo(other.join().kernels());
-                assertThat(Simd.status().scalarKernels())
+                assertThat(Simd.status().kernels())
+                        .filteredOn(kernel -> kernel.state() != KernelState.VECTOR)
                         .hasSize(VectorPath.KERNELS.size() - own.kernels().size())
                         .allMatch(each -> each.state() == KernelState.COLD);
             } finally {
@@ -104,7 +105,9 @@ class WarmUpTest {
         try (ExecutorService executor = Executors.newSingleThreadExecutor()) {
             executor.submit(Simd::warmUp).get();
         }
-        assertThat(Simd.status().scalarKernels()).isEmpty();
+        assertThat(Simd.status().kernels())
+                .filteredOn(kernel -> kernel.state() != KernelState.VECTOR)
+                .isEmpty();
     }
 
     @Test

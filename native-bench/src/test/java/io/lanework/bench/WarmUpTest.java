@@ -17,7 +17,9 @@ class WarmUpTest {
         assumeTrue(Simd.vectorBits() > 0, Simd.describe());
         Simd.warmUp();
 
-        assertThat(Simd.status().scalarKernels()).allMatch(kernel -> kernel.state() == KernelState.UNSUPPORTED);
+        assertThat(Simd.status().kernels())
+                .filteredOn(kernel -> kernel.state() != KernelState.VECTOR)
+                .allMatch(kernel -> kernel.state() == KernelState.UNSUPPORTED);
         assertThat(Simd.status().kernels(KernelState.VECTOR))
                 .extracting(KernelStatus::name)
                 .contains("int scan", "int digits", "Int sort", "Bloom filter", "string comparison");

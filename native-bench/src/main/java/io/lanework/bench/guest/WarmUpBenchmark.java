@@ -21,7 +21,7 @@ public class WarmUpBenchmark extends InNewJvm {
     public void warmUp() {
         SimdStatus reached = group.equals("ALL") ? Simd.warmUpFor() : Simd.warmUpFor(KernelGroup.valueOf(group));
         if (!reached.kernels(KernelState.GIVEN_UP).isEmpty()) {
-            throw new IllegalStateException("wrong answer: " + reached.scalarKernels());
+            throw new IllegalStateException("wrong answer: " + reached.kernels(KernelState.GIVEN_UP));
         }
     }
 }

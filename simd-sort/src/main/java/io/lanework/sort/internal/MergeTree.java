@@ -21,18 +21,16 @@ public final class MergeTree {
     private final @Nullable MergeInput input;
     private final boolean recodes;
     private final long queueLength;
-    private final Operation operation;
     private final Node root;
 
     /** The queue memory that no node has yet. */
     private MemorySegment unclaimed;
 
-    /** Merges runs of signed keys, perhaps with int payloads, that are known to ascend. */
-    public MergeTree(List<RunCursor> runs, int keyWidth, boolean payloads, GrowableBuffer memory, Operation operation) {
-        this(runs, keyWidth, payloads ? Integer.BYTES : 0, null, memory, operation);
-    }
-
-    /** Runs may be on the heap. The tree consumes them, and keeps its queues in {@code memory}. */
+    /**
+     * Runs may be on the heap. The tree consumes them, and keeps its queues in {@code memory}.
+     *
+     * @param input null for runs of signed keys that are known to ascend
+     */
     public MergeTree(
             List<RunCursor> runs,
             int keyWidth,
@@ -41,7 +39,6 @@ public final class MergeTree {
             GrowableBuffer memory,
             Operation operation) {
         this.input = input;
-        this.operation = operation;
         recodes = input != null && input.changesKeys();
         merge = new TwoWayMerge(keyWidth, payloadWidth);
         long share = operation.caches().level2() / 2 / (keyWidth + payloadWidth) / Math.max(runs.size(), 1);
@@ -61,12 +58,7 @@ public final class MergeTree {
         return root.unsent;
     }
 
-    /** Fills {@code out}, as far as there are keys. */
-    public void next(RunCursor out) {
-        next(out, operation);
-    }
-
-    /** As {@link #next(RunCursor)}, within a later call than the one that built this tree. */
+    /** Fills {@code out}, as far as there are keys. The {@code call} may be a later one than that which built this tree. */
     public void next(RunCursor out, Operation call) {
         long end = out.end;
         while (out.at < end && root.unsent > 0) {

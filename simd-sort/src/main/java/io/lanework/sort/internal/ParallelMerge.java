@@ -20,7 +20,8 @@ record ParallelMerge(int width, GrowableBuffer queues, Operation operation) {
                 keepRanks(runs, from, to);
             }
             GrowableBuffer memory = part == 0 ? queues : new GrowableBuffer(operation);
-            new MergeTree(runs, width, false, memory, operation).next(new RunCursor(out, first + from, first + to));
+            new MergeTree(runs, width, 0, null, memory, operation)
+                    .next(new RunCursor(out, first + from, first + to), operation);
             if (part > 0) {
                 memory.release();
             }
@@ -61,7 +62,7 @@ record ParallelMerge(int width, GrowableBuffer queues, Operation operation) {
     private long countBefore(List<RunCursor> runs, long key, boolean equalToo) {
         long count = 0;
         for (RunCursor run : runs) {
-            count += TwoWayMerge.countBefore(run, run.left(), width, key, equalToo);
+            count += run.countBefore(run.left(), width, key, equalToo);
         }
         return count;
     }

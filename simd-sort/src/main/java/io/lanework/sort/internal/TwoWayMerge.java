@@ -39,25 +39,10 @@ record TwoWayMerge(int keyWidth, int payloadWidth) {
             copy(longer, out, reach);
         } else if (reach > 16 * shorter.left()) { // a few keys among many: search, and copy what lies between
             long key = Segments.get(shorter.keys, keyWidth, shorter.at);
-            long before = countBefore(longer, reach, keyWidth, key, left.left() >= right.left());
+            long before = longer.countBefore(reach, keyWidth, key, left.left() >= right.left());
             copy(before == 0 ? shorter : longer, out, Math.max(before, 1));
         } else {
             kernel.singly(left, right, out);
         }
-    }
-
-    /** Counts those of a run's next {@code count} keys that are less than {@code key}, and perhaps the equal ones. */
-    static long countBefore(RunCursor run, long count, int keyWidth, long key, boolean equalToo) {
-        long low = 0;
-        for (long high = count; low < high; ) {
-            long middle = (low + high) >>> 1;
-            long found = Segments.get(run.keys, keyWidth, run.at + middle);
-            if (found < key || (equalToo && found == key)) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
     }
 }

@@ -112,10 +112,13 @@ class JoinPartsTest {
             MemorySegment merged = sandbox.allocate(Memory.NATIVE, (long) width * keys.length);
             MemorySegment payloads = sandbox.allocate(Memory.NATIVE, 4L * keys.length);
             try (Operation operation = Operation.begin(sandbox.shrunkWorkspace(1))) {
-                MergeTree tree = new MergeTree(runs, width, true, new GrowableBuffer(operation), operation);
+                MergeTree tree =
+                        new MergeTree(runs, width, Integer.BYTES, null, new GrowableBuffer(operation), operation);
                 while (tree.remaining() > 0) {
                     long at = keys.length - tree.remaining();
-                    tree.next(new RunCursor(merged, payloads, at, Math.min(keys.length, at + random.nextInt(1, 700))));
+                    tree.next(
+                            new RunCursor(merged, payloads, at, Math.min(keys.length, at + random.nextInt(1, 700))),
+                            operation);
                 }
             }
             assertThat(Sandbox.read(payloads, 4)).isEqualTo(stableOrder(keys));

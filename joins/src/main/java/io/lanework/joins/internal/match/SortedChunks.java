@@ -1,11 +1,11 @@
 package io.lanework.joins.internal.match;
 
 import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.radix.internal.Extents;
 import io.lanework.radix.internal.Partitions;
+import io.lanework.sort.internal.RunCursor;
 
 /** MPSM's probe side: each worker sorts its own chunk, and a range is read from all of them in turn. */
 final class SortedChunks {
@@ -19,9 +19,11 @@ final class SortedChunks {
             int size = TupleSource.copy(side.open(operation), from, to, all.slice(from, to), operation);
             Tuples chunk = all.slice(from, from + size);
             sortInPlace(chunk, operation);
+            RunCursor run = new RunCursor(chunk.keys(), chunk.payloads(), 0, size);
             chunks[part][0] = (int) from;
             for (int i = 0; i <= splitters.length; i++) {
-                chunks[part][i + 1] = (int) from + (i < splitters.length ? countBelow(chunk, splitters[i]) : size);
+                long below = i < splitters.length ? run.countBefore(size, side.keyWidth(), splitters[i], false) : size;
+                chunks[part][i + 1] = (int) (from + below);
             }
         });
         return Extents.ofChunks(all, chunks, operation);
@@ -34,18 +36,5 @@ final class SortedChunks {
             step.workers.copy(sorted.keys().asSlice(0, tuples.keys().byteSize()), tuples.keys());
             step.workers.copy(sorted.payloads(), tuples.payloads());
         }
-    }
-
-    private static int countBelow(Tuples sorted, long key) {
-        int low = 0;
-        for (int high = (int) sorted.count(); low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (Segments.get(sorted.keys(), sorted.keyWidth(), middle) < key) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
     }
 }

@@ -53,15 +53,10 @@ public final class PartitionedRows implements RowMover {
     public TupleSource attachTo(TupleSource side, PartitionFunction rule) {
         int blockRows =
                 Math.clamp(Integer.highestOneBit(side.rows() / rule.partitions() / threads / SLACK), 1, MAX_BLOCK_ROWS);
-        return new TupleSource() {
+        return new TupleSource.Wrapper() {
             @Override
-            public int rows() {
-                return side.rows();
-            }
-
-            @Override
-            public int keyWidth() {
-                return side.keyWidth();
+            public TupleSource input() {
+                return side;
             }
 
             @Override
