@@ -21,6 +21,7 @@ import io.lanework.kernels.internal.predicate.RowTest;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the pairs in which a left and a right value compare as wanted. All workers share it. */
 final class ComparisonFilter {
@@ -89,12 +90,24 @@ final class ComparisonFilter {
                 column.lifetime());
     }
 
-    /** Returns one worker's filter. */
-    Consumer<RowPairs> open(Operation operation) {
-        ColumnComparer comparer =
-                new ColumnComparer(new KeyBatch(Segments.BATCH), new KeyBatch(Segments.BATCH), operation);
-        long[] passed = PairKernel.newBitmap();
-        return pairs -> {
+    /** One worker's filter. */
+    final class Worker implements Consumer<RowPairs> {
+        private final Operation operation;
+        private final long[] passed = PairKernel.newBitmap();
+
+        /** Grows with the batches, since zeroing arrays for a whole one would be much of a small join's time. */
+        private @Nullable ColumnComparer comparer;
+
+        Worker(Operation operation) {
+            this.operation = operation;
+        }
+
+        @Override
+        public void accept(RowPairs pairs) {
+            if (comparer == null || comparer.lefts.rows.length < pairs.size) {
+                int room = Segments.roomFor(pairs.size);
+                comparer = new ColumnComparer(new KeyBatch(room), new KeyBatch(room), operation);
+            }
             comparer.lefts.select(pairs.left, pairs.size);
             comparer.rights.select(pairs.right, pairs.size);
             comparer.compare(left, order, right, passed);
@@ -103,6 +116,6 @@ final class ComparisonFilter {
             }
             comparer.settleNulls(left.data(), right.data(), nulls, passed);
             pairs.keep(passed);
-        };
+        }
     }
 }

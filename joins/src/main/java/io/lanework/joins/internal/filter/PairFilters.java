@@ -47,6 +47,6 @@ public final class PairFilters {
         }
         ComparisonFilter filter =
                 comparisons.computeIfAbsent(condition, _ -> new ComparisonFilter(condition, operation));
-        return () -> filter.open(operation);
+        return () -> filter.new Worker(operation);
     }
 }
