@@ -27,8 +27,10 @@ final class Aggregator implements AutoCloseable {
     private final BatchSelection selection = new BatchSelection();
     private final GroupTable table;
 
-    /** The last is its own, and any others are sealed. */
     private final List<SetAside> aside = new ArrayList<>();
+
+    /** The one of them that is not sealed. */
+    private @Nullable SetAside open;
 
     private long rowsInTable;
     private long rowsToBypass;
@@ -42,7 +44,21 @@ final class Aggregator implements AutoCloseable {
         scheme = new PartitionedStore.Scheme(
                 this::hashKeys, budget.partitionBits(), depth, budget.groups(), budget.stringBytes());
         table = new GroupTable(layout, operation);
-        aside.add(new SetAside(scheme, operation));
+    }
+
+    private SetAside open() {
+        if (open == null) {
+            open = new SetAside(scheme, operation);
+            aside.add(open);
+        }
+        return open;
+    }
+
+    private void seal() {
+        if (open != null) {
+            open.seal();
+            open = null;
+        }
     }
 
     private void hashKeys(BatchData rows, long seed, MemorySegment hashes, Operation step) {
@@ -53,10 +69,10 @@ final class Aggregator implements AutoCloseable {
 
     /** Takes in rows until it has set more aside, and returns the first that it has not taken. */
     int addSome(InputRows rows, int from, int to) {
-        long before = aside.getLast().bytes();
+        long before = bytesAside();
         try (Operation step = operation.nested();
                 GroupTable.Writer writer = table.new Writer(rows, step)) {
-            for (; from < to && aside.getLast().bytes() == before; from += selection.batchSize) {
+            for (; from < to && bytesAside() == before; from += selection.batchSize) {
                 step.checkCancelled();
                 // A batch of long strings is cut short, since a table or a buffer takes all of it before it is flushed.
                 selection.select(
@@ -81,9 +97,9 @@ final class Aggregator implements AutoCloseable {
 
     private void bypass(BatchData rows) {
         if (selection.isWhole()) {
-            aside.getLast().rows.append(rows.slice(selection.first, selection.count));
+            open().rows.append(rows.slice(selection.first, selection.count));
         } else {
-            aside.getLast().rows.append(rows, selection.first, selection.picks, selection.count);
+            open().rows.append(rows, selection.first, selection.picks, selection.count);
         }
         rowsToBypass -= selection.count;
     }
@@ -98,7 +114,7 @@ final class Aggregator implements AutoCloseable {
 
     private void flushTable() {
         try (Operation step = operation.nested()) {
-            aside.getLast().states.addRun(table.states(step));
+            open().states.addRun(table.states(step));
         }
         table.clear();
         rowsInTable = 0;
@@ -115,10 +131,9 @@ final class Aggregator implements AutoCloseable {
                         && !operation.spill().isAllowed()
                         && operation.memory.obtainable() < 2 * bytes);
         if (isDue) {
+            seal();
             List<SetAside> old = List.copyOf(aside);
-            old.forEach(SetAside::seal);
-            SetAside compact = new SetAside(scheme, operation);
-            aside.add(compact);
+            SetAside compact = open();
             try {
                 for (int p = 0, groups = 0; p < scheme.partitions(); p++) {
                     int partition = p;
@@ -132,7 +147,8 @@ final class Aggregator implements AutoCloseable {
                 old.forEach(SetAside::close);
                 aside.removeAll(old);
             } catch (MemoryLimitException e) {
-                aside.set(old.size(), new SetAside(scheme, operation)).close(); // the rows may still fit as they are
+                aside.removeLast().close(); // the rows may still fit as they are
+                open = null;
             }
             bytesAfterCompaction = bytesAside();
         }
@@ -188,7 +204,7 @@ final class Aggregator implements AutoCloseable {
     /** Takes over all that another has, which is then of no further use. */
     void adopt(Aggregator other) {
         other.setAllAside();
-        aside.addAll(0, other.aside);
+        aside.addAll(other.aside);
         other.aside.clear();
         bytesAfterCompaction = 0;
     }
@@ -210,13 +226,13 @@ final class Aggregator implements AutoCloseable {
     private void setAllAside() {
         flushTable();
         table.close();
-        aside.getLast().seal();
+        seal();
     }
 
     /** The table, as long as all groups are in it. */
     @Nullable
     GroupTable onlyTable() {
-        return aside.size() == 1 && aside.getFirst().isEmpty() ? table : null;
+        return aside.isEmpty() ? table : null;
     }
 
     @Override

@@ -14,10 +14,6 @@ final class SetAside implements AutoCloseable {
         states = new PartitionedStore(scheme, operation);
     }
 
-    boolean isEmpty() {
-        return rows.isEmpty() && states.isEmpty();
-    }
-
     long bytes() {
         return rows.bytes() + states.bytes();
     }

@@ -49,6 +49,10 @@ public final class Workers {
         inputs = Lifetime.both(inputs, input);
     }
 
+    public boolean isWatching() {
+        return inputs != null;
+    }
+
     public int threads() {
         return workspace.threads();
     }

@@ -129,10 +129,6 @@ public final class PartitionedStore implements AutoCloseable {
         return store.runs();
     }
 
-    public boolean isEmpty() {
-        return offsetsOfRuns.isEmpty() && buffer == null;
-    }
-
     /** The size of the runs. */
     public long bytes() {
         return store.bytes();
