@@ -340,7 +340,8 @@ public record JoinSpec(
                         ColumnData.open("the right column of " + label(condition), columns.right(), operation)));
             }
         }
-        OutputSpec open = output.with(i -> ColumnData.open("output column " + i, output.columns().get(i).data(), operation));
+        OutputSpec open = output.with(i ->
+                ColumnData.open("output column " + i, output.columns().get(i).data(), operation));
         return operation.workers.isWatching() ? withColumns(compared::get).withOutput(open) : this;
     }
 
