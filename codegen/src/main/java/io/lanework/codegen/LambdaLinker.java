@@ -8,6 +8,7 @@ import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.attribute.NestMembersAttribute;
 import java.lang.classfile.attribute.RuntimeVisibleTypeAnnotationsAttribute;
+import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.constant.ClassDesc;
 import java.nio.file.Files;
@@ -41,16 +42,46 @@ public final class LambdaLinker {
     }
 
     void run() throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.filter(file -> file.toString().endsWith(".class"))
-                    .sorted()
-                    .toList()) {
-                link(file);
+        for (Path file : classFiles()) {
+            if (isStale(file)) {
+                Files.delete(file);
             }
+        }
+        for (Path file : classFiles()) {
+            link(file);
         }
         for (Map.Entry<Path, List<ClassDesc>> nest : nests.entrySet()) {
             addMembers(nest.getKey(), nest.getValue());
         }
+    }
+
+    private List<Path> classFiles() throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            return files.filter(file -> file.toString().endsWith(".class"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** Whether an earlier run wrote this class, for one that the compiler has since replaced or deleted. */
+    private boolean isStale(Path file) throws IOException {
+        if (!file.getFileName().toString().contains("$$Lambda")) {
+            return false;
+        }
+        ClassModel lambda = format.parse(file);
+        Path host = fileOf(lambda.findAttribute(Attributes.nestHost())
+                .orElseThrow()
+                .nestHost()
+                .asSymbol());
+        return !Files.exists(host)
+                || !membersOf(format.parse(host)).contains(lambda.thisClass().asSymbol());
+    }
+
+    private static List<ClassDesc> membersOf(ClassModel host) {
+        return host.findAttribute(Attributes.nestMembers()).stream()
+                .flatMap(nest -> nest.nestMembers().stream())
+                .map(ClassEntry::asSymbol)
+                .toList();
     }
 
     private void link(Path file) throws IOException {
@@ -92,8 +123,7 @@ public final class LambdaLinker {
 
     private void addMembers(Path host, List<ClassDesc> members) throws IOException {
         ClassModel model = format.parse(host);
-        model.findAttribute(Attributes.nestMembers())
-                .ifPresent(nest -> nest.nestMembers().forEach(member -> members.add(member.asSymbol())));
+        members.addAll(membersOf(model));
         ClassTransform replace = ClassTransform.dropping(NestMembersAttribute.class::isInstance)
                 .andThen(ClassTransform.endHandler(type -> type.with(NestMembersAttribute.ofSymbols(members))));
         Files.write(host, format.transformClass(model, replace));

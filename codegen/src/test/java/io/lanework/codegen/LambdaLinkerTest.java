@@ -66,12 +66,26 @@ class LambdaLinkerTest {
         return Files.readAllBytes(folder.resolve("sample/Program.class"));
     }
 
-    @Test
-    void keepsWhatEachLambdaDoes() throws Exception {
-        Path source = Files.writeString(folder.resolve("Program.java"), PROGRAM);
+    private void compile(String program) throws Exception {
+        Path source = Files.writeString(folder.resolve("Program.java"), program);
         assertThat(ToolProvider.getSystemJavaCompiler()
                         .run(null, null, null, "-d", folder.toString(), source.toString()))
                 .isZero();
+    }
+
+    @Test
+    void deletesTheLambdasOfAnEarlierBuild() throws Exception {
+        compile(PROGRAM);
+        link();
+        assertThat(folder.resolve("sample/Program$$Lambda0.class")).exists();
+        compile("package sample; public class Program {}");
+        link();
+        assertThat(folder.resolve("sample")).isDirectoryNotContaining("glob:**Lambda*");
+    }
+
+    @Test
+    void keepsWhatEachLambdaDoes() throws Exception {
+        compile(PROGRAM);
         List<?> before = run();
         byte[] linked = link();
         List<?> after = run();
@@ -80,5 +94,6 @@ class LambdaLinkerTest {
         assertThat(before.getLast()).as("spun by the JVM").isEqualTo(List.of(true, true));
         assertThat(after.getLast()).as("spun by the JVM").isEqualTo(List.of(false, true));
         assertThat(link()).isEqualTo(linked);
+        assertThat(run()).isEqualTo(after);
     }
 }
