@@ -264,11 +264,6 @@ public record ColumnData(
                 : isNarrow() ? NarrowValues.get(values, width, row) : Segments.read(values, width, (long) row * width);
     }
 
-    /** The same values, read from a copy of their memory. */
-    public ColumnData withValues(MemorySegment copy) {
-        return new ColumnData(type, size, copy, width, data, validity, bitOffset, lifetime);
-    }
-
     /** Where the bytes of a binary row start. */
     public long start(int row) {
         return Segments.get(values, width, row);

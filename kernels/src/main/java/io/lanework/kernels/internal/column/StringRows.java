@@ -38,7 +38,7 @@ public final class StringRows extends ByteRows {
             MemorySegment.copy(column.values(), Segments.LONG, byteOffset, offsets, 0, count + 1);
         } else {
             MemorySegment.copy(column.values(), Segments.INT, byteOffset, narrowOffsets, 0, count + 1);
-            for (int i = 0; i <= count; i++) {
+            for (int i = 0; i < count + 1; i++) {
                 offsets[i] = narrowOffsets[i];
             }
         }

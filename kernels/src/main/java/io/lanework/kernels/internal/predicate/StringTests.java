@@ -136,7 +136,11 @@ public final class StringTests {
             if (end < 0) {
                 return;
             }
-            for (long start = end - first.length() - base; offsets[row + 1] <= start; ) {
+            long start = end - first.length() - base;
+            while (offsets[Math.min(row + 8, rows.to)] <= start) { // in strides, where matches are rare
+                row += 8;
+            }
+            while (offsets[row + 1] <= start) {
                 row++;
             }
             long endOfRow = base + offsets[row + 1];
