@@ -96,21 +96,24 @@ public final class Aggregation implements AutoCloseable {
 
     /** {@return the groups, which the caller must close} This merges on the workspace's threads, as {@link GroupBy#run} does. */
     public GroupResult finish() {
-        return merge(operation -> new GroupResult(CollectedGroups.of(aggregators, operation)));
+        return guard.make(
+                () -> merge(operation -> new GroupResult(CollectedGroups.of(aggregators, operation))),
+                GroupResult::close);
     }
 
     /** Finishes, and hands the groups to {@code consumer} as {@link GroupBy#forEachBatch} does. */
     public void finish(Consumer<? super GroupBatch> consumer) {
         Objects.requireNonNull(consumer, "consumer");
-        var _ = merge(operation -> {
-            GroupBatch.deliver(aggregators, consumer, operation);
-            return this;
-        });
+        try (var _ = guard.exclusive()) {
+            var _ = merge(operation -> {
+                GroupBatch.deliver(aggregators, consumer, operation);
+                return this;
+            });
+        }
     }
 
     private <T> T merge(Function<Operation, T> output) {
-        try (var _ = guard.exclusive();
-                Operation operation = Operation.begin(workspace)) {
+        try (Operation operation = Operation.begin(workspace)) {
             checkUsable();
             endedBecause = "it is finished";
             try (aggregators) {

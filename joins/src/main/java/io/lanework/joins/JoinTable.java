@@ -284,22 +284,25 @@ public final class JoinTable implements AutoCloseable {
 
         /** {@return the table of all batches, built by the workspace's threads} It takes over this builder's memory. */
         public synchronized JoinTable build() {
-            try (var _ = begin()) {
-                JoinTable table = new JoinTable(batches.build(), this);
-                hasBuilt = true;
-                if (guard.isClosed()) {
-                    table.close();
-                    guard.checkOpen();
-                }
-                return table;
-            }
+            checkNotBuilt();
+            return guard.make(
+                    () -> {
+                        JoinTable table = new JoinTable(batches.build(), this);
+                        hasBuilt = true;
+                        return table;
+                    },
+                    JoinTable::close);
         }
 
         private CallGuard.Call begin() {
+            checkNotBuilt();
+            return guard.exclusive();
+        }
+
+        private void checkNotBuilt() {
             if (hasBuilt) {
                 throw new IllegalStateException("the builder has built its table; start another");
             }
-            return guard.exclusive();
         }
 
         /** Frees the batches, unless a table has taken them over. */

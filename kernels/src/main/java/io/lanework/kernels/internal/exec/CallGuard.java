@@ -2,6 +2,8 @@ package io.lanework.kernels.internal.exec;
 
 import java.util.ConcurrentModificationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Keeps the calls on an object that owns memory, such as a table, from harming each other. Calls that must not overlap are refused
@@ -42,6 +44,20 @@ public final class CallGuard {
             throw refusal();
         }
         return exclusive;
+    }
+
+    /** Makes something in an {@link #exclusive} call, and discards it if the call then throws. */
+    public <T> T make(Supplier<T> maker, Consumer<T> discard) {
+        T made = null;
+        try (var _ = exclusive()) {
+            made = maker.get();
+            return made;
+        } catch (RuntimeException e) {
+            if (made != null) {
+                discard.accept(made);
+            }
+            throw e;
+        }
     }
 
     /** Begins a call that only its like may overlap. */
