@@ -14,18 +14,22 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -61,6 +65,62 @@ class JoinTableTest {
                         .hasSize(17)
                         .containsOnly(Values.text(texts.get(0)));
             }
+        }
+    }
+
+    /** Spills a table of the keys, and probes it with the first of them. */
+    private static JoinTable spilledAndProbed(Column keys, int probeRows, Workspace workspace) {
+        Join join = Join.on(keys, keys)
+                .kind(JoinKind.FULL)
+                .select(JoinSide.RIGHT, keys)
+                .using(workspace);
+        try (JoinTable.Builder builder = JoinTable.builder(join, JoinSide.RIGHT).allowSpilling()) {
+            builder.add(keys, keys);
+            builder.spill();
+            JoinTable table = builder.build();
+            table.newProbe().start(keys.slice(0, probeRows));
+            return table;
+        }
+    }
+
+    /** Probes take turns, so that each holds a partition. The test for cancelling asks to spill in the middle of spilling. */
+    @Test
+    void manyProbesShareASpilledTableInLittleMemory(SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
+        Workspace workspace =
+                sandbox.own(sandbox.parallel(1).memoryLimit(4 << 20).spillDirectory(directory));
+        Workspace asking = workspace.cancelledWhen(() -> workspace.spill(Long.MAX_VALUE) < 0);
+        try (JoinTable table = spilledAndProbed(Column.of(random.longs(20_000).toArray()), 20_000, asking)) {
+            Deque<JoinProbe> probes =
+                    new ArrayDeque<>(Stream.generate(table::newProbe).limit(32).toList());
+            probes.forEach(JoinProbe::startUnmatched);
+            long rows = 0;
+            for (JoinProbe probe; (probe = probes.poll()) != null; ) {
+                JoinBatch batch = probe.nextBatch();
+                if (batch != null) {
+                    rows += batch.size();
+                    probes.add(probe);
+                }
+            }
+            assertThat(rows).isEqualTo(20_000);
+        }
+    }
+
+    @Test
+    void noProbeEndsNormallyOnceAnotherHasLostAPartition(
+            SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
+        AtomicBoolean isCancelled = new AtomicBoolean();
+        Workspace workspace =
+                sandbox.own(sandbox.parallel(1).spillDirectory(directory)).cancelledWhen(isCancelled::get);
+        try (JoinTable table = spilledAndProbed(Column.of(random.longs(20_000).toArray()), 10, workspace)) {
+            JoinProbe failing = table.newProbe();
+            JoinProbe other = table.newProbe();
+            failing.startUnmatched();
+            other.startUnmatched();
+            isCancelled.set(true);
+            assertThatThrownBy(failing::nextBatch).isInstanceOf(CancellationException.class);
+            isCancelled.set(false);
+            assertThatThrownBy(other::nextBatch).hasMessageContaining("rows would be missing");
+            assertThatThrownBy(failing::startUnmatched).hasMessageContaining("rows would be missing");
         }
     }
 

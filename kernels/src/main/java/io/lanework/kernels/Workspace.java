@@ -106,8 +106,8 @@ public sealed interface Workspace extends AutoCloseable permits WorkspaceState {
 
         /**
          * Lets a join or a grouping that does not fit under the {@linkplain #memoryLimit limit} use temporary files in an existing
-         * directory. Only this user can read them, and they are gone when the call ends, however it ends. A fault of the
-         * disk is an {@link java.io.UncheckedIOException}.
+         * directory. Only this user can read them, and they are gone when the call ends, however it ends; or when the table or
+         * aggregation that wrote them is closed. A fault of the disk is an {@link java.io.UncheckedIOException}.
          */
         public Builder spillDirectory(Path directory) {
             if (!Files.isDirectory(Objects.requireNonNull(directory, "directory"))) {

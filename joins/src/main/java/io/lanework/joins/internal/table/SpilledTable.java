@@ -33,6 +33,8 @@ public final class SpilledTable implements BuiltTable {
     /** Null while probe batches may come. */
     private @Nullable Deque<Partition> waiting;
 
+    private boolean hasLostRows;
+
     /** Uses {@code operation}, which outlasts this table as {@code build} does, for all memory but that of the probes. */
     SpilledTable(JoinSpec shape, SpilledSide build, Workspace workspace, Operation operation) {
         this.shape = shape;
@@ -53,6 +55,7 @@ public final class SpilledTable implements BuiltTable {
     }
 
     synchronized void endProbing() {
+        checkWhole();
         if (waiting == null) {
             operation.resume();
             probe.seal();
@@ -71,7 +74,20 @@ public final class SpilledTable implements BuiltTable {
 
     /** Returns a partition that no probe has had, or null after the last. */
     synchronized @Nullable Partition claim() {
+        checkWhole();
         return Objects.requireNonNull(waiting).poll();
+    }
+
+    /** Notes that a probe has dropped a partition, so that no other ends as if it had seen all rows. */
+    synchronized void loseRows() {
+        hasLostRows = true;
+    }
+
+    private void checkWhole() {
+        if (hasLostRows) {
+            throw new IllegalStateException(
+                    "an earlier call failed while it read the spilled table, so rows would be missing; build it again");
+        }
     }
 
     /** Puts the parts of a partition in its place. */

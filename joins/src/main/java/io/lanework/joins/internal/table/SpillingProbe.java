@@ -64,7 +64,7 @@ final class SpillingProbe implements TableProbe {
                 hasDeferredRows = false;
                 probe.startDeferredRows();
             } else {
-                abandon();
+                closePartition();
                 isReading = loadPartition();
             }
         }
@@ -106,7 +106,14 @@ final class SpillingProbe implements TableProbe {
 
     @Override
     public void abandon() {
-        isReading = false;
+        if (isReading) {
+            isReading = false;
+            table.loseRows();
+        }
+        closePartition();
+    }
+
+    private void closePartition() {
         probeRows.clear();
         if (probe != null) {
             probe.close();
@@ -123,6 +130,6 @@ final class SpillingProbe implements TableProbe {
 
     @Override
     public void close() {
-        abandon();
+        closePartition();
     }
 }

@@ -13,6 +13,9 @@ public final class ScratchMemory {
 
     private static final int SMALL = SLAB / 4;
 
+    /** What an operation that overflows to files leaves for those that cannot. */
+    private static final long SPARE = 2 << 20;
+
     final @Nullable BlockPool pool;
     private final Operation operation;
 
@@ -57,6 +60,9 @@ public final class ScratchMemory {
     }
 
     private MemorySegment borrow(long bytes) {
+        if (operation.workspace.overflowsToFiles() && available() - bytes < Math.min(limit() / 2, SPARE)) {
+            return operation.spill().map(bytes);
+        }
         Block block = pool == null
                 ? CollectedBlocks.FOR_CALLS.allocate(bytes)
                 : pool.take(bytes, operation.reservation, operation::checkCancelled);

@@ -24,7 +24,8 @@ public final class SpillFile implements AutoCloseable {
     /** The most bytes between two looks at whether the operation is cancelled. */
     private static final int PIECE = 1 << 20;
 
-    private static final int PAGE = 1 << 12;
+    /** Shared, since a file is reserved just when memory is scarce. */
+    private static final MemorySegment ZEROS = Arena.ofAuto().allocate(1 << 17);
 
     private final Path directory;
     private final Operation operation;
@@ -72,15 +73,10 @@ public final class SpillFile implements AutoCloseable {
         }
     }
 
-    /** Appends at least {@code bytes} zeros, so that the disk has set their room aside before they are mapped. */
+    /** Appends {@code bytes} zeros, so that the disk has set their room aside before they are mapped. */
     void reserve(long bytes) {
-        try (Operation step = operation.nested()) {
-            MemorySegment zeros = step.memory
-                    .allocateInMemory(Math.clamp(step.memory.available() / 16, PAGE, PIECE))
-                    .fill((byte) 0);
-            for (long done = 0; done < bytes; done += zeros.byteSize()) {
-                append(zeros.asSlice(0, Math.min(zeros.byteSize(), bytes - done)));
-            }
+        for (long done = 0; done < bytes; done += ZEROS.byteSize()) {
+            append(ZEROS.asSlice(0, Math.min(ZEROS.byteSize(), bytes - done)));
         }
     }
 

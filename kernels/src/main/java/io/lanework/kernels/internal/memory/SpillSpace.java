@@ -36,9 +36,12 @@ public record SpillSpace(@Nullable Path directory, Operation operation) {
 
     /** Allocates scratch memory; or a mapped file, if that is allowed and the block would take much of the memory left. */
     public MemorySegment allocate(long bytes) {
-        if (!isAllowed() || bytes <= operation.memory.available() / 8) {
-            return operation.memory.allocateInMemory(bytes);
-        }
+        return !isAllowed() || bytes <= operation.memory.available() / 8
+                ? operation.memory.allocateInMemory(bytes)
+                : map(bytes);
+    }
+
+    MemorySegment map(long bytes) {
         try (SpillFile file = newFile()) {
             file.reserve(bytes);
             return file.map();

@@ -166,7 +166,8 @@ public final class RowStore implements Spillable, AutoCloseable {
         }
         if (!inMemory.isEmpty()) {
             Map<Integer, Supplier<BatchData>> moved = new HashMap<>();
-            try (SpillFile own = owner.spill().newFile(checkCancelled)) {
+            try (var _ = pin(); // the test for cancelling may ask to spill too
+                    SpillFile own = owner.spill().newFile(checkCancelled)) {
                 inMemory.stream().forEach(index -> {
                     BatchData run = run(index);
                     BatchData none =
