@@ -1,6 +1,7 @@
 package io.lanework.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.lanework.fixtures.InDefaultMode;
 import io.lanework.fixtures.OnEveryPath;
@@ -64,10 +65,15 @@ class SharedLimitTest {
     }
 
     @Test
-    void groupingsThatDoNotFitTogetherAllFinish(SplittableRandom random, Sandbox sandbox) {
-        Workspace workspace = sandbox.own(sandbox.parallel(2).memoryLimit(24 << 20));
-        GroupBy counts =
-                GroupBy.on(Column.of(random.longs(400_000).toArray())).count().using(workspace);
+    void groupingsThatEachNeedTheWholeLimitAllFinish(SplittableRandom random, Sandbox sandbox) {
+        GroupBy unlimited =
+                GroupBy.on(Column.of(random.longs(400_000).toArray())).count();
+        GroupBy counts = IntStream.iterate(8, mebibytes -> mebibytes + 2)
+                .mapToObj(mebibytes ->
+                        unlimited.using(sandbox.own(sandbox.parallel(1).memoryLimit((long) mebibytes << 20))))
+                .filter(each -> !(catchThrowable(() -> each.run().close()) instanceof MemoryLimitException))
+                .findFirst()
+                .orElseThrow();
         try (ExecutorService callers = Executors.newCachedThreadPool()) {
             Stream.generate(() -> CompletableFuture.supplyAsync(counts::run, callers))
                     .limit(4)

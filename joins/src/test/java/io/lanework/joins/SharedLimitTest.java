@@ -145,6 +145,27 @@ class SharedLimitTest {
         assertThat(other).hasValue(ROWS);
     }
 
+    @Test
+    void aCallDoesNotWaitForOneThatIsBlockedOnItsMonitor(Sandbox sandbox) {
+        Join join = Join.on(keys, keys).using(sandbox.own(sandbox.parallel(1).memoryLimit(LIMIT)));
+        Object monitor = new Object();
+        CompletableFuture<Boolean> hasBegun = new CompletableFuture<>();
+        AtomicLong rows = new AtomicLong();
+        CompletableFuture<?> blocked;
+        synchronized (monitor) {
+            blocked = CompletableFuture.runAsync(() -> join.forEachBatch(batch -> {
+                hasBegun.complete(true);
+                synchronized (monitor) {
+                    rows.addAndGet(batch.size());
+                }
+            }));
+            hasBegun.join();
+            assertThatThrownBy(join::count).isInstanceOf(MemoryLimitException.class);
+        }
+        blocked.join();
+        assertThat(rows).hasValue(ROWS);
+    }
+
     /** Runs a call on another thread from the first callback of a join, which meanwhile either keeps running or is parked. */
     private static Throwable thrownBeside(Join join, boolean parked, Runnable call) {
         AtomicReference<CompletableFuture<Throwable>> thrown = new AtomicReference<>();

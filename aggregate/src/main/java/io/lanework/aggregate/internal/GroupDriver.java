@@ -15,6 +15,12 @@ public final class GroupDriver implements AutoCloseable {
     /** The rows that a worker takes at once. */
     private static final int MORSEL = 1 << 16;
 
+    /** A grouping that shares a limit looks at twice so many rows before it reserves. */
+    private static final int SAMPLE = 1 << 11;
+
+    /** A group may lie in a table, in a run and in the result at once. */
+    private static final int COPIES_OF_A_GROUP = 3;
+
     private final Layout layout;
     private final InputRows rows;
     private final Operation operation;
@@ -34,7 +40,31 @@ public final class GroupDriver implements AutoCloseable {
                     ColumnData.open("a condition", condition, operation).trueRows());
         }
         rows = new InputRows(new BatchData(spec.rows(), layout.inputs()), restrictions, false);
+        if (operation.isCall && !operation.spill().isAllowed() && layout.keyCount() > 0 && rows.size() > 2 * SAMPLE) {
+            operation.memory.reserve(COPIES_OF_A_GROUP * estimateGroups() * layout.bytesPerGroup());
+        }
         aggregators = new Aggregators(layout, operation.workers.countFor(rows.size()), 1, operation::nestedSerial);
+    }
+
+    /** Supposes that new keys keep growing rarer as they do from the first sample to the second. */
+    private long estimateGroups() {
+        try (Aggregator keysOnly = keysOnly(Budget.of(layout, 1, operation.memory.obtainable(), operation))) {
+            keysOnly.addSome(rows, 0, SAMPLE);
+            GroupTable table = keysOnly.onlyTable();
+            long first = table == null ? 0 : table.size();
+            keysOnly.addSome(rows, SAMPLE, 2 * SAMPLE);
+            table = keysOnly.onlyTable();
+            long decline = table == null ? 0 : 2 * first - table.size();
+            return decline <= 0 ? rows.size() : Math.min(rows.size(), first * first / decline);
+        }
+    }
+
+    private Aggregator keysOnly(Budget budget) {
+        return new Aggregator(
+                Layout.ofWholeColumns(GroupSpec.on(List.copyOf(layout.spec().keys()))),
+                budget,
+                0,
+                operation.nestedSerial());
     }
 
     /** Takes in all rows. */
@@ -56,11 +86,7 @@ public final class GroupDriver implements AutoCloseable {
         if (layout.keyCount() == 0) {
             return "strategy: one group for each of " + budget.workers() + " workers, since there is no key";
         }
-        try (Aggregator keysOnly = new Aggregator(
-                Layout.ofWholeColumns(GroupSpec.on(List.copyOf(layout.spec().keys()))),
-                budget,
-                0,
-                operation.nestedSerial())) {
+        try (Aggregator keysOnly = keysOnly(budget)) {
             keysOnly.addSome(rows, 0, rows.size());
             return explain(keysOnly.onlyTable(), budget);
         }

@@ -14,8 +14,8 @@ import java.util.function.Predicate;
  * Shares a memory limit among concurrent calls. One that knows its need reserves it, and waits its turn for that while it holds nothing.
  * Any may grow beyond its reservation, but only one by much, so that several half-grown calls do not block each other.
  *
- * <p>No wait is endless, and no clock decides one. A call waits only for others that are running, and so will end. It does not wait for a
- * table, for a call that it is nested in, or for one with a thread that is parked, since that may be waiting for this very thread.
+ * <p>No clock decides a wait. A call waits only for others that are running, and so will end. It does not wait for a
+ * table, for a call that it is nested in, or for one with a thread that is parked or held up on a monitor, since that may be waiting for this very thread.
  */
 public final class MemoryBudget {
     /** A call that needs at most this fraction of the limit does not queue, and may use what larger ones have only reserved. */
@@ -25,7 +25,7 @@ public final class MemoryBudget {
     private static final int OVERDRAFTS_SHARE = 8;
 
     /** Nothing signals a cancel, or that another call's thread has parked, so a waiting thread looks for those. */
-    private static final long NANOS_BETWEEN_LOOKS = 5_000_000;
+    static final long NANOS_BETWEEN_LOOKS = 5_000_000;
 
     /** What a thread is parked on while it waits for so many bytes. */
     private record Wait(MemoryBudget budget, long bytes) {}
@@ -45,7 +45,7 @@ public final class MemoryBudget {
     /** Sets aside {@code bytes} for a call, or as much as waiting can bring. */
     void reserve(Reservation call, long bytes, Runnable checkCancelled) {
         while (!tryReserve(call, bytes)) {
-            pause(0, checkCancelled);
+            pause(call, 0, checkCancelled);
         }
     }
 
@@ -83,7 +83,7 @@ public final class MemoryBudget {
             if (chargeUnlessWaitingHelps(holder, bytes)) {
                 return;
             }
-            pause(bytes, checkCancelled);
+            pause(holder, bytes, checkCancelled);
         }
     }
 
@@ -134,7 +134,11 @@ public final class MemoryBudget {
 
     synchronized void refund(Reservation holder, long bytes) {
         add(holder, -bytes);
-        wakeAll();
+        for (Thread thread : waiting) {
+            if (LockSupport.getBlocker(thread) instanceof Wait wait && wait.bytes > 0) {
+                LockSupport.unpark(thread);
+            }
+        }
     }
 
     /** Ends a call, whose memory has been refunded. */
@@ -191,14 +195,20 @@ public final class MemoryBudget {
         return calls.stream().anyMatch(other -> other.used + other.reserved > 0 && isRival(other, holder, test));
     }
 
-    /** Whether another call, for which this thread does not work, has only threads that pass a test. */
+    /**
+     * Whether another call, for which this thread does not work, has only threads that pass a test; or one at work, which may hold the lock
+     * that the rest wait for.
+     */
     private static boolean isRival(Reservation other, Reservation holder, Predicate<Thread> test) {
         return !other.equals(holder)
-                && other.threads.stream()
-                        .allMatch(thread -> !thread.equals(Thread.currentThread()) && test.test(thread));
+                && !other.threads.contains(Thread.currentThread())
+                && (other.threads.stream()
+                                .anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE && isRunning(thread))
+                        || other.threads.stream()
+                                .allMatch(thread -> test.test(thread) && !holder.monitors.holdUp(thread)));
     }
 
-    /** One that sleeps, or waits with a time limit on a monitor as the library's own workers do, counts as running. */
+    /** One that sleeps counts as running, as does a caller that waits for its workers. */
     private static boolean isRunning(Thread thread) {
         return LockSupport.getBlocker(thread) == null && thread.getState() != Thread.State.WAITING;
     }
@@ -211,7 +221,7 @@ public final class MemoryBudget {
                 : blocker == null && thread.getState() != Thread.State.WAITING;
     }
 
-    private void pause(long bytes, Runnable checkCancelled) {
+    private void pause(Reservation holder, long bytes, Runnable checkCancelled) {
         waiting.add(Thread.currentThread());
         LockSupport.parkNanos(new Wait(this, bytes), NANOS_BETWEEN_LOOKS);
         waiting.remove(Thread.currentThread());
@@ -219,6 +229,11 @@ public final class MemoryBudget {
             throw new CancellationException("a thread was interrupted while it waited for memory");
         }
         checkCancelled.run();
+        holder.monitors.look(this::threads, holder.isLasting);
+    }
+
+    private synchronized List<Thread> threads() {
+        return calls.stream().flatMap(call -> call.threads.stream()).toList();
     }
 
     private void wakeAll() {

@@ -22,6 +22,8 @@ public final class Reservation {
     /** Whether it waits for what it has asked to reserve. */
     boolean isQueued;
 
+    final Monitors monitors = new Monitors();
+
     public Reservation(boolean isLasting) {
         this.isLasting = isLasting;
         outer = isLasting ? null : current();
