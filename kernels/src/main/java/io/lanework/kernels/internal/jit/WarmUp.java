@@ -17,6 +17,9 @@ public final class WarmUp {
     /** A round that took longer was held up, which is no reason to rest longer. */
     private static final long LONGEST_REST_NANOS = 20_000_000;
 
+    /** While C2 is busy the JVM keeps no profile, so confined arenas are mentioned again at each power of two up to this round. */
+    private static final int LAST_MENTION = 128;
+
     private WarmUp() {}
 
     /** Returns early if this thread is interrupted, or {@code cancelled} turns true. */
@@ -27,7 +30,6 @@ public final class WarmUp {
             return;
         }
         BooleanSupplier stopped = () -> Thread.currentThread().isInterrupted() || cancelled.getAsBoolean();
-        mentionConfinedArenas();
         warmUp(cold, stopped);
         try {
             for (KernelCatalog catalog : KernelCatalog.all()) {
@@ -43,7 +45,10 @@ public final class WarmUp {
     }
 
     private static void warmUp(List<KernelDispatch<?>> cold, BooleanSupplier stopped) {
-        while (!stopped.getAsBoolean()) {
+        for (int rounds = 1; !stopped.getAsBoolean(); rounds++) {
+            if (rounds <= LAST_MENTION && Integer.bitCount(rounds) == 1) {
+                mentionConfinedArenas();
+            }
             WarmUpScheduler.Round round;
             WarmUpScheduler.lock();
             try {
@@ -65,11 +70,9 @@ public final class WarmUp {
      * kernels, and the first one would undo the warm-up. With many, it would bet on them in the host's loops.
      */
     private static void mentionConfinedArenas() {
-        try (Arena shared = Arena.ofShared()) {
-            MemorySegment unconfined = shared.allocate(1);
-            for (int access = 0; access < 10_000; access++) {
-                unconfined.set(Segments.BYTE, 0, (byte) access);
-            }
+        MemorySegment unconfined = Arena.ofAuto().allocate(1);
+        for (int access = 0; access < 10_000; access++) {
+            unconfined.set(Segments.BYTE, 0, (byte) access);
         }
         Arena.ofConfined().close();
     }
