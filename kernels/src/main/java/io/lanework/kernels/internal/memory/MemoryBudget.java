@@ -14,7 +14,7 @@ import java.util.function.Predicate;
  * Shares a memory limit among concurrent calls. One that knows its need reserves it, and waits its turn for that while it holds nothing.
  * Any may grow beyond its reservation, but only one by much, so that several half-grown calls do not block each other.
  *
- * <p>No clock decides a wait. A call waits only for others that are running, and so will end. It does not wait for a
+ * <p>No wait has a time limit. A call waits only for others that are running, and so will end. It does not wait for a
  * table, for a call that it is nested in, or for one with a thread that is parked or held up on a monitor, since that may be waiting for this very thread.
  */
 public final class MemoryBudget {
