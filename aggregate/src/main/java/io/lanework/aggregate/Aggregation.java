@@ -1,7 +1,6 @@
 package io.lanework.aggregate;
 
 import io.lanework.aggregate.internal.Aggregators;
-import io.lanework.aggregate.internal.CollectedGroups;
 import io.lanework.aggregate.internal.InputRows;
 import io.lanework.aggregate.internal.Layout;
 import io.lanework.kernels.Batch;
@@ -96,9 +95,7 @@ public final class Aggregation implements AutoCloseable {
 
     /** {@return the groups, which the caller must close} This merges on the workspace's threads, as {@link GroupBy#run} does. */
     public GroupResult finish() {
-        return guard.make(
-                () -> merge(operation -> new GroupResult(CollectedGroups.of(aggregators, operation))),
-                GroupResult::close);
+        return guard.make(() -> merge(operation -> new GroupResult(aggregators, operation)), GroupResult::close);
     }
 
     /** Finishes, and hands the groups to {@code consumer} as {@link GroupBy#forEachBatch} does. */

@@ -1,6 +1,5 @@
 package io.lanework.aggregate;
 
-import io.lanework.aggregate.internal.CollectedGroups;
 import io.lanework.aggregate.internal.GroupDriver;
 import io.lanework.aggregate.internal.GroupSpec;
 import io.lanework.aggregate.internal.Layout;
@@ -109,7 +108,7 @@ public final class GroupBy {
      * @throws MemoryLimitException if the groups do not fit under the workspace's limit, and it has no spill directory
      */
     public GroupResult run() {
-        return drive((driver, operation) -> new GroupResult(CollectedGroups.of(driver.aggregate(), operation)));
+        return drive((driver, operation) -> new GroupResult(driver.aggregate(), operation));
     }
 
     /**

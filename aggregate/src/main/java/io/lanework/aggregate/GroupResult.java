@@ -1,47 +1,65 @@
 package io.lanework.aggregate;
 
-import io.lanework.aggregate.internal.CollectedGroups;
+import io.lanework.aggregate.internal.Aggregators;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.internal.column.BatchData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.memory.ResultMemory;
+import io.lanework.kernels.internal.select.Concatenation;
+import io.lanework.radix.internal.rows.RowStore;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** The groups of a {@link GroupBy}, in memory of their own, which outlives the workspace. Its columns are the keys and then the
  * aggregates. Any thread may read and close a result; from then on its columns throw {@link IllegalStateException}. */
 public final class GroupResult implements Batch, AutoCloseable {
-    private final CollectedGroups collected;
+    private final ResultMemory memory = new ResultMemory();
+    private final BatchData groups;
 
-    GroupResult(CollectedGroups collected) {
-        this.collected = collected;
+    /** The groups of each table are first set aside, since their number is known only at the end. */
+    GroupResult(Aggregators aggregators, Operation operation) {
+        try (RowStore aside = new RowStore(operation).offered()) {
+            aggregators.finish(operation, () -> (table, step) -> aside.add(table.results(step), step));
+            aggregators.close();
+            try (var _ = aside.pin()) {
+                int workers = operation.workers.countFor(aside.bytes() / 16);
+                BatchData all = Concatenation.of(aside.runs(), memory::allocate, workers, operation);
+                groups = all.map(all.size(), column -> column.lentFor(memory));
+            }
+        } catch (RuntimeException | Error e) {
+            memory.close();
+            throw e;
+        }
     }
 
     @Override
     public int size() {
-        return collected.groups().size();
+        return groups.size();
     }
 
     @Override
     public List<Column> columns() {
-        collected.memory().check();
-        return collected.groups().columns();
+        memory.check();
+        return groups.columns();
     }
 
     @Override
     public int columnCount() {
-        return collected.groups().columns().size();
+        return groups.columns().size();
     }
 
     /** Frees the memory. */
     @Override
     public void close() {
-        collected.memory().close();
+        memory.close();
     }
 
     @Override
     public String toString() {
         return size() + " groups"
-                + (collected.memory().isOpen()
-                        ? collected.groups().columns().stream()
+                + (memory.isOpen()
+                        ? groups.columns().stream()
                                 .map(column -> "\n  " + column)
                                 .collect(Collectors.joining())
                         : ", closed");

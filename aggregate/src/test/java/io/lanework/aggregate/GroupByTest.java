@@ -9,11 +9,11 @@ import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.Values;
 import io.lanework.fixtures.VectorPath;
-import io.lanework.hash.internal.Mixer;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.jit.KernelDispatch;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -198,7 +198,7 @@ class GroupByTest {
                                         (Long) batch.column(1).get(row);
                             }
                         }),
-                groups == 4 ? FewGroups.DISPATCH : Mixer.of(Long.BYTES));
+                groups == 4 ? new KernelDispatch<?>[] {FewGroups.DISPATCH} : new KernelDispatch<?>[0]);
         assertThat(found).isEqualTo(expected);
     }
 }

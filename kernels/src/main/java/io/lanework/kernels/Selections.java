@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.WorkspaceState;
 import io.lanework.kernels.internal.select.BitmapFilter;
 import io.lanework.kernels.internal.select.Concatenation;
 import io.lanework.kernels.internal.select.Outputs;
@@ -46,7 +47,11 @@ public final class Selections {
      * @param rows int row ids in any order, which may repeat; one out of range is refused before anything is allocated
      */
     public static Column take(Column column, MemorySegment rows, SegmentAllocator allocator, Workspace workspace) {
-        return take(Batch.of(column), rows, allocator, workspace).column(0);
+        WorkspaceState state = WorkspaceState.open(workspace);
+        ColumnData open = ColumnData.open("column", column, state);
+        Arguments.rows("rows", rows, Integer.BYTES);
+        state.checkAccessible("rows", rows);
+        return Take.of(open, rows, new Outputs(allocator, List.of(open), "rows", rows, state), state);
     }
 
     /** As {@link #take(Column, MemorySegment, SegmentAllocator, Workspace)}, by an array, on the calling thread. */
@@ -110,9 +115,11 @@ public final class Selections {
      */
     public static Column filter(
             Column column, MemorySegment bitmap, long bitOffset, SegmentAllocator allocator, Workspace workspace) {
-        Column condition = Column.ofBooleans(
-                bitmap, bitOffset, Objects.requireNonNull(column, "column").size());
-        return filter(column, condition, allocator, workspace);
+        try (Operation operation = Operation.begin(workspace)) {
+            ColumnData open = ColumnData.open("column", column, operation);
+            Outputs outputs = new Outputs(allocator, List.of(open), "bitmap", bitmap, operation.workspace);
+            return filter(bitmap, bitOffset, open.size(), operation).column(open, outputs);
+        }
     }
 
     /** As {@link #filter(Column, Column, SegmentAllocator, Workspace)}, on the calling thread. */

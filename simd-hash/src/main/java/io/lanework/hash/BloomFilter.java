@@ -16,7 +16,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
 
 /**
  * A split-block Bloom filter whose bitset is the same as Parquet's. It never misses a key that was inserted, and lets a
@@ -93,12 +92,12 @@ public final class BloomFilter {
 
     /** Adds the keys that are not null. After a failure, some of them may have been added. */
     public void insert(Column keys, Workspace workspace) {
-        insert("keys", keys, KeyHashes::ofValues, workspace);
+        insert("keys", keys, false, workspace);
     }
 
     /** Adds keys by their hashes, which are longs. All 64 bits must be well mixed. */
     public void insertHashes(MemorySegment hashes, Workspace workspace) {
-        insert("hashes", columnOf(hashes), KeyHashes::ready, workspace);
+        insert("hashes", columnOf(hashes), true, workspace);
     }
 
     /** As {@link #probe(Column, MemorySegment, Workspace)}, on the calling thread. */
@@ -113,12 +112,12 @@ public final class BloomFilter {
      * @return the number of bits set
      */
     public int probe(Column keys, MemorySegment bitmap, Workspace workspace) {
-        return probe("keys", keys, KeyHashes::ofValues, bitmap, workspace);
+        return probe("keys", keys, false, bitmap, workspace);
     }
 
     /** As {@link #probe(Column, MemorySegment, Workspace)}, for hashes such as {@link #insertHashes} takes. */
     public int probeHashes(MemorySegment hashes, MemorySegment bitmap, Workspace workspace) {
-        return probe("hashes", columnOf(hashes), KeyHashes::ready, bitmap, workspace);
+        return probe("hashes", columnOf(hashes), true, bitmap, workspace);
     }
 
     private static Column columnOf(MemorySegment hashes) {
@@ -126,8 +125,7 @@ public final class BloomFilter {
         return Column.ofLongs(hashes);
     }
 
-    private void insert(
-            String name, Column keys, BiFunction<ColumnData, Operation, KeyHashes> reader, Workspace workspace) {
+    private void insert(String name, Column keys, boolean areReady, Workspace workspace) {
         try (var _ = guard.exclusive();
                 Operation operation = Operation.begin(workspace)) {
             ColumnData column = ColumnData.open(name, keys, operation);
@@ -138,23 +136,18 @@ public final class BloomFilter {
             int workers =
                     bitset.byteSize() <= operation.caches().level2() ? 1 : operation.workers.countFor(column.size());
             if (workers == 1) {
-                reader.apply(column, operation).insert(blocks::insert, 0, column.size(), operation);
+                new KeyHashes(column, areReady, operation).insert(blocks::insert, 0, column.size(), operation);
                 return;
             }
             operation.workers.forEachChunk(column.size(), workers, (part, from, to) -> {
                 SplitBlocks.Filler filler = blocks.newFiller(operation);
-                reader.apply(column, operation).insert(filler::insert, from, to, operation);
+                new KeyHashes(column, areReady, operation).insert(filler::insert, from, to, operation);
                 filler.flush();
             });
         }
     }
 
-    private int probe(
-            String name,
-            Column keys,
-            BiFunction<ColumnData, Operation, KeyHashes> reader,
-            MemorySegment bitmap,
-            Workspace workspace) {
+    private int probe(String name, Column keys, boolean areReady, MemorySegment bitmap, Workspace workspace) {
         try (var _ = guard.shared();
                 Operation operation = Operation.begin(workspace)) {
             KeyColumns key = new KeyColumns(name, List.of(ColumnData.open(name, keys, operation)));
@@ -163,7 +156,7 @@ public final class BloomFilter {
             Arguments.disjoint("bitmap", output, "bitset", bitset);
             AtomicInteger passed = new AtomicInteger();
             key.forEachBatch(operation, () -> {
-                KeyHashes hashes = reader.apply(key.column(0), operation);
+                KeyHashes hashes = new KeyHashes(key.column(0), areReady, operation);
                 long[] found = new long[Segments.BATCH / Long.SIZE];
                 return (first, count) -> {
                     passed.addAndGet(hashes.probe(blocks, first, count, found));

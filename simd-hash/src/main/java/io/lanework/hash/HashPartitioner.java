@@ -1,5 +1,6 @@
 package io.lanework.hash;
 
+import io.lanework.hash.internal.HashSpec;
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.KeyHasher;
 import io.lanework.hash.internal.function.Modulo;
@@ -17,21 +18,19 @@ import java.util.List;
 
 /** An immutable rule, from {@link Hashes}, that gives each row the partition that another project would. */
 public final class HashPartitioner {
-    /** The way from a hash to a partition. */
-    enum Rule {
-        /** The remainder of the signed hash, which is never negative. Keys may have several columns, and nulls. */
-        FLOOR_MOD,
-        /** The remainder of the hash without its sign bit. A key has one column, and a null has no partition. */
-        CLEARED_SIGN
-    }
 
     private final Hasher hasher;
-    private final Rule rule;
+    /**
+     * Spark takes the floor modulus of the hash of any columns. The others take one column, clear the sign bit of its
+     * hash, and give a null no partition.
+     */
+    private final boolean isSpark;
+
     private final int partitions;
 
-    HashPartitioner(Hasher hasher, Rule rule, int partitions) {
+    HashPartitioner(Hasher hasher, int partitions) {
         this.hasher = hasher;
-        this.rule = rule;
+        isSpark = hasher.spec() == HashSpec.SPARK;
         this.partitions = (int) Arguments.inRange("partitions", partitions, 1, Integer.MAX_VALUE);
     }
 
@@ -64,7 +63,7 @@ public final class HashPartitioner {
     }
 
     private void checkTypes(List<ColumnType> types) {
-        if (rule == Rule.CLEARED_SIGN && types.size() > 1) {
+        if (!isSpark && types.size() > 1) {
             throw new IllegalArgumentException("columns has " + types.size() + " columns, but the " + hasher.name()
                     + " takes one; pass only that");
         }
@@ -76,8 +75,8 @@ public final class HashPartitioner {
 
     private Workers.BatchTask newWorker(KeyColumns key, NativeWindow out, Operation operation) {
         KeyHasher rows = new KeyHasher(hasher.spec(), key, operation);
-        int bitsUsed = rule == Rule.FLOOR_MOD ? -1 : Integer.MAX_VALUE;
-        Bitmap validity = rule == Rule.FLOOR_MOD ? null : key.column(0).validity();
+        int bitsUsed = isSpark ? -1 : Integer.MAX_VALUE;
+        Bitmap validity = isSpark ? null : key.column(0).validity();
         return (first, count) -> {
             long at = out.indexOf(first);
             rows.hash((int) first, count, hasher.seed(), out.memory(), at);

@@ -53,6 +53,10 @@ public final class Hasher {
 
     /** Writes one hash of {@link #byteSize} bytes for each row of {@code columns}: one or more, of one size. */
     public void hash(List<Column> columns, MemorySegment hashes, Workspace workspace) {
+        run(columns, hashes, false, workspace);
+    }
+
+    private void run(List<Column> columns, MemorySegment hashes, boolean chains, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
             KeyColumns key = KeyColumns.open("columns", columns, operation);
             MemorySegment output = key.output("hashes", hashes, byteSize(), key.size(), operation);
@@ -63,7 +67,11 @@ public final class Hasher {
                 for (long row = from; row < to; row += step) {
                     operation.checkCancelled();
                     int count = (int) Math.min(step, to - row);
-                    hasher.hash((int) row, count, seed, out.memory(), out.indexOf(row));
+                    if (chains) {
+                        hasher.chain((int) row, count, out.memory(), out.read(row, count));
+                    } else {
+                        hasher.hash((int) row, count, seed, out.memory(), out.indexOf(row));
+                    }
                     out.flush(row, count);
                 }
             });
@@ -75,18 +83,7 @@ public final class Hasher {
      * hasher's own seed plays no part.
      */
     public void chain(List<Column> columns, MemorySegment hashes, Workspace workspace) {
-        try (Operation operation = Operation.begin(workspace)) {
-            KeyColumns key = KeyColumns.open("columns", columns, operation);
-            MemorySegment output = key.output("hashes", hashes, byteSize(), key.size(), operation);
-            key.forEachBatch(operation, () -> {
-                KeyHasher hasher = new KeyHasher(spec, key, operation);
-                NativeWindow out = new NativeWindow(output, byteSize(), operation);
-                return (first, count) -> {
-                    hasher.chain((int) first, count, out.memory(), out.read(first, count));
-                    out.flush(first, count);
-                };
-            });
-        }
+        run(columns, hashes, true, workspace);
     }
 
     String name() {

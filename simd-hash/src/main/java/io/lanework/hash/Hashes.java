@@ -68,7 +68,7 @@ public final class Hashes {
      * @param partitions at least 1
      */
     public static HashPartitioner sparkPartitioner(int partitions) {
-        return new HashPartitioner(sparkHash(), HashPartitioner.Rule.FLOOR_MOD, partitions);
+        return new HashPartitioner(sparkHash(), partitions);
     }
 
     /**
@@ -79,12 +79,12 @@ public final class Hashes {
      * @param partitions the number of buckets, at least 1
      */
     public static HashPartitioner icebergPartitioner(int partitions) {
-        return ofOneColumn(new Hasher("Iceberg bucket", HashSpec.ICEBERG, 0), partitions);
+        return new HashPartitioner(new Hasher("Iceberg bucket", HashSpec.ICEBERG, 0), partitions);
     }
 
     /** As {@link #icebergPartitioner}, for the unscaled digits of decimals, as ints, longs or 128-bit integers. */
     public static HashPartitioner icebergDecimalPartitioner(int partitions) {
-        return ofOneColumn(new Hasher("Iceberg decimal bucket", HashSpec.ICEBERG_DECIMAL, 0), partitions);
+        return new HashPartitioner(new Hasher("Iceberg decimal bucket", HashSpec.ICEBERG_DECIMAL, 0), partitions);
     }
 
     /**
@@ -95,10 +95,6 @@ public final class Hashes {
      * @param partitions at least 1
      */
     public static HashPartitioner kafkaPartitioner(int partitions) {
-        return ofOneColumn(new Hasher("Kafka hash", HashSpec.KAFKA, KAFKA_SEED), partitions);
-    }
-
-    private static HashPartitioner ofOneColumn(Hasher hasher, int partitions) {
-        return new HashPartitioner(hasher, HashPartitioner.Rule.CLEARED_SIGN, partitions);
+        return new HashPartitioner(new Hasher("Kafka hash", HashSpec.KAFKA, KAFKA_SEED), partitions);
     }
 }

@@ -8,21 +8,17 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
-import io.lanework.hash.internal.HashSpec;
 import io.lanework.hash.internal.function.Modulo;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.jit.KernelDispatch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,9 +70,7 @@ class HashPartitionerTest {
             VectorPath.warmUp(
                     count,
                     rows -> partitioner.assign(List.of(column.slice(0, rows)), ids, Workspace.temporary()),
-                    Stream.of(Modulo.DISPATCH, HashSpec.valueOf(project.name()).rewrite(type))
-                            .filter(Objects::nonNull)
-                            .toArray(KernelDispatch<?>[]::new));
+                    Modulo.DISPATCH);
             assertThat(ids.toArray(ValueLayout.JAVA_INT_UNALIGNED))
                     .isEqualTo(project.theirs(List.of(sample), partitioner.partitions()));
         }

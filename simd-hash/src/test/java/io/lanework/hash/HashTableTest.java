@@ -13,7 +13,6 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
-import io.lanework.hash.internal.Mixer;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.KernelGroup;
@@ -151,14 +150,11 @@ class HashTableTest {
         MemorySegment grouped = sandbox.allocate(Memory.NATIVE, 4L * values.length);
         MemorySegment found = sandbox.allocate(Memory.NATIVE, 4L * values.length);
         try (HashTable table = HashTable.builder(type).build()) {
-            VectorPath.warmUp(
-                    values.length,
-                    rows -> {
-                        table.clear();
-                        table.groupIds(column.slice(0, rows), grouped);
-                        table.find(column.slice(0, rows), found);
-                    },
-                    Mixer.of(width));
+            VectorPath.warmUp(values.length, rows -> {
+                table.clear();
+                table.groupIds(column.slice(0, rows), grouped);
+                table.find(column.slice(0, rows), found);
+            });
         }
         int[] expected = new Oracle().groupIds(List.of(column));
         assertThat(grouped.toArray(JAVA_INT_UNALIGNED)).isEqualTo(expected);

@@ -6,7 +6,7 @@ import io.lanework.aggregate.internal.function.GroupedRows;
 import io.lanework.aggregate.internal.function.Sum;
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.table.DistinctKeys;
-import io.lanework.hash.internal.table.DistinctKeys.LookupWorker;
+import io.lanework.hash.internal.table.KeyLookup;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
@@ -18,6 +18,7 @@ import io.lanework.radix.internal.rows.RowBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +82,7 @@ public final class GroupTable implements AutoCloseable {
         private final InputRows input;
         private final Operation step;
         private final List<List<ColumnData>> columnsOfAccumulators = new ArrayList<>();
-        private @Nullable LookupWorker lookup;
+        private @Nullable KeyLookup lookup;
 
         Writer(InputRows input, Operation step) {
             this.input = input;
@@ -94,10 +95,9 @@ public final class GroupTable implements AutoCloseable {
             }
         }
 
-        private LookupWorker lookup(DistinctKeys table) {
+        private KeyLookup lookup(DistinctKeys table) {
             if (lookup == null) {
-                lookup = table
-                .new LookupWorker(new KeyColumns("keys", input.columns().subList(0, layout.keyCount())), step);
+                lookup = table.lookUp(new KeyColumns("keys", input.columns().subList(0, layout.keyCount())), step);
             }
             return lookup;
         }
@@ -123,7 +123,8 @@ public final class GroupTable implements AutoCloseable {
         }
 
         /** Looking up the other rows too is cheaper than leaving them out, while no key is new. */
-        private boolean findSelected(LookupWorker all, BatchSelection selection) {
+        private boolean findSelected(KeyLookup all, BatchSelection selection) {
+            Objects.requireNonNull(keys).repair(step);
             all.find(selection.first, selection.batchSize);
             int any = 0;
             for (int i = 0; i < selection.count; i++) {
@@ -138,8 +139,8 @@ public final class GroupTable implements AutoCloseable {
             selectedKeys.clear();
             selectedKeys.append(input.batch(), selection.first, selection.picks, selection.count);
             try (Operation batch = step.nested();
-                    LookupWorker selected = table
-                    .new LookupWorker(new KeyColumns("keys", selectedKeys.view().data()), batch)) {
+                    KeyLookup selected = table.lookUp(
+                            new KeyColumns("keys", selectedKeys.view().data()), batch)) {
                 number(selected, 0, selection.count);
             }
             foundNewKeys = size() > before;
@@ -153,11 +154,9 @@ public final class GroupTable implements AutoCloseable {
         }
     }
 
-    private void number(LookupWorker lookup, int first, int count) {
-        for (int done = 0, added; done < count; done += added) {
-            added = lookup.add(first + done, count - done);
-            System.arraycopy(lookup.ids, 0, rows.groups, done, added);
-        }
+    private void number(KeyLookup lookup, int first, int count) {
+        Objects.requireNonNull(keys).add(lookup, first, count);
+        System.arraycopy(lookup.ids, 0, rows.groups, 0, count);
     }
 
     /** Without keys, the group is there before it has a row. */

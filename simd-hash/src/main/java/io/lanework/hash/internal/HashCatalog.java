@@ -5,7 +5,6 @@ import io.lanework.hash.internal.function.Blend;
 import io.lanework.hash.internal.function.HashFunction;
 import io.lanework.hash.internal.function.Modulo;
 import io.lanework.hash.internal.function.Stripes;
-import io.lanework.hash.internal.input.ValueRewrite;
 import io.lanework.hash.internal.scheme.BucketKernel;
 import io.lanework.hash.internal.scheme.PackedKernel;
 import io.lanework.hash.internal.scheme.SlotKernel;
@@ -23,16 +22,12 @@ public final class HashCatalog implements KernelCatalog {
         if (group != KernelGroup.HASHES && group != KernelGroup.JOINS && group != KernelGroup.AGGREGATES) {
             return List.of();
         }
-        List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(
-                ValueRewrite.CANONICAL_FLOATS,
-                ValueRewrite.CANONICAL_DOUBLES,
-                ValueRewrite.CANONICAL_NANS,
-                ValueRewrite.WIDENED_INTS));
-        kernels.add(Stripes.DISPATCH);
+        List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(Stripes.DISPATCH));
         for (int width : List.of(Integer.BYTES, Long.BYTES)) {
-            kernels.addAll(List.of(Mixer.of(width), BucketKernel.of(width), Blend.of(width)));
+            kernels.add(Blend.of(width));
             if (group == KernelGroup.JOINS) {
-                kernels.addAll(List.of(SlotKernel.of(width), PackedKernel.of(width)));
+                kernels.addAll(
+                        List.of(Mixer.of(width), BucketKernel.of(width), SlotKernel.of(width), PackedKernel.of(width)));
             }
         }
         if (group == KernelGroup.HASHES) {

@@ -1,10 +1,13 @@
 package io.lanework.hash.internal;
 
 import io.lanework.hash.internal.function.HashFunction;
-import io.lanework.hash.internal.input.ValueRewrite;
+import io.lanework.hash.internal.input.DecimalRows;
+import io.lanework.hash.internal.input.FixedWidthRows.Form;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.column.StringRows;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,16 +47,26 @@ public enum HashSpec {
         return Arrays.stream(ColumnType.values()).filter(this::takes).toList();
     }
 
-    public @Nullable KernelDispatch<ValueRewrite> rewrite(ColumnType type) {
+    Form formOf(ColumnType type) {
         return switch (this) {
-            case DEFAULT, SPARK -> ValueRewrite.canonical(type);
-            case ICEBERG -> ColumnData.isInteger(type) && type != ColumnType.LONG ? ValueRewrite.WIDENED_INTS : null;
-            case KAFKA -> type == ColumnType.DOUBLE ? ValueRewrite.CANONICAL_NANS : null;
-            default -> null;
+            case DEFAULT, SPARK -> Form.ofKeys(type);
+            case ICEBERG -> ColumnData.isInteger(type) && type != ColumnType.LONG ? Form.WIDENED : Form.RAW;
+            case KAFKA -> type == ColumnType.DOUBLE ? Form.CANONICAL_NAN : Form.RAW;
+            default -> Form.RAW;
         };
     }
 
-    boolean readsAsDecimal(ColumnType type) {
-        return this == ICEBERG_DECIMAL || (this == SPARK && type == ColumnType.INT128);
+    /** The rows of a column as strings, or null if they are hashed as words. */
+    @Nullable
+    ByteRows readAsStrings(ColumnData column, Operation operation) {
+        if (column.type() == ColumnType.BINARY) {
+            return new StringRows(column, operation);
+        }
+        if (this == ICEBERG_DECIMAL || (this == SPARK && column.type() == ColumnType.INT128)) {
+            return new DecimalRows(column, 0, operation);
+        }
+        return this == KAFKA && column.isNarrow()
+                ? new DecimalRows(column, Math.max(1, column.width()), operation)
+                : null;
     }
 }

@@ -15,7 +15,7 @@ public final class KeyHasher {
         }
     }
 
-    /** The most rows that {@link #hash} should get at once. Where no buffer sets a limit, fewer calls save a tenth. */
+    /** The most rows that a call should get. Where no buffer sets a limit, fewer calls save a tenth. */
     public int step() {
         return columns.length == 1 && columns[0].isUnbuffered() ? 16 * Segments.BATCH : Segments.BATCH;
     }

@@ -3,7 +3,7 @@ package io.lanework.sort.internal;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.select.Gather;
+import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.sort.internal.PackKernel.WordLayout;
 import java.lang.foreign.MemorySegment;
 
@@ -70,7 +70,7 @@ public final class PositionSort {
         if (layout.shift() == 0) {
             kernel.keys(words, first, count, layout, words);
         } else {
-            Gather.from(keys, width).gather(positions, first, count, words, first);
+            Scan.of(width).pick(0).gather(keys, positions, first, count, words, first);
         }
     }
 

@@ -4,7 +4,6 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.jit.Unchecked;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -23,9 +22,9 @@ public abstract class Accumulator {
     private boolean tracksValues;
     int groups;
 
-    // What Unchecked takes. The slots are a power of two, so the mask keeps any id among them.
+    //  The slots are a power of two, so the mask keeps any id among them.
     MemorySegment slots = MemorySegment.NULL;
-    long base;
+
     int mask = -1;
 
     /** @param identity each long of a new slot */
@@ -91,7 +90,7 @@ public abstract class Accumulator {
         if (count > mask) {
             long capacity = Long.highestOneBit(2L * Math.max(count, Long.SIZE));
             slots = memory.reserve((long) groups * slotBytes, capacity * slotBytes);
-            base = Unchecked.base(slots, capacity * slotBytes, owner.memory.isOwn());
+
             mask = (int) capacity - 1;
             slots.asSlice((long) mask * slotBytes, slotBytes)
                     .fill((byte) 0); // rows without a group must not find a sum there that overflows

@@ -37,11 +37,7 @@ public enum AggregateFunction {
         return switch (this) {
             case COUNT -> new Count(owner);
             case SUM, WIDE_SUM, AVERAGE ->
-                switch (type) {
-                    case FLOAT, DOUBLE -> new FloatSum(owner);
-                    case INT128 -> new Int128Sum(owner);
-                    default -> new IntegerSum(owner);
-                };
+                FloatFormat.of(type) != null ? new FloatSum(owner) : new IntegerSum(type, owner);
             case MIN, MAX ->
                 switch (type) {
                     case BINARY -> new ExtremeString(this == MAX, owner);

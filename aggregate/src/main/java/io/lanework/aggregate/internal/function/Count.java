@@ -20,7 +20,7 @@ final class Count extends Summing {
     @Override
     void add(ColumnData column, GroupedRows rows) {
         if (!addToFewGroups(ONES, rows)) {
-            GroupLoops.count(rows.groups, rows.batch.count, slots, base, mask);
+            GroupLoops.count(rows.groups, rows.batch.count, slots, mask);
         }
     }
 

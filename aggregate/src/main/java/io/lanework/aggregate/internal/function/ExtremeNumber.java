@@ -32,7 +32,7 @@ final class ExtremeNumber extends Accumulator {
         for (int i = 0; i < rows.batch.count; i++) {
             values[i] ^= flip;
         }
-        GroupLoops.min(values, rows.groups, rows.batch.count, slots, base, mask);
+        GroupLoops.min(values, rows.groups, rows.batch.count, slots, mask);
     }
 
     @Override

@@ -24,7 +24,7 @@ final class FloatSum extends Accumulator implements Sum {
         for (int i = 0; column.type() == ColumnType.FLOAT && i < rows.batch.count; i++) {
             bits[i] = Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits[i]));
         }
-        GroupLoops.sumDoubles(bits, rows.groups, rows.batch.count, slots, base, mask);
+        GroupLoops.sumDoubles(bits, rows.groups, rows.batch.count, slots, mask);
     }
 
     @Override

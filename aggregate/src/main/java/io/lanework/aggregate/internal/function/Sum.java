@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
 
 /** An accumulator from which sums and averages are read. */
 public interface Sum {
@@ -26,10 +27,14 @@ public interface Sum {
     }
 
     static ColumnData doubles(int groups, IntToDoubleFunction value, Operation step) {
-        MemorySegment out = Segments.asNative(step.memory.allocate((long) groups * Double.BYTES));
+        return column(ColumnType.DOUBLE, groups, group -> Double.doubleToRawLongBits(value.applyAsDouble(group)), step);
+    }
+
+    static ColumnData column(ColumnType type, int groups, IntToLongFunction bits, Operation step) {
+        MemorySegment out = Segments.asNative(step.memory.allocate((long) groups * Long.BYTES));
         for (int group = 0; group < groups; group++) {
-            out.setAtIndex(Segments.LONG, group, Double.doubleToRawLongBits(value.applyAsDouble(group)));
+            out.setAtIndex(Segments.LONG, group, bits.applyAsLong(group));
         }
-        return ColumnData.of(ColumnType.DOUBLE, groups, out);
+        return ColumnData.of(type, groups, out);
     }
 }

@@ -3,7 +3,7 @@ package io.lanework.joins.internal.match;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.key.Tuples;
-import io.lanework.kernels.internal.select.Gather;
+import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.sort.internal.PositionSort;
 import io.lanework.sort.internal.WordMergeSort;
 import java.lang.foreign.MemorySegment;
@@ -24,8 +24,8 @@ final class TupleSort {
         int count = (int) tuples.count();
         new PositionSort(tuples.keyWidth(), 1, wordSort, operation).sort(tuples.keys(), count, keys, rows);
         MemorySegment ids = tuples.payloads();
-        Gather gather = Gather.from(ids, Integer.BYTES);
+        Scan scan = Scan.of(Integer.BYTES).pick(0);
         operation.workers.forEachBatch(0, count, (from, size) -> Prefetch.range(ids, 4 * from, 4L * size));
-        operation.workers.forEachBatch(0, count, (from, size) -> gather.gather(rows, from, size, rows, from));
+        operation.workers.forEachBatch(0, count, (from, size) -> scan.gather(ids, rows, from, size, rows, from));
     }
 }

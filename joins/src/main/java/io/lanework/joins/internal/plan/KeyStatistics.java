@@ -130,8 +130,10 @@ public final class KeyStatistics {
             table.use(step.memory
                     .allocate(LinearTable.bytesFor(sample.length, width))
                     .fill((byte) -1));
-            step.workers.forEachBatch(
-                    0, sample.length, (first, count) -> table.number(keys, first, count, (int) first, values));
+            step.workers.forEachBatch(0, sample.length, (first, count) -> {
+                Arrays.setAll(values, i -> (int) first + i);
+                table.insert(keys, first, count, values);
+            });
 
             TupleSource.Reader reader = build.open(step);
             for (long i = 0; i < read; i++) {

@@ -26,6 +26,13 @@ public record FloatFormat(long magnitude, long infinity, long nan) {
         return (bits & ~(isNan | isZero)) | (nan & isNan);
     }
 
+    /** Replaces raw bits by the {@link #canonical} ones. */
+    public void canonicalize(long[] values, int count, boolean zerosApart) {
+        for (int i = 0; i < count; i++) {
+            values[i] = canonical(values[i], zerosApart);
+        }
+    }
+
     /** Replaces raw bits by signed numbers that are equal, and ordered, as the canonical values are. NaN is the greatest. */
     public void toOrdered(long[] values, int count, boolean zerosApart) {
         for (int i = 0; i < count; i++) {

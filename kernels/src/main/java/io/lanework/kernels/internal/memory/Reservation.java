@@ -22,10 +22,7 @@ public final class Reservation {
     /** Whether it waits for what it has asked to reserve. */
     boolean isQueued;
 
-    /** Changes between any two batches of the call. Its threads race for it, since only a change matters. */
-    public int batches;
-
-    final Stalls stalls = new Stalls();
+    final Monitors monitors = new Monitors();
 
     public Reservation(boolean isLasting) {
         this.isLasting = isLasting;

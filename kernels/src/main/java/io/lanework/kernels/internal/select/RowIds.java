@@ -3,6 +3,7 @@ package io.lanework.kernels.internal.select;
 import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.scan.Scan;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -32,8 +33,7 @@ final class RowIds {
         if (!anyMissing) {
             return first;
         }
-        Segments.copy(window.memory(), first, memory, 0, count, Integer.BYTES);
-        Take.zeroMissing(memory, count, found);
+        Scan.of(Integer.BYTES).pick(count).zeroNegatives(window.memory(), first, count, memory, found);
         return 0;
     }
 }

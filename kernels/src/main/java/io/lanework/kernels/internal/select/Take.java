@@ -1,14 +1,14 @@
 package io.lanework.kernels.internal.select;
 
+import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.column.BitWriter;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.exec.WorkspaceState;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.predicate.Comparer;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
 
@@ -31,6 +31,38 @@ public final class Take {
             throw badRowId(size);
         }
         anyMissing = range.min < 0;
+    }
+
+    /** A batch of plain values needs no scratch memory and no workers, and so is taken without the objects that manage those. */
+    public static Column of(ColumnData column, MemorySegment rows, Outputs outputs, WorkspaceState workspace) {
+        int count = (int) (rows.byteSize() / Integer.BYTES);
+        if (count > Segments.BATCH
+                || column.type() == ColumnType.BINARY
+                || column.isNarrow()
+                || column.validity() != null
+                || !areAllBelow(rows, count, column.size())) {
+            try (Operation operation = Operation.begin(workspace)) {
+                return new Take(rows, column.size(), operation)
+                        .from(ColumnData.open("column", column, operation), outputs);
+            }
+        }
+        workspace.checkCancelled();
+        MemorySegment values = outputs.allocate((long) count * column.width());
+        if (rows.isNative() && values.isNative()) {
+            Gather.from(column.values(), column.width()).gather(rows, 0, count, values, 0);
+        } else {
+            Gather.gatherAny(column.values(), column.width(), rows, 0, count, values, 0);
+        }
+        return ColumnData.of(column.type(), values);
+    }
+
+    private static boolean areAllBelow(MemorySegment rows, int count, int limit) {
+        long outside = 0;
+        for (int i = 0; i < count; i++) {
+            long row = Segments.read(rows, Integer.BYTES, (long) i * Integer.BYTES);
+            outside |= row | (limit - 1 - row);
+        }
+        return outside >= 0;
     }
 
     public ColumnData from(ColumnData column, Outputs outputs) {
@@ -72,15 +104,6 @@ public final class Take {
             });
             writer.finish();
         });
-    }
-
-    /** Replaces each -1 in a batch of native row ids by 0, and sets the bits of the others. */
-    public static void zeroMissing(MemorySegment ids, int count, long[] found) {
-        Comparer.of(Integer.BYTES).pick(count).within(ids, 0, count, 0, Integer.MAX_VALUE, found);
-        ids = Segments.asNative(ids);
-        for (int i = 0; i < count; i++) {
-            ids.set(Segments.INT, 4L * i, Math.max(ids.get(Segments.INT, 4L * i), 0));
-        }
     }
 
     /** A bit for each of up to 64 row ids, which is set if its row was {@code found} and is not null. */

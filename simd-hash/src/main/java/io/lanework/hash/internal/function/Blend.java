@@ -1,6 +1,7 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
@@ -10,14 +11,19 @@ public interface Blend {
         return width == Integer.BYTES ? IntBlend.DISPATCH : LongBlend.DISPATCH;
     }
 
-    /** Writes one value to every row. */
-    void fill(long value, int count, MemorySegment out, long at);
+    /** Writes one value to every row. C2 vectorizes this. */
+    static void fill(long value, int width, int count, MemorySegment out, long at) {
+        out = Segments.asNative(out);
+        for (int i = 0; i < count; i++) {
+            Segments.set(out, width, at + i, value);
+        }
+    }
 
     /** Writes element {@code i} of {@code others} to each row {@code i} whose bit in {@code present} is clear. */
     void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at);
 
     static void warmUp(Blend kernel, WarmUpData data, int count) {
-        kernel.fill(count, 3 * count, data.spare, 0);
+
         kernel.replaceNulls(data.randomLongs(), 3 * count, data.random, data.spare, 0);
     }
 }

@@ -1,29 +1,48 @@
 package io.lanework.hash.internal.input;
 
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.ColumnWindow;
 import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.jit.KernelDispatch;
-import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.FloatFormat;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Presents a column of fixed width as native memory, a batch at a time, after an optional {@link ValueRewrite}. */
+/** Presents a column of fixed width as native memory, a batch at a time, in the form in which it is hashed. */
 public final class FixedWidthRows {
-    private final ColumnWindow window;
-    private final @Nullable KernelDispatch<ValueRewrite> rewrite;
+    /** What becomes of each value. */
+    public enum Form {
+        RAW,
+        /** The negative zero of floats becomes zero, and every NaN becomes Java's own. */
+        CANONICAL,
+        /** As {@link #CANONICAL}, but the zeros stay apart. */
+        CANONICAL_NAN,
+        /** An integer becomes a long. */
+        WIDENED;
+
+        /** The form in which values that are equal as keys have equal bits. */
+        public static Form ofKeys(ColumnType type) {
+            return FloatFormat.of(type) == null ? RAW : CANONICAL;
+        }
+    }
+
+    private final ColumnData column;
+    private final Form form;
     private final int width;
-    private final boolean unbuffered;
     private final MemorySegment memory;
 
-    public FixedWidthRows(ColumnData column, @Nullable KernelDispatch<ValueRewrite> rewrite, Operation operation) {
-        this.rewrite = rewrite;
-        window = new ColumnWindow(column, operation);
-        width = rewrite == null ? column.laneWidth() : rewrite.pick(0).width();
-        unbuffered = rewrite == null && column.values().isNative() && !column.isNarrow();
-        memory = rewrite == null
-                ? window.memory()
-                : operation.memory.allocate((long) Segments.batch(0, column.size()) * width);
+    // Raw values need only the window, and the other forms only the batch.
+    private final @Nullable ColumnWindow window;
+    private final KeyBatch batch;
+
+    public FixedWidthRows(ColumnData column, Form form, Operation operation) {
+        this.column = column;
+        this.form = form;
+        width = form == Form.WIDENED ? Long.BYTES : column.laneWidth();
+        window = form == Form.RAW ? new ColumnWindow(column, operation) : null;
+        batch = new KeyBatch(window == null ? column.size() : 0);
+        memory = window == null ? operation.memory.allocate((long) batch.rows.length * width) : window.memory();
     }
 
     public int width() {
@@ -32,7 +51,7 @@ public final class FixedWidthRows {
 
     /** Whether the values are shown where they lie. */
     public boolean isUnbuffered() {
-        return unbuffered;
+        return window != null && column.values().isNative() && !column.isNarrow();
     }
 
     public MemorySegment memory() {
@@ -41,11 +60,16 @@ public final class FixedWidthRows {
 
     /** Makes a batch readable, and returns the index of its first value. */
     public long read(int fromRow, int count) {
-        long first = window.read(fromRow, count);
-        if (rewrite == null) {
-            return first;
+        if (window != null) {
+            return window.read(fromRow, count);
         }
-        rewrite.pick(count).apply(window.memory(), first, count, memory);
+        batch.selectFrom(fromRow, count);
+        batch.load(column);
+        FloatFormat floats = FloatFormat.of(column.type());
+        if (floats != null) {
+            floats.canonicalize(batch.values, count, form == Form.CANONICAL_NAN);
+        }
+        batch.store(batch.values, memory, width, 0);
         return 0;
     }
 }

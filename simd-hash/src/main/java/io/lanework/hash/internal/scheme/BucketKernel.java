@@ -43,14 +43,11 @@ public interface BucketKernel {
      */
     int place(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values, int[] states);
 
-    /** Probes linearly, as the next three do. Writes the value of each key, or a negative number. Returns the bitwise or of those, and spoils {@code homes}. */
+    /** Probes linearly, as the next two do. Writes the value of each key, or a negative number. Returns the bitwise or of those, and spoils {@code homes}. */
     int find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
 
     /** Adds each absent key with its value, and replaces the value of a present one by the table's. Returns the keys added. */
     int insert(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
-
-    /** As {@link #insert}, but absent keys get the values from {@code next} on, in turn. */
-    int number(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int next, int[] values);
 
     /** As {@link #insert}, while other threads insert too. */
     int insertLatched(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
@@ -66,10 +63,10 @@ public interface BucketKernel {
         kernel.insertLatched(table, data.random, 0, count / 8, homes, values);
         for (int turn = 1; turn <= 3; turn++) {
             int rows = turn * count / 3; // some keys are known and some new, whichever method comes first
-            switch ((turn + count) % 3) {
-                case 0 -> kernel.place(table, data.random, 0, rows, homes, values, data.ints(2));
-                case 1 -> kernel.insert(table, data.random, 0, rows, homes, values);
-                default -> kernel.number(table, data.random, 0, rows, homes, 0, values);
+            if ((turn + count) % 2 == 0) {
+                kernel.place(table, data.random, 0, rows, homes, values, data.ints(2));
+            } else {
+                kernel.insert(table, data.random, 0, rows, homes, values);
             }
         }
         kernel.insertLatched(table, data.random, 0, count / 2 + 1, homes, values);

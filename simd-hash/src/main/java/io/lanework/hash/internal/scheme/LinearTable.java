@@ -59,11 +59,6 @@ public final class LinearTable implements TableHandle {
                 : kernel.insert(memory, keys, first, count, homes, values);
     }
 
-    /** As {@link #insert}, but absent keys get the values from {@code next} on, in turn. */
-    public int number(MemorySegment keys, long first, int count, int next, int[] values) {
-        return locate(keys, first, count).number(memory, keys, first, count, homes, next, values);
-    }
-
     @Override
     public boolean find(MemorySegment keys, long first, int count, int[] values) {
         return locate(keys, first, count).find(memory, keys, first, count, homes, values) >= 0;

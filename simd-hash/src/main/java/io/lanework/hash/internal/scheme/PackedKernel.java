@@ -1,7 +1,6 @@
 package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.jit.KernelDispatch;
-import io.lanework.kernels.internal.jit.Unchecked;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
@@ -12,12 +11,7 @@ public interface PackedKernel {
      *
      * @param limit an entry is a key's own if, with the key's rest taken out, it is below this
      */
-    record Slots(MemorySegment entries, boolean isOwn, long factor, int bits, long limit) {
-        /** For {@link Unchecked} access to any slot that {@link #bits} bits name. */
-        long base() {
-            return Unchecked.base(entries, (long) Long.BYTES << bits, isOwn);
-        }
-    }
+    record Slots(MemorySegment entries, long factor, int bits, long limit) {}
 
     static KernelDispatch<PackedKernel> of(int keyWidth) {
         return keyWidth == Integer.BYTES ? IntPacked.DISPATCH : LongPacked.DISPATCH;

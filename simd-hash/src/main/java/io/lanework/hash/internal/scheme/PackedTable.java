@@ -53,7 +53,7 @@ final class PackedTable implements TableHandle {
         long limit = (1L << scheme.entryValueBits()) - 2;
         slots = bytes == 0
                 ? null
-                : new Slots(layout.memory.asSlice(0, bytes), layout.isOwn, FACTOR << scheme.unusedBits(), bits, limit);
+                : new Slots(layout.memory.asSlice(0, bytes), FACTOR << scheme.unusedBits(), bits, limit);
         linear.use(layout.memory.asSlice(bytes), layout.seed, layout.isShared());
     }
 

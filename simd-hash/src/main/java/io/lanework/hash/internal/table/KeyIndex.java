@@ -1,181 +1,217 @@
 package io.lanework.hash.internal.table;
 
-import io.lanework.hash.internal.Mixer;
-import io.lanework.hash.internal.scheme.LinearTable;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.scan.Scan;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The hash table proper: maps the <em>word</em> of each key, which is the key itself or its hash, to its id. It holds nothing that the stored keys cannot
- * give again, and it alone knows the table scheme: an array while the words lie close together, and otherwise a linear table.
+ * The hash table proper: maps the <em>word</em> of each key, which is the key itself or its hash, to its id. It holds
+ * nothing that the stored keys cannot give again. It is an array of ids while the words lie close together, and
+ * otherwise probes linearly over slots of a word and an id. Every byte of an empty index is 0xFF.
  */
 final class KeyIndex {
+    /** What {@link #number} returns, having added nothing, if some word lies outside the array. */
+    static final int OUTGROWN = -1;
+
     /** Cleared between two checks for cancelling. */
     private static final long CLEARED_AT_ONCE = 1 << 24;
 
     /** An array of so many slots fits in L2, and may be larger than the linear table would be. */
     private static final int CACHED_SLOTS = 1 << 16;
 
-    private final int wordWidth;
-    private final Operation owner;
-    private MemorySegment block = MemorySegment.NULL;
+    private static final int SLOT_BYTES = Long.BYTES + Integer.BYTES;
 
-    /** The part of the block that is in use. */
+    /** At most three slots in eight are taken, so that most words lie in the first that they try. */
+    private static final int BYTES_PER_KEY = 32;
+
+    /** Stands for the id of a word whose first slot has another word. That of an empty slot is -1. */
+    private static final int TAKEN = -2;
+
+    private final Operation owner;
     private MemorySegment memory = MemorySegment.NULL;
 
     /** Holds all words that were ever added. */
     private MinMax range = new MinMax();
 
+    private boolean isArray;
+
     /** The word of the array's slot 0. */
     private long least;
 
-    /** Those of the array, or -1 for a linear table. One more, always empty, stands for all words outside. */
-    private int slots;
+    /** An array has one more, always empty, which stands for all words outside. */
+    private long slots;
 
-    /** How keys of several columns, or strings, become words; or null if they are hashed. */
-    @Nullable
-    KeyPacking packing;
-
-    /** What keys that do not fit in a word are hashed with. No two stored keys have the same hash under it. */
-    long seed;
-
-    /** The id of the null key, or -1. Only for keys that are their own word, since null has none. */
-    int nullId = -1;
-
-    /** The words of the first ids of a linear table. */
-    private final long[] firstWords = new long[FewWords.MAX_WORDS];
-
-    /** Stands before a small linear table, once a whole batch has brought no new key. */
-    private @Nullable FewWords few;
-
-    /** Finding is faster than numbering, so it is tried first while batches bring no new key. */
-    private boolean expectNew;
-
-    KeyIndex(int wordWidth, Operation owner) {
-        this.wordWidth = wordWidth;
+    KeyIndex(Operation owner) {
         this.owner = owner;
     }
 
     boolean isArray() {
-        return slots >= 0;
-    }
-
-    /** Changes how keys become words. The index must then be reset. */
-    void repack(@Nullable KeyPacking wider) {
-        packing = wider;
-        forgetRange();
+        return isArray;
     }
 
     void forgetRange() {
         range = new MinMax();
     }
 
-    /** Empties the index, and makes room for {@code capacity} keys. An array gets room on both sides, so that it is seldom outgrown. */
+    /** Empties the index, and makes room for some keys. An array gets room on both sides, and is seldom outgrown. */
     void reset(int capacity, Operation operation) {
-        long linearBytes = LinearTable.bytesFor(capacity, wordWidth);
+        long linearSlots = Math.min((capacity + 1L) * BYTES_PER_KEY / SLOT_BYTES, 0xFFFF_FFFFL);
+        long linearBytes = linearSlots * SLOT_BYTES;
         long cachedSlots = Math.min(Math.min(CACHED_SLOTS, 64L * capacity), owner.memory.limit() / 256);
         long maxSlots = Math.min(Math.max(linearBytes / Integer.BYTES - 1, cachedSlots), 1 << 30);
         long span = range.isEmpty() ? 0 : range.max - range.min + 1;
-        slots = range.spansLessThan(maxSlots * 4 / 5) ? (int) Math.min(maxSlots, 2 * span) : -1;
+        isArray = range.spansLessThan(maxSlots * 4 / 5);
+        slots = isArray ? Math.min(maxSlots, 2 * span) : linearSlots;
         least = range.min - (slots - span) / 2;
-        long bytes = isArray() ? (slots + 1L) * Integer.BYTES : linearBytes;
-        if (Math.max(bytes, linearBytes) > block.byteSize()) {
-            owner.memory.release(block);
-            block = MemorySegment.NULL;
+        long bytes = isArray ? (slots + 1) * Integer.BYTES : linearBytes;
+        if (Math.max(bytes, linearBytes) > memory.byteSize()) {
+            owner.memory.release(memory);
             memory = MemorySegment.NULL;
-            block = owner.memory.allocate(Math.max(bytes, linearBytes));
+            memory = owner.memory.allocate(Math.max(bytes, linearBytes));
         }
-        memory = block.asSlice(0, bytes);
         for (long done = 0; done < bytes; done += CLEARED_AT_ONCE) {
             operation.checkCancelled();
-            LinearTable.clear(memory.asSlice(done, Math.min(CLEARED_AT_ONCE, bytes - done)));
+            memory.asSlice(done, Math.min(CLEARED_AT_ONCE, bytes - done)).fill((byte) -1);
         }
-        nullId = -1;
-        few = null;
-        expectNew = true;
     }
 
-    /** One worker's access to the index. It stays good when the index is reset. */
-    final class IndexHandle {
-        private final LinearTable table;
-        private int[] places = {};
-
-        IndexHandle(Operation operation) {
-            table = new LinearTable(wordWidth, operation);
+    /**
+     * Writes the id of each word. Absent ones are added with the ids from {@code next} on.
+     *
+     * @param newRows gets the first row of each word that is added
+     * @return how many were added, or {@link #OUTGROWN}
+     */
+    int number(long[] words, int count, int next, int[] ids, int[] newRows) {
+        if (isArray ? readArray(words, count, ids) : readFirstSlots(words, count, ids)) {
+            return 0;
         }
-
-        /** Writes the id of each word. Absent ones are added with the ids from {@code next} on. Returns how many, or {@link KeyLookup#OUTGROWN}. */
-        int number(MemorySegment words, long first, int count, int next, int[] ids) {
-            if (isArray()) {
-                return findInArray(words, first, count, ids) ? 0 : numberInArray(words, first, count, next, ids);
-            }
-            if (few != null && few.findAll(words, wordWidth, first, count, ids)) {
-                return 0;
-            }
-            table.use(memory);
-            if (!expectNew && table.find(words, first, count, ids)) {
-                few = next <= FewWords.MAX_WORDS && 2 * count >= Segments.BATCH
-                        ? FewWords.of(firstWords, next, nullId)
-                        : null;
-                return 0;
-            }
-            few = null;
-            int added = table.number(words, first, count, next, ids);
-            expectNew = added > 0;
-            for (int i = 0; expectNew && next + added <= FewWords.MAX_WORDS && i < count; i++) {
-                firstWords[ids[i]] = Segments.get(words, wordWidth, first + i);
-            }
-            if (expectNew && range.spansLessThan(Integer.MAX_VALUE)) {
-                Scan.of(wordWidth).pick(count).widen(range, words, first, count);
-            }
-            return added;
+        int pending = listRows(ids, count, TAKEN, -1, newRows);
+        if (range.spansLessThan(Integer.MAX_VALUE)) {
+            widenRange(words, newRows, pending);
         }
+        if (!isArray) {
+            return addToSlots(words, newRows, pending, next, ids);
+        }
+        boolean fits = range.spansLessThan(slots) && place(range.min) < slots && place(range.max) < slots;
+        return fits ? addToArray(words, newRows, pending, next, ids) : OUTGROWN;
+    }
 
-        /** Writes the id of each word, or a negative number. */
-        void find(MemorySegment words, long first, int count, int[] ids) {
-            if (isArray()) {
-                findInArray(words, first, count, ids);
-            } else if (few == null || !few.findAll(words, wordWidth, first, count, ids)) {
-                table.use(memory);
-                table.find(words, first, count, ids);
+    /** Writes the id of each word, or -1. */
+    void find(long[] words, int count, int[] ids, int[] scratch) {
+        if (isArray) {
+            readArray(words, count, ids);
+        } else if (!readFirstSlots(words, count, ids)) {
+            MemorySegment table = Segments.asNative(memory);
+            for (int j = 0, pending = listRows(ids, count, TAKEN, TAKEN, scratch); j < pending; j++) {
+                ids[scratch[j]] = table.get(Segments.INT, seek(table, words[scratch[j]]) + Long.BYTES);
             }
         }
+    }
 
-        /** Returns whether all are present. */
-        private boolean findInArray(MemorySegment words, long first, int count, int[] ids) {
-            places = places.length < count ? new int[Segments.roomFor(count)] : places;
-            Mixer.of(wordWidth).pick(count).distances(words, first, count, least, slots, places);
-            MemorySegment array = Segments.asNative(memory);
-            int all = 0;
-            for (int i = 0; i < count; i++) {
-                ids[i] = array.get(Segments.INT, 4L * places[i]);
-                all |= ids[i];
-            }
-            return all >= 0;
+    /** Lists the rows whose ids lie from {@code least} to {@code most}, and returns their number. */
+    static int listRows(int[] ids, int count, long least, long most, int[] rows) {
+        int listed = 0;
+        for (int i = 0; i < count; i++) {
+            rows[listed] = i;
+            listed += (int) Bits.oneIfNegative(~((ids[i] - least) | (most - ids[i])));
         }
+        return listed;
+    }
 
-        private int numberInArray(MemorySegment words, long first, int count, int next, int[] ids) {
-            Scan.of(wordWidth).pick(count).widen(range, words, first, count);
-            if (Long.compareUnsigned(range.min - least, slots) >= 0
-                    || Long.compareUnsigned(range.max - least, slots) >= 0
-                    || !range.spansLessThan(slots)) {
-                return KeyLookup.OUTGROWN;
-            }
-            MemorySegment array = Segments.asNative(memory);
-            int added = 0;
-            for (int i = 0; i < count; i++) {
-                int id = array.get(Segments.INT, 4L * places[i]);
-                int absent = Bits.maskIfNegative(id);
-                ids[i] = (id & ~absent) | ((next + added) & absent);
-                array.set(Segments.INT, 4L * places[i], ids[i]);
-                added -= absent;
-            }
-            return added;
+    private void widenRange(long[] words, int[] rows, int count) {
+        long min = range.min;
+        long max = range.max;
+        for (int j = 0; j < count; j++) {
+            min = Math.min(min, words[rows[j]]);
+            max = Math.max(max, words[rows[j]]);
         }
+        range.min = min;
+        range.max = max;
+    }
+
+    /** A word's slot in the array. With their sign bits flipped, a signed minimum does for unsigned numbers. */
+    private long place(long word) {
+        return Math.min(word - (least ^ Long.MIN_VALUE), slots ^ Long.MIN_VALUE) ^ Long.MIN_VALUE;
+    }
+
+    /** Returns whether all words are present. */
+    private boolean readArray(long[] words, int count, int[] ids) {
+        MemorySegment array = Segments.asNative(memory);
+        int all = 0;
+        for (int i = 0; i < count; i++) {
+            int id = array.get(Segments.INT, place(words[i]) * Integer.BYTES);
+            ids[i] = id;
+            all |= id;
+        }
+        return all >= 0;
+    }
+
+    private int addToArray(long[] words, int[] rows, int count, int next, int[] ids) {
+        MemorySegment array = Segments.asNative(memory);
+        int added = 0;
+        for (int j = 0; j < count; j++) {
+            int row = rows[j];
+            long at = (words[row] - least) * Integer.BYTES;
+            int id = array.get(Segments.INT, at);
+            int absent = Bits.maskIfNegative(id);
+            ids[row] = (id & ~absent) | ((next + added) & absent);
+            array.set(Segments.INT, at, ids[row]);
+            rows[added] = row;
+            added -= absent;
+        }
+        return added;
+    }
+
+    /** The byte offset of the first slot that a word tries. The factors are those of MurmurHash3's finalizer. */
+    private long home(long word) {
+        long hash = (word ^ (word >>> 33)) * 0xFF51AFD7ED558CCDL;
+        hash = (hash ^ (hash >>> 33)) * 0xC4CEB9FE1A85EC53L;
+        return (((hash >>> 32) * slots) >>> 32) * SLOT_BYTES;
+    }
+
+    /** Returns whether each word lies in its first slot. With no branch, the cache misses overlap. */
+    private boolean readFirstSlots(long[] words, int count, int[] ids) {
+        MemorySegment table = Segments.asNative(memory);
+        int all = 0;
+        for (int i = 0; i < count; i++) {
+            long at = home(words[i]);
+            long difference = table.get(Segments.LONG, at) ^ words[i];
+            int id = table.get(Segments.INT, at + Long.BYTES);
+            int isTaken = (int) Bits.maskIfNegative(difference | -difference) & Bits.maskIfNegative(~id);
+            id = (id & ~isTaken) | (TAKEN & isTaken);
+            ids[i] = id;
+            all |= id;
+        }
+        return all >= 0;
+    }
+
+    /** The byte offset of the slot that has a word, or else of the empty one that should take it. */
+    private long seek(MemorySegment table, long word) {
+        long at = home(word);
+        while (table.get(Segments.INT, at + Long.BYTES) >= 0 && table.get(Segments.LONG, at) != word) {
+            at += SLOT_BYTES;
+            at &= Bits.maskIfNegative(at - slots * SLOT_BYTES); // wraps to 0 without a rare branch
+        }
+        return at;
+    }
+
+    private int addToSlots(long[] words, int[] rows, int count, int next, int[] ids) {
+        MemorySegment table = Segments.asNative(memory);
+        int added = 0;
+        for (int j = 0; j < count; j++) {
+            int row = rows[j];
+            long at = seek(table, words[row]);
+            int id = table.get(Segments.INT, at + Long.BYTES);
+            if (id < 0) {
+                id = next + added;
+                table.set(Segments.LONG, at, words[row]);
+                table.set(Segments.INT, at + Long.BYTES, id);
+                rows[added++] = row;
+            }
+            ids[row] = id;
+        }
+        return added;
     }
 }

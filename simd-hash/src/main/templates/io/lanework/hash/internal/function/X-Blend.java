@@ -1,6 +1,7 @@
 // #variants type=int,long
 package io.lanework.hash.internal.function;
 
+import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 
@@ -13,13 +14,7 @@ class $Type$Blend implements Blend {
             Blend::warmUp,
             CpuFeature.$TYPE$_SHUFFLES);
 
-    @Override
-    public void fill(long value, int count, MemorySegment out, long at) {
-        $asNative(out);
-        for (int i = 0; i < count; i++) {
-            $set(out, at + i, $narrow$value);
-        }
-    }
+
 
     @Override
     public void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at) {

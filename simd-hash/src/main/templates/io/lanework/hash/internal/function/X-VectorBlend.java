@@ -1,19 +1,12 @@
 // #variants type=int,long
 package io.lanework.hash.internal.function;
 
+import java.lang.foreign.MemorySegment;
 /** The vector {@link Blend} of $type$s. */
 final class Vector$Type$Blend extends $Type$Blend {
     private static final int LANES = $SPECIES$.length();
 
-    @Override
-    public void fill(long value, int count, MemorySegment out, long at) {
-        $asNative(out);
-        int i = 0;
-        for (int end = count & -LANES; i < end; i += LANES) {
-            $store(out, at + i, $broadcast($narrow$value));
-        }
-        super.fill(value, count - i, out, at + i);
-    }
+
 
     @Override
     public void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at) {

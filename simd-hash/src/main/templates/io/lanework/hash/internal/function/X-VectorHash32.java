@@ -1,6 +1,9 @@
 // #variants type=int function=Murmur3,Murmur2 key=Int,Long,Int128
 package io.lanework.hash.internal.function;
 
+import io.lanework.kernels.internal.jit.Species;
+import java.lang.foreign.MemorySegment;
+import jdk.incubator.vector.VectorOperators;
 /** The vector {@link WordKernel} of {@link $function$}, a row to a lane. Wide keys are dealt into one vector for each of their ints. */
 final class Vector$function$Of$key$s extends $function$Of$key$s {
     private static final int LANES = Species.INTS.length();
@@ -53,7 +56,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
     // #else
     @Override
     public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
-        Blend.of(Integer.BYTES).pick(count).fill(seed, count, hashes, at);
+        Blend.fill(seed, Integer.BYTES, count, hashes, at);
         chain(keys, first, count, hashes, at);
     }
 

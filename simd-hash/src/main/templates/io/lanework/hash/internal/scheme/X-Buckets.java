@@ -1,6 +1,9 @@
 // #variants type=int,long path=Scalar,Vector
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.Species;
+import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
@@ -194,19 +197,7 @@ final class $path$$Type$Buckets implements BucketKernel {
         return added;
     }
 
-    @Override
-    public int number(
-            MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int next, int[] values) {
-        $asNative(table, keys);
-        int added = 0;
-        for (int i = 0; i < count; i++) {
-            values[i] = next + added;
-            $type$ key = $get(keys, first + i);
-            long bucket = (long) homes[i] * BYTES;
-            $insertRow(table, bucket, key, values, i, added, insertOne(table, bucket, key, values, i));
-        }
-        return added;
-    }
+
 
     @Override
     public int insertLatched(

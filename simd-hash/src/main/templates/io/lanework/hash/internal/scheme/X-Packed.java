@@ -1,6 +1,8 @@
 // #variants type=int,long
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
@@ -28,10 +30,10 @@ class $Type$Packed implements PackedKernel {
         $asNative(keys);
         long factor = slots.factor();
         int bits = slots.bits();
-        long base = slots.base();
+        
         for (int i = 0; i < count; i++) {
             long product = $get(keys, first + i) * factor;
-            fetched[i] = Unchecked.getLong(entries, base, Bits.top(product, bits) * Long.BYTES) ^ (product << bits);
+            fetched[i] = entries.get(Segments.LONG, Bits.top(product, bits) * Long.BYTES) ^ (product << bits);
         }
     }
 
@@ -61,14 +63,14 @@ class $Type$Packed implements PackedKernel {
         $asNative(keys);
         long factor = slots.factor();
         int bits = slots.bits();
-        long base = slots.base();
+        
         int listed = 0;
         for (int i = 0; i < count; i++) {
             long product = $get(keys, first + i) * factor;
             long at = Bits.top(product, bits) * Long.BYTES;
-            long entry = Unchecked.getLong(entries, base, at);
+            long entry = entries.get(Segments.LONG, at);
             long taken = Bits.maskIfNegative(~entry | (entry + 1));
-            Unchecked.setLong(entries, base, at, entry & ((product << bits) | (2L * values[i] + 1) | taken));
+            entries.set(Segments.LONG, at, entry & ((product << bits) | (2L * values[i] + 1) | taken));
             refused[listed] = i;
             listed -= (int) taken;
         }
