@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
 /**
  * The hash table proper: maps the <em>word</em> of each key, which is the key itself or its hash, to its id. It holds
  * nothing that the stored keys cannot give again. It is an array of ids while the words lie close together, and
- * otherwise probes linearly over slots of a word and an id. Every byte of an empty index is 0xFF.
+ * otherwise probes linearly over slots of an id and a word, five to a cache line. Every byte of an empty index is 0xFF.
  */
 final class KeyIndex {
     /** What {@link #number} returns, having added nothing, if some word lies outside the array. */
@@ -21,13 +21,12 @@ final class KeyIndex {
     /** An array of so many slots fits in L2, and may be larger than the linear table would be. */
     private static final int CACHED_SLOTS = 1 << 16;
 
-    private static final int SLOT_BYTES = Long.BYTES + Integer.BYTES;
+    private static final int LINE_BYTES = 64;
+    private static final int SLOT_BYTES = Integer.BYTES + Long.BYTES;
+    private static final int SLOTS_IN_LINE = LINE_BYTES / SLOT_BYTES;
 
-    /** At most three slots in eight are taken, so that most words lie in the first that they try. */
-    private static final int BYTES_PER_KEY = 32;
-
-    /** Stands for the id of a word whose first slot has another word. That of an empty slot is -1. */
-    private static final int TAKEN = -2;
+    /** At most two slots in five are taken, so that most words lie in the first that they try. */
+    private static final int KEYS_IN_LINE = 2;
 
     private final Operation owner;
     private MemorySegment memory = MemorySegment.NULL;
@@ -40,8 +39,8 @@ final class KeyIndex {
     /** The word of the array's slot 0. */
     private long least;
 
-    /** An array has one more, always empty, which stands for all words outside. */
-    private long slots;
+    /** The lines of a linear table, or the slots of an array. That has one more, always empty, for all other words. */
+    private long size;
 
     KeyIndex(Operation owner) {
         this.owner = owner;
@@ -57,15 +56,14 @@ final class KeyIndex {
 
     /** Empties the index, and makes room for some keys. An array gets room on both sides, and is seldom outgrown. */
     void reset(int capacity, Operation operation) {
-        long linearSlots = Math.min((capacity + 1L) * BYTES_PER_KEY / SLOT_BYTES, 0xFFFF_FFFFL);
-        long linearBytes = linearSlots * SLOT_BYTES;
+        long linearBytes = (capacity / KEYS_IN_LINE + 1L) * LINE_BYTES;
         long cachedSlots = Math.min(Math.min(CACHED_SLOTS, 64L * capacity), owner.memory.limit() / 256);
         long maxSlots = Math.min(Math.max(linearBytes / Integer.BYTES - 1, cachedSlots), 1 << 30);
         long span = range.isEmpty() ? 0 : range.max - range.min + 1;
         isArray = range.spansLessThan(maxSlots * 4 / 5);
-        slots = isArray ? Math.min(maxSlots, 2 * span) : linearSlots;
-        least = range.min - (slots - span) / 2;
-        long bytes = isArray ? (slots + 1) * Integer.BYTES : linearBytes;
+        size = isArray ? Math.min(maxSlots, 2 * span) : linearBytes / LINE_BYTES;
+        least = range.min - (size - span) / 2;
+        long bytes = isArray ? (size + 1) * Integer.BYTES : linearBytes;
         if (Math.max(bytes, linearBytes) > memory.byteSize()) {
             owner.memory.release(memory);
             memory = MemorySegment.NULL;
@@ -80,80 +78,106 @@ final class KeyIndex {
     /**
      * Writes the id of each word. Absent ones are added with the ids from {@code next} on.
      *
-     * @param newRows gets the first row of each word that is added
+     * @param rows gets the first row of each word that is added
      * @return how many were added, or {@link #OUTGROWN}
      */
-    int number(long[] words, int count, int next, int[] ids, int[] newRows) {
-        if (isArray ? readArray(words, count, ids) : readFirstSlots(words, count, ids)) {
+    int number(long[] words, int count, int next, int[] ids, long[] homes, int[] rows) {
+        findHomes(words, count, homes);
+        if (isArray && readIds(homes, count, ids)) {
             return 0;
         }
-        int pending = listRows(ids, count, TAKEN, -1, newRows);
-        if (range.spansLessThan(Integer.MAX_VALUE)) {
-            widenRange(words, newRows, pending);
-        }
         if (!isArray) {
-            return addToSlots(words, newRows, pending, next, ids);
+            int added = addToSlots(words, homes, rows, readHomes(words, homes, count, ids, rows), next, ids);
+            widenRange(words, added > 0 ? count : 0);
+            return added;
         }
-        boolean fits = range.spansLessThan(slots) && place(range.min) < slots && place(range.max) < slots;
-        return fits ? addToArray(words, newRows, pending, next, ids) : OUTGROWN;
+        widenRange(words, count);
+        boolean fits = Long.compareUnsigned(range.min - least, size) < 0
+                && Long.compareUnsigned(range.max - least, size) < 0
+                && range.spansLessThan(size);
+        return fits ? addToArray(homes, count, next, ids, rows) : OUTGROWN;
     }
 
     /** Writes the id of each word, or -1. */
-    void find(long[] words, int count, int[] ids, int[] scratch) {
+    void find(long[] words, int count, int[] ids, long[] homes, int[] rows) {
+        findHomes(words, count, homes);
         if (isArray) {
-            readArray(words, count, ids);
-        } else if (!readFirstSlots(words, count, ids)) {
-            MemorySegment table = Segments.asNative(memory);
-            for (int j = 0, pending = listRows(ids, count, TAKEN, TAKEN, scratch); j < pending; j++) {
-                ids[scratch[j]] = table.get(Segments.INT, seek(table, words[scratch[j]]) + Long.BYTES);
-            }
+            readIds(homes, count, ids);
+            return;
+        }
+        MemorySegment table = Segments.asNative(memory);
+        for (int j = 0, pending = readHomes(words, homes, count, ids, rows); j < pending; j++) {
+            ids[rows[j]] = table.get(Segments.INT, seek(table, homes[rows[j]], words[rows[j]]));
         }
     }
 
-    /** Lists the rows whose ids lie from {@code least} to {@code most}, and returns their number. */
-    static int listRows(int[] ids, int count, long least, long most, int[] rows) {
+    /** Writes the byte offset of the first slot that each word tries. C2 vectorizes loops that are this short. */
+    private void findHomes(long[] words, int count, long[] homes) {
+        long lines = size;
+        // With their sign bits flipped, a signed minimum does for unsigned numbers.
+        long origin = least ^ Long.MIN_VALUE;
+        long beyond = size ^ Long.MIN_VALUE;
+        if (isArray) {
+            for (int i = 0; i < count; i++) {
+                homes[i] = Math.min(words[i] - origin, beyond) << 2;
+            }
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            long hash = (words[i] ^ (words[i] >>> 33)) * 0xFF51AFD7ED558CCDL; // as in MurmurHash3's finalizer
+            homes[i] = (hash ^ (hash >>> 33)) * 0xC4CEB9FE1A85EC53L;
+        }
+        for (int i = 0; i < count; i++) {
+            long slot = (((homes[i] >>> 16) & 0xFFFF) * SLOTS_IN_LINE) >>> 16;
+            homes[i] = (((homes[i] >>> 32) * lines) >>> 32) * LINE_BYTES + slot * SLOT_BYTES;
+        }
+    }
+
+    /** Writes the id in each word's first slot, lists the rows for which that is not the answer, and counts those. */
+    private int readHomes(long[] words, long[] homes, int count, int[] ids, int[] rows) {
+        MemorySegment table = Segments.asNative(memory);
+        if (size * LINE_BYTES > owner.caches().level2()) {
+            readIds(homes, count, ids); // with no branch, the cache misses overlap
+        }
         int listed = 0;
         for (int i = 0; i < count; i++) {
-            rows[listed] = i;
-            listed += (int) Bits.oneIfNegative(~((ids[i] - least) | (most - ids[i])));
+            int id = table.get(Segments.INT, homes[i]);
+            ids[i] = id;
+            if (((table.get(Segments.LONG, homes[i] + Integer.BYTES) ^ words[i]) | Bits.maskIfNegative(id)) != 0) {
+                rows[listed++] = i;
+            }
         }
         return listed;
     }
 
-    private void widenRange(long[] words, int[] rows, int count) {
+    private void widenRange(long[] words, int count) {
         long min = range.min;
         long max = range.max;
         for (int j = 0; j < count; j++) {
-            min = Math.min(min, words[rows[j]]);
-            max = Math.max(max, words[rows[j]]);
+            min = Math.min(min, words[j]);
+            max = Math.max(max, words[j]);
         }
         range.min = min;
         range.max = max;
     }
 
-    /** A word's slot in the array. With their sign bits flipped, a signed minimum does for unsigned numbers. */
-    private long place(long word) {
-        return Math.min(word - (least ^ Long.MIN_VALUE), slots ^ Long.MIN_VALUE) ^ Long.MIN_VALUE;
-    }
-
-    /** Returns whether all words are present. */
-    private boolean readArray(long[] words, int count, int[] ids) {
+    /** Reads the id at each home, and returns whether none is empty. */
+    private boolean readIds(long[] homes, int count, int[] ids) {
         MemorySegment array = Segments.asNative(memory);
         int all = 0;
         for (int i = 0; i < count; i++) {
-            int id = array.get(Segments.INT, place(words[i]) * Integer.BYTES);
+            int id = array.get(Segments.INT, homes[i]);
             ids[i] = id;
             all |= id;
         }
         return all >= 0;
     }
 
-    private int addToArray(long[] words, int[] rows, int count, int next, int[] ids) {
+    private int addToArray(long[] homes, int count, int next, int[] ids, int[] rows) {
         MemorySegment array = Segments.asNative(memory);
         int added = 0;
-        for (int j = 0; j < count; j++) {
-            int row = rows[j];
-            long at = (words[row] - least) * Integer.BYTES;
+        for (int row = 0; row < count; row++) {
+            long at = homes[row];
             int id = array.get(Segments.INT, at);
             int absent = Bits.maskIfNegative(id);
             ids[row] = (id & ~absent) | ((next + added) & absent);
@@ -164,50 +188,27 @@ final class KeyIndex {
         return added;
     }
 
-    /** The byte offset of the first slot that a word tries. The factors are those of MurmurHash3's finalizer. */
-    private long home(long word) {
-        long hash = (word ^ (word >>> 33)) * 0xFF51AFD7ED558CCDL;
-        hash = (hash ^ (hash >>> 33)) * 0xC4CEB9FE1A85EC53L;
-        return (((hash >>> 32) * slots) >>> 32) * SLOT_BYTES;
-    }
-
-    /** Returns whether each word lies in its first slot. With no branch, the cache misses overlap. */
-    private boolean readFirstSlots(long[] words, int count, int[] ids) {
-        MemorySegment table = Segments.asNative(memory);
-        int all = 0;
-        for (int i = 0; i < count; i++) {
-            long at = home(words[i]);
-            long difference = table.get(Segments.LONG, at) ^ words[i];
-            int id = table.get(Segments.INT, at + Long.BYTES);
-            int isTaken = (int) Bits.maskIfNegative(difference | -difference) & Bits.maskIfNegative(~id);
-            id = (id & ~isTaken) | (TAKEN & isTaken);
-            ids[i] = id;
-            all |= id;
-        }
-        return all >= 0;
-    }
-
     /** The byte offset of the slot that has a word, or else of the empty one that should take it. */
-    private long seek(MemorySegment table, long word) {
-        long at = home(word);
-        while (table.get(Segments.INT, at + Long.BYTES) >= 0 && table.get(Segments.LONG, at) != word) {
+    private long seek(MemorySegment table, long at, long word) {
+        while (table.get(Segments.INT, at) >= 0 && table.get(Segments.LONG, at + Integer.BYTES) != word) {
             at += SLOT_BYTES;
-            at &= Bits.maskIfNegative(at - slots * SLOT_BYTES); // wraps to 0 without a rare branch
+            at += at & (at >>> 1) & (at >>> 2) & (at >>> 3) & Integer.BYTES; // past the int that ends a line
+            at &= Bits.maskIfNegative(at - size * LINE_BYTES); // wraps to 0 without a rare branch
         }
         return at;
     }
 
-    private int addToSlots(long[] words, int[] rows, int count, int next, int[] ids) {
+    private int addToSlots(long[] words, long[] homes, int[] rows, int count, int next, int[] ids) {
         MemorySegment table = Segments.asNative(memory);
         int added = 0;
         for (int j = 0; j < count; j++) {
             int row = rows[j];
-            long at = seek(table, words[row]);
-            int id = table.get(Segments.INT, at + Long.BYTES);
+            long at = seek(table, homes[row], words[row]);
+            int id = table.get(Segments.INT, at);
             if (id < 0) {
                 id = next + added;
-                table.set(Segments.LONG, at, words[row]);
-                table.set(Segments.INT, at + Long.BYTES, id);
+                table.set(Segments.LONG, at + Integer.BYTES, words[row]);
+                table.set(Segments.INT, at, id);
                 rows[added++] = row;
             }
             ids[row] = id;

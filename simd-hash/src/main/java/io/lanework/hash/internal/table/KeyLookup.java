@@ -37,6 +37,7 @@ public final class KeyLookup implements AutoCloseable {
     Operation operation;
 
     private final DistinctKeys table;
+    private final long[] homes;
     private final long[] bits = new long[Segments.BATCH / Long.SIZE];
 
     // Each is made for the open columns once it is needed.
@@ -54,6 +55,7 @@ public final class KeyLookup implements AutoCloseable {
         this.table = table;
         ids = new int[Segments.roomFor(Math.max(1, maxRows))];
         newRows = new int[ids.length];
+        homes = new long[ids.length];
         batch = new KeyBatch(ids.length);
     }
 
@@ -107,12 +109,12 @@ public final class KeyLookup implements AutoCloseable {
     /** As {@link KeyIndex#number}, for some rows. */
     int number(int fromRow, int count, int next) {
         long[] words = readWords(fromRow, count);
-        return allFit ? table.index.number(words, count, next, ids, newRows) : MISFIT;
+        return allFit ? table.index.number(words, count, next, ids, homes, newRows) : MISFIT;
     }
 
     /** Writes the {@link #ids} of a batch, or -1, and returns how many have one. A key without a word is absent. */
     public int find(int fromRow, int count) {
-        table.index.find(readWords(fromRow, count), count, ids, newRows);
+        table.index.find(readWords(fromRow, count), count, ids, homes, newRows);
         for (int i = 0; !allFit && i < count; i++) {
             ids[i] |= -((int) (bits[i >>> 6] >>> i) & 1);
         }
@@ -147,7 +149,10 @@ public final class KeyLookup implements AutoCloseable {
             return;
         }
         int[] picks = newRows;
-        KeyIndex.listRows(ids, count, 0, Integer.MAX_VALUE, picks);
+        for (int row = 0, listed = 0; row < count; row++) {
+            picks[listed] = row;
+            listed += Bits.oneIfNegative(~ids[row]);
+        }
         batch.select(fromRow, picks, pairs);
         for (int i = 0; i < pairs; i++) {
             picks[i] = ids[picks[i]];
