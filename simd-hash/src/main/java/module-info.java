@@ -10,6 +10,10 @@ module io.lanework.hash {
     exports io.lanework.hash.internal to
             io.lanework.aggregate,
             io.lanework.joins;
+    exports io.lanework.hash.internal.bloom to
+            io.lanework.joins;
+    exports io.lanework.hash.internal.function to
+            io.lanework.joins;
     exports io.lanework.hash.internal.scheme to
             io.lanework.joins;
 

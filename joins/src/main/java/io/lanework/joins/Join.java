@@ -86,7 +86,7 @@ public final class Join {
 
     /** {@return this join, returning row ids beside any {@linkplain #select selected} columns} That rules out {@link Materialization#EARLY}. */
     public Join withRowIds() {
-        return with(spec.withOutput(new OutputSpec(spec.output().columns(), true)));
+        return with(spec.with(copy -> copy.output = new OutputSpec(spec.output.columns(), true)));
     }
 
     /**
@@ -113,22 +113,22 @@ public final class Join {
 
     /** {@return this join, returning the rows of the given kind} The default is {@link JoinKind#INNER}. */
     public Join kind(JoinKind kind) {
-        return with(spec.withKind(Objects.requireNonNull(kind, "kind")));
+        return with(spec.with(copy -> copy.kind = Objects.requireNonNull(kind, "kind")));
     }
 
     /** {@return this join, run by the given algorithm} The default is {@link JoinAlgorithm#AUTO}. */
     public Join algorithm(JoinAlgorithm algorithm) {
-        return with(spec.withAlgorithm(Objects.requireNonNull(algorithm, "algorithm")));
+        return with(spec.with(copy -> copy.algorithm = Objects.requireNonNull(algorithm, "algorithm")));
     }
 
     /** {@return this join, with the given tuning in place of any earlier one} */
     public Join tuning(JoinTuning tuning) {
-        return with(spec.withTuning(tuning.tuning));
+        return with(spec.with(copy -> copy.tuning = tuning.tuning));
     }
 
     /** {@return this join, returning its rows in the given order} The default is {@link JoinOrder#ANY}. */
     public Join order(JoinOrder order) {
-        return with(spec.withOrder(Objects.requireNonNull(order, "order")));
+        return with(spec.with(copy -> copy.order = Objects.requireNonNull(order, "order")));
     }
 
     /**
@@ -186,7 +186,7 @@ public final class Join {
         return call(operation -> {
             JoinDriver driver = new JoinDriver(spec, operation);
             return new JoinResult(
-                    driver.collect(), OutputShape.of(spec.kind()), spec.output(), new JoinStatistics(driver.metrics));
+                    driver.collect(), OutputShape.of(spec.kind), spec.output, new JoinStatistics(driver.metrics));
         });
     }
 
@@ -213,9 +213,7 @@ public final class Join {
 
     /** The workspace to run on. Hiding its spill directory is what keeps every stage from using it. */
     Workspace workspace() {
-        return spec.tuning().spill == JoinTuning.Switch.OFF
-                ? ((WorkspaceState) workspace).withoutSpilling()
-                : workspace;
+        return spec.tuning.spill == JoinTuning.Switch.OFF ? ((WorkspaceState) workspace).withoutSpilling() : workspace;
     }
 
     private Join with(JoinSpec changed) {

@@ -55,8 +55,8 @@ public final class JoinProbe implements AutoCloseable {
     JoinProbe(JoinTable table, JoinSpec spec, TableProbe probe) {
         this.table = table;
         this.probe = probe;
-        output = spec.output();
-        shape = OutputShape.of(spec.kind());
+        output = spec.output;
+        shape = OutputShape.of(spec.kind);
         guard = new CallGuard("the probe or its table", ONE_FOR_EACH_THREAD, () -> {
             endLease();
             probe.close();
@@ -81,7 +81,7 @@ public final class JoinProbe implements AutoCloseable {
 
     /**
      * As {@link #start(Batch)}, for a caller that keeps the batch's memory alive and unchanged until its last row has been read, or the probe
-     * starts another or is closed. A lone integer key is then read where it lies, as is all of a large batch; output columns may be slices of it.
+     * starts another or is closed. A large batch is then read where it lies; output columns may be slices of it.
      */
     public void startInPlace(Batch batch) {
         start(batch, true);

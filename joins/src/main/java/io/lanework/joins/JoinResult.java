@@ -6,7 +6,9 @@ import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -28,8 +30,7 @@ public final class JoinResult implements AutoCloseable {
     private final OutputShape shape;
     private final OutputSpec output;
     private final JoinStatistics statistics;
-    private @Nullable MemorySegment leftSegment;
-    private @Nullable MemorySegment rightSegment;
+    private final Map<JoinSide, MemorySegment> segments = new EnumMap<>(JoinSide.class);
 
     JoinResult(CollectedRows rows, OutputShape shape, OutputSpec output, JoinStatistics statistics) {
         this.output = output;
@@ -123,12 +124,8 @@ public final class JoinResult implements AutoCloseable {
 
     private synchronized MemorySegment segment(JoinSide side) {
         rows.memory().check();
-        if (side == JoinSide.LEFT) {
-            leftSegment = leftSegment == null ? rows.memory().revocable(rows.left()) : leftSegment;
-            return leftSegment;
-        }
-        rightSegment = rightSegment == null ? rows.memory().revocable(rows.right()) : rightSegment;
-        return rightSegment;
+        return segments.computeIfAbsent(
+                side, _ -> rows.memory().revocable(side == JoinSide.LEFT ? rows.left() : rows.right()));
     }
 
     private CollectedRows withRowIds() {

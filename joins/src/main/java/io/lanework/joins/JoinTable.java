@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * The build side of a streamed join: built once from any number of batches, then probed by any number of threads.
@@ -67,13 +66,13 @@ public final class JoinTable implements AutoCloseable {
      * @throws IllegalArgumentException if the join is restricted, asks for an order, or asks for an algorithm that needs all of both sides
      */
     public static Builder builder(Join join, JoinSide buildSide) {
-        JoinAlgorithm algorithm = join.spec.algorithm();
-        if (join.spec.order() != JoinOrder.ANY
+        JoinAlgorithm algorithm = join.spec.algorithm;
+        if (join.spec.order != JoinOrder.ANY
                 || (algorithm != JoinAlgorithm.AUTO && algorithm != JoinAlgorithm.NO_PARTITION_HASH)) {
-            throw new IllegalArgumentException("the join has algorithm " + algorithm + " and order " + join.spec.order()
+            throw new IllegalArgumentException("the join has algorithm " + algorithm + " and order " + join.spec.order
                     + ", but a streamed join is NO_PARTITION_HASH in any order; leave both at their defaults");
         }
-        if (!join.spec.restrictions().isEmpty()) {
+        if (!join.spec.restrictions.isEmpty()) {
             throw new IllegalArgumentException(
                     "the join is restricted by a bitmap, but a table has no rows yet; filter each batch instead");
         }
@@ -134,8 +133,7 @@ public final class JoinTable implements AutoCloseable {
 
     /** {@return whether any key of any build row is null} */
     public boolean hasNullKey() {
-        return IntStream.range(0, shape.keys().size())
-                .anyMatch(key -> keyPieces(key).stream().anyMatch(piece -> piece.validity() != null));
+        return shape.hasNullKey(rows);
     }
 
     /**
@@ -175,7 +173,7 @@ public final class JoinTable implements AutoCloseable {
     private List<ColumnData> keyPieces(int key) {
         KeyCondition condition = shape.keys()
                 .get((int) Arguments.inRange("key", key, 0, shape.keys().size() - 1));
-        int place = shape.conditionsOnColumns().indexOf(condition);
+        int place = shape.placeOf(condition);
         return rows.stream().map(piece -> piece.data().get(place)).toList();
     }
 
@@ -195,7 +193,7 @@ public final class JoinTable implements AutoCloseable {
         return String.format(
                 Locale.ROOT,
                 "JoinTable[%s, %s side, %,d rows, %,d bytes]",
-                shape.kind(),
+                shape.kind,
                 JoinSpec.name(owner.side),
                 size(),
                 byteSize());

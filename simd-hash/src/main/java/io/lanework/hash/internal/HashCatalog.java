@@ -31,7 +31,10 @@ public final class HashCatalog implements KernelCatalog {
             }
         }
         if (group == KernelGroup.HASHES) {
-            kernels.addAll(List.of(Modulo.DISPATCH, BloomKernel.dispatch()));
+            kernels.add(Modulo.DISPATCH);
+        }
+        if (group != KernelGroup.AGGREGATES) {
+            kernels.add(BloomKernel.dispatch());
         }
         for (HashFunction function : HashFunction.values()) {
             if (group == KernelGroup.HASHES || function == HashFunction.DEFAULT) {

@@ -12,7 +12,6 @@ import io.lanework.joins.internal.keys.ExtremeRows;
 import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.match.Lookups;
-import io.lanework.joins.internal.match.MatchTasks;
 import io.lanework.joins.internal.match.RowMover;
 import io.lanework.joins.internal.output.Materializer;
 import io.lanework.joins.internal.output.SideOutput;
@@ -21,11 +20,10 @@ import io.lanework.joins.internal.plan.Explanation;
 import io.lanework.joins.internal.plan.JoinPlan;
 import io.lanework.joins.internal.plan.MemoryBound;
 import io.lanework.joins.internal.plan.Selectivities;
-import io.lanework.joins.internal.sink.CallbackSink;
 import io.lanework.joins.internal.sink.CollectedRows;
-import io.lanework.joins.internal.sink.CollectingSink;
 import io.lanework.joins.internal.sink.ResultBudget;
 import io.lanework.joins.internal.sink.ResultSort;
+import io.lanework.joins.internal.sink.RowCollector;
 import io.lanework.joins.internal.sink.Sink;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.exec.Operation;
@@ -35,11 +33,11 @@ import io.lanework.kernels.internal.key.TupleSource;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +48,7 @@ public final class JoinDriver {
     /** Enough tasks of deferred rows for the workers to finish together. */
     private static final int TASKS_PER_WORKER = 4;
 
-    /** Filtering so many candidates for each probe row costs about as much as finding the {@link ExtremeRows} and starting over. */
+    /** So many candidates for each probe row cost about as much as starting over in a way that avoids them. */
     private static final int CANDIDATES_PER_ROW = 6;
 
     public final JoinMetrics metrics = new JoinMetrics();
@@ -61,6 +59,10 @@ public final class JoinDriver {
 
     private final PairFilters filter;
     private final Selectivities selectivities;
+
+    /** As they were before the plan had its say. They suit any rows and any algorithm. */
+    private final ConditionPlan conditions;
+
     private final Map<JoinSide, SideOutput> outputs = new EnumMap<>(JoinSide.class);
 
     /** Plans the join. */
@@ -76,7 +78,7 @@ public final class JoinDriver {
         }
         filter = new PairFilters(operation);
         selectivities = new Selectivities(spec, filter, operation);
-        ConditionPlan conditions = ConditionPlan.choose(spec, selectivities, operation);
+        conditions = ConditionPlan.choose(spec, selectivities, operation);
         plan = new JoinPlan(spec, conditions, side -> conditions.normalizedKey().source(side, spec), true, operation);
         if (hasLimit) {
             operation.memory.reserveAtMost(plan.memoryBound(operation) + MemoryBound.ofUsualResult(spec));
@@ -91,16 +93,16 @@ public final class JoinDriver {
     }
 
     public CollectedRows collect() {
-        CollectingSink collector = new CollectingSink(OutputShape.of(spec.kind()), newBudget(), operation);
-        run(collector);
-        CollectedRows rows = collector.finish(spec.output(), output(JoinSide.LEFT), output(JoinSide.RIGHT));
+        RowCollector collector = newCollector();
+        run(collector.sink);
+        CollectedRows rows = collector.finish(spec.output, output(JoinSide.LEFT), output(JoinSide.RIGHT));
         metrics.lap(JoinPhase.FINISH);
         return rows;
     }
 
     /** Hands the output to {@code consumer}, a batch at a time. */
     public void deliver(Consumer<? super JoinBatch> consumer) {
-        run(new CallbackSink(materializing(consumer), spec.order() != JoinOrder.ANY, operation));
+        run(new Sink(materializing(consumer), spec.order != JoinOrder.ANY, operation));
     }
 
     private Consumer<RowPairs> materializing(Consumer<? super JoinBatch> consumer) {
@@ -110,7 +112,7 @@ public final class JoinDriver {
         return pairs -> {
             Materializer own = ofWorker[pairs.worker];
             if (own == null) {
-                own = new Materializer(spec.output(), left, right, spec.tuning().batchSize, operation);
+                own = new Materializer(spec, left, right, spec.tuning.batchSize, operation);
                 ofWorker[pairs.worker] = own;
             }
             own.deliver(pairs, consumer);
@@ -122,14 +124,13 @@ public final class JoinDriver {
     }
 
     /** Runs the whole join, in the order that was asked for. */
-    public void run(Sink sink) {
+    private void run(Sink sink) {
         if (plan.needsSorting()) {
-            ResultBudget budget = newBudget();
-            CollectingSink unsorted = new CollectingSink(OutputShape.of(spec.kind()), budget, operation);
-            emit(unsorted);
-            new ResultSort(spec, operation).sort(unsorted, budget, sink);
+            RowCollector unsorted = newCollector();
+            emit(unsorted.sink, false);
+            ResultSort.sort(spec, unsorted, sink, operation);
         } else {
-            emit(sink);
+            emit(sink, false);
         }
         metrics.rows = sink.rows();
         metrics.peakBytes = operation.memory.meter().peakBytes();
@@ -137,13 +138,22 @@ public final class JoinDriver {
         metrics.lap(JoinPhase.FINISH);
     }
 
-    private void emit(Sink sink) {
+    /** Returns whether it has finished. If it {@code mayGiveUp}, it does so at too many candidates. */
+    boolean emit(Sink sink, boolean mayGiveUp) {
         boolean emitsAtOnce = plan.emitsAtOnce();
         BuildSide build = new BuildSide(spec, plan.buildSide(), false, emitsAtOnce, operation);
         ProbeSide probe = new ProbeSide(spec, build, emitsAtOnce, selectivities::selectivity, operation);
-        ProbePass first = probe.firstPass(plan.conditions());
-        if (!match(plan, first.kind(), true, sink, operation, metrics)) {
-            matchInStep(first.hashed(), true, sink);
+        if (!match(
+                plan,
+                probe.firstPass(plan.conditions()).kind(),
+                mayGiveUp || hasExtremes(operation),
+                sink,
+                operation,
+                metrics)) {
+            if (mayGiveUp) {
+                return false;
+            }
+            matchInStep(probe.firstPass(conditions), true, sink);
         }
         for (ProbePass pass = probe.nextNullPass(); pass != null; pass = probe.nextNullPass()) {
             NullPass.Step step = pass.nullStep();
@@ -155,11 +165,16 @@ public final class JoinDriver {
         }
         emitDeferred(probe.deferredRows(), sink);
         emitDeferred(build.endProbing(), sink);
+        return true;
+    }
+
+    private boolean hasExtremes(Operation step) {
+        return ExtremeRows.sideOf(spec) != null && step.memory.available() >= ExtremeRows.MIN_BYTES;
     }
 
     /** Passes all partners to {@code kind}. */
-    void match(KindStage kind, Sink sink) {
-        match(plan, kind, false, sink, operation, metrics);
+    void match(KindStage kind) {
+        match(plan, kind, false, Sink.discarding(operation), operation, metrics);
     }
 
     /** A further pass is planned as a join of its own, and has an operation of its own so that its memory is free for the next. */
@@ -170,7 +185,7 @@ public final class JoinDriver {
             Function<JoinSide, TupleSource> keys = side ->
                     side == reduced ? pass.keysOfExtremes(side, spec.rows(side.other()), step) : pass.keys(side, step);
             JoinPlan stepPlan = new JoinPlan(spec.forStep(), pass.conditions(), keys, false, step);
-            return match(stepPlan, pass.kind(), !byExtremes, sink, step, ofStep);
+            return match(stepPlan, pass.kind(), !byExtremes && hasExtremes(step), sink, step, ofStep);
         } finally {
             metrics.addTask(0, 0, ofStep.lookups, ofStep.candidates, ofStep.matches);
         }
@@ -179,29 +194,28 @@ public final class JoinDriver {
     /**
      * Returns whether it has finished.
      *
-     * @param mayGiveUp whether to stop at too many candidates, if the extremes would do; the rows that it has settled stay so
+     * @param mayGiveUp whether to stop at too many candidates; the rows that it has settled stay so
      */
     private boolean match(
             JoinPlan plan, KindStage kind, boolean mayGiveUp, Sink sink, Operation operation, JoinMetrics metrics) {
-        boolean isBounded =
-                mayGiveUp && ExtremeRows.sideOf(spec) != null && operation.memory.available() >= ExtremeRows.MIN_BYTES;
+
         AtomicLong allowance = new AtomicLong(spec.rows(plan.buildSide()) + (long) Segments.BATCH);
-        BooleanSupplier givenUp = () -> isBounded && allowance.get() < 0;
-        Supplier<Consumer<RowPairs>> newFilter = filter.of(plan.conditions().filters());
+        BooleanSupplier givenUp = () -> allowance.get() < 0;
+
         Function<JoinSide, RowMover> movers =
                 side -> plan.output(side).partitionsRows() ? output(side).mover() : RowMover.NONE;
         plan.run(operation, movers, metrics, match -> {
-            sink.drain(plan.workers(operation), match.count(), (worker, outlet) -> {
-                MatchTasks.Prober prober = match.newProber().get();
+            sink.drain(plan.workers(operation), match.count(), worker -> {
+                IntFunction<Lookups> prober = match.newProber().get();
                 ProbeOperator operator = newOperator(plan, worker);
                 Consumer<RowPairs> counter =
                         pairs -> allowance.addAndGet(CANDIDATES_PER_ROW * operator.takeNewLookups() - pairs.size);
-                Consumer<Lookups> start =
-                        operator.prepare(kind, isBounded ? counter.andThen(newFilter.get()) : newFilter.get());
-                return task -> {
+                Consumer<RowPairs> filters = filter.of(plan.conditions().filters());
+                Consumer<Lookups> start = operator.prepare(kind, mayGiveUp ? counter.andThen(filters) : filters);
+                return (task, outlet) -> {
                     if (!givenUp.getAsBoolean()) {
                         long begun = System.nanoTime();
-                        start.accept(prober.begin(task));
+                        start.accept(prober.apply(task));
                         long prepared = System.nanoTime();
                         operator.drainTo(outlet, givenUp);
                         operator.report(metrics, prepared - begun, System.nanoTime() - begun);
@@ -221,53 +235,26 @@ public final class JoinDriver {
         int rows = deferred.flags().rows();
         int workers = operation.workers.countFor(rows);
         int tasks = workers == 1 ? 1 : TASKS_PER_WORKER * workers;
-        sink.drain(workers, tasks, (worker, outlet) -> {
+        sink.drain(workers, tasks, worker -> {
             ProbeOperator operator = newOperator(plan, worker);
-            return task -> {
+            return (task, outlet) -> {
                 operator.startDeferred(
-                        deferred, Workers.chunkStart(rows, tasks, task), Workers.chunkStart(rows, tasks, task + 1));
+                        deferred,
+                        new AtomicLong(Workers.chunkStart(rows, tasks, task)),
+                        Workers.chunkStart(rows, tasks, task + 1));
                 operator.drainTo(outlet, () -> false);
             };
         });
     }
 
-    /** Whether each candidate is a row of the result, so that {@link #countWithoutListing} applies. */
-    boolean returnsItsCandidates() {
-        return OutputShape.of(spec.kind()) == OutputShape.PAIRS
-                && plan.conditions().areExact();
-    }
-
-    /** Adds up the sizes of the groups that probe rows find, and the rows that an outer join leaves unmatched. */
-    long countWithoutListing() {
-        BuildSide build = new BuildSide(spec, plan.buildSide(), false, false, operation);
-        ProbeSide probe = new ProbeSide(spec, build, false, selectivities::selectivity, operation);
-        LongAdder pairs = new LongAdder();
-        plan.run(
-                operation,
-                _ -> RowMover.NONE,
-                metrics,
-                match -> operation.workers.parallel(plan.workers(operation), match.count(), () -> {
-                    MatchTasks.Prober prober = match.newProber().get();
-                    ProbeOperator operator = newOperator(plan, 0);
-                    return task -> pairs.add(operator.countCandidates(prober.begin(task), probe.flags, build.flags));
-                }));
-        Sink unmatched = new CallbackSink(_ -> {}, false, operation);
-        emitDeferred(probe.deferredRows(), unmatched);
-        emitDeferred(build.endProbing(), unmatched);
-        return pairs.sum() + unmatched.rows();
-    }
-
     private ProbeOperator newOperator(JoinPlan plan, int worker) {
         return new ProbeOperator(
-                OutputShape.of(spec.kind()),
-                plan.buildSide(),
-                spec.rows(plan.buildSide().other()),
-                spec.tuning().batchSize,
-                worker,
-                operation);
+                plan.buildSide(), spec.rows(plan.buildSide().other()), spec.tuning.batchSize, worker, operation);
     }
 
-    private ResultBudget newBudget() {
-        return new ResultBudget(spec.inputRows(), () -> RowCounting.forecast(spec, operation.asWorkspace()), operation);
+    private RowCollector newCollector() {
+        LongSupplier forecast = () -> RowCounting.forecast(spec, operation.asWorkspace());
+        return new RowCollector(
+                OutputShape.of(spec.kind), new ResultBudget(spec.inputRows(), forecast, operation), operation);
     }
 }

@@ -59,7 +59,7 @@ public final class NullPass {
     }
 
     public static boolean isNeeded(JoinSpec spec) {
-        return appliesTo(spec.kind())
+        return appliesTo(spec.kind)
                 && spec.keys().stream()
                         .anyMatch(key -> key.nulls() == Nulls.UNKNOWN
                                 && (key.columns().left().validity() != null
@@ -147,13 +147,13 @@ public final class NullPass {
             return compared;
         }
 
-        /** Whether all pairs pass, so that any one right row stands for the others. */
-        boolean comparesNothing() {
+        /** Whether all pairs pass, so that no join is needed. */
+        public boolean comparesNothing() {
             return compared().isEmpty() && pass.spec.residuals().isEmpty();
         }
 
         /** Does the work of a step that {@link #comparesNothing}. */
-        void settleAll(Operation operation) {
+        public void settleAll(Operation operation) {
             for (NullPattern pattern : patterns(JoinSide.LEFT)) {
                 pattern.rows.forEachWord(
                         operation, (firstRow, rows) -> pass.leftFlags.settle(firstRow, rows, MatchFlags.UNKNOWN));
@@ -166,9 +166,7 @@ public final class NullPass {
             List<RowSet> sets =
                     patterns(side).stream().map(pattern -> pattern.rows).toList();
             RowSet.Selector takesPart = side == JoinSide.LEFT ? pass.leftFlags::openOf : RowSet.Selector.ALL;
-            return side == JoinSide.RIGHT && comparesNothing()
-                    ? sets.getFirst().firstRow(operation)
-                    : RowSet.union(sets, takesPart, 2 * size(side.other()), operation);
+            return RowSet.union(sets, takesPart, 2 * size(side.other()), operation);
         }
     }
 }

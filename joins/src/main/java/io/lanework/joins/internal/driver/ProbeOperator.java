@@ -2,8 +2,6 @@ package io.lanework.joins.internal.driver;
 
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.JoinMetrics;
-import io.lanework.joins.internal.flow.MatchFlags;
-import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.kind.KindStage;
@@ -13,9 +11,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * after any batch, and each call does a bounded amount of work.
  */
 public final class ProbeOperator {
-    private final OutputShape shape;
+
     private final int batchSize;
     private final int worker;
     private final Operation operation;
@@ -34,10 +30,9 @@ public final class ProbeOperator {
     private long candidates;
     private long matches;
 
-    public ProbeOperator(
-            OutputShape shape, JoinSide buildSide, int maxProbeRows, int batchSize, int worker, Operation operation) {
+    public ProbeOperator(JoinSide buildSide, int maxProbeRows, int batchSize, int worker, Operation operation) {
         this.worker = worker;
-        this.shape = shape;
+
         this.batchSize = batchSize;
         this.operation = operation;
         cursor = new CandidateCursor(buildSide, maxProbeRows, batchSize);
@@ -45,7 +40,7 @@ public final class ProbeOperator {
 
     /** Returns what starts this operator on some of the probe rows of a pass, and drops what is left of its earlier work. */
     public Consumer<Lookups> prepare(KindStage kind, Consumer<RowPairs> filter) {
-        UnaryOperator<RowPairs> toOutput = kind.newWorker();
+
         Supplier<@Nullable RowPairs> matching = () -> {
             RowPairs pairs = cursor.next();
             if (pairs == null) {
@@ -55,7 +50,8 @@ public final class ProbeOperator {
             candidates += pairs.size;
             filter.accept(pairs);
             matches += pairs.size;
-            return toOutput.apply(pairs);
+            kind.action().accept(pairs);
+            return pairs;
         };
         return lookups -> {
             cursor.begin(lookups, kind.settled());
@@ -64,30 +60,21 @@ public final class ProbeOperator {
         };
     }
 
-    /** Starts on the deferred rows below {@code end}. {@code claim} gives the first row of each batch. */
-    public void startDeferred(DeferredRows rows, LongSupplier claim, long end) {
-        RowPairs output = deferredOutput == null ? new RowPairs(shape) : deferredOutput;
+    /** Starts on the deferred rows below {@code end}. Operators that share {@code next} share the rows from there on. */
+    public void startDeferred(DeferredRows rows, AtomicLong next, long end) {
+        RowPairs output = deferredOutput == null ? new RowPairs() : deferredOutput;
         deferredOutput = output;
+        output.worker = worker;
         batches = () -> {
-            long first = claim.getAsLong();
+            long first = next.getAndAdd(batchSize);
             return first < end ? rows.select((int) first, (int) Math.min(batchSize, end - first), output) : null;
         };
-    }
-
-    /** As {@link #startDeferred(DeferredRows, LongSupplier, long)}, for the rows from {@code from} up to {@code to}. */
-    public void startDeferred(DeferredRows rows, long from, long to) {
-        AtomicLong next = new AtomicLong(from);
-        startDeferred(rows, () -> next.getAndAdd(batchSize), to);
     }
 
     /** Returns the next output rows, which may be none and are overwritten by the next call; or null at the end. */
     public @Nullable RowPairs next() {
         operation.checkCancelled();
-        RowPairs rows = batches.get();
-        if (rows != null) {
-            rows.worker = worker;
-        }
-        return rows;
+        return batches.get();
     }
 
     /** Drops what is left of the work. */
@@ -99,18 +86,6 @@ public final class ProbeOperator {
         for (RowPairs rows = next(); rows != null && !stop.getAsBoolean(); rows = next()) {
             outlet.accept(rows);
         }
-    }
-
-    /** Counts the candidates of some probe rows without listing them, and settles their rows in the flags that have any. */
-    long countCandidates(Lookups lookups, MatchFlags probeFlags, MatchFlags buildFlags) {
-        cursor.begin(lookups, null);
-        long total = 0;
-        for (long count = cursor.countNext(); count >= 0; count = cursor.countNext()) {
-            operation.checkCancelled();
-            cursor.settleCounted(probeFlags, buildFlags);
-            total += count;
-        }
-        return total;
     }
 
     /** The probe rows that have been looked up since the last call. */

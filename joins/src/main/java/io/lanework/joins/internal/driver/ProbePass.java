@@ -6,7 +6,6 @@ import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.keys.RowSet;
 import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.plan.ConditionPlan;
-import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.TupleSource;
@@ -24,11 +23,11 @@ public record ProbePass(JoinSpec spec, ConditionPlan conditions, KindStage kind,
         NormalizedKey key = conditions.normalizedKey();
         return nullStep == null
                 ? key.source(side, spec)
-                : nullStep.rows(side, operation).selectFrom(key.ofEveryRow(side, spec));
+                : nullStep.rows(side, operation).keys(key, side, spec, operation);
     }
 
     /** As {@link #keys}, but only of the {@link ExtremeRows}, which must apply to that side. */
-    TupleSource keysOfExtremes(JoinSide side, int otherRows, Operation operation) {
+    public TupleSource keysOfExtremes(JoinSide side, int otherRows, Operation operation) {
         RowSet extremes = nullStep == null
                 ? ExtremeRows.of(spec, spec.keys(), spec.takingPart(side), otherRows, operation)
                 : ExtremeRows.of(
@@ -37,27 +36,11 @@ public record ProbePass(JoinSpec spec, ConditionPlan conditions, KindStage kind,
                         List.of(nullStep.rows(side, operation).toBitmap(operation)),
                         otherRows,
                         operation);
-        return extremes.selectFrom(conditions.normalizedKey().ofEveryRow(side, spec));
-    }
-
-    /** Returns this pass on a hash of its keys, which suits any rows and any algorithm. */
-    ProbePass hashed() {
-        return nullStep != null
-                ? this
-                : new ProbePass(
-                        spec,
-                        ConditionPlan.around(
-                                NormalizedKey.hashOf(spec.keys()),
-                                spec.keys(),
-                                spec,
-                                Selectivities::assumed,
-                                "a further pass"),
-                        kind,
-                        null);
+        return extremes.keys(conditions.normalizedKey(), side, spec, operation);
     }
 
     /** Equal for the passes, of any batches, that give the same {@link #keys} for a side. */
-    Object identityOf(JoinSide side) {
+    public Object identityOf(JoinSide side) {
         return nullStep == null
                 ? List.of()
                 : List.of(nullStep.equalKeys(), nullStep.decidedKeys(), nullStep.patterns(side));

@@ -5,7 +5,6 @@ import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.kind.KindStage;
-import io.lanework.joins.internal.kind.OneSidedOutput;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
@@ -42,7 +41,7 @@ public final class ProbeSide {
     }
 
     public ProbePass firstPass(ConditionPlan conditions) {
-        return new ProbePass(spec, conditions, KindStage.of(spec.kind(), List.of(flags, build.flags)), null);
+        return new ProbePass(spec, conditions, KindStage.of(spec.kind, List.of(flags, build.flags)), null);
     }
 
     /** Returns the next pass for rows with nulls, or null after the last. It leaves out the rows that are settled by now. */
@@ -62,7 +61,7 @@ public final class ProbeSide {
 
         ConditionPlan conditions = ConditionPlan.around(
                 NormalizedKey.hashOf(step.equal()), step.compared(), spec, selectivity, "a null pass");
-        return new ProbePass(spec, conditions, new OneSidedOutput(left, MatchFlags.UNKNOWN), step);
+        return new ProbePass(spec, conditions, KindStage.oneSided(left, MatchFlags.UNKNOWN), step);
     }
 
     /** The probe rows that had to wait for all passes, if the kind has any. */

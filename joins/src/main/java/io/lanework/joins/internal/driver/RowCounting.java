@@ -1,63 +1,44 @@
 package io.lanework.joins.internal.driver;
 
-import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinSide;
-import io.lanework.joins.JoinTuning;
+import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.joins.internal.kind.FirstPartners;
+import io.lanework.joins.internal.kind.DeferredRows;
+import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.plan.MemoryBound;
-import io.lanework.joins.internal.sink.CallbackSink;
+import io.lanework.joins.internal.sink.Sink;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.OutputSpec;
-import io.lanework.joins.internal.spec.TuningValues;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 
-/** Counts the rows of a join, in time linear in its input unless it has residuals. */
+/** Counts the rows of a join, in time linear in its input unless it has residuals. It lists them unless they are many. */
 public final class RowCounting {
-    /** Listing this many rows for each input row is still cheaper than the two further joins that avoid it. */
-    private static final int ROWS_WORTH_LISTING = 2;
 
     private RowCounting() {}
 
     public static long count(JoinSpec ordered, Workspace workspace) {
         ordered.checkOutput();
-        JoinSpec spec =
-                ordered.withOrder(JoinOrder.ANY).withOutput(OutputSpec.ROW_IDS).withEqualitiesAsKeys();
+        JoinSpec spec = ordered.withEqualitiesAsKeys().with(copy -> {
+            copy.order = JoinOrder.ANY;
+            copy.output = OutputSpec.ROW_IDS;
+        });
         try (Operation operation = Operation.begin(workspace)) {
-            return count(spec, operation);
-        } catch (TooManyToList e) {
-            try (Operation operation = Operation.begin(workspace)) {
-                return countByClasses(spec, operation);
+            Sink counter = Sink.discarding(operation);
+            boolean hasClasses = OutputShape.of(spec.kind) == OutputShape.PAIRS
+                    && spec.residuals().isEmpty();
+            if (new JoinDriver(spec, operation).emit(counter, hasClasses)) {
+                return counter.rows();
             }
         }
-    }
-
-    private static long count(JoinSpec spec, Operation operation) {
-        JoinDriver driver = new JoinDriver(spec, operation);
-        if (driver.returnsItsCandidates()) {
-            return driver.countWithoutListing();
+        try (Operation operation = Operation.begin(workspace)) {
+            return countByClasses(spec, operation);
         }
-        boolean mustList = OutputShape.of(spec.kind()) != OutputShape.PAIRS
-                || !spec.residuals().isEmpty();
-        long most = mustList ? Long.MAX_VALUE : ROWS_WORTH_LISTING * spec.inputRows();
-        AtomicLong rows = new AtomicLong();
-        Consumer<RowPairs> counter = batch -> {
-            if (rows.addAndGet(batch.size) > most) {
-                throw new TooManyToList();
-            }
-        };
-        driver.run(new CallbackSink(counter, false, operation));
-        return rows.get();
     }
 
     /** The count, or 0 if it cannot be had cheaply. */
@@ -75,65 +56,38 @@ public final class RowCounting {
      */
     private static long countByClasses(JoinSpec spec, Operation operation) {
         operation.memory.reserve(MemoryBound.beforePlanning(spec, operation));
-        FirstPartners ofLeft = firstPartners(spec, JoinSide.LEFT, operation);
-        FirstPartners ofRight = firstPartners(spec, JoinSide.RIGHT, operation);
+        FirstPartners ofLeft = FirstPartners.of(spec, JoinSide.LEFT, operation);
+        FirstPartners ofRight = FirstPartners.of(spec, JoinSide.RIGHT, operation);
         MemorySegment sizes = operation.workers.fill(
                 operation.spill().allocate((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
-        long loneLeft = spec.kind() == JoinKind.LEFT || spec.kind() == JoinKind.FULL ? 1 : 0;
-        long loneRight = spec.kind() == JoinKind.RIGHT || spec.kind() == JoinKind.FULL ? 1 : 0;
-        List<Bitmap> leftRestrictions = spec.restrictions(JoinSide.LEFT);
-        List<Bitmap> rightRestrictions = spec.restrictions(JoinSide.RIGHT);
-        long[] rows = {0};
         operation.workers.forEachBatch(0, spec.rows(JoinSide.LEFT), (first, count) -> {
             for (long row = first; row < first + count; row++) {
-                int name = ofLeft.of(row);
-                if (name < 0) {
-                    rows[0] += takesPart(leftRestrictions, row) ? loneLeft : 0;
-                } else {
+                int name = ofLeft.partnerOf(row);
+                if (name >= 0) {
                     sizes.setAtIndex(Segments.INT, name, sizes.getAtIndex(Segments.INT, name) + 1);
                 }
             }
         });
+        long[] pairs = {0};
         operation.workers.forEachBatch(0, spec.rows(JoinSide.RIGHT), (first, count) -> {
             for (long row = first; row < first + count; row++) {
-                int partner = ofRight.of(row);
-                rows[0] += partner < 0
-                        ? (takesPart(rightRestrictions, row) ? loneRight : 0)
-                        : sizes.getAtIndex(Segments.INT, ofLeft.of(partner));
+                int partner = ofRight.partnerOf(row);
+                pairs[0] += partner < 0 ? 0 : sizes.getAtIndex(Segments.INT, ofLeft.partnerOf(partner));
             }
         });
+        return pairs[0] + unmatched(spec, ofLeft.flags(), operation) + unmatched(spec, ofRight.flags(), operation);
+    }
+
+    /** The rows of a side that an outer join returns without a partner. */
+    private static long unmatched(JoinSpec spec, MatchFlags flags, Operation operation) {
+        DeferredRows deferred =
+                KindStage.needsFlags(spec.kind, flags.side(), false) ? DeferredRows.of(spec, flags) : null;
+        RowPairs batch = new RowPairs();
+        long[] rows = {0};
+        if (deferred != null) {
+            operation.workers.forEachBatch(
+                    0, flags.rows(), (first, count) -> rows[0] += deferred.select((int) first, count, batch).size);
+        }
         return rows[0];
-    }
-
-    private static boolean takesPart(List<Bitmap> restrictions, long row) {
-        for (int i = 0; i < restrictions.size(); i++) {
-            if (!restrictions.get(i).get(row)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static FirstPartners firstPartners(JoinSpec spec, JoinSide side, Operation operation) {
-        TuningValues tuning = spec.forStep().tuning();
-        tuning.buildSide = side.other();
-        tuning.predicateOrder = JoinTuning.PredicateOrder.KEYS_TOGETHER;
-        tuning.dropDuplicates = JoinTuning.Switch.OFF;
-        JoinSpec semi = spec.forStep()
-                .withKind(side == JoinSide.LEFT ? JoinKind.LEFT_SEMI : JoinKind.RIGHT_SEMI)
-                .withTuning(tuning);
-        FirstPartners partners = new FirstPartners(side, spec.rows(side), operation);
-        try (Operation step = operation.nested()) {
-            new JoinDriver(semi, step).match(partners, new CallbackSink(_ -> {}, false, step));
-        }
-        return partners;
-    }
-
-    private static final class TooManyToList extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        TooManyToList() {
-            super(null, null, false, false);
-        }
     }
 }

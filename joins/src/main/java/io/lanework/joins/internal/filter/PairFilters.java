@@ -2,51 +2,49 @@ package io.lanework.joins.internal.filter;
 
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.Condition;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
-import java.util.ArrayList;
+import io.lanework.kernels.internal.select.Concatenation;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
-/** Turns the conditions of one join into filters of candidate pairs. Each is prepared once, when it is first wanted. */
+/** Turns the conditions of one join into filters of candidate pairs, which share their copies of heap columns. */
 public final class PairFilters {
-    private final IdentityHashMap<Condition, ComparisonFilter> comparisons = new IdentityHashMap<>();
+    private final IdentityHashMap<ColumnData, ColumnData> copies = new IdentityHashMap<>();
     private final Operation operation;
 
     public PairFilters(Operation operation) {
         this.operation = operation;
     }
 
-    /** The strings of a heap column are compared faster in a native copy, but that must not take much of a memory limit. */
-    public static long maxCopyOfStrings(Operation operation) {
-        return operation.memory.limit() / 8;
-    }
-
-    /**
-     * Returns what gives each worker its own test. That keeps the pairs that pass all the conditions, which it applies in
-     * order.
-     */
-    public Supplier<Consumer<RowPairs>> of(List<Condition> conditions) {
-        List<Supplier<Consumer<RowPairs>>> makers = new ArrayList<>();
-        conditions.forEach(condition -> makers.add(of(condition)));
-        return () -> {
-            List<Consumer<RowPairs>> tests = new ArrayList<>();
-            makers.forEach(maker -> tests.add(maker.get()));
-            return pairs -> {
-                for (int i = 0; i < tests.size() && pairs.size > 0; i++) {
-                    tests.get(i).accept(pairs);
-                }
-            };
+    /** Returns one worker's filter. It keeps the pairs that pass all the conditions, which it applies in order. */
+    public Consumer<RowPairs> of(List<Condition> conditions) {
+        List<Consumer<RowPairs>> tests = conditions.stream()
+                .map(condition -> condition instanceof Condition.Custom custom
+                        ? new PredicateFilter(custom.predicate())
+                        : new ComparisonFilter(condition, this::inNativeMemory, operation))
+                .toList();
+        return pairs -> {
+            for (int i = 0; i < tests.size() && pairs.size > 0; i++) {
+                tests.get(i).accept(pairs);
+            }
         };
     }
 
-    private Supplier<Consumer<RowPairs>> of(Condition condition) {
-        if (condition instanceof Condition.Custom custom) {
-            return () -> new PredicateFilter(custom.predicate());
-        }
-        ComparisonFilter filter =
-                comparisons.computeIfAbsent(condition, _ -> new ComparisonFilter(condition, operation));
-        return () -> filter.new Worker(operation);
+    /** Pairs come in any order, and such reads are quick only in native memory. */
+    private synchronized ColumnData inNativeMemory(ColumnData column) {
+        return bytesCopied(column, operation) == 0
+                ? column
+                : copies.computeIfAbsent(
+                        column, _ -> Concatenation.of(List.of(column), operation.spill()::allocate, operation));
+    }
+
+    /** The bytes of a column's native copy. Strings stay on the heap if they would take much of a memory limit. */
+    public static long bytesCopied(ColumnData column, Operation operation) {
+        boolean staysPut = (column.values().isNative() && column.data().isNative())
+                || (column.type() == ColumnType.BINARY && column.usedBytes() > operation.memory.limit() / 8);
+        return staysPut ? 0 : Math.max(0, column.usedBytes()) + Math.ceilDiv(column.size(), Byte.SIZE);
     }
 }

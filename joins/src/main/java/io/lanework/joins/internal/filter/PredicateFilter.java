@@ -1,9 +1,11 @@
 package io.lanework.joins.internal.filter;
 
 import io.lanework.joins.Residual;
+import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.output.OutputBatch;
+import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.internal.jit.Segments;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -21,7 +23,7 @@ final class PredicateFilter implements Consumer<RowPairs> {
     @Override
     public void accept(RowPairs pairs) {
         Arrays.fill(keep, 0, pairs.size, false);
-        OutputBatch candidates = new OutputBatch(pairs);
+        OutputBatch candidates = new OutputBatch(OutputSpec.ROW_IDS, OutputShape.PAIRS, pairs, pairs.size);
         try {
             predicate.test(candidates, keep);
         } finally {

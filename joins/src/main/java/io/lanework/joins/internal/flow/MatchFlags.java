@@ -48,7 +48,7 @@ public record MatchFlags(JoinSide side, MemorySegment states) {
         return true;
     }
 
-    /** Settles those of the 64 rows from {@code firstRow} on whose bit is set. It needs them to itself. */
+    /** Settles those of the 64 rows from {@code firstRow} on whose bit is set. No other state may be given to them meanwhile. */
     public void settle(int firstRow, long rows, byte state) {
         if (rows == -1) {
             for (long row = firstRow; row < firstRow + (long) Long.SIZE; row += Long.BYTES) {

@@ -2,9 +2,8 @@ package io.lanework.joins.internal.flow;
 
 import io.lanework.joins.JoinSide;
 import io.lanework.kernels.internal.jit.Segments;
-import java.util.Arrays;
 
-/** The batch of row ids that moves from stage to stage. A column that the shape does not use holds -1. */
+/** The batch of row ids that moves from stage to stage. A column that the kind does not return holds anything. */
 public final class RowPairs {
     /** A vector may overrun a batch by so many ints. */
     public static final int OVERRUN = 16;
@@ -17,25 +16,21 @@ public final class RowPairs {
     public int size;
     public int worker;
 
-    public final OutputShape shape;
+    /** Counts the tasks of a whole join. Where its order is kept, that of the rows follows this. */
+    public long task;
 
-    public RowPairs(OutputShape shape) {
-        this(shape, new int[ROOM], new int[ROOM]);
-        Arrays.fill(left, -1);
-        Arrays.fill(right, -1);
+    public RowPairs() {
+        this(new int[ROOM], new int[ROOM]);
     }
 
-    private RowPairs(OutputShape shape, int[] left, int[] right) {
-        this.shape = shape;
+    private RowPairs(int[] left, int[] right) {
         this.left = left;
         this.right = right;
     }
 
     /** Wraps the row ids of one side, and those of the other. */
     public static RowPairs wrap(JoinSide side, int[] rows, int[] otherRows) {
-        return side == JoinSide.LEFT
-                ? new RowPairs(OutputShape.PAIRS, rows, otherRows)
-                : new RowPairs(OutputShape.PAIRS, otherRows, rows);
+        return side == JoinSide.LEFT ? new RowPairs(rows, otherRows) : new RowPairs(otherRows, rows);
     }
 
     public int[] on(JoinSide side) {

@@ -2,7 +2,6 @@ package io.lanework.joins.internal.keys;
 
 import io.lanework.hash.internal.HashSpec;
 import io.lanework.hash.internal.RowHasher;
-import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
@@ -15,14 +14,22 @@ import io.lanework.kernels.internal.key.KeyReader;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.Scan;
+import java.io.Reader;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Normalized keys that are made from their columns, a batch at a time. */
-record ComputedKeys(NormalizedKey normalized, JoinSide side, int rows) implements TupleSource {
+/**
+ * Normalized keys that are made from their columns, a batch at a time.
+ *
+ * @param ids those of the rows, if the columns hold only some of a side
+ */
+record ComputedKeys(
+        NormalizedKey normalized,
+        List<CodedColumn> columns,
+        int rows,
+        @Nullable MemorySegment ids) implements TupleSource {
     /** Stands for null in a hash. A key with this very value collides with it, which the filter stage sorts out. */
     private static final long NULL_IN_HASH = 0x6A09E667F3BCC909L;
 
@@ -35,15 +42,17 @@ record ComputedKeys(NormalizedKey normalized, JoinSide side, int rows) implement
     public Reader open(Operation operation) {
         TupleBatch tuples = TupleBatch.allocate(rows, keyWidth(), operation);
         KeyBatch batch = new KeyBatch(rows);
-        List<CodedColumn> columns = new ArrayList<>();
-        normalized.keys().forEach(key -> columns.add(key.columns().coded(side, key.floats())));
+
         Workers.BatchTask writer = normalized.isPacked()
-                ? packing(columns, batch, tuples.keys, operation)
+                ? packing(batch, tuples.keys, operation)
                 : normalized.isExact()
-                        ? inlining(columns, batch, tuples.keys, operation)
-                        : hashing(columns, batch, tuples.keys, operation);
+                        ? inlining(batch, tuples.keys, operation)
+                        : hashing(batch, tuples.keys, operation);
         return (fromRow, count, withPayloads) -> {
-            if (withPayloads) {
+            if (ids != null) {
+                tuples.payloads = ids;
+                tuples.firstPayload = fromRow;
+            } else if (withPayloads) {
                 Scan.of(Integer.BYTES).pick(count).sequence(fromRow, count, tuples.payloads, 0);
             }
             writer.run(fromRow, count);
@@ -53,8 +62,7 @@ record ComputedKeys(NormalizedKey normalized, JoinSide side, int rows) implement
         };
     }
 
-    private Workers.BatchTask packing(
-            List<CodedColumn> columns, KeyBatch batch, MemorySegment out, Operation operation) {
+    private Workers.BatchTask packing(KeyBatch batch, MemorySegment out, Operation operation) {
         KeyPacker packer = new KeyPacker(columns, batch, operation);
         // Fields count from zero, but algorithms sort keys as signed numbers.
         long sign = 1L << (Byte.SIZE * keyWidth() - 1);
@@ -67,8 +75,7 @@ record ComputedKeys(NormalizedKey normalized, JoinSide side, int rows) implement
         };
     }
 
-    private Workers.BatchTask inlining(
-            List<CodedColumn> columns, KeyBatch batch, MemorySegment out, Operation operation) {
+    private Workers.BatchTask inlining(KeyBatch batch, MemorySegment out, Operation operation) {
         KeyReader[] readers = new KeyReader[columns.size()];
         Arrays.setAll(readers, key -> new KeyReader(columns.get(key), operation));
         return (first, count) -> {
@@ -83,8 +90,7 @@ record ComputedKeys(NormalizedKey normalized, JoinSide side, int rows) implement
     }
 
     /** Hashes the codes, since those know the join's rule for floats. A value that is wider than a code is hashed first. */
-    private Workers.BatchTask hashing(
-            List<CodedColumn> columns, KeyBatch batch, MemorySegment out, Operation operation) {
+    private Workers.BatchTask hashing(KeyBatch batch, MemorySegment out, Operation operation) {
         List<KeyCondition> keys = normalized.keys();
         @Nullable RowHasher[] hashers = new RowHasher[keys.size()];
         for (int key = 0; key < hashers.length; key++) {

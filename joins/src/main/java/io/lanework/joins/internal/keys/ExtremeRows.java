@@ -58,7 +58,7 @@ public final class ExtremeRows {
 
     /** The side whose extremes would do, or null if the join is of another form. */
     public static @Nullable JoinSide sideOf(JoinSpec spec) {
-        OutputShape shape = OutputShape.of(spec.kind());
+        OutputShape shape = OutputShape.of(spec.kind);
         return shape != OutputShape.PAIRS
                         && spec.residuals().size() == 1
                         && spec.residuals().getFirst() instanceof Condition.Compared compared

@@ -19,6 +19,9 @@ import java.util.stream.IntStream;
 public record KeySample(long[] keys, int drawn, boolean ascends) {
     private static final int HOT = 8;
 
+    /** Folds the words of a wide key into one. */
+    private static final long WORD_FACTOR = 0x9E3779B97F4A7C15L;
+
     /** Draws one row from each of up to {@code count} even chunks. The same seed draws the same rows. */
     public static KeySample of(TupleSource source, int count, long seed, Operation operation) {
         return of(source.open(operation), source.keyWidth(), 0, source.rows(), count, seed);
@@ -34,13 +37,33 @@ public record KeySample(long[] keys, int drawn, boolean ascends) {
         for (long i = 0; i < drawn; i++) {
             TupleBatch batch = reader.keys(first + (int) random.nextLong(i * rows / drawn, (i + 1) * rows / drawn), 1);
             if (batch.size > 0) {
-                keys[found] = Segments.get(batch.keys, width, batch.firstKey);
+                for (int at = 0; at < width; at += Long.BYTES) {
+                    keys[found] = keys[found] * WORD_FACTOR
+                            + Segments.read(batch.keys, Math.min(width, Long.BYTES), batch.firstKey * width + at);
+                }
                 ascends = ascends && (found == 0 || keys[found - 1] <= keys[found]);
                 found++;
             }
         }
         Arrays.sort(keys, 0, found);
         return new KeySample(Arrays.copyOf(keys, found), drawn, ascends);
+    }
+
+    /**
+     * What samples of two sources foretell of their join.
+     *
+     * @param share that of all pairs of rows whose keys are equal
+     * @param hasHotKey whether either has one, which may meet copies that the other sample missed
+     */
+    public record Overlap(double share, boolean hasHotKey) {
+        /** Two samples of a few times the square root of the rows share a handful of values, even if the key is unique. */
+        public static Overlap of(TupleSource one, TupleSource other, Operation operation) {
+            int count = (int) (3 * Math.sqrt((double) one.rows() + other.rows())) + 64;
+            KeySample a = KeySample.of(one, count, 1, operation);
+            KeySample b = KeySample.of(other, count, 2, operation);
+            return new Overlap(
+                    a.pairsWith(b) / Math.max(1, (double) a.drawn * b.drawn), a.hasHotKey() || b.hasHotKey());
+        }
     }
 
     /** The share of the keys that the most frequent one has. */
@@ -77,13 +100,8 @@ public record KeySample(long[] keys, int drawn, boolean ascends) {
     }
 
     /** Whether some key was drawn more often than a few duplicates of it would explain. */
-    public boolean hasHotKey() {
-        for (int i = HOT; i < keys.length; i++) {
-            if (keys[i - HOT] == keys[i]) {
-                return true;
-            }
-        }
-        return false;
+    private boolean hasHotKey() {
+        return counts().anyMatch(count -> count > HOT);
     }
 
     /** Counts the pairs of a key of this sample and an equal one of the other. */

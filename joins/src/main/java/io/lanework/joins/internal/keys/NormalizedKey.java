@@ -4,11 +4,16 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.Selections;
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.BitField;
+import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyReader;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -167,11 +172,26 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
     public TupleSource ofEveryRow(JoinSide side, JoinSpec spec) {
         return isTheColumn()
                 ? TupleSource.numbered(keys.getFirst().columns().on(side).values(), width)
-                : new ComputedKeys(this, side, spec.rows(side));
+                : new ComputedKeys(this, columns(side, column -> column), spec.rows(side), null);
+    }
+
+    /** Returns the normalized keys of the rows that some native ints name, from a copy of those rows. */
+    TupleSource ofRows(JoinSide side, MemorySegment ids, Operation operation) {
+        SegmentAllocator scratch = (bytes, _) -> operation.spill().allocate(bytes);
+        List<CodedColumn> copies =
+                columns(side, column -> (ColumnData) Selections.take(column, ids, scratch, operation.asWorkspace()));
+        return new ComputedKeys(this, copies, (int) (ids.byteSize() / Integer.BYTES), ids);
+    }
+
+    private List<CodedColumn> columns(JoinSide side, UnaryOperator<ColumnData> rows) {
+        return keys.stream()
+                .map(key -> key.columns().coded(side, key.floats()))
+                .map(coded -> new CodedColumn(rows.apply(coded.data()), coded.floats()))
+                .toList();
     }
 
     /** Whether the one key column needs no normalizing. */
-    public boolean isTheColumn() {
+    private boolean isTheColumn() {
         if (keys.size() != 1 || !isPacked()) {
             return false;
         }

@@ -1,5 +1,7 @@
 package io.lanework.joins.internal.keys;
 
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
@@ -122,18 +124,11 @@ public final class RowSet {
         return -1;
     }
 
-    /** Returns a set of the first row alone, of which there must be one. */
-    public RowSet firstRow(Operation operation) {
-        RowSet first = new RowSet(sideRows, 1, true, operation);
-        first.add(isList ? listed(0) : find(0, Selector.ALL));
-        return first;
-    }
-
-    /** Returns the tuples of these rows, out of a source that leaves no row of the side out. */
-    public TupleSource selectFrom(TupleSource all) {
+    /** Returns the normalized keys of these rows. */
+    public TupleSource keys(NormalizedKey key, JoinSide side, JoinSpec spec, Operation operation) {
         return isList
-                ? new SelectedRows(all, memory.asSlice(0, (long) size * Integer.BYTES))
-                : new FilteringSource(all, List.of(new Bitmap(memory, 0)));
+                ? key.ofRows(side, memory.asSlice(0, (long) size * Integer.BYTES), operation)
+                : new FilteringSource(key.ofEveryRow(side, spec), List.of(new Bitmap(memory, 0)));
     }
 
     /** Returns a bit for each row of the side. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record DeferredRows(JoinKind kind, MatchFlags flags, List<Bitmap> restrictions) {
     /** Null if the side has no flags, and so no such rows. */
     public static @Nullable DeferredRows of(JoinSpec spec, MatchFlags flags) {
-        return flags.rows() == 0 ? null : new DeferredRows(spec.kind(), flags, spec.restrictions(flags.side()));
+        return flags.rows() == 0 ? null : new DeferredRows(spec.kind, flags, spec.restrictions(flags.side()));
     }
 
     /** Writes those among a batch of rows to {@code output}, and returns it. */

@@ -8,29 +8,40 @@ import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.exec.Operation;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns matched pairs into the output rows of one join kind. The rows that must wait for all matches are {@link DeferredRows}. */
-public interface KindStage {
+/**
+ * Turns matched pairs into the output rows of one join kind. The rows that must wait for all matches are {@link DeferredRows}.
+ *
+ * @param settled the flags of the side whose rows need only one partner, if there is one
+ * @param action notes the pairs of a batch, and leaves in it those that are returned at once
+ */
+public record KindStage(@Nullable MatchFlags settled, Consumer<RowPairs> action) {
     /** The stage of a kind, given the {@link #flags} of both sides. */
-    static KindStage of(JoinKind kind, List<MatchFlags> flags) {
-        OutputShape shape = OutputShape.of(kind);
+    public static KindStage of(JoinKind kind, List<MatchFlags> flags) {
         MatchFlags[] inUse = flags.stream().filter(side -> side.rows() > 0).toArray(MatchFlags[]::new);
-        if (shape == OutputShape.PAIRS) {
-            return () -> pairs -> {
-                for (MatchFlags side : inUse) {
-                    side.settle(pairs, MatchFlags.MATCHED);
-                }
-                return pairs;
-            };
+        if (OutputShape.of(kind) != OutputShape.PAIRS && inUse.length > 0) {
+            return oneSided(inUse[0], MatchFlags.MATCHED);
         }
-        return inUse.length > 0 ? new OneSidedOutput(inUse[0], MatchFlags.MATCHED) : () -> keptRowsOf(shape);
+        return new KindStage(null, pairs -> {
+            for (MatchFlags side : inUse) {
+                side.settle(pairs, MatchFlags.MATCHED);
+            }
+        });
+    }
+
+    /** Semi, anti and mark joins: a pair only gives its row a {@code state}, and the rows are emitted at the end. */
+    public static KindStage oneSided(MatchFlags flags, byte state) {
+        return new KindStage(flags, pairs -> {
+            flags.settle(pairs, state);
+            pairs.size = 0;
+        });
     }
 
     /** Allocates the flags of a side. They have no rows unless it {@link #needsFlags}. */
-    static MatchFlags flags(JoinSpec spec, JoinSide side, boolean emitsAtOnce, Operation operation) {
-        return MatchFlags.allocate(side, needsFlags(spec.kind(), side, emitsAtOnce) ? spec.rows(side) : 0, operation);
+    public static MatchFlags flags(JoinSpec spec, JoinSide side, boolean emitsAtOnce, Operation operation) {
+        return MatchFlags.allocate(side, needsFlags(spec.kind, side, emitsAtOnce) ? spec.rows(side) : 0, operation);
     }
 
     /**
@@ -38,7 +49,7 @@ public interface KindStage {
      *
      * @param emitsAtOnce whether each row of a semi join is found at most once, and no order is wanted
      */
-    static boolean needsFlags(JoinKind kind, JoinSide side, boolean emitsAtOnce) {
+    public static boolean needsFlags(JoinKind kind, JoinSide side, boolean emitsAtOnce) {
         return switch (kind) {
             case INNER -> false;
             case FULL -> true;
@@ -47,21 +58,4 @@ public interface KindStage {
             case LEFT_SEMI, RIGHT_SEMI -> !emitsAtOnce && OutputShape.of(kind).has(side);
         };
     }
-
-    private static UnaryOperator<RowPairs> keptRowsOf(OutputShape shape) {
-        RowPairs rows = new RowPairs(shape);
-        return pairs -> {
-            System.arraycopy(pairs.on(shape.keptSide()), 0, rows.on(shape.keptSide()), 0, pairs.size);
-            rows.size = pairs.size;
-            return rows;
-        };
-    }
-
-    /** The flags of the side whose rows need only one partner, if there is one. */
-    default @Nullable MatchFlags settled() {
-        return null;
-    }
-
-    /** Returns what turns one worker's batches of matched pairs into output rows. */
-    UnaryOperator<RowPairs> newWorker();
 }

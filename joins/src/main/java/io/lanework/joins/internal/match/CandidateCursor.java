@@ -77,40 +77,6 @@ public final class CandidateCursor {
         return pairs;
     }
 
-    /** In place of {@link #next}: returns how many pairs the next batch of probe rows has, or -1 at the end of the task. */
-    public long countNext() {
-        if (!nextHits()) {
-            return -1;
-        }
-        if (hits.groups == null) {
-            return hits.size;
-        }
-        long count = 0;
-        for (int i = 0; i < hits.size; i++) {
-            count += ends[i] - hits.values[i];
-        }
-        return count;
-    }
-
-    /** Settles the rows of the pairs that were last counted, in the flags that have any. A group is settled once, and as a whole. */
-    public void settleCounted(MatchFlags ofProbe, MatchFlags ofBuild) {
-        DuplicateGroups groups = hits.groups;
-        hitsAsPairs.size = hits.size;
-        if (ofProbe.rows() > 0) {
-            ofProbe.settle(hitsAsPairs, MatchFlags.MATCHED);
-        }
-        if (ofBuild.rows() > 0 && groups == null) {
-            ofBuild.settle(hitsAsPairs, MatchFlags.MATCHED);
-        }
-        for (int i = 0; ofBuild.rows() > 0 && groups != null && i < hits.size; i++) {
-            if (ofBuild.settle(groups.row(hits.values[i]), MatchFlags.MATCHED)) {
-                for (int position = hits.values[i] + 1; position < ends[i]; position++) {
-                    ofBuild.settle(groups.row(position), MatchFlags.MATCHED);
-                }
-            }
-        }
-    }
-
     private boolean nextHits() {
         at = hits.size = 0;
         if (!lookups.next(hits)) {

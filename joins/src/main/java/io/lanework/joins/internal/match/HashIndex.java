@@ -115,15 +115,15 @@ public final class HashIndex {
         return index;
     }
 
-    /** The most memory that an index of some rows takes. */
-    public static long bytesFor(TableFormat format, long rows, boolean oneRowPerKey) {
-        return format.bytesFor(rows) + (oneRowPerKey ? 0 : GROUP_BYTES * rows);
+    /** The most memory that an index of some rows takes. A table whose keys find no place grows by half. */
+    static long maxBytes(TableFormat format, long rows, boolean oneRowPerKey) {
+        return format.bytesFor(rows) * (format.canFail() ? 2 : 1) + (oneRowPerKey ? 0 : GROUP_BYTES * rows);
     }
 
     /** About the most rows that can be added to an empty index in {@code bytes}; at least one. */
     static int rowsIn(long bytes, TableFormat format, boolean oneRowPerKey) {
         int many = 1 << 20;
-        long each = (bytesFor(format, many, oneRowPerKey) - format.bytesFor(0)) / many + 1;
+        long each = (format.bytesFor(many) - format.bytesFor(0)) / many + 1 + (oneRowPerKey ? 0 : GROUP_BYTES);
         return Math.clamp(bytes / each, 1, Integer.MAX_VALUE);
     }
 
@@ -187,8 +187,8 @@ public final class HashIndex {
         }
     }
 
-    public boolean repeatsKeys() {
-        return repeated != null;
+    int keyWidth() {
+        return source.keyWidth();
     }
 
     @Nullable
@@ -213,7 +213,7 @@ public final class HashIndex {
         }
     }
 
-    public TableFormat format() {
+    TableFormat format() {
         return format;
     }
 

@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.hash.internal.scheme.TableHandle;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
@@ -8,86 +7,62 @@ import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import org.jspecify.annotations.Nullable;
 
-/** A worker's handle for probing a {@link HashIndex} with a range of probe rows. */
+/** A worker's handle for probing a {@link HashIndex} with one range of probe rows after another. */
 public final class HashProber implements Lookups {
+    private final HashIndex index;
+    private final TupleSource.Reader reader;
     private final TableHandle handle;
-    private final Operation operation;
-    private @Nullable RepeatedProbe again;
-    private TupleSource.Reader reader = (_, _, _) -> new TupleBatch();
-    private @Nullable HashIndex index;
+    private final @Nullable RepeatedRows repeated;
+
+    /** Makes the second lookup, of the rows of a batch that may have further partners among the repeated rows. */
+    private final @Nullable HashProber again;
+
+    private final TupleBatch suspects;
+    private final int[] places;
     private int row;
     private int end;
 
-    public HashProber(TableFormat format, Operation operation) {
-        this.operation = operation;
-        handle = format.newHandle(operation);
+    public HashProber(HashIndex index, TupleSource.Reader reader, Operation operation) {
+        this.index = index;
+        this.reader = reader;
+        handle = index.format().newHandle(operation);
+        repeated = index.repeated();
+        places = new int[repeated == null ? 0 : Segments.BATCH];
+        suspects = TupleBatch.allocate(places.length, index.keyWidth(), operation);
+        again = repeated == null ? null : new HashProber(repeated.index(), (_, _, _) -> suspects, operation);
     }
 
-    /** Turns to an index of this prober's scheme, and to the rows from {@code from} up to {@code to}. */
-    public Lookups start(HashIndex index, TupleSource.Reader probe, int from, int to) {
+    /** Turns to the index as it is now, and to the rows from {@code from} up to {@code to}. */
+    public Lookups start(int from, int to) {
         handle.use(index.table());
-        this.index = index;
-        reader = probe;
         row = from;
         end = to;
-        RepeatedRows repeated = index.repeated();
-        if (again != null && again.repeated.equals(repeated)) {
-            again.suspects.size = 0;
-        } else {
-            again = repeated == null ? null : new RepeatedProbe(repeated);
-        }
+        suspects.size = 0;
         return this;
     }
 
     @Override
     public boolean next(LookupResults hits) {
-        if (again != null && again.suspects.size > 0) {
-            again.lookUp(hits);
+        if (again != null && suspects.size > 0) {
+            hits.lookedUp -= suspects.size; // each row counts once
+            again.start(0, suspects.size).next(hits);
+            suspects.size = 0;
             return true;
         }
-        if (index == null || row == end) {
+        if (row == end) {
             return false;
         }
         int count = Segments.batch(row, end);
         TupleBatch batch = reader.tuples(row, count);
         row += count;
-        hits.lookedUp += batch.size;
-        find(handle, index, batch, hits);
-        if (again != null) {
-            again.pickSuspects(batch, hits.values);
+        hits.setRows(batch);
+        hits.allFound = handle.find(batch.keys, batch.firstKey, batch.size, hits.values);
+        hits.groups = index.groups();
+        if (repeated != null) {
+            suspects.pick(
+                    batch, places, repeated.listSuspects(hits.values, batch.size, places), index.keyWidth(), true);
         }
         index.resolve(hits);
         return true;
-    }
-
-    private static void find(TableHandle handle, HashIndex index, TupleBatch batch, LookupResults hits) {
-        hits.setRows(batch.payloads, batch.firstPayload, batch.size);
-        hits.allFound = handle.find(batch.keys, batch.firstKey, batch.size, hits.values);
-        hits.groups = index.groups();
-    }
-
-    /** The second lookup, of the rows of a batch that may have further partners. */
-    private final class RepeatedProbe {
-        final RepeatedRows repeated;
-        final TupleBatch suspects;
-        private final TableHandle ownHandle;
-        private final int[] places = new int[Segments.BATCH];
-
-        RepeatedProbe(RepeatedRows repeated) {
-            this.repeated = repeated;
-            suspects = TupleBatch.allocate(Segments.BATCH, repeated.keyWidth(), operation);
-            ownHandle = repeated.index().format().newHandle(operation);
-            ownHandle.use(repeated.index().table());
-        }
-
-        void pickSuspects(TupleBatch batch, int[] values) {
-            suspects.pick(batch, places, repeated.listSuspects(values, batch.size, places), repeated.keyWidth(), true);
-        }
-
-        void lookUp(LookupResults hits) {
-            find(ownHandle, repeated.index(), suspects, hits);
-            repeated.index().resolve(hits);
-            suspects.size = 0;
-        }
     }
 }

@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.match;
 
 import io.lanework.kernels.internal.key.TupleSource;
+import java.util.List;
 
 /**
  * The normalized keys of both sides, and what an algorithm may assume about them.
@@ -8,6 +9,7 @@ import io.lanework.kernels.internal.key.TupleSource;
  * @param buildAscends whether the keys are expected to ascend, as with {@code probeAscends}
  * @param oneRowPerKey whether it suffices to find one build row of each key, always the same
  * @param ordered whether the order of the tasks, and of the pairs in each, will be kept
+ * @param declared where the partitions that the caller declared start, on the build side and the probe side; or empty
  * @param carriedBits the bits of the values that the build tuples carry in place of row ids, or 0
  */
 public record JoinInputs(
@@ -17,6 +19,7 @@ public record JoinInputs(
         boolean probeAscends,
         boolean oneRowPerKey,
         boolean ordered,
+        List<int[]> declared,
         int carriedBits,
         RowMover buildMover,
         RowMover probeMover) {
@@ -33,6 +36,7 @@ public record JoinInputs(
                 probeAscends,
                 oneRowPerKey,
                 ordered,
+                List.of(),
                 carriedBits,
                 RowMover.NONE,
                 RowMover.NONE);

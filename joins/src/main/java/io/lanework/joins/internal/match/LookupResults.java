@@ -3,6 +3,7 @@ package io.lanework.joins.internal.match;
 import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleBatch;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +26,10 @@ public final class LookupResults {
         values = new int[rows.length];
     }
 
-    void setRows(MemorySegment rowIds, long first, int count) {
-        MemorySegment.copy(rowIds, Segments.INT, first * Integer.BYTES, rows, 0, count);
-        size = count;
+    void setRows(TupleBatch probed) {
+        MemorySegment.copy(probed.payloads, Segments.INT, probed.firstPayload * Integer.BYTES, rows, 0, probed.size);
+        size = probed.size;
+        lookedUp += size;
     }
 
     void dropMisses() {

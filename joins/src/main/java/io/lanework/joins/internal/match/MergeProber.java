@@ -10,10 +10,11 @@ import io.lanework.radix.internal.Extents;
 import io.lanework.sort.internal.SortedKeys;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts both sides of a task, and finds the probe rows' keys among the build side's by merging. */
-final class MergeProber implements MatchTasks.Prober, Lookups {
+final class MergeProber implements IntFunction<Lookups>, Lookups {
     private final SortMergeJoin.MergeSide build;
     private final SortMergeJoin.MergeSide probe;
     private final List<PartitionTask> tasks;
@@ -58,7 +59,7 @@ final class MergeProber implements MatchTasks.Prober, Lookups {
     }
 
     @Override
-    public Lookups begin(int number) {
+    public Lookups apply(int number) {
         PartitionTask task = tasks.get(number);
         prepareBuild(task.buildFrom(), task.buildTo() - task.buildFrom());
         prepareProbe(task.probeFrom(), task.probeTo() - task.probeFrom());
@@ -110,8 +111,7 @@ final class MergeProber implements MatchTasks.Prober, Lookups {
         int count = Segments.batch(row, runEnd);
         TupleBatch batch = probeReader.tuples(row, count);
         row += count;
-        hits.lookedUp += batch.size;
-        hits.setRows(batch.payloads, batch.firstPayload, batch.size);
+        hits.setRows(batch);
         distinct.find(batch.keys, batch.firstKey, batch.size, hits.values);
         hits.allFound = false;
         hits.dropMisses();

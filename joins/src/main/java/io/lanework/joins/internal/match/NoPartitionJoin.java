@@ -1,31 +1,50 @@
 package io.lanework.joins.internal.match;
 
 import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinPhase;
+import io.lanework.joins.internal.match.HashIndex.Duplicates;
 import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.key.TupleSource;
 
-/** The no-partition hash join: all workers build one table. Each task then probes it with a morsel of consecutive rows, in order. */
-public final class NoPartitionJoin {
+/**
+ * The no-partition hash join: all workers build one table, for about {@code distinct} keys. Each task then probes it
+ * with a morsel of consecutive rows, in order.
+ */
+public record NoPartitionJoin(TableFormat table, long distinct) implements Strategy {
     /** Enough for the workers to finish together. */
     private static final int MORSELS_PER_WORKER = 32;
 
-    private NoPartitionJoin() {}
+    @Override
+    public JoinAlgorithm algorithm() {
+        return JoinAlgorithm.NO_PARTITION_HASH;
+    }
 
-    /** Returns the build rows that went into the table. */
-    public static int run(
-            JoinInputs inputs, TableFormat format, long distinct, HashIndex.Duplicates duplicates, MatchRounds rounds) {
+    @Override
+    public long minBytes(JoinInputs inputs, Operation operation) {
+        return table.bytesFor(distinct);
+    }
+
+    @Override
+    public long maxBytes(JoinInputs inputs, Operation operation) {
+        return HashIndex.maxBytes(table, inputs.build().rows(), inputs.oneRowPerKey());
+    }
+
+    @Override
+    public int run(JoinInputs inputs, MatchRounds rounds) {
+        return run(inputs, inputs.ordered() ? Duplicates.GROUPED : Duplicates.APART_IF_FEW, rounds);
+    }
+
+    int run(JoinInputs inputs, Duplicates duplicates, MatchRounds rounds) {
         Operation operation = rounds.operation();
         HashIndex index = HashIndex.of(
-                inputs.build(), format, inputs.oneRowPerKey(), inputs.carriedBits(), distinct, duplicates, operation);
+                inputs.build(), table, inputs.oneRowPerKey(), inputs.carriedBits(), distinct, duplicates, operation);
         rounds.metrics().lap(JoinPhase.BUILD);
         int rows = inputs.probe().rows();
         int workers = operation.workers.countFor(inputs.rows());
         int morsel = Math.max(1, Math.ceilDiv(rows, workers == 1 ? 1 : MORSELS_PER_WORKER * workers));
         rounds.run(new MatchTasks(Math.ceilDiv(rows, morsel), JoinPhase.MATCH, () -> {
-            HashProber prober = new HashProber(index.format(), operation);
-            TupleSource.Reader reader = inputs.probe().open(operation);
-            return task -> prober.start(index, reader, task * morsel, (int) Math.min((task + 1L) * morsel, rows));
+            HashProber prober = new HashProber(index, inputs.probe().open(operation), operation);
+            return task -> prober.start(task * morsel, (int) Math.min((task + 1L) * morsel, rows));
         }));
         return index.rows();
     }

@@ -3,6 +3,7 @@ package io.lanework.joins.internal.match;
 import io.lanework.hash.internal.scheme.HashedFormat;
 import io.lanework.hash.internal.scheme.PackedFormat;
 import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.internal.keys.KeySample;
 import io.lanework.joins.internal.match.HashIndex.Duplicates;
@@ -25,26 +26,52 @@ import org.jspecify.annotations.Nullable;
  * all workers share one table of it, whose row lists may lie in files. Only where they may not is it joined one block after another.
  *
  * @param table the scheme of one partition's table
+ * @param plan null if the sides come in the partitions that their inputs declare
  * @param maySpill whether a partition that is split again may go to files
  */
-public record RadixHashJoin(TableFormat table, boolean maySpill) {
+public record RadixHashJoin(TableFormat table, @Nullable RadixPlan plan, boolean maySpill) implements Strategy {
     /** A partition is oversized at this many times the mean, if it also outgrows L2. */
-    public static final int OVERSIZED = 4;
+    private static final int OVERSIZED = 4;
 
     /** Each split at least halves what is not one key, so only a memory limit near nothing gets here. */
     private static final int MAX_DEPTH = 8;
 
     private static final int KEYS_SAMPLED = 64;
 
-    /** Cuts both sides and joins them. Returns the build rows that were cut. */
-    public int run(JoinInputs inputs, RadixPlan radixPlan, MatchRounds rounds) {
-        return split(inputs, radixPlan, 0, rounds);
+    @Override
+    public JoinAlgorithm algorithm() {
+        return JoinAlgorithm.RADIX_HASH;
     }
 
-    /** Joins sides that come in partitions. */
-    public void run(JoinInputs inputs, int[] buildOffsets, int[] probeOffsets, MatchRounds rounds) {
-        Partitions build = new Partitions(inputs.build(), buildOffsets);
-        join(inputs, build, new Partitions(inputs.probe(), probeOffsets), 0, rounds);
+    public int partitions(JoinInputs inputs) {
+        return plan == null ? inputs.declared().getFirst().length - 1 : 1 << plan.bits();
+    }
+
+    @Override
+    public long minBytes(JoinInputs inputs, Operation operation) {
+        return plan == null ? 0 : plan.bytes(inputs, operation) * 5 / 4;
+    }
+
+    /** One partition may hold nearly all rows and be split again; or each worker may have the largest that is not. */
+    @Override
+    public long maxBytes(JoinInputs inputs, Operation operation) {
+        long rows = inputs.build().rows();
+        long usual = Math.min(rows, OVERSIZED * Math.ceilDiv(rows, partitions(inputs)));
+        long ofEach =
+                operation.workers.countFor(inputs.rows()) * HashIndex.maxBytes(table, usual, inputs.oneRowPerKey());
+        return (plan == null ? 0 : plan.maxBytes(inputs, operation))
+                + inputs.rows() * inputs.tupleBytes()
+                + Math.max(HashIndex.maxBytes(table, rows, inputs.oneRowPerKey()), ofEach);
+    }
+
+    @Override
+    public int run(JoinInputs inputs, MatchRounds rounds) {
+        if (plan != null) {
+            return split(inputs, plan, 0, rounds);
+        }
+        Partitions build = new Partitions(inputs.build(), inputs.declared().getFirst());
+        join(inputs, build, new Partitions(inputs.probe(), inputs.declared().getLast()), 0, rounds);
+        return build.rows();
     }
 
     private int split(JoinInputs inputs, RadixPlan radixPlan, int depth, MatchRounds rounds) {
@@ -87,19 +114,18 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
                     1,
                     Duplicates.GROUPED,
                     operation);
-            HashProber prober = new HashProber(format, operation);
-            TupleSource.Reader reader = probe.source().open(operation);
+            HashProber prober = new HashProber(index, probe.source().open(operation), operation);
             return number -> {
                 PartitionTask task = tasks.get(number);
                 index.build(task.buildFrom(), task.buildTo(), task.buildTo() - task.buildFrom());
-                return prober.start(index, reader, task.probeFrom(), task.probeTo());
+                return prober.start(task.probeFrom(), task.probeTo());
             };
         });
     }
 
     /** A packed table relies on the bits that the first split fixed. */
     private RadixHashJoin forAnyKeys() {
-        return table instanceof PackedFormat packed ? new RadixHashJoin(packed.unpacked(), maySpill) : this;
+        return table instanceof PackedFormat packed ? new RadixHashJoin(packed.unpacked(), plan, maySpill) : this;
     }
 
     private void joinOversized(JoinInputs inputs, int depth, MatchRounds rounds) {
@@ -112,7 +138,7 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
             long keys = 1 + countOtherThan(sample.median(), inputs.build(), operation);
             if (keys < block / 2 || !table.isHashed()) {
                 TableFormat format = table.isHashed() ? HashedFormat.LINEAR.of(inputs.width()) : table;
-                NoPartitionJoin.run(inputs, format, keys, Duplicates.GROUPED_ON_DISK, rounds);
+                new NoPartitionJoin(format, keys).run(inputs, Duplicates.GROUPED_ON_DISK, rounds);
                 return;
             }
         }
@@ -126,8 +152,8 @@ public record RadixHashJoin(TableFormat table, boolean maySpill) {
         }
         for (long from = 0; from < rows; from += block) {
             TupleSource some = inputs.build().slice((int) from, (int) Math.min(from + block, rows));
-            rounds.nested(round -> NoPartitionJoin.run(
-                    inputs.with(some, inputs.probe()), table, some.rows() / 2, Duplicates.GROUPED, round));
+            rounds.nested(round -> new NoPartitionJoin(table, some.rows() / 2)
+                    .run(inputs.with(some, inputs.probe()), Duplicates.GROUPED, round));
         }
     }
 

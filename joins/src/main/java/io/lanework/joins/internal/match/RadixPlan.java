@@ -2,6 +2,7 @@ package io.lanework.joins.internal.match;
 
 import io.lanework.hash.internal.scheme.ArrayFormat;
 import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.joins.PartitionScheme;
 import io.lanework.joins.internal.spec.TuningValues;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
@@ -52,6 +53,12 @@ public record RadixPlan(Placement placement, int bits, int passes, Scatter scatt
         return (build + probe + (passes > 1 ? Math.max(build, probe) : 0)) * inputs.tupleBytes();
     }
 
+    /** As {@link #bytes}, at the worst and with the buffers. */
+    long maxBytes(JoinInputs inputs, Operation operation) {
+        long buffers = (256L * operation.workers.threads()) << Math.ceilDiv(bits, passes);
+        return buffers + (spills ? 2 * inputs.rows() * inputs.tupleBytes() : bytes(inputs, operation) * 9 / 8);
+    }
+
     /**
      * Cuts by the top bits of the scrambled keys; or for an array, of their indexes. Those partitions are ranges of keys, so a
      * side that ascends already lies in them.
@@ -84,5 +91,16 @@ public record RadixPlan(Placement placement, int bits, int passes, Scatter scatt
                 && array.outliers() == 0
                 && bits <= MAX_BITS_PER_PASS
                 && array.least() <= Long.MAX_VALUE - (1L << (bits + array.indexBits()));
+    }
+
+    @Override
+    public String toString() {
+        PartitionScheme scheme = switch (placement) {
+            case CONTIGUOUS -> PartitionScheme.RADIX;
+            case CHUNKED -> PartitionScheme.CHUNKED;
+            case PRIVATE_BLOCKS -> PartitionScheme.PRIVATE_ONE_SCAN;
+            case SHARED_BLOCKS -> PartitionScheme.SHARED_ONE_SCAN;
+        };
+        return (spills ? "spilled to files" : scheme) + "; passes: " + passes + "; scatter: " + scatter;
     }
 }

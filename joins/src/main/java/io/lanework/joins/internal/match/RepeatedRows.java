@@ -101,10 +101,6 @@ final class RepeatedRows {
         return (value * GOLDEN_RATIO) >>> shift;
     }
 
-    int keyWidth() {
-        return tuples.keyWidth();
-    }
-
     void release(Operation operation) {
         tuples.release(operation);
         operation.memory.release(mainValues);

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A side that is expected to ascend, and does, is neither moved nor sorted.
  */
-public final class SortMergeJoin {
+public record SortMergeJoin(JoinAlgorithm algorithm, Scatter scatter) implements Strategy {
     /** A few runs make the merge tree shallow, and keep a whole range in L3. */
     private static final int RUNS_PER_RANGE = 4;
 
@@ -36,47 +36,65 @@ public final class SortMergeJoin {
 
     private static final int KEYS_SAMPLED = 256;
 
+    /** A sorted key, its row id and a spare key; and for a build row, a start and a shortcut. */
+    private static final int PROBE_SORT_BYTES = 20;
+
+    private static final int BUILD_SORT_BYTES = 28;
+
     /** @param unsorted the tuples of the ranges, or null if they ascend already */
     record MergeSide(Partitions ranges, @Nullable Tuples unsorted) {}
 
-    private SortMergeJoin() {}
+    @Override
+    public long minBytes(JoinInputs inputs, Operation operation) {
+        long moved = (inputs.buildAscends() ? 0L : inputs.build().rows())
+                + (inputs.probeAscends() ? 0 : inputs.probe().rows());
+        return moved * inputs.tupleBytes();
+    }
 
-    /** Returns the build rows that lay in the ranges. */
-    public static int run(JoinInputs inputs, JoinAlgorithm variant, Scatter scatter, MatchRounds rounds) {
+    /** A hot key may put all rows in one range, whose build side every worker then sorts. */
+    @Override
+    public long maxBytes(JoinInputs inputs, Operation operation) {
+        return inputs.rows() * inputs.tupleBytes()
+                + (long) PROBE_SORT_BYTES * inputs.probe().rows()
+                + (long) BUILD_SORT_BYTES * inputs.build().rows() * operation.workers.countFor(inputs.rows());
+    }
+
+    @Override
+    public int run(JoinInputs inputs, MatchRounds rounds) {
         Operation operation = rounds.operation();
-        long[] splitters = Splitters.choose(inputs, ranges(inputs, variant, operation), operation);
+        long[] splitters = Splitters.choose(inputs, ranges(inputs, operation), operation);
         Partitions inPlace =
                 inputs.buildAscends() ? PresortedRanges.partition(inputs.build(), splitters, operation) : null;
         MergeSide build = inPlace != null
                 ? new MergeSide(inPlace, null)
-                : partition(inputs.build(), inputs.buildMover(), splitters, scatter, operation);
+                : partition(inputs.build(), inputs.buildMover(), splitters, operation);
         inPlace = inputs.probeAscends() ? PresortedRanges.partition(inputs.probe(), splitters, operation) : null;
-        if (inPlace == null && variant == JoinAlgorithm.MPSM) {
+        if (inPlace == null && algorithm == JoinAlgorithm.MPSM) {
             rounds.metrics().lap(JoinPhase.PARTITION);
             inPlace = SortedChunks.partition(inputs.probe(), splitters, operation);
             rounds.metrics().lap(JoinPhase.SORT);
         }
         MergeSide probe = inPlace != null
                 ? new MergeSide(inPlace, null)
-                : partition(inputs.probe(), inputs.probeMover(), splitters, scatter, operation);
-        boolean ordered = inputs.ordered() && variant != JoinAlgorithm.MPSM;
+                : partition(inputs.probe(), inputs.probeMover(), splitters, operation);
+        boolean ordered = inputs.ordered() && algorithm != JoinAlgorithm.MPSM;
         List<PartitionTask> tasks =
                 PartitionTask.list(build.ranges, probe.ranges, Integer.MAX_VALUE, ordered, operation);
         rounds.metrics().lap(JoinPhase.PARTITION);
 
         JoinPhase preparation = build.unsorted == null && probe.unsorted == null ? JoinPhase.MATCH : JoinPhase.SORT;
         rounds.run(new MatchTasks(tasks.size(), preparation, () -> {
-            TupleSort sort = new TupleSort(variant == JoinAlgorithm.M_PASS, operation);
+            TupleSort sort = new TupleSort(algorithm == JoinAlgorithm.M_PASS, operation);
             return new MergeProber(build, probe, tasks, inputs.oneRowPerKey(), sort, operation);
         }));
         return build.ranges.rows();
     }
 
     /** The number of ranges that the inputs are cut into. */
-    public static int ranges(JoinInputs inputs, JoinAlgorithm variant, Operation operation) {
+    public int ranges(JoinInputs inputs, Operation operation) {
         int rows = Math.max(
                 inputs.build().rows(),
-                variant == JoinAlgorithm.MPSM ? 0 : inputs.probe().rows());
+                algorithm == JoinAlgorithm.MPSM ? 0 : inputs.probe().rows());
         long forCache = Math.ceilDiv(rows, RUNS_PER_RANGE * MergeSort.runLength(Long.BYTES, operation));
         int usual = Math.clamp(Math.max(forCache, 4L * operation.workers.countFor(inputs.rows()) - 4), 1, MAX_RANGES);
         return usual == 1 ? 1 : Math.max(usual, rangesForInts(inputs, rows, 4 * usual, operation));
@@ -94,8 +112,7 @@ public final class SortMergeJoin {
         return ranges <= most ? (int) ranges : 0;
     }
 
-    private static MergeSide partition(
-            TupleSource side, RowMover mover, long[] splitters, Scatter scatter, Operation operation) {
+    private MergeSide partition(TupleSource side, RowMover mover, long[] splitters, Operation operation) {
         RangeFunction rule = new RangeFunction(splitters);
         Partitions ranges = new Partitioning(List.of(rule), scatter)
                 .run(mover.attachTo(side, rule), Placement.CONTIGUOUS, operation);

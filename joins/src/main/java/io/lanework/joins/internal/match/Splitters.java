@@ -2,11 +2,10 @@ package io.lanework.joins.internal.match;
 
 import io.lanework.joins.internal.keys.KeySample;
 import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.radix.internal.RangeFunction;
 import java.util.Arrays;
-import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Chooses the keys at which the ranges of a sort-merge join start. Keys far from the sample get a range of their own at each end,
@@ -48,15 +47,11 @@ final class Splitters {
 
     /** Samples each side in proportion to its size. */
     private static long[] sample(JoinInputs inputs, long count, Operation operation) {
-        long[] keys = new long[0];
-        for (TupleSource side : List.of(inputs.build(), inputs.probe())) {
-            long[] more = KeySample.of(side, (int) (count * side.rows() / inputs.rows()), 0, operation)
-                    .keys();
-            keys = Arrays.copyOf(keys, keys.length + more.length);
-            System.arraycopy(more, 0, keys, keys.length - more.length, more.length);
-        }
-        Arrays.sort(keys);
-        return keys;
+        return Stream.of(inputs.build(), inputs.probe())
+                .map(side -> KeySample.of(side, (int) (count * side.rows() / inputs.rows()), 0, operation))
+                .flatMapToLong(sample -> Arrays.stream(sample.keys()))
+                .sorted()
+                .toArray();
     }
 
     /** Ranges whose width is a power of two are the quickest to find, and waste no bit of a word. */

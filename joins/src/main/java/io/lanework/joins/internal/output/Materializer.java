@@ -2,7 +2,9 @@ package io.lanework.joins.internal.output;
 
 import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinSide;
+import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns one worker's row pairs into the batches that a caller gets. */
 public final class Materializer {
     private final OutputSpec output;
+    private final OutputShape shape;
     private final SideMaterializer left;
     private final SideMaterializer right;
     private final int[] places;
@@ -22,8 +25,9 @@ public final class Materializer {
     private final long maxStringBytes;
     private @Nullable RowPairs rest;
 
-    public Materializer(OutputSpec output, SideOutput left, SideOutput right, int maxRows, Operation operation) {
-        this.output = output;
+    public Materializer(JoinSpec spec, SideOutput left, SideOutput right, int maxRows, Operation operation) {
+        output = spec.output;
+        shape = OutputShape.of(spec.kind);
         this.left = new SideMaterializer(left, maxRows, operation);
         this.right = new SideMaterializer(right, maxRows, operation);
         places = new int[output.columns().size()];
@@ -36,12 +40,10 @@ public final class Materializer {
     public OutputBatch batchOf(RowPairs all, int first) {
         RowPairs rows = all;
         if (first > 0) {
-            rest = rest == null ? new RowPairs(all.shape) : rest;
+            rest = rest == null ? new RowPairs() : rest;
             rows = rest.copyFrom(all, first);
         }
-        if (columns.length == 0) {
-            return new OutputBatch(rows);
-        }
+
         left.start(rows.left, rows.size);
         right.start(rows.right, rows.size);
         int size = rows.size;
@@ -50,7 +52,7 @@ public final class Materializer {
                     (output.columns().get(i).side() == JoinSide.LEFT ? left : right).column(places[i], maxStringBytes);
             size = Math.min(size, columns[i].size());
         }
-        return OutputBatch.of(output, rows, size, columns);
+        return new OutputBatch(output, shape, rows, size, columns);
     }
 
     /** Hands all rows to a consumer. */

@@ -17,31 +17,23 @@ import org.jspecify.annotations.Nullable;
 /** Some rows of a join as a caller sees them, until the lease ends and the worker fills their memory again. */
 public final class OutputBatch extends Lease implements JoinBatch {
     private final OutputSpec output;
+    private final OutputShape shape;
     private final RowPairs pairs;
     private final int size;
-    private List<Column> columns = List.of();
-
-    /** Has the row ids of all {@code pairs}, and no columns. */
-    public OutputBatch(RowPairs pairs) {
-        this(OutputSpec.ROW_IDS, pairs, pairs.size);
-    }
-
-    private OutputBatch(OutputSpec output, RowPairs pairs, int size) {
-        super(BATCH_IS_OVER);
-        this.output = output;
-        this.pairs = pairs;
-        this.size = size;
-    }
+    private final List<Column> columns;
 
     /** Has the first rows of {@code pairs}, which are as many as the shortest column has. */
-    static OutputBatch of(OutputSpec output, RowPairs pairs, int size, ColumnData[] columns) {
-        OutputBatch batch = new OutputBatch(output, pairs, size);
+    public OutputBatch(OutputSpec output, OutputShape shape, RowPairs pairs, int size, ColumnData... columns) {
+        super(BATCH_IS_OVER);
+        this.output = output;
+        this.shape = shape;
+        this.pairs = pairs;
+        this.size = size;
         Column[] lent = new Column[columns.length];
         for (int i = 0; i < lent.length; i++) {
-            lent[i] = (columns[i].size() == size ? columns[i] : columns[i].slice(0, size)).during(batch);
+            lent[i] = (columns[i].size() == size ? columns[i] : columns[i].slice(0, size)).during(this);
         }
-        batch.columns = List.of(lent);
-        return batch;
+        this.columns = List.of(lent);
     }
 
     @Override
@@ -68,36 +60,37 @@ public final class OutputBatch extends Lease implements JoinBatch {
 
     @Override
     public int leftRow(int index) {
-        return withRowIds().left[Objects.checkIndex(index, size)];
+        int row = withRowIds().left[Objects.checkIndex(index, size)];
+        return shape.has(JoinSide.LEFT) ? row : -1;
     }
 
     @Override
     public int rightRow(int index) {
         int row = withRowIds().right[Objects.checkIndex(index, size)];
-        return pairs.shape == OutputShape.MARKED ? -1 : row;
+        return shape.has(JoinSide.RIGHT) ? row : -1;
     }
 
     @Override
     public @Nullable Boolean mark(int index) {
         check();
-        pairs.shape.checkMarked();
+        shape.checkMarked();
         return OutputShape.toMark(pairs.right[Objects.checkIndex(index, size)]);
     }
 
     @Override
     public MemorySegment leftRows() {
-        return view(withRowIds().left, pairs.shape.has(JoinSide.LEFT));
+        return view(withRowIds().left, shape.has(JoinSide.LEFT));
     }
 
     @Override
     public MemorySegment rightRows() {
-        return view(withRowIds().right, pairs.shape.has(JoinSide.RIGHT));
+        return view(withRowIds().right, shape.has(JoinSide.RIGHT));
     }
 
     @Override
     public MemorySegment marks() {
         check();
-        return view(pairs.right, pairs.shape == OutputShape.MARKED);
+        return view(pairs.right, shape == OutputShape.MARKED);
     }
 
     private RowPairs withRowIds() {
@@ -119,7 +112,7 @@ public final class OutputBatch extends Lease implements JoinBatch {
         }
         StringJoiner text = new StringJoiner(", ", "[", "]");
         for (int i = 0; i < size; i++) {
-            text.add(pairs.shape.show(pairs.left[i], pairs.right[i]));
+            text.add(shape.show(pairs.left[i], pairs.right[i]));
         }
         return text.toString();
     }

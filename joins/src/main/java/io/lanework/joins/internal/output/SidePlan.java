@@ -27,9 +27,9 @@ public record SidePlan(
         boolean mayBeMissing) {
     /** All columns of a side go one way, by their row ids. */
     public static SidePlan byRowId(JoinSpec spec, JoinSide side, Materialization way, boolean byRow) {
-        List<ColumnData> columns = spec.output().of(side);
+        List<ColumnData> columns = spec.output.of(side);
         return new SidePlan(
-                columns, Collections.nCopies(columns.size(), way), null, byRow, mayBeMissing(spec.kind(), side));
+                columns, Collections.nCopies(columns.size(), way), null, byRow, mayBeMissing(spec.kind, side));
     }
 
     /** Whether a kind can return rows without one of {@code side}. */

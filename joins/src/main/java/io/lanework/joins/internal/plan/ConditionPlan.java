@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -24,7 +25,7 @@ import java.util.function.ToDoubleFunction;
 public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters, String reason) {
     public static ConditionPlan choose(JoinSpec spec, Selectivities selectivities, Operation operation) {
         List<KeyCondition> keys = spec.keys();
-        PredicateOrder order = spec.tuning().predicateOrder;
+        PredicateOrder order = spec.tuning.predicateOrder;
         if (order == PredicateOrder.AS_WRITTEN) {
             NormalizedKey normalized = NormalizedKey.of(keys.subList(0, 1), operation);
             List<Condition> filters = new ArrayList<>(normalized.unproven());
@@ -32,32 +33,25 @@ public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters
             filters.addAll(spec.residuals());
             return new ConditionPlan(normalized, filters, "as written");
         }
+        BiFunction<NormalizedKey, String, ConditionPlan> matching =
+                (normalized, reason) -> around(normalized, keys, spec, selectivities::selectivity, reason);
         if (order == PredicateOrder.BY_SELECTIVITY) {
-            NormalizedKey normalized = NormalizedKey.of(List.of(mostSelective(keys, selectivities)), operation);
-            return around(normalized, keys, spec, selectivities::selectivity, "the most selective key, as tuned");
+            return matching.apply(
+                    NormalizedKey.of(List.of(mostSelective(keys, selectivities)), operation),
+                    "the most selective key, as tuned");
         }
         NormalizedKey together = NormalizedKey.of(keys, operation);
         if (keys.size() == 1 || order == PredicateOrder.KEYS_TOGETHER) {
-            return around(
-                    together, keys, spec, selectivities::selectivity, keys.size() == 1 ? "the only key" : "as tuned");
+            return matching.apply(together, keys.size() == 1 ? "the only key" : "as tuned");
         }
         if (together.isPacked()) {
-            return around(
-                    together,
-                    keys,
-                    spec,
-                    selectivities::selectivity,
-                    "all keys fit in one long, so none needs confirming");
+            return matching.apply(together, "all keys fit in one long, so none needs confirming");
         }
         KeyCondition best = mostSelective(keys, selectivities);
         return selectivities.suffices(best)
-                ? around(
-                        NormalizedKey.of(List.of(best), operation),
-                        keys,
-                        spec,
-                        selectivities::selectivity,
-                        "the most selective key leaves few candidates")
-                : around(together, keys, spec, selectivities::selectivity, "no key alone is selective enough");
+                ? matching.apply(
+                        NormalizedKey.of(List.of(best), operation), "the most selective key leaves few candidates")
+                : matching.apply(together, "no key alone is selective enough");
     }
 
     /**
@@ -74,9 +68,9 @@ public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters
     /** Returns this plan with all keys compared in one table, if some are left to filters and the table has room; or else this. */
     public ConditionPlan inlined(JoinSpec spec, JoinSide buildSide, Operation operation) {
         List<Condition> residuals = new ArrayList<>(filters);
-        PredicateOrder order = spec.tuning().predicateOrder;
+        PredicateOrder order = spec.tuning.predicateOrder;
         if (!residuals.removeIf(KeyCondition.class::isInstance)
-                || spec.tuning().table != TableScheme.AUTO
+                || spec.tuning.table != TableScheme.AUTO
                 || (order != PredicateOrder.AUTO && order != PredicateOrder.KEYS_TOGETHER)
                 || !TableChoice.isPlentiful(operation.memory.available(), spec.rows(buildSide))) {
             return this;

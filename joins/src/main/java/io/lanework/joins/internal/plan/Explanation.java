@@ -4,11 +4,11 @@ import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.Materialization;
-import io.lanework.joins.PartitionScheme;
 import io.lanework.joins.internal.driver.NullPass;
-import io.lanework.joins.internal.keys.BlockedBloomFilter;
+import io.lanework.joins.internal.keys.KeyFilter;
 import io.lanework.joins.internal.keys.NormalizedKey;
-import io.lanework.joins.internal.match.RadixPlan;
+import io.lanework.joins.internal.match.NoPartitionJoin;
+import io.lanework.joins.internal.match.RadixHashJoin;
 import io.lanework.joins.internal.match.SortMergeJoin;
 import io.lanework.joins.internal.output.CarriedColumns;
 import io.lanework.joins.internal.output.SidePlan;
@@ -20,6 +20,7 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.exec.CacheSizes;
 import io.lanework.kernels.internal.exec.Operation;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.StringJoiner;
 
 /** A plan and its reasons, as text with a line for each choice. */
@@ -47,31 +48,19 @@ public final class Explanation {
     private void algorithm(Operation operation) {
         line("algorithm", "%s: %s", plan.algorithm(), plan.reason);
         switch (plan.strategy) {
-            case Strategy.NoPartition whole -> table(whole.table(), whole.distinct());
-            case Strategy.Radix cut -> {
-                RadixPlan radixPlan = cut.radixPlan();
+            case NoPartitionJoin whole -> table(whole.table(), whole.distinct());
+            case RadixHashJoin radix -> {
                 line(
                         "partitions",
-                        "%,d, %s; passes: %d; scatter: %s",
-                        1 << radixPlan.bits(),
-                        describe(radixPlan),
-                        radixPlan.passes(),
-                        radixPlan.scatter());
-                table(cut.join().table(), plan.statistics.distinct() >> radixPlan.bits());
+                        "%,d, %s",
+                        radix.partitions(plan.inputs),
+                        Objects.toString(radix.plan(), "IMPLICIT"));
+                table(radix.table(), plan.statistics.distinct() / radix.partitions(plan.inputs));
             }
-            case Strategy.Prepartitioned declared -> {
-                int partitions = declared.buildOffsets().length - 1;
-                line("partitions", "%,d, %s", partitions, PartitionScheme.IMPLICIT);
-                table(declared.join().table(), plan.statistics.distinct() / partitions);
-            }
-            case Strategy.Merge merge -> {
-                line(
-                        "ranges",
-                        "%,d; scatter: %s",
-                        SortMergeJoin.ranges(plan.inputs, merge.algorithm(), operation),
-                        merge.scatter());
+            case SortMergeJoin merge -> {
+                line("ranges", "%,d; scatter: %s", merge.ranges(plan.inputs, operation), merge.scatter());
                 if (plan.inputs.buildAscends() || plan.inputs.probeAscends()) {
-                    line("sorted", "%s, as declared: checked, and then neither moved nor sorted", plan.spec.sorted());
+                    line("sorted", "%s, as declared: checked, and then neither moved nor sorted", plan.spec.sorted);
                 } else if (plan.conditions.normalizedKey().mayAscend()) {
                     line("sorted", "a side that proves to ascend is neither moved nor sorted");
                 }
@@ -81,7 +70,7 @@ public final class Explanation {
             line(
                     "bloom",
                     "a filter of %,d bytes drops probe rows",
-                    BlockedBloomFilter.bytesFor(plan.statistics.distinct(), operation));
+                    KeyFilter.bytesFor(plan.statistics.distinct(), operation));
         }
         line("sample", "%s", plan.statistics);
         CacheSizes caches = operation.caches();
@@ -97,16 +86,6 @@ public final class Explanation {
 
     private void table(TableFormat scheme, long words) {
         line("table", "%s, %,d bytes", scheme, scheme.bytesFor(words));
-    }
-
-    private static String describe(RadixPlan radixPlan) {
-        PartitionScheme scheme = switch (radixPlan.placement()) {
-            case CONTIGUOUS -> PartitionScheme.RADIX;
-            case CHUNKED -> PartitionScheme.CHUNKED;
-            case PRIVATE_BLOCKS -> PartitionScheme.PRIVATE_ONE_SCAN;
-            case SHARED_BLOCKS -> PartitionScheme.SHARED_ONE_SCAN;
-        };
-        return radixPlan.spills() ? "spilled to files" : scheme.name();
     }
 
     private void build() {
@@ -162,7 +141,7 @@ public final class Explanation {
                 line("restrict", "%s side, by a bitmap", JoinSpec.name(side));
             }
         }
-        OutputSpec output = plan.spec.output();
+        OutputSpec output = plan.spec.output;
         for (int i = 0; i < output.columns().size(); i++) {
             OutputSpec.Selected column = output.columns().get(i);
             SidePlan side = plan.output(column.side());
@@ -183,11 +162,11 @@ public final class Explanation {
     }
 
     private void order() {
-        if (plan.spec.order() != JoinOrder.ANY) {
+        if (plan.spec.order != JoinOrder.ANY) {
             line(
                     "order",
                     "%s, %s",
-                    plan.spec.order(),
+                    plan.spec.order,
                     plan.needsSorting() ? "by sorting the result" : "as the rows come");
         }
     }

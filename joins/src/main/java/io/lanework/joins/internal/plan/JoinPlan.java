@@ -9,13 +9,17 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.joins.internal.flow.JoinMetrics;
 import io.lanework.joins.internal.flow.OutputShape;
-import io.lanework.joins.internal.keys.BlockedBloomFilter;
 import io.lanework.joins.internal.keys.Deduplicator;
+import io.lanework.joins.internal.keys.KeyFilter;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.match.MatchRounds;
 import io.lanework.joins.internal.match.MatchTasks;
+import io.lanework.joins.internal.match.NoPartitionJoin;
+import io.lanework.joins.internal.match.RadixHashJoin;
 import io.lanework.joins.internal.match.RowMover;
+import io.lanework.joins.internal.match.SortMergeJoin;
+import io.lanework.joins.internal.match.Strategy;
 import io.lanework.joins.internal.output.CarriedColumns;
 import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.spec.JoinSpec;
@@ -23,6 +27,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.HandOverPolicy;
 import io.lanework.kernels.internal.key.TupleSource;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -73,7 +78,7 @@ public final class JoinPlan {
         boolean mayInline = keysAreWhole
                 && !given.areExact()
                 && !usesBloomFilter
-                && choice.strategy() instanceof Strategy.NoPartition whole
+                && choice.strategy() instanceof NoPartitionJoin whole
                 && whole.table().isHashed()
                 && !statistics.bothRoughlyAscend();
         conditions = mayInline ? given.inlined(spec, buildSide, operation) : given;
@@ -83,25 +88,28 @@ public final class JoinPlan {
                 ? inputsOf(conditions, normalized.source(buildSide, spec), normalized.source(buildSide.other(), spec))
                 : inputsOf(given, build, probe);
         strategy = inlined && normalized.width() > Long.BYTES
-                ? new Strategy.NoPartition(new InlineFormat(normalized.width()), distinctOfAllKeys(given, operation))
+                ? new NoPartitionJoin(
+                        new InlineFormat(normalized.width()),
+                        new KeyStatistics(inputs.build(), inputs.probe(), operation).distinct())
                 : choice.strategy();
         boolean oneRowPerKey = inputs.oneRowPerKey();
         mayWorkInBlocks = algorithm() == JoinAlgorithm.RADIX_HASH && operation.memory.limit() < Long.MAX_VALUE;
 
         // One table drops duplicates by itself, and declared partitions need their rows where they are.
-        boolean moves = strategy instanceof Strategy.Radix || strategy instanceof Strategy.Merge;
-        Switch drop = oneRowPerKey && moves ? spec.tuning().dropDuplicates : Switch.OFF;
+        boolean moves =
+                (strategy instanceof RadixHashJoin radix && radix.plan() != null) || strategy instanceof SortMergeJoin;
+        Switch drop = oneRowPerKey && moves ? spec.tuning.dropDuplicates : Switch.OFF;
         duplicates = drop == Switch.AUTO ? Deduplicator.shareInFirstRows(build, operation) : Double.NaN;
         boolean hasRoom = operation.spill().isAllowed()
                 || (long) build.rows() * inputs.width() <= operation.memory.available() / 8;
         dropsDuplicates = drop == Switch.ON || (duplicates >= Deduplicator.WORTHWHILE && hasRoom);
 
-        for (int column : spec.tuning().materializations.keySet()) {
+        for (int column : spec.tuning.materializations.keySet()) {
             TuningChecks.refuseIf(
-                    !spec.output().columns().isEmpty()
-                            && column >= spec.output().columns().size(),
+                    !spec.output.columns().isEmpty()
+                            && column >= spec.output.columns().size(),
                     "sets the materialization of output column " + column,
-                    "the join selects only " + spec.output().columns().size(),
+                    "the join selects only " + spec.output.columns().size(),
                     "count from 0");
         }
         leftOutput = OutputPlanner.choose(this, JoinSide.LEFT, operation);
@@ -115,19 +123,14 @@ public final class JoinPlan {
                 probe,
                 ascends(normalized, buildSide),
                 ascends(normalized, buildSide.other()),
-                plan.needOneRowPerKey(spec.kind(), buildSide),
+                plan.needOneRowPerKey(spec.kind, buildSide),
                 mergeYieldsOrder(normalized),
+                spec.partitions.isEmpty()
+                        ? List.of()
+                        : List.of(spec.partitions.get(buildSide), spec.partitions.get(buildSide.other())),
                 0,
                 RowMover.NONE,
                 RowMover.NONE);
-    }
-
-    private long distinctOfAllKeys(ConditionPlan sampled, Operation operation) {
-        if (sampled.normalizedKey().keys().size() == spec.keys().size()) {
-            return statistics.distinct();
-        }
-        TupleSource all = NormalizedKey.hashOf(spec.keys()).source(buildSide, spec);
-        return new KeyStatistics(all, all, operation).distinct();
     }
 
     public SidePlan output(JoinSide side) {
@@ -139,14 +142,14 @@ public final class JoinPlan {
      * the left side does, so those are built only if they are much the smaller.
      */
     private static JoinSide chooseBuildSide(JoinSpec spec, long leftRows, long rightRows) {
-        if (spec.tuning().buildSide != null) {
-            return spec.tuning().buildSide;
+        if (spec.tuning.buildSide != null) {
+            return spec.tuning.buildSide;
         }
-        OutputShape shape = OutputShape.of(spec.kind());
+        OutputShape shape = OutputShape.of(spec.kind);
         if (shape == OutputShape.RIGHT_ROWS) {
             return 2 * rightRows < leftRows ? JoinSide.RIGHT : JoinSide.LEFT;
         }
-        boolean leftShouldProbe = shape != OutputShape.PAIRS || spec.order() == JoinOrder.LEFT_ROWS;
+        boolean leftShouldProbe = shape != OutputShape.PAIRS || spec.order == JoinOrder.LEFT_ROWS;
         return (leftShouldProbe ? 2 : 1) * leftRows < rightRows ? JoinSide.LEFT : JoinSide.RIGHT;
     }
 
@@ -160,26 +163,26 @@ public final class JoinPlan {
     }
 
     private boolean ascends(NormalizedKey normalized, JoinSide side) {
-        return spec.sorted().contains(side) && normalized.isPacked();
+        return spec.sorted.contains(side) && normalized.isPacked();
     }
 
     private boolean mergeYieldsOrder(NormalizedKey normalized) {
-        return spec.kind() == JoinKind.INNER
-                && spec.order() == JoinOrder.KEYS
+        return spec.kind == JoinKind.INNER
+                && spec.order == JoinOrder.KEYS
                 && normalized.sortsAsKeys()
                 && normalized.keys().equals(spec.keys());
     }
 
     private boolean probingYieldsOrder() {
-        return spec.kind() == JoinKind.INNER && spec.order() == JoinOrder.LEFT_ROWS && buildSide == JoinSide.RIGHT;
+        return spec.kind == JoinKind.INNER && spec.order == JoinOrder.LEFT_ROWS && buildSide == JoinSide.RIGHT;
     }
 
     /** Whether the rows must be sorted to come in the order that the caller wants. */
     public boolean needsSorting() {
-        return switch (spec.order()) {
+        return switch (spec.order) {
             case ANY -> false;
             case LEFT_ROWS ->
-                OutputShape.of(spec.kind()) == OutputShape.PAIRS
+                OutputShape.of(spec.kind) == OutputShape.PAIRS
                         && !(probingYieldsOrder() && algorithm() == JoinAlgorithm.NO_PARTITION_HASH);
             case KEYS ->
                 !(inputs.ordered() && (algorithm() == JoinAlgorithm.M_WAY || algorithm() == JoinAlgorithm.M_PASS));
@@ -188,7 +191,7 @@ public final class JoinPlan {
 
     /** Whether a semi join can emit each probe row as it is found: it gets at most one partner, and no order is wanted. */
     public boolean emitsAtOnce() {
-        return inputs.oneRowPerKey() && !mayWorkInBlocks && spec.order() == JoinOrder.ANY;
+        return inputs.oneRowPerKey() && !mayWorkInBlocks && spec.order == JoinOrder.ANY;
     }
 
     public JoinAlgorithm algorithm() {
@@ -215,7 +218,7 @@ public final class JoinPlan {
     public void run(
             Operation operation, Function<JoinSide, RowMover> movers, JoinMetrics metrics, Consumer<MatchTasks> probe) {
         // A long join has its vector kernels compiled at once. A first merge join has its scalar sorts to compile too.
-        long scalarNanosPerRow = strategy instanceof Strategy.Merge ? 250 : 15;
+        long scalarNanosPerRow = strategy instanceof SortMergeJoin ? 250 : 15;
         HandOverPolicy.expect(inputs.rows() * scalarNanosPerRow / workers(operation));
         new MatchRounds(operation, metrics, probe).nested(rounds -> run(movers, rounds));
     }
@@ -230,10 +233,9 @@ public final class JoinPlan {
             return;
         }
         if (usesBloomFilter) {
-            BlockedBloomFilter filter = BlockedBloomFilter.of(build, statistics.distinct(), operation);
+            KeyFilter filter = KeyFilter.of(build, statistics.distinct(), operation);
             // The sample counted each key once, but a few hot ones may be most of the rows.
-            probe = spec.tuning().bloomFilter == Switch.ON
-                            || filter.passRate(probe, operation) < 2 * Planner.FEW_MATCHES
+            probe = spec.tuning.bloomFilter == Switch.ON || filter.passRate(probe, operation) < 2 * Planner.FEW_MATCHES
                     ? filter.applyTo(probe)
                     : probe;
         }
@@ -248,6 +250,7 @@ public final class JoinPlan {
                 checksOrder(buildSide.other()),
                 inputs.oneRowPerKey(),
                 (inputs.ordered() || probingYieldsOrder()) && !needsSorting(),
+                inputs.declared(),
                 output(buildSide).payloadBits(),
                 movers.apply(buildSide),
                 movers.apply(buildSide.other()));

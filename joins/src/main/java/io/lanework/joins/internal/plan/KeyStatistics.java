@@ -1,14 +1,14 @@
 package io.lanework.joins.internal.plan;
 
 import io.lanework.hash.internal.scheme.ArrayFormat;
-import io.lanework.hash.internal.scheme.LinearTable;
+import io.lanework.joins.internal.keys.KeyFilter;
 import io.lanework.joins.internal.keys.KeySample;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
-import java.lang.foreign.MemorySegment;
+import io.lanework.kernels.internal.key.Tuples;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Locale;
@@ -77,16 +77,11 @@ public final class KeyStatistics {
         }
     }
 
-    /** Whether sorting the pairs would cost less than sorting the input. A hot key may meet copies that the other sample missed. */
+    /** Whether sorting the pairs would cost less than sorting the input. */
     boolean pairsAreFew() {
-        long rows = (long) build.rows() + probe.rows();
-        int count = (int) (3 * Math.sqrt((double) rows)) + 64;
-        KeySample builds = KeySample.of(build, count, 1, operation);
-        KeySample probes = KeySample.of(probe, count, 2, operation);
-        double share = (builds.pairsWith(probes) + 1) / Math.max(1, (double) builds.drawn() * probes.drawn());
-        return !builds.hasHotKey()
-                && !probes.hasHotKey()
-                && share * build.rows() * probe.rows() <= (double) rows / ROWS_PER_SORTED_PAIR;
+        KeySample.Overlap overlap = KeySample.Overlap.of(build, probe, operation);
+        double rows = (double) build.rows() + probe.rows();
+        return !overlap.hasHotKey() && overlap.share() * build.rows() * probe.rows() <= rows / ROWS_PER_SORTED_PAIR;
     }
 
     /** The slots of an array that is worth having however few keys it holds: it stays in the cache, and the probes repay clearing it. */
@@ -118,30 +113,25 @@ public final class KeyStatistics {
 
     /** Counts the {@code sample} keys that occur in {@code read} of the build side's {@code batches}. */
     private int found(long[] sample, int batches, int read) {
-        int[] values = new int[Segments.BATCH];
         BitSet found = new BitSet();
         try (Operation step = operation.nested()) {
-            int width = build.keyWidth();
-            MemorySegment keys = step.memory.allocate((long) sample.length * width);
+            Tuples keys = Tuples.allocate(sample.length, build.keyWidth(), 0, step);
             for (int i = 0; i < sample.length; i++) {
-                Segments.set(keys, width, i, sample[i]);
+                Segments.set(keys.keys(), keys.keyWidth(), i, sample[i]);
             }
-            LinearTable table = new LinearTable(width, step);
-            table.use(step.memory
-                    .allocate(LinearTable.bytesFor(sample.length, width))
-                    .fill((byte) -1));
-            step.workers.forEachBatch(0, sample.length, (first, count) -> {
-                Arrays.setAll(values, i -> (int) first + i);
-                table.insert(keys, first, count, values);
-            });
-
-            TupleSource.Reader reader = build.open(step);
+            TupleSource.Reader reader = KeyFilter.of(TupleSource.of(keys), 4L * sample.length, step)
+                    .applyTo(build)
+                    .open(step);
             for (long i = 0; i < read; i++) {
                 step.checkCancelled();
                 int first = (int) (i * batches / read) * Segments.BATCH;
                 TupleBatch batch = reader.keys(first, Segments.batch(first, build.rows()));
-                table.find(batch.keys, batch.firstKey, batch.size, values);
-                Arrays.stream(values, 0, batch.size).filter(value -> value >= 0).forEach(found::set);
+                for (int row = 0; row < batch.size; row++) {
+                    int place = Arrays.binarySearch(sample, Segments.get(batch.keys, build.keyWidth(), row));
+                    if (place >= 0) {
+                        found.set(place);
+                    }
+                }
             }
         }
         return found.cardinality();

@@ -4,14 +4,12 @@ import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.filter.PairFilters;
-import io.lanework.joins.internal.keys.BlockedBloomFilter;
 import io.lanework.joins.internal.keys.ExtremeRows;
+import io.lanework.joins.internal.keys.KeyFilter;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.spec.ColumnPair;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.OutputSpec;
-import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 
 /** An upper bound on the scratch memory of a join. */
@@ -33,11 +31,8 @@ public final class MemoryBound {
     /** Enough to leave the planner a free choice. */
     public static long beforePlanning(JoinSpec spec, Operation operation) {
         long rows = spec.inputRows();
-        long bytes = STEP_BYTES_PER_ROW * rows;
-        for (ColumnPair columns : spec.columns()) {
-            bytes += onHeap(columns.left(), operation) + onHeap(columns.right(), operation);
-        }
-        for (OutputSpec.Selected column : spec.output().columns()) {
+        long bytes = STEP_BYTES_PER_ROW * rows + copiesOfHeapColumns(spec, operation);
+        for (OutputSpec.Selected column : spec.output.columns()) {
             bytes += 2 * column.data().values().byteSize() + BYTES_PER_OUTPUT_COLUMN;
         }
         long ofWorker = Math.min(ofWorker(operation), BYTES_PER_WORKER / 4 + STEP_BYTES_PER_ROW * rows);
@@ -55,25 +50,18 @@ public final class MemoryBound {
 
     /** The match flags, and the native copies of the heap columns that filters read. */
     static long ofLaterStages(JoinSpec spec, ConditionPlan conditions, Operation operation) {
-        long bytes = spec.kind() == JoinKind.INNER ? 0 : spec.inputRows();
-        if (!conditions.areExact() || NullPass.isNeeded(spec)) {
-            for (ColumnPair columns : spec.columns()) {
-                bytes += onHeap(columns.left(), operation) + onHeap(columns.right(), operation);
-            }
-        }
-        return bytes;
+        boolean filters = !conditions.areExact() || NullPass.isNeeded(spec);
+        return (spec.kind == JoinKind.INNER ? 0 : spec.inputRows())
+                + (filters ? copiesOfHeapColumns(spec, operation) : 0);
     }
 
-    private static long onHeap(ColumnData column, Operation operation) {
-        long strings = column.type() == ColumnType.BINARY && !column.data().isNative()
-                ? column.start(column.size()) - column.start(0)
-                : 0;
-        long bitmap = column.validity() == null ? 0 : column.size() / Byte.SIZE + 2;
-        return (column.values().isNative() ? 0 : column.values().byteSize())
-                + (strings > PairFilters.maxCopyOfStrings(operation)
-                        ? 0
-                        : Math.clamp(strings, 0, column.data().byteSize()))
-                + bitmap;
+    private static long copiesOfHeapColumns(JoinSpec spec, Operation operation) {
+        long bytes = 0;
+        for (ColumnPair columns : spec.columns()) {
+            bytes += PairFilters.bytesCopied(columns.left(), operation)
+                    + PairFilters.bytesCopied(columns.right(), operation);
+        }
+        return bytes;
     }
 
     /** A block that is reused may be an eighth larger than was asked for, and a buffer has a tenth to spare. */
@@ -81,10 +69,7 @@ public final class MemoryBound {
         JoinSpec spec = plan.spec;
         JoinInputs inputs = plan.inputs;
         long matching = plan.strategy.maxBytes(inputs, operation)
-                + (plan.usesBloomFilter
-                        ? Math.min(plan.workers(operation), BlockedBloomFilter.MAX_BUILDERS)
-                                * BlockedBloomFilter.bytesFor(inputs.build().rows(), operation)
-                        : 0)
+                + (plan.usesBloomFilter ? KeyFilter.bytesFor(inputs.build().rows(), operation) : 0)
                 + (plan.dropsDuplicates ? (long) inputs.build().rows() * inputs.width() : 0);
         long lists = (3L * spec.keys().size() + 2) * Integer.BYTES;
         boolean hasExtremes = ExtremeRows.sideOf(spec) != null;
@@ -97,7 +82,7 @@ public final class MemoryBound {
         long workers = plan.workers(operation) * ofWorker(operation);
         long output = BYTES_PER_OUTPUT_COLUMN
                 * plan.workers(operation)
-                * spec.output().columns().size();
+                * spec.output.columns().size();
         for (JoinSide side : JoinSide.values()) {
             output += plan.output(side).bytes();
         }

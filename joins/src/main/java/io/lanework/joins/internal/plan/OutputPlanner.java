@@ -6,6 +6,9 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.Materialization;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.kind.KindStage;
+import io.lanework.joins.internal.match.NoPartitionJoin;
+import io.lanework.joins.internal.match.RadixHashJoin;
+import io.lanework.joins.internal.match.SortMergeJoin;
 import io.lanework.joins.internal.output.CarriedColumns;
 import io.lanework.joins.internal.output.RowLayout;
 import io.lanework.joins.internal.output.SidePlan;
@@ -38,24 +41,24 @@ public final class OutputPlanner {
         this.side = side;
         this.operation = operation;
         spec = plan.spec;
-        columns = spec.output().of(side);
-        mayBeMissing = SidePlan.mayBeMissing(spec.kind(), side);
-        for (int column = 0; column < spec.output().columns().size(); column++) {
-            if (spec.output().columns().get(column).side() == side) {
+        columns = spec.output.of(side);
+        mayBeMissing = SidePlan.mayBeMissing(spec.kind, side);
+        for (int column = 0; column < spec.output.columns().size(); column++) {
+            if (spec.output.columns().get(column).side() == side) {
                 asked.add(asked(column));
             }
         }
     }
 
     static SidePlan choose(JoinPlan plan, JoinSide side, Operation operation) {
-        return plan.spec.output().of(side).isEmpty()
+        return plan.spec.output.of(side).isEmpty()
                 ? SidePlan.byRowId(plan.spec, side, Materialization.LATE, false)
                 : new OutputPlanner(plan, side, operation).choose();
     }
 
     /** For the build side of a {@code JoinTable}. */
     public static SidePlan ofTable(JoinSpec spec, JoinSide side, ConditionPlan conditions, Operation operation) {
-        List<ColumnData> columns = spec.output().of(side);
+        List<ColumnData> columns = spec.output.of(side);
         boolean mayCarry = obstacleToEarly(spec, side, conditions, false) == null && missTheCache(columns, operation);
         CarriedColumns carried = mayCarry ? CarriedColumns.of(columns, PackedFormat.MAX_VALUE_BITS, operation) : null;
         return carried != null
@@ -64,13 +67,13 @@ public final class OutputPlanner {
                         Collections.nCopies(columns.size(), Materialization.EARLY),
                         carried,
                         false,
-                        SidePlan.mayBeMissing(spec.kind(), side))
+                        SidePlan.mayBeMissing(spec.kind, side))
                 : SidePlan.byRowId(spec, side, Materialization.LATE, RowLayout.fits(columns, operation));
     }
 
     /** Whether partitioning a side would leave no column to be fetched at random, as far as can be told without a plan. */
     static boolean mayTravel(JoinSpec spec, JoinSide side, ConditionPlan conditions) {
-        List<ColumnData> columns = spec.output().of(side);
+        List<ColumnData> columns = spec.output.of(side);
         return columns.isEmpty() || (obstacleToEarly(spec, side, conditions, true) == null && areWorthMoving(columns));
     }
 
@@ -82,14 +85,14 @@ public final class OutputPlanner {
     /** What needs the row ids of a side to travel with its keys, if anything does. */
     private static @Nullable String obstacleToEarly(
             JoinSpec spec, JoinSide side, ConditionPlan conditions, boolean emitsAtOnce) {
-        if (spec.output().hasRowIds()) {
+        if (spec.output.hasRowIds()) {
             return "the join returns row ids";
         }
         if (!conditions.areExact()) {
             return "a residual or a hashed key needs the row ids";
         }
-        return KindStage.needsFlags(spec.kind(), side, emitsAtOnce)
-                ? spec.kind() + " needs the " + JoinSpec.name(side) + " row ids"
+        return KindStage.needsFlags(spec.kind, side, emitsAtOnce)
+                ? spec.kind + " needs the " + JoinSpec.name(side) + " row ids"
                 : null;
     }
 
@@ -121,10 +124,10 @@ public final class OutputPlanner {
     }
 
     private Materialization asked(int column) {
-        Materialization way = spec.tuning().materialization(column);
-        boolean forAll = !spec.tuning().materializations.containsKey(column);
+        Materialization way = spec.tuning.materialization(column);
+        boolean forAll = !spec.tuning.materializations.containsKey(column);
         if (way == Materialization.EARLY
-                && spec.output().columns().get(column).data().type() == ColumnType.BINARY) {
+                && spec.output.columns().get(column).data().type() == ColumnType.BINARY) {
             TuningChecks.refuseIf(
                     !forAll,
                     "asks for output column " + column + " to travel EARLY",
@@ -173,7 +176,7 @@ public final class OutputPlanner {
             return null;
         }
         // One large table gains only from values that it can hold itself.
-        boolean intoOneTable = side == plan.buildSide && plan.strategy instanceof Strategy.NoPartition;
+        boolean intoOneTable = side == plan.buildSide && plan.strategy instanceof NoPartitionJoin;
         CarriedColumns carried = CarriedColumns.fitRaw(columns) && !mayBeMissing && side != plan.buildSide
                 ? CarriedColumns.raw(columns.getFirst())
                 : CarriedColumns.of(
@@ -188,9 +191,9 @@ public final class OutputPlanner {
 
     private @Nullable SidePlan partitioned() {
         boolean hasPartitions = switch (plan.strategy) {
-            case Strategy.Radix radix -> !radix.radixPlan().spills();
-            case Strategy.Merge merge -> merge.algorithm() != JoinAlgorithm.MPSM || side == plan.buildSide;
-            case Strategy.NoPartition _, Strategy.Prepartitioned _ -> false;
+            case RadixHashJoin radix -> radix.plan() != null && !radix.plan().spills();
+            case SortMergeJoin merge -> merge.algorithm() != JoinAlgorithm.MPSM || side == plan.buildSide;
+            case NoPartitionJoin _ -> false;
         };
         SidePlan moved = new SidePlan(columns, ways(Materialization.EARLY), null, false, mayBeMissing);
         long room = (operation.memory.available() - plan.strategy.maxBytes(plan.inputs, operation)) / 4;
@@ -203,7 +206,7 @@ public final class OutputPlanner {
     private boolean layoutByRowPays() {
         return !isReadInOrder()
                 && RowLayout.fits(columns, operation)
-                && OutputShape.of(spec.kind()) == OutputShape.PAIRS
+                && OutputShape.of(spec.kind) == OutputShape.PAIRS
                 && plan.inputs.probe().rows() >= plan.inputs.build().rows()
                 && !plan.statistics.bothRoughlyAscend()
                 && plan.statistics.matchRate() >= Planner.FEW_MATCHES;

@@ -8,10 +8,13 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.joins.PartitionScheme;
 import io.lanework.joins.TableScheme;
-import io.lanework.joins.internal.keys.BlockedBloomFilter;
+import io.lanework.joins.internal.keys.KeyFilter;
 import io.lanework.joins.internal.match.JoinInputs;
+import io.lanework.joins.internal.match.NoPartitionJoin;
 import io.lanework.joins.internal.match.RadixHashJoin;
 import io.lanework.joins.internal.match.RadixPlan;
+import io.lanework.joins.internal.match.SortMergeJoin;
+import io.lanework.joins.internal.match.Strategy;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.TuningValues;
 import io.lanework.kernels.MemoryLimitException;
@@ -24,7 +27,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses the strategy of a join, and whether it has a Bloom filter, as far as the caller left them open. */
 final class Planner {
@@ -44,7 +46,7 @@ final class Planner {
     private final JoinInputs inputs;
     private final KeyStatistics statistics;
     private final Operation operation;
-    private @Nullable TableFormat table;
+    private final TableChoice tables;
 
     Planner(
             JoinSpec spec,
@@ -59,7 +61,8 @@ final class Planner {
         this.inputs = inputs;
         this.statistics = statistics;
         this.operation = operation;
-        tuning = spec.tuning();
+        tuning = spec.tuning;
+        tables = new TableChoice(tuning.table, inputs.build(), spec.rows(buildSide), statistics);
     }
 
     /**
@@ -76,7 +79,7 @@ final class Planner {
             case AUTO -> fastest(inProbeOrder);
             case NO_PARTITION_HASH -> new Choice(unpartitioned(), "as asked");
             case RADIX_HASH -> new Choice(partitioned(), "as asked");
-            case M_WAY, M_PASS, MPSM -> new Choice(new Strategy.Merge(fixed, tuning.scatter), "as asked");
+            case M_WAY, M_PASS, MPSM -> new Choice(new SortMergeJoin(fixed, tuning.scatter), "as asked");
         };
         return operation.memory.limit() == Long.MAX_VALUE
                 ? fastest
@@ -85,8 +88,8 @@ final class Planner {
 
     /** The algorithm that the caller named, or that only the tuning makes sense for; or else AUTO. */
     private JoinAlgorithm fixedAlgorithm() {
-        if (spec.algorithm() != JoinAlgorithm.AUTO) {
-            return spec.algorithm();
+        if (spec.algorithm != JoinAlgorithm.AUTO) {
+            return spec.algorithm;
         }
         if (tuning.partitioning == PartitionScheme.NONE) {
             return JoinAlgorithm.NO_PARTITION_HASH;
@@ -105,12 +108,12 @@ final class Planner {
             return new Choice(unpartitioned(), "it yields left-row order by itself");
         }
         CacheSizes caches = operation.caches();
-        if (tableBytes() <= 2 * caches.level2()) {
+        if (tables.bytes() <= 2 * caches.level2()) {
             return new Choice(unpartitioned(), "the table is small beside the caches");
         }
         if (mayMerge
                 && conditions.normalizedKey().mayAscend()
-                && table().isHashed()
+                && tables.format().isHashed()
                 && ((inputs.buildAscends() && inputs.probeAscends()) || statistics.bothAscend())) {
             return merge("both sides seem sorted");
         }
@@ -119,11 +122,11 @@ final class Planner {
         }
         // Partitioning for an array is cheap, since nothing is hashed, so it pays sooner. Row ids that come out of
         // order cost their consumer a cache miss each, so for them it pays later.
-        boolean paysLate = table().isHashed() && spec.output().hasRowIds();
-        if (tableBytes() <= (paysLate ? 3 * caches.level3() / 2 : caches.level3() / 3)) {
+        boolean paysLate = tables.format().isHashed() && spec.output.hasRowIds();
+        if (tables.bytes() <= (paysLate ? 3 * caches.level3() / 2 : caches.level3() / 3)) {
             return new Choice(unpartitioned(), "the table is small beside the caches");
         }
-        if (!table().isHashed() && statistics.bothRoughlyAscend()) {
+        if (!tables.format().isHashed() && statistics.bothRoughlyAscend()) {
             return new Choice(unpartitioned(), "sorted keys walk through an array in order");
         }
         if (!conditions.areExact() && inputs.probe().rows() >= inputs.build().rows()) {
@@ -189,30 +192,29 @@ final class Planner {
         }
         long level2 = operation.caches().level2();
         if (inputs.probe().rows() < Math.max(4 * level2, inputs.build().rows())
-                || !table().isHashed()
-                || tableBytes() <= 2 * level2
-                || (strategy instanceof Strategy.Merge && statistics.bothAscend())) {
+                || !tables.format().isHashed()
+                || tables.bytes() <= 2 * level2
+                || (strategy instanceof SortMergeJoin && statistics.bothAscend())) {
             return false;
         }
-        long bytes = BlockedBloomFilter.bytesFor(statistics.distinct(), operation);
+        long bytes = KeyFilter.bytesFor(statistics.distinct(), operation);
         boolean crowded = bytes < statistics.distinct();
-        return bytes <= Math.min(operation.memory.available() / 8, 3 * BlockedBloomFilter.cachedBytes(operation) / 2)
+        return bytes <= Math.min(operation.memory.available() / 8, 3 * KeyFilter.cachedBytes(operation) / 2)
                 && statistics.matchRate() < (crowded ? FEW_MATCHES / 4 : FEW_MATCHES);
     }
 
     private Choice merge(String reason) {
-        return new Choice(new Strategy.Merge(JoinAlgorithm.M_WAY, Scatter.AUTO), reason);
+        return new Choice(new SortMergeJoin(JoinAlgorithm.M_WAY, Scatter.AUTO), reason);
     }
 
     private Strategy unpartitioned() {
-        return new Strategy.NoPartition(packed(table(), 0), statistics.distinct());
+        return new NoPartitionJoin(tables.packed(0, operation.memory.available()), statistics.distinct());
     }
 
     private Strategy partitioned() {
         if (tuning.partitioning == PartitionScheme.IMPLICIT || takesDeclared()) {
-            TableFormat hashed = table().isHashed() ? table() : HashedFormat.LINEAR.of(inputs.width());
-            return new Strategy.Prepartitioned(
-                    new RadixHashJoin(hashed, maySpill()), spec.offsets(buildSide), spec.offsets(buildSide.other()));
+            TableFormat hashed = tables.format().isHashed() ? tables.format() : HashedFormat.LINEAR.of(inputs.width());
+            return new RadixHashJoin(hashed, null, maySpill());
         }
         Placement placement = switch (tuning.partitioning) {
             case CHUNKED -> Placement.CHUNKED;
@@ -235,15 +237,15 @@ final class Planner {
 
     /** Declared partitions are taken if they are as small as a table should be, and enough for the workers. */
     private boolean takesDeclared() {
-        if (spec.partitions().isEmpty()
+        if (spec.partitions.isEmpty()
                 || tuning.partitioning != PartitionScheme.AUTO
                 || tuning.table == TableScheme.ARRAY
                 || tunesPartitioning()) {
             return false;
         }
-        int partitions = spec.offsets(buildSide).length - 1;
+        int partitions = inputs.declared().getFirst().length - 1;
         return partitions >= operation.workers.threads()
-                && tableBytes() / partitions <= operation.caches().level3() / operation.workers.threads();
+                && tables.bytes() / partitions <= operation.caches().level3() / operation.workers.threads();
     }
 
     private boolean tunesPartitioning() {
@@ -254,7 +256,7 @@ final class Planner {
     }
 
     private Strategy radix(Placement placement, boolean spills) {
-        TableFormat scheme = table();
+        TableFormat scheme = tables.format();
         int least = Objects.requireNonNullElse(tuning.passes, 1);
         if (tuning.table == TableScheme.AUTO
                 && scheme instanceof ArrayFormat array
@@ -271,16 +273,11 @@ final class Planner {
         TuningChecks.checkBits(bits, passes, scheme);
         TableFormat ofAPartition = scheme instanceof ArrayFormat array
                 ? array.partitionedBy(Math.min(bits, array.indexBits()))
-                : spills ? scheme : packed(scheme, bits);
-        return new Strategy.Radix(
-                new RadixHashJoin(ofAPartition, maySpill()),
-                new RadixPlan(placement, bits, passes, tuning.scatter, spills));
-    }
-
-    private TableFormat packed(TableFormat scheme, int fixedBits) {
-        long spare = operation.memory.available() - (fixedBits == 0 ? 0 : 2 * inputs.rows() * inputs.tupleBytes());
-        return TableChoice.packed(
-                scheme, tuning.table, inputs.build(), spec.rows(buildSide), fixedBits, statistics, spare);
+                : spills || !tables.format().isHashed()
+                        ? scheme
+                        : tables.packed(bits, operation.memory.available() - 2 * inputs.rows() * inputs.tupleBytes());
+        return new RadixHashJoin(
+                ofAPartition, new RadixPlan(placement, bits, passes, tuning.scatter, spills), maySpill());
     }
 
     /** The bits that an array can be partitioned by. One of a single key counts as having one. */
@@ -294,16 +291,5 @@ final class Planner {
 
     static boolean canSpill(PartitionScheme scheme) {
         return scheme == PartitionScheme.AUTO || scheme == PartitionScheme.RADIX;
-    }
-
-    private TableFormat table() {
-        if (table == null) {
-            table = TableChoice.choose(tuning.table, inputs.build(), statistics);
-        }
-        return table;
-    }
-
-    private long tableBytes() {
-        return table().bytesFor(statistics.distinct());
     }
 }

@@ -2,9 +2,8 @@ package io.lanework.joins.internal.plan;
 
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.filter.PairFilters;
-import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.joins.internal.keys.KeySample;
+import io.lanework.joins.internal.keys.KeySample.Overlap;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
@@ -21,9 +20,7 @@ public final class Selectivities {
     /** The caller's predicate is promised pairs with equal keys, so it cannot be sampled. */
     private static final double UNKNOWN_PREDICATE = 0.5;
 
-    private record Sampled(double selectivity, boolean hasHotValue) {}
-
-    private final IdentityHashMap<Condition, Sampled> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Condition, Overlap> known = new IdentityHashMap<>();
     private final JoinSpec spec;
     private final PairFilters filter;
     private final Operation operation;
@@ -40,7 +37,9 @@ public final class Selectivities {
     }
 
     public double selectivity(Condition condition) {
-        return condition.estimate().isPresent() ? condition.estimate().getAsDouble() : sample(condition).selectivity;
+        return condition.estimate().isPresent()
+                ? condition.estimate().getAsDouble()
+                : sample(condition).share();
     }
 
     /**
@@ -49,38 +48,32 @@ public final class Selectivities {
      */
     boolean suffices(KeyCondition key) {
         double candidates = selectivity(key) * spec.rows(JoinSide.LEFT) * spec.rows(JoinSide.RIGHT);
-        return candidates <= spec.inputRows() && (key.estimate().isPresent() || !sample(key).hasHotValue);
+        return candidates <= spec.inputRows()
+                && (key.estimate().isPresent() || !sample(key).hasHotKey());
     }
 
-    private Sampled sample(Condition condition) {
+    private Overlap sample(Condition condition) {
         if (spec.rows(JoinSide.LEFT) == 0 || spec.rows(JoinSide.RIGHT) == 0) {
-            return new Sampled(0, false);
+            return new Overlap(0, false);
         }
         return known.computeIfAbsent(condition, _ -> switch (condition) {
-            case KeyCondition key -> sampleKeys(key);
-            case Condition.Compared compared -> new Sampled(samplePairs(compared), false);
-            case Condition.Custom _ -> new Sampled(UNKNOWN_PREDICATE, false);
+            case KeyCondition key -> {
+                NormalizedKey hash = NormalizedKey.hashOf(List.of(key));
+                yield Overlap.of(hash.source(JoinSide.LEFT, spec), hash.source(JoinSide.RIGHT, spec), operation);
+            }
+            case Condition.Compared compared -> new Overlap(samplePairs(compared), false);
+            case Condition.Custom _ -> new Overlap(UNKNOWN_PREDICATE, false);
         });
-    }
-
-    /** Two samples of a few times the square root of the rows share a handful of values, even if the key is unique. */
-    private Sampled sampleKeys(KeyCondition key) {
-        NormalizedKey normalized = NormalizedKey.hashOf(List.of(key));
-        int count = (int) (3 * Math.sqrt((double) spec.inputRows())) + 64;
-        KeySample left = KeySample.of(normalized.source(JoinSide.LEFT, spec), count, 1, operation);
-        KeySample right = KeySample.of(normalized.source(JoinSide.RIGHT, spec), count, 2, operation);
-        return new Sampled(
-                left.pairsWith(right) / ((double) left.drawn() * right.drawn()), left.hasHotKey() || right.hasHotKey());
     }
 
     private double samplePairs(Condition condition) {
         SplittableRandom random = new SplittableRandom(0);
-        RowPairs pairs = new RowPairs(OutputShape.PAIRS);
+        RowPairs pairs = new RowPairs();
         for (; pairs.size < PAIRS_DRAWN; pairs.size++) {
             pairs.left[pairs.size] = random.nextInt(spec.rows(JoinSide.LEFT));
             pairs.right[pairs.size] = random.nextInt(spec.rows(JoinSide.RIGHT));
         }
-        filter.of(List.of(condition)).get().accept(pairs);
+        filter.of(List.of(condition)).accept(pairs);
         return (double) pairs.size / PAIRS_DRAWN;
     }
 }

@@ -7,6 +7,7 @@ import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.TableScheme;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the format of a join's hash tables. */
 public final class TableChoice {
@@ -16,9 +17,31 @@ public final class TableChoice {
     /** Several times the worst case of a packed table with its groups, so that no limit hinges on the difference. */
     private static final long SPARE_BYTES_PER_ROW = 256;
 
-    private TableChoice() {}
+    private final TableScheme wanted;
+    private final TupleSource build;
+    private final int rowIds;
+    private final KeyStatistics statistics;
+    private @Nullable TableFormat format;
 
-    public static TableFormat choose(TableScheme wanted, TupleSource build, KeyStatistics statistics) {
+    /** @param rowIds the rows of the build side, those that {@code build} leaves out included */
+    public TableChoice(TableScheme wanted, TupleSource build, int rowIds, KeyStatistics statistics) {
+        this.wanted = wanted;
+        this.build = build;
+        this.rowIds = rowIds;
+        this.statistics = statistics;
+    }
+
+    /** The format of one table of all keys, before it is {@linkplain #packed packed}. The keys are read when it is first wanted. */
+    TableFormat format() {
+        format = format == null ? choose() : format;
+        return format;
+    }
+
+    long bytes() {
+        return format().bytesFor(statistics.distinct());
+    }
+
+    private TableFormat choose() {
         int width = build.keyWidth();
         return switch (wanted) {
             case AUTO -> {
@@ -28,7 +51,7 @@ public final class TableChoice {
                                 linear.bytesFor(statistics.distinct()) / Integer.BYTES, statistics.cheapSlots())),
                         linear);
             }
-            case ARRAY -> array(statistics, (long) MAX_SLOTS_PER_ROW * build.rows() + SPARE_SLOTS);
+            case ARRAY -> array((long) MAX_SLOTS_PER_ROW * build.rows() + SPARE_SLOTS);
             case PACKED -> HashedFormat.LINEAR.of(width); // until it is known how its keys are partitioned
             case LINEAR, CHAINED, ROBIN_HOOD, HOPSCOTCH, CUCKOO, CONCISE ->
                 HashedFormat.valueOf(wanted.name()).of(width);
@@ -39,17 +62,10 @@ public final class TableChoice {
      * Returns a packed table in place of a linear one, if it was asked for or there is memory to spare. It is sized for all
      * row ids, so most rows must have a key of their own.
      *
-     * @param rowIds the rows of the build side, those that {@code build} leaves out included
      * @param fixedBits the top bits that the keys of one table share
      */
-    public static TableFormat packed(
-            TableFormat table,
-            TableScheme wanted,
-            TupleSource build,
-            int rowIds,
-            int fixedBits,
-            KeyStatistics statistics,
-            long spareBytes) {
+    public TableFormat packed(int fixedBits, long spareBytes) {
+        TableFormat table = format();
         boolean pays = wanted == TableScheme.AUTO
                 && table.isHashed()
                 && rowIds <= 4 * statistics.distinct()
@@ -61,7 +77,7 @@ public final class TableChoice {
         return spareBytes >= SPARE_BYTES_PER_ROW * (buildRows + SPARE_SLOTS);
     }
 
-    private static TableFormat array(KeyStatistics statistics, long maxSlots) {
+    private TableFormat array(long maxSlots) {
         ArrayFormat array = statistics.array(maxSlots);
         if (array == null) {
             throw new IllegalArgumentException(

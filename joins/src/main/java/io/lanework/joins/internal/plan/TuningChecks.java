@@ -17,7 +17,7 @@ final class TuningChecks {
     private TuningChecks() {}
 
     static void check(JoinSpec spec, JoinAlgorithm algorithm, Operation operation) {
-        TuningValues tuning = spec.tuning();
+        TuningValues tuning = spec.tuning;
         PartitionScheme scheme = tuning.partitioning;
         boolean hasBits = tuning.radixBits != null || tuning.passes != null;
         boolean spills = tuning.spill == Switch.ON;
@@ -54,7 +54,7 @@ final class TuningChecks {
                 scheme + " always combines its writes",
                 "use RADIX");
         if (scheme == PartitionScheme.IMPLICIT) {
-            refuseIf(spec.partitions().isEmpty(), partitioning, "no partitions are declared", "call Join.partitioned");
+            refuseIf(spec.partitions.isEmpty(), partitioning, "no partitions are declared", "call Join.partitioned");
             refuseIf(
                     hasBits || tuning.scatter != Scatter.AUTO,
                     "sets radixBits, passes or scatter",

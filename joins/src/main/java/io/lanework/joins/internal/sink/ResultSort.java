@@ -6,74 +6,95 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.Workspace;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Selections;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.sort.Entries;
+import io.lanework.sort.OrderBy;
 import io.lanework.sort.SortOrder;
 import io.lanework.sort.Sorts;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
-/**
- * Puts collected rows in an order that the algorithm did not yield. Each row becomes one long: in the high half the rank
- * of its row on the leading side, and in the low half its other column. Rows with nothing on the leading side come last.
- */
+/** Puts collected rows in an order that the algorithm did not yield. Rows with nothing on the leading side come last. */
 public final class ResultSort {
-    private static final int NO_RANK = Integer.MAX_VALUE;
+    private ResultSort() {}
 
-    private final JoinSpec spec;
-    private final OutputShape shape;
-    private final JoinSide leading;
-    private final Workspace workspace;
-    private final Operation operation;
-
-    public ResultSort(JoinSpec spec, Operation operation) {
-        this.spec = spec;
-        workspace = operation.asWorkspace();
-        this.operation = operation;
-        shape = OutputShape.of(spec.kind());
-        leading = spec.kind() == JoinKind.RIGHT && spec.order() == JoinOrder.KEYS ? JoinSide.RIGHT : shape.keptSide();
-    }
-
-    public void sort(CollectingSink unsorted, ResultBudget budget, Sink sink) {
-        boolean byKeys = spec.order() == JoinOrder.KEYS;
-        KeyRanks high = byKeys ? KeyRanks.of(spec, leading, unsorted, operation) : KeyRanks.BY_ROW;
-        KeyRanks low = byKeys && spec.kind() == JoinKind.FULL
-                ? KeyRanks.of(spec, leading.other(), unsorted, operation)
-                : KeyRanks.BY_ROW;
-        MemorySegment words = budget.allocate(unsorted.rows() * Long.BYTES);
-        unsorted.consume((extent, first) -> pack(extent, high, low, words.asSlice(first * Long.BYTES)));
-        Sorts.sort(Entries.ofLongs(words), SortOrder.ASCENDING, workspace);
-        sink.drain(1, 1, (_, outlet) -> task -> {
-            RowPairs pairs = new RowPairs(shape);
-            for (long first = 0; first < unsorted.rows(); first += pairs.size) {
+    public static void sort(JoinSpec spec, RowCollector unsorted, Sink sink, Operation operation) {
+        long rows = unsorted.sink.rows();
+        MemorySegment left = unsorted.ids(JoinSide.LEFT, unsorted.budget::allocate);
+        MemorySegment right = unsorted.ids(JoinSide.RIGHT, unsorted.budget::allocate);
+        unsorted.release();
+        if (spec.order == JoinOrder.LEFT_ROWS) {
+            Sorts.sort(
+                    Entries.ofInts(left).withIntPayloads(right),
+                    SortOrder.ASCENDING.unsigned(),
+                    operation.asWorkspace());
+        } else {
+            MemorySegment order = unsorted.budget.allocate(rows * Integer.BYTES);
+            try (Operation step = operation.nested()) {
+                Sorts.argsort(byKeys(spec, left, right, step), order, step.asWorkspace());
+            }
+            permute(left, order, operation);
+            permute(right, order, operation);
+            operation.memory.release(order);
+        }
+        sink.drain(1, 1, _ -> (_, outlet) -> {
+            RowPairs pairs = new RowPairs();
+            for (long first = 0; first < rows; first += pairs.size) {
                 operation.checkCancelled();
-                pairs.size = (int) Math.min(spec.tuning().batchSize, unsorted.rows() - first);
-                unpack(words, first, high, low, pairs);
+                pairs.size = (int) Math.min(spec.tuning.batchSize, rows - first);
+                read(left, first, pairs.left, pairs.size);
+                read(right, first, pairs.right, pairs.size);
                 outlet.accept(pairs);
             }
         });
-        operation.memory.release(words);
+        operation.memory.release(left);
+        operation.memory.release(right);
     }
 
-    private void pack(CollectingSink.Extent extent, KeyRanks high, KeyRanks low, MemorySegment words) {
-        MemorySegment leaders = leading == JoinSide.LEFT ? extent.left() : extent.right();
-        MemorySegment others = leading == JoinSide.LEFT ? extent.right() : extent.left();
-        for (int i = 0; i < extent.count(); i++) {
-            int rank = high.rankOf(leaders.getAtIndex(Segments.INT, i)) & NO_RANK;
-            int other = others.byteSize() == 0 ? -1 : low.rankOf(others.getAtIndex(Segments.INT, i));
-            words.setAtIndex(Segments.LONG, i, ((long) rank << Integer.SIZE) | Integer.toUnsignedLong(other));
+    /** In a full join, a missing left row has nulls for keys, and its id of -1 puts it after the real nulls. */
+    private static OrderBy byKeys(JoinSpec spec, MemorySegment left, MemorySegment right, Operation step) {
+        boolean rightLeads = spec.kind == JoinKind.RIGHT || OutputShape.of(spec.kind) == OutputShape.RIGHT_ROWS;
+        List<Column> keys =
+                rightLeads ? keysAt(spec, JoinSide.RIGHT, right, step) : keysAt(spec, JoinSide.LEFT, left, step);
+        OrderBy order = OrderBy.of(keys.getFirst());
+        for (Column key : keys.subList(1, keys.size())) {
+            order = order.then(key);
+        }
+        if (spec.kind == JoinKind.FULL) {
+            order = order.then(Column.ofInts(left), SortOrder.ASCENDING.unsigned());
+            for (Column key : keysAt(spec, JoinSide.RIGHT, right, step)) {
+                order = order.then(key);
+            }
+        }
+        return order;
+    }
+
+    private static List<Column> keysAt(JoinSpec spec, JoinSide side, MemorySegment rows, Operation step) {
+        return spec.keys().stream()
+                .filter(key -> key.nulls() != KeyCondition.Nulls.FAIL)
+                .map(key -> take(key.columns().on(side), rows, step))
+                .toList();
+    }
+
+    private static Column take(Column column, MemorySegment rows, Operation step) {
+        return Selections.take(column, rows, (bytes, _) -> step.spill().allocate(bytes), step.asWorkspace());
+    }
+
+    private static void permute(MemorySegment ids, MemorySegment order, Operation operation) {
+        try (Operation step = operation.nested()) {
+            if (ids.byteSize() > 0) {
+                step.workers.copy(take(Column.ofInts(ids), order, step).values(), ids);
+            }
         }
     }
 
-    private void unpack(MemorySegment words, long first, KeyRanks high, KeyRanks low, RowPairs pairs) {
-        int[] leaders = pairs.on(leading);
-        int[] others = pairs.on(leading.other());
-        for (int i = 0; i < pairs.size; i++) {
-            long word = words.getAtIndex(Segments.LONG, first + i);
-            int rank = (int) (word >>> Integer.SIZE);
-            leaders[i] = rank == NO_RANK ? -1 : high.rowAt(rank);
-            others[i] = low.rowAt((int) word);
+    private static void read(MemorySegment ids, long first, int[] out, int count) {
+        if (ids.byteSize() > 0) {
+            MemorySegment.copy(ids, Segments.INT, first * Integer.BYTES, out, 0, count);
         }
     }
 }

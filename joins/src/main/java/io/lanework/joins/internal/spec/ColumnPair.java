@@ -22,6 +22,10 @@ public record ColumnPair(ColumnData left, ColumnData right) {
         return side == JoinSide.LEFT ? left : right;
     }
 
+    ColumnPair with(JoinSide side, ColumnData column) {
+        return side == JoinSide.LEFT ? new ColumnPair(column, right) : new ColumnPair(left, column);
+    }
+
     /** The type that holds the values of both. */
     public ColumnType type() {
         return left.width() >= right.width() ? left.type() : right.type();

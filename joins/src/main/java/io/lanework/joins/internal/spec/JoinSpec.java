@@ -12,6 +12,7 @@ import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
@@ -24,40 +25,42 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.IntFunction;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/**
- * A whole join, as the caller described it.
- *
- * @param conditions keys and residuals as they were named; the first is a key
- * @param partitions the offsets that the caller declared, for both sides or neither
- */
-public record JoinSpec(
-        List<Condition> conditions,
-        JoinKind kind,
-        JoinAlgorithm algorithm,
-        TuningValues tuning,
-        JoinOrder order,
-        Set<JoinSide> sorted,
-        Map<JoinSide, int[]> partitions,
-        OutputSpec output,
-        List<Restriction> restrictions) {
+/** A whole join, as the caller described it. Only a fresh copy is ever changed. */
+public final class JoinSpec implements Cloneable {
     /** Only the rows of a side for which a boolean column is true take part. */
     public record Restriction(JoinSide side, ColumnData condition) {}
 
+    /** Keys and residuals as they were named. The first is a key. */
+    public List<Condition> conditions = List.of();
+
+    public JoinKind kind = JoinKind.INNER;
+    public JoinAlgorithm algorithm = JoinAlgorithm.AUTO;
+    public TuningValues tuning = TuningValues.DEFAULTS;
+    public JoinOrder order = JoinOrder.ANY;
+    public Set<JoinSide> sorted = Set.of();
+    public OutputSpec output = OutputSpec.ROW_IDS;
+    public List<Restriction> restrictions = List.of();
+
+    /** Where each partition that the caller declared starts, for both sides or neither. */
+    public Map<JoinSide, int[]> partitions = Map.of();
+
     public static JoinSpec on(KeyCondition key) {
-        return new JoinSpec(
-                List.of(key),
-                JoinKind.INNER,
-                JoinAlgorithm.AUTO,
-                TuningValues.DEFAULTS,
-                JoinOrder.ANY,
-                Set.of(),
-                Map.of(),
-                OutputSpec.ROW_IDS,
-                List.of());
+        return new JoinSpec().withConditions(List.of(key));
+    }
+
+    /** Returns a changed copy. */
+    public JoinSpec with(Consumer<JoinSpec> change) {
+        try {
+            JoinSpec copy = (JoinSpec) clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
     }
 
     public JoinSpec and(Condition condition) {
@@ -75,10 +78,6 @@ public record JoinSpec(
         return withConditions(more);
     }
 
-    public JoinSpec withOutput(OutputSpec output) {
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
-    }
-
     public JoinSpec select(JoinSide side, List<Column> columns) {
         List<OutputSpec.Selected> more = new ArrayList<>(output.columns());
         for (Column column : columns) {
@@ -89,13 +88,13 @@ public record JoinSpec(
             }
             more.add(new OutputSpec.Selected(side, (ColumnData) column));
         }
-        return withOutput(new OutputSpec(List.copyOf(more), output.rowIdsAsked()));
+        return with(copy -> copy.output = new OutputSpec(more, output.rowIdsAsked()));
     }
 
     public JoinSpec restrict(JoinSide side, Column condition) {
         List<Restriction> more = new ArrayList<>(restrictions);
         more.add(new Restriction(side, ColumnData.condition("condition", condition, rows(side))));
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, List.copyOf(more));
+        return with(copy -> copy.restrictions = more);
     }
 
     /** The bitmaps in all of which a row of a side must be set to take part. */
@@ -123,26 +122,10 @@ public record JoinSpec(
         return bitmaps;
     }
 
-    public JoinSpec withKind(JoinKind kind) {
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
-    }
-
-    public JoinSpec withAlgorithm(JoinAlgorithm algorithm) {
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
-    }
-
-    public JoinSpec withTuning(TuningValues tuning) {
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
-    }
-
-    public JoinSpec withOrder(JoinOrder order) {
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
-    }
-
     public JoinSpec withSorted(JoinSide side) {
         Set<JoinSide> more = EnumSet.of(side);
         more.addAll(sorted);
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, more, partitions, output, restrictions);
+        return with(copy -> copy.sorted = more);
     }
 
     public JoinSpec withPartitions(int[] left, int[] right) {
@@ -152,7 +135,7 @@ public record JoinSpec(
         }
         Map<JoinSide, int[]> offsets =
                 Map.of(JoinSide.LEFT, checked(JoinSide.LEFT, left), JoinSide.RIGHT, checked(JoinSide.RIGHT, right));
-        return new JoinSpec(conditions, kind, algorithm, tuning, order, sorted, offsets, output, restrictions);
+        return with(copy -> copy.partitions = offsets);
     }
 
     private int[] checked(JoinSide side, int[] given) {
@@ -167,48 +150,45 @@ public record JoinSpec(
         return offsets;
     }
 
-    /** Returns this join with other columns in its keys and comparisons, which are numbered as they were named. */
-    private JoinSpec withColumns(IntFunction<ColumnPair> columns) {
-        List<Condition> bound = new ArrayList<>();
-        int next = 0;
-        for (Condition condition : conditions) {
-            bound.add(
-                    switch (condition) {
-                        case KeyCondition key ->
-                            new KeyCondition(columns.apply(next++), key.nulls(), key.floats(), key.estimate());
-                        case Condition.Compared compared ->
-                            new Condition.Compared(columns.apply(next++), compared.comparison(), compared.estimate());
-                        case Condition.Custom custom -> custom;
-                    });
-        }
-        return withConditions(bound);
+    /** The columns of a side as a batch has them: one for each key and comparison, and then the selected ones. */
+    public List<ColumnData> batch(JoinSide side) {
+        List<ColumnData> batch = new ArrayList<>();
+        columns().forEach(pair -> batch.add(pair.on(side)));
+        batch.addAll(output.of(side));
+        return batch;
     }
 
-    /** Returns this join of other rows. Each side has a column for each key and comparison, and then its selected ones. */
-    public JoinSpec withSides(JoinSide side, List<ColumnData> own, List<ColumnData> other) {
-        List<ColumnData> left = side == JoinSide.LEFT ? own : other;
-        List<ColumnData> right = side == JoinSide.LEFT ? other : own;
-        int compared = columns().size();
-        return withColumns(i -> new ColumnPair(left.get(i), right.get(i)))
-                .withOutput(output.with(i -> (output.columns().get(i).side() == JoinSide.LEFT ? left : right)
-                        .get(compared + output.placeInSide(i))));
-    }
-
-    /** The types of a batch of one side, as {@link #withSides} takes it. */
     public List<ColumnType> batchTypes(JoinSide side) {
-        return Stream.concat(columns().stream().map(pair -> pair.on(side)), output.of(side).stream())
-                .map(ColumnData::type)
-                .toList();
+        return batch(side).stream().map(ColumnData::type).toList();
+    }
+
+    /** Returns this join with another {@link #batch} on one side. */
+    public JoinSpec withBatch(JoinSide side, List<ColumnData> batch) {
+        Iterator<ColumnData> next = batch.iterator();
+        List<Condition> bound = new ArrayList<>(conditions);
+        bound.replaceAll(condition -> switch (condition) {
+            case KeyCondition key ->
+                new KeyCondition(key.columns().with(side, next.next()), key.nulls(), key.floats(), key.estimate());
+            case Condition.Compared old ->
+                new Condition.Compared(old.columns().with(side, next.next()), old.comparison(), old.estimate());
+            case Condition.Custom custom -> custom;
+        });
+        List<OutputSpec.Selected> selected = new ArrayList<>(output.columns());
+        selected.replaceAll(column -> column.side() == side ? new OutputSpec.Selected(side, next.next()) : column);
+        return withConditions(bound).with(copy -> copy.output = new OutputSpec(selected, output.rowIdsAsked()));
+    }
+
+    private JoinSpec withEachColumn(UnaryOperator<ColumnData> change) {
+        return withBatch(
+                        JoinSide.LEFT, batch(JoinSide.LEFT).stream().map(change).toList())
+                .withBatch(
+                        JoinSide.RIGHT,
+                        batch(JoinSide.RIGHT).stream().map(change).toList());
     }
 
     /** Returns this join with only the types of its columns, so that it keeps none of their memory alive. */
     public JoinSpec withoutRows() {
-        List<ColumnPair> all = columns();
-        return withColumns(i -> ColumnPair.of(
-                        Column.empty(all.get(i).left().type()),
-                        Column.empty(all.get(i).right().type())))
-                .withOutput(output.with(i ->
-                        (ColumnData) Column.empty(output.columns().get(i).data().type())));
+        return withEachColumn(column -> (ColumnData) Column.empty(column.type()));
     }
 
     /** Returns this join with other code for the caller's own predicates. */
@@ -247,22 +227,18 @@ public record JoinSpec(
     }
 
     private JoinSpec withConditions(List<Condition> others) {
-        return new JoinSpec(
-                List.copyOf(others), kind, algorithm, tuning, order, sorted, partitions, output, restrictions);
+        return with(copy -> copy.conditions = others);
     }
 
     /** Returns a further join that this one needs, of whose rows nothing is known and no order is wanted. */
     public JoinSpec forStep() {
-        return new JoinSpec(
-                conditions,
-                kind,
-                algorithm,
-                tuning.forStep(),
-                JoinOrder.ANY,
-                Set.of(),
-                Map.of(),
-                OutputSpec.ROW_IDS,
-                restrictions);
+        return with(step -> {
+            step.tuning = tuning.forStep();
+            step.order = JoinOrder.ANY;
+            step.sorted = Set.of();
+            step.partitions = Map.of();
+            step.output = OutputSpec.ROW_IDS;
+        });
     }
 
     /** The columns of the keys and comparisons, as they were named. */
@@ -273,11 +249,20 @@ public record JoinSpec(
                 .toList();
     }
 
-    /** The conditions that {@link #columns} belong to. */
-    public List<Condition> conditionsOnColumns() {
+    /** Where a key's column is in a {@link #batch}. */
+    public int placeOf(KeyCondition key) {
         return conditions.stream()
                 .filter(condition -> condition.columns() != null)
-                .toList();
+                .toList()
+                .indexOf(key);
+    }
+
+    /** Whether a key has a null in some batches of one side. */
+    public boolean hasNullKey(List<BatchData> batches) {
+        return keys().stream()
+                .map(this::placeOf)
+                .anyMatch(place -> batches.stream()
+                        .anyMatch(batch -> batch.data().get(place).validity() != null));
     }
 
     /** Those that were named as keys come first. */
@@ -300,11 +285,6 @@ public record JoinSpec(
 
     public int rows(JoinSide side) {
         return ((KeyCondition) conditions.getFirst()).columns().on(side).size();
-    }
-
-    /** Where the declared partitions of a side start. */
-    public int[] offsets(JoinSide side) {
-        return Objects.requireNonNull(partitions.get(side));
     }
 
     public long inputRows() {
@@ -331,18 +311,19 @@ public record JoinSpec(
                     restriction.condition,
                     operation);
         }
-        List<ColumnPair> compared = new ArrayList<>();
         for (Condition condition : conditions) {
             ColumnPair columns = condition.columns();
             if (columns != null) {
-                compared.add(new ColumnPair(
-                        ColumnData.open("the left column of " + label(condition), columns.left(), operation),
-                        ColumnData.open("the right column of " + label(condition), columns.right(), operation)));
+                ColumnData.open("the left column of " + label(condition), columns.left(), operation);
+                ColumnData.open("the right column of " + label(condition), columns.right(), operation);
             }
         }
-        OutputSpec open = output.with(i ->
-                ColumnData.open("output column " + i, output.columns().get(i).data(), operation));
-        return operation.workers.isWatching() ? withColumns(compared::get).withOutput(open) : this;
+        for (int i = 0; i < output.columns().size(); i++) {
+            ColumnData.open("output column " + i, output.columns().get(i).data(), operation);
+        }
+        return operation.workers.isWatching()
+                ? withEachColumn(column -> ColumnData.open("a column", column, operation))
+                : this;
     }
 
     /** Names a condition by its place among those that were named as keys, or as residuals, from 1. */

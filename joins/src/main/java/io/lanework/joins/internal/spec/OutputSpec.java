@@ -4,7 +4,6 @@ import io.lanework.joins.JoinSide;
 import io.lanework.kernels.internal.column.ColumnData;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
 
 /**
  * What a join returns for each of its rows.
@@ -30,13 +29,6 @@ public record OutputSpec(List<Selected> columns, boolean rowIdsAsked) {
             }
         }
         return data;
-    }
-
-    /** This output, with other data in its columns. */
-    public OutputSpec with(IntFunction<ColumnData> data) {
-        List<Selected> bound = new ArrayList<>();
-        columns.forEach(column -> bound.add(new Selected(column.side, data.apply(bound.size()))));
-        return new OutputSpec(bound, rowIdsAsked);
     }
 
     /** The place of an output column among those of its side. */

@@ -7,7 +7,6 @@ import io.lanework.joins.internal.driver.ProbeOperator;
 import io.lanework.joins.internal.driver.ProbePass;
 import io.lanework.joins.internal.driver.ProbeSide;
 import io.lanework.joins.internal.filter.PairFilters;
-import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.match.HashIndex;
@@ -24,15 +23,12 @@ import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.radix.internal.rows.RowBuffer;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * allocates nothing. They are set up anew for a batch that is longer, has other nulls, is read in place, or needs a null pass.
  */
 final class BatchProbe implements TableProbe {
-    /** Copying a smaller batch takes less time than setting up for it. Only a plain key needs no setting up. */
+    /** Copying a smaller batch takes less time than setting up for it.  */
     private static final long MIN_BYTES_IN_PLACE = 1 << 18;
 
     private final StoredTable table;
@@ -53,12 +49,8 @@ final class BatchProbe implements TableProbe {
     private final List<ColumnType> types;
     private final RowBuffer copies;
     private final ProbeOperator operator;
-    /** One for each format of table, and for each table with repeated rows, whose prober keeps buffers for them. */
-    private final Map<Object, HashProber> probers = new HashMap<>();
 
     private @Nullable Binding binding;
-    /** The caller's key column, if it was left out of the copies. */
-    private @Nullable MemorySegment keysInPlace;
 
     private List<ColumnData> keptByCaller = List.of();
     private int rows;
@@ -72,8 +64,7 @@ final class BatchProbe implements TableProbe {
         operation = Operation.beginLasting(table.workspace);
         types = shape.batchTypes(side);
         copies = new RowBuffer(types, operation);
-        operator = new ProbeOperator(
-                OutputShape.of(shape.kind()), table.build.side, Segments.BATCH, Segments.BATCH, 0, operation);
+        operator = new ProbeOperator(table.build.side, Segments.BATCH, Segments.BATCH, 0, operation);
     }
 
     @Override
@@ -89,18 +80,10 @@ final class BatchProbe implements TableProbe {
             bind(batch, Binding.FOR_ONE_BATCH);
         } else {
             copies.rewind();
-            if (NullPass.appliesTo(shape.kind())) {
+            if (NullPass.appliesTo(shape.kind)) {
                 copies.clear(); // nulls of earlier batches would cost this one a null pass
             }
-            ColumnData key = batch.data().getFirst();
-            keysInPlace = inPlace
-                            && table.keyIsOnlyLookedUp
-                            && key.validity() == null
-                            && key.values().isNative()
-                            && !copies.hasNulls(0)
-                    ? key.values()
-                    : null;
-            copies.appendWithout(keysInPlace == null ? 0 : 1, batch);
+            copies.append(batch);
             if (binding == null || !binding.serves(rows, copies.version())) {
                 bind(copies.view(), copies.version());
             }
@@ -116,7 +99,7 @@ final class BatchProbe implements TableProbe {
         DeferredRows deferred = table.build.endProbing();
         if (deferred != null) {
             bind(copies.view().slice(0, 0), Binding.FOR_ONE_BATCH);
-            operator.startDeferred(deferred, table.build::claimDeferredRows, table.columns.size());
+            operator.startDeferred(deferred, table.nextDeferredRow, table.columns.size());
         }
     }
 
@@ -163,7 +146,7 @@ final class BatchProbe implements TableProbe {
     @Override
     public void abandon() {
         nextPart = Integer.MAX_VALUE;
-        keysInPlace = null;
+
         keptByCaller = List.of();
         operator.stop();
         if (binding != null && binding.version == Binding.FOR_ONE_BATCH) {
@@ -204,11 +187,11 @@ final class BatchProbe implements TableProbe {
             for (ProbePass pass = probe.firstPass(ConditionPlan.ofTypes(spec, table.keyWords));
                     pass != null;
                     pass = probe.nextNullPass()) {
-                parts.add(newPart(pass, table.build.table(pass, null, table.workspace), filters));
+                parts.add(newPart(pass, filters));
             }
             DeferredRows deferred = probe.deferredRows();
             if (deferred != null) {
-                parts.add(() -> operator.startDeferred(deferred, 0, rows));
+                parts.add(() -> operator.startDeferred(deferred, new AtomicLong(), rows));
             }
             output = newOutput(spec);
         }
@@ -217,35 +200,34 @@ final class BatchProbe implements TableProbe {
             return batchRows <= maxRows && version == columnsVersion;
         }
 
-        private Runnable newPart(ProbePass pass, HashIndex index, PairFilters filters) {
-            HashProber prober = probers.computeIfAbsent(
-                    index.repeatsKeys() ? index : index.format(), _ -> new HashProber(index.format(), operation));
-            if (pass.nullStep() != null) {
+        private Runnable newPart(ProbePass pass, PairFilters filters) {
+            NullPass.Step step = pass.nullStep();
+            if (step != null && step.comparesNothing()) {
+                return () -> step.settleAll(memory);
+            }
+            HashIndex index = table.index(pass);
+
+            if (step != null) {
                 return () -> {
                     TupleSource keys = pass.keys(side, memory); // only now is it known which rows are still open
-                    prepare(pass, filters).accept(prober.start(index, keys.open(memory), 0, keys.rows()));
+                    prepare(pass, filters)
+                            .accept(new HashProber(index, keys.open(memory), memory).start(0, keys.rows()));
                 };
             }
             Consumer<Lookups> start = prepare(pass, filters);
-            TupleSource.Reader copied = pass.keys(side, memory).open(memory);
-            TupleBatch own = new TupleBatch();
-            TupleSource.Reader keys = (from, count, withPayloads) -> {
-                TupleBatch batch = copied.read(from, count, withPayloads);
-                return keysInPlace == null ? batch : own.withKeys(batch, keysInPlace, from);
-            };
-            return () -> start.accept(prober.start(index, keys, 0, rows));
+            HashProber prober = new HashProber(index, pass.keys(side, memory).open(memory), memory);
+            return () -> start.accept(prober.start(0, rows));
         }
 
         private Consumer<Lookups> prepare(ProbePass pass, PairFilters filters) {
-            return operator.prepare(
-                    pass.kind(), filters.of(pass.conditions().filters()).get());
+            return operator.prepare(pass.kind(), filters.of(pass.conditions().filters()));
         }
 
         private Materializer newOutput(JoinSpec spec) {
             SideOutput own = SideOutput.prepare(SidePlan.byRowId(spec, side, Materialization.IN_PLACE, false), memory);
             boolean isLeft = side == JoinSide.LEFT;
             return new Materializer(
-                    spec.output(), isLeft ? own : table.output, isLeft ? table.output : own, Segments.BATCH, memory);
+                    spec, isLeft ? own : table.output, isLeft ? table.output : own, Segments.BATCH, memory);
         }
     }
 }

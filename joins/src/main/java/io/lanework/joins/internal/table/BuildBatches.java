@@ -51,8 +51,8 @@ public final class BuildBatches implements AutoCloseable {
             throw new IllegalStateException(
                     "the table cannot spill, since its workspace has no spillDirectory or its tuning has spill(OFF)");
         }
-        if (shape.output().hasRowIds()
-                || shape.conditions().size() > shape.columns().size()) {
+        if (shape.output.hasRowIds()
+                || shape.conditions.size() > shape.columns().size()) {
             throw new IllegalStateException(
                     "the table cannot spill, since its probe rows would lose their ids; select columns, and use neither withRowIds nor a predicate of your own");
         }
@@ -113,7 +113,7 @@ public final class BuildBatches implements AutoCloseable {
         return !maySpill
                 || !(store.isSpilled()
                         || operation.memory.available() < operation.memory.limit() / SPARE
-                        || shape.tuning().spill == JoinTuning.Switch.ON);
+                        || shape.tuning.spill == JoinTuning.Switch.ON);
     }
 
     private void throwUnlessSpilling(MemoryLimitException shortage) {

@@ -38,7 +38,7 @@ final class SpilledSide implements AutoCloseable {
     private final PartitionedStore store;
     private final List<SpilledSide> splits = new ArrayList<>();
     private long rows;
-    private boolean hasNullKey;
+
     private boolean isBroken;
 
     SpilledSide(JoinSpec shape, JoinSide side, Operation operation) {
@@ -67,7 +67,7 @@ final class SpilledSide implements AutoCloseable {
     private static List<Column> keysOf(BatchData rows, JoinSpec shape, Operation step) {
         List<Column> keys = new ArrayList<>();
         for (KeyCondition key : shape.keys()) {
-            ColumnData column = rows.data().get(shape.conditionsOnColumns().indexOf(key));
+            ColumnData column = rows.data().get(shape.placeOf(key));
             keys.add(key.columns().type() == ColumnType.LONG ? column.asLongs(step) : column);
         }
         return keys;
@@ -86,9 +86,7 @@ final class SpilledSide implements AutoCloseable {
             }
         }
         write(() -> store.append(batch));
-        for (KeyCondition key : shape.keys()) {
-            hasNullKey |= batch.column(shape.conditionsOnColumns().indexOf(key)).nullCount() > 0;
-        }
+
         rows += batch.size();
         return (int) (rows - batch.size());
     }
@@ -141,10 +139,6 @@ final class SpilledSide implements AutoCloseable {
         splits.add(parts);
         store.scan(partition, parts::add);
         return parts.seal();
-    }
-
-    boolean hasNullKey() {
-        return hasNullKey;
     }
 
     @Override

@@ -60,7 +60,9 @@ public final class SpilledTable implements BuiltTable {
             operation.resume();
             probe.seal();
             // A null makes rows of any partitions possible partners.
-            boolean isWhole = NullPass.appliesTo(shape.kind()) && (build.hasNullKey() || probe.hasNullKey());
+            boolean isWhole = NullPass.appliesTo(shape.kind)
+                    && (shape.hasNullKey(build.pieces(SpilledSide.ALL))
+                            || shape.hasNullKey(probe.pieces(SpilledSide.ALL)));
             waiting = new ArrayDeque<>(
                     isWhole ? List.of(new Partition(build, probe, SpilledSide.ALL)) : pairs(build, probe));
         }

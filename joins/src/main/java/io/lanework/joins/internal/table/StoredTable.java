@@ -1,62 +1,132 @@
 package io.lanework.joins.internal.table;
 
+import io.lanework.hash.internal.scheme.InlineFormat;
+import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinSide;
+import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.driver.BuildSide;
 import io.lanework.joins.internal.driver.NullPass;
+import io.lanework.joins.internal.driver.ProbePass;
 import io.lanework.joins.internal.driver.ProbeSide;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.keys.ExtremeRows;
 import io.lanework.joins.internal.match.HashIndex;
+import io.lanework.joins.internal.output.CarriedColumns;
 import io.lanework.joins.internal.output.SideOutput;
-import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.plan.ConditionPlan;
+import io.lanework.joins.internal.plan.KeyStatistics;
 import io.lanework.joins.internal.plan.OutputPlanner;
 import io.lanework.joins.internal.plan.Selectivities;
-import io.lanework.joins.internal.spec.Condition;
+import io.lanework.joins.internal.plan.TableChoice;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.radix.internal.rows.RowBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** A table in memory: copies of the build columns, and the {@link BuildSide} over them. */
+/** A table in memory: copies of the build columns, the {@link BuildSide} over them, and a hash table for each pass. */
 public final class StoredTable implements BuiltTable {
+    /** So many more candidates for each probe row are not worth finding the {@link ExtremeRows}. */
+    private static final int FEW_DUPLICATES = 16;
+
     final RowBuffer columns;
     final BuildSide build;
-    private final HashIndex index;
-
     final Workspace workspace;
     final SideOutput output;
+
+    /** The first of the deferred build rows that no probe has taken. */
+    final AtomicLong nextDeferredRow = new AtomicLong();
 
     /** Those of each key, if the table holds them inline. */
     final List<Integer> keyWords;
 
-    /** Whether there is one key, which is looked up as it lies and which no other stage reads. */
-    final boolean keyIsOnlyLookedUp;
-
+    private final JoinSpec spec;
     private final Operation operation;
+    private final Map<Object, HashIndex> indexes = new HashMap<>();
+    private final List<Operation> indexOwners = new ArrayList<>();
+    private final long distinctKeys;
+    private boolean hasUniqueKeys;
 
     /** Takes over {@code operation}, which holds all memory but that of the columns and the hash tables, if it succeeds. */
     StoredTable(JoinSpec shape, JoinSide side, RowBuffer columns, Workspace workspace, Operation operation) {
         this.columns = columns;
         this.workspace = workspace;
         this.operation = operation;
-        JoinSpec spec =
-                joinWith(new RowBuffer(shape.batchTypes(side.other()), operation).view(), shape, side, operation);
+        spec = joinWith(new RowBuffer(shape.batchTypes(side.other()), operation).view(), shape, side, operation);
         build = new BuildSide(spec, side, true, false, operation);
-        if (NullPass.appliesTo(shape.kind())) {
+        if (NullPass.appliesTo(shape.kind)) {
             build.nullPatterns(); // now, since probes do not allocate from this operation
         }
         ConditionPlan conditions = ConditionPlan.ofTypes(spec, List.of()).inlined(spec, side, operation);
         keyWords = conditions.normalizedKey().words();
-        keyIsOnlyLookedUp = conditions.normalizedKey().isTheColumn() && !NullPass.appliesTo(shape.kind());
-        SidePlan plan = OutputPlanner.ofTable(spec, side, conditions, operation);
-        output = SideOutput.prepare(plan, operation);
+
+        output = SideOutput.prepare(OutputPlanner.ofTable(spec, side, conditions, operation), operation);
         ProbeSide noRows = new ProbeSide(spec, build, false, Selectivities::assumed, operation);
-        index = build.table(noRows.firstPass(conditions), plan.carried(), workspace);
+        distinctKeys = index(noRows.firstPass(conditions)).distinctKeys();
+    }
+
+    /** The table that a pass looks its rows up in. It is built when it is first wanted, and any thread may then probe it. */
+    synchronized HashIndex index(ProbePass pass) {
+        return indexes.computeIfAbsent(pass.identityOf(build.side), _ -> {
+            HashIndex index = newIndex(pass, false);
+            long duplicates = index.rows() - index.distinctKeys();
+            hasUniqueKeys |= pass.nullStep() == null && duplicates == 0;
+            if (duplicates <= FEW_DUPLICATES
+                    || ExtremeRows.sideOf(spec) != build.side
+                    || operation.memory.available() < ExtremeRows.MIN_BYTES) {
+                return index;
+            }
+            indexOwners.removeLast().close();
+            return newIndex(pass, true);
+        });
+    }
+
+    private HashIndex newIndex(ProbePass pass, boolean byExtremes) {
+        Operation owner = Operation.beginLasting(workspace);
+        try {
+            CarriedColumns carried = output.plan().carried();
+            TupleSource keys = carried != null
+                    ? pass.conditions().normalizedKey().source(build.side, spec, carried::attachTo)
+                    : byExtremes
+                            ? pass.keysOfExtremes(build.side, Integer.MAX_VALUE, owner)
+                            : pass.keys(build.side, owner);
+            HashIndex index = fill(pass, keys, owner);
+            indexOwners.add(owner);
+            return index;
+        } catch (RuntimeException | Error e) {
+            owner.close();
+            throw e;
+        }
+    }
+
+    private HashIndex fill(ProbePass pass, TupleSource keys, Operation owner) {
+        KeyStatistics statistics = new KeyStatistics(keys, keys, owner);
+        TableScheme wanted = pass.nullStep() == null ? spec.tuning.table : TableScheme.LINEAR;
+        TableFormat format = keys.keyWidth() > Long.BYTES
+                ? new InlineFormat(keys.keyWidth())
+                : new TableChoice(wanted, keys, spec.rows(build.side), statistics).packed(0, owner.memory.available());
+        boolean oneRowPerKey = pass.conditions().needOneRowPerKey(spec.kind, build.side);
+        HashIndex index = HashIndex.of(
+                keys,
+                format,
+                oneRowPerKey,
+                output.plan().payloadBits(),
+                statistics.distinct(),
+                HashIndex.Duplicates.APART_IF_FEW,
+                owner);
+        if (build.flags.rows() > 0 && OutputShape.of(spec.kind) != OutputShape.PAIRS) {
+            index.prepareToSkip(); // so that probing allocates nothing here
+        }
+        return index;
     }
 
     /**
@@ -66,11 +136,9 @@ public final class StoredTable implements BuiltTable {
     JoinSpec joinWith(BatchData probe, JoinSpec shape, JoinSide buildSide, Operation memory) {
         List<ColumnData> own = new ArrayList<>(columns.view().data());
         List<ColumnData> other = new ArrayList<>(probe.data());
-        List<Condition> compared = shape.conditionsOnColumns();
-        for (int i = 0; i < compared.size(); i++) {
-            if (compared.get(i) instanceof KeyCondition key
-                    && key.nullSafe()
-                    && (NullPass.appliesTo(shape.kind()) || columns.hasNulls(i))) {
+        for (KeyCondition key : shape.keys()) {
+            int i = shape.placeOf(key);
+            if (key.nullSafe() && (NullPass.appliesTo(shape.kind) || columns.hasNulls(i))) {
                 own.set(i, columns.viewWithValidity(i));
                 if (other.get(i).validity() == null) {
                     MemorySegment ones = memory.memory
@@ -80,7 +148,9 @@ public final class StoredTable implements BuiltTable {
                 }
             }
         }
-        return shape.withSides(buildSide, own, other).withEqualitiesAsKeys();
+        return shape.withBatch(buildSide, own)
+                .withBatch(buildSide.other(), other)
+                .withEqualitiesAsKeys();
     }
 
     @Override
@@ -90,17 +160,19 @@ public final class StoredTable implements BuiltTable {
 
     @Override
     public long distinctKeys() {
-        return index.distinctKeys();
+        return distinctKeys;
     }
 
     @Override
     public boolean hasUniqueKeys() {
-        return build.hasUniqueKeys();
+        return hasUniqueKeys;
     }
 
     @Override
-    public long bytes() {
-        return build.bytes();
+    public synchronized long bytes() {
+        return indexOwners.stream()
+                .mapToLong(owner -> owner.memory.meter().bytes())
+                .sum();
     }
 
     @Override
@@ -109,8 +181,8 @@ public final class StoredTable implements BuiltTable {
     }
 
     @Override
-    public void close() {
-        build.close();
+    public synchronized void close() {
+        indexOwners.forEach(Operation::close);
         operation.close();
     }
 }

@@ -23,18 +23,9 @@ public final class RowBuffer {
 
     /** Takes a batch whose first columns have this buffer's types. */
     public void append(BatchData batch) {
-        appendWithout(0, batch);
-    }
-
-    /** As {@link #append}, but the first {@code skipped} columns get rows of any contents. */
-    public void appendWithout(int skipped, BatchData batch) {
         Arguments.inRange("the number of rows in all", (long) size + batch.size(), 0, Integer.MAX_VALUE);
         for (int i = 0; i < columns.length && batch.size() > 0; i++) {
-            if (i < skipped) {
-                columns[i].reserve(size, size + batch.size());
-            } else {
-                columns[i].write(batch.data().get(i), size);
-            }
+            columns[i].write(batch.data().get(i), size);
         }
         for (int i = 0; i < columns.length; i++) {
             setHasNulls(i, hasNulls[i] || batch.data().get(i).nullCount() > 0);
