@@ -13,7 +13,7 @@ import io.lanework.radix.internal.PartitionFunction;
 import io.lanework.radix.internal.Partitioning;
 import io.lanework.radix.internal.RangeFunction;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -101,7 +101,7 @@ public final class Partitioner {
 
     /**
      * Returns a partitioner that moves rows this many times, each time to fewer places. The default is one pass, or two
-     * for a range of more than 13 bits if the output is far larger than L2 or write-combining is asked for.
+     * for a range of more than 13 bits if the output is far larger than L2 or write-combining is asked for. Ids and splitters always take one.
      *
      * @param passes from 1 to 4
      */
@@ -167,44 +167,20 @@ public final class Partitioner {
         if (rule instanceof PartitionFunction.Given given) {
             transfer.checkApart("ids", given.ids());
         }
-        int[] offsets = transfer.run(
-                passes == 1 ? 0 : 2,
+        return transfer.run(
+                passes == 1 || !(rule instanceof PartitionFunction.RadixBits) ? 0 : 2,
                 operation,
-                (source, out) -> rule instanceof PartitionFunction.Given given && passes > 1
-                        ? carryIds(given, source, out, operation)
-                        : Partitioning.inPasses(rule, passesFor(out, operation), scatter)
-                                .run(source, out, operation));
-        return Arrays.copyOf(offsets, partitions() + 1);
+                (source, out) -> plan(out, operation).run(source, out, operation));
     }
 
-    private int passesFor(Tuples out, Operation operation) {
-        if (passes != AUTO_PASSES) {
-            return passes;
+    private Partitioning plan(Tuples out, Operation operation) {
+        if (!(rule instanceof PartitionFunction.RadixBits bits)) {
+            return new Partitioning(List.of(rule), scatter);
         }
         long bytes = out.keys().byteSize() + out.payloads().byteSize();
         boolean inCache = bytes <= 16 * operation.caches().level2() && scatter != Scatter.WRITE_COMBINING;
-        return !inCache && rule instanceof PartitionFunction.RadixBits && rule.bitCount() > BITS_PER_PASS ? 2 : 1;
-    }
-
-    /** A later pass cannot look an id up by its row. So each column travels on its own, as the payload of the ids. */
-    private int[] carryIds(PartitionFunction.Given given, TupleSource.Stored source, Tuples out, Operation operation) {
-        MemorySegment ids = given.ids();
-        Tuples in = source.tuples();
-        HistogramPass.histogram(source, given, operation); // refuses a bad id
-        Partitioning byId =
-                Partitioning.inPasses(new PartitionFunction.RadixBits(0, given.bitCount()), passes, scatter);
-        MemorySegment outIds = operation.memory.allocate(ids.byteSize());
-        if (out.payloadWidth() > 0) {
-            byId.run(
-                    new TupleSource.Stored(
-                            new Tuples(ids, Integer.BYTES, in.payloads(), in.payloadWidth()), source.numbered()),
-                    new Tuples(outIds, Integer.BYTES, out.payloads(), out.payloadWidth()),
-                    operation);
-        }
-        return byId.run(
-                TupleSource.of(new Tuples(ids, Integer.BYTES, in.keys(), in.keyWidth())),
-                new Tuples(outIds, Integer.BYTES, out.keys(), out.keyWidth()),
-                operation);
+        int usual = !inCache && bits.count() > BITS_PER_PASS ? 2 : 1;
+        return Partitioning.inPasses(bits, passes == AUTO_PASSES ? usual : passes, scatter);
     }
 
     @Override

@@ -108,7 +108,7 @@ record Transfer(ColumnData keys, @Nullable ColumnData payloads, Output outKeys, 
     }
 
     /** Returns what {@code move} does, which fills native tuples and may borrow {@code copies} more of their size. */
-    <T> T run(int copies, Operation operation, BiFunction<TupleSource.Stored, Tuples, T> move) {
+    <T> T run(int copies, Operation operation, BiFunction<TupleSource, Tuples, T> move) {
         reserve(copies, operation);
         MemorySegment inKeys = NarrowValues.widened(keys, operation);
         Tuples in = payloads == null

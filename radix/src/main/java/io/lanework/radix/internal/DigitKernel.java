@@ -33,10 +33,10 @@ interface DigitKernel {
      */
     boolean countIfSpread(MemorySegment keys, long first, int count, int shift, int[] counters);
 
-    /** Gives each tuple its partition's cursor as its place, and advances that. {@code places} may be {@code digits}. */
-    static void claim(int[] digits, int count, int[] cursors, int[] places) {
+    /** Replaces each digit by its partition's cursor, and advances that. */
+    static void claim(int[] digits, int count, int[] cursors) {
         for (int i = 0; i < count; i++) {
-            places[i] = cursors[digits[i]]++;
+            digits[i] = cursors[digits[i]]++;
         }
     }
 

@@ -4,13 +4,13 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.TupleSource;
 
 /** One worker's pass over a source that counts the tuples of each partition. */
-public final class HistogramPass {
+public sealed class HistogramPass permits ScatterPass {
     final TupleSource.Reader reader;
     final int[] digits;
 
-    private final int keyWidth;
-    private final PartitionFunction rule;
-    private final Operation operation;
+    final int keyWidth;
+    final PartitionFunction rule;
+    final Operation operation;
 
     HistogramPass(TupleSource source, PartitionFunction rule, Operation operation) {
         this.rule = rule;

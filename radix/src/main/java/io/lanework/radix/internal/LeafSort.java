@@ -44,7 +44,7 @@ final class LeafSort {
         ScatterKernel kernel = ScatterKernel.of(tuples).pick(0);
         int shift = count <= REACH ? Long.SIZE : sortLeadingBits(tuples, count);
         long base = range.min;
-        for (int next = 1; shift > 0 && (next = kernel.insert(tuples, 0, next, count, REACH)) < count; ) {
+        for (int next = 1; shift > 0 && (next = kernel.insert(tuples, next, count, REACH)) < count; ) {
             int from = edgeOfTies(tuples, next, -1, base, shift) + 1;
             next = edgeOfTies(tuples, next, 1, base, shift);
             sort(tuples.slice(from, next));
@@ -74,7 +74,7 @@ final class LeafSort {
                 tuples.payloadWidth());
         for (int pass = 0; pass < passes; pass++) {
             int low = shift + pass * digitBits;
-            PartitionFunction rule =
+            PartitionFunction.RadixBits rule =
                     new PartitionFunction.RadixBits(range.min, low, Math.min(digitBits, range.bits() - low));
             move(pass % 2 == 0 ? tuples : spare, count, rule, pass % 2 == 0 ? spare : tuples);
         }
@@ -85,7 +85,7 @@ final class LeafSort {
         return shift;
     }
 
-    private void move(Tuples in, int count, PartitionFunction rule, Tuples out) {
+    private void move(Tuples in, int count, PartitionFunction.RadixBits rule, Tuples out) {
         int[] cursors = clearedCursors(rule);
         for (int row = 0; row < count; row += Segments.BATCH) {
             rule.count(batch(in, row, count), in.keyWidth(), cursors, digits);
@@ -95,16 +95,15 @@ final class LeafSort {
             cursors[partition] = start;
             start += size;
         }
-        PartitionWriter writer = new PlainWriter(out);
-        writer.begin(cursors);
+
         for (int row = 0; row < count; row += Segments.BATCH) {
             rule.extract(batch(in, row, count), in.keyWidth(), digits);
-            writer.write(batch, digits);
+            ScatterKernel.of(out).pick(0).scatter(batch, digits, cursors, out);
         }
     }
 
-    private int[] clearedCursors(PartitionFunction rule) {
-        int bits = rule.bitCount();
+    private int[] clearedCursors(PartitionFunction.RadixBits rule) {
+        int bits = rule.count();
         if (cursorsByBits[bits] == null) {
             cursorsByBits[bits] = new int[rule.partitions()];
         }
@@ -131,10 +130,5 @@ final class LeafSort {
                 && at < count
                 && ((Segments.get(tuples.keys(), tuples.keyWidth(), at) - base) >>> shift) == leading);
         return at;
-    }
-
-    void release() {
-        spareKeys.release();
-        sparePayloads.release();
     }
 }

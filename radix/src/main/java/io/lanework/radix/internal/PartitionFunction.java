@@ -11,18 +11,8 @@ import java.lang.foreign.MemorySegment;
 public interface PartitionFunction {
     int partitions();
 
-    /** The bits that a digit takes. */
-    default int bitCount() {
-        return Integer.SIZE - Integer.numberOfLeadingZeros(partitions() - 1);
-    }
-
     /** Refuses a caller's keys if this rule cannot apply to them. */
     default void checkKeys(ColumnData keys, Operation operation) {}
-
-    /** Returns the rule whose digit is {@code count} bits of this one's, from bit {@code low} up. */
-    default PartitionFunction part(int low, int count) {
-        return new Part(this, low, 1 << count);
-    }
 
     /** Writes the digit of each tuple of a batch. */
     void extract(TupleBatch batch, int keyWidth, int[] digits);
@@ -54,11 +44,6 @@ public interface PartitionFunction {
         }
 
         @Override
-        public PartitionFunction part(int low, int bits) {
-            return new RadixBits(base, shift + low, bits);
-        }
-
-        @Override
         public void extract(TupleBatch batch, int keyWidth, int[] digits) {
             DigitKernel.of(keyWidth)
                     .pick(batch.size)
@@ -76,17 +61,6 @@ public interface PartitionFunction {
         @Override
         public String toString() {
             return count + " bits from bit " + shift;
-        }
-    }
-
-    /** Some bits of another rule's digit, for one of several passes. */
-    record Part(PartitionFunction whole, int shift, int partitions) implements PartitionFunction {
-        @Override
-        public void extract(TupleBatch batch, int keyWidth, int[] digits) {
-            whole.extract(batch, keyWidth, digits);
-            for (int i = 0; i < batch.size; i++) {
-                digits[i] = (digits[i] >>> shift) & (partitions - 1);
-            }
         }
     }
 

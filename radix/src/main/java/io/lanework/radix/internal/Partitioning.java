@@ -7,8 +7,6 @@ import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.radix.Scatter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Stable partitioning in one or more passes. In the first, each worker counts its chunk of the input, a prefix sum
@@ -16,20 +14,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * partitions so far, one to a task.
  */
 public record Partitioning(List<PartitionFunction> passes, Scatter scatter) {
-    public static Partitioning byBits(int shift, int bits, int passCount, Scatter scatter) {
-        return inPasses(new PartitionFunction.RadixBits(shift, bits), passCount, scatter);
-    }
-
-    /**
-     * Shares the bits of a rule's digit evenly among the passes, highest bits first. With several, empty partitions
-     * round the number up to a power of two.
-     */
-    public static Partitioning inPasses(PartitionFunction rule, int passCount, Scatter scatter) {
+    /** Shares a range of bits evenly among the passes, highest bits first. */
+    public static Partitioning inPasses(PartitionFunction.RadixBits rule, int passCount, Scatter scatter) {
         List<PartitionFunction> passes = new ArrayList<>();
-        for (int left = rule.bitCount(); passes.size() < passCount; ) {
+        for (int left = rule.count(); passes.size() < passCount; ) {
             int count = Math.ceilDiv(left, passCount - passes.size());
             left -= count;
-            passes.add(passCount == 1 ? rule : rule.part(left, count));
+            passes.add(new PartitionFunction.RadixBits(rule.base(), rule.shift() + left, count));
         }
         return new Partitioning(passes, scatter);
     }
@@ -74,11 +65,13 @@ public record Partitioning(List<PartitionFunction> passes, Scatter scatter) {
         int[][] cursors = HistogramPass.histograms(source, rule, workers, operation);
         int[] offsets = new int[rule.partitions() + 1];
         offsets[rule.partitions()] = toCursors(cursors, rule.partitions(), 0, offsets, 0);
-        operation.workers.forEachChunk(source.rows(), workers, (part, from, to) -> {
-            try (ScatterPass scatterPass = ScatterPass.of(source, rule, out, to - from, scatter, operation)) {
-                scatterPass.scatter(from, to, cursors[part]);
-            }
-        });
+        try (Operation step = operation.nested()) {
+            step.workers.forEachChunk(
+                    source.rows(),
+                    workers,
+                    (part, from, to) -> new ScatterPass(source, rule, out, to - from, scatter, step)
+                            .scatter(from, to, cursors[part]));
+        }
         return offsets;
     }
 
@@ -88,13 +81,12 @@ public record Partitioning(List<PartitionFunction> passes, Scatter scatter) {
         int fanOut = rule.partitions();
         int[] offsets = new int[tasks * fanOut + 1];
         offsets[tasks * fanOut] = coarse[tasks];
-        Queue<ScatterPass> scatterPasses = new ConcurrentLinkedQueue<>();
-        operation.workers.parallel(workers, tasks, () -> {
-            ScatterPass scatterPass = ScatterPass.of(source, rule, out, source.rows() / tasks, scatter, operation);
-            scatterPasses.add(scatterPass);
-            return task -> scatterPass.partition(coarse[task], coarse[task + 1], offsets, task * fanOut);
-        });
-        scatterPasses.forEach(ScatterPass::close);
+        try (Operation step = operation.nested()) {
+            step.workers.parallel(workers, tasks, () -> {
+                ScatterPass scatterPass = new ScatterPass(source, rule, out, source.rows() / tasks, scatter, step);
+                return task -> scatterPass.partition(coarse[task], coarse[task + 1], offsets, task * fanOut);
+            });
+        }
         return offsets;
     }
 

@@ -43,7 +43,8 @@ public enum Placement {
         if (this == CHUNKED) {
             int[][] chunks = new int[workers][rule.partitions() + 1];
             operation.workers.forEachChunk(source.rows(), workers, (part, from, to) -> {
-                try (ScatterPass scatterPass = ScatterPass.of(source, rule, out, to - from, scatter, operation)) {
+                try (Operation step = operation.nested()) {
+                    ScatterPass scatterPass = new ScatterPass(source, rule, out, to - from, scatter, step);
                     chunks[part][rule.partitions()] = scatterPass.partition((int) from, (int) to, chunks[part], 0);
                 }
             });
@@ -51,10 +52,9 @@ public enum Placement {
         }
         BlockLists blocks = new BlockLists(source.rows(), rule.partitions(), lists(workers), operation);
         operation.workers.forEachChunk(source.rows(), workers, (part, from, to) -> {
-            WriteCombiningWriter writer = new WriteCombiningWriter(rule.partitions(), to - from, out, operation);
-            try (ScatterPass scatterPass = new ScatterPass(source, rule, writer, operation)) {
-                writer.begin(this == SHARED_BLOCKS ? blocks.shared() : blocks.own(part));
-                scatterPass.move(from, to);
+            try (Operation step = operation.nested()) {
+                new ScatterPass(source, rule, out, to - from, Scatter.WRITE_COMBINING, step)
+                        .scatter(from, to, this == SHARED_BLOCKS ? blocks.shared() : blocks.own(part));
             }
         });
         return blocks.read(out);

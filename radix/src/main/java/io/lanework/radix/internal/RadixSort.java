@@ -9,22 +9,14 @@ import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.radix.Scatter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * A stable radix sort. All workers split the tuples on the highest bits in which keys differ, until a part fits in the
  * cache. One worker then finishes each part with a {@link LeafSort}.
  */
-public final class RadixSort {
+public record RadixSort(Operation operation) {
     /** More partitions than this make a pass through memory slower than the leaves gain. */
     private static final int MAX_SPLIT_BITS = 11;
-
-    private final Operation operation;
-
-    public RadixSort(Operation operation) {
-        this.operation = operation;
-    }
 
     /** Fills native {@code out} from a source that leaves no row out. */
     public void sort(TupleSource source, Tuples out) {
@@ -65,13 +57,12 @@ public final class RadixSort {
                 leaves.add(part);
             }
         }
-        Queue<LeafSort> sorts = new ConcurrentLinkedQueue<>();
-        operation.workers.parallel(operation.workers.countFor(tuples.count()), leaves.size(), () -> {
-            LeafSort sort = new LeafSort(operation);
-            sorts.add(sort);
-            return leaf -> sort.sort(leaves.get(leaf));
-        });
-        sorts.forEach(LeafSort::release);
+        try (Operation step = operation.nested()) {
+            step.workers.parallel(step.workers.countFor(tuples.count()), leaves.size(), () -> {
+                LeafSort sort = new LeafSort(step);
+                return leaf -> sort.sort(leaves.get(leaf));
+            });
+        }
     }
 
     private void sortInPlace(Tuples part) {

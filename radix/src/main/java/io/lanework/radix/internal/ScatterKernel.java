@@ -24,8 +24,8 @@ interface ScatterKernel {
         return ALL.get(shape.keyWidth() / 8 * 3 + shape.payloadWidth() / 4);
     }
 
-    /** Stores each tuple at its place in the output. Always scalar: segments have no scatter instruction. */
-    void scatter(TupleBatch batch, int[] places, Tuples out);
+    /** Stores each tuple at its partition's cursor, and advances that. Overwrites the digits. Always scalar: segments have no scatter instruction. */
+    void scatter(TupleBatch batch, int[] digits, int[] cursors, Tuples out);
 
     /** Lays the tuples from {@code from} on out as slots. Bare keys are slots already, and stay in the batch. */
     void pack(TupleBatch batch, int from, long[] packed);
@@ -37,12 +37,12 @@ interface ScatterKernel {
     void flush(MemorySegment buffers, int firstSlot, int count, Tuples out, int at);
 
     /**
-     * Sorts the tuples from {@code from} up to {@code to} by insertion. Stops at a tuple that would move more than
+     * Sorts the first {@code to} tuples by insertion. Stops at a tuple that would move more than
      * {@code reach} places, and returns how far it got.
      *
-     * @param next the first tuple that may be out of order, past {@code from}
+     * @param next the first tuple that may be out of order, which is not the first of all
      */
-    int insert(Tuples tuples, int from, int next, int to, int reach);
+    int insert(Tuples tuples, int next, int to, int reach);
 
     static void warmUp(ScatterKernel kernel, WarmUpData data, int count) {
         TupleBatch batch = new TupleBatch();

@@ -12,7 +12,7 @@ import java.lang.foreign.MemorySegment;
  * Gathers tuples in a small buffer for each partition, and writes them out as whole cache lines. A key lies next to its
  * payload in a buffer, so that a tuple touches one line; the flush pulls them apart.
  */
-final class WriteCombiningWriter implements PartitionWriter {
+final class WriteCombiningWriter {
     /** The tuples that fill whole cache lines in each column of the output. */
     private static final int LINE = 16;
 
@@ -63,8 +63,7 @@ final class WriteCombiningWriter implements PartitionWriter {
      * Starts each buffer part-way in, so that its lines are lines of the output, and so that buffers that fill in step
      * do not meet in one cache set.
      */
-    @Override
-    public void begin(int[] cursors) {
+    void begin(int[] cursors) {
         begin((partition, count) -> OutputAllocator.granted((cursors[partition] += count) - count, count));
         int misalignment = (int) (out.keys().address() / out.keyWidth());
         for (int partition = 0; partition < fills.length; partition++) {
@@ -80,8 +79,7 @@ final class WriteCombiningWriter implements PartitionWriter {
         }
     }
 
-    @Override
-    public void write(TupleBatch batch, int[] digits) {
+    void write(TupleBatch batch, int[] digits) {
         ScatterKernel kernel = ScatterKernel.of(out).pick(batch.size);
         kernel.pack(batch, 0, packed);
         for (int i = -1; (i = kernel.buffer(batch, digits, i + 1, this)) >= 0; ) {
@@ -104,16 +102,11 @@ final class WriteCombiningWriter implements PartitionWriter {
         fills[partition] -= fill;
     }
 
-    @Override
-    public void finish() {
+    /** Writes out whatever is held back. */
+    void finish() {
         ScatterKernel kernel = ScatterKernel.of(out).pick(0);
         for (int partition = 0; partition < fills.length; partition++) {
             flush(kernel, partition, fills[partition]);
         }
-    }
-
-    @Override
-    public void release(Operation operation) {
-        operation.memory.release(buffers);
     }
 }

@@ -1,6 +1,9 @@
 // #variants type=int,long payload=0,4,8
 package io.lanework.radix.internal;
 
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.Unchecked;
+import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.kernels.internal.key.TupleBatch;
@@ -19,10 +22,11 @@ class $Type$Scatter$payload$ implements ScatterKernel {
             CpuFeature.$SLOT$_SHUFFLES);
 
     @Override
-    public final void scatter(TupleBatch batch, int[] places, Tuples out) {
-        $Type$DigitKernel.scatter(batch.keys, batch.firstKey, batch.size, places, out.keys());
+    public final void scatter(TupleBatch batch, int[] digits, int[] cursors, Tuples out) {
+        DigitKernel.claim(digits, batch.size, cursors);
+        $Type$DigitKernel.scatter(batch.keys, batch.firstKey, batch.size, digits, out.keys());
         // #if payload=4,8
-        $Payload$DigitKernel.scatter(batch.payloads, batch.firstPayload, batch.size, places, out.payloads());
+        $Payload$DigitKernel.scatter(batch.payloads, batch.firstPayload, batch.size, digits, out.payloads());
         // #end
     }
 
@@ -100,7 +104,7 @@ class $Type$Scatter$payload$ implements ScatterKernel {
     }
 
     @Override
-    public final int insert(Tuples tuples, int from, int next, int to, int reach) {
+    public final int insert(Tuples tuples, int next, int to, int reach) {
         MemorySegment keys = Segments.asNative(tuples.keys());
         // #if payload=4,8
         MemorySegment payloads = Segments.asNative(tuples.payloads());
@@ -110,7 +114,7 @@ class $Type$Scatter$payload$ implements ScatterKernel {
             if ($get(keys, i - 1) <= key) {
                 continue;
             }
-            if (i - from > reach && $get(keys, i - reach - 1) > key) {
+            if (i > reach && $get(keys, i - reach - 1) > key) {
                 return i;
             }
             // #if payload=4,8
@@ -123,7 +127,7 @@ class $Type$Scatter$payload$ implements ScatterKernel {
                 $set$Payload$(payloads, at, $get$Payload$(payloads, at - 1));
                 // #end
                 at--;
-            } while (at > from && $get(keys, at - 1) > key);
+            } while (at > 0 && $get(keys, at - 1) > key);
             $set(keys, at, key);
             // #if payload=4,8
             $set$Payload$(payloads, at, payload);

@@ -14,6 +14,7 @@ import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.radix.Scatter;
+import java.io.Reader;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -68,7 +69,8 @@ class PartitioningTest {
 
             int bits = random.nextInt(9);
             int shift = random.nextBoolean() ? 0 : 8 * width - bits;
-            Partitioning byBits = Partitioning.byBits(shift, bits, random.nextInt(1, 4), scatter);
+            Partitioning byBits =
+                    Partitioning.inPasses(new PartitionFunction.RadixBits(shift, bits), random.nextInt(1, 4), scatter);
             check(byBits, key -> (int) (key >>> shift) & ((1 << bits) - 1), source, parallel, sandbox);
 
             long[] splitters = random.ints(count == 0 ? 0 : random.nextInt(40), 0, Math.max(count, 1))

@@ -75,7 +75,7 @@ public record RadixPlan(Placement placement, int bits, int passes, Scatter scatt
                 return inPlace;
             }
         }
-        PartitionFunction rule = table instanceof ArrayFormat array
+        PartitionFunction.RadixBits rule = table instanceof ArrayFormat array
                 ? new PartitionFunction.RadixBits(array.least(), array.indexBits(), bits)
                 : new PartitionFunction.RadixBits(side.keyWidth() * Byte.SIZE - bits, bits);
         TupleSource hashed = table.isHashed() ? new HashedKeys(side, depth) : side;

@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.radix.Scatter;
+import io.lanework.radix.internal.PartitionFunction;
 import io.lanework.radix.internal.Partitioning;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
@@ -21,7 +22,7 @@ public record PartitionOrder(BatchData rows, MemorySegment ids, int[] offsets, O
     public static PartitionOrder of(
             BatchData rows, MemorySegment words, int width, int shift, int bits, Operation step) {
         Tuples ordered = Tuples.allocate(rows.size(), width, Integer.BYTES, step);
-        int[] offsets = Partitioning.byBits(shift, bits, 1, Scatter.PLAIN)
+        int[] offsets = Partitioning.inPasses(new PartitionFunction.RadixBits(shift, bits), 1, Scatter.PLAIN)
                 .run(TupleSource.numbered(words, width), ordered, step);
         return new PartitionOrder(rows, ordered.payloads(), offsets, step);
     }
