@@ -2,125 +2,112 @@ package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.FloatFormat;
 import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.key.KeyEncoding;
 import io.lanework.kernels.internal.scan.MinMax;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** A bit field of a row's sort key: an unsigned number of up to 64 bits. A column of numbers orders its rows as its fields do in turn. */
-sealed interface KeyField {
-    int bits();
+/**
+ * A bit field of a row's sort key: how far a number lies above {@code least}, which takes so many bits. A column of numbers
+ * orders its rows as its fields do in turn.
+ */
+record KeyField(SortColumn by, Part part, long least, int bits) {
+    /** What a field tells of a value. Only 16-byte values have a high half. */
+    enum Part {
+        NULLNESS,
+        HIGH,
+        LOW
+    }
 
-    /** Writes the field of each row into the batch's values. */
-    void read(KeyBatch batch);
-
-    /** Takes a column of numbers apart. */
+    /**
+     * Takes a column of numbers apart.
+     *
+     * @param narrow whether to read the column once, to learn how few bits its values need
+     */
     static List<KeyField> of(SortColumn by, boolean narrow, Operation operation) {
-        Bitmap validity = by.column().validity();
         List<KeyField> fields = new ArrayList<>();
-        if (validity != null) {
-            fields.add(new Nullness(validity, by.nullsFirst()));
+        if (by.column().validity() != null) {
+            fields.add(new KeyField(by, Part.NULLNESS, 0, 1));
         }
-        for (SignedValues keys : SignedValues.of(by)) {
-            MinMax range = narrow ? keys.range(operation) : MinMax.ofWidth(Math.max(1, keys.type.byteSize()));
-            fields.add(new Distance(keys, range.min, range.bits(), validity));
+        for (KeyField signed : signed(by)) {
+            MinMax range = narrow ? signed.range(operation) : MinMax.ofWidth(signed.bits / Byte.SIZE);
+            fields.add(new KeyField(by, signed.part, range.min, range.bits()));
         }
         return fields;
     }
 
-    /** One bit that puts nulls first or last. */
-    record Nullness(Bitmap validity, boolean nullsFirst) implements KeyField {
-        @Override
-        public int bits() {
-            return 1;
-        }
+    /** The fields of the values alone, as signed numbers. */
+    static List<KeyField> signed(SortColumn by) {
+        KeyField low =
+                new KeyField(by, Part.LOW, 0, Byte.SIZE * Math.clamp(by.column().width(), 1, Long.BYTES));
+        return by.column().type() == ColumnType.INT128
+                ? List.of(new KeyField(by, Part.HIGH, 0, Long.SIZE), low)
+                : List.of(low);
+    }
 
-        @Override
-        public void read(KeyBatch batch) {
-            batch.loadValidity(validity);
-            long flip = nullsFirst ? 0 : 1;
-            for (int i = 0; i < batch.count; i++) {
-                batch.values[i] = batch.presence(i) ^ flip;
-            }
+    /** Writes the field of each row into the batch's values. All nulls get the same. */
+    void read(KeyBatch batch) {
+        if (part == Part.NULLNESS) {
+            Arrays.fill(batch.values, 0, batch.count, by.nullsFirst() ? 1 : 0);
+        } else {
+            readValues(batch);
+        }
+        if (by.column().validity() != null) {
+            batch.loadValidity(by.column().validity());
+            Bitmap.fillNulls(
+                    batch.present, batch.values, batch.count, part == Part.NULLNESS && !by.nullsFirst() ? 1 : 0);
         }
     }
 
-    /** How far a key lies above the least, or 0 for a null. */
-    record Distance(
-            SignedValues keys,
-            long least,
-            int bits,
-            @Nullable Bitmap validity) implements KeyField {
-        @Override
-        public void read(KeyBatch batch) {
-            keys.read(batch, least);
-            if (validity != null) {
-                batch.loadValidity(validity);
-                for (int i = 0; i < batch.count; i++) {
-                    batch.values[i] &= -batch.presence(i);
-                }
-            }
+    /** As {@link #read}, but a null gets any number. */
+    void readValues(KeyBatch batch) {
+        ColumnData column = by.column();
+        if (part == Part.HIGH) {
+            batch.load(column.values().asSlice(Long.BYTES), Long.BYTES, column.width());
+        } else {
+            batch.load(column);
+        }
+        long[] keys = batch.values;
+        int count = batch.count;
+        FloatFormat floats = FloatFormat.of(column.type());
+        if (floats != null) {
+            floats.toOrdered(keys, count, by.zerosApart());
+        }
+        boolean isHalf = column.type() == ColumnType.INT128;
+        boolean unsigned = by.unsigned() || (isHalf && part == Part.LOW);
+        long flip = KeyEncoding.of(isHalf ? ColumnType.LONG : column.type(), unsigned, by.descending())
+                .flip();
+        for (int i = 0; (flip | least) != 0 && i < count; i++) {
+            keys[i] = (keys[i] ^ flip) - least;
         }
     }
 
-    /** The values of a column, or one half of each, as signed longs that ascend in the order asked for. */
-    record SignedValues(MemorySegment values, ColumnType type, boolean unsigned, SortColumn by) {
-        static List<SignedValues> of(SortColumn by) {
-            MemorySegment values = by.column().values();
-            ColumnType type = by.column().type();
-            return type == ColumnType.INT128
-                    ? List.of(
-                            new SignedValues(values.asSlice(Long.BYTES), ColumnType.LONG, by.unsigned(), by),
-                            new SignedValues(values, ColumnType.LONG, true, by))
-                    : List.of(new SignedValues(values, type, by.unsigned(), by));
-        }
+    /** Values under nulls count too, which can only cost time. */
+    private MinMax range(Operation operation) {
+        int rows = by.column().size();
+        return MinMax.of(rows, operation.workers.countFor(rows), MinMax.ANY_SPAN, operation, () -> {
+            KeyBatch batch = new KeyBatch(rows);
+            return (range, firstRow, count) -> {
+                batch.selectFrom(firstRow, count);
+                readValues(batch);
+                widen(range, batch.values, count);
+            };
+        });
+    }
 
-        void read(KeyBatch batch, long least) {
-            if (by.column().isNarrow()) {
-                batch.load(by.column());
-            } else {
-                batch.load(values, type.byteSize(), by.column().width());
-            }
-            long[] keys = batch.values;
-            int count = batch.count;
-
-            FloatFormat floats = FloatFormat.of(type);
-            if (floats != null) {
-                floats.toOrdered(keys, count, by.zerosApart());
-            }
-            long flip = KeyEncoding.of(type, unsigned, by.descending()).flip();
-            for (int i = 0; (flip | least) != 0 && i < count; i++) {
-                keys[i] = (keys[i] ^ flip) - least;
-            }
+    private static void widen(MinMax range, long[] keys, int count) {
+        long min = range.min;
+        long max = range.max;
+        for (int i = 0; i < count; i++) {
+            min = Math.min(min, keys[i]);
+            max = Math.max(max, keys[i]);
         }
-
-        /** Values under nulls count too, which can only cost time. */
-        MinMax range(Operation operation) {
-            int rows = by.column().size();
-            return MinMax.of(rows, operation.workers.countFor(rows), MinMax.ANY_SPAN, operation, () -> {
-                KeyBatch batch = new KeyBatch(rows);
-                return (range, firstRow, count) -> {
-                    batch.selectFrom(firstRow, count);
-                    read(batch, 0);
-                    widen(range, batch.values, count);
-                };
-            });
-        }
-
-        private static void widen(MinMax range, long[] keys, int count) {
-            long min = range.min;
-            long max = range.max;
-            for (int i = 0; i < count; i++) {
-                min = Math.min(min, keys[i]);
-                max = Math.max(max, keys[i]);
-            }
-            range.min = min;
-            range.max = max;
-        }
+        range.min = min;
+        range.max = max;
     }
 }

@@ -6,7 +6,6 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
-import io.lanework.sort.internal.rows.KeyField.SignedValues;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +23,6 @@ final class Threshold {
     /** For each row of a batch, the sign of its comparison with the threshold so far. */
     private final long[] orders = new long[Segments.BATCH];
 
-    private final int[] tiedRows = new int[Segments.BATCH];
     private final @Nullable Screen<?> screen;
     private int row = -1;
 
@@ -35,7 +33,7 @@ final class Threshold {
             if (by.column().type() == ColumnType.BINARY) {
                 parts.add(new KeyPart(by, null));
             } else {
-                SignedValues.of(by).forEach(numbers -> parts.add(new KeyPart(by, numbers)));
+                KeyField.signed(by).forEach(numbers -> parts.add(new KeyPart(by, numbers)));
             }
         }
     }
@@ -70,17 +68,12 @@ final class Threshold {
     /** Fills in the orders, and returns whether some row may pass. Of rows with equal keys, the earlier comes first. */
     private boolean compare(int first, int count) {
         batch.selectFrom(first, count);
+        Arrays.fill(orders, 0, count, 0);
         parts.getFirst().compare();
         System.arraycopy(batch.values, 0, orders, 0, count);
-        for (int part = 1; part < parts.size(); part++) {
-            int ties = countTies(count);
-            if (ties == 0) {
-                break;
-            } else if (ties > count / 8 && parts.get(part).numbers != null) {
-                breakManyTies(parts.get(part), first, count);
-            } else {
-                breakFewTies(parts.get(part), first, count);
-            }
+        for (int part = 1; part < parts.size() && anyTies(count); part++) {
+            parts.get(part).compare();
+            breakTies(batch.values, count);
         }
         long tiesPass = first <= row ? 1 : 0;
         long any = 0;
@@ -90,46 +83,29 @@ final class Threshold {
         return any < 0;
     }
 
-    private int countTies(int count) {
+    private boolean anyTies(int count) {
         long decided = 0;
         for (int i = 0; i < count; i++) {
             decided += orders[i] & 1;
         }
-        return count - (int) decided;
+        return decided < count;
     }
 
-    /** Compares all rows, which runs on vectors. */
-    private void breakManyTies(KeyPart part, int first, int count) {
-        batch.selectFrom(first, count);
-        part.compare();
-        long[] further = batch.values;
+    private void breakTies(long[] further, int count) {
         for (int i = 0; i < count; i++) {
             orders[i] |= further[i] & ((orders[i] & 1) - 1);
-        }
-    }
-
-    private void breakFewTies(KeyPart part, int first, int count) {
-        int ties = 0;
-        for (int i = 0; i < count; i++) {
-            tiedRows[ties] = first + i;
-            ties += (int) ~orders[i] & 1;
-        }
-        batch.select(tiedRows, ties);
-        part.compare();
-        for (int i = 0; i < ties; i++) {
-            orders[tiedRows[i] - first] = batch.values[i];
         }
     }
 
     /** A column of strings, or of numbers, or one half of those. */
     private final class KeyPart {
         private final SortColumn by;
-        private final @Nullable SignedValues numbers;
+        private final @Nullable KeyField numbers;
         private final PivotString string = new PivotString();
         private long number;
         private boolean isNull;
 
-        KeyPart(SortColumn by, @Nullable SignedValues numbers) {
+        KeyPart(SortColumn by, @Nullable KeyField numbers) {
             this.by = by;
             this.numbers = numbers;
         }
@@ -139,7 +115,7 @@ final class Threshold {
             isNull = column.isNull(row);
             if (numbers != null) {
                 batch.selectFrom(row, 1);
-                numbers.read(batch, 0);
+                numbers.readValues(batch);
                 number = batch.values[0];
             } else if (!isNull) {
                 int length = column.length(row);
@@ -147,7 +123,7 @@ final class Threshold {
             }
         }
 
-        /** Writes -1, 0 or 1 into the batch's values, as each row comes before the threshold, ties with it or comes after. */
+        /** Writes -1, 0 or 1 into the batch's values, as each row that ties so far comes before the threshold, ties with it or comes after. */
         void compare() {
             Bitmap validity = by.column().validity();
             if (validity != null) {
@@ -157,7 +133,7 @@ final class Threshold {
             if (isNull) {
                 Arrays.fill(batch.values, 0, batch.count, -ofNulls);
             } else if (numbers != null) {
-                numbers.read(batch, 0);
+                numbers.readValues(batch);
                 compareNumbers(batch.values, batch.count, number);
             } else {
                 compareStrings();
@@ -180,8 +156,10 @@ final class Threshold {
             long[] ends = batch.packed;
             long direction = by.descending() ? -1 : 1;
             for (int i = 0; i < batch.count; i++) {
-                int length = (int) (ends[i] - starts[i]);
-                starts[i] = direction * Long.signum(string.compare(column.data(), starts[i], length));
+                if (orders[i] == 0) {
+                    int length = (int) (ends[i] - starts[i]);
+                    starts[i] = direction * Long.signum(string.compare(column.data(), starts[i], length));
+                }
             }
         }
     }
