@@ -2,6 +2,7 @@ package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.Encoder;
 import io.lanework.kernels.internal.key.KeyEncoding;
 import java.lang.foreign.MemorySegment;
 
@@ -16,11 +17,11 @@ public record BlockSort(int size, int width, KeyEncoding code, Operation operati
             operation.workers.forEachBatch(from * size, to * size, (start, length) -> {
                 long first = window.read(start, length);
                 if (code.changesKeys()) {
-                    SortableKeys.encoders(width).pick(length).encode(keys, first, length, code);
+                    Encoder.of(width).pick(length).encode(keys, first, length, code);
                 }
                 sortSigned(keys, first, first + length, beyondNetworks);
                 if (code.changesKeys()) {
-                    SortableKeys.encoders(width).pick(length).decode(keys, first, length, code);
+                    Encoder.of(width).pick(length).decode(keys, first, length, code);
                 }
                 window.flush(start, length);
             });

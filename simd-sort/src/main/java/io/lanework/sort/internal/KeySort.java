@@ -4,7 +4,6 @@ import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.HandOverPolicy;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.key.Encoder;
 import io.lanework.kernels.internal.key.KeyEncoding;
 import java.lang.foreign.MemorySegment;
 
@@ -39,7 +38,8 @@ public record KeySort(int width, KeyEncoding code, Operation operation) {
         MemorySegment spare = operation.memory.allocate(segment.byteSize());
         int workers = operation.workers.countFor(keys.count());
         HandOverPolicy.expect(keys.count() * SCALAR_NANOS_PER_KEY / workers);
-        whileEncoded(keys, () -> new MergeSort(width, operation).sort(keys.data(), keys.count(), spare, workers));
+        whileEncoded(
+                keys, () -> new MergeSort(width, false, operation).sort(keys.data(), keys.count(), spare, workers));
         NativeWindow.deliver(keys.data(), segment);
     }
 
@@ -56,37 +56,20 @@ public record KeySort(int width, KeyEncoding code, Operation operation) {
         try {
             operation.workers.forEachChunk(keys.count(), workers, (part, from, to) -> {
                 encodedFrom[part] = from;
-                recode(keys, true, from, to, encodedTo, part);
+                operation.workers.forEachBatch(from, to, (at, count) -> encodedTo[part] = keys.encode(at, count, code));
             });
             sort.run();
             operation.workers.forEachChunk(
-                    keys.count(), workers, (part, from, to) -> recode(keys, false, from, to, encodedFrom, part));
+                    keys.count(),
+                    workers,
+                    (part, from, to) -> operation.workers.forEachBatch(
+                            from, to, (at, count) -> encodedFrom[part] = keys.decode(at, count, code)));
         } finally {
             for (int part = 0; part < workers; part++) {
-                for (long at = encodedFrom[part]; at < encodedTo[part]; at += Segments.BATCH) {
-                    int count = Segments.batch(at, encodedTo[part]);
-                    keys.encoders().pick(count).decode(keys.data(), keys.first() + at, count, code);
+                for (long at = encodedFrom[part]; at < encodedTo[part]; ) {
+                    at = keys.decode(at, Segments.batch(at, encodedTo[part]), code);
                 }
             }
-        }
-    }
-
-    private <D> void recode(SortableKeys<D> keys, boolean encodes, long from, long to, long[] progress, int part) {
-        long at = from;
-        try {
-            while (at < to) {
-                operation.checkCancelled();
-                int count = Segments.batch(at, to);
-                Encoder<D> kernel = keys.encoders().pick(count);
-                if (encodes) {
-                    kernel.encode(keys.data(), keys.first() + at, count, code);
-                } else {
-                    kernel.decode(keys.data(), keys.first() + at, count, code);
-                }
-                at += count;
-            }
-        } finally {
-            progress[part] = at;
         }
     }
 }

@@ -2,6 +2,7 @@ package io.lanework.sort.internal;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.Encoder;
 import io.lanework.kernels.internal.key.FloatFormat;
 import io.lanework.kernels.internal.key.KeyEncoding;
 import java.lang.foreign.MemorySegment;
@@ -34,7 +35,7 @@ public final class MergeInput {
         int width = type.byteSize();
         if (changesKeys()) {
             unifyNans(keys, first, count);
-            SortableKeys.encoders(width).pick(count).encode(keys, first, count, code);
+            Encoder.of(width).pick(count).encode(keys, first, count, code);
         }
         long sortedTo = Segments.get(keys, width, first) < lastKeys[run]
                 ? first
@@ -50,7 +51,7 @@ public final class MergeInput {
     /** Decodes the first {@code count} native keys. */
     void restore(MemorySegment keys, int count) {
         if (changesKeys()) {
-            SortableKeys.encoders(type.byteSize()).pick(count).decode(keys, 0, count, code);
+            Encoder.of(type.byteSize()).pick(count).decode(keys, 0, count, code);
         }
     }
 

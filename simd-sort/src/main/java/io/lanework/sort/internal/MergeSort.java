@@ -17,13 +17,9 @@ public final class MergeSort {
     private final long runLength;
     private final ParallelMerge merge;
 
-    public MergeSort(int width, Operation operation) {
-        this(width, MergeTree.fanIn(width, operation), operation);
-    }
-
-    /** @param fanIn the runs that are merged at once */
-    public MergeSort(int width, int fanIn, Operation operation) {
-        this.fanIn = fanIn;
+    /** @param pairwise whether runs are merged two at a time, and not as many as the cache allows */
+    public MergeSort(int width, boolean pairwise, Operation operation) {
+        fanIn = pairwise ? 2 : MergeTree.fanIn(width, operation);
         this.width = width;
         this.operation = operation;
         runLength = runLength(width, operation);

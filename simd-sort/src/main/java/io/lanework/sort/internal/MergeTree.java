@@ -1,5 +1,6 @@
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
@@ -20,6 +21,7 @@ public final class MergeTree {
     private final TwoWayMerge merge;
     private final @Nullable MergeInput input;
     private final boolean recodes;
+    private final boolean isLoneRun;
     private final long queueLength;
     private final Node root;
 
@@ -43,14 +45,30 @@ public final class MergeTree {
         merge = new TwoWayMerge(keyWidth, payloadWidth);
         long share = operation.caches().level2() / 2 / (keyWidth + payloadWidth) / Math.max(runs.size(), 1);
         queueLength = Math.clamp(share, SMALLEST_QUEUE, LARGEST_QUEUE) & -MergeKernel.LARGEST_STEP;
+        isLoneRun = runs.size() < 2;
+        unclaimed = memory.atLeast(roomForQueues(runs) * (keyWidth + payloadWidth));
         root = runs.isEmpty() ? new Leaf(new RunCursor(MemorySegment.NULL, 0, 0), 0) : build(runs, 0, runs.size());
-        unclaimed = memory.atLeast((root.capacity + root.capacityBelow()) * (keyWidth + payloadWidth));
-        root.claimQueue();
     }
 
     /** The most runs that can be merged before the queues outgrow L2. */
     static int fanIn(int keyWidth, Operation operation) {
         return (int) Math.max(4, operation.caches().level2() / 2 / keyWidth / SMALLEST_QUEUE);
+    }
+
+    /** Whether a fork reads a run where it lies, so that its leaf needs no queue. */
+    private boolean isReadInPlace(RunCursor run) {
+        return run.isNative() && !recodes && !isLoneRun;
+    }
+
+    /** No queue is longer than its subtree, so those of one level hold at most all keys. */
+    private long roomForQueues(List<RunCursor> runs) {
+        long queues =
+                2L * runs.size() - 1 - runs.stream().filter(this::isReadInPlace).count();
+        long levels = Bitmap.bitsFor(runs.size()) + 1;
+        return Math.clamp(
+                queues * queueLength,
+                0,
+                levels * runs.stream().mapToLong(RunCursor::left).sum());
     }
 
     /** The keys that are still to come. */
@@ -96,37 +114,23 @@ public final class MergeTree {
         long unsent;
 
         /** What the parent reads. */
-        RunCursor queue = new RunCursor(MemorySegment.NULL, 0, 0);
+        final RunCursor queue;
 
         /** The same memory, as this node writes it. */
-        RunCursor room = queue;
+        final RunCursor room;
 
-        Node(long keys) {
+        /** @param inPlace the run that stands in for a queue, if any */
+        Node(long keys, @Nullable RunCursor inPlace) {
             unsent = keys;
             capacity = Math.min(queueLength, keys);
+            queue = inPlace != null
+                    ? inPlace.span(inPlace.at, inPlace.at)
+                    : new RunCursor(claim(capacity * merge.keyWidth()), claim(capacity * merge.payloadWidth()), 0, 0);
+            room = new RunCursor(queue.keys, queue.payloads, 0, 0);
         }
 
         /** Sends keys until native {@code out} has less room than {@code enough}, or there are no more. */
         abstract void send(RunCursor out, int enough);
-
-        /** The keys that the queues below this node hold. */
-        long capacityBelow() {
-            return 0;
-        }
-
-        /** Whether the parent reads a run where it lies, so that this node needs no queue of its own. */
-        boolean isReadInPlace() {
-            return false;
-        }
-
-        void claimQueue() {
-            queue = new RunCursor(claim(capacity * merge.keyWidth()), claim(capacity * merge.payloadWidth()), 0, 0);
-            room = new RunCursor(queue.keys, queue.payloads, 0, 0);
-        }
-
-        void connect() {
-            claimQueue();
-        }
 
         /** Tops up the queue, which has less than a step left. Then it holds a whole step, or else all the rest. */
         void refill() {
@@ -150,28 +154,14 @@ public final class MergeTree {
         private final int number;
 
         Leaf(RunCursor run, int number) {
-            super(run.left());
+            super(run.left(), isReadInPlace(run) ? run : null);
             this.run = run;
             this.number = number;
         }
 
         @Override
-        boolean isReadInPlace() {
-            return run.isNative() && !recodes;
-        }
-
-        @Override
-        void connect() {
-            if (isReadInPlace()) {
-                queue = run.span(run.at, run.at);
-            } else {
-                claimQueue();
-            }
-        }
-
-        @Override
         void refill() {
-            if (isReadInPlace()) {
+            if (isReadInPlace(run)) {
                 long count = input == null ? unsent : Math.min(unsent, capacity);
                 admit(run.keys, run.end, count);
                 run.end += count;
@@ -200,25 +190,9 @@ public final class MergeTree {
         private final Node right;
 
         Fork(Node left, Node right) {
-            super(left.unsent + right.unsent);
+            super(left.unsent + right.unsent, null);
             this.left = left;
             this.right = right;
-        }
-
-        @Override
-        long capacityBelow() {
-            return capacityFrom(left) + capacityFrom(right);
-        }
-
-        private static long capacityFrom(Node node) {
-            return node.isReadInPlace() ? 0 : node.capacity + node.capacityBelow();
-        }
-
-        @Override
-        void claimQueue() {
-            super.claimQueue();
-            left.connect();
-            right.connect();
         }
 
         @Override

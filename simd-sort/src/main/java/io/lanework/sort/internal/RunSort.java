@@ -10,20 +10,12 @@ final class RunSort {
     private final MemorySegment spare;
     private final int width;
     private final Quicksort<MemorySegment> raggedEnd;
-    private final TwoWayMerge merge;
-
-    /** Left, right and output: first those in the keys, then those in the spare memory. */
-    private final RunCursor[] cursors = new RunCursor[6];
 
     RunSort(MemorySegment keys, MemorySegment spare, int width, Operation operation) {
         this.keys = SortableKeys.of(keys, width);
         this.spare = spare;
         this.width = width;
         raggedEnd = new Quicksort<>(this.keys, operation);
-        merge = new TwoWayMerge(width, 0);
-        for (int i = 0; i < cursors.length; i++) {
-            cursors[i] = new RunCursor(i < 3 ? keys : spare, 0, 0);
-        }
     }
 
     /** Sorts a range into the same range of the keys or of the spare memory. The keys always hold a permutation. */
@@ -41,23 +33,24 @@ final class RunSort {
         raggedEnd.sort(first, to, 1);
         boolean inSpare = false;
         for (long length = block; length < to - from; length *= 2, inSpare = !inSpare) {
-            mergePass(from, to, length, inSpare ? 3 : 0);
+            mergePass(inSpare ? spare : keys.data(), from, to, length, inSpare ? keys.data() : spare);
         }
         if (inSpare != intoSpare) {
             Segments.copy(inSpare ? spare : keys.data(), from, inSpare ? keys.data() : spare, from, to - from, width);
         }
     }
 
-    private void mergePass(long from, long to, long length, int side) {
-        RunCursor left = cursors[side];
-        RunCursor right = cursors[side + 1];
-        RunCursor out = cursors[5 - side];
+    private void mergePass(MemorySegment in, long from, long to, long length, MemorySegment out) {
         BlockKernel kernel = BlockKernel.of(width).pick(to - from);
         long first = from;
         for (; first + 2 * length <= to; first += 2 * length) {
-            kernel.mergeHalves(left.keys, first, length, out.keys);
+            kernel.mergeHalves(in, first, length, out);
         }
         long middle = Math.min(first + length, to);
-        merge.mergeAll(left.span(first, middle), right.span(middle, to), out.span(first, to));
+        RunCursor left = new RunCursor(in, first, middle);
+        RunCursor right = new RunCursor(in, middle, to);
+        for (RunCursor rest = new RunCursor(out, first, to); rest.left() > 0; ) {
+            new TwoWayMerge(width, 0).advance(left, right, rest);
+        }
     }
 }

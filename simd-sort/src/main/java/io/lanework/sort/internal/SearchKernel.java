@@ -31,8 +31,5 @@ interface SearchKernel {
             data.spare.set(Segments.LONG, (long) i * keyWidth, i);
         }
         kernel.find(new RunCursor(data.spare, 0, count), data.spare, 0, count * 7 % 256, data.ints(0));
-        data.random.set(Segments.LONG, 8L * count, 0); // a few duplicates among distinct keys
-        data.random.set(Segments.LONG, 8L * count + 8, 0);
-        kernel.distinct(data.random, 1, 3 * count, 1, data.spare);
     }
 }

@@ -28,7 +28,14 @@ public final class SortCatalog implements KernelCatalog {
                         DoubleArraySort.DISPATCH);
             case MERGES ->
                 mergeSortAnd(IntMerge4.DISPATCH, LongMerge4.DISPATCH, IntMerge8.DISPATCH, LongMerge8.DISPATCH);
-            case JOINS -> mergeSortAnd(IntPack.DISPATCH, LongPack.DISPATCH, IntSearch.DISPATCH, LongSearch.DISPATCH);
+            case JOINS ->
+                mergeSortAnd(
+                        IntInIntWords.DISPATCH,
+                        IntInLongWords.DISPATCH,
+                        LongInIntWords.DISPATCH,
+                        LongInLongWords.DISPATCH,
+                        IntSearch.DISPATCH,
+                        LongSearch.DISPATCH);
             default -> List.of();
         };
     }

@@ -5,9 +5,8 @@ import io.lanework.kernels.internal.key.DoubleArrayEncoder;
 import io.lanework.kernels.internal.key.Encoder;
 import io.lanework.kernels.internal.key.FloatArrayEncoder;
 import io.lanework.kernels.internal.key.IntArrayEncoder;
-import io.lanework.kernels.internal.key.IntEncoder;
+import io.lanework.kernels.internal.key.KeyEncoding;
 import io.lanework.kernels.internal.key.LongArrayEncoder;
-import io.lanework.kernels.internal.key.LongEncoder;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ public record SortableKeys<D>(
         KernelDispatch<SortKernel<D>> dispatch,
         KernelDispatch<Encoder<D>> encoders) {
     public static SortableKeys<MemorySegment> of(MemorySegment nativeKeys, int width) {
-        return new SortableKeys<>(nativeKeys, 0, nativeKeys, width, kernels(width), encoders(width));
+        return new SortableKeys<>(nativeKeys, 0, nativeKeys, width, kernels(width), Encoder.of(width));
     }
 
     /** Returns null for keys on the heap that are not elements of their array, or that hide it by being read-only. */
@@ -53,8 +52,16 @@ public record SortableKeys<D>(
         return width == Integer.BYTES ? IntSort.DISPATCH : LongSort.DISPATCH;
     }
 
-    static KernelDispatch<Encoder<MemorySegment>> encoders(int width) {
-        return width == Integer.BYTES ? IntEncoder.DISPATCH : LongEncoder.DISPATCH;
+    /** Encodes some keys in place, and returns the index after them. */
+    long encode(long from, int count, KeyEncoding code) {
+        encoders.pick(count).encode(data, first + from, count, code);
+        return from + count;
+    }
+
+    /** Undoes {@link #encode}. */
+    long decode(long from, int count, KeyEncoding code) {
+        encoders.pick(count).decode(data, first + from, count, code);
+        return from + count;
     }
 
     long count() {

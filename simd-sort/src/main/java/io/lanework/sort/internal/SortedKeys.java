@@ -26,7 +26,7 @@ public final class SortedKeys {
         for (int from = 1, size; from < count; from += size) {
             operation.checkCancelled();
             size = Segments.batch(from, count);
-            distinct = SearchKernel.of(width).pick(size).distinct(sorted, from, from + size, distinct, starts);
+            distinct = SearchKernel.of(width).pick(0).distinct(sorted, from, from + size, distinct, starts);
         }
         starts.setAtIndex(Segments.INT, distinct, count);
         return new SortedKeys(new RunCursor(sorted, 0, distinct), width);

@@ -14,13 +14,6 @@ record TwoWayMerge(int keyWidth, int payloadWidth) {
         out.at += count;
     }
 
-    /** Merges two complete runs. */
-    void mergeAll(RunCursor left, RunCursor right, RunCursor out) {
-        while (left.left() + right.left() > 0) {
-            advance(left, right, out);
-        }
-    }
-
     /** Writes at least one key. A run with less than a step left must be about to end. */
     void advance(RunCursor left, RunCursor right, RunCursor out) {
         long start = out.at;

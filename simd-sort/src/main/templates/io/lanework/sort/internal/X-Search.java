@@ -1,6 +1,8 @@
 // #variants type=int,long
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 
@@ -11,11 +13,11 @@ class $Type$Search implements SearchKernel {
             new $Type$Search(),
             () -> new Vector$Type$Search(),
             (kernel, data, count) -> SearchKernel.warmUp(kernel, data, count, $bytes$),
-            CpuFeature.COMPRESS,
+            
             CpuFeature.$TYPE$_SHUFFLES);
 
     @Override
-    public int distinct(MemorySegment keys, int from, int to, int kept, MemorySegment starts) {
+    public final int distinct(MemorySegment keys, int from, int to, int kept, MemorySegment starts) {
         $asNative(keys, starts);
         $type$ previous = $get(keys, from - 1);
         for (int i = from; i < to; i++) {

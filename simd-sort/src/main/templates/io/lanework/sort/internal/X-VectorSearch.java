@@ -1,31 +1,13 @@
 // #variants type=int,long
 package io.lanework.sort.internal;
 
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
 /** The vector {@link SearchKernel} for $type$ keys. */
 final class Vector$Type$Search extends $Type$Search {
     private static final int LANES = $SPECIES$.length();
 
-    @Override
-    public int distinct(MemorySegment keys, int from, int to, int kept, MemorySegment starts) {
-        $asNative(keys, starts);
-        $Vector$ lane = $broadcast(0).addIndex(1);
-        for (; from <= to - LANES; from += LANES) {
-            $Vector$ next = $load(keys, from);
-            VectorMask<$Box$> fresh = next.compare(VectorOperators.NE, $load(keys, from - 1));
-            int freshCount = fresh.trueCount();
-            if (freshCount == LANES && kept == from) { // no duplicate yet, so every key stays where it is
-                $toInts(lane.add(from)).intoMemorySegment(starts, 4L * kept, Segments.ORDER);
-                kept += LANES;
-                continue;
-            }
-            // Spare lanes keep their keys, so that the store changes the last key only to itself.
-            VectorMask<$Box$> filled = lane.compare(VectorOperators.LT, freshCount);
-            $store(keys, kept, next.blend(next.compress(fresh), filled));
-            $toInts(lane.add(from).compress(fresh)).intoMemorySegment(starts, 4L * kept, Segments.ORDER);
-            kept += freshCount;
-        }
-        return super.distinct(keys, from, to, kept, starts);
-    }
+
 
     /** Searches a vector of the run for a vector of keys at once, by bisecting with shuffles. */
     @Override

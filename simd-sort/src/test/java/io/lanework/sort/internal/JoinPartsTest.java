@@ -9,6 +9,7 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -42,9 +43,16 @@ class JoinPartsTest {
             MemorySegment sorted = sandbox.allocate(Memory.NATIVE, 8L * count);
             MemorySegment positions = sandbox.allocate(Memory.NATIVE, 4L * count);
             try (Operation operation = Operation.begin(workspaces.get(random.nextInt(3)))) {
-                int workers = operation.workers.threads();
-                new PositionSort(width, workers, new WordMergeSort(random.nextBoolean(), operation), operation)
-                        .sort(sandbox.copy(Memory.NATIVE, width, keys).asReadOnly(), count, sorted, positions);
+                Tuples in = new Tuples(
+                        sandbox.copy(Memory.NATIVE, width, keys).asReadOnly(),
+                        width,
+                        sandbox.copy(
+                                        Memory.NATIVE,
+                                        4,
+                                        LongStream.range(0, count).toArray())
+                                .asReadOnly(),
+                        4);
+                new TupleSort(random.nextBoolean(), operation).sort(in, sorted, positions);
             }
             assertThat(Sandbox.read(positions, 4)).isEqualTo(stableOrder(keys));
             Arrays.sort(keys);

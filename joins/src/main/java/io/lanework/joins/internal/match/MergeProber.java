@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.radix.internal.Extents;
 import io.lanework.sort.internal.SortedKeys;
+import io.lanework.sort.internal.TupleSort;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.IntFunction;

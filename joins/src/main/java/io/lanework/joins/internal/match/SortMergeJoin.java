@@ -12,6 +12,7 @@ import io.lanework.radix.internal.Partitions;
 import io.lanework.radix.internal.Placement;
 import io.lanework.radix.internal.RangeFunction;
 import io.lanework.sort.internal.MergeSort;
+import io.lanework.sort.internal.TupleSort;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;

@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.radix.internal.Extents;
 import io.lanework.radix.internal.Partitions;
 import io.lanework.sort.internal.RunCursor;
+import io.lanework.sort.internal.TupleSort;
 
 /** MPSM's probe side: each worker sorts its own chunk, and a range is read from all of them in turn. */
 final class SortedChunks {

@@ -22,6 +22,9 @@ public final class RowSort {
     /** Tasks differ in how many ties they hold, so each worker gets several. */
     private static final int TASKS_PER_WORKER = 8;
 
+    /** A task without ties does not look for cancelling. */
+    private static final int LARGEST_TASK = 1 << 20;
+
     /** Words from {@code from} up to {@code to} that are sorted by the digit at {@code level} and {@code depth}. */
     private record TieGroup(int from, int to, int level, int depth, int skipped) {}
 
@@ -103,7 +106,7 @@ public final class RowSort {
         int workers = operation.workers.countFor(rows);
         if (byMerging) {
             MemorySegment spare = operation.memory.allocate(words.memory().byteSize());
-            new MergeSort(Long.BYTES, operation).sort(words.memory(), rows, spare, workers);
+            new MergeSort(Long.BYTES, false, operation).sort(words.memory(), rows, spare, workers);
             operation.memory.release(spare);
         } else {
             KeySort.sortSigned(SortableKeys.of(words.memory(), Long.BYTES), workers, operation);
@@ -127,7 +130,7 @@ public final class RowSort {
     /** Cuts a group into tasks between its ties. Ties that are too many for one worker are sorted by all, and queued. */
     private void shareTies(DigitRows words, int count, TieGroup group, Deque<TieGroup> shared) {
         int workers = operation.workers.countFor(count);
-        int share = workers == 1 ? count : Math.ceilDiv(count, TASKS_PER_WORKER * workers);
+        int share = Math.min(LARGEST_TASK, workers == 1 ? count : Math.ceilDiv(count, TASKS_PER_WORKER * workers));
         List<TieGroup> tasks = new ArrayList<>();
         for (int from = group.from, to; from < group.to; from = to) {
             int cut = (int) Math.min((long) from + share, group.to);

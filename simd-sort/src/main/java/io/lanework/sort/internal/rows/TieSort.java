@@ -10,8 +10,6 @@ import java.util.List;
 
 /** One worker's sort of {@link DigitRows}: by one digit of their keys, and then each group of ties by the next. */
 final class TieSort {
-    /** The words searched for a tie between two checks for cancelling. */
-    private static final int SEARCH_LENGTH = 1 << 20;
 
     private final KeyBatch batch;
     private final PivotString prefix = new PivotString();
@@ -70,7 +68,7 @@ final class TieSort {
         while (level + 1 < digits.length || digits[level] instanceof StringDigit) {
             int largeFrom = 0;
             int largeTo = 0;
-            for (int start = nextTie(from, to), end; start < to; start = nextTie(end, to)) {
+            for (int start = words.firstTie(from, to), end; start < to; start = words.firstTie(end, to)) {
                 long digit = words.digit(start);
                 end = words.after(digit, start + 2, to);
                 int step = digits[level].step(digit);
@@ -101,17 +99,5 @@ final class TieSort {
 
     static int depthAfter(int depth, int skipped, int step) {
         return step == 0 ? 0 : step == KeyDigit.AGAIN ? depth : depth + skipped + step;
-    }
-
-    private int nextTie(int from, int to) {
-        while (to - from > SEARCH_LENGTH) {
-            int tie = words.firstTie(from, from + SEARCH_LENGTH);
-            if (tie < from + SEARCH_LENGTH) {
-                return tie;
-            }
-            operation.checkCancelled();
-            from += SEARCH_LENGTH - 1;
-        }
-        return words.firstTie(from, to);
     }
 }
