@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.kernels.internal.scan.Scan;
+import java.io.Reader;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -109,10 +110,10 @@ public final class Extents implements TupleSource {
         @Override
         public TupleBatch read(int fromRow, int size, boolean withPayloads) {
             batch.firstRow = fromRow;
-            batch.size = size;
+
             int place = seek(fromRow);
             if (fromRow + size <= start(extent + 1)) {
-                return at(tuples, place);
+                return batch.at(tuples, place, size);
             }
             for (int done = 0, length; done < size; done += length) {
                 place = seek(fromRow + done);
@@ -120,7 +121,7 @@ public final class Extents implements TupleSource {
                 Segments.copy(tuples.keys(), place, gathered.keys(), done, length, keyWidth());
                 Segments.copy(tuples.payloads(), place, gathered.payloads(), done, length, tuples.payloadWidth());
             }
-            return at(gathered, 0);
+            return batch.at(gathered, 0, size);
         }
 
         /** Moves to the extent of a row, which is mostly this one or the next, and returns the row's place. */
@@ -129,13 +130,6 @@ public final class Extents implements TupleSource {
                 extent = row == start(extent + 1) && row < start(extent + 2) ? extent + 1 : find(row);
             }
             return Segments.asNative(places).getAtIndex(Segments.INT, extent) + row - start(extent);
-        }
-
-        private TupleBatch at(Tuples memory, int place) {
-            batch.keys = memory.keys();
-            batch.payloads = memory.payloads();
-            batch.firstKey = batch.firstPayload = place;
-            return batch;
         }
     }
 }

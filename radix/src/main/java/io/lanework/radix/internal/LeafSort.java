@@ -88,7 +88,7 @@ final class LeafSort {
     private void move(Tuples in, int count, PartitionFunction.RadixBits rule, Tuples out) {
         int[] cursors = clearedCursors(rule);
         for (int row = 0; row < count; row += Segments.BATCH) {
-            rule.count(batch(in, row, count), in.keyWidth(), cursors, digits);
+            rule.count(batch.at(in, row, Segments.batch(row, count)), in.keyWidth(), cursors, digits);
         }
         for (int partition = 0, start = 0; partition < cursors.length; partition++) {
             int size = cursors[partition];
@@ -97,7 +97,7 @@ final class LeafSort {
         }
 
         for (int row = 0; row < count; row += Segments.BATCH) {
-            rule.extract(batch(in, row, count), in.keyWidth(), digits);
+            rule.extract(batch.at(in, row, Segments.batch(row, count)), in.keyWidth(), digits);
             ScatterKernel.of(out).pick(0).scatter(batch, digits, cursors, out);
         }
     }
@@ -109,15 +109,6 @@ final class LeafSort {
         }
         Arrays.fill(cursorsByBits[bits], 0);
         return cursorsByBits[bits];
-    }
-
-    private TupleBatch batch(Tuples tuples, int row, int count) {
-        batch.keys = tuples.keys();
-        batch.payloads = tuples.payloads();
-        batch.firstKey = row;
-        batch.firstPayload = row;
-        batch.size = Segments.batch(row, count);
-        return batch;
     }
 
     /** Walks from tuple {@code at} to the first whose leading bits differ, which may lie just outside the tuples. */

@@ -38,6 +38,15 @@ public final class TupleBatch {
         return this;
     }
 
+    /** Moves to {@code count} native tuples, from index {@code first} on, and returns itself. */
+    public TupleBatch at(Tuples tuples, long first, int count) {
+        keys = tuples.keys();
+        payloads = tuples.payloads();
+        firstKey = firstPayload = first;
+        size = count;
+        return this;
+    }
+
     /** Becomes another batch but for its keys, and returns itself. */
     public TupleBatch withKeys(TupleBatch other, MemorySegment otherKeys, long first) {
         keys = otherKeys;
