@@ -64,7 +64,7 @@ public final class MergeTree {
     private long roomForQueues(List<RunCursor> runs) {
         long queues =
                 2L * runs.size() - 1 - runs.stream().filter(this::isReadInPlace).count();
-        long levels = Bitmap.bitsFor(runs.size()) + 1;
+        long levels = Bitmap.bitsFor(runs.size()) + 1L;
         return Math.clamp(
                 queues * queueLength,
                 0,
