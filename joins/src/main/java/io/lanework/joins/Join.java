@@ -3,6 +3,7 @@ package io.lanework.joins;
 import io.lanework.joins.internal.driver.JoinDriver;
 import io.lanework.joins.internal.driver.RowCounting;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.plan.MemoryBound;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.OutputSpec;
@@ -167,7 +168,7 @@ public final class Join {
      * sort, come on top, and so does up to 2 MiB, or one long string, for each worker and column of selected strings. This reads the keys, but joins nothing.
      */
     public long memoryBound() {
-        return call(operation -> new JoinDriver(spec, operation).plan.memoryBound(operation));
+        return call(operation -> MemoryBound.of(new JoinDriver(spec, operation).plan, operation));
     }
 
     /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */

@@ -10,7 +10,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -147,12 +146,8 @@ public final class JoinResult implements AutoCloseable {
             return size() + " rows"
                     + rows.columns().stream().map(column -> "\n  " + column).collect(Collectors.joining());
         }
-        StringJoiner text = new StringJoiner(", ", size() + " rows [", "]");
-        for (int i = 0; i < Math.min(size(), ROWS_SHOWN); i++) {
-            text.add(shape.show(
-                    leftRow(i),
-                    shape == OutputShape.LEFT_ROWS ? -1 : rows.right().getAtIndex(Segments.INT, i)));
-        }
-        return (size() > ROWS_SHOWN ? text.add("...") : text).toString();
+        return size() + " rows "
+                + shape.show(
+                        size(), ROWS_SHOWN, this::leftRow, i -> rows.right().getAtIndex(Segments.INT, i));
     }
 }

@@ -126,9 +126,7 @@ public final class JoinTuning {
     }
 
     private JoinTuning with(Consumer<TuningValues> change) {
-        TuningValues copy = tuning.copy();
-        change.accept(copy);
-        return new JoinTuning(copy);
+        return new JoinTuning(tuning.with(change));
     }
 
     @Override

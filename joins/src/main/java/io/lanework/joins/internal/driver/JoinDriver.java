@@ -81,10 +81,10 @@ public final class JoinDriver {
         conditions = ConditionPlan.choose(spec, selectivities, operation);
         plan = new JoinPlan(spec, conditions, side -> conditions.normalizedKey().source(side, spec), true, operation);
         if (hasLimit) {
-            operation.memory.reserveAtMost(plan.memoryBound(operation) + MemoryBound.ofUsualResult(spec));
+            operation.memory.reserveAtMost(MemoryBound.of(plan, operation) + MemoryBound.ofUsualResult(spec));
         }
         metrics.algorithm = plan.algorithm();
-        metrics.buildSide = plan.buildSide();
+        metrics.buildSide = plan.buildSide;
         metrics.lap(JoinPhase.PLAN);
     }
 
@@ -141,11 +141,11 @@ public final class JoinDriver {
     /** Returns whether it has finished. If it {@code mayGiveUp}, it does so at too many candidates. */
     boolean emit(Sink sink, boolean mayGiveUp) {
         boolean emitsAtOnce = plan.emitsAtOnce();
-        BuildSide build = new BuildSide(spec, plan.buildSide(), false, emitsAtOnce, operation);
+        BuildSide build = new BuildSide(spec, plan.buildSide, false, emitsAtOnce, operation);
         ProbeSide probe = new ProbeSide(spec, build, emitsAtOnce, selectivities::selectivity, operation);
         if (!match(
                 plan,
-                probe.firstPass(plan.conditions()).kind(),
+                probe.firstPass(plan.conditions).kind(),
                 mayGiveUp || hasExtremes(operation),
                 sink,
                 operation,
@@ -199,7 +199,7 @@ public final class JoinDriver {
     private boolean match(
             JoinPlan plan, KindStage kind, boolean mayGiveUp, Sink sink, Operation operation, JoinMetrics metrics) {
 
-        AtomicLong allowance = new AtomicLong(spec.rows(plan.buildSide()) + (long) Segments.BATCH);
+        AtomicLong allowance = new AtomicLong(spec.rows(plan.buildSide) + (long) Segments.BATCH);
         BooleanSupplier givenUp = () -> allowance.get() < 0;
 
         Function<JoinSide, RowMover> movers =
@@ -210,7 +210,7 @@ public final class JoinDriver {
                 ProbeOperator operator = newOperator(plan, worker);
                 Consumer<RowPairs> counter =
                         pairs -> allowance.addAndGet(CANDIDATES_PER_ROW * operator.takeNewLookups() - pairs.size);
-                Consumer<RowPairs> filters = filter.of(plan.conditions().filters());
+                Consumer<RowPairs> filters = filter.of(plan.conditions.filters());
                 Consumer<Lookups> start = operator.prepare(kind, mayGiveUp ? counter.andThen(filters) : filters);
                 return (task, outlet) -> {
                     if (!givenUp.getAsBoolean()) {
@@ -249,7 +249,7 @@ public final class JoinDriver {
 
     private ProbeOperator newOperator(JoinPlan plan, int worker) {
         return new ProbeOperator(
-                plan.buildSide(), spec.rows(plan.buildSide().other()), spec.tuning.batchSize, worker, operation);
+                plan.buildSide, spec.rows(plan.buildSide.other()), spec.tuning.batchSize, worker, operation);
     }
 
     private RowCollector newCollector() {

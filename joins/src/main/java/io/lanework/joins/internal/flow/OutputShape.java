@@ -2,6 +2,8 @@ package io.lanework.joins.internal.flow;
 
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
+import java.util.StringJoiner;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Which columns of row ids or marks a join kind returns. */
@@ -46,12 +48,18 @@ public enum OutputShape {
         return code < 0 ? null : code > 0;
     }
 
-    public String show(int left, int right) {
-        return switch (this) {
-            case PAIRS -> "(" + left + ", " + right + ")";
-            case LEFT_ROWS -> Integer.toString(left);
-            case RIGHT_ROWS -> Integer.toString(right);
-            case MARKED -> left + ": " + toMark(right);
-        };
+    /** Lists the first {@code shown} of so many rows, given each side's ints by their index. */
+    public String show(long size, int shown, IntUnaryOperator left, IntUnaryOperator right) {
+        StringJoiner text = new StringJoiner(", ", "[", size > shown ? ", ...]" : "]");
+        for (int i = 0; i < Math.min(size, shown); i++) {
+            text.add(
+                    switch (this) {
+                        case PAIRS -> "(" + left.applyAsInt(i) + ", " + right.applyAsInt(i) + ")";
+                        case LEFT_ROWS -> Integer.toString(left.applyAsInt(i));
+                        case RIGHT_ROWS -> Integer.toString(right.applyAsInt(i));
+                        case MARKED -> left.applyAsInt(i) + ": " + toMark(right.applyAsInt(i));
+                    });
+        }
+        return text.toString();
     }
 }

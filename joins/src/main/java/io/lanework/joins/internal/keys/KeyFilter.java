@@ -60,15 +60,9 @@ public record KeyFilter(SplitBlocks blocks) {
 
     /** The share of the probe rows that pass, in a few batches from all over. */
     public double passRate(TupleSource probe, Operation operation) {
-        TupleSource.Reader reader = applyTo(probe).open(operation);
-        long tried = 0;
-        long passed = 0;
-        for (long batch = 0; batch < BATCHES_TRIED; batch++) {
-            int first = (int) (batch * probe.rows() / BATCHES_TRIED);
-            tried += Segments.batch(first, probe.rows());
-            passed += reader.keys(first, Segments.batch(first, probe.rows())).size;
-        }
-        return (double) passed / tried;
+        long[] passed = {0};
+        long tried = KeySample.readBatches(applyTo(probe), BATCHES_TRIED, operation, batch -> passed[0] += batch.size);
+        return (double) passed[0] / tried;
     }
 
     private record Passing(SplitBlocks blocks, TupleSource input) implements TupleSource.Wrapper {

@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -47,6 +48,22 @@ public record KeySample(long[] keys, int drawn, boolean ascends) {
         }
         Arrays.sort(keys, 0, found);
         return new KeySample(Arrays.copyOf(keys, found), drawn, ascends);
+    }
+
+    /** Reads the keys of so many batches from all over a source, and returns the rows that they span. */
+    public static long readBatches(
+            TupleSource source, int batches, Operation operation, Consumer<TupleBatch> consumer) {
+        try (Operation step = operation.nested()) {
+            TupleSource.Reader reader = source.open(step);
+            long rows = 0;
+            for (long batch = 0; batch < batches; batch++) {
+                step.checkCancelled();
+                int first = (int) (batch * source.rows() / batches);
+                rows += Segments.batch(first, source.rows());
+                consumer.accept(reader.keys(first, Segments.batch(first, source.rows())));
+            }
+            return rows;
+        }
     }
 
     /**

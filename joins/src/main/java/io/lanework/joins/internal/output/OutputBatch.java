@@ -11,7 +11,6 @@ import io.lanework.kernels.internal.column.Lease;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of a join as a caller sees them, until the lease ends and the worker fills their memory again. */
@@ -110,10 +109,6 @@ public final class OutputBatch extends Lease implements JoinBatch {
         if (hasEnded() || !columns.isEmpty()) {
             return size + " rows " + (hasEnded() ? "of a batch that is over" : columns);
         }
-        StringJoiner text = new StringJoiner(", ", "[", "]");
-        for (int i = 0; i < size; i++) {
-            text.add(shape.show(pairs.left[i], pairs.right[i]));
-        }
-        return text.toString();
+        return shape.show(size, size, i -> pairs.left[i], i -> pairs.right[i]);
     }
 }

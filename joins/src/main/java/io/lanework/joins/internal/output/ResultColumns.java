@@ -2,6 +2,7 @@ package io.lanework.joins.internal.output;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Selections;
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
@@ -9,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the whole output columns of one side of a collected result. */
 public final class ResultColumns {
@@ -89,31 +91,24 @@ public final class ResultColumns {
         });
     }
 
-    private static void copy(ColumnData batch, ColumnData whole, long first, long[] present) {
+    private static void copy(ColumnData batch, ColumnData whole, long first, long[] words) {
         if (batch.type() == ColumnType.BOOLEAN) {
-            batch.bits().read(0, batch.size(), present);
-            MemorySegment.copy(
-                    MemorySegment.ofArray(present),
-                    0,
-                    whole.values(),
-                    first / Byte.SIZE,
-                    Math.ceilDiv(batch.size(), Byte.SIZE));
+            copyBits(batch.bits(), batch.size(), whole.values(), first, words);
         } else {
             Segments.copy(batch.values(), 0, whole.values(), first, batch.size(), batch.width());
         }
         if (whole.validity() != null) {
-            if (batch.validity() == null) {
-                Arrays.fill(present, -1);
-            } else {
-                batch.validity().read(0, batch.size(), present);
-            }
-            MemorySegment.copy(
-                    present,
-                    0,
-                    whole.validity().bytes(),
-                    Segments.LONG,
-                    first / Byte.SIZE,
-                    Math.ceilDiv(batch.size(), Long.SIZE));
+            copyBits(batch.validity(), batch.size(), whole.validity().bytes(), first, words);
         }
+    }
+
+    /** A missing bitmap stands for ones. */
+    private static void copyBits(@Nullable Bitmap bits, int count, MemorySegment out, long first, long[] words) {
+        if (bits == null) {
+            Arrays.fill(words, -1);
+        } else {
+            bits.read(0, count, words);
+        }
+        MemorySegment.copy(MemorySegment.ofArray(words), 0, out, first / Byte.SIZE, Math.ceilDiv(count, Byte.SIZE));
     }
 }

@@ -7,7 +7,6 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.scan.Scan;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -26,62 +25,51 @@ final class DenseKeys {
     /** Reads the keys until they span more than {@code maxSlots}, which for sparse ones is at once. */
     static @Nullable ArrayFormat array(TupleSource build, long maxSlots, Operation operation) {
         int workers = operation.workers.countFor(build.rows() / 16);
-        MinMax bulk =
-                build.rows() < Segments.BATCH ? MinMax.ofWidth(Long.BYTES) : bulkOfSample(build, maxSlots, operation);
+        MinMax all = MinMax.of(build, workers, maxSlots, operation);
+        if (all.spansLessThan(maxSlots)) {
+            return arrayOver(all, build);
+        }
+        long[] keys = KeySample.of(build, KEYS_SAMPLED, 1, operation).keys();
+        int last = keys.length - 1 - TRIMMED;
+        if (build.rows() < Segments.BATCH
+                || last < TRIMMED
+                || Long.compareUnsigned(keys[last] - keys[TRIMMED], maxSlots) >= 0) {
+            return null;
+        }
+        // The range of the sample, widened evenly to as many slots as there may be.
+        long margin = (maxSlots - 1 - (keys[last] - keys[TRIMMED])) / 2;
+        long least = Math.max(keys[TRIMMED], Long.MIN_VALUE + margin) - margin;
+        long greatest = Math.min(keys[last], Long.MAX_VALUE - margin) + margin;
         AtomicInteger outliers = new AtomicInteger();
-        MinMax all = MinMax.of(build.rows(), workers, maxSlots, operation, () -> {
+        MinMax bulk = MinMax.of(build.rows(), workers, maxSlots, operation, () -> {
             TupleSource.Reader reader = build.open(operation);
             return (range, firstRow, count) -> {
-                MinMax accepted = outliers.get() > MAX_OUTLIERS ? MinMax.ofWidth(Long.BYTES) : bulk;
-                outliers.addAndGet(widen(range, reader.keys(firstRow, count), build.keyWidth(), accepted));
+                if (outliers.get() <= MAX_OUTLIERS) {
+                    outliers.addAndGet(widen(range, reader.keys(firstRow, count), build.keyWidth(), least, greatest));
+                }
             };
         });
-        if (outliers.get() > MAX_OUTLIERS) {
-            outliers.set(0);
-            all = MinMax.of(build, workers, maxSlots, operation);
-        }
-        if (all.isEmpty()) {
-            return ArrayFormat.of(build.keyWidth(), 0, 1);
-        }
-        return all.spansLessThan(maxSlots)
-                ? ArrayFormat.of(build.keyWidth(), all.min, all.max - all.min + 1)
-                        .withOutliers(outliers.get())
-                : null;
+        return outliers.get() > MAX_OUTLIERS ? null : arrayOver(bulk, build).withOutliers(outliers.get());
     }
 
-    /** The range of a sample, widened evenly to as many slots as there may be. It has all keys if the sample is sparse. */
-    private static MinMax bulkOfSample(TupleSource build, long maxSlots, Operation operation) {
-        long[] keys = KeySample.of(build, KEYS_SAMPLED, 1, operation).keys();
-        MinMax bulk = MinMax.ofWidth(Long.BYTES);
-        if (keys.length > 2 * TRIMMED
-                && Long.compareUnsigned(keys[keys.length - 1 - TRIMMED] - keys[TRIMMED], maxSlots) < 0) {
-            long margin = (maxSlots - 1 - (keys[keys.length - 1 - TRIMMED] - keys[TRIMMED])) / 2;
-            bulk.min = Math.max(keys[TRIMMED], Long.MIN_VALUE + margin) - margin;
-            bulk.max = Math.min(keys[keys.length - 1 - TRIMMED], Long.MAX_VALUE - margin) + margin;
-        }
-        return bulk;
+    private static ArrayFormat arrayOver(MinMax keys, TupleSource build) {
+        return keys.isEmpty()
+                ? ArrayFormat.of(build.keyWidth(), 0, 1)
+                : ArrayFormat.of(build.keyWidth(), keys.min, keys.max - keys.min + 1);
     }
 
-    /** Widens a range by the keys of a batch that lie in {@code accepted}, and returns the number of the others. */
-    private static int widen(MinMax range, TupleBatch batch, int width, MinMax accepted) {
-        long min = range.min;
-        long max = range.max;
-        Scan.of(width).pick(batch.size).widen(range, batch.keys, batch.firstKey, batch.size);
-        if (range.min >= accepted.min && range.max <= accepted.max) {
-            return 0;
-        }
+    /** Widens a range by the keys of a batch that lie within some bounds, and returns the number of the others. */
+    private static int widen(MinMax range, TupleBatch batch, int width, long least, long greatest) {
         int outliers = 0;
         for (int i = 0; i < batch.size; i++) {
             long key = Segments.read(batch.keys, width, (batch.firstKey + i) * width);
-            if (key < accepted.min || key > accepted.max) {
+            if (key < least || key > greatest) {
                 outliers++;
             } else {
-                min = Math.min(min, key);
-                max = Math.max(max, key);
+                range.min = Math.min(range.min, key);
+                range.max = Math.max(range.max, key);
             }
         }
-        range.min = min;
-        range.max = max;
         return outliers;
     }
 }

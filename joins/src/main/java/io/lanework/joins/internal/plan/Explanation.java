@@ -81,7 +81,7 @@ public final class Explanation {
                 operation.workers.threads(),
                 caches.level2() >> 10,
                 caches.level3() >> 10);
-        line("memory", "at most %,d bytes", plan.memoryBound(operation));
+        line("memory", "at most %,d bytes", MemoryBound.of(plan, operation));
     }
 
     private void table(TableFormat scheme, long words) {

@@ -9,9 +9,9 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.joins.internal.flow.JoinMetrics;
 import io.lanework.joins.internal.flow.OutputShape;
-import io.lanework.joins.internal.keys.Deduplicator;
 import io.lanework.joins.internal.keys.KeyFilter;
 import io.lanework.joins.internal.keys.NormalizedKey;
+import io.lanework.joins.internal.match.Deduplicator;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.match.MatchRounds;
 import io.lanework.joins.internal.match.MatchTasks;
@@ -34,8 +34,8 @@ import java.util.function.Function;
 /** All choices for one run of a join. Making a plan reads the keys, but keeps nothing that grows with them. */
 public final class JoinPlan {
     final JoinSpec spec;
-    final ConditionPlan conditions;
-    final JoinSide buildSide;
+    public final ConditionPlan conditions;
+    public final JoinSide buildSide;
     final JoinInputs inputs;
     final KeyStatistics statistics;
     final Strategy strategy;
@@ -198,20 +198,8 @@ public final class JoinPlan {
         return strategy.algorithm();
     }
 
-    public JoinSide buildSide() {
-        return buildSide;
-    }
-
-    public ConditionPlan conditions() {
-        return conditions;
-    }
-
     public int workers(Operation operation) {
         return operation.workers.countFor(inputs.rows());
-    }
-
-    public long memoryBound(Operation operation) {
-        return MemoryBound.bound(this, operation);
     }
 
     /** Runs the algorithm, which hands {@code probe} the tasks of each round. */

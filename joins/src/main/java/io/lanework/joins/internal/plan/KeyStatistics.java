@@ -4,15 +4,14 @@ import io.lanework.hash.internal.scheme.ArrayFormat;
 import io.lanework.joins.internal.keys.KeyFilter;
 import io.lanework.joins.internal.keys.KeySample;
 import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.key.Tuples;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What the planner learns from samples of the keys: distinct counts, skew, order, range and match rate. Each is taken when a choice first depends on it. */
@@ -65,16 +64,9 @@ public final class KeyStatistics {
     }
 
     private boolean neighboursAscend(TupleSource side) {
-        try (Operation step = operation.nested()) {
-            TupleSource.Reader reader = side.open(step);
-            for (int i = 0; i < BATCHES_CHECKED; i++) {
-                int first = (int) Workers.chunkStart(side.rows(), BATCHES_CHECKED, i);
-                if (!reader.keys(first, Segments.batch(first, side.rows())).ascends(side.keyWidth())) {
-                    return false;
-                }
-            }
-            return true;
-        }
+        boolean[] ascend = {true};
+        KeySample.readBatches(side, BATCHES_CHECKED, operation, batch -> ascend[0] &= batch.ascends(side.keyWidth()));
+        return ascend[0];
     }
 
     /** Whether sorting the pairs would cost less than sorting the input. */
@@ -106,33 +98,29 @@ public final class KeyStatistics {
             long[] keys = Arrays.stream(ofProbe().keys()).distinct().toArray();
             int batches = Math.ceilDiv(build.rows(), Segments.BATCH);
             int read = Math.clamp(Math.ceilDiv((long) EXPECTED_HITS * batches, Math.max(1, keys.length)), 1, batches);
-            matchRate = Math.min(1, (double) found(keys, batches, read) * batches / read / Math.max(1, keys.length));
+            matchRate = Math.min(1, (double) found(keys, read) * batches / read / Math.max(1, keys.length));
         }
         return matchRate;
     }
 
-    /** Counts the {@code sample} keys that occur in {@code read} of the build side's {@code batches}. */
-    private int found(long[] sample, int batches, int read) {
+    /** Counts the {@code sample} keys that occur in so many batches of the build side. */
+    private int found(long[] sample, int read) {
         BitSet found = new BitSet();
         try (Operation step = operation.nested()) {
             Tuples keys = Tuples.allocate(sample.length, build.keyWidth(), 0, step);
             for (int i = 0; i < sample.length; i++) {
                 Segments.set(keys.keys(), keys.keyWidth(), i, sample[i]);
             }
-            TupleSource.Reader reader = KeyFilter.of(TupleSource.of(keys), 4L * sample.length, step)
-                    .applyTo(build)
-                    .open(step);
-            for (long i = 0; i < read; i++) {
-                step.checkCancelled();
-                int first = (int) (i * batches / read) * Segments.BATCH;
-                TupleBatch batch = reader.keys(first, Segments.batch(first, build.rows()));
-                for (int row = 0; row < batch.size; row++) {
-                    int place = Arrays.binarySearch(sample, Segments.get(batch.keys, build.keyWidth(), row));
-                    if (place >= 0) {
-                        found.set(place);
-                    }
-                }
-            }
+            TupleSource candidates =
+                    KeyFilter.of(TupleSource.of(keys), 4L * sample.length, step).applyTo(build);
+            KeySample.readBatches(
+                    candidates,
+                    read,
+                    step,
+                    batch -> IntStream.range(0, batch.size)
+                            .map(row -> Arrays.binarySearch(sample, Segments.get(batch.keys, build.keyWidth(), row)))
+                            .filter(place -> place >= 0)
+                            .forEach(found::set));
         }
         return found.cardinality();
     }

@@ -65,7 +65,7 @@ public final class MemoryBound {
     }
 
     /** A block that is reused may be an eighth larger than was asked for, and a buffer has a tenth to spare. */
-    static long bound(JoinPlan plan, Operation operation) {
+    public static long of(JoinPlan plan, Operation operation) {
         JoinSpec spec = plan.spec;
         JoinInputs inputs = plan.inputs;
         long matching = plan.strategy.maxBytes(inputs, operation)

@@ -10,9 +10,10 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.radix.Scatter;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a {@code JoinTuning}; null where the planner decides. Only a fresh {@link #copy} is ever changed. */
+/** The values of a {@code JoinTuning}; null where the planner decides. Only a fresh copy is ever changed. */
 public final class TuningValues implements Cloneable {
     public static final int MAX_BITS = 24;
     public static final TuningValues DEFAULTS = new TuningValues();
@@ -38,9 +39,12 @@ public final class TuningValues implements Cloneable {
         return materializations.getOrDefault(column, materialization);
     }
 
-    public TuningValues copy() {
+    /** Returns a changed copy. */
+    public TuningValues with(Consumer<TuningValues> change) {
         try {
-            return (TuningValues) clone();
+            TuningValues copy = (TuningValues) clone();
+            change.accept(copy);
+            return copy;
         } catch (CloneNotSupportedException e) {
             throw new AssertionError(e);
         }

@@ -1,6 +1,8 @@
-package io.lanework.joins.internal.keys;
+package io.lanework.joins.internal.match;
 
+import io.lanework.hash.internal.scheme.HashedFormat;
 import io.lanework.hash.internal.scheme.LinearTable;
+import io.lanework.joins.internal.match.HashIndex.Duplicates;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
@@ -18,35 +20,22 @@ public final class Deduplicator {
     /** With fewer duplicates, looking for them costs more than dropping them saves. */
     public static final double WORTHWHILE = 0.2;
 
-    private final TupleSource.Reader reader;
-    private final int width;
-    private final int capacity;
-    private final MemorySegment memory;
-    private final LinearTable table;
-    private final int[] values;
-    private final long[] isNew = new long[Segments.BATCH / Long.SIZE];
-    private int held;
-    private int seen;
-
-    private Deduplicator(TupleSource source, int capacity, Operation operation) {
-        this.capacity = capacity;
-        reader = source.open(operation);
-        width = source.keyWidth();
-        values = new int[Segments.batch(0, source.rows())];
-        memory = operation.memory.allocate(LinearTable.bytesFor(capacity + values.length, width));
-        table = new LinearTable(width, operation);
-        table.use(memory);
-        LinearTable.clear(memory);
-    }
+    private Deduplicator() {}
 
     /** Returns the share of duplicates among the first rows: at most a sixteenth of all, so that looking stays cheap. */
     public static double shareInFirstRows(TupleSource source, Operation operation) {
         int rows = Math.min(source.rows(), Math.max(Segments.BATCH, Math.min(source.rows() / 16, capacity(operation))));
-        Deduplicator duplicates = new Deduplicator(source, rows, operation);
-        operation.workers.forEachBatch(
-                0, rows, (first, count) -> duplicates.insert(duplicates.reader.keys((int) first, count)));
-        operation.memory.release(duplicates.memory);
-        return 1 - (duplicates.held + 1.0) / (duplicates.seen + 1.0);
+        try (Operation step = operation.nestedSerial()) {
+            HashIndex first = HashIndex.of(
+                    source.slice(0, rows),
+                    HashedFormat.LINEAR.of(source.keyWidth()),
+                    true,
+                    0,
+                    rows,
+                    Duplicates.GROUPED,
+                    step);
+            return 1 - (first.distinctKeys() + 1.0) / (first.rows() + 1.0);
+        }
     }
 
     /** Returns the keys with few duplicates left, and with row ids that mean nothing. */
@@ -56,10 +45,9 @@ public final class Deduplicator {
         MemorySegment keys = operation.spill().allocate((long) source.rows() * width);
         long[] ends = new long[workers];
         operation.workers.forEachChunk(source.rows(), workers, (part, from, to) -> {
-            Deduplicator duplicates =
-                    new Deduplicator(source, (int) Math.min(to - from, capacity(operation)), operation);
-            ends[part] = duplicates.keepNew(from, to, keys, operation);
-            operation.memory.release(duplicates.memory);
+            try (Operation step = operation.nested()) {
+                ends[part] = keepNew(source, from, to, keys, step);
+            }
         });
         long count = 0;
         for (int part = 0; part < workers; part++) {
@@ -78,37 +66,37 @@ public final class Deduplicator {
                         / 16);
     }
 
-    private long keepNew(long from, long to, MemorySegment out, Operation operation) {
-        long at = from;
-        for (long row = from; row < to; row += Segments.BATCH) {
-            operation.checkCancelled();
-            if (held > capacity) {
+    /** Offers each key with its row. One that keeps that is new. Returns where the new ones end in {@code out}. */
+    private static long keepNew(TupleSource source, long from, long to, MemorySegment out, Operation step) {
+        int width = source.keyWidth();
+        int capacity = (int) Math.min(to - from, capacity(step));
+        int[] values = new int[Segments.batch(from, to)];
+        long[] isNew = new long[Segments.BATCH / Long.SIZE];
+        MemorySegment memory = step.memory.allocate(LinearTable.bytesFor(capacity + values.length, width));
+        LinearTable table = new LinearTable(width, step);
+        table.use(memory);
+        TupleSource.Reader reader = source.open(step);
+        long end = from;
+        for (long row = from, clearedAt = Long.MIN_VALUE; row < to; row += Segments.BATCH) {
+            step.checkCancelled();
+            if (end - capacity > clearedAt) {
                 LinearTable.clear(memory);
-                held = 0;
+                clearedAt = end;
             }
             TupleBatch batch = reader.keys((int) row, Segments.batch(row, to));
-            int firstNumber = seen;
-            if (insert(batch) > 0) {
+            for (int i = 0; i < batch.size; i++) {
+                values[i] = (int) row + i;
+            }
+            if (table.insert(batch.keys, batch.firstKey, batch.size, values) > 0) {
                 Arrays.fill(isNew, 0);
                 for (int i = 0; i < batch.size; i++) {
-                    isNew[i / Long.SIZE] |= (values[i] == firstNumber + i ? 1L : 0L) << i;
+                    isNew[i / Long.SIZE] |= (values[i] == (int) row + i ? 1L : 0L) << i;
                 }
-                at = Compaction.of(width)
+                end = Compaction.of(width)
                         .pick(batch.size)
-                        .keep(batch.keys, batch.firstKey, batch.size, isNew, out, at, to);
+                        .keep(batch.keys, batch.firstKey, batch.size, isNew, out, end, to);
             }
         }
-        return at;
-    }
-
-    /** Numbers the keys as they come. One that keeps its number is new. */
-    private int insert(TupleBatch batch) {
-        for (int i = 0; i < batch.size; i++) {
-            values[i] = seen + i;
-        }
-        seen += batch.size;
-        int added = table.insert(batch.keys, batch.firstKey, batch.size, values);
-        held += added;
-        return added;
+        return end;
     }
 }
