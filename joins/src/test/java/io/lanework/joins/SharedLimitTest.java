@@ -166,6 +166,42 @@ class SharedLimitTest {
         assertThat(rows).hasValue(ROWS);
     }
 
+    @Test
+    void nobodyWaitsForACallWhoseCallbackPolls(Sandbox sandbox) {
+        Join join = Join.on(keys, keys).using(sandbox.own(sandbox.parallel(1).memoryLimit(LIMIT)));
+        AtomicReference<CompletableFuture<Throwable>> thrown = new AtomicReference<>();
+        join.forEachBatch(_ -> {
+            if (thrown.get() == null) {
+                thrown.set(CompletableFuture.supplyAsync(() -> catchThrowable(join::count)));
+            }
+            while (!thrown.get().isDone()) {
+                sleep();
+            }
+        });
+        assertThat(thrown.get().join()).isInstanceOf(MemoryLimitException.class);
+    }
+
+    @Test
+    void aCallWaitsForOneWhoseCallbackSleepsForEachBatch(Sandbox sandbox) {
+        Join join = Join.on(keys, keys).using(sandbox.own(sandbox.parallel(1).memoryLimit(LIMIT)));
+        AtomicReference<CompletableFuture<Long>> other = new AtomicReference<>();
+        join.forEachBatch(_ -> {
+            if (other.get() == null) {
+                other.set(CompletableFuture.supplyAsync(join::count));
+            }
+            sleep();
+        });
+        assertThat(other.get().join()).isEqualTo(ROWS);
+    }
+
+    private static void sleep() {
+        try {
+            Thread.sleep(2);
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
     /** Runs a call on another thread from the first callback of a join, which meanwhile either keeps running or is parked. */
     private static Throwable thrownBeside(Join join, boolean parked, Runnable call) {
         AtomicReference<CompletableFuture<Throwable>> thrown = new AtomicReference<>();

@@ -84,6 +84,9 @@ public final class Operation implements AutoCloseable {
 
     /** Throws if the caller has cancelled, or another worker has failed. Cheap enough for every batch. */
     public void checkCancelled() {
+        if (!reservation.isLasting) {
+            reservation.batches++;
+        }
         workers.checkCancelled();
     }
 

@@ -6,8 +6,8 @@ import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 
-/** What the JVM tells about its compilers and this thread. A runtime without {@code jdk.management} tells nothing. */
-final class HotSpot {
+/** What the JVM tells about its compilers and its threads. A runtime without {@code jdk.management} tells nothing. */
+public final class HotSpot {
     private static final boolean IS_MANAGED =
             ModuleLayer.boot().findModule("jdk.management").isPresent();
 
@@ -62,6 +62,12 @@ final class HotSpot {
     /** Returns the bytes that this thread has allocated on the heap, or -1 where that is unknown, as on a virtual thread. */
     static long allocatedBytes() {
         return IS_MANAGED && Beans.THREADS != null ? Beans.THREADS.getCurrentThreadAllocatedBytes() : -1;
+    }
+
+    /** Returns how often a thread has slept or waited, or -1 where that is unknown, as for a virtual thread. */
+    public static long timesWaited(Thread thread) {
+        var info = IS_MANAGED && Beans.THREADS != null ? Beans.THREADS.getThreadInfo(thread.threadId()) : null;
+        return info == null ? -1 : info.getWaitedCount();
     }
 
     /** Returns the time that the JVM's finished compilations have taken, or -1 where that is unknown. */

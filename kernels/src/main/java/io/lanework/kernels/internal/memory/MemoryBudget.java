@@ -15,7 +15,7 @@ import java.util.function.Predicate;
  * Any may grow beyond its reservation, but only one by much, so that several half-grown calls do not block each other.
  *
  * <p>No wait has a time limit. A call waits only for others that are running, and so will end. It does not wait for a
- * table, for a call that it is nested in, or for one with a thread that is parked or held up on a monitor, since that may be waiting for this very thread.
+ * table, for a call that it is nested in, or for one with a thread that is parked or {@linkplain Stalls stalled}, since that may be waiting for this very thread.
  */
 public final class MemoryBudget {
     /** A call that needs at most this fraction of the limit does not queue, and may use what larger ones have only reserved. */
@@ -205,10 +205,10 @@ public final class MemoryBudget {
                 && (other.threads.stream()
                                 .anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE && isRunning(thread))
                         || other.threads.stream()
-                                .allMatch(thread -> test.test(thread) && !holder.monitors.holdUp(thread)));
+                                .allMatch(thread -> test.test(thread) && !holder.stalls.holdUp(thread)));
     }
 
-    /** One that sleeps counts as running, as does a caller that waits for its workers. */
+    /** One that sleeps counts as running until {@link Stalls} finds it polling, as does a caller that waits for its workers. */
     private static boolean isRunning(Thread thread) {
         return LockSupport.getBlocker(thread) == null && thread.getState() != Thread.State.WAITING;
     }
@@ -229,11 +229,11 @@ public final class MemoryBudget {
             throw new CancellationException("a thread was interrupted while it waited for memory");
         }
         checkCancelled.run();
-        holder.monitors.look(this::threads, holder.isLasting);
+        holder.stalls.look(this::calls, holder.isLasting);
     }
 
-    private synchronized List<Thread> threads() {
-        return calls.stream().flatMap(call -> call.threads.stream()).toList();
+    private synchronized List<Reservation> calls() {
+        return List.copyOf(calls);
     }
 
     private void wakeAll() {

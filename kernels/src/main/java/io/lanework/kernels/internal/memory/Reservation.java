@@ -22,7 +22,10 @@ public final class Reservation {
     /** Whether it waits for what it has asked to reserve. */
     boolean isQueued;
 
-    final Monitors monitors = new Monitors();
+    /** Changes between any two batches of the call. Its threads race for it, since only a change matters. */
+    public int batches;
+
+    final Stalls stalls = new Stalls();
 
     public Reservation(boolean isLasting) {
         this.isLasting = isLasting;
