@@ -54,6 +54,8 @@ module io.lanework.kernels {
             io.lanework.joins;
     exports io.lanework.kernels.internal.select to
             io.lanework.radix,
+            io.lanework.sort,
+            io.lanework.hash,
             io.lanework.aggregate,
             io.lanework.joins,
             io.lanework.arrow;

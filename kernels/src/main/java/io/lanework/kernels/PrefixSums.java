@@ -120,11 +120,12 @@ public final class PrefixSums {
 
         private long sum(long from, long to) {
             NativeWindow in = new NativeWindow(values, width, operation);
+            MemorySegment unused = operation.memory.allocate((long) Segments.BATCH * width); // stays in L1
             long sum = 0;
             for (long row = from; row < to; row += Segments.BATCH) {
                 operation.checkCancelled();
                 int count = Segments.batch(row, to);
-                sum += Scan.of(width).pick(count).sum(in.memory(), in.read(row, count), count);
+                sum = Scan.of(width).pick(count).inclusive(in.memory(), in.read(row, count), count, sum, unused, 0);
             }
             return sum;
         }

@@ -115,11 +115,9 @@ public final class Selections {
      */
     public static Column filter(
             Column column, MemorySegment bitmap, long bitOffset, SegmentAllocator allocator, Workspace workspace) {
-        try (Operation operation = Operation.begin(workspace)) {
-            ColumnData open = ColumnData.open("column", column, operation);
-            Outputs outputs = new Outputs(allocator, List.of(open), "bitmap", bitmap, operation.workspace);
-            return filter(bitmap, bitOffset, open.size(), operation).column(open, outputs);
-        }
+        Column condition = Column.ofBooleans(
+                bitmap, bitOffset, Objects.requireNonNull(column, "column").size());
+        return filter(column, condition, allocator, workspace);
     }
 
     /** As {@link #filter(Column, Column, SegmentAllocator, Workspace)}, on the calling thread. */

@@ -49,7 +49,7 @@ record Transfer(ColumnData keys, @Nullable ColumnData payloads, Output outKeys, 
 
         void deliver(MemorySegment standIn, Operation operation) {
             if (isNarrow()) {
-                NarrowValues.narrow(standIn, type, segment, operation);
+                NarrowValues.convert(ColumnData.of(ColumnType.INT, standIn), type, segment, operation);
             } else {
                 NativeWindow.deliver(standIn, segment);
             }

@@ -1,7 +1,6 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.Unchecked;
 import io.lanework.kernels.internal.key.TupleBatch;
@@ -18,9 +17,6 @@ final class WriteCombiningWriter {
 
     /** The most tuples in a buffer. Longer ones gain nothing more from the hardware's prefetcher. */
     private static final int MAX_CAPACITY = 256;
-
-    /** Stores miss the cache one after another, and loads many at once. So the lines of a longer flush are first read. */
-    private static final int PREFETCHED_ABOVE = 64;
 
     private final Tuples out;
     private final int capacity;
@@ -92,10 +88,7 @@ final class WriteCombiningWriter {
             long granted = room.claim(partition, fill - slot);
             count = (int) granted;
             int at = (int) (granted >>> Integer.SIZE);
-            if (count > PREFETCHED_ABOVE) {
-                Prefetch.toOverwrite(out.keys(), (long) at * out.keyWidth(), (long) count * out.keyWidth());
-                Prefetch.toOverwrite(out.payloads(), (long) at * out.payloadWidth(), (long) count * out.payloadWidth());
-            }
+
             kernel.flush(buffers, partition * capacity + slot, count, out, at);
         }
         gaps[partition] = 0;

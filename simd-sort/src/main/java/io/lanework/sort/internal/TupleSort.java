@@ -7,7 +7,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.select.Gather;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -62,9 +62,9 @@ public final class TupleSort {
     private static void unpack(MemorySegment words, long first, int count, WordLayout layout, Tuples in, Tuples out) {
         PackKernel.of(in.keyWidth(), layout).pick(count).unpack(words, first, count, layout, out);
         if (layout.shift() > 0) {
-            Scan.of(Long.BYTES).pick(0).gather(in.keys(), out.payloads(), first, count, out.keys(), first);
+            Gather.from(in.keys(), Long.BYTES).gather(out.payloads(), first, count, out.keys(), first);
         }
-        Scan.of(Integer.BYTES).pick(0).gather(in.payloads(), out.payloads(), first, count, out.payloads(), first);
+        Gather.from(in.payloads(), Integer.BYTES).gather(out.payloads(), first, count, out.payloads(), first);
     }
 
     /** Finds the runs of long keys that agree in their leading bits and are out of order. */

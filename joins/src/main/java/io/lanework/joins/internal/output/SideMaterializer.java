@@ -6,10 +6,10 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
-import io.lanework.kernels.internal.scan.Scan;
 import io.lanework.kernels.internal.select.BatchTake;
 import io.lanework.kernels.internal.select.ColumnBuffer;
 import io.lanework.kernels.internal.select.Gather;
+import io.lanework.kernels.internal.select.Take;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +86,7 @@ final class SideMaterializer {
             idsLoaded = true;
             MemorySegment.copy(payloads, 0, places, Segments.INT, 0, count);
             if (plan.mayBeMissing()) {
-                Scan.of(Integer.BYTES).pick(count).zeroNegatives(places, 0, count, places, found);
+                Take.zeroMissing(places, count, found);
             }
             if (rowIdsByPlace != null) {
                 rowIdsByPlace.gather(places, 0, count, ids, 0);

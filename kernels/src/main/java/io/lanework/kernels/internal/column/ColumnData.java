@@ -8,7 +8,6 @@ import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.WorkspaceState;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.key.KeyBatch;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -185,22 +184,25 @@ public record ColumnData(
 
     /** Returns integers of up to 8 bytes as longs, in scratch memory unless they are. */
     public ColumnData asLongs(Operation operation) {
-        if (type == ColumnType.LONG) {
-            return this;
-        }
-        MemorySegment longs = operation.memory.allocate((long) size * Long.BYTES);
-        KeyBatch batch = new KeyBatch(size);
-        operation.workers.forEachBatch(0, size, (first, count) -> {
-            batch.selectFrom((int) first, count);
-            batch.load(this);
-            batch.store(ColumnType.LONG, longs, first);
-        });
-        return new ColumnData(ColumnType.LONG, size, longs, Long.BYTES, MemorySegment.NULL, validity);
+        return type == ColumnType.LONG
+                ? this
+                : NarrowValues.convert(
+                        this, ColumnType.LONG, operation.memory.allocate((long) size * Long.BYTES), operation);
     }
 
     /** The bytes of the values, or of the offsets and the strings between the first and the last. */
     public long usedBytes() {
-        return values.byteSize() + (type == ColumnType.BINARY ? start(size) - start(0) : 0);
+        return values.byteSize() + stringBytes();
+    }
+
+    /** The bytes from the first string to the last, or 0 for any other type. */
+    public long stringBytes() {
+        return type == ColumnType.BINARY ? start(size) - start(0) : 0;
+    }
+
+    /** This column with what lies under its nulls in their place. */
+    public ColumnData withoutNulls() {
+        return new ColumnData(type, size, values, width, data, null, bitOffset, lifetime);
     }
 
     /** This column as a caller gets it from the library: read-only, and only for some time. */

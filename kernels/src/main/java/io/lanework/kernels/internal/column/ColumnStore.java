@@ -4,6 +4,8 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
+import io.lanework.kernels.internal.select.Concatenation;
+import io.lanework.kernels.internal.select.Gather;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +32,8 @@ public final class ColumnStore {
 
     /** Makes room for {@code capacity} rows, the bytes of strings aside, and keeps the first {@code size}. */
     public void reserve(int size, int capacity) {
-        values.reserve(
-                size == 0 ? 0 : valueBytes(size),
-                type == ColumnType.BOOLEAN ? bitmapBytes(capacity) : valueBytes(capacity));
-        validity.reserve(Math.ceilDiv(size, Long.SIZE) * (long) Long.BYTES, bitmapBytes(capacity));
+        values.reserve(size == 0 ? 0 : valueBytes(size), valueBytes(capacity));
+        validity.reserve(Math.ceilDiv(size, Byte.SIZE), Math.ceilDiv(capacity, Long.SIZE) * (long) Long.BYTES);
         if (type == ColumnType.BINARY) {
             values.memory().set(Segments.LONG, 0, 0);
         }
@@ -43,11 +43,6 @@ public final class ColumnStore {
     public void expect(int size, int capacity) {
         reserve(size, capacity);
         data.reserve(stringBytes(size), (long) ((double) stringBytes(size) / size * capacity));
-    }
-
-    /** Bits are written two words at a time. */
-    private static long bitmapBytes(int rows) {
-        return (rows / Long.SIZE + 2L) * Long.BYTES;
     }
 
     private long valueBytes(int rows) {
@@ -74,35 +69,19 @@ public final class ColumnStore {
     public void write(ColumnData batch, int at) {
         reserve(at, at + batch.size());
         if (type == ColumnType.BINARY) {
-            writeStrings(batch, at);
+            long end = stringBytes(at);
+            MemorySegment bytes = Concatenation.appendOffsets(batch, values.memory(), width, at, owner);
+            owner.workers.copy(bytes, data.reserve(end, end + bytes.byteSize()), end);
         } else if (type == ColumnType.BOOLEAN) {
-            writeBits(batch.bits(), batch.size(), values, at);
+            new BitWriter(values.memory(), at)
+                    .append(batch.bits(), batch.size())
+                    .finish();
         } else {
             owner.workers.copy(batch.values(), values.memory(), (long) at * width);
         }
-        writeBits(batch.validity(), batch.size(), validity, at);
-    }
-
-    /** A missing bitmap stands for ones. */
-    private static void writeBits(@Nullable Bitmap bits, int count, GrowableBuffer out, int at) {
-        for (long row = 0; row < count; row += Long.SIZE) {
-            writeWord(bits == null ? -1 : bits.word(row, (int) Math.min(Long.SIZE, count - row)), out, at + row);
-        }
-    }
-
-    private void writeStrings(ColumnData batch, int at) {
-        long end = values.memory().getAtIndex(Segments.LONG, at);
-        long first = batch.start(0);
-        owner.workers.forEachBatch(0, batch.size(), (from, count) -> {
-            MemorySegment offsets = Segments.asNative(values.memory());
-            long start = batch.start((int) from);
-            for (int row = (int) from; row < from + count; row++) {
-                start += batch.checkedLength(row, start, batch.start(row + 1));
-                offsets.setAtIndex(Segments.LONG, at + 1L + row, end + start - first);
-            }
-        });
-        MemorySegment bytes = batch.data().asSlice(first, batch.start(batch.size()) - first);
-        owner.workers.copy(bytes, data.reserve(end, end + bytes.byteSize()).asSlice(end));
+        new BitWriter(validity.memory(), at)
+                .append(batch.validity(), batch.size())
+                .finish();
     }
 
     /** Writes the rows {@code fromRow + picks[i]}, which ascend and are at least one, to reserved rows from {@code at} on. */
@@ -118,26 +97,9 @@ public final class ColumnStore {
                 Segments.copy(input.values(), fromRow + picks[i], values.memory(), at + i, 1, width);
             }
         } else {
-            pickWords(input.values(), fromRow, picks, count, at);
+            Gather.pick(input.values(), fromRow, picks, count, width, values.memory(), at);
         }
         pickBits(input.validity(), fromRow, picks, count, validity, at);
-    }
-
-    private void pickWords(MemorySegment in, long fromRow, int[] picks, int count, long at) {
-        MemorySegment out = Segments.asNative(values.memory());
-        long stride = width;
-        for (int i = 0; stride == Integer.BYTES && i < count; i++) {
-            out.set(Segments.INT, (at + i) * Integer.BYTES, (int)
-                    Segments.read(in, Integer.BYTES, (fromRow + picks[i]) * Integer.BYTES));
-        }
-        for (int part = 0; part + Long.BYTES <= stride; part += Long.BYTES) {
-            for (int i = 0; i < count; i++) {
-                out.set(
-                        Segments.LONG,
-                        (at + i) * stride + part,
-                        Segments.read(in, Long.BYTES, (fromRow + picks[i]) * stride + part));
-            }
-        }
     }
 
     private void pickStrings(ColumnData input, int fromRow, int[] picks, int count, int at) {
@@ -156,23 +118,16 @@ public final class ColumnStore {
 
     private static void pickBits(
             @Nullable Bitmap bits, int fromRow, int[] picks, int count, GrowableBuffer out, int at) {
+        BitWriter writer = new BitWriter(out.memory(), at);
         for (int first = 0; first < count; first += Long.SIZE) {
-            long clear = 0;
-            for (int i = first; bits != null && i < Math.min(count, first + Long.SIZE); i++) {
-                clear |= (bits.get((long) fromRow + picks[i]) ? 0L : 1L) << i;
+            int length = Math.min(Long.SIZE, count - first);
+            long word = Bitmap.lowBits(length);
+            for (int i = 0; bits != null && i < length; i++) {
+                word ^= (bits.get((long) fromRow + picks[first + i]) ? 0L : 1L) << i;
             }
-            writeWord(~clear, out, (long) at + first);
+            writer.append(word, length);
         }
-    }
-
-    /** Writes the bits of 64 rows, and keeps those of the rows before them. */
-    private static void writeWord(long bits, GrowableBuffer out, long row) {
-        MemorySegment words = Segments.asNative(out.memory());
-        long index = row / Long.SIZE;
-        int shift = (int) (row % Long.SIZE);
-        long before = words.getAtIndex(Segments.LONG, index) & Bitmap.lowBits(shift);
-        words.setAtIndex(Segments.LONG, index, before | (bits << shift));
-        words.setAtIndex(Segments.LONG, index + 1, shift == 0 ? 0 : bits >>> (Long.SIZE - shift));
+        writer.finish();
     }
 
     /** The bytes of the strings of the first {@code size} rows. */

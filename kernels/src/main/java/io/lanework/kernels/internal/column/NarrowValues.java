@@ -4,9 +4,9 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.function.Function;
 
 /** One worker's arrays for turning a batch of booleans, bytes or shorts into ints and back, so that kernels need know only ints. */
 public final class NarrowValues {
@@ -24,33 +24,24 @@ public final class NarrowValues {
 
     /** Returns the values of a column of fixed width as kernels read them: a narrow one's as ints in scratch memory. */
     public static MemorySegment widened(ColumnData column, Operation operation) {
-        if (!column.isNarrow()) {
-            return column.values();
-        }
-        MemorySegment out = operation.memory.allocate((long) column.size() * Integer.BYTES);
-        forEachBatch(column.size(), operation, batch -> (first, count) -> {
-            batch.read(column, first, count);
-            MemorySegment.copy(batch.ints, 0, out, Segments.INT, first * Integer.BYTES, count);
-        });
-        return out;
+        return column.isNarrow()
+                ? convert(column, ColumnType.INT, operation.memory.allocate(4L * column.size()), operation)
+                        .values()
+                : column.values();
     }
 
-    /** Undoes {@link #widened}. */
-    public static void narrow(MemorySegment ints, ColumnType type, MemorySegment out, Operation operation) {
-        forEachBatch(ints.byteSize() / Integer.BYTES, operation, batch -> (first, count) -> {
-            MemorySegment.copy(ints, Segments.INT, first * Integer.BYTES, batch.ints, 0, count);
-            batch.write(type, count, out, first);
-        });
-    }
-
-    private static void forEachBatch(
-            long rows, Operation operation, Function<NarrowValues, Workers.BatchTask> newTask) {
+    /** Writes integers or booleans as another such type, with Java's casts, and returns them with their nulls. */
+    public static ColumnData convert(ColumnData column, ColumnType type, MemorySegment out, Operation operation) {
         Workers workers = operation.workers;
-        workers.forEachChunk(
-                rows,
-                workers.countFor(rows),
-                (_, from, to) ->
-                        workers.forEachBatch(from, to, newTask.apply(new NarrowValues(Segments.batch(from, to)))));
+        workers.forEachChunk(column.size(), workers.countFor(column.size()), (_, from, to) -> {
+            KeyBatch batch = new KeyBatch(column.size());
+            workers.forEachBatch(from, to, (first, count) -> {
+                batch.selectFrom((int) first, count);
+                batch.load(column);
+                batch.store(type, out, first);
+            });
+        });
+        return new ColumnData(type, column.size(), out, type.byteSize(), MemorySegment.NULL, column.validity());
     }
 
     /** Reads one byte or short from any kind of memory. */

@@ -25,26 +25,14 @@ public final class Prefetch {
         keep(sum);
     }
 
-    /** Fetches both ends of some strings. */
-    public static void strings(MemorySegment bytes, long[] starts, long[] ends, int count) {
+    /** Fetches both ends of some strings, each of which counts as at least {@code leastBytes} long. */
+    public static void strings(MemorySegment bytes, long[] starts, long[] ends, int count, int leastBytes) {
         bytes = Segments.asNative(bytes);
         long last = bytes.byteSize() - 1;
         int sum = 0;
         for (int i = 0; i < count && last >= 0; i++) {
             sum += bytes.get(Segments.BYTE, Math.min(starts[i], last))
-                    + bytes.get(Segments.BYTE, Math.min(ends[i], last));
-        }
-        keep(sum);
-    }
-
-    /** Fetches both ends of the {@code length} bytes at each of some places. */
-    public static void spans(MemorySegment bytes, long[] starts, int count, int length) {
-        bytes = Segments.asNative(bytes);
-        long last = bytes.byteSize() - length;
-        int sum = 0;
-        for (int i = 0; i < count && last >= 0; i++) {
-            long start = Math.min(starts[i], last);
-            sum += bytes.get(Segments.BYTE, start) + bytes.get(Segments.BYTE, start + length - 1);
+                    + bytes.get(Segments.BYTE, Math.min(Math.max(ends[i], starts[i] + leastBytes - 1), last));
         }
         keep(sum);
     }
@@ -57,18 +45,6 @@ public final class Prefetch {
             sum += memory.get(Segments.BYTE, at);
         }
         keep(sum);
-    }
-
-    /**
-     * As {@link #range}, for up to a page whose contents are not needed. It writes to both ends first: if fresh memory is read
-     * before it is written, Linux backs it with small pages, even where huge ones were asked for.
-     */
-    public static void toOverwrite(MemorySegment memory, long byteOffset, long bytes) {
-        if (bytes > 0) {
-            Segments.asNative(memory).set(Segments.BYTE, byteOffset, (byte) 0);
-            Segments.asNative(memory).set(Segments.BYTE, byteOffset + bytes - 1, (byte) 0);
-            range(memory, byteOffset, bytes);
-        }
     }
 
     private static void keep(int sum) {

@@ -93,6 +93,13 @@ public final class KeyBatch {
         }
     }
 
+    /** Takes the int row ids of a segment, from its element {@code first} on. */
+    public void select(MemorySegment rowIds, long first, int size) {
+        count = size;
+        consecutive = false;
+        MemorySegment.copy(rowIds, Segments.INT, first * Integer.BYTES, rows, 0, size);
+    }
+
     /** Takes the rows in the low bits of native words. */
     public void selectIn(MemorySegment words, long first, int size, int rowMask) {
         count = size;
@@ -148,9 +155,18 @@ public final class KeyBatch {
      * A null gets any string.
      */
     public void loadBounds(ColumnData column) {
-        load(column.values(), column.width(), column.width(), column.width());
-        System.arraycopy(values, 0, packed, 0, count);
-        load(column.values(), column.width(), column.width(), 0);
+        int width = column.width();
+        if (width == Integer.BYTES) {
+            gather(column.values(), Long.BYTES, width, 0); // both offsets at once
+            for (int i = 0; i < count; i++) {
+                packed[i] = values[i] >> Integer.SIZE;
+                values[i] = values[i] << Integer.SIZE >> Integer.SIZE;
+            }
+        } else {
+            load(column.values(), width, width, width);
+            System.arraycopy(values, 0, packed, 0, count);
+            load(column.values(), width, width, 0);
+        }
         long size = column.data().byteSize();
         long faults = 0;
         for (int i = 0; i < count; i++) {

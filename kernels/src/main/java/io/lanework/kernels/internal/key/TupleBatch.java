@@ -2,6 +2,7 @@ package io.lanework.kernels.internal.key;
 
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.select.Gather;
 import java.lang.foreign.MemorySegment;
 
 /** A batch of keys and payloads: where they lie in native memory. Its reader moves it along, so that no batch allocates. */
@@ -25,13 +26,9 @@ public final class TupleBatch {
 
     /** Fills a batch that was {@linkplain #allocate allocated} with the tuples at some places of another, and returns it. */
     public TupleBatch pick(TupleBatch from, int[] places, int count, int keyWidth, boolean withPayloads) {
-        if (keyWidth == Integer.BYTES) {
-            pickInts(from.keys, from.firstKey, places, count, keys);
-        } else {
-            pickWords(from.keys, from.firstKey, places, count, keyWidth, keys);
-        }
+        Gather.pick(from.keys, from.firstKey, places, count, keyWidth, keys, 0);
         if (withPayloads) {
-            pickInts(from.payloads, from.firstPayload, places, count, payloads);
+            Gather.pick(from.payloads, from.firstPayload, places, count, Integer.BYTES, payloads, 0);
         }
         firstRow = from.firstRow;
         size = count;
@@ -56,25 +53,6 @@ public final class TupleBatch {
         firstRow = other.firstRow;
         size = other.size;
         return this;
-    }
-
-    private static void pickInts(MemorySegment in, long first, int[] places, int count, MemorySegment out) {
-        in = Segments.asNative(in);
-        out = Segments.asNative(out);
-        for (int i = 0; i < count; i++) {
-            out.set(Segments.INT, 4L * i, in.get(Segments.INT, 4 * (first + places[i])));
-        }
-    }
-
-    private static void pickWords(
-            MemorySegment in, long first, int[] places, int count, long width, MemorySegment out) {
-        in = Segments.asNative(in);
-        out = Segments.asNative(out);
-        for (long word = 0; word < width; word += Long.BYTES) {
-            for (int i = 0; i < count; i++) {
-                out.set(Segments.LONG, i * width + word, in.get(Segments.LONG, (first + places[i]) * width + word));
-            }
-        }
     }
 
     /** Whether no key is less than the one before. */

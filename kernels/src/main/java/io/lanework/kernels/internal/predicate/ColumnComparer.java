@@ -144,7 +144,7 @@ public final class ColumnComparer {
         int count = batch.count;
         MemorySegment data = column.data();
         if (data.isNative()) {
-            Prefetch.strings(data, starts, ends, batch.isConsecutive() ? 0 : count);
+            Prefetch.strings(data, starts, ends, batch.isConsecutive() ? 0 : count, 0);
             return data;
         }
         long first = Long.MAX_VALUE;

@@ -16,25 +16,17 @@ public interface Scan {
     /** Writes running sums that exclude each value, and returns the total. May work in place. */
     long exclusive(MemorySegment values, long first, int count, long carry, MemorySegment sums, long at);
 
-    long sum(MemorySegment values, long first, int count);
-
     /** Widens {@code range} to hold the values. */
     void widen(MinMax range, MemorySegment values, long first, int count);
 
-    /** Copies the values to the start of {@code out}, each negative one as 0, and sets the bits of the others. */
-    void zeroNegatives(MemorySegment values, long first, int count, MemorySegment out, long[] bits);
-
     /** Writes {@code start}, {@code start + 1} and so on. */
     void sequence(long start, int count, MemorySegment out, long at);
-
-    /** Writes the values at the given int row ids. Always scalar: segments have no gather instruction. */
-    void gather(MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at);
 
     static void warmUp(Scan kernel, WarmUpData data, int count) {
         kernel.inclusive(data.random, 0, 2 * count, 0, data.spare, 0);
         kernel.exclusive(data.random, 0, 2 * count, 0, data.spare, 0);
         kernel.widen(new MinMax(), data.random, 0, count);
-        kernel.zeroNegatives(data.random, 0, count, data.spare, data.longs(0));
-        kernel.sequence(kernel.sum(data.random, 0, count), count, data.spare, 0);
+
+        kernel.sequence(count, count, data.spare, 0);
     }
 }

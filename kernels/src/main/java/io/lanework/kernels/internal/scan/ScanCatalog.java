@@ -22,10 +22,14 @@ public final class ScanCatalog implements KernelCatalog {
         List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(IntScan.DISPATCH, LongScan.DISPATCH));
         if (group != KernelGroup.PARTITIONING) {
             kernels.addAll(List.of(
-                    IntCompaction.DISPATCH, LongCompaction.DISPATCH, IntEncoder.DISPATCH, LongEncoder.DISPATCH));
+                    IntCompaction.DISPATCH,
+                    LongCompaction.DISPATCH,
+                    IntEncoder.DISPATCH,
+                    LongEncoder.DISPATCH,
+                    Comparer.of(Integer.BYTES)));
         }
         if (group == KernelGroup.PREDICATES) {
-            kernels.addAll(List.of(Comparer.of(Integer.BYTES), Comparer.of(Long.BYTES), ByteSearch.DISPATCH));
+            kernels.addAll(List.of(Comparer.of(Long.BYTES), ByteSearch.DISPATCH));
         }
         if (Set.of(KernelGroup.HASHES, KernelGroup.JOINS, KernelGroup.PREDICATES, KernelGroup.AGGREGATES)
                 .contains(group)) {

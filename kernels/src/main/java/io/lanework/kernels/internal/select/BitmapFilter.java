@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.BitWriter;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.NativeWindow;

@@ -2,12 +2,15 @@ package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
+import io.lanework.kernels.internal.column.BitWriter;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -35,7 +38,10 @@ public final class Concatenation {
         ColumnData values = switch (type) {
             case BINARY -> all.strings();
             case BOOLEAN -> ColumnData.ofBits(all.bits(ColumnData::bits), 0, all.rows, null);
-            default -> ColumnData.of(type, all.bytes(ColumnData::values));
+            default ->
+                ColumnData.of(
+                        type,
+                        all.endToEnd(pieces.stream().map(ColumnData::values).toList()));
         };
         return pieces.stream().allMatch(piece -> piece.validity() == null)
                 ? values
@@ -59,62 +65,57 @@ public final class Concatenation {
         return new BatchData((int) rows, List.of(columns));
     }
 
-    private MemorySegment bytes(Function<ColumnData, MemorySegment> part) {
-        MemorySegment out = memory.apply(
-                pieces.stream().map(part).mapToLong(MemorySegment::byteSize).sum());
+    private MemorySegment endToEnd(List<MemorySegment> parts) {
+        MemorySegment out =
+                memory.apply(parts.stream().mapToLong(MemorySegment::byteSize).sum());
         long at = 0;
-        for (ColumnData piece : pieces) {
-            MemorySegment bytes = part.apply(piece);
-            operation.workers.copy(bytes, out, at);
-            at += bytes.byteSize();
+        for (MemorySegment part : parts) {
+            operation.workers.copy(part, out, at);
+            at += part.byteSize();
         }
         return out;
     }
 
-    /** A missing bitmap stands for ones. */
     private MemorySegment bits(Function<ColumnData, @Nullable Bitmap> part) {
         MemorySegment out = memory.apply(Math.ceilDiv(rows, Byte.SIZE));
         BitWriter writer = new BitWriter(out, 0);
         for (ColumnData piece : pieces) {
-            Bitmap bits = part.apply(piece);
-            operation.workers.forEachBatch(0, piece.size(), (first, size) -> {
-                for (int i = 0; i < size; i += Long.SIZE) {
-                    int count = Math.min(Long.SIZE, size - i);
-                    writer.append(bits == null ? Bitmap.lowBits(count) : bits.word(first + i, count), count);
-                }
-            });
+            operation.checkCancelled();
+            writer.append(part.apply(piece), piece.size());
         }
         writer.finish();
         return out;
     }
 
     private ColumnData strings() {
-        for (ColumnData piece : pieces) {
-            operation.workers.forEachBatch(0, piece.size(), (first, count) -> {
-                for (int row = (int) first; row < first + count; row++) {
-                    piece.length(row);
-                }
-            });
-        }
-        MemorySegment data = bytes(piece -> piece.size() == 0
-                ? MemorySegment.NULL
-                : piece.data().asSlice(piece.start(0), piece.start(piece.size()) - piece.start(0)));
-        boolean isLarge =
-                data.byteSize() > Integer.MAX_VALUE || pieces.stream().anyMatch(piece -> piece.width() == Long.BYTES);
+        boolean isLarge = pieces.stream().mapToLong(ColumnData::stringBytes).sum() > Integer.MAX_VALUE
+                || pieces.stream().anyMatch(piece -> piece.width() == Long.BYTES);
         int width = isLarge ? Long.BYTES : Integer.BYTES;
         MemorySegment offsets = memory.apply((rows + 1L) * width);
         Segments.set(offsets, width, 0, 0);
-        long at = 0;
+        List<MemorySegment> bytes = new ArrayList<>();
+        int at = 0;
         for (ColumnData piece : pieces) {
-            long shift = Segments.get(offsets, width, at) - piece.start(0);
-            long next = at + 1;
-            operation.workers.forEachBatch(0, piece.size(), (first, count) -> {
-                for (int row = (int) first; row < first + count; row++) {
-                    Segments.set(offsets, width, next + row, piece.start(row + 1) + shift);
-                }
-            });
+            bytes.add(appendOffsets(piece, offsets, width, at, operation));
             at += piece.size();
         }
-        return ColumnData.ofBinary(offsets, width, data);
+        return ColumnData.ofBinary(offsets, width, endToEnd(bytes));
+    }
+
+    /** Checks the offsets of a piece and writes them after those of {@code at} rows. Returns the bytes that go with them. */
+    public static MemorySegment appendOffsets(
+            ColumnData piece, MemorySegment offsets, int width, int at, Operation operation) {
+        long first = piece.start(0);
+        long shift = Segments.get(offsets, width, at) - first;
+        KeyBatch batch = new KeyBatch(piece.size());
+        operation.workers.forEachBatch(0, piece.size(), (row, count) -> {
+            batch.selectFrom((int) row, count);
+            batch.loadBounds(piece.withoutNulls());
+            for (int i = 0; i < count; i++) {
+                batch.packed[i] += shift;
+            }
+            batch.store(batch.packed, offsets, width, at + 1 + row);
+        });
+        return piece.size() == 0 ? MemorySegment.NULL : piece.data().asSlice(first, piece.stringBytes());
     }
 }

@@ -1,7 +1,6 @@
 package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.scan.Scan;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -16,8 +15,7 @@ public interface Gather {
         if (values.isNative()) {
             return width == 16
                     ? strided(values, width, width)
-                    : (rows, first, count, out, at) ->
-                            Scan.of(width).pick(0).gather(values, rows, first, count, out, at);
+                    : width == Long.BYTES ? new LongGather(values, 0) : new IntGather(values, 0);
         }
         long base = values.address() / width;
         return switch (values.address() % width == 0 ? values.heapBase().orElse(null) : null) {
@@ -68,6 +66,22 @@ public interface Gather {
                         Segments.LONG,
                         width * (at + i) + word,
                         values.get(Segments.LONG, stride * rows.get(Segments.INT, 4 * (first + i)) + word));
+            }
+        }
+    }
+
+    /** Copies the values {@code first + places[i]}, of 4, 8 or 16 bytes, from any memory to native memory. */
+    static void pick(MemorySegment in, long first, int[] places, int count, long width, MemorySegment out, long at) {
+        out = Segments.asNative(out);
+        for (int i = 0; width == Integer.BYTES && i < count; i++) {
+            out.set(Segments.INT, 4 * (at + i), (int) Segments.read(in, Integer.BYTES, 4 * (first + places[i])));
+        }
+        for (long word = 0; word + Long.BYTES <= width; word += Long.BYTES) {
+            for (int i = 0; i < count; i++) {
+                out.set(
+                        Segments.LONG,
+                        width * (at + i) + word,
+                        Segments.read(in, Long.BYTES, width * (first + places[i]) + word));
             }
         }
     }

@@ -3,7 +3,6 @@ package io.lanework.kernels.internal.select;
 import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.scan.Scan;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -33,7 +32,8 @@ final class RowIds {
         if (!anyMissing) {
             return first;
         }
-        Scan.of(Integer.BYTES).pick(count).zeroNegatives(window.memory(), first, count, memory, found);
+        Segments.copy(window.memory(), first, memory, 0, count, Integer.BYTES);
+        Take.zeroMissing(memory, count, found);
         return 0;
     }
 }

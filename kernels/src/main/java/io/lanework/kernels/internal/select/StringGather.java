@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +23,7 @@ public final class StringGather {
     private final ColumnData column;
     private final int width;
     private final Operation operation;
-    private final Gather startGather;
-    private final Gather endGather;
-    private final MemorySegment gathered;
+    private final KeyBatch batch;
     private final long[] starts;
     private final long[] ends;
 
@@ -32,11 +31,9 @@ public final class StringGather {
         this.column = column;
         this.operation = operation;
         width = column.width();
-        startGather = Gather.from(column.values(), width);
-        endGather = Gather.from(column.values().asSlice(width), width);
-        starts = new long[maxRows];
-        ends = new long[maxRows];
-        gathered = operation.memory.allocate((long) maxRows * width);
+        batch = new KeyBatch(maxRows);
+        starts = batch.values;
+        ends = batch.packed;
     }
 
     /** The most bytes that one worker should copy for a batch of each of so many columns, unless one string has more. */
@@ -60,21 +57,16 @@ public final class StringGather {
      */
     long locate(MemorySegment ids, long first, int count, long @Nullable [] present) {
         if (column.size() > 0) {
-            read(startGather, ids, first, count, starts);
-            read(endGather, ids, first, count, ends);
+            batch.select(ids, first, count);
+            batch.loadBounds(column);
         }
         if (present != null) {
             Bitmap.fillNulls(present, starts, count, 0);
             Bitmap.fillNulls(present, ends, count, 0);
         }
-        long limit = column.data().byteSize();
         long bytes = 0;
         for (int i = 0; i < count; i++) {
-            long length = ends[i] - starts[i];
-            if ((starts[i] | ends[i] | length | (limit - ends[i]) | (Integer.MAX_VALUE - length)) < 0) {
-                column.checkedLength(ids.getAtIndex(Segments.INT, first + i), starts[i], ends[i]);
-            }
-            bytes += length;
+            bytes += ends[i] - starts[i];
         }
         return bytes;
     }
@@ -82,18 +74,6 @@ public final class StringGather {
     /** That of a string which {@link #locate} has found. */
     long length(int index) {
         return ends[index] - starts[index];
-    }
-
-    private void read(Gather gather, MemorySegment ids, long first, int count, long[] offsets) {
-        gather.gather(ids, first, count, gathered, 0);
-        MemorySegment memory = Segments.asNative(gathered);
-        if (width == Long.BYTES) {
-            MemorySegment.copy(memory, Segments.LONG, 0, offsets, 0, count);
-            return;
-        }
-        for (int i = 0; i < count; i++) {
-            offsets[i] = memory.get(Segments.INT, (long) i * Integer.BYTES);
-        }
     }
 
     /** Writes where each string ends if the first starts at {@code at}, to native offsets from index {@code first} on. */
@@ -109,7 +89,7 @@ public final class StringGather {
     long copy(int count, MemorySegment data, long at) {
         boolean allNative = column.data().isNative() && data.isNative();
         if (allNative && column.data().byteSize() > operation.caches().level2()) {
-            Prefetch.spans(column.data(), starts, count, SHORT);
+            Prefetch.strings(column.data(), starts, ends, count, SHORT);
         }
         for (int i = 0; i < count; i++) {
             for (int next = allNative ? copyShort(i, count, data, at) : i; i < next; i++) {

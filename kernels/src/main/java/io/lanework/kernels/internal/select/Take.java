@@ -2,6 +2,7 @@ package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.BitWriter;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.NativeWindow;
@@ -9,6 +10,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.exec.WorkspaceState;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.predicate.Comparer;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
 
@@ -104,6 +106,15 @@ public final class Take {
             });
             writer.finish();
         });
+    }
+
+    /** Replaces each -1 in a batch of native row ids by 0, and sets the bits of the others. */
+    public static void zeroMissing(MemorySegment ids, int count, long[] found) {
+        Comparer.of(Integer.BYTES).pick(count).within(ids, 0, count, 0, Integer.MAX_VALUE, found);
+        ids = Segments.asNative(ids);
+        for (int i = 0; i < count; i++) {
+            ids.set(Segments.INT, 4L * i, Math.max(ids.get(Segments.INT, 4L * i), 0));
+        }
     }
 
     /** A bit for each of up to 64 row ids, which is set if its row was {@code found} and is not null. */

@@ -1,6 +1,7 @@
 // #variants type=int,long
 package io.lanework.kernels.internal.scan;
 
+import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 
@@ -27,15 +28,7 @@ class $Type$Scan implements Scan {
     }
 
     // #end
-    @Override
-    public long sum(MemorySegment values, long first, int count) {
-        $asNative(values);
-        $type$ sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += $get(values, first + i);
-        }
-        return sum;
-    }
+
 
     @Override
     public void widen(MinMax range, MemorySegment values, long first, int count) {
@@ -51,26 +44,9 @@ class $Type$Scan implements Scan {
         range.max = max;
     }
 
-    @Override
-    public void zeroNegatives(MemorySegment values, long first, int count, MemorySegment out, long[] bits) {
-        zeroNegativesFrom(0, values, first, count, out, bits);
-    }
 
-    /** Starts at a multiple of 64. */
-    static void zeroNegativesFrom(
-            int from, MemorySegment values, long first, int count, MemorySegment out, long[] bits) {
-        $asNative(values, out);
-        for (int start = from; start < count; start += Long.SIZE) {
-            long word = 0;
-            for (int i = start, end = Math.min(start + Long.SIZE, count); i < end; i++) {
-                $type$ value = $get(values, first + i);
-                $type$ kept = ~value >> ($Box$.SIZE - 1);
-                $set(out, i, value & kept);
-                word |= (kept & 1L) << i;
-            }
-            bits[start >>> 6] = word;
-        }
-    }
+
+
 
     @Override
     public void sequence(long start, int count, MemorySegment out, long at) {
@@ -80,13 +56,5 @@ class $Type$Scan implements Scan {
         }
     }
 
-    @Override
-    public final void gather(
-            MemorySegment values, MemorySegment rows, long first, int count, MemorySegment out, long at) {
-        $standAlone();
-        $asNative(values, rows, out);
-        for (int i = 0; i < count; i++) {
-            $set(out, at + i, $get(values, $getInt(rows, first + i)));
-        }
-    }
+
 }

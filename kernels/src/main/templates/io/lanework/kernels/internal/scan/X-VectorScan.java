@@ -1,6 +1,10 @@
 // #variants type=int,long
 package io.lanework.kernels.internal.scan;
 
+import io.lanework.kernels.internal.jit.Species;
+import java.lang.foreign.MemorySegment;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
 /** The vector {@link Scan} of $type$s. */
 final class Vector$Type$Scan extends $Type$Scan {
     private static final int LANES = $SPECIES$.length();
@@ -73,16 +77,7 @@ final class Vector$Type$Scan extends $Type$Scan {
     }
 
     // #end
-    @Override
-    public long sum(MemorySegment values, long first, int count) {
-        $asNative(values);
-        $Vector$ sum = $broadcast(0);
-        int i = 0;
-        for (int end = count & -LANES; i < end; i += LANES) {
-            sum = $carried(sum.add($load(values, first + i)));
-        }
-        return $narrow$(sum.reduceLanes(VectorOperators.ADD) + super.sum(values, first + i, count - i));
-    }
+
 
     @Override
     public void widen(MinMax range, MemorySegment values, long first, int count) {
@@ -110,21 +105,7 @@ final class Vector$Type$Scan extends $Type$Scan {
         range.max = Math.max(range.max, max.lane(0));
     }
 
-    @Override
-    public void zeroNegatives(MemorySegment values, long first, int count, MemorySegment out, long[] bits) {
-        $asNative(values, out);
-        int start = 0;
-        for (int end = count & -Long.SIZE; start < end; start += Long.SIZE) {
-            long negative = 0;
-            for (int i = 0; i < Long.SIZE; i += LANES) {
-                $Vector$ value = $load(values, first + start + i);
-                negative |= value.lt(0).toLong() << i;
-                $store(out, start + i, value.max(0));
-            }
-            bits[start >>> 6] = ~negative;
-        }
-        zeroNegativesFrom(start, values, first, count, out, bits);
-    }
+
 
     @Override
     public void sequence(long start, int count, MemorySegment out, long at) {
