@@ -81,11 +81,8 @@ public final class Selections {
 
     /** As {@link #take(Column, MemorySegment, SegmentAllocator, Workspace)}, for each column of a batch. */
     public static Batch take(Batch batch, MemorySegment rows, SegmentAllocator allocator, Workspace workspace) {
-        return take(
-                batch,
-                ColumnData.of(ColumnType.INT, Arguments.rows("rows", rows, Integer.BYTES), rows),
-                allocator,
-                workspace);
+        Arguments.rows("rows", rows, Integer.BYTES);
+        return take(batch, Column.ofInts(rows), allocator, workspace);
     }
 
     /** As {@link #take(Batch, MemorySegment, SegmentAllocator, Workspace)}, by an array. */

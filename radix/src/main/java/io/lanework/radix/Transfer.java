@@ -42,9 +42,7 @@ record Transfer(ColumnData keys, @Nullable ColumnData payloads, Output outKeys, 
         }
 
         MemorySegment standIn(int rows, Operation operation) {
-            return isNarrow()
-                    ? operation.memory.allocate((long) rows * width)
-                    : NativeWindow.nativeOutput(segment, operation);
+            return copies() == 0 ? segment : operation.memory.allocate((long) rows * width);
         }
 
         void deliver(MemorySegment standIn, Operation operation) {

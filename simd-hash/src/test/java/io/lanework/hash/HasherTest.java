@@ -10,12 +10,12 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
-import io.lanework.hash.internal.function.Blend;
 import io.lanework.hash.internal.function.Stripes;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.scan.Scan;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -136,7 +136,7 @@ class HasherTest {
                     rows -> hasher.hash(
                             List.of(first.slice(0, rows), second.slice(0, rows)), hashes, Workspace.temporary()),
                     hasher.spec().function().words(type.byteSize()),
-                    Blend.of(hasher.byteSize()));
+                    Scan.of(hasher.byteSize()));
             function.check(List.of(dense, sparse), seed, hashes);
         }
     }

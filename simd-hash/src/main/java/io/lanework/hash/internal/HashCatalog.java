@@ -1,7 +1,6 @@
 package io.lanework.hash.internal;
 
 import io.lanework.hash.internal.bloom.BloomKernel;
-import io.lanework.hash.internal.function.Blend;
 import io.lanework.hash.internal.function.HashFunction;
 import io.lanework.hash.internal.function.Modulo;
 import io.lanework.hash.internal.function.Stripes;
@@ -23,9 +22,8 @@ public final class HashCatalog implements KernelCatalog {
             return List.of();
         }
         List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(Stripes.DISPATCH));
-        for (int width : List.of(Integer.BYTES, Long.BYTES)) {
-            kernels.add(Blend.of(width));
-            if (group == KernelGroup.JOINS) {
+        if (group == KernelGroup.JOINS) {
+            for (int width : List.of(Integer.BYTES, Long.BYTES)) {
                 kernels.addAll(
                         List.of(Mixer.of(width), BucketKernel.of(width), SlotKernel.of(width), PackedKernel.of(width)));
             }

@@ -1,14 +1,15 @@
 package io.lanework.hash.internal;
 
-import io.lanework.hash.internal.function.Blend;
 import io.lanework.hash.internal.function.BytesKernel;
 import io.lanework.hash.internal.function.HashFunction;
+import io.lanework.hash.internal.function.WordKernel;
 import io.lanework.hash.internal.input.FixedWidthRows;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.scan.Scan;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +55,7 @@ public final class RowHasher {
                     .pick(count)
                     .hash(words.memory(), words.read(fromRow, count), count, seed, hashes, at);
         } else {
-            Blend.fill(seed, function.width(), count, hashes, at);
+            WordKernel.fill(seed, function.width(), count, hashes, at);
             chain(fromRow, count, hashes, at);
         }
     }
@@ -71,7 +72,7 @@ public final class RowHasher {
             Segments.copy(hashes, at, nullHashes, 0, count, function.width());
         }
         chainValues(fromRow, count, hashes, at);
-        Blend.of(function.width()).pick(count).replaceNulls(present, count, nullHashes, hashes, at);
+        Scan.of(function.width()).pick(count).replaceNulls(present, count, nullHashes, hashes, at);
     }
 
     private boolean hasNulls(int fromRow, int count) {

@@ -13,7 +13,6 @@ import io.lanework.kernels.internal.key.KeyPacker;
 import io.lanework.kernels.internal.key.KeyReader;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
-import io.lanework.kernels.internal.scan.Scan;
 import java.io.Reader;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -53,7 +52,7 @@ record ComputedKeys(
                 tuples.payloads = ids;
                 tuples.firstPayload = fromRow;
             } else if (withPayloads) {
-                Scan.of(Integer.BYTES).pick(count).sequence(fromRow, count, tuples.payloads, 0);
+                KeyBatch.sequence(fromRow, count, tuples.payloads);
             }
             writer.run(fromRow, count);
             tuples.firstRow = fromRow;

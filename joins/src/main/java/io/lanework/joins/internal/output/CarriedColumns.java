@@ -15,6 +15,7 @@ import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.select.ColumnBuffer;
+import java.io.Reader;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,18 +35,6 @@ public final class CarriedColumns {
     private CarriedColumns(List<ColumnData> columns, List<BitField> fields) {
         this.columns = columns;
         this.fields = fields;
-    }
-
-    /** Whether columns fit in 32 bits as they are. */
-    public static boolean fitRaw(List<ColumnData> columns) {
-        return columns.size() == 1
-                && columns.getFirst().type().byteSize() == Integer.BYTES
-                && columns.getFirst().validity() == null;
-    }
-
-    /** Carries a column that {@linkplain #fitRaw fits as it is}, which saves reading it first. */
-    public static CarriedColumns raw(ColumnData column) {
-        return new CarriedColumns(List.of(column), List.of(new BitField(0, Integer.SIZE, false, 0)));
     }
 
     /** Scans the columns until it is clear whether they fit in {@code maxBits}. Returns null if not. */
@@ -90,14 +79,10 @@ public final class CarriedColumns {
             Workers.BatchTask readPayloads = columns.payloadReader(batch, rows(), operation);
             return (fromRow, count, withPayloads) -> {
                 TupleBatch ofKeys = reader.keys(fromRow, count);
-                batch.keys = ofKeys.keys;
-                batch.firstKey = ofKeys.firstKey;
-                batch.firstRow = fromRow;
-                batch.size = count;
                 if (withPayloads) {
                     readPayloads.run(fromRow, count);
                 }
-                return batch;
+                return batch.withKeysOf(ofKeys);
             };
         }
     }

@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.radix.internal.PartitionFunction;
+import java.io.Reader;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -98,11 +99,7 @@ public final class PartitionedRows implements RowMover {
             claimPlaces(batch.size);
             layout.write(ids, places, batch.size);
             MemorySegment.copy(places, 0, moved.payloads, Segments.INT, 0, batch.size);
-            moved.keys = batch.keys;
-            moved.firstKey = batch.firstKey;
-            moved.firstRow = batch.firstRow;
-            moved.size = batch.size;
-            return moved;
+            return moved.withKeysOf(batch);
         }
 
         /** Replaces each row's partition by its place. */

@@ -2,15 +2,13 @@ package io.lanework.joins.internal.output;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Selections;
-import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.BitWriter;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
-import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the whole output columns of one side of a collected result. */
 public final class ResultColumns {
@@ -75,14 +73,14 @@ public final class ResultColumns {
     /** Starts at a multiple of 64. */
     private void fill(long from, long to, Operation operation) {
         int[] batch = new int[Segments.batch(from, to)];
-        long[] present = new long[Segments.BATCH / Long.SIZE];
+
         SideMaterializer materializer = new SideMaterializer(side, batch.length, operation);
         operation.workers.forEachBatch(from, to, (first, count) -> {
             MemorySegment.copy(payloads, Segments.INT, first * Integer.BYTES, batch, 0, count);
             materializer.start(batch, count);
             for (int i = 0; i < columns.length; i++) {
                 if (!isBinary(i)) {
-                    copy(materializer.column(i, 0), columns[i], first, present);
+                    copy(materializer.column(i, 0), columns[i], first);
                 }
             }
             if (!rowIds.equals(payloads)) {
@@ -91,24 +89,18 @@ public final class ResultColumns {
         });
     }
 
-    private static void copy(ColumnData batch, ColumnData whole, long first, long[] words) {
+    private static void copy(ColumnData batch, ColumnData whole, long first) {
         if (batch.type() == ColumnType.BOOLEAN) {
-            copyBits(batch.bits(), batch.size(), whole.values(), first, words);
+            new BitWriter(whole.values(), first)
+                    .append(batch.bits(), batch.size())
+                    .finish();
         } else {
             Segments.copy(batch.values(), 0, whole.values(), first, batch.size(), batch.width());
         }
         if (whole.validity() != null) {
-            copyBits(batch.validity(), batch.size(), whole.validity().bytes(), first, words);
+            new BitWriter(whole.validity().bytes(), first)
+                    .append(batch.validity(), batch.size())
+                    .finish();
         }
-    }
-
-    /** A missing bitmap stands for ones. */
-    private static void copyBits(@Nullable Bitmap bits, int count, MemorySegment out, long first, long[] words) {
-        if (bits == null) {
-            Arrays.fill(words, -1);
-        } else {
-            bits.read(0, count, words);
-        }
-        MemorySegment.copy(MemorySegment.ofArray(words), 0, out, first / Byte.SIZE, Math.ceilDiv(count, Byte.SIZE));
     }
 }

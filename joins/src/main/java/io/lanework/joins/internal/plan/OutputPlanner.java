@@ -177,10 +177,8 @@ public final class OutputPlanner {
         }
         // One large table gains only from values that it can hold itself.
         boolean intoOneTable = side == plan.buildSide && plan.strategy instanceof NoPartitionJoin;
-        CarriedColumns carried = CarriedColumns.fitRaw(columns) && !mayBeMissing && side != plan.buildSide
-                ? CarriedColumns.raw(columns.getFirst())
-                : CarriedColumns.of(
-                        columns, intoOneTable && !wanted ? PackedFormat.MAX_VALUE_BITS : maxBits(), operation);
+        CarriedColumns carried = CarriedColumns.of(
+                columns, intoOneTable && !wanted ? PackedFormat.MAX_VALUE_BITS : maxBits(), operation);
         return carried == null ? null : new SidePlan(columns, ways, carried, false, mayBeMissing);
     }
 

@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.WorkspaceState;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -80,13 +81,8 @@ public record ColumnData(
     }
 
     public static ColumnData of(ColumnType type, MemorySegment values) {
-        return new ColumnData(
-                type,
-                Arguments.rows("values", values, type.byteSize()),
-                values,
-                type.byteSize(),
-                MemorySegment.NULL,
-                null);
+        int rows = Arguments.rows("values", values, type.byteSize());
+        return new ColumnData(type, rows, values, type.byteSize(), MemorySegment.NULL, null);
     }
 
     public static ColumnData ofBinary(MemorySegment offsets, int width, MemorySegment data) {
@@ -169,15 +165,14 @@ public record ColumnData(
         if (validity == null) {
             return values;
         }
-        MemorySegment ids = operation.workers.copy(values, operation.memory.allocate(values.byteSize()));
+        MemorySegment ids = operation.memory.allocate(values.byteSize());
+        KeyBatch batch = new KeyBatch(size);
         operation.workers.forEachBatch(0, size, (first, count) -> {
-            for (long row = first; row < first + count; row += Long.SIZE) {
-                int length = (int) Math.min(Long.SIZE, first + count - row);
-                long nulls = ~validity.word(row, length) & Bitmap.lowBits(length);
-                for (; nulls != 0; nulls &= nulls - 1) {
-                    ids.setAtIndex(Segments.INT, row + Long.numberOfTrailingZeros(nulls), -1);
-                }
-            }
+            batch.selectFrom((int) first, count);
+            batch.load(this);
+            batch.loadValidity(validity);
+            Bitmap.fillNulls(batch.present, batch.values, count, -1);
+            batch.store(type, ids, first);
         });
         return ids;
     }

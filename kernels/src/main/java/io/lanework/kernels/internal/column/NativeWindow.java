@@ -28,11 +28,7 @@ public final class NativeWindow {
                 : operation.workers.copy(segment, operation.spill().allocate(segment.byteSize()));
     }
 
-    /** Returns a native segment itself, or else a stand-in to write to and then {@link #deliver}. */
-    public static MemorySegment nativeOutput(MemorySegment segment, Operation operation) {
-        return segment.isNative() ? segment : operation.memory.allocate(segment.byteSize());
-    }
-
+    /** Copies a native stand-in to a heap segment. A native segment has stood for itself. */
     public static void deliver(MemorySegment standIn, MemorySegment segment) {
         if (!segment.isNative()) {
             segment.copyFrom(standIn);

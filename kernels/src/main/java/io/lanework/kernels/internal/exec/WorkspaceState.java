@@ -58,20 +58,12 @@ public final class WorkspaceState implements Workspace {
 
     /** Returns a view whose operations write no file. */
     public Workspace withoutSpilling() {
-        return new WorkspaceState(
-                pool,
-                new Settings(settings.executor, settings.threads, settings.caches, null, false),
-                cancelled,
-                parent);
+        return with(new Settings(settings.executor, settings.threads, settings.caches, null, false));
     }
 
     /** Returns a view whose operations never lack memory: a block that would take much of what is left is a mapped file. */
     public Workspace overflowingToFiles() {
-        return new WorkspaceState(
-                pool,
-                new Settings(settings.executor, settings.threads, settings.caches, settings.spillDirectory, true),
-                cancelled,
-                parent);
+        return with(new Settings(settings.executor, settings.threads, settings.caches, settings.spillDirectory, true));
     }
 
     public boolean overflowsToFiles() {
@@ -79,11 +71,11 @@ public final class WorkspaceState implements Workspace {
     }
 
     WorkspaceState onOneThread() {
-        return new WorkspaceState(
-                pool,
-                new Settings(Runnable::run, 1, settings.caches, settings.spillDirectory, settings.overflowsToFiles),
-                cancelled,
-                parent);
+        return with(new Settings(Runnable::run, 1, settings.caches, settings.spillDirectory, overflowsToFiles()));
+    }
+
+    private WorkspaceState with(Settings others) {
+        return new WorkspaceState(pool, others, cancelled, parent);
     }
 
     Workspace within(Operation operation) {

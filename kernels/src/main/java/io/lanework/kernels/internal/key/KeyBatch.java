@@ -56,6 +56,15 @@ public final class KeyBatch {
         return Arrays.equals(scratch, 0, count - 1, scratch, 1, count);
     }
 
+    /** Writes the row ids of a batch to the start of native memory. */
+    public static void sequence(int firstRow, int count, MemorySegment out) {
+        out = Segments.asNative(out);
+        MemorySegment.copy(IOTA, 0, out, Segments.INT, 0, count);
+        for (int i = 0; i < count; i++) {
+            out.set(Segments.INT, 4L * i, out.get(Segments.INT, 4L * i) + firstRow);
+        }
+    }
+
     /** Shifts each packed key left by {@code bits}, and adds so many bits of {@code value - least}, from {@code fromBit} up. */
     public void pack(long least, int fromBit, int bits) {
         long mask = Bitmap.lowBits(bits);
@@ -66,11 +75,8 @@ public final class KeyBatch {
 
     /** Takes the rows from {@code first} on. */
     public void selectFrom(int first, int size) {
-        count = size;
+        select(first, IOTA, size);
         consecutive = size > 0; // there is a first row to start at
-        for (int i = 0; i < size; i++) {
-            rows[i] = first + IOTA[i];
-        }
     }
 
     public boolean isConsecutive() {
@@ -79,9 +85,7 @@ public final class KeyBatch {
 
     /** Takes the first {@code size} of the given rows. */
     public void select(int[] rowIds, int size) {
-        count = size;
-        consecutive = false;
-        System.arraycopy(rowIds, 0, rows, 0, size);
+        select(0, rowIds, size);
     }
 
     /** Takes the rows {@code first + picks[i]}. */

@@ -46,10 +46,18 @@ public final class TupleBatch {
 
     /** Becomes another batch but for its keys, and returns itself. */
     public TupleBatch withKeys(TupleBatch other, MemorySegment otherKeys, long first) {
+        withKeysOf(other);
         keys = otherKeys;
         firstKey = first;
         payloads = other.payloads;
         firstPayload = other.firstPayload;
+        return this;
+    }
+
+    /** Becomes another batch but for its payloads, and returns itself. */
+    public TupleBatch withKeysOf(TupleBatch other) {
+        keys = other.keys;
+        firstKey = other.firstKey;
         firstRow = other.firstRow;
         size = other.size;
         return this;

@@ -3,7 +3,6 @@ package io.lanework.kernels.internal.key;
 import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.scan.Scan;
 import java.lang.foreign.MemorySegment;
 
 /** Rows that workers read as tuples of a key and a payload, a batch at a time. A source may compute its tuples, and may leave rows out. */
@@ -91,7 +90,7 @@ public interface TupleSource {
                     : payloads.memory();
             return (fromRow, count, withPayloads) -> {
                 if (withPayloads && numbered) {
-                    Scan.of(Integer.BYTES).pick(count).sequence(fromRow, count, batch.payloads, 0);
+                    KeyBatch.sequence(fromRow, count, batch.payloads);
                 } else if (withPayloads) {
                     batch.firstPayload = payloads.read(fromRow, count);
                 }

@@ -19,14 +19,14 @@ public interface Scan {
     /** Widens {@code range} to hold the values. */
     void widen(MinMax range, MemorySegment values, long first, int count);
 
-    /** Writes {@code start}, {@code start + 1} and so on. */
-    void sequence(long start, int count, MemorySegment out, long at);
+    /** Writes element {@code i} of {@code others} to each row {@code i} of a batch whose bit in {@code present} is clear. */
+    void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at);
 
     static void warmUp(Scan kernel, WarmUpData data, int count) {
         kernel.inclusive(data.random, 0, 2 * count, 0, data.spare, 0);
         kernel.exclusive(data.random, 0, 2 * count, 0, data.spare, 0);
         kernel.widen(new MinMax(), data.random, 0, count);
 
-        kernel.sequence(count, count, data.spare, 0);
+        kernel.replaceNulls(data.randomLongs(), 3 * count, data.random, data.spare, 0);
     }
 }

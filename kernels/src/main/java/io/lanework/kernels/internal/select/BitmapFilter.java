@@ -7,8 +7,8 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.scan.Compaction;
-import io.lanework.kernels.internal.scan.Scan;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +61,7 @@ public final class BitmapFilter {
         ColumnData result = ColumnData.of(column.type(), values);
         Bitmap validity = column.validity();
         if (validity != null) {
-            MemorySegment bitmap = outputs.allocateBitmap(count());
+            MemorySegment bitmap = outputs.allocate(Math.ceilDiv(count(), Byte.SIZE));
             keepBits(validity, bitmap);
             result = result.withValidity(bitmap, 0);
         }
@@ -88,7 +88,7 @@ public final class BitmapFilter {
                 }
                 long first = 0;
                 if (values == null) {
-                    Scan.of(width).pick(count).sequence(row, count, in.memory(), 0);
+                    KeyBatch.sequence((int) row, count, in.memory());
                 } else {
                     first = in.read(row, count);
                 }

@@ -27,8 +27,11 @@ public final class Concatenation {
         this.pieces = pieces;
         this.memory = memory;
         this.operation = operation;
-        long sum = pieces.stream().mapToLong(ColumnData::size).sum();
-        rows = (int) Arguments.inRange("the number of rows in all", sum, 0, Integer.MAX_VALUE);
+        rows = checked(pieces.stream().mapToLong(ColumnData::size).sum());
+    }
+
+    private static int checked(long rows) {
+        return (int) Arguments.inRange("the number of rows in all", rows, 0, Integer.MAX_VALUE);
     }
 
     /** Takes at least one piece. Offsets are long if those of a piece are, or if the bytes need that. */
@@ -51,18 +54,14 @@ public final class Concatenation {
     /** As for columns, for each column of at least one batch. So many workers take a column each, and ask {@code memory} at once. */
     public static BatchData of(
             List<BatchData> pieces, LongFunction<MemorySegment> memory, int workers, Operation operation) {
-        long rows = Arguments.inRange(
-                "the number of rows in all",
-                pieces.stream().mapToLong(BatchData::size).sum(),
-                0,
-                Integer.MAX_VALUE);
+        int rows = checked(pieces.stream().mapToLong(BatchData::size).sum());
         ColumnData[] columns = new ColumnData[pieces.getFirst().columnCount()];
         operation.workers.parallel(
                 workers,
                 columns.length,
                 () -> column -> columns[column] = of(
                         pieces.stream().map(piece -> piece.data().get(column)).toList(), memory, operation));
-        return new BatchData((int) rows, List.of(columns));
+        return new BatchData(rows, List.of(columns));
     }
 
     private MemorySegment endToEnd(List<MemorySegment> parts) {

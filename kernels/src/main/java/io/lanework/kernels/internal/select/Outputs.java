@@ -53,8 +53,4 @@ public final class Outputs {
         last = memory;
         return memory;
     }
-
-    MemorySegment allocateBitmap(int rows) {
-        return allocate(Math.ceilDiv(rows, Byte.SIZE));
-    }
 }

@@ -70,7 +70,7 @@ public final class Take {
     public ColumnData from(ColumnData column, Outputs outputs) {
         Bitmap validity = null;
         if (anyMissing || column.validity() != null) {
-            validity = new Bitmap(outputs.allocateBitmap(count), 0);
+            validity = new Bitmap(outputs.allocate(Math.ceilDiv(count, Byte.SIZE)), 0);
             takeValidity(column, validity.bytes());
         }
         ColumnData result = column.type() == ColumnType.BINARY

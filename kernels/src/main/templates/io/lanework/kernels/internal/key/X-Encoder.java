@@ -1,6 +1,7 @@
 // #variants type=int,long storage=segment,array,floats
 package io.lanework.kernels.internal.key;
 
+import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 
 /** The scalar {@link Encoder} of $type$ lanes in a {@code $Data$}. */
@@ -10,27 +11,29 @@ public class $Kind$Encoder implements Encoder<$Data$> {
     public static final KernelDispatch<Encoder<$Data$>> DISPATCH = new KernelDispatch<>(
             "$Kind$ encoder", new $Kind$Encoder(), () -> new Vector$Kind$Encoder(), (kernel, data, count) -> {
                 $Data$ keys = $warmUpData(data);
-                kernel.encode(keys, 0, count, KeyEncoding.NONE);
-                kernel.decode(keys, 0, count, KeyEncoding.NONE);
                 kernel.countWhileAbove(keys, 0, 2 * count, KeyEncoding.NONE, $Box$.MIN_VALUE);
                 kernel.countWhileAbove(keys, 0, count, OF_FLOATS, count % 2 == 0 ? 0 : $Box$.MIN_VALUE);
             });
 
+    // #for way=encode,decode
+    /** As {@link KeyEncoding#$way$}, in $type$s, which C2 vectorizes. */
     @Override
-    public void encode($Data$ keys, long first, int count, KeyEncoding code) {
+    public final void $way$($Data$ keys, long first, int count, KeyEncoding code) {
+        $type$ magnitude = $narrow$code.magnitude();
+        $type$ bias = $narrow$code.bias();
+        $type$ flip = $narrow$code.flip();
         $asNative(keys);
         for (int i = 0; i < count; i++) {
-            $set(keys, first + i, $narrow$code.encode($get(keys, first + i)));
+            // #if way=encode
+            $type$ key = $get(keys, first + i);
+            $set(keys, first + i, ((key ^ (Bits.maskIfNegative(key) & magnitude)) - bias) ^ flip);
+            // #else
+            $type$ key = ($get(keys, first + i) ^ flip) + bias;
+            $set(keys, first + i, key ^ (Bits.maskIfNegative(key) & magnitude));
+            // #end
         }
     }
-
-    @Override
-    public void decode($Data$ keys, long first, int count, KeyEncoding code) {
-        $asNative(keys);
-        for (int i = 0; i < count; i++) {
-            $set(keys, first + i, $narrow$code.decode($get(keys, first + i), $bytes$));
-        }
-    }
+    // #end
 
     @Override
     public int countWhileAbove($Data$ keys, long first, int count, KeyEncoding code, long bound) {

@@ -1,6 +1,7 @@
 // #variants type=int,long
 package io.lanework.kernels.internal.scan;
 
+import io.lanework.kernels.internal.column.Bitmap;
 import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
@@ -49,10 +50,19 @@ class $Type$Scan implements Scan {
 
 
     @Override
-    public void sequence(long start, int count, MemorySegment out, long at) {
-        $asNative(out);
-        for (int i = 0; i < count; i++) {
-            $set(out, at + i, $narrow$(start + i));
+    public void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at) {
+        replaceFrom(0, present, count, others, out, at);
+    }
+
+    /** Starts at a multiple of 64. */
+    static void replaceFrom(int from, long[] present, int count, MemorySegment others, MemorySegment out, long at) {
+        $asNative(others, out);
+        for (int i = from; i < count; i += Long.SIZE) {
+            long nulls = ~present[i >>> 6] & Bitmap.lowBits(Math.min(Long.SIZE, count - i));
+            for (; nulls != 0; nulls &= nulls - 1) {
+                int row = i + Long.numberOfTrailingZeros(nulls);
+                $set(out, at + row, $get(others, row));
+            }
         }
     }
 

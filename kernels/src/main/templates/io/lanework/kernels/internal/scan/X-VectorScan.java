@@ -108,14 +108,13 @@ final class Vector$Type$Scan extends $Type$Scan {
 
 
     @Override
-    public void sequence(long start, int count, MemorySegment out, long at) {
-        $asNative(out);
-        $Vector$ next = IOTA.add($narrow$start);
-        int i = 0;
-        for (int end = count & -LANES; i < end; i += LANES) {
-            $store(out, at + i, next);
-            next = $carried(next.add(LANES));
+    public void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at) {
+        $asNative(others, out);
+        int whole = count & -Long.SIZE;
+        for (int i = 0; i < whole; i += LANES) {
+            long word = present[i >>> 6] >>> i;
+            $store(out, at + i, $load(others, i).blend($load(out, at + i), $mask(word)));
         }
-        super.sequence(start + i, count - i, out, at + i);
+        replaceFrom(whole, present, count, others, out, at);
     }
 }

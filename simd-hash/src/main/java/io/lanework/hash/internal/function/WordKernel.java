@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.function;
 
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
 
@@ -14,5 +15,13 @@ public interface WordKernel {
     static void warmUp(WordKernel kernel, WarmUpData data, int count) {
         kernel.hash(data.random, 0, 3 * count, count, data.spare, 0);
         kernel.chain(data.random, 0, 3 * count, data.spare, 0);
+    }
+
+    /** Writes one value to every row. C2 vectorizes this. */
+    static void fill(long value, int width, int count, MemorySegment out, long at) {
+        out = Segments.asNative(out);
+        for (int i = 0; i < count; i++) {
+            Segments.set(out, width, at + i, value);
+        }
     }
 }

@@ -56,7 +56,7 @@ final class Vector$function$Of$key$s extends $function$Of$key$s {
     // #else
     @Override
     public void hash(MemorySegment keys, long first, int count, long seed, MemorySegment hashes, long at) {
-        Blend.fill(seed, Integer.BYTES, count, hashes, at);
+        WordKernel.fill(seed, Integer.BYTES, count, hashes, at);
         chain(keys, first, count, hashes, at);
     }
 
