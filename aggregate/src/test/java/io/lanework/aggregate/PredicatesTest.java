@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.lanework.fixtures.Encodings;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.RunsOn;
@@ -26,9 +27,11 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -87,13 +90,13 @@ class PredicatesTest {
                             : type,
                     shuffled);
             oracle.load(List.of(values, others));
-            Column column = values.toColumn(sandbox, random);
+            Column column = values.toAnyColumn(sandbox, random);
             Predicates is = predicates(sandbox, random);
             Object a = values.rows().get(0);
             Object b = values.rows().get(1);
             Map<String, Column> tests = new LinkedHashMap<>();
             for (String name : List.of("a", "b", "c1")) {
-                Object operand = name.equals("a") ? a : name.equals("b") ? b : others.toColumn(sandbox, random);
+                Object operand = name.equals("a") ? a : name.equals("b") ? b : others.toAnyColumn(sandbox, random);
                 tests.put("c0 = " + name, is.equal(column, operand));
                 tests.put("c0 <> " + name, is.notEqual(column, operand));
                 tests.put("c0 < " + name, is.less(column, operand));
@@ -106,6 +109,28 @@ class PredicatesTest {
             tests.put("c0 >= NULL AND c0 <= a", is.between(column, null, a));
             tests.put("c0 IN (a, b)", is.in(column, a, b));
             tests.put("c0 IN (a, NULL)", is.in(column, a, null));
+            int listed = random.nextInt(rows);
+            tests.put(
+                    "c0 IN (SELECT c0 FROM t WHERE id <= " + listed + " AND id % 50 < 10)",
+                    is.in(
+                            column,
+                            IntStream.rangeClosed(0, listed)
+                                    .filter(row -> row % 50 < 10)
+                                    .mapToObj(values.rows()::get)
+                                    .toArray()));
+            for (int every : new int[] {2, 3, 40, 2000}) {
+                String left = "id % " + every + " = 1 AND ";
+                Predicates some = is.where(everyNth(every, rows, sandbox, random));
+                tests.put(left + "c0 = a", some.equal(column, a));
+                tests.put(left + "c0 >= b", some.greaterOrEqual(column, b));
+                tests.put(left + "c0 < c1", some.less(column, others.toAnyColumn(sandbox, random)));
+                tests.put(left + "c0 IN (a, b, a)", some.in(column, a, b, a, b, a, b, a));
+                tests.put(left + "c0 IS NULL", some.isNull(column));
+                tests.put(left + "NOT c0 < c1", some.not(tests.get("c0 < c1")));
+                tests.put(
+                        left + "(c0 < a) IS TRUE AND c0 <> b",
+                        some.where(tests.get("c0 < a")).notEqual(column, b));
+            }
             tests.put("c0 IS NULL", is.isNull(column));
             tests.put("c0 IS NOT NULL", is.isNotNull(column));
             tests.put(
@@ -116,6 +141,73 @@ class PredicatesTest {
             assertAgree(tests, "t, (SELECT c0 FROM t WHERE id = 0) x(a), (SELECT c0 FROM t WHERE id = 1) y(b)");
             assertThat(is.less(column.slice(1, 0), a).size()).isZero();
         }
+    }
+
+    /** True for each row whose id leaves 1, and false or null for the others. */
+    private static Column everyNth(int every, int rows, Sandbox sandbox, SplittableRandom random) {
+        List<Object> truths = IntStream.range(0, rows)
+                .<Object>mapToObj(row -> row % every == 1 ? Boolean.TRUE : random.nextBoolean() ? Boolean.FALSE : null)
+                .toList();
+        return new Values(ColumnType.BOOLEAN, truths).toAnyColumn(sandbox, random);
+    }
+
+    /** The strings differ from one stem in a byte or in their length, so that each step of a comparison has rows to rule out. */
+    @Test
+    void findsConstantsOfAnyLengthAndNumber(SplittableRandom random, Sandbox sandbox) {
+        for (int length : new int[] {0, 3, 4, 5, 8, 12, 13, 16, 17, 24, 25, 32, 33, 41, 100}) {
+            List<String> rows = IntStream.range(0, 1100)
+                    .mapToObj(_ -> {
+                        StringBuilder text = new StringBuilder("abcdefg"
+                                .repeat(20)
+                                .substring(0, Math.max(0, length + random.nextInt(-1, 4) / 2 - random.nextInt(9) / 8)));
+                        return text.isEmpty() || random.nextInt(4) == 0
+                                ? text.toString()
+                                : text.replace(random.nextInt(text.length()), text.length(), "")
+                                        .append((char) random.nextInt(2))
+                                        .append("abcdefg".repeat(20), text.length(), Math.max(text.length(), length))
+                                        .toString();
+                    })
+                    .toList();
+            Values values = new Values(
+                    ColumnType.BINARY,
+                    rows.stream().<Object>map(row -> row.getBytes(UTF_8)).toList());
+            String stem = "abcdefg".repeat(20).substring(0, length);
+            List<String> list = rows.subList(0, random.nextInt(3, 600));
+            Predicates is = predicates(sandbox, random);
+            for (Column column : List.of(
+                    values.toColumn(sandbox, random),
+                    Encodings.views(values, sandbox, random),
+                    Encodings.dictionary(values, sandbox, random))) {
+                assertPasses(is.equal(column, stem), rows, stem::equals);
+                assertPasses(is.startsWith(column, stem), rows, row -> row.startsWith(stem));
+                assertPasses(is.endsWith(column, stem), rows, row -> row.endsWith(stem));
+                assertPasses(is.in(column, list.toArray()), rows, Set.copyOf(list)::contains);
+            }
+        }
+    }
+
+    @Test
+    void findsNumbersInLongListsAndLargeDictionaries(SplittableRandom random, Sandbox sandbox) {
+        for (int span : new int[] {100, 700, 3000, 20_000}) {
+            long step = random.nextBoolean() ? 1 : 1L << random.nextInt(48);
+            List<Long> rows = random.longs(30_000, 0, span)
+                    .mapToObj(value -> value * step)
+                    .toList();
+            List<Long> list = rows.subList(0, random.nextInt(7, span));
+            Values values = new Values(ColumnType.LONG, List.copyOf(rows));
+            Predicates is = predicates(sandbox, random);
+            for (Column column :
+                    List.of(values.toColumn(sandbox, random), Encodings.dictionary(values, sandbox, random))) {
+                assertPasses(is.in(column, list.toArray()), rows, Set.copyOf(list)::contains);
+                assertPasses(is.equal(column, rows.getLast()), rows, rows.getLast()::equals);
+            }
+        }
+    }
+
+    private static <T> void assertPasses(Column result, List<T> rows, Predicate<T> test) {
+        assertThat(IntStream.range(0, rows.size()).filter(row -> result.getBoolean(row) != test.test(rows.get(row))))
+                .as("wrong rows")
+                .isEmpty();
     }
 
     /** With two letters, patterns overlap themselves and cross the ends of rows. */
@@ -136,7 +228,7 @@ class PredicatesTest {
             Predicates is = predicates(sandbox, random);
             Map<String, Column> tests = new LinkedHashMap<>();
             for (int turn = 0; turn < 12; turn++) {
-                Column column = values.toColumn(sandbox, random);
+                Column column = values.toAnyColumn(sandbox, random);
                 String first = word.apply(turn);
                 String second = word.apply(4);
                 tests.put("decode(c0) = '" + first + "'", is.equal(column, first));
@@ -182,8 +274,11 @@ class PredicatesTest {
                 .withMessageContaining("2 and 3 rows");
         assertThatIllegalArgumentException().isThrownBy(() -> is.and(ints)).withMessageContaining("must be BOOLEAN");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> is.in(ints, new Object[257]))
-                .withMessageContaining("semi join");
+                .isThrownBy(() -> is.in(ints, 1, 2, 3, 4, 5, 6, 7, "8"))
+                .withMessageContaining("pass a Number");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> is.where(Column.of(new boolean[3])).less(ints, 1))
+                .withMessageContaining("the condition of where has 3 rows");
         Column broken = Column.ofBinary(MemorySegment.ofArray(new int[] {0, 2, 1}), MemorySegment.ofArray(new byte[2]));
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> is.contains(broken, "a"))

@@ -27,7 +27,7 @@ public final class Bounds {
     /** {@return the bounds of a column, or nothing if it has no rows or only null ones} */
     public static Optional<Bounds> of(Column column, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
-            ColumnData open = ColumnData.open("column", column, operation);
+            ColumnData open = ColumnData.openEncoded("column", column, operation);
             ColumnType type = open.type();
             if (type == ColumnType.INT128 || type == ColumnType.BINARY || type == ColumnType.BOOLEAN) {
                 throw new IllegalArgumentException(

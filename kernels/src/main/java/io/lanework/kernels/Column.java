@@ -1,8 +1,12 @@
 package io.lanework.kernels;
 
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.Dictionary;
+import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Arguments;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -126,7 +130,36 @@ public sealed interface Column permits ColumnData {
     }
 
     /**
-     * Returns this column with the given nulls in place of any it has. Values under nulls are ignored.
+     * Wraps byte strings in Arrow's layout of views. A view is checked as it is read: an operation that meets one that points outside
+     * the buffers throws {@link IllegalArgumentException}.
+     *
+     * @param views 16 bytes a row: its length as an int; then up to 12 bytes, or else its first 4, its buffer and its offset there as ints
+     * @param buffers at most 2<sup>22</sup>
+     */
+    static Column ofBinaryViews(MemorySegment views, List<MemorySegment> buffers) {
+        return Views.column(views, buffers);
+    }
+
+    /** As {@link #ofBinaryViews(MemorySegment, List)}, for these buffers. */
+    static Column ofBinaryViews(MemorySegment views, MemorySegment... buffers) {
+        return ofBinaryViews(views, List.of(buffers));
+    }
+
+    /**
+     * Returns a column whose row {@code r} is row {@code codes[r]} of {@code entries}, and has their type. A row is null if its code or
+     * its entry is. Entries may repeat, and need not be sorted or used. A code is checked as it is read: an operation that needs the value of
+     * one that is out of range throws {@link IllegalArgumentException}.
+     *
+     * @param codes bytes, shorts, ints or longs
+     * @throws IllegalArgumentException if the codes have another type, or either column is a dictionary itself
+     */
+    static Column ofDictionary(Column codes, Column entries) {
+        return Dictionary.column((ColumnData) Objects.requireNonNull(codes, "codes"), (ColumnData)
+                Objects.requireNonNull(entries, "entries"));
+    }
+
+    /**
+     * Returns this column with the given nulls in place of any it has; the null entries of a dictionary stay. Values under nulls are ignored.
      *
      * @param bitmap one bit a row, low bit first; a set bit means that the value is present
      * @param bitOffset the bit that belongs to this column's row 0
@@ -139,6 +172,15 @@ public sealed interface Column permits ColumnData {
     /** {@return the type of the values} */
     ColumnType type();
 
+    /** {@return whether this is neither a dictionary nor views} Only then are there {@link #values} and {@link #data}; {@link Selections#decode} gives such a column. */
+    boolean isFlat();
+
+    /** {@return the entries of a dictionary column, or nothing for any other} */
+    Optional<Column> dictionary();
+
+    /** {@return the codes of a dictionary column, or nothing for any other} */
+    Optional<Column> codes();
+
     /** {@return the number of rows} */
     int size();
 
@@ -149,13 +191,15 @@ public sealed interface Column permits ColumnData {
      * {@return the memory of exactly this column's values} For a binary column these are its offsets: one more than
      * there are rows, each of {@link #offsetWidth} bytes. Those of a slice need not start at 0. What lies under a null is
      * arbitrary, so pass on the column itself, not this memory, where it may have nulls.
+     *
+     * @throws IllegalStateException unless the column {@linkplain #isFlat is flat}
      */
     MemorySegment values();
 
     /** {@return the bit of a boolean column's {@link #values} that belongs to row 0, from 0 to 7; 0 for any other type} */
     int bitOffset();
 
-    /** {@return the bytes of one offset of a binary column: 4, or 8 as from {@link #ofLargeBinary}; 0 for any other type} */
+    /** {@return the bytes of one offset of a binary column: 4, or 8 as from {@link #ofLargeBinary}; 0 for any other type, or if it is not flat} */
     int offsetWidth();
 
     /**
@@ -166,10 +210,14 @@ public sealed interface Column permits ColumnData {
     @Nullable
     MemorySegment bytes(int row);
 
-    /** {@return the bytes that a binary column's offsets point into, or an empty segment for any other type} */
+    /** {@return the bytes that a binary column's offsets point into, or an empty segment for any other type} It throws as {@link #values} does. */
     MemorySegment data();
 
-    /** {@return the bitmap that tells which rows are present, if there is one} See {@link #withValidity}. */
+    /**
+     * {@return the bitmap that tells which rows are present, if there is one} See {@link #withValidity}.
+     *
+     * @throws IllegalStateException for a dictionary whose entries have a bitmap too, since no single one then tells
+     */
     Optional<MemorySegment> validityBitmap();
 
     /** {@return the bit of {@link #validityBitmap} that belongs to row 0, or 0 if there is no bitmap} */

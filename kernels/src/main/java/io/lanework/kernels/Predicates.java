@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.predicate.Constants;
 import io.lanework.kernels.internal.predicate.PredicateScan;
 import io.lanework.kernels.internal.predicate.RowTest;
 import io.lanework.kernels.internal.predicate.RowTest.Order;
+import io.lanework.kernels.internal.predicate.StringEquality;
 import io.lanework.kernels.internal.predicate.StringTests;
 import io.lanework.kernels.internal.predicate.Substring;
 import java.lang.foreign.SegmentAllocator;
@@ -33,28 +34,43 @@ import org.jspecify.annotations.Nullable;
  * the column's type. <b>Two columns</b> must have the same size, and the same type unless both are integers of up to 8 bytes. Anything
  * else is an {@link IllegalArgumentException}.
  *
+ * <p>A <b>dictionary</b> is tested against constants once for each entry, and then by its codes.
+ *
  * <p><b>Order</b> is that of a join: integers are signed, strings go by unsigned bytes, the two zeros are equal, and so are all NaNs, which
  * are greater than any other float.
  */
 public final class Predicates {
-    private static final int MAX_LIST = 256;
 
     private final SegmentAllocator allocator;
     private final Workspace workspace;
+    private final List<Column> conditions;
 
-    private Predicates(SegmentAllocator allocator, Workspace workspace) {
+    private Predicates(SegmentAllocator allocator, Workspace workspace, List<Column> conditions) {
+        this.conditions = conditions;
         this.allocator = Objects.requireNonNull(allocator, "allocator");
         this.workspace = Objects.requireNonNull(workspace, "workspace");
     }
 
     /** {@return tests on the calling thread, whose results lie in memory from {@code allocator}} Each takes one or two bits a row, in whole longs. */
     public static Predicates into(SegmentAllocator allocator) {
-        return new Predicates(allocator, Workspace.temporary());
+        return new Predicates(allocator, Workspace.temporary(), List.of());
     }
 
     /** {@return these tests, with the threads and the scratch memory of {@code workspace}} */
     public Predicates using(Workspace workspace) {
-        return new Predicates(allocator, workspace);
+        return new Predicates(allocator, workspace, conditions);
+    }
+
+    /**
+     * {@return these tests, on only the rows for which a boolean column is true} Every other row is false in their results, so each is {@code
+     * condition IS TRUE AND test}. The fewer rows are left, the less a test costs. A further {@code where} narrows them further.
+     *
+     * @throws IllegalArgumentException from a test, unless {@code condition} is a boolean column of the size of what is tested
+     */
+    public Predicates where(Column condition) {
+        List<Column> more = new ArrayList<>(conditions);
+        more.add(Objects.requireNonNull(condition, "condition"));
+        return new Predicates(allocator, workspace, more);
     }
 
     /** {@return whether each row is equal to {@code operand}} That is a constant or a column. */
@@ -89,24 +105,16 @@ public final class Predicates {
 
     /** {@return whether each row lies from the constant {@code low} to the constant {@code high}, both included} */
     public Column between(Column column, @Nullable Object low, @Nullable Object high) {
-        return scan(List.of(column), scan -> {
-            ColumnData values = scan.inputs().getFirst();
-            RowTest.Source outside = low == null
-                    ? compare(values, Order.GREATER, high)
-                    : high == null ? compare(values, Order.LESS, low) : Constants.outside(values, low, high);
-            return scan.test(outside, true, low == null || high == null);
-        });
+        Function<ColumnData, RowTest.Source> outside = values -> low == null
+                ? compare(values, Order.GREATER, high)
+                : high == null ? compare(values, Order.LESS, low) : Constants.outside(values, low, high);
+        return scan(List.of(column), scan -> scan.testValues(outside, true, low == null || high == null));
     }
 
     /**
-     * {@return whether each row equals one of up to 256 constants} If one of them is null, a row that equals no other is null.
-     * Each takes a pass over the column, so a semi join suits a long list better.
-     */
+     * {@return whether each row equals one of some constants} If one of them is null, a row that equals no other is null. The column is read once, however many there are. */
     public Column in(Column column, @Nullable Object... constants) {
-        if (constants.length > MAX_LIST) {
-            throw new IllegalArgumentException("constants has " + constants.length + " values, but the limit is "
-                    + MAX_LIST + "; use a semi join or HashTable.find");
-        }
+
         List<Object> values = new ArrayList<>();
         for (Object constant : constants) {
             if (constant != null) {
@@ -115,8 +123,8 @@ public final class Predicates {
         }
         return scan(
                 List.of(column),
-                scan -> scan.test(
-                        Constants.equalsAny(scan.inputs().getFirst(), values),
+                scan -> scan.testValues(
+                        rows -> Constants.equalsAny(rows, values, scan.operation()),
                         false,
                         values.size() < constants.length));
     }
@@ -134,15 +142,13 @@ public final class Predicates {
     /** {@return whether each row of a binary column starts with a {@code String} or a {@code byte[]}} */
     public Column startsWith(Column column, Object prefix) {
         byte[] bytes = Constants.bytes(Objects.requireNonNull(prefix, "prefix"));
-        return testStrings(
-                column, strings -> StringTests.compare(strings, StringTests.Part.START, Order.EQUAL, List.of(bytes)));
+        return testStrings(column, strings -> StringEquality.test(strings, StringEquality.Part.START, bytes));
     }
 
     /** {@return whether each row of a binary column ends with a {@code String} or a {@code byte[]}} */
     public Column endsWith(Column column, Object suffix) {
         byte[] bytes = Constants.bytes(Objects.requireNonNull(suffix, "suffix"));
-        return testStrings(
-                column, strings -> StringTests.compare(strings, StringTests.Part.END, Order.EQUAL, List.of(bytes)));
+        return testStrings(column, strings -> StringEquality.test(strings, StringEquality.Part.END, bytes));
     }
 
     /**
@@ -170,9 +176,7 @@ public final class Predicates {
 
     /** {@return the opposite of each row of a boolean column} A null stays null. */
     public Column not(Column condition) {
-        return onBooleans(
-                new Column[] {condition},
-                scan -> scan.test(_ -> scan.inputs().getFirst().bits()::read, true, false));
+        return onBooleans(new Column[] {condition}, PredicateScan::not);
     }
 
     private Column compare(Column column, Order order, @Nullable Object operand, boolean negated) {
@@ -189,7 +193,7 @@ public final class Predicates {
         }
         return scan(
                 List.of(column),
-                scan -> scan.test(compare(scan.inputs().getFirst(), order, operand), negated, operand == null));
+                scan -> scan.testValues(values -> compare(values, order, operand), negated, operand == null));
     }
 
     private static RowTest.Source compare(ColumnData column, Order order, @Nullable Object constant) {
@@ -199,7 +203,7 @@ public final class Predicates {
     private Column testStrings(Column column, Function<ColumnData, RowTest.Source> test) {
         return scan(List.of(column), scan -> {
             scan.inputs().getFirst().checkType("column", ColumnType.BINARY);
-            return scan.test(test.apply(scan.inputs().getFirst()), false, false);
+            return scan.testValues(test, false, false);
         });
     }
 
@@ -209,6 +213,7 @@ public final class Predicates {
         }
         return scan(List.of(conditions), scan -> {
             scan.inputs().forEach(condition -> condition.checkType("a condition", ColumnType.BOOLEAN));
+            scan.inputs().replaceAll(condition -> condition.flat(scan.operation()));
             return logic.apply(scan);
         });
     }
@@ -217,13 +222,20 @@ public final class Predicates {
         try (Operation operation = Operation.begin(workspace)) {
             List<ColumnData> inputs = new ArrayList<>(columns.size());
             for (Column column : columns) {
-                inputs.add(ColumnData.open("column", column, operation));
+                inputs.add(ColumnData.openEncoded("column", column, operation));
                 if (column.size() != inputs.getFirst().size()) {
                     throw new IllegalArgumentException("the columns have "
                             + inputs.getFirst().size() + " and " + column.size() + " rows; slice them to one size");
                 }
             }
-            return work.apply(new PredicateScan(inputs, allocator, operation));
+            List<ColumnData> filters = new ArrayList<>(conditions.size());
+            for (Column condition : conditions) {
+                filters.add(ColumnData.condition(
+                        "the condition of where",
+                        ColumnData.open("the condition of where", condition, operation),
+                        inputs.getFirst().size()));
+            }
+            return work.apply(new PredicateScan(inputs, filters, allocator, operation));
         }
     }
 

@@ -27,8 +27,9 @@ import java.util.stream.Stream;
  *
  * <p>A new column lies in memory from the caller's allocator, such as an {@link java.lang.foreign.Arena}, and lives as
  * long as that does. The allocator is called on the calling thread, once for each of values, data and validity that the
- * column needs, with an alignment of 8. Its memory need not be zeroed. A binary column keeps the width of its offsets,
- * and a result that outgrows them is refused.
+ * column needs, with an alignment of 8. Its memory need not be zeroed. A flat binary column keeps the width of its offsets,
+ * and a result that outgrows them is refused. Views give a flat column. Of a dictionary only the codes are moved: the new column shares its
+ * entries, which must stay alive.
  *
  * <p>Bitmaps have Arrow's layout: row {@code r} is bit {@code bitOffset + r}, low bit first.
  */
@@ -93,7 +94,7 @@ public final class Selections {
     /** As {@link #take(Column, Column, SegmentAllocator, Workspace)}, for each column of a batch. */
     public static Batch take(Batch batch, Column rows, SegmentAllocator allocator, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
-            BatchData open = BatchData.open(batch, operation);
+            BatchData open = BatchData.openEncoded(batch, operation);
             ColumnData given = ColumnData.open("rows", rows, operation);
             Take take = new Take(given.asRowIds("rows", operation), open.size(), operation);
             Outputs outputs = new Outputs(allocator, open.data(), "rows", given.values(), operation.workspace);
@@ -134,7 +135,7 @@ public final class Selections {
     /** As {@link #filter(Column, Column, SegmentAllocator, Workspace)}, for each column of a batch. */
     public static Batch filter(Batch batch, Column condition, SegmentAllocator allocator, Workspace workspace) {
         try (Operation operation = Operation.begin(workspace)) {
-            BatchData open = BatchData.open(batch, operation);
+            BatchData open = BatchData.openEncoded(batch, operation);
             ColumnData truth =
                     ColumnData.condition("condition", ColumnData.open("condition", condition, operation), open.size());
             BitmapFilter filter = new BitmapFilter(
@@ -153,7 +154,8 @@ public final class Selections {
     }
 
     /**
-     * Returns a column of the rows of all {@code columns}, end to end. A binary one has long offsets if one of them has, or if
+     * Returns a column of the rows of all {@code columns}, end to end. It keeps a dictionary that all share, and is otherwise flat.
+     * A binary one has long offsets if one of them has, or if
      * its bytes need those. To collect batches that do not last, use a {@link ColumnBuilder}.
      *
      * @throws IllegalArgumentException unless there is at least one column, all have the same type, and the rows stay below 2<sup>31</sup>
@@ -174,7 +176,7 @@ public final class Selections {
             List<ColumnType> types = BatchData.of(batches.getFirst()).types();
             List<BatchData> pieces = new ArrayList<>();
             for (Batch batch : batches) {
-                pieces.add(BatchData.open(batch, operation));
+                pieces.add(BatchData.openEncoded(batch, operation));
                 if (!pieces.getLast().types().equals(types)) {
                     throw new IllegalArgumentException("piece " + (pieces.size() - 1) + " has the types "
                             + pieces.getLast().types() + ", but piece 0 has " + types + "; convert it first");
@@ -185,6 +187,23 @@ public final class Selections {
                     pieces.stream().flatMap(piece -> piece.data().stream()).toList(),
                     operation.workspace);
             return Concatenation.of(pieces, outputs::allocate, 1, operation);
+        }
+    }
+
+    /** As {@link #decode(Column, SegmentAllocator, Workspace)}, on the calling thread. */
+    public static Column decode(Column column, SegmentAllocator allocator) {
+        return decode(column, allocator, Workspace.temporary());
+    }
+
+    /**
+     * Returns the rows of a dictionary or of views as a {@linkplain Column#isFlat flat} column, and a flat column itself. Strings get long
+     * offsets if the entries have those, or if their bytes need them.
+     */
+    public static Column decode(Column column, SegmentAllocator allocator, Workspace workspace) {
+        try (Operation operation = Operation.begin(workspace)) {
+            ColumnData open = ColumnData.openEncoded("column", column, operation);
+            Outputs outputs = new Outputs(allocator, List.of(open), operation.workspace);
+            return open.isFlat() ? column : Take.all(open.size(), operation).flat(open, outputs::allocate);
         }
     }
 

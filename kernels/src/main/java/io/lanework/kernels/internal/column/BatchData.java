@@ -46,16 +46,29 @@ public record BatchData(int size, List<ColumnData> data) implements Batch {
         return open.map(open.size, column -> ColumnData.open("a column", column, operation));
     }
 
-    /** Opens a caller's batch that only this thread will read. */
+    /** Opens a caller's batch, as {@link ColumnData#openEncoded} does a column. */
+    public static BatchData openEncoded(Batch batch, Operation operation) {
+        BatchData open = of(batch);
+        return open.map(open.size, column -> ColumnData.openEncoded("a column", column, operation));
+    }
+
+    /** Opens a caller's batch that only this thread will read. Its columns keep their encodings. */
     public static BatchData open(Batch batch) {
         BatchData open = of(batch);
-        boolean isLent = false;
+        boolean changes = false;
         for (int i = 0; i < open.data.size(); i++) {
-            isLent |= ColumnData.open("a column", open.data.get(i), WorkspaceState.TEMPORARY)
-                            .lifetime()
-                    != null;
+            ColumnData column = open.data.get(i);
+            changes |= !column.isFlat()
+                    || ColumnData.open("a column", column, WorkspaceState.TEMPORARY)
+                                    .lifetime()
+                            != null;
         }
-        return isLent ? open.map(open.size, ColumnData::unwatched) : open;
+        return changes
+                ? open.map(
+                        open.size,
+                        column -> ColumnData.open("a column", column, WorkspaceState.TEMPORARY)
+                                .unwatched())
+                : open;
     }
 
     /** Refuses a batch whose columns are not of the given types, with a remedy. */

@@ -29,6 +29,15 @@ public record Bitmap(MemorySegment bytes, long offset) {
         }
     }
 
+    /** Counts the set bits of so many words. */
+    public static int count(long[] words, int length) {
+        int count = 0;
+        for (int i = 0; i < length; i++) {
+            count += Long.bitCount(words[i]);
+        }
+        return count;
+    }
+
     /** Lists the set bits of some words, which are clear past {@code count}, and returns their number. */
     public static int list(long[] words, int count, int[] places) {
         int listed = 0;

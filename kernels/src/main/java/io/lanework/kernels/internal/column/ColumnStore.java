@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.select.Concatenation;
 import io.lanework.kernels.internal.select.Gather;
+import io.lanework.kernels.internal.select.Take;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  * count are simply forgotten, and a write that fails changes nothing.
  */
 public final class ColumnStore {
+    // An encoded batch is decoded in pieces of at most this size, which stay in the cache.
+    private static final int DECODED_ROWS = 1 << 12;
+    private static final int DECODED_BYTES = 1 << 18;
+
     private final ColumnType type;
     private final int width;
     private final Operation owner;
@@ -65,9 +70,18 @@ public final class ColumnStore {
         validity.lend();
     }
 
-    /** Writes a whole batch, from row {@code at} on. */
+    /** Writes a whole batch of any encoding, from row {@code at} on. */
     public void write(ColumnData batch, int at) {
         reserve(at, at + batch.size());
+        if (!batch.isFlat()) {
+            for (int row = 0, count; row < batch.size(); row += count) {
+                try (Operation step = owner.nestedSerial()) {
+                    count = batch.rowsWithin(DECODED_BYTES, row, Math.min(DECODED_ROWS, batch.size() - row));
+                    write(batch.slice(row, count).flat(step), at + row);
+                }
+            }
+            return;
+        }
         if (type == ColumnType.BINARY) {
             long end = stringBytes(at);
             MemorySegment bytes = Concatenation.appendOffsets(batch, values.memory(), width, at, owner);
@@ -86,6 +100,14 @@ public final class ColumnStore {
 
     /** Writes the rows {@code fromRow + picks[i]}, which ascend and are at least one, to reserved rows from {@code at} on. */
     public void pick(ColumnData input, int fromRow, int[] picks, int count, int at) {
+        if (!input.isFlat()) {
+            try (Operation step = owner.nestedSerial()) {
+                MemorySegment ids = MemorySegment.ofArray(picks).asSlice(0, (long) count * Integer.BYTES);
+                ColumnData rest = input.slice(fromRow, input.size() - fromRow);
+                write(new Take(ids, rest.size(), step).flat(rest, step.memory::allocate), at);
+            }
+            return;
+        }
         if (type == ColumnType.BINARY) {
             pickStrings(input, fromRow, picks, count, at);
         } else if (type == ColumnType.BOOLEAN) {

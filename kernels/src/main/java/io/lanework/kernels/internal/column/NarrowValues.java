@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One worker's arrays for turning a batch of booleans, bytes or shorts into ints and back, so that kernels need know only ints. */
 public final class NarrowValues {
@@ -14,6 +15,7 @@ public final class NarrowValues {
     private final byte[] bytes;
     private final short[] shorts;
     private final long[] words;
+    private @Nullable KeyBatch coded;
 
     public NarrowValues(int maxRows) {
         ints = new int[maxRows];
@@ -27,7 +29,7 @@ public final class NarrowValues {
         return column.isNarrow()
                 ? convert(column, ColumnType.INT, operation.memory.allocate(4L * column.size()), operation)
                         .values()
-                : column.values();
+                : column.flat(operation).values();
     }
 
     /** Writes integers or booleans as another such type, with Java's casts, and returns them with their nulls. */
@@ -56,6 +58,11 @@ public final class NarrowValues {
 
     /** Reads consecutive rows into {@link #ints}. */
     public void read(ColumnData column, long firstRow, int count) {
+        if (!column.isFlat()) {
+            coded().selectFrom((int) firstRow, count);
+            gatherEntries(column);
+            return;
+        }
         switch (column.type()) {
             case BOOLEAN -> {
                 column.bits().read(firstRow, count, words);
@@ -80,7 +87,10 @@ public final class NarrowValues {
 
     /** Reads the given rows into {@link #ints}, which may be the array that names them. */
     public void gather(ColumnData column, int[] rows, int count) {
-        if (column.type() == ColumnType.BOOLEAN) {
+        if (!column.isFlat()) {
+            coded().select(rows, count);
+            gatherEntries(column);
+        } else if (column.type() == ColumnType.BOOLEAN) {
             Bitmap bits = column.bits();
             for (int i = 0; i < count; i++) {
                 ints[i] = bits.get(rows[i]) ? 1 : 0;
@@ -90,6 +100,16 @@ public final class NarrowValues {
                 ints[i] = get(column.values(), column.width(), rows[i]);
             }
         }
+    }
+
+    private KeyBatch coded() {
+        coded = coded == null ? new KeyBatch(ints.length) : coded;
+        return coded;
+    }
+
+    private void gatherEntries(ColumnData dictionary) {
+        KeyBatch entries = coded().atEntries(dictionary);
+        gather(dictionary.entries(), entries.rows, entries.count);
     }
 
     /** Writes {@link #ints} to any kind of memory. For booleans, {@code firstRow} is a multiple of 8. */

@@ -3,34 +3,54 @@ package io.lanework.kernels.internal.column;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
+import io.lanework.kernels.internal.select.StringGather;
+import io.lanework.kernels.internal.select.ViewGather;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a binary column, with their offsets checked. Native data is shown where it lies. Heap data passes through
- * a buffer, as do the rows that end too near the end of the data.
+ * a buffer, as do the rows that end too near the end of the data. Encoded or chosen rows are gathered there, unless they lie end to end already.
  */
 public final class StringRows extends ByteRows {
     /** Stays in L1. A longer row makes the buffer grow. */
     private static final int STAGED_BYTES = 16 << 10;
 
+    /** That of each row of the batch whose offsets are good. */
+    public final long[] lengths;
+
     private final ColumnData column;
     private final GrowableBuffer buffer;
     private final int[] narrowOffsets;
+    private final Operation operation;
+    private @Nullable StringGather gather;
+    private boolean areGathered;
     private int fromRow;
     private boolean areSingleBytes;
 
     /** The offsets of the rows from {@link #from} up to here are known to be good. */
     private int checked;
 
+    /** The strings of views from {@link #from} up to here lie end to end in one buffer, as flat ones do. */
+    private int inOrderUpTo;
+
     public StringRows(ColumnData column, Operation operation) {
         super(column.size());
         this.column = column;
         buffer = new GrowableBuffer(operation);
+        lengths = new long[offsets.length - 1];
+        this.operation = operation;
         narrowOffsets = new int[column.width() == Integer.BYTES ? offsets.length : 0];
     }
 
     @Override
     public void load(int fromRow, int count) {
+        areGathered = !column.isFlat();
+        if (areGathered) {
+            gather().batch.selectFrom(fromRow, count);
+            locate();
+            return;
+        }
         super.load(fromRow, count);
         this.fromRow = fromRow;
         long byteOffset = (long) fromRow * column.width();
@@ -45,13 +65,43 @@ public final class StringRows extends ByteRows {
         checked = allGood() ? count : 0;
     }
 
-    private boolean allGood() {
-        long lengths = 0;
+    /** Moves to before the first run of a batch that has the rows {@code first + picks[i]}. */
+    public void load(int first, int[] picks, int count) {
+        areGathered = true;
+        gather().batch.select(first, picks, count);
+        locate();
+    }
+
+    private StringGather gather() {
+        gather = gather == null ? new StringGather(column, offsets.length - 1, operation) : gather;
+        return gather;
+    }
+
+    private void locate() {
+        StringGather strings = gather();
+        super.load(0, strings.batch.count);
+        strings.locate();
+        offsets[0] = 0;
+        long end = 0;
         for (int i = 0; i < count; i++) {
-            lengths |= offsets[i + 1] - offsets[i];
+            lengths[i] = strings.length(i);
+            end += lengths[i];
+            offsets[i + 1] = end;
         }
-        areSingleBytes = lengths == 1 && offsets[count] - offsets[0] == count;
-        return (lengths >>> 31) == 0
+        checked = count;
+        areSingleBytes = false;
+        inOrderUpTo = 0;
+    }
+
+    private boolean allGood() {
+        System.arraycopy(offsets, 1, lengths, 0, count); // C2 vectorizes no loop that reads neighbours of one array
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            lengths[i] -= offsets[i];
+            bits |= lengths[i];
+        }
+        areSingleBytes = bits == 1 && offsets[count] - offsets[0] == count;
+        return (bits >>> 31) == 0
                 && offsets[0] >= 0
                 && offsets[0] <= offsets[count]
                 && offsets[count] <= column.data().byteSize();
@@ -71,8 +121,23 @@ public final class StringRows extends ByteRows {
         if (from == count) {
             return false;
         }
-        if (!column.data().isNative() || !showInPlace()) {
-            stage();
+        int end = checked;
+        MemorySegment source = areGathered ? MemorySegment.NULL : column.data();
+        long shift = 0;
+        ViewGather views = areGathered ? gather().views : null;
+        if (views != null) {
+            inOrderUpTo = from < inOrderUpTo ? inOrderUpTo : views.endOfRun(lengths, from, count);
+            if (inOrderUpTo > from) {
+                end = inOrderUpTo;
+                source = views.bufferOf(from);
+                shift = views.offsetOf(from) - offsets[from];
+            }
+        }
+        data = source;
+        base = shift;
+        to = source.isNative() ? endOfRun(source.byteSize() - READABLE - shift, end) : from;
+        if (to == from) {
+            stage(end);
         }
         return true;
     }
@@ -87,27 +152,25 @@ public final class StringRows extends ByteRows {
         }
     }
 
-    private boolean showInPlace() {
-        data = column.data();
-        base = 0;
-        to = endOfRun(data.byteSize() - READABLE);
-        return to > from;
-    }
-
-    private void stage() {
-        to = Math.max(from + 1, endOfRun(offsets[from] + STAGED_BYTES));
+    private void stage(int end) {
+        to = Math.max(from + 1, endOfRun(offsets[from] + STAGED_BYTES, end));
         long bytes = offsets[to] - offsets[from];
-        long usual =
-                column.data().isNative() ? READABLE : Math.min(column.data().byteSize(), STAGED_BYTES);
-        data = buffer.atLeast(Math.max(bytes, usual) + READABLE);
+        long usual = areGathered
+                ? (column.size() > count ? STAGED_BYTES : offsets[count])
+                : column.data().isNative() ? READABLE : column.data().byteSize();
+        data = buffer.atLeast(Math.max(bytes, Math.min(usual, STAGED_BYTES)) + StringGather.STEP);
         base = -offsets[from];
-        Segments.copy(column.data(), offsets[from], data, 0, bytes, 1);
+        if (areGathered) {
+            gather().copy(from, to, data, 0);
+        } else {
+            Segments.copy(column.data(), offsets[from], data, 0, bytes, 1);
+        }
     }
 
-    /** Finds the first checked row that ends past {@code limit}. */
-    private int endOfRun(long limit) {
+    /** Finds the first row before {@code end} that ends past {@code limit}. */
+    private int endOfRun(long limit, int end) {
         int low = from;
-        int high = checked;
+        int high = end;
         while (low < high) {
             int middle = (low + high) >>> 1;
             if (offsets[middle + 1] <= limit) {

@@ -3,15 +3,21 @@ package io.lanework.kernels.internal.key;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.Dictionary;
 import io.lanework.kernels.internal.column.NarrowValues;
+import io.lanework.kernels.internal.column.Views;
+import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One worker's arrays for turning the key columns of some rows into one long a row. A column is loaded into {@link #values}, changed
  * there, and then packed into {@link #packed} below the columns before it. The loops are so plain that C2 vectorizes them.
+ *
+ * <p>It reads a column of any encoding, and all other readers of an encoded column go through it.
  */
 public final class KeyBatch {
     /** The numbers below the size of a batch. C2 vectorizes a loop that reads these, but not one that uses its own index. */
@@ -35,14 +41,18 @@ public final class KeyBatch {
     private final int[] ints;
     private boolean consecutive;
     private @Nullable NarrowValues narrow;
+    private @Nullable KeyBatch entries;
 
     public KeyBatch(int maxRows) {
-        int capacity = Math.min(maxRows, Segments.BATCH);
-        rows = new int[capacity];
-        values = new long[capacity];
-        packed = new long[capacity];
-        ints = new int[capacity];
-        present = new long[Math.ceilDiv(capacity, Long.SIZE)];
+        this(new long[Math.min(maxRows, Segments.BATCH)], new long[Math.min(maxRows, Segments.BATCH)]);
+    }
+
+    private KeyBatch(long[] values, long[] packed) {
+        this.values = values;
+        this.packed = packed;
+        rows = new int[values.length];
+        ints = new int[values.length];
+        present = new long[Math.ceilDiv(values.length, Long.SIZE)];
     }
 
     /** Tells whether each row id is one above the last. Both steps run on vectors, which one loop that compares neighbours would not. */
@@ -75,8 +85,7 @@ public final class KeyBatch {
 
     /** Takes the rows from {@code first} on. */
     public void selectFrom(int first, int size) {
-        select(first, IOTA, size);
-        consecutive = size > 0; // there is a first row to start at
+        select(first, null, size);
     }
 
     public boolean isConsecutive() {
@@ -88,12 +97,13 @@ public final class KeyBatch {
         select(0, rowIds, size);
     }
 
-    /** Takes the rows {@code first + picks[i]}. */
-    public void select(int first, int[] picks, int size) {
+    /** Takes the rows {@code first + picks[i]}, or consecutive ones without picks. */
+    public void select(int first, int @Nullable [] picks, int size) {
+        int[] steps = picks == null ? IOTA : picks;
         count = size;
-        consecutive = false;
+        consecutive = picks == null && size > 0; // there is a first row to start at
         for (int i = 0; i < size; i++) {
-            rows[i] = first + picks[i];
+            rows[i] = first + steps[i];
         }
     }
 
@@ -116,6 +126,10 @@ public final class KeyBatch {
 
     /** Reads the {@linkplain ColumnData#rawValue raw value} of each row into {@link #values}; of a 16-byte one, the low half. */
     public void load(ColumnData column) {
+        if (!column.isFlat()) {
+            atEntries(column).load(column.entries());
+            return;
+        }
         if (!column.isNarrow()) {
             load(column.values(), Math.min(column.width(), Long.BYTES), column.width());
             return;
@@ -129,6 +143,42 @@ public final class KeyBatch {
         for (int i = 0; i < count; i++) {
             values[i] = reader.ints[i];
         }
+    }
+
+    /** Reads the high half of each 16-byte value into {@link #values}. */
+    public void loadHigh(ColumnData column) {
+        (column.isFlat() ? this : atEntries(column))
+                .gather(column.entries().values(), Long.BYTES, column.width(), Long.BYTES);
+    }
+
+    /**
+     * Returns a batch whose rows are the checked codes of these rows of a dictionary column. A null gets any entry; if there is none, the batch
+     * is empty. It loads into this batch's arrays, and lasts until the next call, which may overwrite {@link #values}.
+     */
+    public KeyBatch atEntries(ColumnData column) {
+        Dictionary dictionary = Objects.requireNonNull(column.dictionaryOrNull());
+        entries = entries == null ? new KeyBatch(values, packed) : entries;
+        int[] codes = entries.rows;
+        if (consecutive && dictionary.codes().type() == ColumnType.INT) {
+            MemorySegment.copy(dictionary.codes().values(), Segments.INT, 4L * rows[0], codes, 0, count);
+        } else {
+            load(dictionary.codes());
+            for (int i = 0; i < count; i++) {
+                codes[i] = (int) (values[i] | Bits.maskIfNegative(-(values[i] >>> 31))); // what is no int becomes -1
+            }
+        }
+        int last = dictionary.entries().size() - 1;
+        int faults = 0;
+        for (int i = 0; i < count; i++) {
+            faults |= codes[i] | (last - codes[i]);
+        }
+        for (int i = 0; faults < 0 && i < count; i++) {
+            if (codes[i] < 0 || codes[i] > last) {
+                codes[i] = column.isNull(rows[i]) ? 0 : dictionary.entryOf(rows[i]);
+            }
+        }
+        entries.count = last < 0 ? 0 : count;
+        return entries;
     }
 
     /** Writes {@link #values} as the raw values of a type of up to 8 bytes, from a row that is a multiple of 8. */
@@ -156,11 +206,39 @@ public final class KeyBatch {
 
     /**
      * Reads where each string starts into {@link #values}, and where it ends into {@link #packed}, and checks that its bytes exist.
-     * A null gets any string.
+     * A null gets any string. The bounds count in the data of {@link ColumnData#entries}, or are its {@linkplain Views places}.
      */
     public void loadBounds(ColumnData column) {
+        if (column.isFlat()) {
+            loadOffsets(column);
+        } else if (column.encoding() instanceof Views views) {
+            loadPlaces(column, views);
+        } else if (column.entries().size() > 0) {
+            atEntries(column).loadBounds(column.entries());
+        } else {
+            atEntries(column); // all rows must be null
+            Arrays.fill(values, 0);
+            Arrays.fill(packed, 0);
+        }
+    }
+
+    private void loadPlaces(ColumnData column, Views views) {
+        MemorySegment all = views.views();
+        gather(all, Long.BYTES, Views.BYTES, Long.BYTES);
+        System.arraycopy(values, 0, packed, 0, count);
+        gather(all, Long.BYTES, Views.BYTES, 0);
+        boolean areGood = views.locate(rows, count, values, packed);
+        for (int i = 0; !areGood && i < count; i++) {
+            if (packed[i] == -1) {
+                var _ = column.isNull(rows[i]) ? null : views.stringOf(rows[i]); // throws
+                values[i] = packed[i] = 0;
+            }
+        }
+    }
+
+    private void loadOffsets(ColumnData column) {
         int width = column.width();
-        if (width == Integer.BYTES) {
+        if (width == Integer.BYTES && !consecutive) {
             gather(column.values(), Long.BYTES, width, 0); // both offsets at once
             for (int i = 0; i < count; i++) {
                 packed[i] = values[i] >> Integer.SIZE;

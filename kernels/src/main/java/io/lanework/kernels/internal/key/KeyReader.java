@@ -4,8 +4,8 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.column.Int128;
 import io.lanework.kernels.internal.column.StringRows;
+import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
@@ -46,21 +46,22 @@ public final class KeyReader {
         strings = column.type() == ColumnType.BINARY ? new StringRows(column, operation) : null;
     }
 
-    /** The words that every value of a column fits in, or more than {@code maxWords}. What lies under nulls counts too. */
+    /** The words that every value of a column fits in, or more than {@code maxWords}. What lies under nulls may count too. */
     public static int wordsFor(ColumnData column, int maxWords, Operation operation) {
         if (column.type() != ColumnType.BINARY) {
             return column.type() == ColumnType.INT128 ? 2 : 1;
         }
-        MinMax lengths = MinMax.of(
-                column.size(),
-                operation.workers.countFor(column.size()),
-                MinMax.ANY_SPAN,
-                operation,
-                () -> (range, first, count) -> {
-                    for (int row = first; row < first + count && range.max < (long) maxWords * Long.BYTES; row++) {
+        MinMax lengths =
+                MinMax.of(column.size(), operation.workers.countFor(column.size()), MinMax.ANY_SPAN, operation, () -> {
+                    KeyBatch batch = new KeyBatch(column.size());
+                    return (range, first, count) -> {
+                        batch.selectFrom(first, range.max < (long) maxWords * Long.BYTES ? count : 0);
+                        batch.loadBounds(column);
                         range.min = 0;
-                        range.max = Math.max(range.max, column.start(row + 1) - column.start(row));
-                    }
+                        for (int i = 0; i < batch.count; i++) {
+                            range.max = Math.max(range.max, batch.packed[i] - batch.values[i]);
+                        }
+                    };
                 });
         return Math.clamp(lengths.max / Long.BYTES, 0, maxWords) + 1;
     }
@@ -68,6 +69,10 @@ public final class KeyReader {
     /** Reads consecutive rows into the batch's values, as one word each. A null gets any. */
     public void read(KeyBatch batch) {
         long[] words = batch.values;
+        if (column.encoding() instanceof Views views && views.isNative()) {
+            readViews(views.views(), batch.rows[0], batch.count, words);
+            return;
+        }
         if (strings != null) {
             strings.load(batch.rows[0], batch.count);
             if (strings.areSingleBytes()) {
@@ -81,7 +86,9 @@ public final class KeyReader {
         }
         codes.read(batch);
         for (int i = 0; column.type() == ColumnType.INT128 && i < batch.count; i++) {
-            long high = Int128.read(column.values(), batch.rows[i]).high();
+            long high = column.isFlat() || !column.isNull(batch.rows[i])
+                    ? column.int128(batch.rows[i]).high()
+                    : 0;
             words[i] = high == Bits.maskIfNegative(words[i]) ? words[i] : TOO_WIDE;
         }
     }
@@ -121,15 +128,27 @@ public final class KeyReader {
         }
     }
 
+    /** A string that fits in a word lies in its view. A bad view counts as too wide, and is refused by whoever then reads it whole. */
+    private static void readViews(MemorySegment views, long first, int count, long[] words) {
+        views = Segments.asNative(views);
+        for (int i = 0; i < count; i++) {
+            long at = (first + i) * Views.BYTES;
+            words[i] = word(
+                    views.get(Segments.LONG, at + Integer.BYTES), Integer.toUnsignedLong(views.get(Segments.INT, at)));
+        }
+    }
+
+    private static long word(long bytes, long length) {
+        long mark = 1L << (Math.min(length, Long.BYTES - 1) * Byte.SIZE);
+        return (bytes & (mark - 1)) | mark | (TOO_WIDE & (Long.BYTES - 1 - length));
+    }
+
     private static void readRun(StringRows rows, long[] words) {
         MemorySegment data = Segments.asNative(rows.data);
         long[] offsets = rows.offsets;
         long base = rows.base;
         for (int i = rows.from, to = rows.to; i < to; i++) {
-            long length = offsets[i + 1] - offsets[i];
-            long mark = 1L << (Math.min(length, Long.BYTES - 1) * Byte.SIZE);
-            long word = (data.get(Segments.LONG, base + offsets[i]) & (mark - 1)) | mark;
-            words[i] = word | (TOO_WIDE & (Long.BYTES - 1 - length));
+            words[i] = word(data.get(Segments.LONG, base + offsets[i]), offsets[i + 1] - offsets[i]);
         }
     }
 
@@ -139,10 +158,10 @@ public final class KeyReader {
             read(batch);
             interleave(batch, out, byteOffset, stride);
         } else if (strings == null) {
-            for (int half = 0; half < 2; half++) {
-                batch.load(column.values().asSlice(8L * half), Long.BYTES, column.width());
-                interleave(batch, out, byteOffset + 8L * half, stride);
-            }
+            batch.load(column);
+            interleave(batch, out, byteOffset, stride);
+            batch.loadHigh(column);
+            interleave(batch, out, byteOffset + Long.BYTES, stride);
         } else {
             strings.load(batch.rows[0], batch.count);
             while (strings.next()) {

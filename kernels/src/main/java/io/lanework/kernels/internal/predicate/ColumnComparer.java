@@ -3,15 +3,12 @@ package io.lanework.kernels.internal.predicate;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.ColumnWindow;
-import io.lanework.kernels.internal.column.Int128;
+import io.lanework.kernels.internal.column.LocatedStrings;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.KernelDispatch;
-import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
-import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.scan.StringKernel;
-import io.lanework.kernels.internal.select.StringGather;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -20,8 +17,6 @@ import java.util.Arrays;
  * confirms its keys. Each pair is first reduced to two longs that compare as its values do, so one kernel does for every type.
  */
 public final class ColumnComparer {
-    /** Strings on the heap are compared in a native copy, if that takes no more bytes for each. */
-    private static final int COPIED_BYTES_PER_ROW = 128;
 
     /** What becomes of a pair with a null. */
     public enum Nulls {
@@ -36,16 +31,14 @@ public final class ColumnComparer {
 
     public final KeyBatch rights;
 
-    private final GrowableBuffer leftCopy;
-    private final GrowableBuffer rightCopy;
-    private final long maxCopy;
+    private final LocatedStrings leftStrings;
+    private final LocatedStrings rightStrings;
 
     public ColumnComparer(KeyBatch lefts, KeyBatch rights, Operation operation) {
         this.lefts = lefts;
         this.rights = rights;
-        leftCopy = new GrowableBuffer(operation, true);
-        rightCopy = new GrowableBuffer(operation, true);
-        maxCopy = StringGather.bytesOfBatch(2, operation);
+        leftStrings = new LocatedStrings(operation);
+        rightStrings = new LocatedStrings(operation);
     }
 
     public static void checkComparable(ColumnType left, ColumnType right) {
@@ -66,15 +59,19 @@ public final class ColumnComparer {
                 KernelDispatch<Comparer<MemorySegment>> kernel = Comparer.of(left.laneWidth());
                 ColumnWindow a = new ColumnWindow(left, operation);
                 ColumnWindow b = new ColumnWindow(right, operation);
-                return (row, count, bits) -> kernel.pick(count)
-                        .compare(a.memory(), a.read(row, count), order, b.memory(), b.read(row, count), count, bits);
+                return (row, picks, count, bits) -> {
+                    long firstOfA = a.read(row, picks, count);
+                    long firstOfB = b.read(row, picks, count);
+                    kernel.pick(count)
+                            .compare(a.memory(picks), firstOfA, order, b.memory(picks), firstOfB, count, bits);
+                };
             }
             KeyBatch lefts = new KeyBatch(left.size());
             KeyBatch rights = new KeyBatch(left.size());
             ColumnComparer comparer = new ColumnComparer(lefts, rights, operation);
-            return (row, count, bits) -> {
-                lefts.selectFrom(row, count);
-                rights.selectFrom(row, count);
+            return (row, picks, count, bits) -> {
+                lefts.select(row, picks, count);
+                rights.select(row, picks, count);
                 comparer.compare(leftCodes, order, rightCodes, bits);
             };
         };
@@ -84,7 +81,7 @@ public final class ColumnComparer {
     public void compare(CodedColumn left, RowTest.Order order, CodedColumn right, long[] bits) {
         switch (left.data().type()) {
             case BINARY -> reduceStrings(left.data(), right.data());
-            case INT128 -> reduceInt128s(left.data().values(), right.data().values());
+            case INT128 -> reduceInt128s(left.data(), right.data());
             default -> {
                 left.read(lefts);
                 right.read(rights);
@@ -108,58 +105,50 @@ public final class ColumnComparer {
     }
 
     /** The high halves decide, unless they are equal. */
-    private void reduceInt128s(MemorySegment left, MemorySegment right) {
+    private void reduceInt128s(ColumnData left, ColumnData right) {
+        loadHalves(left, lefts);
+        loadHalves(right, rights);
         for (int i = 0; i < lefts.count; i++) {
-            Int128 a = Int128.read(left, lefts.rows[i]);
-            Int128 b = Int128.read(right, rights.rows[i]);
-            lefts.values[i] = a.high() == b.high() ? a.low() ^ Long.MIN_VALUE : a.high();
-            rights.values[i] = a.high() == b.high() ? b.low() ^ Long.MIN_VALUE : b.high();
+            boolean areLevel = lefts.packed[i] == rights.packed[i];
+            lefts.values[i] = areLevel ? lefts.values[i] ^ Long.MIN_VALUE : lefts.packed[i];
+            rights.values[i] = areLevel ? rights.values[i] ^ Long.MIN_VALUE : rights.packed[i];
         }
+    }
+
+    /** Leaves the low halves in the batch's values, and the high ones in its packed keys. */
+    static void loadHalves(ColumnData column, KeyBatch batch) {
+        batch.loadHigh(column);
+        System.arraycopy(batch.values, 0, batch.packed, 0, batch.count);
+        batch.load(column);
     }
 
     /** Leaves the sign of each difference on the left, and 0 on the right. */
     private void reduceStrings(ColumnData left, ColumnData right) {
-        MemorySegment a = readStrings(left, lefts, leftCopy);
-        MemorySegment b = readStrings(right, rights, rightCopy);
+        leftStrings.read(left, lefts);
+        rightStrings.read(right, rights);
         int count = lefts.count;
-        if (a.isNative() && b.isNative()) {
+        if (leftStrings.areTogether() && rightStrings.areTogether()) {
             StringKernel.DISPATCH
                     .pick(count)
-                    .compare(a, lefts.values, lefts.packed, b, rights.values, rights.packed, count);
+                    .compare(
+                            leftStrings.data,
+                            lefts.values,
+                            lefts.packed,
+                            rightStrings.data,
+                            rights.values,
+                            rights.packed,
+                            count);
         } else {
             for (int i = 0; i < count; i++) {
-                int aLength = (int) (lefts.packed[i] - lefts.values[i]);
-                int bLength = (int) (rights.packed[i] - rights.values[i]);
-                lefts.values[i] = StringKernel.compareAny(a, lefts.values[i], aLength, b, rights.values[i], bLength);
+                lefts.values[i] = StringKernel.compareAny(
+                        leftStrings.sourceOf(lefts.values[i]),
+                        leftStrings.offsetOf(lefts.values[i]),
+                        (int) (lefts.packed[i] - lefts.values[i]),
+                        rightStrings.sourceOf(rights.values[i]),
+                        rightStrings.offsetOf(rights.values[i]),
+                        (int) (rights.packed[i] - rights.values[i]));
             }
         }
         Arrays.fill(rights.values, 0, count, 0);
-    }
-
-    /** Reads the bounds of the strings into the batch, and returns the memory that they refer to. */
-    private MemorySegment readStrings(ColumnData column, KeyBatch batch, GrowableBuffer copy) {
-        batch.loadBounds(column);
-        long[] starts = batch.values;
-        long[] ends = batch.packed;
-        int count = batch.count;
-        MemorySegment data = column.data();
-        if (data.isNative()) {
-            Prefetch.strings(data, starts, ends, batch.isConsecutive() ? 0 : count, 0);
-            return data;
-        }
-        long first = Long.MAX_VALUE;
-        long last = 0;
-        for (int i = 0; i < count; i++) {
-            first = Math.min(first, starts[i]);
-            last = Math.max(last, ends[i]);
-        }
-        if (last - first > Math.min(maxCopy, (long) COPIED_BYTES_PER_ROW * count)) {
-            return data;
-        }
-        for (int i = 0; i < count; i++) {
-            starts[i] -= first;
-            ends[i] -= first;
-        }
-        return copy.reserve(0, last - first + 1).copyFrom(data.asSlice(first, last - first));
     }
 }

@@ -4,28 +4,37 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
 import java.util.List;
 
 /** Tests of a column against the caller's constants. */
 public final class Constants {
+    // Comparing a batch with each of so many constants is quicker than looking its rows up in a set.
+    private static final int FEW_NUMBERS = 6;
+    private static final int FEW_STRINGS = 2;
+
     private Constants() {}
 
     public static RowTest.Source compare(ColumnData column, RowTest.Order order, Object constant) {
-        return column.type() == ColumnType.BINARY
-                ? StringTests.compare(column, StringTests.Part.WHOLE, order, List.of(bytes(constant)))
-                : KeyRange.equalTo(constant, column.type()).select(order).test(column);
+        if (column.type() != ColumnType.BINARY) {
+            return KeyRange.equalTo(constant, column.type()).select(order).test(column);
+        }
+        return order == RowTest.Order.EQUAL
+                ? StringEquality.test(column, StringEquality.Part.WHOLE, bytes(constant))
+                : StringTests.compare(column, order, bytes(constant));
     }
 
-    public static RowTest.Source equalsAny(ColumnData column, List<Object> constants) {
-        return column.type() == ColumnType.BINARY
-                ? StringTests.compare(
-                        column,
-                        StringTests.Part.WHOLE,
-                        RowTest.Order.EQUAL,
-                        constants.stream().map(Constants::bytes).toList())
-                : RowTest.Source.anyOf(constants.stream()
-                        .map(constant -> compare(column, RowTest.Order.EQUAL, constant))
-                        .toList());
+    /** Reads each row once, whatever the number of constants. */
+    public static RowTest.Source equalsAny(ColumnData column, List<Object> constants, Operation operation) {
+        boolean areStrings = column.type() == ColumnType.BINARY;
+        if (constants.size() <= (areStrings ? FEW_STRINGS : FEW_NUMBERS)) {
+            return RowTest.Source.anyOf(constants.stream()
+                    .map(constant -> compare(column, RowTest.Order.EQUAL, constant))
+                    .toList());
+        }
+        return areStrings
+                ? new StringSet(column, constants.stream().map(Constants::bytes).toList(), operation)
+                : NumberSet.test(column, constants);
     }
 
     /** Numbers take one pass. */
@@ -37,16 +46,7 @@ public final class Constants {
         KeyRange range = new KeyRange(
                 KeyRange.equalTo(low, column.type()).low(),
                 KeyRange.equalTo(high, column.type()).high());
-        RowTest.Source within = range.test(column);
-        return operation -> {
-            RowTest test = within.open(operation);
-            return (firstRow, count, bits) -> {
-                test.test(firstRow, count, bits);
-                for (int i = 0; i < bits.length; i++) {
-                    bits[i] = ~bits[i];
-                }
-            };
-        };
+        return range.test(column).negated();
     }
 
     public static byte[] bytes(Object constant) {

@@ -8,12 +8,14 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.Encoder;
 import io.lanework.kernels.internal.key.FloatFormat;
+import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.key.KeyEncoding;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
@@ -43,15 +45,25 @@ record KeyRange(BigInteger low, BigInteger high) {
 
     private static KeyRange ofFloat(Number number, ColumnType type, FloatFormat format) {
         KeyEncoding code = KeyEncoding.of(type, false, false);
-        long bits = type == ColumnType.FLOAT
-                ? Float.floatToIntBits(number.floatValue())
-                : Double.doubleToLongBits(number.doubleValue());
+        long bits = bitsOf(number, type);
         if (bits == format.nan()) {
             return of(code.encode(format.infinity()) + 1, format.magnitude());
         }
         return (bits & format.magnitude()) == 0
                 ? of(code.encode(~format.magnitude()), code.encode(0))
                 : of(code.encode(bits), code.encode(bits));
+    }
+
+    /** The bits of a constant once it is rounded to a type of floats. */
+    static long bitsOf(Number number, ColumnType type) {
+        return type == ColumnType.FLOAT
+                ? Float.floatToIntBits(number.floatValue())
+                : Double.doubleToLongBits(number.doubleValue());
+    }
+
+    /** The one value of this range, if it has just one and that fits in so many bits. */
+    Optional<BigInteger> only(int bits) {
+        return low.equals(high) && low.bitLength() < bits ? Optional.of(low) : Optional.empty();
     }
 
     private static KeyRange amongIntegers(Number number) {
@@ -95,27 +107,33 @@ record KeyRange(BigInteger low, BigInteger high) {
 
     private static RowTest test(ColumnData column, long low, long high, Operation operation) {
         int width = column.laneWidth();
-        ColumnWindow in = new ColumnWindow(column, operation);
-        if (FloatFormat.of(column.type()) == null) {
-            return (row, count, bits) ->
-                    Comparer.of(width).pick(count).within(in.memory(), in.read(row, count), count, low, high, bits);
-        }
         KeyEncoding code = KeyEncoding.of(column.type(), false, false);
-        MemorySegment keys = operation.memory.allocate((long) Segments.batch(0, column.size()) * width);
-        return (row, count, bits) -> {
-            Segments.copy(column.values(), row, keys, 0, count, width);
-            Encoder.of(width).pick(count).encode(keys, 0, count, code);
-            Comparer.of(width).pick(count).within(keys, 0, count, low, high, bits);
+        ColumnWindow in = new ColumnWindow(column, operation);
+        MemorySegment keys =
+                operation.memory.allocate(code.changesKeys() ? (long) Segments.batch(0, column.size()) * width : 0);
+        return (row, picks, count, bits) -> {
+            long first = in.read(row, picks, count);
+            MemorySegment values = in.memory(picks);
+            if (code.changesKeys()) {
+                Segments.copy(values, first, keys, 0, count, width);
+                Encoder.of(width).pick(count).encode(keys, 0, count, code);
+                values = keys;
+                first = 0;
+            }
+            Comparer.of(width).pick(count).within(values, first, count, low, high, bits);
         };
     }
 
     private static RowTest wideTest(ColumnData column, BigInteger from, BigInteger to) {
         Int128 low = Int128.of(from);
         Int128 high = Int128.of(to);
-        return (row, count, bits) -> {
+        KeyBatch batch = new KeyBatch(column.size());
+        return (row, picks, count, bits) -> {
+            batch.select(row, picks, count);
+            ColumnComparer.loadHalves(column, batch);
             Arrays.fill(bits, 0);
             for (int i = 0; i < count; i++) {
-                Int128 value = Int128.read(column.values(), row + i);
+                Int128 value = new Int128(batch.values[i], batch.packed[i]);
                 bits[i >>> 6] |= (value.compareTo(low) >= 0 && value.compareTo(high) <= 0 ? 1L : 0L) << i;
             }
         };

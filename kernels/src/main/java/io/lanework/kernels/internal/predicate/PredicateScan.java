@@ -1,8 +1,10 @@
 package io.lanework.kernels.internal.predicate;
 
 import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.Dictionary;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.select.Outputs;
@@ -11,16 +13,32 @@ import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Makes a boolean column a batch at a time, in SQL's logic of true, false and null. */
-public record PredicateScan(List<ColumnData> inputs, SegmentAllocator allocator, Operation operation) {
+/**
+ * Makes a boolean column a batch at a time, in SQL's logic of true, false and null.
+ *
+ * @param conditions flat boolean columns. A row for which one is not true is false, and need not be tested.
+ */
+public record PredicateScan(
+        List<ColumnData> inputs, List<ColumnData> conditions, SegmentAllocator allocator, Operation operation) {
     private static final int WORDS = Segments.BATCH / Long.SIZE;
+
+    // Rows are picked for a test if fewer than one in so many are left. Vectors pass over numbers so quickly that it
+    // seldom pays there.
+    private static final int SPARSE_NUMBERS = 12;
+    private static final int SPARSE_STRINGS = 2;
 
     /** One worker's verdicts. */
     private interface Logic {
-        /** Sets a bit in {@code known} for each row that is not null. Only for those does {@code truth} count. */
-        void decide(int firstRow, int count, long[] truth, long[] known);
+        /**
+         * Sets a bit in {@code known} for each row that is not null. Only for those does {@code truth} count.
+         *
+         * @param left the rows that matter, unless all do
+         */
+        void decide(int firstRow, int count, long @Nullable [] left, long[] truth, long[] known);
     }
 
     /**
@@ -37,8 +55,19 @@ public record PredicateScan(List<ColumnData> inputs, SegmentAllocator allocator,
         }
         return run(othersAreNull || !validities.isEmpty(), () -> {
             RowTest test = source.open(operation);
-            return (firstRow, count, truth, known) -> {
-                test.test(firstRow, count, truth);
+            RowsLeft rowsLeft =
+                    new RowsLeft(conditions.isEmpty() ? 0 : inputs.getFirst().size());
+            int sparse = inputs.getFirst().type() == ColumnType.BINARY
+                            && inputs.getFirst().dictionaryOrNull() == null
+                    ? SPARSE_STRINGS
+                    : SPARSE_NUMBERS;
+            return (firstRow, count, left, truth, known) -> {
+                if (left != null && Bitmap.count(left, WORDS) * sparse < count) {
+                    System.arraycopy(left, 0, truth, 0, WORDS);
+                    rowsLeft.keepPassing(test, firstRow, count, truth);
+                } else {
+                    test.test(firstRow, null, count, truth);
+                }
                 if (!validities.isEmpty()) {
                     Bitmap.readAll(validities, firstRow, count, known);
                 } else if (othersAreNull) {
@@ -52,10 +81,45 @@ public record PredicateScan(List<ColumnData> inputs, SegmentAllocator allocator,
         });
     }
 
+    /** As {@link #test(RowTest.Source, boolean, boolean)}, for a test of the only input that looks at each value by itself. */
+    public Column testValues(Function<ColumnData, RowTest.Source> test, boolean negated, boolean othersAreNull) {
+        ColumnData column = inputs.getFirst();
+        boolean testsEntries =
+                column.dictionaryOrNull() != null && column.entries().size() <= rowsLeft();
+        ColumnData compact = testsEntries ? Dictionary.compact(column, operation) : column;
+        if (!testsEntries || compact.isFlat()) {
+            return test(test.apply(compact), negated, othersAreNull);
+        }
+        ColumnData entries = compact.entries();
+        PredicateScan scan = new PredicateScan(
+                List.of(entries), List.of(), (bytes, _) -> operation.memory.allocate(bytes), operation);
+        return test(
+                CodeSet.test(compact, (ColumnData) scan.test(test.apply(entries), false, false)),
+                negated,
+                othersAreNull);
+    }
+
+    /** At least the rows that the conditions leave. */
+    private long rowsLeft() {
+        int rows = inputs.getFirst().size();
+        return conditions.isEmpty() ? rows : conditions.getLast().bits().count(0, rows);
+    }
+
     public Column isNull(boolean negated) {
-        return run(false, () -> (firstRow, count, truth, _) -> {
+        return run(false, () -> (firstRow, count, _, truth, _) -> {
             readValidity(inputs.getFirst(), firstRow, count, truth);
             for (int i = 0; !negated && i < WORDS; i++) {
+                truth[i] = ~truth[i];
+            }
+        });
+    }
+
+    public Column not() {
+        ColumnData input = inputs.getFirst();
+        return run(input.validity() != null, () -> (firstRow, count, _, truth, known) -> {
+            input.bits().read(firstRow, count, truth);
+            readValidity(input, firstRow, count, known);
+            for (int i = 0; i < WORDS; i++) {
                 truth[i] = ~truth[i];
             }
         });
@@ -67,7 +131,7 @@ public record PredicateScan(List<ColumnData> inputs, SegmentAllocator allocator,
         return run(inputs.stream().anyMatch(input -> input.validity() != null), () -> {
             long[] values = new long[WORDS];
             long[] present = new long[WORDS];
-            return (firstRow, count, truth, known) -> {
+            return (firstRow, count, _, truth, known) -> {
                 Arrays.fill(truth, 0); // the rows that are decided, until the end
                 Arrays.fill(known, -1);
                 for (ColumnData input : inputs) {
@@ -96,7 +160,13 @@ public record PredicateScan(List<ColumnData> inputs, SegmentAllocator allocator,
 
     private Column run(boolean mayBeNull, Supplier<Logic> newLogic) {
         int rows = inputs.getFirst().size();
-        Outputs outputs = new Outputs(allocator, inputs, operation.workspace);
+        List<Bitmap> filters = new ArrayList<>();
+        List<ColumnData> all = new ArrayList<>(inputs);
+        for (ColumnData condition : conditions) {
+            filters.addAll(condition.trueRows());
+            all.add(condition);
+        }
+        Outputs outputs = new Outputs(allocator, all, operation.workspace);
         long bytes = Math.ceilDiv(rows, Long.SIZE) * (long) Long.BYTES;
         MemorySegment values = outputs.allocate(bytes);
         MemorySegment validity = mayBeNull ? outputs.allocate(bytes) : MemorySegment.NULL;
@@ -104,8 +174,13 @@ public record PredicateScan(List<ColumnData> inputs, SegmentAllocator allocator,
             Logic logic = newLogic.get();
             long[] truth = new long[WORDS];
             long[] known = new long[WORDS];
+            long[] left = filters.isEmpty() ? null : new long[WORDS];
             operation.workers.forEachBatch(from, to, (first, count) -> {
-                logic.decide((int) first, count, truth, known);
+                if (left == null) {
+                    logic.decide((int) first, count, null, truth, known);
+                } else {
+                    decideLeft(logic, filters, (int) first, count, left, truth, known);
+                }
                 int words = Math.ceilDiv(count, Long.SIZE);
                 if (mayBeNull) {
                     for (int i = 0; i < WORDS; i++) {
@@ -118,5 +193,17 @@ public record PredicateScan(List<ColumnData> inputs, SegmentAllocator allocator,
             });
         });
         return ColumnData.ofBits(values, 0, rows, mayBeNull ? new Bitmap(validity, 0) : null);
+    }
+
+    private static void decideLeft(
+            Logic logic, List<Bitmap> filters, int firstRow, int count, long[] left, long[] truth, long[] known) {
+        Arrays.fill(left, 0);
+        if (Bitmap.readAll(filters, firstRow, count, left) > 0) {
+            logic.decide(firstRow, count, left, truth, known);
+        }
+        for (int i = 0; i < WORDS; i++) {
+            truth[i] &= left[i];
+            known[i] |= ~left[i];
+        }
     }
 }

@@ -1,9 +1,11 @@
 package io.lanework.kernels.internal.predicate;
 
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.StringRows;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.StringKernel;
 import java.lang.foreign.MemorySegment;
@@ -11,97 +13,93 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Tests of byte strings against constants. */
+/** Tests of byte strings for their order to a constant and for parts, and what all tests of strings share. */
 public final class StringTests {
     /** The room after a constant, so that the kernel can load a whole vector of it. */
-    private static final int PADDING = 32;
-
-    /** The part of each row that is compared with a constant. */
-    public enum Part {
-        WHOLE,
-        START,
-        END
-    }
+    static final int PADDING = 32;
 
     private StringTests() {}
 
-    /** Passes the rows that lie in the given order to any of some constants. */
-    public static RowTest.Source compare(ColumnData column, Part part, RowTest.Order order, List<byte[]> constants) {
+    /** A native copy of a constant, with room after it. */
+    static MemorySegment padded(byte[] constant, Operation operation) {
+        return operation.memory.allocate((long) constant.length + PADDING).copyFrom(MemorySegment.ofArray(constant));
+    }
+
+    /** Passes the rows that are less, or greater, than a constant. Their first 8 bytes decide, as a number, unless those are the constant's. */
+    static RowTest.Source compare(ColumnData column, RowTest.Order order, byte[] bytes) {
         return operation -> {
-            List<MemorySegment> padded = constants.stream()
-                    .map(constant -> operation
-                            .memory
-                            .allocate((long) constant.length + PADDING)
-                            .copyFrom(MemorySegment.ofArray(constant)))
-                    .toList();
+            MemorySegment constant = padded(bytes, operation);
+            long key = prefixOf(constant.get(Segments.LONG, 0), bytes.length);
             long[] starts = new long[Segments.batch(0, column.size())];
             long[] ends = new long[starts.length];
             long[] zeros = new long[starts.length];
             long[] lengths = new long[starts.length];
+            int[] ties = new int[starts.length];
             long[] passed = new long[Segments.BATCH / Long.SIZE];
+            long[] tied = new long[passed.length];
+            Arrays.fill(lengths, bytes.length);
+            int wantsLess = order == RowTest.Order.LESS ? 1 : -1;
             return onEachRun(column, operation, (rows, bits) -> {
                 int count = rows.to - rows.from;
-                for (int i = 0; i < padded.size(); i++) {
-                    int length = constants.get(i).length;
-                    readBounds(rows, part, length, starts, ends);
-                    if (order == RowTest.Order.EQUAL && length <= Long.BYTES) {
-                        compareWithWord(
-                                rows.data, starts, ends, count, padded.get(i).get(Segments.LONG, 0), length);
-                    } else {
-                        Arrays.fill(lengths, 0, count, length);
-                        StringKernel.DISPATCH
-                                .pick(count)
-                                .compare(rows.data, starts, ends, padded.get(i), zeros, lengths, count);
-                    }
-                    Comparer.ofArrays().pick(count).compare(starts, 0, order, zeros, 0, count, passed);
-                    include(passed, count, bits, rows.from);
+                readPrefixes(rows, starts);
+                Comparer<long[]> kernel = Comparer.ofArrays().pick(count);
+                kernel.within(
+                        starts,
+                        0,
+                        count,
+                        wantsLess > 0 ? Long.MIN_VALUE : key,
+                        wantsLess > 0 ? key : Long.MAX_VALUE,
+                        passed);
+                kernel.within(starts, 0, count, key, key, tied);
+                tied[(count - 1) >>> 6] &= -1L >>> -count;
+                int undecided = Bitmap.list(tied, count, ties);
+                for (int i = 0; i < undecided; i++) {
+                    starts[i] = rows.base + rows.offsets[rows.from + ties[i]];
+                    ends[i] = rows.base + rows.offsets[rows.from + ties[i] + 1];
                 }
+                StringKernel.DISPATCH
+                        .pick(undecided)
+                        .compare(rows.data, starts, ends, constant, zeros, lengths, undecided);
+                for (int i = 0; i < undecided; i++) {
+                    passed[ties[i] >>> 6] ^= Bits.oneIfNegative(~(starts[i] * wantsLess)) << ties[i];
+                }
+                include(passed, count, bits, rows.from);
             });
         };
     }
 
+    private static void readPrefixes(StringRows rows, long[] prefixes) {
+        MemorySegment data = Segments.asNative(rows.data);
+        long base = rows.base;
+        for (int i = 0, from = rows.from, count = rows.to - from; i < count; i++) {
+            prefixes[i] =
+                    prefixOf(data.get(Segments.LONG, base + rows.offsets[from + i]), (int) rows.lengths[from + i]);
+        }
+    }
+
+    /** A signed number that is ordered as the first 8 bytes of a string are, with zeros after a shorter one. */
+    private static long prefixOf(long word, int length) {
+        return Long.reverseBytes(word & ByteRows.mask(Math.min(length, Long.BYTES))) ^ Long.MIN_VALUE;
+    }
+
     /** @param test sets the bits of the rows of a run that pass */
-    private static RowTest onEachRun(ColumnData column, Operation operation, BiConsumer<StringRows, long[]> test) {
+    static RowTest onEachRun(ColumnData column, Operation operation, BiConsumer<StringRows, long[]> test) {
         StringRows rows = new StringRows(column, operation);
-        return (firstRow, count, bits) -> {
+        return (firstRow, picks, count, bits) -> {
             Arrays.fill(bits, 0);
-            rows.load(firstRow, count);
+            if (picks == null) {
+                rows.load(firstRow, count);
+            } else {
+                rows.load(firstRow, picks, count);
+            }
             while (rows.next()) {
                 test.accept(rows, bits);
             }
         };
     }
 
-    /** Lists where a part of up to {@code length} bytes starts and ends in each row of a run. */
-    private static void readBounds(StringRows rows, Part part, int length, long[] starts, long[] ends) {
-        int count = rows.to - rows.from;
-        System.arraycopy(rows.offsets, rows.from, starts, 0, count);
-        System.arraycopy(rows.offsets, rows.from + 1, ends, 0, count);
-        long base = rows.base;
-        for (int i = 0; base != 0 && i < count; i++) {
-            starts[i] += base;
-            ends[i] += base;
-        }
-        for (int i = 0; part == Part.START && i < count; i++) {
-            ends[i] = Math.min(ends[i], starts[i] + length);
-        }
-        for (int i = 0; part == Part.END && i < count; i++) {
-            starts[i] = Math.max(starts[i], ends[i] - length);
-        }
-    }
-
-    /** Replaces each start by 0 if its string equals a constant that lies in the low bytes of a word, and otherwise by another number. */
-    private static void compareWithWord(
-            MemorySegment data, long[] starts, long[] ends, int count, long word, int length) {
-        data = Segments.asNative(data);
-        long mask = Bitmap.lowBits(length * Byte.SIZE);
-        for (int i = 0; i < count; i++) {
-            starts[i] = ((data.get(Segments.LONG, starts[i]) ^ word) & mask) | (ends[i] - starts[i] - length);
-        }
-    }
-
     /** Sets the bits from {@code at} on that are set among the first {@code count} of {@code passed}. */
-    private static void include(long[] passed, int count, long[] bits, int at) {
+    static void include(long[] passed, int count, long[] bits, int at) {
         for (int i = 0; i < count; i += Long.SIZE) {
             long word = passed[i >>> 6] & Bitmap.lowBits(Math.min(Long.SIZE, count - i));
             bits[(at + i) >>> 6] |= word << at;

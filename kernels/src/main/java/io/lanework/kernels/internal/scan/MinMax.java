@@ -48,6 +48,9 @@ public final class MinMax {
 
     /** A range that holds a column's raw values, those under nulls too. Narrow ones are not worth a scan. */
     public static MinMax around(ColumnData column, long maxSpan, Operation operation) {
+        if (!column.isFlat()) {
+            return around(column.entries(), maxSpan, operation);
+        }
         return column.isNarrow()
                 ? ofType(column.type())
                 : of(
@@ -92,7 +95,7 @@ public final class MinMax {
     public static MinMax of(ColumnData column, KeyEncoding encoding, int workers, Operation operation) {
         int width = column.laneWidth();
         Bitmap validity = column.validity();
-        if (validity == null && !encoding.changesKeys() && !column.isNarrow()) {
+        if (validity == null && !encoding.changesKeys() && !column.isNarrow() && column.isFlat()) {
             return of(column.values(), width, column.size(), workers, operation);
         }
         return of(column.size(), workers, ANY_SPAN, operation, () -> {

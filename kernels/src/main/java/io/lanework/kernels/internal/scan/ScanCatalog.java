@@ -10,7 +10,9 @@ import io.lanework.kernels.internal.key.IntEncoder;
 import io.lanework.kernels.internal.key.LongArrayEncoder;
 import io.lanework.kernels.internal.key.LongEncoder;
 import io.lanework.kernels.internal.predicate.ByteSearch;
+import io.lanework.kernels.internal.predicate.CodeSet;
 import io.lanework.kernels.internal.predicate.Comparer;
+import io.lanework.kernels.internal.predicate.StringEquality;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -29,7 +31,8 @@ public final class ScanCatalog implements KernelCatalog {
                     Comparer.of(Integer.BYTES)));
         }
         if (group == KernelGroup.PREDICATES) {
-            kernels.addAll(List.of(Comparer.of(Long.BYTES), ByteSearch.DISPATCH));
+            kernels.addAll(
+                    List.of(Comparer.of(Long.BYTES), ByteSearch.DISPATCH, CodeSet.DISPATCH, StringEquality.DISPATCH));
         }
         if (Set.of(KernelGroup.HASHES, KernelGroup.JOINS, KernelGroup.PREDICATES, KernelGroup.AGGREGATES)
                 .contains(group)) {

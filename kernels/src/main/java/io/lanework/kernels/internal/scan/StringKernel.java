@@ -44,7 +44,8 @@ public class StringKernel {
             long x = a.get(Segments.LONG, aStart + i);
             long y = b.get(Segments.LONG, bStart + i);
             if (((x ^ y) & (-1L >>> (Byte.SIZE * Math.max(0, i + Long.BYTES - common)))) != 0) {
-                return Long.compareUnsigned(Long.reverseBytes(x), Long.reverseBytes(y));
+                int shift = Long.numberOfTrailingZeros(x ^ y) & -Byte.SIZE;
+                return ((x >>> shift) & 0xFF) - ((y >>> shift) & 0xFF);
             }
         }
         for (; i < common; i++) {

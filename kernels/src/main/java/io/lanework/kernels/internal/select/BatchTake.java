@@ -6,12 +6,12 @@ import io.lanework.kernels.internal.exec.Operation;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's take of one batch of rows after another from a column, into memory that it reuses. */
+/** One worker's take of one batch of rows after another from a column, into memory that it reuses. The rows come flat. */
 public final class BatchTake {
     private final ColumnData column;
     private final ColumnBuffer buffer;
     private final @Nullable StringGather strings;
-    private final Gather gather;
+    private final @Nullable Gather gather;
     private final boolean readsCopy;
 
     /** @param copy reads the values of fixed width from a copy, in which rows have places of their own */
@@ -20,9 +20,11 @@ public final class BatchTake {
         this.buffer = buffer;
         strings = column.type() == ColumnType.BINARY ? new StringGather(column, maxRows, operation) : null;
         readsCopy = copy != null;
-        gather = column.isNarrow()
-                ? new NarrowGather(column, copy, maxRows, operation)
-                : copy != null ? copy : Gather.from(column.values(), column.width());
+        gather = strings != null
+                ? null
+                : column.isNarrow() && copy != null
+                        ? new NarrowGather(column, copy, maxRows, operation)
+                        : copy != null ? copy : Gather.from(column, maxRows, operation);
     }
 
     /**
@@ -44,9 +46,9 @@ public final class BatchTake {
             while (bytes > maxStringBytes && count > 1) {
                 bytes -= strings.length(--count);
             }
-            strings.writeEnds(count, 0, buffer.values, 1);
-            strings.copy(count, buffer.data(bytes + StringGather.SHORT), 0);
-        } else if (column.size() > 0) {
+            strings.writeEnds(count, 0, buffer.values, column.width(), 1);
+            strings.copy(0, count, buffer.data(bytes + StringGather.STEP), 0);
+        } else if (gather != null && column.size() > 0) {
             gather.gather(readsCopy ? places : ids, 0, count, buffer.values, 0);
         }
         return buffer.view(count, withNulls);

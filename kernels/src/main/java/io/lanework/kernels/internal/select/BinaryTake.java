@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,6 @@ final class BinaryTake {
     private final Supplier<RowIds> newRowIds;
     private final @Nullable Bitmap validity;
     private final Operation operation;
-    private final int width;
 
     /** Takes the validity of the result. */
     BinaryTake(ColumnData column, Supplier<RowIds> newRowIds, @Nullable Bitmap validity, Operation operation) {
@@ -23,10 +23,9 @@ final class BinaryTake {
         this.newRowIds = newRowIds;
         this.validity = validity;
         this.operation = operation;
-        width = column.width();
     }
 
-    ColumnData run(int count, Outputs outputs) {
+    ColumnData run(int count, LongFunction<MemorySegment> memory) {
         int workers = operation.workers.countFor(count);
         long[] bytesBefore = new long[workers + 1];
         operation.workers.forEachChunk(
@@ -35,13 +34,13 @@ final class BinaryTake {
             bytesBefore[part + 1] += bytesBefore[part];
         }
         long bytes = bytesBefore[workers];
-        StringGather.checkFits(bytes, column);
-        MemorySegment offsets = outputs.allocate((count + 1L) * width);
-        MemorySegment data = outputs.allocate(bytes);
+        int width = StringGather.offsetWidth(bytes, column);
+        MemorySegment offsets = memory.apply((count + 1L) * width);
+        MemorySegment data = memory.apply(bytes);
         offsets.asSlice(0, width).fill((byte) 0);
         operation.workers.forEachChunk(count, workers, (part, from, to) -> {
             MemorySegment upToMyEnd = data.asSlice(0, bytesBefore[part + 1]);
-            new Worker(from, to).copy(offsets.asSlice(width), upToMyEnd, bytesBefore[part]);
+            new Worker(from, to).copy(offsets.asSlice(width), width, upToMyEnd, bytesBefore[part]);
         });
         return ColumnData.ofBinary(offsets, width, data);
     }
@@ -69,14 +68,14 @@ final class BinaryTake {
         }
 
         /** Fills {@code data} from {@code at} on, and writes where each string ends. */
-        void copy(MemorySegment endOffsets, MemorySegment data, long at) {
+        void copy(MemorySegment endOffsets, int width, MemorySegment data, long at) {
             NativeWindow out = new NativeWindow(endOffsets, width, operation);
             for (long row = from; row < to; row += Segments.BATCH) {
                 int count = Segments.batch(row, to);
                 locate(row, count);
-                strings.writeEnds(count, at, out.memory(), out.indexOf(row));
+                strings.writeEnds(count, at, out.memory(), width, out.indexOf(row));
                 out.flush(row, count);
-                at = strings.copy(count, data, at);
+                at = strings.copy(0, count, data, at);
             }
         }
 

@@ -47,8 +47,11 @@ public final class BitmapFilter {
         keep(null, Integer.BYTES, out);
     }
 
-    /** Returns the kept rows of a column. */
+    /** Returns the kept rows of a column. Of a dictionary it moves only the codes. */
     public ColumnData column(ColumnData column, Outputs outputs) {
+        if (column.dictionaryOrNull() != null) {
+            return column.withCodes(column(column.codesWithNulls(), outputs));
+        }
         if (column.type() == ColumnType.BINARY || column.type() == ColumnType.INT128 || column.isNarrow()) {
             if (take == null) {
                 MemorySegment rows = operation.memory.allocate((long) count() * Integer.BYTES);

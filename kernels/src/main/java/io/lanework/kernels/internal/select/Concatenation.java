@@ -34,8 +34,29 @@ public final class Concatenation {
         return (int) Arguments.inRange("the number of rows in all", rows, 0, Integer.MAX_VALUE);
     }
 
-    /** Takes at least one piece. Offsets are long if those of a piece are, or if the bytes need that. */
+    /**
+     * Takes at least one piece. A dictionary that all share is kept, and otherwise the copy is flat. Offsets are long if those of a piece are, or if
+     * the bytes need that.
+     */
     public static ColumnData of(List<ColumnData> pieces, LongFunction<MemorySegment> memory, Operation operation) {
+        ColumnData first = pieces.getFirst();
+        if (pieces.stream().allMatch(ColumnData::isFlat)) {
+            return ofFlat(pieces, memory, operation);
+        }
+        if (pieces.stream()
+                .allMatch(piece -> piece.dictionaryOrNull() != null
+                        && piece.entries().equals(first.entries())
+                        && piece.codesWithNulls().type()
+                                == first.codesWithNulls().type())) {
+            return first.withCodes(
+                    ofFlat(pieces.stream().map(ColumnData::codesWithNulls).toList(), memory, operation));
+        }
+        try (Operation step = operation.nested()) {
+            return ofFlat(pieces.stream().map(piece -> piece.flat(step)).toList(), memory, operation);
+        }
+    }
+
+    private static ColumnData ofFlat(List<ColumnData> pieces, LongFunction<MemorySegment> memory, Operation operation) {
         Concatenation all = new Concatenation(pieces, memory, operation);
         ColumnType type = pieces.getFirst().type();
         ColumnData values = switch (type) {

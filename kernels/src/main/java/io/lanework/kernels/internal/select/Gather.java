@@ -1,5 +1,7 @@
 package io.lanework.kernels.internal.select;
 
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -10,6 +12,16 @@ import java.lang.foreign.MemorySegment;
 public interface Gather {
     /** Writes the values at a batch of row ids. Row ids and output are native. */
     void gather(MemorySegment rows, long first, int count, MemorySegment out, long at);
+
+    /** One worker's gather from a column of fixed width and any encoding. Booleans, bytes and shorts come as such; see {@link NarrowGather}. */
+    static Gather from(ColumnData column, int maxRows, Operation operation) {
+        if (column.isNarrow()) {
+            return new NarrowGather(column, null, maxRows, operation);
+        }
+        return column.isFlat()
+                ? from(column.values(), column.width())
+                : new DictionaryGather(column, maxRows, operation);
+    }
 
     static Gather from(MemorySegment values, int width) {
         if (values.isNative()) {

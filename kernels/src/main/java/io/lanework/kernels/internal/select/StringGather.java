@@ -2,17 +2,29 @@ package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's gather of byte strings, a batch at a time: it first finds where they lie, and then copies them. */
+/** One worker's gather of byte strings from a column of any encoding, a batch at a time: it first finds where they lie, and then copies them. */
 public final class StringGather {
-    /** A string up to this long is copied as four whole words, with no branch on its length. */
-    static final int SHORT = 32;
+    /** Strings are copied in steps of so many bytes, so that a short one takes no branch on its length. */
+    public static final int STEP = 32;
+
+    /** A longer string repays the cost of calling the JDK's copy. */
+    static final int MEDIUM = 256;
+
+    /** Apart, since making it takes a new JVM some milliseconds. */
+    private static final class ByteArrays {
+        static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, Segments.ORDER);
+    }
 
     /** Copying a string this long is worth a look at whether the caller has cancelled. */
     private static final int LONG = 1 << 16;
@@ -21,17 +33,29 @@ public final class StringGather {
     private static final long MAX_BATCH_BYTES = 1 << 20;
 
     private final ColumnData column;
-    private final int width;
+
     private final Operation operation;
-    private final KeyBatch batch;
+    /** The caller may select rows here, and then {@link #locate()} them. */
+    public final KeyBatch batch;
+
+    /** Null unless the strings are views. */
+    public final @Nullable ViewGather views;
+
     private final long[] starts;
     private final long[] ends;
 
-    StringGather(ColumnData column, int maxRows, Operation operation) {
+    public StringGather(ColumnData column, int maxRows, Operation operation) {
+        this(column, new KeyBatch(maxRows), operation);
+    }
+
+    public StringGather(ColumnData column, KeyBatch batch, Operation operation) {
         this.column = column;
         this.operation = operation;
-        width = column.width();
-        batch = new KeyBatch(maxRows);
+        views = column.entries().encoding() instanceof Views held
+                        && column.entries().size() > 0
+                ? new ViewGather(column.entries(), held, batch.rows.length)
+                : null;
+        this.batch = batch;
         starts = batch.values;
         ends = batch.packed;
     }
@@ -42,12 +66,30 @@ public final class StringGather {
                 MAX_BATCH_BYTES, operation.memory.limit() / 16 / operation.workers.threads() / Math.max(1, columns));
     }
 
-    /** Refuses a total that the offsets of {@code column} cannot count. */
-    static void checkFits(long bytes, ColumnData column) {
-        if (column.width() == Integer.BYTES && bytes > Integer.MAX_VALUE) {
+    /** The bytes of the strings of an opened column, those under nulls aside. */
+    public static long bytesOf(ColumnData column) {
+        KeyBatch batch = new KeyBatch(column.size());
+        long bytes = 0;
+        for (long row = 0; row < column.size(); row += Segments.BATCH) {
+            batch.selectFrom((int) row, Segments.batch(row, column.size()));
+            batch.loadBounds(column);
+            batch.loadValidity(column.validity());
+            for (int i = 0; i < batch.count; i++) {
+                bytes += (batch.packed[i] - batch.values[i]) & -batch.presence(i);
+            }
+        }
+        return bytes;
+    }
+
+    /** The width of the offsets for so many bytes of a column's strings. A flat column keeps its own, or is refused. */
+    static int offsetWidth(long bytes, ColumnData column) {
+        if (column.width() == Long.BYTES || bytes <= Integer.MAX_VALUE) {
+            return column.width();
+        } else if (column.isFlat()) {
             throw new IllegalArgumentException("the selected rows hold " + bytes + " bytes, but int offsets reach "
                     + Integer.MAX_VALUE + "; select fewer at once, or use Column.ofLargeBinary");
         }
+        return Long.BYTES;
     }
 
     /**
@@ -56,10 +98,8 @@ public final class StringGather {
      * @param present a bit for each that is not null, unless all are
      */
     long locate(MemorySegment ids, long first, int count, long @Nullable [] present) {
-        if (column.size() > 0) {
-            batch.select(ids, first, count);
-            batch.loadBounds(column);
-        }
+        batch.select(ids, first, column.size() > 0 ? count : 0);
+        locate();
         if (present != null) {
             Bitmap.fillNulls(present, starts, count, 0);
             Bitmap.fillNulls(present, ends, count, 0);
@@ -71,13 +111,28 @@ public final class StringGather {
         return bytes;
     }
 
-    /** That of a string which {@link #locate} has found. */
-    long length(int index) {
+    /** Finds the strings at the rows of {@link #batch}. A null gets any. */
+    public void locate() {
+        if (views == null) {
+            batch.loadBounds(column);
+        } else {
+            views.locate(column.dictionaryOrNull() == null ? batch : batch.atEntries(column));
+        }
+    }
+
+    /** Whether it was made for these very objects. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean reads(ColumnData other, KeyBatch rows) {
+        return column == other && batch == rows;
+    }
+
+    /** That of a string which has been located. */
+    public long length(int index) {
         return ends[index] - starts[index];
     }
 
     /** Writes where each string ends if the first starts at {@code at}, to native offsets from index {@code first} on. */
-    void writeEnds(int count, long at, MemorySegment offsets, long first) {
+    void writeEnds(int count, long at, MemorySegment offsets, int width, long first) {
         offsets = Segments.asNative(offsets);
         for (int i = 0; i < count; i++) {
             at += ends[i] - starts[i];
@@ -85,48 +140,88 @@ public final class StringGather {
         }
     }
 
-    /** Copies the strings end to end from {@code at} on, and returns where they end. The rest of {@code data} may be overwritten. */
-    long copy(int count, MemorySegment data, long at) {
-        boolean allNative = column.data().isNative() && data.isNative();
-        if (allNative && column.data().byteSize() > operation.caches().level2()) {
-            Prefetch.strings(column.data(), starts, ends, count, SHORT);
+    /**
+     * Copies the located strings from {@code from} up to {@code to} end to end, from {@code at} on, and returns where they end. The rest of
+     * {@code out} may be overwritten.
+     */
+    public long copy(int from, int to, MemorySegment out, long at) {
+        if (views != null) {
+            return views.copy(ends, from, to, out, at, operation);
         }
-        for (int i = 0; i < count; i++) {
-            for (int next = allNative ? copyShort(i, count, data, at) : i; i < next; i++) {
+        MemorySegment data = column.entries().size() == 0
+                ? MemorySegment.NULL
+                : column.entries().data();
+        byte[] array = data.heapBase().orElse(null) instanceof byte[] bytes ? bytes : null;
+        if (data.isNative() && from == 0 && data.byteSize() > operation.caches().level2()) {
+            Prefetch.strings(data, starts, ends, batch.count, STEP);
+        }
+        for (int i = from; i < to; i++) {
+            int next = !out.isNative()
+                    ? i
+                    : data.isNative()
+                            ? copySteps(data, i, to, out, at)
+                            : array != null ? copySteps(array, data.address(), i, to, out, at) : i;
+            for (; i < next; i++) {
                 at += ends[i] - starts[i];
             }
-            if (i < count) {
-                at += copyExactly(i, data, at);
+            if (i < to) {
+                copyExactly(data, starts[i], out, at, length(i), operation);
+                at += length(i);
             }
         }
         return at;
     }
 
     /** Copies strings from {@code i} on, and returns the first that is long or lies too near an end. */
-    private int copyShort(int i, int count, MemorySegment data, long at) {
-        MemorySegment source = Segments.asNative(column.data());
+    private int copySteps(MemorySegment data, int i, int to, MemorySegment out, long at) {
         data = Segments.asNative(data);
-        for (; i < count; i++) {
+        out = Segments.asNative(out);
+        for (; i < to; i++) {
             long start = starts[i];
             long length = ends[i] - start;
-            if (length > SHORT || start > source.byteSize() - SHORT || at > data.byteSize() - SHORT) {
+            if (length > MEDIUM || start + length > data.byteSize() - STEP || at + length > out.byteSize() - STEP) {
                 break;
             }
-            data.set(Segments.LONG, at, source.get(Segments.LONG, start));
-            data.set(Segments.LONG, at + 8, source.get(Segments.LONG, start + 8));
-            data.set(Segments.LONG, at + 16, source.get(Segments.LONG, start + 16));
-            data.set(Segments.LONG, at + 24, source.get(Segments.LONG, start + 24));
+            long done = 0;
+            do {
+                out.set(Segments.LONG, at + done, data.get(Segments.LONG, start + done));
+                out.set(Segments.LONG, at + done + 8, data.get(Segments.LONG, start + done + 8));
+                out.set(Segments.LONG, at + done + 16, data.get(Segments.LONG, start + done + 16));
+                out.set(Segments.LONG, at + done + 24, data.get(Segments.LONG, start + done + 24));
+                done += STEP;
+            } while (Bits.oneIfNegative(done - length) != 0); // on "<", C2 would build a nest of loops
             at += length;
         }
         return i;
     }
 
-    private long copyExactly(int i, MemorySegment data, long at) {
-        long length = ends[i] - starts[i];
+    /** The same from an array, which is read directly, since access to a heap segment is slow. */
+    private int copySteps(byte[] data, long base, int i, int to, MemorySegment out, long at) {
+        out = Segments.asNative(out);
+        for (; i < to; i++) {
+            long length = ends[i] - starts[i];
+            if (length > MEDIUM || base + ends[i] > data.length - STEP || at + length > out.byteSize() - STEP) {
+                break;
+            }
+            int start = (int) (base + starts[i]);
+            int done = 0;
+            do {
+                out.set(Segments.LONG, at + done, (long) ByteArrays.WORDS.get(data, start + done));
+                out.set(Segments.LONG, at + done + 8, (long) ByteArrays.WORDS.get(data, start + done + 8));
+                out.set(Segments.LONG, at + done + 16, (long) ByteArrays.WORDS.get(data, start + done + 16));
+                out.set(Segments.LONG, at + done + 24, (long) ByteArrays.WORDS.get(data, start + done + 24));
+                done += STEP;
+            } while (Bits.oneIfNegative(done - length) != 0);
+            at += length;
+        }
+        return i;
+    }
+
+    static void copyExactly(
+            MemorySegment data, long start, MemorySegment out, long at, long length, Operation operation) {
         if (length >= LONG) {
             operation.checkCancelled();
         }
-        MemorySegment.copy(column.data(), starts[i], data, at, length);
-        return length;
+        MemorySegment.copy(data, start, out, at, length);
     }
 }

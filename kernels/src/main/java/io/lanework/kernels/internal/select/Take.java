@@ -13,10 +13,14 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.predicate.Comparer;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the rows of columns by their ids, after one pass over those that checks them and looks for a -1. */
 public final class Take {
-    private final MemorySegment rows;
+    /** Null for all rows in their order. */
+    private final @Nullable MemorySegment rows;
+
     private final int count;
     private final int workers;
     private final Operation operation;
@@ -30,7 +34,7 @@ public final class Take {
         workers = operation.workers.countFor(count);
         MinMax range = MinMax.of(rows, Integer.BYTES, count, workers, operation);
         if (range.min < -1 || range.max >= size) {
-            throw badRowId(size);
+            throw badRowId(rows, size);
         }
         anyMissing = range.min < 0;
     }
@@ -41,11 +45,12 @@ public final class Take {
         if (count > Segments.BATCH
                 || column.type() == ColumnType.BINARY
                 || column.isNarrow()
+                || !column.isFlat()
                 || column.validity() != null
                 || !areAllBelow(rows, count, column.size())) {
             try (Operation operation = Operation.begin(workspace)) {
                 return new Take(rows, column.size(), operation)
-                        .from(ColumnData.open("column", column, operation), outputs);
+                        .from(ColumnData.openEncoded("column", column, operation), outputs);
             }
         }
         workspace.checkCancelled();
@@ -67,23 +72,42 @@ public final class Take {
         return outside >= 0;
     }
 
+    private Take(int size, Operation operation) {
+        this.operation = operation;
+        rows = null;
+        count = size;
+        workers = operation.workers.countFor(count);
+        anyMissing = false;
+    }
+
+    /** Takes every row of columns of this size, which copies or decodes them. */
+    public static Take all(int size, Operation operation) {
+        return new Take(size, operation);
+    }
+
+    /** Returns the rows of a column. Of a dictionary it takes only the codes. */
     public ColumnData from(ColumnData column, Outputs outputs) {
+        return column.withCodes(flat(column.codesWithNulls(), outputs::allocate));
+    }
+
+    /** Returns the rows of a column of any encoding as a flat one. */
+    public ColumnData flat(ColumnData column, LongFunction<MemorySegment> memory) {
         Bitmap validity = null;
         if (anyMissing || column.validity() != null) {
-            validity = new Bitmap(outputs.allocate(Math.ceilDiv(count, Byte.SIZE)), 0);
+            validity = new Bitmap(memory.apply(Math.ceilDiv(count, Byte.SIZE)), 0);
             takeValidity(column, validity.bytes());
         }
         ColumnData result = column.type() == ColumnType.BINARY
-                ? new BinaryTake(column, this::newRowIds, validity, operation).run(count, outputs)
-                : takeValues(column, outputs.allocate(ColumnData.bytesFor(column.type(), count)));
+                ? new BinaryTake(column, this::newRowIds, validity, operation).run(count, memory)
+                : takeValues(column, memory.apply(ColumnData.bytesFor(column.type(), count)));
         return validity == null ? result : result.withValidity(validity.bytes(), 0);
     }
 
     private RowIds newRowIds() {
-        return new RowIds(rows, anyMissing, operation);
+        return new RowIds(rows, count, anyMissing, operation);
     }
 
-    private IllegalArgumentException badRowId(int size) {
+    private static IllegalArgumentException badRowId(MemorySegment rows, int size) {
         int i = 0;
         int row = rows.getAtIndex(Segments.INT, i);
         while (row >= -1 && row < size) {
@@ -98,6 +122,10 @@ public final class Take {
             RowIds ids = newRowIds();
             BitWriter writer = new BitWriter(bitmap, from);
             operation.workers.forEachBatch(from, to, (row, size) -> {
+                if (rows == null) {
+                    writer.append(column.slice((int) row, size).validity(), size);
+                    return;
+                }
                 long first = ids.read(row, size);
                 for (int i = 0; i < size; i += Long.SIZE) {
                     int length = Math.min(Long.SIZE, size - i);
@@ -137,11 +165,11 @@ public final class Take {
     }
 
     private Workers.BatchTask newGatherer(ColumnData column, RowIds ids, MemorySegment values) {
+        Gather gather = Gather.from(column, Segments.batch(0, count), operation);
         if (column.isNarrow()) {
-            Gather gather = new NarrowGather(column, null, Segments.batch(0, count), operation);
             return (row, size) -> gather.gather(ids.memory, ids.read(row, size), size, values, row);
         }
-        Gather gather = Gather.from(column.values(), column.width());
+
         NativeWindow out = new NativeWindow(values, column.width(), operation);
         return (row, size) -> {
             gather.gather(ids.memory, ids.read(row, size), size, out.memory(), out.indexOf(row));
