@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.select;
 
+import io.lanework.kernels.internal.memory.Block;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.WorkspaceState;
@@ -40,7 +41,7 @@ public final class Outputs {
     }
 
     public MemorySegment allocate(long bytes) {
-        MemorySegment memory = Arguments.output(NAME, allocator.allocate(bytes, Long.BYTES), 1, bytes);
+        MemorySegment memory = Arguments.output(NAME, Block.allocateFrom(allocator, bytes), 1, bytes);
         workspace.checkAccessible(NAME, memory);
         for (int i = 0; i < columns.size(); i++) {
             columns.get(i).checkApart("column", NAME, memory);
