@@ -9,6 +9,7 @@ import java.lang.foreign.SegmentAllocator;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Computes new columns from columns and constants. Each method runs at once. An instance is immutable, and says only
  * where results go and which threads work.
@@ -111,11 +112,13 @@ public final class Arithmetic {
         return calculate(null, call -> call.apply(operator, false), left, right);
     }
 
-    private Column calculate(@Nullable Column condition, Function<Calculation, Column> work, @Nullable Object... operands) {
+    private Column calculate(
+            @Nullable Column condition, Function<Calculation, Column> work, @Nullable Object... operands) {
         try (Operation operation = Operation.begin(workspace)) {
             ColumnData truth = condition == null
                     ? null
-                    : ColumnData.condition("condition", ColumnData.open("condition", condition, operation), condition.size());
+                    : ColumnData.condition(
+                            "condition", ColumnData.open("condition", condition, operation), condition.size());
             return work.apply(new Calculation(Operand.open(operands, operation), truth, allocator, operation));
         }
     }

@@ -1,5 +1,20 @@
 package io.lanework.kernels;
 
+import static io.lanework.kernels.ColumnType.BINARY;
+import static io.lanework.kernels.ColumnType.BOOLEAN;
+import static io.lanework.kernels.ColumnType.BYTE;
+import static io.lanework.kernels.ColumnType.DOUBLE;
+import static io.lanework.kernels.ColumnType.FLOAT;
+import static io.lanework.kernels.ColumnType.INT;
+import static io.lanework.kernels.ColumnType.INT128;
+import static io.lanework.kernels.ColumnType.LONG;
+import static io.lanework.kernels.ColumnType.SHORT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
@@ -24,25 +39,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import static io.lanework.kernels.ColumnType.BINARY;
-import static io.lanework.kernels.ColumnType.BOOLEAN;
-import static io.lanework.kernels.ColumnType.BYTE;
-import static io.lanework.kernels.ColumnType.DOUBLE;
-import static io.lanework.kernels.ColumnType.FLOAT;
-import static io.lanework.kernels.ColumnType.INT;
-import static io.lanework.kernels.ColumnType.INT128;
-import static io.lanework.kernels.ColumnType.LONG;
-import static io.lanework.kernels.ColumnType.SHORT;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
 /** Holds {@link Arithmetic} against {@link BigInteger} and Java's own floats. The module {@code aggregate} asks DuckDB. */
 @OnEveryPath
 @Tag("once")
@@ -69,7 +71,11 @@ class ArithmeticTest {
         final BinaryOperator<Float> floats;
         final BinaryOperator<Double> doubles;
 
-        Op(Method method, BinaryOperator<BigInteger> exact, BinaryOperator<Float> floats, BinaryOperator<Double> doubles) {
+        Op(
+                Method method,
+                BinaryOperator<BigInteger> exact,
+                BinaryOperator<Float> floats,
+                BinaryOperator<Double> doubles) {
             this.method = method;
             this.exact = exact;
             this.floats = floats;
@@ -83,7 +89,8 @@ class ArithmeticTest {
             return switch (type) {
                 case FLOAT -> floats.apply(x.floatValue(), y.floatValue());
                 case DOUBLE -> doubles.apply(x.doubleValue(), y.doubleValue());
-                default -> big(y).signum() == 0 && compareTo(DIVIDE) >= 0 ? FAULT : fit(exact.apply(big(x), big(y)), type);
+                default ->
+                    big(y).signum() == 0 && compareTo(DIVIDE) >= 0 ? FAULT : fit(exact.apply(big(x), big(y)), type);
             };
         }
     }
@@ -106,9 +113,16 @@ class ArithmeticTest {
             case BOOLEAN -> number.doubleValue() != 0;
             case DOUBLE -> number.doubleValue();
             case FLOAT -> isFinite && Float.isInfinite(number.floatValue()) ? FAULT : (Object) number.floatValue();
-            default -> !(number instanceof Float || number instanceof Double)
-                    ? fit(big(number), type)
-                    : isFinite ? fit(new BigDecimal(number.doubleValue()).setScale(0, RoundingMode.HALF_EVEN).toBigInteger(), type) : FAULT;
+            default ->
+                !(number instanceof Float || number instanceof Double)
+                        ? fit(big(number), type)
+                        : isFinite
+                                ? fit(
+                                        new BigDecimal(number.doubleValue())
+                                                .setScale(0, RoundingMode.HALF_EVEN)
+                                                .toBigInteger(),
+                                        type)
+                                : FAULT;
         };
     }
 
@@ -123,20 +137,27 @@ class ArithmeticTest {
             int size = random.nextInt(4) == 0 ? most : random.nextInt(most + 1);
             BigInteger value = random.nextBoolean()
                     ? new BigInteger(size, bits)
-                    : BigInteger.ONE.shiftLeft(size).subtract(BigInteger.valueOf(random.nextInt(size == all ? 1 : 0, 3)));
+                    : BigInteger.ONE
+                            .shiftLeft(size)
+                            .subtract(BigInteger.valueOf(random.nextInt(size == all ? 1 : 0, 3)));
             value = random.nextBoolean() ? value : value.not();
-            values.add(random.nextDouble() < nulls ? null : switch (type) {
-                case FLOAT -> (Object) (value.floatValue() / 2);
-                case DOUBLE -> (Object) (value.doubleValue() / 2);
-                case INT128 -> value;
-                default -> (Object) value.longValue();
-            });
+            values.add(
+                    random.nextDouble() < nulls
+                            ? null
+                            : switch (type) {
+                                case FLOAT -> (Object) (value.floatValue() / 2);
+                                case DOUBLE -> (Object) (value.doubleValue() / 2);
+                                case INT128 -> value;
+                                default -> (Object) value.longValue();
+                            });
         }
         return new Values(type, values);
     }
 
     private static Values anyValues(ColumnType type, int rows, SplittableRandom random) {
-        return NUMBERS.contains(type) && random.nextInt(4) > 0 ? numbers(type, rows, random) : Values.random(type, rows, 50, random);
+        return NUMBERS.contains(type) && random.nextInt(4) > 0
+                ? numbers(type, rows, random)
+                : Values.random(type, rows, 50, random);
     }
 
     private static int anySize(SplittableRandom random) {
@@ -163,19 +184,32 @@ class ArithmeticTest {
     }
 
     /** If rows fail, the call must name one. With just those rows made null, and their values left, it must succeed. */
-    private static void assertGives(UnaryOperator<Column> call, Column input, ColumnType type, IntFunction<Object> expected, Sandbox sandbox) {
+    private static void assertGives(
+            UnaryOperator<Column> call, Column input, ColumnType type, IntFunction<Object> expected, Sandbox sandbox) {
         List<Object> rows = IntStream.range(0, input.size()).mapToObj(expected).toList();
         if (rows.contains(FAULT)) {
             Throwable failure = catchThrowable(() -> call.apply(input));
             assertThat(failure).isInstanceOf(ArithmeticException.class);
             Matcher row = ROW.matcher(failure.getMessage());
-            assertThat(row.find() && rows.get(Integer.parseInt(row.group(1))) == FAULT).as(failure.getMessage()).isTrue();
+            assertThat(row.find() && rows.get(Integer.parseInt(row.group(1))) == FAULT)
+                    .as(failure.getMessage())
+                    .isTrue();
         }
-        Column result = call.apply(rows.contains(FAULT)
-                ? input.withValidity(sandbox.bitmap(Memory.HEAP, 3, rows.size(), row -> rows.get(row) != FAULT && !input.isNull(row)), 3)
-                : input);
+        Column result = call.apply(
+                rows.contains(FAULT)
+                        ? input.withValidity(
+                                sandbox.bitmap(
+                                        Memory.HEAP,
+                                        3,
+                                        rows.size(),
+                                        row -> rows.get(row) != FAULT && !input.isNull(row)),
+                                3)
+                        : input);
         assertThat(result.type()).isEqualTo(type);
-        assertThat(Values.text(result)).isEqualTo(rows.stream().map(value -> Values.text(value == FAULT ? null : value)).toList());
+        assertThat(Values.text(result))
+                .isEqualTo(rows.stream()
+                        .map(value -> Values.text(value == FAULT ? null : value))
+                        .toList());
     }
 
     @ParameterizedTest
@@ -190,13 +224,28 @@ class ArithmeticTest {
                 Column right = new Values(rightType, b).toColumn(sandbox, random);
                 ColumnType type = wider(leftType, rightType);
                 Arithmetic math = math(sandbox, random);
-                assertGives(in -> op.method.call(math, in, right), left, type, row -> op.expect(a.get(row), b.get(row), type), sandbox);
+                assertGives(
+                        in -> op.method.call(math, in, right),
+                        left,
+                        type,
+                        row -> op.expect(a.get(row), b.get(row), type),
+                        sandbox);
 
                 Object some = b.stream().filter(Objects::nonNull).findFirst().orElse(null);
                 Object constant = some == null ? null : constant(some, rightType);
                 ColumnType common = some == null ? leftType : type;
-                assertGives(in -> op.method.call(math, in, constant), left, common, row -> op.expect(a.get(row), some, common), sandbox);
-                assertGives(in -> op.method.call(math, constant, in), left, common, row -> op.expect(some, a.get(row), common), sandbox);
+                assertGives(
+                        in -> op.method.call(math, in, constant),
+                        left,
+                        common,
+                        row -> op.expect(a.get(row), some, common),
+                        sandbox);
+                assertGives(
+                        in -> op.method.call(math, constant, in),
+                        left,
+                        common,
+                        row -> op.expect(some, a.get(row), common),
+                        sandbox);
             }
         }
     }
@@ -208,7 +257,8 @@ class ArithmeticTest {
         Arithmetic math = Arithmetic.into(Arena.ofAuto());
         for (ColumnType type : List.of(INT, LONG, INT128)) {
             int bits = Byte.SIZE * type.byteSize() - 1;
-            List<BigInteger> edges = IntStream.of(0, 1, bits / 2, bits / 2 + 1, Math.min(bits, 52), Math.min(bits, 53), bits - 1, bits)
+            List<BigInteger> edges = IntStream.of(
+                            0, 1, bits / 2, bits / 2 + 1, Math.min(bits, 52), Math.min(bits, 53), bits - 1, bits)
                     .mapToObj(BigInteger.ONE::shiftLeft)
                     .flatMap(power -> Stream.of(power, power.subtract(BigInteger.ONE), power.negate(), power.not()))
                     .filter(value -> value.bitLength() <= bits)
@@ -231,8 +281,12 @@ class ArithmeticTest {
             Values a = numbers(LONG, 700, random);
             Values b = numbers(type, 700, random);
             Column right = b.toColumn(sandbox, random);
-            assertGives(in -> math(sandbox, random).wideMultiply(in, right), a.toColumn(sandbox, random), INT128,
-                    row -> Op.MULTIPLY.expect(a.rows().get(row), b.rows().get(row), INT128), sandbox);
+            assertGives(
+                    in -> math(sandbox, random).wideMultiply(in, right),
+                    a.toColumn(sandbox, random),
+                    INT128,
+                    row -> Op.MULTIPLY.expect(a.rows().get(row), b.rows().get(row), INT128),
+                    sandbox);
         }
     }
 
@@ -243,8 +297,12 @@ class ArithmeticTest {
             for (int rows : new int[] {anySize(random), 700}) {
                 if ((from == BINARY) == (to == BINARY)) {
                     Values values = anyValues(from, rows, random);
-                    assertGives(in -> math(sandbox, random).cast(in, to), values.toColumn(sandbox, random), to,
-                            row -> converted(values.rows().get(row), to), sandbox);
+                    assertGives(
+                            in -> math(sandbox, random).cast(in, to),
+                            values.toColumn(sandbox, random),
+                            to,
+                            row -> converted(values.rows().get(row), to),
+                            sandbox);
                 }
             }
         }
@@ -255,7 +313,8 @@ class ArithmeticTest {
     void choosesAmongColumnsAndConstants(ColumnType first, SplittableRandom random, Sandbox sandbox) {
         for (int round = 0; round < 16; round++) {
             int rows = anySize(random);
-            ColumnType second = NUMBERS.contains(first) && round % 2 == 0 ? NUMBERS.get(random.nextInt(NUMBERS.size())) : first;
+            ColumnType second =
+                    NUMBERS.contains(first) && round % 2 == 0 ? NUMBERS.get(random.nextInt(NUMBERS.size())) : first;
             ColumnType type = wider(first, second);
             Values a = anyValues(first, rows, random);
             Values b = anyValues(second, rows, random);
@@ -271,12 +330,32 @@ class ArithmeticTest {
             IntFunction<Object> y = row -> converted(b.rows().get(row), type);
             Object z = converted(some, type);
 
-            assertGives(in -> math.ifElse(condition, in, right), left, type, row -> (isTrue.test(row) ? x : y).apply(row), sandbox);
-            assertGives(in -> math.ifElse(condition, constant, in), left, type, row -> isTrue.test(row) ? z : x.apply(row), sandbox);
-            assertGives(in -> math.ifElse(in, null, constant), condition, second, row -> isTrue.test(row) ? null : some, sandbox);
+            assertGives(
+                    in -> math.ifElse(condition, in, right),
+                    left,
+                    type,
+                    row -> (isTrue.test(row) ? x : y).apply(row),
+                    sandbox);
+            assertGives(
+                    in -> math.ifElse(condition, constant, in),
+                    left,
+                    type,
+                    row -> isTrue.test(row) ? z : x.apply(row),
+                    sandbox);
+            assertGives(
+                    in -> math.ifElse(in, null, constant),
+                    condition,
+                    second,
+                    row -> isTrue.test(row) ? null : some,
+                    sandbox);
             IntFunction<Object> either = row -> (left.isNull(row) ? y : x).apply(row);
             assertGives(in -> math.coalesce(in, null, right), left, type, either, sandbox);
-            assertGives(in -> math.coalesce(in, right, constant), left, type, row -> Objects.requireNonNullElse(either.apply(row), z), sandbox);
+            assertGives(
+                    in -> math.coalesce(in, right, constant),
+                    left,
+                    type,
+                    row -> Objects.requireNonNullElse(either.apply(row), z),
+                    sandbox);
         }
     }
 
@@ -286,7 +365,8 @@ class ArithmeticTest {
         Column ints = Column.of(new int[] {4, 0, Integer.MAX_VALUE});
         assertThatThrownBy(() -> math.add(ints, 1)).hasMessageStartingWith("row 2: 2147483647 + 1 does not fit in INT");
         assertThatThrownBy(() -> math.divide(7, ints)).hasMessageStartingWith("row 1: 7 / 0 is a division by zero");
-        assertThatThrownBy(() -> math.cast(ints, SHORT)).hasMessageStartingWith("row 2: 2147483647 does not fit in SHORT");
+        assertThatThrownBy(() -> math.cast(ints, SHORT))
+                .hasMessageStartingWith("row 2: 2147483647 does not fit in SHORT");
         Map<String, ThrowingCallable> refusals = Map.of(
                 "all operands are constants", () -> math.add(1, 2),
                 "no operand has a type", () -> math.coalesce(),
@@ -298,13 +378,15 @@ class ArithmeticTest {
                 "the types INT and BINARY", () -> math.coalesce(ints, "none"),
                 "no cast from INT to BINARY", () -> math.cast(ints, BINARY),
                 "of type BOOLEAN", () -> math.ifElse(ints, 1, 2));
-        refusals.forEach((cause, call) -> assertThatIllegalArgumentException().isThrownBy(call).withMessageContaining(cause));
+        refusals.forEach((cause, call) ->
+                assertThatIllegalArgumentException().isThrownBy(call).withMessageContaining(cause));
     }
 
     @Test
     void stopsWhenCancelled(Sandbox sandbox) {
         AtomicInteger polls = new AtomicInteger();
-        Arithmetic math = Arithmetic.into(Arena.ofAuto()).using(sandbox.workspace(1).cancelledWhen(() -> polls.incrementAndGet() % 5 == 0));
+        Arithmetic math = Arithmetic.into(Arena.ofAuto())
+                .using(sandbox.workspace(1).cancelledWhen(() -> polls.incrementAndGet() % 5 == 0));
         Column ints = Column.of(new int[20_000]);
         Column truth = Column.of(new boolean[20_000]);
         assertThatThrownBy(() -> math.add(ints, 1)).isInstanceOf(CancellationException.class);

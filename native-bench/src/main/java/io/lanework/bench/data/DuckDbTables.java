@@ -3,7 +3,6 @@ package io.lanework.bench.data;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanework.kernels.Column;
-import io.lanework.kernels.ColumnType;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -23,14 +22,18 @@ public final class DuckDbTables {
         return connection;
     }
 
-    /** Copies columns of ints, longs and text to a new table. */
+    /** Copies columns of ints, longs, doubles and text to a new table. */
     public static void create(DuckDBConnection connection, String table, List<String> names, List<Column> columns)
             throws SQLException {
         StringJoiner definitions = new StringJoiner(", ", "CREATE TABLE " + table + " (", ")");
         for (int i = 0; i < columns.size(); i++) {
-            ColumnType type = columns.get(i).type();
             definitions.add(names.get(i)
-                    + (type == ColumnType.INT ? " INTEGER" : type == ColumnType.LONG ? " BIGINT" : " VARCHAR")
+                    + switch (columns.get(i).type()) {
+                        case INT -> " INTEGER";
+                        case LONG -> " BIGINT";
+                        case DOUBLE -> " DOUBLE";
+                        default -> " VARCHAR";
+                    }
                     + (columns.get(i).nullCount() == 0 ? " NOT NULL" : ""));
         }
         execute(connection, definitions.toString());
@@ -42,6 +45,7 @@ public final class DuckDbTables {
                         case null -> appender.appendNull();
                         case Integer value -> appender.append(value.intValue());
                         case Long value -> appender.append(value.longValue());
+                        case Double value -> appender.append(value.doubleValue());
                         case Object value -> appender.append(new String((byte[]) value, UTF_8));
                     }
                 }

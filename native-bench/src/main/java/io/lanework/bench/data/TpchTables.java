@@ -14,36 +14,38 @@ import io.trino.tpch.Part;
 import io.trino.tpch.PartGenerator;
 import io.trino.tpch.PartSupplier;
 import io.trino.tpch.PartSupplierGenerator;
+import io.trino.tpch.Region;
+import io.trino.tpch.RegionGenerator;
 import io.trino.tpch.Supplier;
 import io.trino.tpch.SupplierGenerator;
 import java.lang.foreign.Arena;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
-import org.duckdb.DuckDBConnection;
 
 /** The columns of TPC-H that the queries read, in native memory and as wide as DuckDB stores them. */
 public final class TpchTables {
     private static final int CHUNK = 1 << 12;
 
-    private final Map<String, Column> columns = new HashMap<>();
-    private final Map<String, List<? extends Field<?>>> tables = new LinkedHashMap<>();
+    private final Map<String, Table> tables = new LinkedHashMap<>();
+    private final Map<String, String> conversions = new HashMap<>();
     private final Arena arena;
 
     /** @param sql turns the column, written {@code #}, into the type of the specification */
     private record Field<T>(String name, String sql, Function<List<T>, Column> values) {}
 
-    public TpchTables(double scale, Arena arena) {
+    public static Database generate(double scale, Arena arena) {
+        TpchTables loaded = new TpchTables(scale, arena);
+        return new Database(loaded.tables, loaded.conversions);
+    }
+
+    private TpchTables(double scale, Arena arena) {
         this.arena = arena;
         load(
                 "lineitem",
@@ -70,6 +72,7 @@ public final class TpchTables {
                         text("o_orderstatus", order -> String.valueOf(order.orderStatus())),
                         decimal("o_totalprice", Order::totalPriceInCents),
                         date("o_orderdate", Order::orderDate),
+                        text("o_orderpriority", Order::orderPriority),
                         integer("o_shippriority", "#", Order::shipPriority),
                         text("o_comment", Order::comment)));
         load(
@@ -78,17 +81,24 @@ public final class TpchTables {
                 List.of(
                         key("c_custkey", Customer::customerKey),
                         text("c_name", Customer::name),
+                        integer("c_nationkey", "#", customer -> (int) customer.nationKey()),
                         text("c_mktsegment", Customer::marketSegment)));
         load(
                 "part",
                 new PartGenerator(scale, 1, 1, Tpch.DISTRIBUTIONS, () -> Tpch.TEXT),
-                List.of(key("p_partkey", Part::partKey), text("p_name", Part::name)));
+                List.of(
+                        key("p_partkey", Part::partKey),
+                        text("p_name", Part::name),
+                        text("p_mfgr", Part::manufacturer),
+                        text("p_type", Part::type),
+                        integer("p_size", "#", Part::size)));
         load(
                 "partsupp",
                 new PartSupplierGenerator(scale, 1, 1, () -> Tpch.TEXT),
                 List.of(
                         key("ps_partkey", PartSupplier::partKey),
                         key("ps_suppkey", PartSupplier::supplierKey),
+                        integer("ps_availqty", "#", PartSupplier::availableQuantity),
                         decimal("ps_supplycost", PartSupplier::supplyCostInCents)));
         load(
                 "supplier",
@@ -96,16 +106,22 @@ public final class TpchTables {
                 List.of(
                         key("s_suppkey", Supplier::supplierKey),
                         text("s_name", Supplier::name),
+                        text("s_address", Supplier::address),
+                        text("s_phone", Supplier::phone),
+                        text("s_comment", Supplier::comment),
+                        decimal("s_acctbal", Supplier::accountBalanceInCents),
                         integer("s_nationkey", "#", supplier -> (int) supplier.nationKey())));
         load(
                 "nation",
                 new NationGenerator(Tpch.DISTRIBUTIONS, () -> Tpch.TEXT),
-                List.of(integer("n_nationkey", "#", nation -> (int) nation.nationKey()), text("n_name", Nation::name)));
-    }
-
-    /** A column by its name in the specification. */
-    public Column get(String name) {
-        return Objects.requireNonNull(columns.get(name), name);
+                List.of(
+                        integer("n_nationkey", "#", nation -> (int) nation.nationKey()),
+                        text("n_name", Nation::name),
+                        integer("n_regionkey", "#", nation -> (int) nation.regionKey())));
+        load(
+                "region",
+                new RegionGenerator(Tpch.DISTRIBUTIONS, () -> Tpch.TEXT),
+                List.of(integer("r_regionkey", "#", region -> (int) region.regionKey()), text("r_name", Region::name)));
     }
 
     private static <T> Field<T> key(String name, ToLongFunction<T> value) {
@@ -131,7 +147,7 @@ public final class TpchTables {
     }
 
     private <T> void load(String table, Iterable<T> generator, List<Field<T>> fields) {
-        tables.put(table, fields);
+
         List<List<Column>> chunks =
                 fields.stream().<List<Column>>map(_ -> new ArrayList<>()).toList();
         for (Iterator<T> rows = generator.iterator(); rows.hasNext(); ) {
@@ -143,24 +159,15 @@ public final class TpchTables {
                 chunks.get(i).add(fields.get(i).values.apply(chunk));
             }
         }
-        for (int i = 0; i < fields.size(); i++) {
-            columns.put(fields.get(i).name, Selections.concat(chunks.get(i), arena));
-        }
-    }
-
-    /** Creates the same tables in DuckDB. */
-    public void copyTo(DuckDBConnection connection) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            for (Map.Entry<String, List<? extends Field<?>>> table : tables.entrySet()) {
-                List<String> names = table.getValue().stream().map(Field::name).toList();
-                DuckDbTables.create(
-                        connection, "raw", names, names.stream().map(this::get).toList());
-                StringJoiner typed = new StringJoiner(
-                        ", ", "CREATE TABLE " + table.getKey() + " AS SELECT ", " FROM raw; DROP TABLE raw; ANALYZE");
-                table.getValue()
-                        .forEach(field -> typed.add(field.sql().replace("#", field.name()) + " AS " + field.name()));
-                statement.execute(typed.toString());
-            }
-        }
+        tables.put(
+                table,
+                new Table(
+                        fields.stream().map(Field::name).toList(),
+                        chunks.stream()
+                                .map(pieces -> Selections.concat(pieces, arena))
+                                .toList()));
+        fields.stream()
+                .filter(field -> !field.sql.equals("#"))
+                .forEach(field -> conversions.put(field.name, field.sql));
     }
 }

@@ -162,6 +162,7 @@ public final class Lab {
             return options.forks(5 * forks).measurementIterations(trial.calls());
         }
         return options.addProfiler(GCProfiler.class)
+                .addProfiler(Laps.class)
                 .forks(forks)
                 .warmupIterations(forks == 0 ? 0 : 4)
                 .warmupTime(TimeValue.milliseconds(1500))

@@ -31,7 +31,10 @@ record Page(Path root) {
     static final List<String> HEADLINES = List.of(
             "small join",
             "large join",
-            "TPC-H, geometric mean of seven queries",
+            "all queries, geometric mean",
+            "TPC-H queries, geometric mean",
+            "db-benchmark group-bys, geometric mean",
+            "db-benchmark joins, geometric mean",
             "sum of 2^24 longs by 2^16 random keys",
             "sort of 2^24 ints; vqsort",
             "sort of 2^24 longs; vqsort");

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /** One call of {@code Arithmetic}: its operands, and the workers that fill its result. */
 public final class Calculation {
     final List<Operand> operands;
@@ -27,7 +28,8 @@ public final class Calculation {
     }
 
     /** @param condition that of an {@code ifElse}, and otherwise null */
-    public Calculation(List<Operand> operands, @Nullable ColumnData condition, SegmentAllocator allocator, Operation operation) {
+    public Calculation(
+            List<Operand> operands, @Nullable ColumnData condition, SegmentAllocator allocator, Operation operation) {
         this.operands = operands;
         this.condition = condition;
         this.operation = operation;
@@ -41,12 +43,14 @@ public final class Calculation {
             }
         }
         if (columns.isEmpty()) {
-            throw new IllegalArgumentException("all operands are constants; pass a column, which gives the number of rows");
+            throw new IllegalArgumentException(
+                    "all operands are constants; pass a column, which gives the number of rows");
         }
         rows = columns.getFirst().size();
         for (ColumnData column : columns) {
             if (column.size() != rows) {
-                throw new IllegalArgumentException("the columns have " + rows + " and " + column.size() + " rows; slice them to one size");
+                throw new IllegalArgumentException(
+                        "the columns have " + rows + " and " + column.size() + " rows; slice them to one size");
             }
         }
         outputs = new Outputs(allocator, columns, operation.workspace);
@@ -58,8 +62,9 @@ public final class Calculation {
         Operand right = operands.getLast();
         for (Operand operand : operands) {
             if (!Operand.isNumber(operand.type()) || (widens && Conversions.isFloat(operand.type()))) {
-                throw new IllegalArgumentException("an operand has type " + operand.type() + ", but must hold "
-                        + (widens ? "integers" : "numbers") + (operand.type() == ColumnType.BINARY ? "" : "; cast it first"));
+                throw new IllegalArgumentException(
+                        "an operand has type " + operand.type() + ", but must hold " + (widens ? "integers" : "numbers")
+                                + (operand.type() == ColumnType.BINARY ? "" : "; cast it first"));
             }
         }
         ColumnType type = widens ? ColumnType.INT128 : Operand.commonType(operands);
@@ -82,7 +87,8 @@ public final class Calculation {
         String fault = right.equals("0")
                 ? "is a division by zero; make such a divisor null with ifElse"
                 : "does not fit in " + type + "; cast an operand to a wider type first";
-        return new ArithmeticException("row " + row + ": " + operands.getFirst().show(row) + " " + operator.symbol + " " + right + " " + fault);
+        return new ArithmeticException("row " + row + ": " + operands.getFirst().show(row) + " " + operator.symbol + " "
+                + right + " " + fault);
     }
 
     /** Converts the one operand. */
@@ -92,7 +98,8 @@ public final class Calculation {
             return choose();
         }
         if (type == ColumnType.BINARY || operand.type() == ColumnType.BINARY) {
-            throw new IllegalArgumentException("there is no cast from " + operand.type() + " to " + type + "; only numbers and booleans convert");
+            throw new IllegalArgumentException(
+                    "there is no cast from " + operand.type() + " to " + type + "; only numbers and booleans convert");
         }
         return collect(type, operand.mayBeNull(), () -> new OperandReader(operand, type, rows, operation)::read);
     }
@@ -108,12 +115,14 @@ public final class Calculation {
         }
         return collect(type, mayBeNull, () -> {
             Choice choice = newChoice();
-            List<OperandReader> readers = operands.stream().map(operand -> new OperandReader(operand, type, rows, operation)).toList();
+            List<OperandReader> readers = operands.stream()
+                    .map(operand -> new OperandReader(operand, type, rows, operation))
+                    .toList();
             Lanes out = new Lanes(rows, Lanes.longsPerValue(type));
             return (first, count) -> {
                 choice.decide(first, count, out.present);
                 choice.merge(readers, first, count, Lanes.longsPerValue(type), out.values);
-return out;
+                return out;
             };
         });
     }
@@ -151,7 +160,8 @@ return out;
 
     static void writeValidity(long[] present, @Nullable MemorySegment validity, long firstRow, int count) {
         if (validity != null) {
-            MemorySegment.copy(present, 0, validity, Segments.LONG, firstRow / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
+            MemorySegment.copy(
+                    present, 0, validity, Segments.LONG, firstRow / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
         }
     }
 }

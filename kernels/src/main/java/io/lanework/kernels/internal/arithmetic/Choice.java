@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** One worker's verdict on which operand of an {@code ifElse} or a {@code coalesce} gives each row its value. */
 final class Choice {
     private static final int WORDS = Lanes.ROWS / Long.SIZE;

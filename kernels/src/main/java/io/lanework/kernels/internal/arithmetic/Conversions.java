@@ -2,6 +2,7 @@ package io.lanework.kernels.internal.arithmetic;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.jit.Bits;
+
 /**
  * Changes the type of {@link Lanes} in place. A method that returns an int gives the first row that is not null and
  * does not fit, or else {@code count}.
@@ -22,7 +23,9 @@ final class Conversions {
             case INT128 -> isFloat(from) ? roundToInt128s(lanes, count) : extend(lanes.values, count);
             case FLOAT, DOUBLE -> toFloats(lanes, count, from, to == ColumnType.FLOAT);
             default -> {
-                int longs = isFloat(from) ? roundToLongs(lanes, count) : from == ColumnType.INT128 ? dropHighHalves(lanes, count) : count;
+                int longs = isFloat(from)
+                        ? roundToLongs(lanes, count)
+                        : from == ColumnType.INT128 ? dropHighHalves(lanes, count) : count;
                 yield isFloat(from) || from.byteSize() > to.byteSize() ? checkRange(lanes, longs, to) : longs;
             }
         };

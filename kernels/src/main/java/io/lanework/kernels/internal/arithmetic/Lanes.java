@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One worker's values of up to {@link #ROWS} rows, of any type but binary. Integers and booleans are held as longs,
  * floats as the bits of doubles, and an {@code INT128} as two longs, the low one first.

@@ -1,5 +1,7 @@
 package io.lanework.kernels.internal.arithmetic;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
@@ -12,21 +14,28 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** A column, or a constant, which is held as a column of one row. */
 public record Operand(ColumnData column, boolean isConstant) {
     /** The types of numbers. Each gives way to those after it, as in Java and in SQL. */
-    private static final List<ColumnType> NUMBERS = List.of(ColumnType.BYTE, ColumnType.SHORT, ColumnType.INT,
-            ColumnType.LONG, ColumnType.INT128, ColumnType.FLOAT, ColumnType.DOUBLE);
+    private static final List<ColumnType> NUMBERS = List.of(
+            ColumnType.BYTE,
+            ColumnType.SHORT,
+            ColumnType.INT,
+            ColumnType.LONG,
+            ColumnType.INT128,
+            ColumnType.FLOAT,
+            ColumnType.DOUBLE);
 
     /** Opens a caller's columns and constants, of which at least one is not null. A null takes the type of another. */
     public static List<Operand> open(@Nullable Object[] given, Operation operation) {
         List<Operand> operands = new ArrayList<>(given.length);
         for (Object operand : given) {
             if (operand != null) {
-                operands.add(operand instanceof Column column
-                        ? new Operand(ColumnData.open("column", column, operation), false)
-                        : new Operand((ColumnData) columnOf(operand), true));
+                operands.add(
+                        operand instanceof Column column
+                                ? new Operand(ColumnData.open("column", column, operation), false)
+                                : new Operand((ColumnData) columnOf(operand), true));
             }
         }
         if (operands.isEmpty()) {
@@ -50,16 +59,20 @@ public record Operand(ColumnData column, boolean isConstant) {
             case Byte value -> Column.of(new byte[] {value});
             case Boolean value -> Column.of(new boolean[] {value});
             case String text -> columnOf(text.getBytes(UTF_8));
-            case byte[] bytes -> Column.ofBinary(MemorySegment.ofArray(new int[] {0, bytes.length}), MemorySegment.ofArray(bytes));
+            case byte[] bytes ->
+                Column.ofBinary(MemorySegment.ofArray(new int[] {0, bytes.length}), MemorySegment.ofArray(bytes));
             case BigInteger value -> {
                 if (value.bitLength() >= 128) {
-                    throw new IllegalArgumentException("the constant " + value + " does not fit in INT128; pass a Double");
+                    throw new IllegalArgumentException(
+                            "the constant " + value + " does not fit in INT128; pass a Double");
                 }
                 Int128 wide = Int128.of(value);
                 yield Column.ofInt128s(MemorySegment.ofArray(new long[] {wide.low(), wide.high()}));
             }
-            default -> throw new IllegalArgumentException("the constant is a " + constant.getClass().getSimpleName()
-                    + ", which no column holds; pass a boxed primitive, a BigInteger, a String or a byte[]");
+            default ->
+                throw new IllegalArgumentException(
+                        "the constant is a " + constant.getClass().getSimpleName()
+                                + ", which no column holds; pass a boxed primitive, a BigInteger, a String or a byte[]");
         };
     }
 

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.ColumnWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import org.jspecify.annotations.Nullable;
+
 /** One worker's reader of an operand, which it converts to a given type. */
 final class OperandReader {
     private final Operand operand;

@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.arithmetic;
 
 import io.lanework.kernels.ColumnType;
+
 /** The operators of arithmetic. */
 public enum Operator {
     ADD("+", new AddLoops()),
@@ -32,7 +33,9 @@ public enum Operator {
         if (type == ColumnType.INT128) {
             return loops.onInt128s(a.values, b.values, out, count);
         }
-        int longs = loops.tryOnLongs(a.values, b.values, out.values, count) ? count : loops.onLongs(a.values, b.values, out, count);
+        int longs = loops.tryOnLongs(a.values, b.values, out.values, count)
+                ? count
+                : loops.onLongs(a.values, b.values, out, count);
         return Conversions.checkRange(out, longs, type);
     }
 }

@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** Makes the strings of an {@code ifElse} or a {@code coalesce} in two passes: one adds up lengths, and one copies. */
 final class StringChoice {
     private final Calculation call;
@@ -34,7 +35,8 @@ final class StringChoice {
         MemorySegment validity = mayBeNull ? call.allocateValidity() : null;
         Segments.set(offsets, width, 0, 0);
         ColumnData result = ColumnData.ofBinary(offsets, width, data);
-        workers.forEachChunk(call.rows, parts, (part, from, to) -> new Worker().copy(from, to, result, bytesBefore[part], validity));
+        workers.forEachChunk(
+                call.rows, parts, (part, from, to) -> new Worker().copy(from, to, result, bytesBefore[part], validity));
         return validity == null ? result : result.withValidity(validity, 0);
     }
 
@@ -47,7 +49,8 @@ final class StringChoice {
         private final int[] sources = new int[places.length];
         private final long[] starts = new long[places.length];
         private final long[] lengths = new long[places.length];
-        private final MemorySegment[] data = call.operands.stream().map(operand -> operand.column().data()).toArray(MemorySegment[]::new);
+        private final MemorySegment[] data =
+                call.operands.stream().map(operand -> operand.column().data()).toArray(MemorySegment[]::new);
 
         long sum(long from, long to) {
             long bytes = 0;

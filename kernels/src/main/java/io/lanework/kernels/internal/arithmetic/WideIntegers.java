@@ -3,6 +3,7 @@ package io.lanework.kernels.internal.arithmetic;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.Int128;
 import io.lanework.kernels.internal.jit.Bits;
+
 /**
  * Exact arithmetic on 128-bit integers that lie in arrays, with the low half at an index and the high half after it.
  * Each operator returns whether its result exists and fits.
@@ -75,7 +76,8 @@ final class WideIntegers {
             double guess = Math.max(1, Math.floor(Math.abs(estimate(restLow, restHigh)) * reciprocal));
             long guessLow = lowHalf(guess);
             long guessHigh = highHalf(guess);
-            restHigh -= highOfProduct(guessLow, guessHigh, divisorLow, divisorHigh) + borrow(restLow, guessLow * divisorLow);
+            restHigh -= highOfProduct(guessLow, guessHigh, divisorLow, divisorHigh)
+                    + borrow(restLow, guessLow * divisorLow);
             restLow -= guessLow * divisorLow;
             low += guessLow;
             high += guessHigh + borrow(low, guessLow);

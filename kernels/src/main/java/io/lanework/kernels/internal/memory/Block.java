@@ -1,10 +1,10 @@
 package io.lanework.kernels.internal.memory;
 
-import java.lang.foreign.SegmentAllocator;
 import io.lanework.kernels.Allocator;
 import io.lanework.kernels.internal.exec.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 
 /**
  * Native memory that starts on a cache line, and the way to free it.

@@ -1,9 +1,9 @@
 package io.lanework.kernels.internal.select;
 
-import io.lanework.kernels.internal.memory.Block;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.WorkspaceState;
+import io.lanework.kernels.internal.memory.Block;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;

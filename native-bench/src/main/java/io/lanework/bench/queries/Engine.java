@@ -1,0 +1,98 @@
+package io.lanework.bench.queries;
+
+import io.lanework.aggregate.GroupBy;
+import io.lanework.aggregate.GroupResult;
+import io.lanework.bench.data.Table;
+import io.lanework.joins.Join;
+import io.lanework.joins.JoinResult;
+import io.lanework.joins.JoinSide;
+import io.lanework.kernels.Arithmetic;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Predicates;
+import io.lanework.kernels.Selections;
+import io.lanework.kernels.Workspace;
+import io.lanework.sort.OrderBy;
+import io.lanework.sort.Sorts;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * The little that an engine brings to one run of a plan: tables by name, a workspace, and memory that lasts until the
+ * query is over. Each operator runs at once and collects its rows.
+ */
+public class Engine implements AutoCloseable {
+    private final Map<String, Table> tables;
+    private final Workspace workspace;
+    private final Arena arena = Arena.ofShared();
+    private final List<Runnable> cleanUps = new ArrayList<>();
+
+    public Engine(Map<String, Table> tables, Workspace workspace) {
+        this.tables = tables;
+        this.workspace = workspace;
+    }
+
+    public Table table(String name) {
+        return Objects.requireNonNull(tables.get(name), name);
+    }
+
+    public Predicates predicates() {
+        return Predicates.into(arena).using(workspace);
+    }
+
+    public Arithmetic arithmetic() {
+        return Arithmetic.into(arena).using(workspace);
+    }
+
+    public Table filter(Table table, Column condition) {
+        return new Table(
+                table.names(),
+                Selections.filter(table, condition, arena, workspace).columns());
+    }
+
+    /** Runs a join that returns some columns of its left side. */
+    public Table join(Join join, Table left) {
+        return join(join, left, Table.NO_COLUMNS);
+    }
+
+    /** Runs a join that returns some columns of each side. */
+    public Table join(Join join, Table left, Table right) {
+        JoinResult rows = join.select(JoinSide.LEFT, array(left))
+                .select(JoinSide.RIGHT, array(right))
+                .using(workspace)
+                .run();
+        cleanUps.add(rows::close);
+        return new Table(left.beside(right).names(), rows.columns());
+    }
+
+    /** Runs a grouping, and names its keys and aggregates. */
+    public Table group(GroupBy groupBy, String... names) {
+        GroupResult groups = groupBy.using(workspace).run();
+        cleanUps.add(groups::close);
+        return new Table(List.of(names), groups.columns());
+    }
+
+    public Table sort(Table table, OrderBy order) {
+        return first(table.size(), table, order);
+    }
+
+    public Table first(int limit, Table table, OrderBy order) {
+        int[] rows = new int[Math.min(limit, table.size())];
+        Sorts.topK(order, rows.length, MemorySegment.ofArray(rows), workspace);
+        return new Table(
+                table.names(), Selections.take(table, rows, arena, workspace).columns());
+    }
+
+    private static Column[] array(Table table) {
+        return table.columns().toArray(Column[]::new);
+    }
+
+    @Override
+    public void close() {
+        cleanUps.forEach(Runnable::run);
+        arena.close();
+    }
+}
