@@ -3,6 +3,7 @@ package io.lanework.bench.queries;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanework.bench.data.Table;
+import io.lanework.kernels.Arithmetic;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import java.math.BigDecimal;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the answers of Lanework and DuckDB, and compares them. */
 public final class Answers {
-    /** Of a larger table, the size and a sample of the rows are compared. */
+    /** Of a larger table, the size is compared, and rows sampled by their first double or else their first value. */
     private static final int MOST_ROWS = 200_000;
 
     private static final int SAMPLE_ONE_IN = 101;
@@ -37,13 +38,12 @@ public final class Answers {
         check(query, answer.size() > 0 && size.equals((long) answer.size()), answer.size() + " rows", size);
         String sql = query.sql();
         if (answer.size() > MOST_ROWS) {
-            Column key = answer.columns().stream()
-                    .filter(column -> column.type() != ColumnType.BINARY)
-                    .findFirst()
-                    .orElseThrow();
-            sql = from + " WHERE #" + (answer.columns().indexOf(key) + 1) + " % " + SAMPLE_ONE_IN + " = 1";
-            answer = engine.filter(
-                    answer, engine.predicates().equal(engine.arithmetic().remainder(key, SAMPLE_ONE_IN), 1));
+            int index = Math.max(
+                    0, answer.columns().stream().map(Column::type).toList().indexOf(ColumnType.DOUBLE));
+            Arithmetic math = engine.arithmetic();
+            Column residues = math.remainder(math.cast(answer.column(index), ColumnType.LONG), SAMPLE_ONE_IN);
+            answer = engine.filter(answer, engine.predicates().equal(residues, 0));
+            sql = from + " WHERE #" + (index + 1) + "::BIGINT % " + SAMPLE_ONE_IN + " = 0";
         }
         List<List<Object>> found = rows(answer);
         List<List<Object>> expected = rows(duckDb, sql);

@@ -22,11 +22,6 @@ public final class Calculation {
     final Outputs outputs;
     private final @Nullable ColumnData condition;
 
-    /** One worker's way to the result's rows. */
-    private interface Formula {
-        Lanes evaluate(int firstRow, int count);
-    }
-
     /** @param condition that of an {@code ifElse}, and otherwise null */
     public Calculation(
             List<Operand> operands, @Nullable ColumnData condition, SegmentAllocator allocator, Operation operation) {
@@ -68,27 +63,10 @@ public final class Calculation {
             }
         }
         ColumnType type = widens ? ColumnType.INT128 : Operand.commonType(operands);
-        return collect(type, left.mayBeNull() || right.mayBeNull(), () -> {
-            OperandReader a = new OperandReader(left, type, rows, operation);
-            OperandReader b = new OperandReader(right, type, rows, operation);
-            Lanes out = new Lanes(rows, Lanes.longsPerValue(type));
-            return (first, count) -> {
-                int done = operator.apply(a.read(first, count), b.read(first, count), out, count, type);
-                if (done < count) {
-                    throw noResult(operator, first + done, type);
-                }
-                return out;
-            };
-        });
-    }
-
-    private ArithmeticException noResult(Operator operator, int row, ColumnType type) {
-        String right = operands.getLast().show(row);
-        String fault = right.equals("0")
-                ? "is a division by zero; make such a divisor null with ifElse"
-                : "does not fit in " + type + "; cast an operand to a wider type first";
-        return new ArithmeticException("row " + row + ": " + operands.getFirst().show(row) + " " + operator.symbol + " "
-                + right + " " + fault);
+        return collect(
+                type,
+                left.mayBeNull() || right.mayBeNull(),
+                () -> new OperatorFormula(operator, left, right, type, rows, operation));
     }
 
     /** Converts the one operand. */
@@ -101,7 +79,10 @@ public final class Calculation {
             throw new IllegalArgumentException(
                     "there is no cast from " + operand.type() + " to " + type + "; only numbers and booleans convert");
         }
-        return collect(type, operand.mayBeNull(), () -> new OperandReader(operand, type, rows, operation)::read);
+        return collect(type, operand.mayBeNull(), () -> {
+            OperandReader reader = new OperandReader(operand, type, rows, operation);
+            return (first, count) -> reader.read(first, count).narrow(type, count);
+        });
     }
 
     /** Gives each row the value of one operand: by the condition if there is one, and otherwise the first not null. */
@@ -121,8 +102,8 @@ public final class Calculation {
             Lanes out = new Lanes(rows, Lanes.longsPerValue(type));
             return (first, count) -> {
                 choice.decide(first, count, out.present);
-                choice.merge(readers, first, count, Lanes.longsPerValue(type), out.values);
-                return out;
+                choice.merge(readers, first, count, Lanes.longsPerValue(type), out.longs());
+                return out.narrow(type, count);
             };
         });
     }
@@ -144,7 +125,7 @@ public final class Calculation {
                 if (narrow == null) {
                     result.store(type, values, first, count);
                 } else {
-                    result.toInts(type, narrow.ints, count);
+                    System.arraycopy(result.ints(), 0, narrow.ints, 0, count);
                     narrow.write(type, count, values, first);
                 }
                 writeValidity(result.present, validity, first, count);

@@ -61,10 +61,10 @@ final class Choice {
         for (int operand = 1; operand < taken.length; operand++) {
             most = countFrom(operand) > countFrom(most) ? operand : most;
         }
-        System.arraycopy(readers.get(most).read(firstRow, count).values, 0, out, 0, count * longsPerValue);
+        System.arraycopy(readers.get(most).read(firstRow, count).longs(), 0, out, 0, count * longsPerValue);
         for (int operand = 0; operand < taken.length; operand++) {
             if (operand != most && countFrom(operand) > 0) {
-                copy(taken[operand], readers.get(operand).read(firstRow, count).values, longsPerValue, out);
+                copy(taken[operand], readers.get(operand).read(firstRow, count).longs(), longsPerValue, out);
             }
         }
     }

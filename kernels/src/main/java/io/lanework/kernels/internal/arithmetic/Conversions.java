@@ -19,8 +19,8 @@ final class Conversions {
             return count;
         }
         return switch (to) {
-            case BOOLEAN -> toBooleans(lanes.values, count, from);
-            case INT128 -> isFloat(from) ? roundToInt128s(lanes, count) : extend(lanes.values, count);
+            case BOOLEAN -> toBooleans(lanes.longs(), count, from);
+            case INT128 -> isFloat(from) ? roundToInt128s(lanes, count) : extend(lanes.longs(), count);
             case FLOAT, DOUBLE -> toFloats(lanes, count, from, to == ColumnType.FLOAT);
             default -> {
                 int longs = isFloat(from)
@@ -38,9 +38,9 @@ final class Conversions {
         }
         int bits = Byte.SIZE * type.byteSize();
         long half = 1L << (bits - 1);
-        if (unionOfSums(lanes.values, half, count) >>> bits != 0) {
+        if (unionOfSums(lanes.longs(), half, count) >>> bits != 0) {
             for (int i = 0; i < count; i++) {
-                if ((lanes.values[i] + half) >>> bits != 0 && lanes.isPresent(i)) {
+                if ((lanes.longs()[i] + half) >>> bits != 0 && lanes.isPresent(i)) {
                     return i;
                 }
             }
@@ -75,7 +75,7 @@ final class Conversions {
     }
 
     private static int dropHighHalves(Lanes lanes, int count) {
-        long[] values = lanes.values;
+        long[] values = lanes.longs();
         for (int i = 0; i < count; i++) {
             if (!WideIntegers.isLong(values, 2 * i) && lanes.isPresent(i)) {
                 return i;
@@ -86,7 +86,7 @@ final class Conversions {
     }
 
     private static int roundToLongs(Lanes lanes, int count) {
-        long[] values = lanes.values;
+        long[] values = lanes.longs();
         for (int i = 0; i < count; i++) {
             double whole = Math.rint(Double.longBitsToDouble(values[i]));
             if (!(whole >= -0x1p63 && whole < 0x1p63) && lanes.isPresent(i)) {
@@ -98,7 +98,7 @@ final class Conversions {
     }
 
     private static int roundToInt128s(Lanes lanes, int count) {
-        long[] values = lanes.values;
+        long[] values = lanes.longs();
         int misfit = count;
         for (int i = count - 1; i >= 0; i--) {
             double whole = Math.rint(Double.longBitsToDouble(values[i]));
@@ -112,7 +112,7 @@ final class Conversions {
     }
 
     private static int toFloats(Lanes lanes, int count, ColumnType from, boolean single) {
-        long[] values = lanes.values;
+        long[] values = lanes.longs();
         if (isFloat(from)) {
             return single ? roundToSingles(lanes, count) : count;
         }
@@ -129,7 +129,7 @@ final class Conversions {
     }
 
     private static int roundToSingles(Lanes lanes, int count) {
-        long[] values = lanes.values;
+        long[] values = lanes.longs();
         for (int i = 0; i < count; i++) {
             double value = Double.longBitsToDouble(values[i]);
             float single = (float) value;

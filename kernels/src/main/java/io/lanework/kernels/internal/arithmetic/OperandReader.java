@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's reader of an operand, which it converts to a given type. */
 final class OperandReader {
-    private final Operand operand;
+    final Operand operand;
     private final ColumnType type;
     private final Lanes lanes;
 
@@ -23,12 +23,22 @@ final class OperandReader {
         window = column.isNarrow() ? new ColumnWindow(column, operation) : null;
         if (operand.isConstant()) {
             load(0, 1);
+            convert(0, 1);
             lanes.repeatFirst(type);
         }
     }
 
-    /** Returns some rows, which the caller must not change. */
+    /** Returns some rows as longs of the type. The caller may change them, unless they are a constant's. */
     Lanes read(int firstRow, int count) {
+        if (!operand.isConstant()) {
+            load(firstRow, count);
+            convert(firstRow, count);
+        }
+        return lanes;
+    }
+
+    /** As {@link #read}, for a type that the values can be taken for as they are stored. */
+    Lanes readAsStored(int firstRow, int count) {
         if (!operand.isConstant()) {
             load(firstRow, count);
         }
@@ -41,9 +51,11 @@ final class OperandReader {
         } else {
             lanes.load(operand.type(), window.memory(), window.read(firstRow, count), count);
         }
-        if (operand.mayBeNull()) {
-            operand.readValidity(firstRow, count, lanes.present);
-        }
+        operand.readValidity(firstRow, count, lanes.present);
+    }
+
+    private void convert(int firstRow, int count) {
+        lanes.widen(operand.type(), count);
         int done = Conversions.convert(lanes, count, operand.type(), type);
         if (done < count) {
             throw new ArithmeticException("row " + (firstRow + done) + ": " + operand.show(firstRow + done)

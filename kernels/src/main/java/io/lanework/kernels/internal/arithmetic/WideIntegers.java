@@ -45,6 +45,16 @@ final class WideIntegers {
         return Math.abs(estimate) < 0x1.8p127 && (estimate < 0) == (out[at + 1] < 0);
     }
 
+    /** Multiplies whole arrays of longs, which always fits. */
+    static void multiplyLongs(long[] a, long[] b, long[] out, int count) {
+        for (int i = 0; i < count; i++) {
+            long x = a[i];
+            long y = b[i];
+            out[2 * i] = x * y;
+            out[2 * i + 1] = Math.multiplyHigh(x, y);
+        }
+    }
+
     static boolean divide(long[] a, long[] b, long[] out, int at) {
         return divide(a, b, out, at, false);
     }

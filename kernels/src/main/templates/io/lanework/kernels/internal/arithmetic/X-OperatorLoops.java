@@ -32,14 +32,15 @@ final class $Op$Loops implements OperatorLoops {
         }
     }
 
+    // #for type=int,long
     // #if Op=Add,Subtract
     @Override
-    public boolean tryOnLongs(long[] a, long[] b, long[] out, int count) {
-        long wrongSigns = 0;
+    public boolean tryOn$Type$s($type$[] a, $type$[] b, $type$[] out, int count) {
+        $type$ wrongSigns = 0;
         for (int i = 0; i < count; i++) {
-            long x = a[i];
-            long y = b[i];
-            long result = $$Op$(x, y);
+            $type$ x = a[i];
+            $type$ y = b[i];
+            $type$ result = $$Op$(x, y);
             out[i] = result;
             // #if Op=Add
             wrongSigns |= (x ^ result) & (y ^ result);
@@ -51,6 +52,19 @@ final class $Op$Loops implements OperatorLoops {
     }
     // #end
     // #if Op=Multiply
+    // #if type=int
+    @Override
+    public boolean tryOnInts(int[] a, int[] b, int[] out, int count) {
+        long beyondInts = 0;
+        for (int i = 0; i < count; i++) {
+            int x = a[i];
+            int y = b[i];
+            out[i] = x * y;
+            beyondInts |= (long) x * y - Integer.MIN_VALUE;
+        }
+        return beyondInts >>> Integer.SIZE == 0;
+    }
+    // #else
     /** A product has at most the bits of its two factors. The highest set bit of {@code x ^ 2x} is the sign of x. */
     @Override
     public boolean tryOnLongs(long[] a, long[] b, long[] out, int count) {
@@ -66,19 +80,23 @@ final class $Op$Loops implements OperatorLoops {
         return Long.numberOfLeadingZeros(bitsOfA) + Long.numberOfLeadingZeros(bitsOfB) >= Long.SIZE;
     }
     // #end
+    // #end
     // #if Op=Divide,Remainder
     /** Only doubles divide on vectors. Below 2<sup>53</sup>, their rounding never carries a quotient to the next integer. */
     @Override
-    public boolean tryOnLongs(long[] a, long[] b, long[] out, int count) {
-        long faults = 0;
+    public boolean tryOn$Type$s($type$[] a, $type$[] b, $type$[] out, int count) {
+        $type$ zeros = 0;
+        $type$ bitsOfA = 0;
         for (int i = 0; i < count; i++) {
-            faults |= (a[i] + (1L << 52)) | ((b[i] - 1) & ~b[i] & Long.MIN_VALUE); // too large, or a divisor of 0
+            zeros |= (b[i] - 1) & ~b[i];
+            bitsOfA |= a[i] ^ (a[i] << 1);
         }
-        if (faults >>> 53 != 0) {
+        // Nor may a dividend fill its type, since the least value divided by -1 overflows.
+        if (zeros < 0 || bitsOfA < 0 || bitsOfA >= 1L << 53) {
             return false;
         }
         for (int i = 0; i < count; i++) {
-            long quotient = (long) ((double) a[i] / (double) b[i]);
+            $type$ quotient = ($type$) ((double) a[i] / (double) b[i]);
             // #if Op=Divide
             out[i] = quotient;
             // #else
@@ -89,11 +107,13 @@ final class $Op$Loops implements OperatorLoops {
     }
     // #end
 
+    // #end
     @Override
     public int onLongs(long[] a, long[] b, Lanes out, int count) {
+        long[] results = out.longs();
         for (int i = 0; i < count; i++) {
             try {
-                out.values[i] = out.isPresent(i) ? $$Op$Exactly(a[i], b[i]) : 0;
+                results[i] = out.isPresent(i) ? $$Op$Exactly(a[i], b[i]) : 0;
             } catch (ArithmeticException e) {
                 return i;
             }
@@ -103,8 +123,9 @@ final class $Op$Loops implements OperatorLoops {
 
     @Override
     public int onInt128s(long[] a, long[] b, Lanes out, int count) {
+        long[] results = out.longs();
         for (int i = 0; i < count; i++) {
-            if (!$$Op$Wide(a, b, out.values, 2 * i) && out.isPresent(i)) {
+            if (!$$Op$Wide(a, b, results, 2 * i) && out.isPresent(i)) {
                 return i;
             }
         }
