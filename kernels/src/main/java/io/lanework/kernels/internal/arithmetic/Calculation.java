@@ -16,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of {@code Arithmetic}: its operands, and the workers that fill its result. */
 public final class Calculation {
+    /**
+     * The rows of a step where the columns are too large for the cache. The JVM's routine for copies of 4 KiB or more is
+     * the quicker one within the cache, but takes a third longer from memory.
+     */
+    private static final int STREAMED_ROWS = 384;
+
     final List<Operand> operands;
     final int rows;
     final Operation operation;
@@ -115,12 +121,13 @@ public final class Calculation {
     private Column collect(ColumnType type, boolean mayBeNull, Supplier<Formula> newFormula) {
         MemorySegment values = outputs.allocate(ColumnData.bytesFor(type, rows));
         MemorySegment validity = mayBeNull ? allocateValidity() : null;
+        int step = (long) rows * Long.BYTES > operation.caches().level3() / 8 ? STREAMED_ROWS : Lanes.ROWS;
         operation.workers.forEachChunk(rows, operation.workers.countFor(rows), (_, from, to) -> {
             Formula formula = newFormula.get();
             NarrowValues narrow = type.byteSize() < Integer.BYTES ? new NarrowValues(Math.min(rows, Lanes.ROWS)) : null;
-            for (long first = from; first < to; first += Lanes.ROWS) {
+            for (long first = from; first < to; first += step) {
                 operation.checkCancelled();
-                int count = (int) Math.min(Lanes.ROWS, to - first);
+                int count = (int) Math.min(step, to - first);
                 Lanes result = formula.evaluate((int) first, count);
                 if (narrow == null) {
                     result.store(type, values, first, count);
