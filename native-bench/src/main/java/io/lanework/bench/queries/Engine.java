@@ -68,11 +68,11 @@ public class Engine implements AutoCloseable {
         return new Table(left.beside(right).names(), rows.columns());
     }
 
-    /** Runs a grouping, and names its keys and aggregates. */
-    public Table group(GroupBy groupBy, String... names) {
+    /** Runs a grouping, and gives its keys and aggregates the names in a list with commas. */
+    public Table group(GroupBy groupBy, String names) {
         GroupResult groups = groupBy.using(workspace).run();
         cleanUps.add(groups::close);
-        return new Table(List.of(names), groups.columns());
+        return new Table(List.of(names.split(", ", -1)), groups.columns());
     }
 
     public Table sort(Table table, OrderBy order) {

@@ -27,15 +27,15 @@ final class GroupByQuestions {
     }
 
     private static Table sumByFewStrings(Engine engine, Table x) {
-        return engine.group(GroupBy.on(x.get("id1")).sum(x.get("v1")), "id1", "v1");
+        return engine.group(GroupBy.on(x.get("id1")).sum(x.get("v1")), "id1, v1");
     }
 
     private static Table sumByTwoStrings(Engine engine, Table x) {
-        return engine.group(GroupBy.on(x.get("id1"), x.get("id2")).sum(x.get("v1")), "id1", "id2", "v1");
+        return engine.group(GroupBy.on(x.get("id1"), x.get("id2")).sum(x.get("v1")), "id1, id2, v1");
     }
 
     private static Table sumAndMeanByManyStrings(Engine engine, Table x) {
-        return engine.group(GroupBy.on(x.get("id3")).sum(x.get("v1")).average(x.get("v3")), "id3", "v1", "v3");
+        return engine.group(GroupBy.on(x.get("id3")).sum(x.get("v1")).average(x.get("v3")), "id3, v1, v3");
     }
 
     private static Table meansByFewInts(Engine engine, Table x) {
@@ -43,22 +43,22 @@ final class GroupByQuestions {
                 .average(x.get("v1"))
                 .average(x.get("v2"))
                 .average(x.get("v3"));
-        return engine.group(means, "id4", "v1", "v2", "v3");
+        return engine.group(means, "id4, v1, v2, v3");
     }
 
     private static Table sumsByManyInts(Engine engine, Table x) {
         GroupBy sums =
                 GroupBy.on(x.get("id6")).sum(x.get("v1")).sum(x.get("v2")).sum(x.get("v3"));
-        return engine.group(sums, "id6", "v1", "v2", "v3");
+        return engine.group(sums, "id6, v1, v2, v3");
     }
 
     private static Table range(Engine engine, Table x) {
-        Table groups = engine.group(GroupBy.on(x.get("id3")).max(x.get("v1")).min(x.get("v2")), "id3", "max", "min");
+        Table groups = engine.group(GroupBy.on(x.get("id3")).max(x.get("v1")).min(x.get("v2")), "id3, max, min");
         return groups.pick("id3").with("range", engine.arithmetic().subtract(groups.get("max"), groups.get("min")));
     }
 
     private static Table sumAndCountBySixKeys(Engine engine, Table x) {
         GroupBy keys = GroupBy.on(x.get("id1"), x.get("id2"), x.get("id3"), x.get("id4"), x.get("id5"), x.get("id6"));
-        return engine.group(keys.sum(x.get("v3")).count(), "id1", "id2", "id3", "id4", "id5", "id6", "v3", "count");
+        return engine.group(keys.sum(x.get("v3")).count(), "id1, id2, id3, id4, id5, id6, v3, count");
     }
 }

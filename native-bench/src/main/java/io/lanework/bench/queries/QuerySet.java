@@ -70,7 +70,7 @@ public enum QuerySet {
                         "SELECT k" + log2 + ", sum(v)::BIGINT FROM x GROUP BY ALL",
                         engine -> {
                             Table x = engine.table("x");
-                            return engine.group(GroupBy.on(x.get("k" + log2)).sum(x.get("v")), "key", "sum");
+                            return engine.group(GroupBy.on(x.get("k" + log2)).sum(x.get("v")), "key, sum");
                         }));
     }
 }

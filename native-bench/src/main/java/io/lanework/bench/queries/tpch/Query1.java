@@ -16,9 +16,8 @@ import java.util.List;
 final class Query1 {
     static final String SQL = """
             SELECT l_returnflag, l_linestatus, sum(l_quantity), sum(l_extendedprice),
-              sum(l_extendedprice * (1 - l_discount)),
-                sum(l_extendedprice * (1 - l_discount) * (1 + l_tax)), avg(l_quantity), avg(l_extendedprice),
-              avg(l_discount), count(*)
+              sum(l_extendedprice * (1 - l_discount)), sum(l_extendedprice * (1 - l_discount) * (1 + l_tax)),
+              avg(l_quantity), avg(l_extendedprice), avg(l_discount), count(*)
             FROM lineitem WHERE l_shipdate <= DATE '1998-09-02' GROUP BY ALL ORDER BY 1, 2""";
 
     private Query1() {}
@@ -41,16 +40,7 @@ final class Query1 {
                         .average(lineitem.get("l_extendedprice"))
                         .average(lineitem.get("l_discount"))
                         .count(),
-                "flag",
-                "status",
-                "quantity",
-                "price",
-                "discounted",
-                "charged",
-                "mean_quantity",
-                "mean_price",
-                "mean_discount",
-                "count");
+                "flag, status, quantity, price, discounted, charged, mean_quantity, mean_price, mean_discount, count");
         for (String mean : List.of("mean_quantity", "mean_price", "mean_discount")) {
             groups = groups.with(mean, math.divide(groups.get(mean), 100));
         }

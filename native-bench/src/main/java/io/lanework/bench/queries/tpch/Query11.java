@@ -35,7 +35,7 @@ final class Query11 {
                 partsupp.pick("ps_partkey", "ps_supplycost", "ps_availqty"));
         Column value = math.multiply(stock.get("ps_supplycost"), stock.get("ps_availqty"));
         long total = engine.group(GroupBy.on().sum(value), "total").get("total").getLong(0);
-        Table parts = engine.group(GroupBy.on(stock.get("ps_partkey")).sum(value), "part", "value");
+        Table parts = engine.group(GroupBy.on(stock.get("ps_partkey")).sum(value), "part, value");
         Table important = engine.filter(parts, is.greater(parts.get("value"), total / 10_000));
         return engine.sort(important, OrderBy.of(important.get("value"), DESCENDING));
     }

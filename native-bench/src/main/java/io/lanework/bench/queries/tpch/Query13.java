@@ -34,8 +34,8 @@ final class Query13 {
                 customer.pick("c_custkey"),
                 orders.pick("o_orderkey"));
         Table customers =
-                engine.group(GroupBy.on(placed.get("c_custkey")).count(placed.get("o_orderkey")), "customer", "orders");
-        Table groups = engine.group(GroupBy.on(customers.get("orders")).count(), "orders", "customers");
+                engine.group(GroupBy.on(placed.get("c_custkey")).count(placed.get("o_orderkey")), "customer, orders");
+        Table groups = engine.group(GroupBy.on(customers.get("orders")).count(), "orders, customers");
         return engine.sort(
                 groups, OrderBy.of(groups.get("customers"), DESCENDING).then(groups.get("orders"), DESCENDING));
     }

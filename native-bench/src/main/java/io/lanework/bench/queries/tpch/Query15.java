@@ -32,7 +32,7 @@ final class Query15 {
         Table items = engine.filter(
                 lineitem.pick("l_suppkey", "l_extendedprice", "l_discount"),
                 is.between(lineitem.get("l_shipdate"), day("1996-01-01"), day("1996-03-31")));
-        Table totals = engine.group(GroupBy.on(items.get("l_suppkey")).sum(revenue(math, items)), "supplier", "total");
+        Table totals = engine.group(GroupBy.on(items.get("l_suppkey")).sum(revenue(math, items)), "supplier, total");
         long most = engine.group(GroupBy.on().max(totals.get("total")), "most")
                 .get("most")
                 .getLong(0);

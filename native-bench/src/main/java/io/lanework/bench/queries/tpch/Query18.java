@@ -28,8 +28,8 @@ final class Query18 {
         Table orders = engine.table("orders");
         Table customer = engine.table("customer");
 
-        Table sizes = engine.group(
-                GroupBy.on(lineitem.get("l_orderkey")).sum(lineitem.get("l_quantity")), "order", "quantity");
+        Table sizes =
+                engine.group(GroupBy.on(lineitem.get("l_orderkey")).sum(lineitem.get("l_quantity")), "order, quantity");
         Table large = engine.join(
                 Join.on(orders.get("o_orderkey"), sizes.get("order"))
                         .kind(JoinKind.LEFT_SEMI)
@@ -47,12 +47,7 @@ final class Query18 {
                                 items.get("o_orderdate"),
                                 items.get("o_totalprice"))
                         .sum(items.get("l_quantity")),
-                "name",
-                "customer",
-                "order",
-                "date",
-                "price",
-                "quantity");
+                "name, customer, order, date, price, quantity");
         return engine.first(
                 100, groups, OrderBy.of(groups.get("price"), DESCENDING).then(groups.get("date")));
     }

@@ -44,7 +44,7 @@ final class Query2 {
         Table european = engine.join(Join.on(offers.get("ps_suppkey"), suppliers.get("s_suppkey")), offers, suppliers);
 
         Table least =
-                engine.group(GroupBy.on(european.get("p_partkey")).min(european.get("ps_supplycost")), "part", "cost");
+                engine.group(GroupBy.on(european.get("p_partkey")).min(european.get("ps_supplycost")), "part, cost");
         Table best = engine.join(
                 Join.on(european.get("p_partkey"), least.get("part"))
                         .and(european.get("ps_supplycost"), least.get("cost")),

@@ -49,10 +49,7 @@ final class Query20 {
         Table sales = engine.group(
                 GroupBy.on(items.get("ps_partkey"), items.get("ps_suppkey"), items.get("ps_availqty"))
                         .sum(items.get("l_quantity")),
-                "part",
-                "supplier",
-                "held",
-                "sold");
+                "part, supplier, held, sold");
 
         // What was sold has two decimals, and what is held has none.
         Column isExcess = is.greater(math.multiply(sales.get("held"), 2_00), sales.get("sold"));

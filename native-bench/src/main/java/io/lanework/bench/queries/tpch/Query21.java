@@ -48,7 +48,7 @@ final class Query21 {
         Table blamed = engine.join(
                 withAnotherSupplier(shared, lineitem).kind(JoinKind.LEFT_ANTI).restrict(RIGHT, isLate),
                 shared.pick("s_name"));
-        Table groups = engine.group(GroupBy.on(blamed.get("s_name")).count(), "name", "count");
+        Table groups = engine.group(GroupBy.on(blamed.get("s_name")).count(), "name, count");
         return engine.first(
                 100, groups, OrderBy.of(groups.get("count"), DESCENDING).then(groups.get("name")));
     }

@@ -45,10 +45,7 @@ final class Query3 {
         Table groups = engine.group(
                 GroupBy.on(items.get("o_orderkey"), items.get("o_orderdate"), items.get("o_shippriority"))
                         .sum(revenue(math, items)),
-                "order",
-                "date",
-                "priority",
-                "revenue");
+                "order, date, priority, revenue");
         return engine.first(
                 10,
                 groups.pick("order", "revenue", "date", "priority"),

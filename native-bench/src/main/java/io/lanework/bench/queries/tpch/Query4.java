@@ -33,7 +33,7 @@ final class Query4 {
                         .restrict(LEFT, is.between(orders.get("o_orderdate"), day("1993-07-01"), day("1993-09-30")))
                         .restrict(RIGHT, is.less(lineitem.get("l_commitdate"), lineitem.get("l_receiptdate"))),
                 orders.pick("o_orderpriority"));
-        Table groups = engine.group(GroupBy.on(late.get("o_orderpriority")).count(), "priority", "count");
+        Table groups = engine.group(GroupBy.on(late.get("o_orderpriority")).count(), "priority, count");
         return engine.sort(groups, OrderBy.of(groups.get("priority")));
     }
 }

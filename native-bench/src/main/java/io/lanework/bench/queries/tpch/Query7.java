@@ -66,10 +66,7 @@ final class Query7 {
         Table groups = engine.group(
                 GroupBy.on(trade.get("from"), trade.get("to"), year(math, trade.get("l_shipdate")))
                         .sum(revenue(math, trade)),
-                "from",
-                "to",
-                "year",
-                "revenue");
+                "from, to, year, revenue");
         return engine.sort(
                 groups, OrderBy.of(groups.get("from")).then(groups.get("to")).then(groups.get("year")));
     }

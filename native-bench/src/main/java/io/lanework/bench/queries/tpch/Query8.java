@@ -68,7 +68,7 @@ final class Query8 {
         Column volume = revenue(math, sales);
         Column fromBrazil = math.ifElse(is.equal(sales.get("n_name"), "BRAZIL"), volume, 0);
         Table years = engine.group(
-                GroupBy.on(year(math, sales.get("o_orderdate"))).sum(fromBrazil).sum(volume), "year", "brazil", "all");
+                GroupBy.on(year(math, sales.get("o_orderdate"))).sum(fromBrazil).sum(volume), "year, brazil, all");
         Column share = math.divide(math.cast(years.get("brazil"), ColumnType.DOUBLE), years.get("all"));
         return engine.sort(years.pick("year").with("share", share), OrderBy.of(years.get("year")));
     }

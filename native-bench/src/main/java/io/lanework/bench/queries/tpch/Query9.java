@@ -61,9 +61,7 @@ final class Query9 {
         Table groups = engine.group(
                 GroupBy.on(sales.get("n_name"), year(math, sales.get("o_orderdate")))
                         .sum(profit),
-                "nation",
-                "year",
-                "profit");
+                "nation, year, profit");
         return engine.sort(groups, OrderBy.of(groups.get("nation")).then(groups.get("year"), DESCENDING));
     }
 }
