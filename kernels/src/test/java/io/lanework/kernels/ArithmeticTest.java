@@ -55,6 +55,7 @@ class ArithmeticTest {
     /** Stands for a result that does not exist or does not fit. */
     private static final Object FAULT = new Object();
 
+    @SuppressWarnings("ImmutableEnumChecker") // its lambdas have no state
     enum Op {
         ADD(Arithmetic::add, BigInteger::add, (x, y) -> x + y, (x, y) -> x + y),
         SUBTRACT(Arithmetic::subtract, BigInteger::subtract, (x, y) -> x - y, (x, y) -> x - y),
@@ -191,7 +192,7 @@ class ArithmeticTest {
             Throwable failure = catchThrowable(() -> call.apply(input));
             assertThat(failure).isInstanceOf(ArithmeticException.class);
             Matcher row = ROW.matcher(failure.getMessage());
-            assertThat(row.find() && rows.get(Integer.parseInt(row.group(1))) == FAULT)
+            assertThat(row.find() && FAULT.equals(rows.get(Integer.parseInt(row.group(1)))))
                     .as(failure.getMessage())
                     .isTrue();
         }
@@ -202,13 +203,13 @@ class ArithmeticTest {
                                         Memory.HEAP,
                                         3,
                                         rows.size(),
-                                        row -> rows.get(row) != FAULT && !input.isNull(row)),
+                                        row -> !FAULT.equals(rows.get(row)) && !input.isNull(row)),
                                 3)
                         : input);
         assertThat(result.type()).isEqualTo(type);
         assertThat(Values.text(result))
                 .isEqualTo(rows.stream()
-                        .map(value -> Values.text(value == FAULT ? null : value))
+                        .map(value -> Values.text(FAULT.equals(value) ? null : value))
                         .toList());
     }
 
@@ -220,8 +221,8 @@ class ArithmeticTest {
                 int rows = leftType == rightType ? 3000 : anySize(random);
                 List<Object> a = anyValues(leftType, rows, random).rows();
                 List<Object> b = anyValues(rightType, rows, random).rows();
-                Column left = new Values(leftType, a).toColumn(sandbox, random);
-                Column right = new Values(rightType, b).toColumn(sandbox, random);
+                Column left = new Values(leftType, a).toAnyColumn(sandbox, random);
+                Column right = new Values(rightType, b).toAnyColumn(sandbox, random);
                 ColumnType type = wider(leftType, rightType);
                 Arithmetic math = math(sandbox, random);
                 assertGives(
@@ -280,10 +281,10 @@ class ArithmeticTest {
         for (ColumnType type : NUMBERS.subList(0, 5)) {
             Values a = numbers(LONG, 700, random);
             Values b = numbers(type, 700, random);
-            Column right = b.toColumn(sandbox, random);
+            Column right = b.toAnyColumn(sandbox, random);
             assertGives(
                     in -> math(sandbox, random).wideMultiply(in, right),
-                    a.toColumn(sandbox, random),
+                    a.toAnyColumn(sandbox, random),
                     INT128,
                     row -> Op.MULTIPLY.expect(a.rows().get(row), b.rows().get(row), INT128),
                     sandbox);
@@ -299,7 +300,7 @@ class ArithmeticTest {
                     Values values = anyValues(from, rows, random);
                     assertGives(
                             in -> math(sandbox, random).cast(in, to),
-                            values.toColumn(sandbox, random),
+                            values.toAnyColumn(sandbox, random),
                             to,
                             row -> converted(values.rows().get(row), to),
                             sandbox);
@@ -321,9 +322,9 @@ class ArithmeticTest {
             Values truth = Values.random(BOOLEAN, rows, 5, random);
             Object some = Values.pool(second, 1, random).getFirst();
             Object constant = constant(some, second);
-            Column left = a.toColumn(sandbox, random);
-            Column right = b.toColumn(sandbox, random);
-            Column condition = truth.toColumn(sandbox, random);
+            Column left = a.toAnyColumn(sandbox, random);
+            Column right = b.toAnyColumn(sandbox, random);
+            Column condition = truth.toAnyColumn(sandbox, random);
             Arithmetic math = math(sandbox, random);
             IntPredicate isTrue = row -> Boolean.TRUE.equals(truth.rows().get(row));
             IntFunction<Object> x = row -> converted(a.rows().get(row), type);

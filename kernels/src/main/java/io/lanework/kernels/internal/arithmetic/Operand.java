@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Int128;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.select.StringGather;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ public record Operand(ColumnData column, boolean isConstant) {
             if (operand != null) {
                 operands.add(
                         operand instanceof Column column
-                                ? new Operand(ColumnData.open("column", column, operation), false)
+                                ? new Operand(ColumnData.openEncoded("column", column, operation), false)
                                 : new Operand((ColumnData) columnOf(operand), true));
             }
         }
@@ -60,7 +61,10 @@ public record Operand(ColumnData column, boolean isConstant) {
             case Boolean value -> Column.of(new boolean[] {value});
             case String text -> columnOf(text.getBytes(UTF_8));
             case byte[] bytes ->
-                Column.ofBinary(MemorySegment.ofArray(new int[] {0, bytes.length}), MemorySegment.ofArray(bytes));
+                Column.ofBinary(
+                        MemorySegment.ofArray(new int[] {0, bytes.length}),
+                        MemorySegment.ofArray(
+                                Arrays.copyOf(bytes, bytes.length + StringGather.STEP))); // room for a whole step
             case BigInteger value -> {
                 if (value.bitLength() >= 128) {
                     throw new IllegalArgumentException(

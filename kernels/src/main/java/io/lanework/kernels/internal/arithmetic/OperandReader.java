@@ -20,7 +20,7 @@ final class OperandReader {
         this.type = type;
         ColumnData column = operand.column();
         lanes = new Lanes(rows, Math.max(Lanes.longsPerValue(type), Lanes.longsPerValue(column.type())));
-        window = column.isNarrow() ? new ColumnWindow(column, operation) : null;
+        window = column.isNarrow() || !column.isFlat() ? new ColumnWindow(column, operation) : null;
         if (operand.isConstant()) {
             load(0, 1);
             convert(0, 1);

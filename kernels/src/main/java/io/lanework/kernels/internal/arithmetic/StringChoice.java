@@ -5,12 +5,15 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.select.StringGather;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the strings of an {@code ifElse} or a {@code coalesce} in two passes: one adds up lengths, and one copies. */
 final class StringChoice {
+    private static final int[] ZEROS = new int[Lanes.ROWS];
+
     private final Calculation call;
     private final boolean mayBeNull;
 
@@ -34,23 +37,38 @@ final class StringChoice {
         MemorySegment data = call.outputs.allocate(bytesBefore[parts]);
         MemorySegment validity = mayBeNull ? call.allocateValidity() : null;
         Segments.set(offsets, width, 0, 0);
-        ColumnData result = ColumnData.ofBinary(offsets, width, data);
+
         workers.forEachChunk(
-                call.rows, parts, (part, from, to) -> new Worker().copy(from, to, result, bytesBefore[part], validity));
+                call.rows,
+                parts,
+                (part, from, to) -> new Worker()
+                        .copy(
+                                from,
+                                to,
+                                offsets,
+                                width,
+                                data.asSlice(0, bytesBefore[part + 1]),
+                                bytesBefore[part],
+                                validity));
+        ColumnData result = ColumnData.ofBinary(offsets, width, data);
         return validity == null ? result : result.withValidity(validity, 0);
     }
 
     /** One pass over one chunk of the rows. */
     private final class Worker {
+        private static final int NULL = -1;
+
         private final Choice choice = call.newChoice();
-        private final KeyBatch batch = new KeyBatch(Math.min(call.rows, Lanes.ROWS));
         private final long[] present = new long[Lanes.ROWS / Long.SIZE];
-        private final int[] places = new int[batch.rows.length];
+        private final int[] places = new int[Math.min(call.rows, Lanes.ROWS)];
+        private final StringGather[] gathers = call.operands.stream()
+                .map(operand -> new StringGather(operand.column(), places.length, call.operation))
+                .toArray(StringGather[]::new);
+
+        /** For each row, the operand that it takes, and the length of that string. */
         private final int[] sources = new int[places.length];
-        private final long[] starts = new long[places.length];
+
         private final long[] lengths = new long[places.length];
-        private final MemorySegment[] data =
-                call.operands.stream().map(operand -> operand.column().data()).toArray(MemorySegment[]::new);
 
         long sum(long from, long to) {
             long bytes = 0;
@@ -63,40 +81,62 @@ final class StringChoice {
             return bytes;
         }
 
-        void copy(long from, long to, ColumnData result, long at, @Nullable MemorySegment validity) {
+        /** Fills {@code data} from {@code at} on, and writes where each string ends. */
+        void copy(
+                long from,
+                long to,
+                MemorySegment offsets,
+                int width,
+                MemorySegment data,
+                long at,
+                @Nullable MemorySegment validity) {
+            KeyBatch ends = new KeyBatch(places.length);
             for (long first = from; first < to; first += Lanes.ROWS) {
-                int count = locate(first, to);
-                for (int i = 0; i < count; i++) {
-                    MemorySegment.copy(data[sources[i]], starts[i], result.data(), at, lengths[i]);
+                ends.count = locate(first, to);
+                copyRuns(ends.count, data, at);
+                for (int i = 0; i < ends.count; i++) {
                     at += lengths[i];
-                    lengths[i] = at;
+                    ends.values[i] = at;
                 }
-                batch.count = count;
-                batch.store(lengths, result.values(), result.width(), first + 1);
-                Calculation.writeValidity(present, validity, first, count);
+                ends.store(ends.values, offsets, width, first + 1);
+                Calculation.writeValidity(present, validity, first, ends.count);
             }
         }
 
-        /** Finds the strings of the next rows, and returns the number of those. A null has no bytes. */
+        /** Copies each run of rows that take the same operand at once. */
+        private void copyRuns(int count, MemorySegment data, long at) {
+            int[] copied = new int[gathers.length];
+            for (int start = 0, end = 0; start < count; start = end) {
+                int source = sources[start];
+                while (end < count && sources[end] == source) {
+                    end++;
+                }
+                if (source != NULL) {
+                    at = gathers[source].copy(copied[source], copied[source] + end - start, data, at);
+                    copied[source] += end - start;
+                }
+            }
+        }
+
+        /** Finds the strings of the next rows, and returns the number of those. */
         private int locate(long first, long to) {
             call.operation.checkCancelled();
             int count = (int) Math.min(Lanes.ROWS, to - first);
             choice.decide((int) first, count, present);
+            Arrays.fill(sources, NULL);
             Arrays.fill(lengths, 0);
-            for (int source = 0; source < data.length; source++) {
-                Operand operand = call.operands.get(source);
+            for (int source = 0; source < gathers.length; source++) {
+                StringGather gather = gathers[source];
                 int listed = choice.list(source, places);
-                if (operand.isConstant()) {
-                    Arrays.fill(batch.values, 0);
-                    Arrays.fill(batch.packed, data[source].byteSize());
+                if (call.operands.get(source).isConstant()) {
+                    gather.batch.select(0, ZEROS, listed);
                 } else {
-                    batch.select((int) first, places, listed);
-                    batch.loadBounds(operand.column());
+                    gather.batch.select((int) first, places, listed);
                 }
+                gather.locate();
                 for (int i = 0; i < listed; i++) {
                     sources[places[i]] = source;
-                    starts[places[i]] = batch.values[i];
-                    lengths[places[i]] = batch.packed[i] - batch.values[i];
+                    lengths[places[i]] = gather.length(i);
                 }
             }
             return count;

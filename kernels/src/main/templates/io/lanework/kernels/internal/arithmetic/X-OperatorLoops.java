@@ -92,7 +92,7 @@ final class $Op$Loops implements OperatorLoops {
             bitsOfA |= a[i] ^ (a[i] << 1);
         }
         // Nor may a dividend fill its type, since the least value divided by -1 overflows.
-        if (zeros < 0 || bitsOfA < 0 || bitsOfA >= 1L << 53) {
+        if (zeros < 0 || bitsOfA >>> Math.min(53, $Box$.SIZE - 1) != 0) {
             return false;
         }
         for (int i = 0; i < count; i++) {
