@@ -50,7 +50,7 @@ public final class Aggregation implements AutoCloseable {
     /**
      * Adds a batch of any size, and keeps nothing of its memory. Any thread may call this, and as many work at once as the workspace has threads.
      *
-     * @param batch a column for each key, and then one for each aggregate that takes a column, as they were named
+     * @param batch a column for each key, and then those of each aggregate and of its filters, as they were named
      */
     public void add(Batch batch) {
         add(aggregators.idlest(), batch);

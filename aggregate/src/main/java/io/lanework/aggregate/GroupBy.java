@@ -4,6 +4,9 @@ import io.lanework.aggregate.internal.GroupDriver;
 import io.lanework.aggregate.internal.GroupSpec;
 import io.lanework.aggregate.internal.Layout;
 import io.lanework.aggregate.internal.function.AggregateFunction;
+import io.lanework.aggregate.internal.function.Count;
+import io.lanework.aggregate.internal.function.Extreme;
+import io.lanework.aggregate.internal.function.Sum;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
@@ -45,12 +48,12 @@ public final class GroupBy {
 
     /** {@return this grouping, with the number of each group's rows as a further {@code LONG} column} */
     public GroupBy count() {
-        return with(spec.and(AggregateFunction.COUNT, null));
+        return and(Count.COUNT);
     }
 
     /** {@return this grouping, with the number of each group's values that are not null as a further {@code LONG} column} */
     public GroupBy count(Column column) {
-        return and(AggregateFunction.COUNT, column);
+        return and(Count.COUNT, column);
     }
 
     /**
@@ -60,27 +63,37 @@ public final class GroupBy {
      * <p>A sum of integers is exact, or else the run throws {@link ArithmeticException}. Only the total must fit.
      */
     public GroupBy sum(Column column) {
-        return and(AggregateFunction.SUM, column);
+        return and(Sum.SUM, column);
     }
 
     /** {@return this grouping, with the sum of a column of integers as an {@code INT128}} That holds any sum of longs. */
     public GroupBy wideSum(Column column) {
-        return and(AggregateFunction.WIDE_SUM, column);
+        return and(Sum.WIDE_SUM, column);
     }
 
     /** {@return this grouping, with the mean of a column of numbers as a {@code DOUBLE}} Integers are summed exactly first, however large their sum, and floats as by {@link #sum}. */
     public GroupBy average(Column column) {
-        return and(AggregateFunction.AVERAGE, column);
+        return and(Sum.AVERAGE, column);
     }
 
     /** {@return this grouping, with the least value of a column of any type} Floats are ordered as by {@link Double#compare}, and strings by unsigned bytes. */
     public GroupBy min(Column column) {
-        return and(AggregateFunction.MIN, column);
+        return and(Extreme.MIN, column);
     }
 
     /** {@return this grouping, with the greatest value of a column of any type} The order is that of {@link #min}. */
     public GroupBy max(Column column) {
-        return and(AggregateFunction.MAX, column);
+        return and(Extreme.MAX, column);
+    }
+
+    /**
+     * {@return this grouping, whose last aggregate takes only the rows for which a boolean column is true} This is SQL's
+     * {@code FILTER}: the groups and the other aggregates stay as they are. After several calls, a row must pass all.
+     *
+     * @throws IllegalStateException if no aggregate has been named
+     */
+    public GroupBy filter(Column condition) {
+        return with(spec.filter(condition));
     }
 
     /**
@@ -144,8 +157,8 @@ public final class GroupBy {
         }
     }
 
-    private GroupBy and(AggregateFunction function, Column column) {
-        return with(spec.and(function, Objects.requireNonNull(column, "column")));
+    private GroupBy and(AggregateFunction<?> function, Column... columns) {
+        return with(spec.and(function, columns));
     }
 
     private GroupBy with(GroupSpec changed) {

@@ -281,6 +281,12 @@ class ContractsTest {
                 .isThrownBy(() -> GroupBy.on(LONGS).restrict(LONGS))
                 .withMessageContaining("BOOLEAN");
         assertThatIllegalStateException()
+                .isThrownBy(() -> GroupBy.on(LONGS).filter(Column.empty(ColumnType.BOOLEAN)))
+                .withMessageContaining("no aggregate");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> GroupBy.on(LONGS).count().filter(LONGS))
+                .withMessageContaining("BOOLEAN");
+        assertThatIllegalStateException()
                 .isThrownBy(GroupBy.on().count()::run)
                 .withMessageContaining("names no column");
         try (Aggregation sums = GroupBy.on(LONGS).sum(LONGS).open()) {

@@ -58,7 +58,7 @@ class GroupByTest {
                 new Aggregate("max(#)", GroupBy::max)));
         if (type != ColumnType.BINARY && type != ColumnType.BOOLEAN) {
             all.add(new Aggregate("sum(#)", type == ColumnType.LONG ? GroupBy::wideSum : GroupBy::sum));
-            all.add(new Aggregate("sum(#)::DOUBLE / count(#)", GroupBy::average));
+            all.add(new Aggregate("(sum(#))::DOUBLE / count(#)", GroupBy::average));
         }
         return all;
     }
@@ -111,12 +111,9 @@ class GroupByTest {
                         random);
                 values.add(i < keyCount ? column : summable(column));
             }
+            values.add(condition(shape[0], random.nextBoolean() ? 0.9 : 0.3, random));
             double kept = new double[] {1, 1, 0.95, 0.1}[random.nextInt(4)];
-            Values condition = new Values(
-                    ColumnType.BOOLEAN,
-                    random.doubles(shape[0])
-                            .<Object>mapToObj(x -> x < kept ? Boolean.TRUE : x > 0.98 ? null : Boolean.FALSE)
-                            .toList());
+            Values condition = condition(shape[0], kept, random);
             oracle.load(Stream.concat(values.stream(), Stream.of(condition)).toList());
 
             List<Column> columns =
@@ -126,11 +123,17 @@ class GroupByTest {
             List<String> select = new ArrayList<>(
                     IntStream.range(0, keyCount).mapToObj(i -> "c" + i).toList());
             select.add("count(*)");
-            for (int i = keyCount; i < columns.size(); i++) {
+            for (int i = keyCount; i < keyCount + 2; i++) {
                 for (Aggregate aggregate : aggregatesOf(values.get(i).type())) {
                     groupBy = aggregate.function.apply(groupBy, columns.get(i));
-                    select.add(aggregate.sql.replace("#", "c" + i));
                     inBatches.add(columns.get(i));
+                    String sql = aggregate.sql.replace("#", "c" + i);
+                    if (random.nextInt(3) == 0) {
+                        groupBy = groupBy.filter(columns.getLast());
+                        inBatches.add(columns.getLast());
+                        sql = sql.replace("(c" + i + ")", "(c" + i + ") FILTER (c" + (columns.size() - 1) + ")");
+                    }
+                    select.add(sql);
                 }
             }
             List<String> expected = text(oracle
@@ -162,6 +165,14 @@ class GroupByTest {
                 }
             }
         }
+    }
+
+    private static Values condition(int rows, double kept, SplittableRandom random) {
+        return new Values(
+                ColumnType.BOOLEAN,
+                random.doubles(rows)
+                        .<Object>mapToObj(x -> x < kept ? Boolean.TRUE : x > 0.98 ? null : Boolean.FALSE)
+                        .toList());
     }
 
     private static void addInBatches(

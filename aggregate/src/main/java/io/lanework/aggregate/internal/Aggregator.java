@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.radix.internal.rows.PartitionedStore;
+import java.io.Writer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,11 +73,12 @@ final class Aggregator implements AutoCloseable {
         long before = bytesAside();
         try (Operation step = operation.nested();
                 GroupTable.Writer writer = table.new Writer(rows, step)) {
-            for (; from < to && bytesAside() == before; from += selection.batchSize) {
+            for (; from < to && bytesAside() == before; from += selection.span) {
                 step.checkCancelled();
                 // A batch of long strings is cut short, since a table or a buffer takes all of it before it is flushed.
-                selection.select(
-                        rows, from, rows.batch().rowsWithin(budget.stringBytes(), from, Segments.batch(from, to)));
+                int most =
+                        Math.min(to - from, rows.restrictions().isEmpty() ? Segments.BATCH : BatchSelection.MAX_SPAN);
+                selection.select(rows.restrictions(), from, rows.batch().rowsWithin(budget.stringBytes(), from, most));
                 if (selection.count > 0 && rowsToBypass > 0 && !rows.areStates()) {
                     bypass(rows.batch());
                 } else if (selection.count > 0) {
@@ -99,14 +101,14 @@ final class Aggregator implements AutoCloseable {
         if (selection.isWhole()) {
             open().rows.append(rows.slice(selection.first, selection.count));
         } else {
-            open().rows.append(rows, selection.first, selection.picks, selection.count);
+            open().rows.append(rows, selection.first, selection.picks(), selection.count);
         }
         rowsToBypass -= selection.count;
     }
 
     private void flushTableIfFull() {
         int groups = table.size();
-        if (groups > budget.groups() || (table.stringBytes() > budget.stringBytes() && groups > budget.fewGroups())) {
+        if (groups > budget.groups() || (table.extraBytes() > budget.stringBytes() && groups > budget.fewGroups())) {
             rowsToBypass = rowsInTable < (long) MIN_REDUCTION * groups ? (long) RUNS_BETWEEN_TRIES * groups : 0;
             flushTable();
         }
@@ -181,7 +183,8 @@ final class Aggregator implements AutoCloseable {
         Aggregator first = all.getFirst();
         List<Aggregator> left = all;
         if (all.stream().allMatch(each -> each.onlyTable() != null)
-                && all.stream().mapToLong(each -> each.table.size()).sum() <= 2L * first.budget.groups()) {
+                && all.stream().mapToLong(each -> each.table.size()).sum() <= 2L * first.budget.groups()
+                && (workers == 1 || isLight(all))) {
             all.subList(1, all.size()).forEach(first::absorb);
             left = List.of(first);
         }
@@ -192,6 +195,13 @@ final class Aggregator implements AutoCloseable {
         } else {
             finishPartitions(left, workers, operation, newSink);
         }
+    }
+
+    /** Whether one thread soon merges and finishes the strings and the lists of values, or no other could help it. */
+    private static boolean isLight(List<Aggregator> all) {
+        return all.getFirst().layout.keyCount() == 0
+                || all.stream().mapToLong(each -> each.table.extraBytes()).sum()
+                        <= all.getFirst().budget.stringBytes() / 8;
     }
 
     private void absorb(Aggregator other) {

@@ -3,10 +3,11 @@ package io.lanework.aggregate.internal;
 import io.lanework.aggregate.internal.function.AggregateFunction;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.column.ColumnData;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the caller has asked for.
@@ -14,11 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param rows those of every column, or -1 while none is named
  */
 public record GroupSpec(List<ColumnData> keys, List<Aggregate> aggregates, List<ColumnData> restrictions, int rows) {
-    /** @param column null for a count of rows */
-    record Aggregate(AggregateFunction function, @Nullable ColumnData column) {
+    /** @param filters a row counts for this aggregate only if all are true */
+    record Aggregate(AggregateFunction<?> function, List<ColumnData> columns, List<ColumnData> filters) {
         @Override
         public String toString() {
-            return function + "(" + (column == null ? "*" : column.type()) + ")";
+            String types = columns.stream().map(column -> column.type().name()).collect(Collectors.joining(", "));
+            return function + "(" + (columns.isEmpty() ? "*" : types) + ")" + (filters.isEmpty() ? "" : " filtered");
         }
     }
 
@@ -32,24 +34,41 @@ public record GroupSpec(List<ColumnData> keys, List<Aggregate> aggregates, List<
         return spec;
     }
 
-    public GroupSpec and(AggregateFunction function, @Nullable Column column) {
-        if (column != null) {
-            function.check(column.type());
+    public GroupSpec and(AggregateFunction<?> function, Column... columns) {
+        GroupSpec sized = this;
+        List<ColumnData> inputs = new ArrayList<>();
+        for (Column column : columns) {
+            function.check(Objects.requireNonNull(column, "column").type());
+            sized = new GroupSpec(keys, aggregates, restrictions, sized.rowsWith(column));
+            inputs.add((ColumnData) column);
         }
-        return new GroupSpec(
-                keys,
-                concat(aggregates, List.of(new Aggregate(function, (ColumnData) column))),
-                restrictions,
-                column == null ? rows : rowsWith(column));
+        Aggregate added = new Aggregate(function, inputs, List.of());
+        return new GroupSpec(keys, concat(aggregates, List.of(added)), restrictions, sized.rows);
+    }
+
+    /** Gives the last aggregate a filter. */
+    public GroupSpec filter(Column condition) {
+        if (aggregates.isEmpty()) {
+            throw new IllegalStateException(
+                    "there is no aggregate to filter; name one first, or use restrict for all rows");
+        }
+        ColumnData filter = checked(condition);
+        Aggregate last = aggregates.getLast();
+        List<Aggregate> changed = new ArrayList<>(aggregates);
+        changed.set(
+                changed.size() - 1, new Aggregate(last.function, last.columns, concat(last.filters, List.of(filter))));
+        return new GroupSpec(keys, changed, restrictions, filter.size());
     }
 
     public GroupSpec restrict(Column condition) {
-        int size = rows < 0 ? Objects.requireNonNull(condition, "condition").size() : rows;
-        return new GroupSpec(
-                keys,
-                aggregates,
-                concat(restrictions, List.of(ColumnData.condition("condition", condition, size))),
-                size);
+        return new GroupSpec(keys, aggregates, concat(restrictions, List.of(checked(condition))), condition.size());
+    }
+
+    private ColumnData checked(Column condition) {
+        return ColumnData.condition(
+                "condition",
+                condition,
+                rows < 0 ? Objects.requireNonNull(condition, "condition").size() : rows);
     }
 
     private int rowsWith(Column column) {

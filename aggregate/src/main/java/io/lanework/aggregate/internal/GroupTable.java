@@ -2,12 +2,12 @@ package io.lanework.aggregate.internal;
 
 import io.lanework.aggregate.internal.function.Accumulator;
 import io.lanework.aggregate.internal.function.AggregateFunction;
+import io.lanework.aggregate.internal.function.Count;
 import io.lanework.aggregate.internal.function.GroupedRows;
-import io.lanework.aggregate.internal.function.Sum;
+import io.lanework.aggregate.internal.function.Slots;
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.table.DistinctKeys;
 import io.lanework.hash.internal.table.KeyLookup;
-import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
@@ -18,41 +18,40 @@ import io.lanework.radix.internal.rows.RowBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's groups: a hash table that numbers the keys, and the accumulators that those numbers index. */
 public final class GroupTable implements AutoCloseable {
-    /** What a count of rows is given. */
-    private static final List<ColumnData> NO_COLUMN = List.of((ColumnData) Column.empty(ColumnType.LONG));
-
     private final Layout layout;
     private final Operation memory;
 
     /** Null where there is no key, and so one group. */
     private final @Nullable DistinctKeys keys;
 
+    private final Slots slots;
     private final List<Accumulator> accumulators = new ArrayList<>();
-    private final GroupedRows rows = new GroupedRows(Segments.BATCH);
+    private final GroupedRows rows = new GroupedRows();
     private final RowBuffer selectedKeys;
-    private @Nullable GroupedRows rowsWithValues;
-    private final boolean readsOnlyNumbers;
     private boolean foundNewKeys = true;
 
     GroupTable(Layout layout, Operation operation) {
         this.layout = layout;
         memory = operation.nested();
-        List<ColumnData> keyColumns = layout.spec().keys();
-        keys = keyColumns.isEmpty()
-                ? null
-                : new DistinctKeys(keyColumns.stream().map(ColumnData::type).toList(), memory);
-        selectedKeys = new RowBuffer(layout.types().subList(0, layout.keyCount()), memory);
-        readsOnlyNumbers = layout.states().stream()
-                .map(layout::typeOf)
-                .noneMatch(type -> type == ColumnType.BINARY || type == ColumnType.INT128);
-        layout.states()
-                .forEach(state -> accumulators.add(state.function().newAccumulator(layout.typeOf(state), memory)));
+        List<ColumnType> keyTypes = layout.types().subList(0, layout.keyCount());
+        keys = keyTypes.isEmpty() ? null : new DistinctKeys(keyTypes, memory);
+        selectedKeys = new RowBuffer(keyTypes, memory);
+        slots = new Slots(memory);
+        for (Layout.State state : layout.states()) {
+            accumulators.add(state.factory().create(pick(layout.types(), state.columns()), slots));
+        }
+    }
+
+    private static <T> List<T> pick(List<T> all, List<Integer> places) {
+        List<T> some = new ArrayList<>(places.size());
+        places.forEach(place -> some.add(all.get(place)));
+        return some;
     }
 
     public int size() {
@@ -63,7 +62,8 @@ public final class GroupTable implements AutoCloseable {
         return keys != null && keys.isArray();
     }
 
-    long stringBytes() {
+    /** The memory that does not follow from the number of groups: that of strings, and of lists of values. */
+    long extraBytes() {
         long bytes = keys == null ? 0 : keys.stringBytes();
         for (Accumulator accumulator : accumulators) {
             bytes += accumulator.extraBytes();
@@ -81,69 +81,106 @@ public final class GroupTable implements AutoCloseable {
     final class Writer implements AutoCloseable {
         private final InputRows input;
         private final Operation step;
-        private final List<List<ColumnData>> columnsOfAccumulators = new ArrayList<>();
+
+        /** For each accumulator, its columns, and the bitmaps in which a row must be set. */
+        private final List<List<ColumnData>> columns = new ArrayList<>();
+
+        private final List<List<Bitmap>> conditions = new ArrayList<>();
         private @Nullable KeyLookup lookup;
 
         Writer(InputRows input, Operation step) {
             this.input = input;
             this.step = step;
-            for (int i = 0, next = layout.keyCount(); i < accumulators.size(); i++) {
-                int first = input.areStates() ? next : layout.states().get(i).input();
-                next = first + (input.areStates() ? accumulators.get(i).stateColumns() : 1);
-                columnsOfAccumulators.add(
-                        first < 0 ? NO_COLUMN : List.copyOf(input.columns().subList(first, next)));
+            int next = layout.keyCount();
+            for (int i = 0; i < accumulators.size(); i++) {
+                Layout.State state = layout.states().get(i);
+                List<Bitmap> bitmaps = new ArrayList<>();
+                if (input.areStates()) {
+                    columns.add(input.columns()
+                            .subList(next, next + accumulators.get(i).stateColumns()));
+                    next += columns.get(i).size();
+                } else {
+                    columns.add(pick(input.columns(), state.columns()));
+                    state.filters()
+                            .forEach(filter ->
+                                    bitmaps.addAll(input.columns().get(filter).trueRows()));
+                }
+                for (ColumnData column : columns.get(i)) {
+                    if (column.validity() != null && accumulators.get(i).skipsNulls()) {
+                        bitmaps.add(column.validity());
+                    }
+                }
+                conditions.add(bitmaps);
             }
-        }
-
-        private KeyLookup lookup(DistinctKeys table) {
-            if (lookup == null) {
-                lookup = table.lookUp(new KeyColumns("keys", input.columns().subList(0, layout.keyCount())), step);
-            }
-            return lookup;
         }
 
         void add(BatchSelection selection) {
-            if (keys == null) {
-                startOnlyGroup();
-                Arrays.fill(rows.groups, 0);
-            } else if (selection.isWhole()) {
-                number(lookup(keys), selection.first, selection.count);
-            } else if (foundNewKeys || !selection.isDense() || !findSelected(lookup(keys), selection)) {
-                numberSelected(keys, selection);
-            }
-            if (selection.isWhole() || (selection.isDense() && readsOnlyNumbers)) {
-                rows.batch.selectFrom(selection.first, selection.batchSize);
-                selection.spread(rows.groups, GroupedRows.NO_GROUP);
+            if (selection.isDense && numberAll(selection)) {
+                rows.batch.selectFrom(selection.first, selection.span);
+                rows.finish(selection.isWhole() ? null : selection.bits);
             } else {
-                rows.batch.select(selection.first, selection.picks, selection.count);
+                int[] picks = selection.picks();
+                numberPicked(selection.first, picks, selection.count);
+                rows.batch.select(selection.first, picks, selection.count);
+                rows.finish(null);
             }
+            slots.growTo(size());
             for (int i = 0; i < accumulators.size(); i++) {
-                accumulate(accumulators.get(i), columnsOfAccumulators.get(i), input.areStates());
+                accumulators.get(i).update(columns.get(i), input.areStates(), conditions.get(i), rows, size());
             }
         }
 
-        /** Looking up the other rows too is cheaper than leaving them out, while no key is new. */
-        private boolean findSelected(KeyLookup all, BatchSelection selection) {
-            Objects.requireNonNull(keys).repair(step);
-            all.find(selection.first, selection.batchSize);
-            int any = 0;
-            for (int i = 0; i < selection.count; i++) {
-                rows.groups[i] = all.ids[selection.picks[i]];
-                any |= rows.groups[i];
+        /**
+         * Finds the groups of consecutive rows, and returns whether it has. Looking up the gaps too is cheaper than
+         * leaving them out, but must add no key.
+         */
+        private boolean numberAll(BatchSelection selection) {
+            if (keys == null) {
+                Arrays.fill(rows.groups, 0);
+                return true;
             }
-            return any >= 0;
+            if (!selection.isWhole() && foundNewKeys) {
+                return false;
+            }
+            lookup = lookup == null ? keys.lookUp(keysOf(input.columns()), step) : lookup;
+            boolean foundAll = true;
+            if (selection.isWhole()) {
+                keys.add(lookup, selection.first, selection.span);
+            } else {
+                keys.repair(step);
+                foundAll = lookup.find(selection.first, selection.span) == selection.span
+                        || areFound(lookup.ids, selection.picks(), selection.count);
+            }
+            System.arraycopy(lookup.ids, 0, rows.groups, 0, selection.span);
+            return foundAll;
         }
 
-        private void numberSelected(DistinctKeys table, BatchSelection selection) {
+        private static boolean areFound(int[] ids, int[] picks, int count) {
+            int all = 0;
+            for (int i = 0; i < count; i++) {
+                all |= ids[picks[i]];
+            }
+            return all >= 0;
+        }
+
+        private void numberPicked(int first, int[] picks, int count) {
+            if (keys == null) {
+                Arrays.fill(rows.groups, 0);
+                return;
+            }
             int before = size();
             selectedKeys.clear();
-            selectedKeys.append(input.batch(), selection.first, selection.picks, selection.count);
+            selectedKeys.append(input.batch(), first, picks, count);
             try (Operation batch = step.nested();
-                    KeyLookup selected = table.lookUp(
-                            new KeyColumns("keys", selectedKeys.view().data()), batch)) {
-                number(selected, 0, selection.count);
+                    KeyLookup selected = keys.lookUp(keysOf(selectedKeys.view().data()), batch)) {
+                keys.add(selected, 0, count);
+                System.arraycopy(selected.ids, 0, rows.groups, 0, count);
             }
             foundNewKeys = size() > before;
+        }
+
+        private KeyColumns keysOf(List<ColumnData> all) {
+            return new KeyColumns("keys", all.subList(0, layout.keyCount()));
         }
 
         @Override
@@ -154,30 +191,10 @@ public final class GroupTable implements AutoCloseable {
         }
     }
 
-    private void number(KeyLookup lookup, int first, int count) {
-        Objects.requireNonNull(keys).add(lookup, first, count);
-        System.arraycopy(lookup.ids, 0, rows.groups, 0, count);
-    }
-
-    /** Without keys, the group is there before it has a row. */
-    private void startOnlyGroup() {
-        accumulators.forEach(accumulator -> accumulator.growTo(1, true));
-    }
-
-    private void accumulate(Accumulator accumulator, List<ColumnData> columns, boolean areStates) {
-        GroupedRows present = rows;
-        Bitmap validity = columns.getFirst().validity();
-        if (validity != null) {
-            rowsWithValues = rowsWithValues == null ? new GroupedRows(Segments.BATCH) : rowsWithValues;
-            present = rows.keep(validity, rowsWithValues);
-        }
-        accumulator.update(columns, areStates, present, present.batch.count < rows.batch.count, size());
-    }
-
     /** The groups as rows that another table can merge. They last until the step ends or this table changes. */
     BatchData states(Operation step) {
         List<ColumnData> columns = keyColumns();
-        accumulators.forEach(accumulator -> columns.addAll(accumulator.state(step)));
+        accumulators.forEach(accumulator -> columns.addAll(accumulator.stateWithNulls(step)));
         return new BatchData(size(), columns);
     }
 
@@ -190,29 +207,27 @@ public final class GroupTable implements AutoCloseable {
 
     private List<ColumnData> keyColumns() {
         List<ColumnData> columns = new ArrayList<>();
-        if (keys == null) {
-            startOnlyGroup();
-        } else {
+        slots.growTo(size());
+        // Without keys, the group is there before it has a row.
+        accumulators.forEach(accumulator -> accumulator.growTo(size(), keys == null));
+        if (keys != null) {
             IntStream.range(0, layout.keyCount()).forEach(key -> columns.add(keys.keys(key)));
         }
         return columns;
     }
 
     private ColumnData result(Layout.Output output, int column, Operation step) {
-        Accumulator accumulator = accumulators.get(output.state());
-        if (!(accumulator instanceof Sum sum)) {
-            return accumulator.state(step).getFirst();
-        }
-        ColumnData values = output.function() == AggregateFunction.AVERAGE
-                ? sum.averages(accumulators.get(output.count()).state(step).getFirst(), step)
-                : sum.totals(size(), output.function() == AggregateFunction.WIDE_SUM, column, step);
-        return accumulator.withNulls(values, step);
+        Supplier<ColumnData> counts = () -> ((Count) accumulators.get(output.rows()))
+                .less(output.nulls() < 0 ? null : accumulators.get(output.nulls()), step);
+        return output.function()
+                .read(accumulators.get(output.state()), new AggregateFunction.Output(column, counts, step));
     }
 
     void clear() {
         if (keys != null) {
             keys.clear();
         }
+        slots.clear();
         accumulators.forEach(Accumulator::clear);
     }
 

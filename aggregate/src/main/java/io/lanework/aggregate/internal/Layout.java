@@ -1,7 +1,9 @@
 package io.lanework.aggregate.internal;
 
 import io.lanework.aggregate.internal.GroupSpec.Aggregate;
+import io.lanework.aggregate.internal.function.Accumulator;
 import io.lanework.aggregate.internal.function.AggregateFunction;
+import io.lanework.aggregate.internal.function.Count;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
@@ -10,6 +12,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.WorkspaceState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,18 +28,19 @@ public record Layout(
 
     private static final int SLOT_BYTES = 16;
 
-    /** @param input the column that it accumulates, or -1 for a count of rows */
-    record State(AggregateFunction function, int input) {}
+    /** An accumulator, and the places among the inputs of its columns and of its filters. */
+    record State(
+            AggregateFunction.Factory<? extends Accumulator> factory, List<Integer> columns, List<Integer> filters) {}
 
-    /** @param count the state that an average divides by */
-    record Output(AggregateFunction function, int state, int count) {}
+    /** An aggregate, and the states of its accumulator and of the counts of its rows and its nulls; -1 for none. */
+    record Output(AggregateFunction<?> function, int state, int rows, int nulls) {}
 
     /** A column that is named twice is read once. */
     static Layout ofWholeColumns(GroupSpec spec) {
         return of(spec, true);
     }
 
-    /** Each aggregate has a column of its own, since only their types are known. */
+    /** Each aggregate has columns of its own, since only their types are known. */
     public static Layout ofBatches(GroupSpec spec) {
         return of(spec, false);
     }
@@ -44,20 +48,24 @@ public record Layout(
     private static Layout of(GroupSpec spec, boolean isWhole) {
         Layout layout =
                 new Layout(spec, new ArrayList<>(spec.keys()), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-        for (Aggregate aggregate : spec.aggregates()) {
-            ColumnData column = aggregate.column();
-            int input = column == null ? -1 : isWhole ? placeOf(column, layout.inputs) : append(column, layout.inputs);
-            State count = new State(
-                    AggregateFunction.COUNT, isWhole && column != null && column.validity() == null ? -1 : input);
-            AggregateFunction function = aggregate.function();
-            int state = placeOf(
-                    function == AggregateFunction.COUNT ? count : new State(function.accumulated(), input),
-                    layout.states);
-            layout.outputs.add(new Output(
-                    function, state, function == AggregateFunction.AVERAGE ? placeOf(count, layout.states) : -1));
-        }
+        spec.aggregates().forEach(aggregate -> layout.add(aggregate, isWhole));
         layout.inputs.forEach(input -> layout.types.add(input.type()));
         return layout;
+    }
+
+    private void add(Aggregate aggregate, boolean isWhole) {
+        Function<ColumnData, Integer> input = column -> isWhole ? placeOf(column, inputs) : append(column, inputs);
+        List<Integer> columns = aggregate.columns().stream().map(input).toList();
+        List<Integer> filters = aggregate.filters().stream().map(input).toList();
+        AggregateFunction<?> function = aggregate.function();
+        int rows = function.needsCounts() ? placeOf(new State(Count.ROWS, List.of(), filters), states) : -1;
+        boolean countsNulls = function.needsCounts()
+                && aggregate.columns().stream().anyMatch(column -> !isWhole || column.validity() != null);
+        outputs.add(new Output(
+                function,
+                function.equals(Count.COUNT) ? rows : placeOf(new State(function.factory(), columns, filters), states),
+                rows,
+                countsNulls ? placeOf(new State(Count.NULLS, columns, filters), states) : -1));
     }
 
     private static <T> int placeOf(T element, List<T> list) {
@@ -71,10 +79,6 @@ public record Layout(
 
     int keyCount() {
         return spec.keys().size();
-    }
-
-    ColumnType typeOf(State state) {
-        return state.input < 0 ? ColumnType.LONG : inputs.get(state.input).type();
     }
 
     /** What a group takes in a table, the bytes of strings aside. */
@@ -91,7 +95,7 @@ public record Layout(
     /** Checks a caller's batch. One without columns has the rows of its condition. */
     public InputRows open(Batch batch, @Nullable Column condition) {
         BatchData rows = BatchData.open(batch)
-                .checkTypes(types, "give one for each key, and then one for each aggregate that takes a column");
+                .checkTypes(types, "give one for each key, and then those of each aggregate and of its filters");
         if (condition == null) {
             if (types.isEmpty() && rows.size() == 0) {
                 throw new IllegalArgumentException(

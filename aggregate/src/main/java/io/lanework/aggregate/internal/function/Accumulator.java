@@ -1,5 +1,7 @@
 package io.lanework.aggregate.internal.function;
 
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
@@ -8,127 +10,176 @@ import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
-/** The state of one aggregate function for all groups of one table: a slot of up to three longs for each. */
+/**
+ * The state of one aggregate function for all groups of one table: some longs for each, which start as zeros.
+ *
+ * <p>A subclass takes in rows by {@link #add}. To reach another worker's table or a file, its {@link #state} travels as
+ * columns, which the other table takes in by {@link #merge}. It sees only rows that pass the aggregate's filter and in
+ * which no input is null, and this class makes a group null that has had none.
+ */
 public abstract class Accumulator {
-    private final int slotBytes;
-    private final long identity;
-    final Operation owner;
-    private final GrowableBuffer memory;
+    final Slots slots;
 
-    /** A byte for each group, which is not 0 if it has a value. Until the first null comes all have one, and this is not kept. */
+    /** The place of its first long among the {@link #slots}. */
+    final int firstWord;
+
+    private final int words;
+
+    /** A byte for each group, which is 1 if it has a value. Until a row is left out all have one, and this is not kept. */
     private final GrowableBuffer hasValue;
 
     private boolean tracksValues;
+    private int groupsWithoutValue;
+
+    /** The number of groups so far. */
     int groups;
 
-    //  The slots are a power of two, so the mask keeps any id among them.
-    MemorySegment slots = MemorySegment.NULL;
-
-    int mask = -1;
-
-    /** @param identity each long of a new slot */
-    Accumulator(int slotBytes, long identity, Operation owner) {
-        this.slotBytes = slotBytes;
-        this.identity = identity;
-        this.owner = owner;
-        memory = new GrowableBuffer(owner);
-        hasValue = new GrowableBuffer(owner);
+    Accumulator(int words, Slots slots) {
+        this.slots = slots;
+        this.words = words;
+        firstWord = slots.reserve(words);
+        hasValue = new GrowableBuffer(slots.owner);
     }
 
-    /** Takes in the values of some rows, none of which is null. */
-    abstract void add(ColumnData column, GroupedRows rows);
+    /** Takes in some rows, at least one, of the aggregate's columns. */
+    abstract void add(List<ColumnData> inputs, GroupedRows rows);
 
-    /** As {@link #add}, for the columns that {@link #state} wrote. */
-    void merge(List<ColumnData> states, GroupedRows rows) {
-        add(states.getFirst(), rows);
+    /** Takes in some rows of the columns that {@link #state} wrote. Several may belong to one group. */
+    abstract void merge(List<ColumnData> states, GroupedRows rows);
+
+    /** A row for each group, without nulls: by default a {@code LONG} column for each long. */
+    List<ColumnData> state(Operation step) {
+        return IntStream.range(0, words)
+                .mapToObj(word -> slots.column(firstWord + word, step))
+                .toList();
     }
-
-    /** The values of {@link #state}, without their nulls. */
-    abstract List<ColumnData> values(int count, Operation step);
 
     /** The number of columns in its {@link #state}. */
     public int stateColumns() {
-        return 1;
+        return words;
     }
 
-    /** The memory that it holds beside its slots. */
+    /** The memory that it holds beside its longs, such as strings or lists of values. A table with much is flushed. */
     public long extraBytes() {
         return 0;
     }
 
+    /** Whether it takes rows of any value with {@link GroupedRows#NO_GROUP}, which saves leaving those out. */
+    boolean takesGaps() {
+        return false;
+    }
+
+    /** Whether a group that has had no row is null. */
+    boolean canBeNull() {
+        return true;
+    }
+
+    /** Whether rows are left out in which an input is null. */
+    public boolean skipsNulls() {
+        return true;
+    }
+
+    /** Forgets all groups. The table clears the {@link #slots}. */
     public void clear() {
         groups = 0;
+        groupsWithoutValue = 0;
         tracksValues = false;
+    }
+
+    final long get(int group, int word) {
+        return slots.get(group, firstWord + word);
+    }
+
+    final void set(int group, int word, long value) {
+        slots.set(group, firstWord + word, value);
+    }
+
+    final double getDouble(int group, int word) {
+        return Double.longBitsToDouble(get(group, word));
+    }
+
+    final void setDouble(int group, int word, double value) {
+        set(group, word, Double.doubleToRawLongBits(value));
+    }
+
+    /** A {@code DOUBLE} column with a value for each group. */
+    final ColumnData doubles(IntToDoubleFunction value, Operation step) {
+        MemorySegment out = Segments.asNative(step.memory.allocate((long) groups * Double.BYTES));
+        for (int group = 0; group < groups; group++) {
+            out.setAtIndex(Segments.LONG, group, Double.doubleToRawLongBits(value.applyAsDouble(group)));
+        }
+        return ColumnData.of(ColumnType.DOUBLE, groups, out);
     }
 
     /**
      * Takes in a batch, which may bring new groups.
      *
-     * @param columns the one that is aggregated, or those of a state
-     * @param present those of the batch's rows that are not null
+     * @param columns the aggregate's, or those of a state
+     * @param conditions a row counts if it is set in all
      */
     public final void update(
-            List<ColumnData> columns, boolean areStates, GroupedRows present, boolean hadNulls, int groupCount) {
-        growTo(groupCount, hadNulls);
-        if (present.batch.count == 0) {
+            List<ColumnData> columns, boolean areStates, List<Bitmap> conditions, GroupedRows all, int groupCount) {
+        GroupedRows rows = all.where(conditions, takesGaps() && !areStates);
+        growTo(groupCount, rows.liveCount < all.liveCount);
+        if (rows.liveCount == 0) {
             return;
         }
         if (areStates) {
-            merge(columns, present);
+            merge(columns, rows);
         } else {
-            add(columns.getFirst(), present);
+            add(columns, rows);
         }
-        MemorySegment flags = Segments.asNative(hasValue.memory());
-        for (int i = 0; tracksValues && i < present.batch.count; i++) {
-            flags.set(Segments.BYTE, present.groups[i] & mask, (byte) 1);
+        if (tracksValues) {
+            noteValues(rows);
         }
     }
 
-    /** Gives new groups their slots, and perhaps notes that they have no value yet. */
-    public final void growTo(int count, boolean mayLackValues) {
-        if (count > mask) {
-            long capacity = Long.highestOneBit(2L * Math.max(count, Long.SIZE));
-            slots = memory.reserve((long) groups * slotBytes, capacity * slotBytes);
-
-            mask = (int) capacity - 1;
-            slots.asSlice((long) mask * slotBytes, slotBytes)
-                    .fill((byte) 0); // rows without a group must not find a sum there that overflows
-        }
-        MemorySegment words = Segments.asNative(slots);
-        for (long at = (long) groups * slotBytes, end = (long) count * slotBytes; at != end; at += Long.BYTES) {
-            words.set(Segments.LONG, at, identity);
-        }
+    /** Makes room for new groups, and perhaps notes that they have no value yet. */
+    public void growTo(int count, boolean mayLackValues) {
+        // The flag before the first group's stands for NO_GROUP, and the last ones are read as a whole long.
+        long bytes = 1L + count + Long.BYTES;
         if (mayLackValues && !tracksValues && canBeNull()) {
+            hasValue.reserve(0, bytes).fill((byte) 1);
             tracksValues = true;
-            hasValue.reserve(0, mask + 1L).fill((byte) 1);
         }
         if (tracksValues && count > groups) {
-            hasValue.reserve(groups, mask + 1L).asSlice(groups, count - groups).fill((byte) 0);
+            hasValue.reserve(1L + groups, bytes)
+                    .asSlice(1L + groups, count - groups)
+                    .fill((byte) 0);
+            groupsWithoutValue += count - groups;
         }
         groups = count;
     }
 
-    boolean canBeNull() {
-        return true;
+    private void noteValues(GroupedRows rows) {
+        MemorySegment flags = Segments.asNative(hasValue.memory());
+        int lacking = groupsWithoutValue;
+        for (int i = 0, count = lacking > 0 ? rows.batch.count : 0; i < count; i++) {
+            lacking -= 1 - flags.get(Segments.BYTE, 1L + rows.groups[i]);
+            flags.set(Segments.BYTE, 1L + rows.groups[i], (byte) 1);
+        }
+        groupsWithoutValue = lacking;
     }
 
-    /** A row for each group, null where it has no value. It lasts until the step ends or the accumulator changes. */
-    public final List<ColumnData> state(Operation step) {
-        List<ColumnData> columns = new ArrayList<>(values(groups, step));
+    /** The {@link #state}, whose first column is null for a group without a value. It lasts as long as the step. */
+    public final List<ColumnData> stateWithNulls(Operation step) {
+        List<ColumnData> columns = new ArrayList<>(state(step));
         columns.set(0, withNulls(columns.getFirst(), step));
         return columns;
     }
 
-    /** Makes null the rows of the groups that have no value. */
-    public final ColumnData withNulls(ColumnData values, Operation step) {
-        if (!tracksValues) {
+    /** Makes null the rows of the groups that have no value, unless the column has a bitmap of its own. */
+    final ColumnData withNulls(ColumnData values, Operation step) {
+        if (groupsWithoutValue == 0 || values.validity() != null) {
             return values;
         }
         MemorySegment flags = Segments.asNative(hasValue.memory());
         MemorySegment bitmap = step.memory.allocate(Math.ceilDiv(groups, Byte.SIZE));
         for (long at = 0; at < bitmap.byteSize(); at++) {
-            bitmap.set(Segments.BYTE, at, (byte) Bits.lowBitOfEachByte(flags.get(Segments.LONG, at * Long.BYTES)));
+            bitmap.set(Segments.BYTE, at, (byte) Bits.lowBitOfEachByte(flags.get(Segments.LONG, 1 + at * Long.BYTES)));
         }
         return values.withValidity(bitmap, 0);
     }

@@ -4,51 +4,69 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.FloatFormat;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 
-/** What a caller can ask of a group, and the types that each function takes. */
-public enum AggregateFunction {
-    COUNT,
-    SUM,
-    WIDE_SUM,
-    AVERAGE,
-    MIN,
-    MAX;
+/**
+ * What a caller can ask of a group. A function is a constant in the class of its accumulator.
+ *
+ * @param factory functions of the same columns that have the same one share an accumulator
+ * @param needsCounts whether the reader is given the number of values in each group, for a function of one column
+ */
+public record AggregateFunction<A extends Accumulator>(
+        String name, Takes takes, Factory<A> factory, Reader<A> reader, boolean needsCounts) {
+    /** The types of the columns that a function takes. */
+    public enum Takes {
+        ANYTHING,
+        NUMBERS,
+        INTEGERS;
 
-    public void check(ColumnType type) {
-        boolean isInteger = ColumnData.isInteger(type) || type == ColumnType.INT128;
-        boolean takes = switch (this) {
-            case COUNT, MIN, MAX -> true;
-            case SUM, AVERAGE -> isInteger || FloatFormat.of(type) != null;
-            case WIDE_SUM -> isInteger;
-        };
-        if (!takes) {
-            throw new IllegalArgumentException("column has type " + type + ", which has no " + this
-                    + "; pass a column of " + (this == WIDE_SUM ? "integers" : "numbers"));
+        boolean includes(ColumnType type) {
+            return this == ANYTHING
+                    || ColumnData.isInteger(type)
+                    || type == ColumnType.INT128
+                    || (this == NUMBERS && FloatFormat.of(type) != null);
         }
     }
 
-    /** The function whose accumulator this one reads. An average also reads a count. */
-    public AggregateFunction accumulated() {
-        return this == WIDE_SUM || this == AVERAGE ? SUM : this;
+    /** Makes the accumulator of one table. */
+    public interface Factory<A> {
+        A create(List<ColumnType> inputs, Slots slots);
     }
 
-    public Accumulator newAccumulator(ColumnType type, Operation owner) {
-        return switch (this) {
-            case COUNT -> new Count(owner);
-            case SUM, WIDE_SUM, AVERAGE ->
-                FloatFormat.of(type) != null ? new FloatSum(owner) : new IntegerSum(type, owner);
-            case MIN, MAX ->
-                switch (type) {
-                    case BINARY -> new ExtremeString(this == MAX, owner);
-                    case INT128 -> new ExtremeInt128(this == MAX, owner);
-                    default -> new ExtremeNumber(type, this == MAX, owner);
-                };
-        };
+    /** Makes the output column, with a row for each group. If it gives that a bitmap, it decides which rows are null. */
+    public interface Reader<A> {
+        ColumnData read(A accumulator, Output output);
+    }
+
+    /**
+     * What a reader needs beside its accumulator.
+     *
+     * @param column counts the keys and then the aggregates from 0, for messages
+     * @param step gives the memory of the column
+     */
+    public record Output(int column, Supplier<ColumnData> counts, Operation step) {}
+
+    AggregateFunction(String name, Takes takes, Factory<A> factory, Reader<A> reader) {
+        this(name, takes, factory, reader, false);
+    }
+
+    public void check(ColumnType type) {
+        if (!takes.includes(type)) {
+            throw new IllegalArgumentException("column has type " + type + ", which has no " + name
+                    + "; pass a column of " + takes.name().toLowerCase(Locale.ROOT));
+        }
+    }
+
+    /** Takes an accumulator from this function's factory. The column lasts until the step ends or that changes. */
+    @SuppressWarnings("unchecked")
+    public ColumnData read(Accumulator accumulator, Output output) {
+        return accumulator.withNulls(reader.read((A) accumulator, output), output.step);
     }
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        return name;
     }
 }

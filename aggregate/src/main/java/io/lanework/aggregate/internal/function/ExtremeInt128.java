@@ -4,40 +4,44 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Int128;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
-/** The minimum or the maximum of 128-bit integers. A slot holds the value with some bits inverted, so that zeros stand for the worst one. */
-final class ExtremeInt128 extends Accumulator {
+/** The minimum or the maximum of 128-bit integers. Some bits are stored inverted, so that zeros stand for the worst value. */
+final class ExtremeInt128 extends Extreme {
     private final int better;
     private final Int128 worst;
+    private final long[] lows = new long[Segments.BATCH];
 
-    ExtremeInt128(boolean isMax, Operation owner) {
-        super(2 * Long.BYTES, 0, owner);
+    ExtremeInt128(boolean isMax, Slots slots) {
+        super(2, slots);
         better = isMax ? 1 : -1;
         worst = isMax ? new Int128(0, Long.MIN_VALUE) : new Int128(-1, Long.MAX_VALUE);
     }
 
-    private Int128 invert(Int128 value) {
-        return new Int128(value.low() ^ worst.low(), value.high() ^ worst.high());
+    private Int128 best(int group) {
+        return new Int128(get(group, 0) ^ worst.low(), get(group, 1) ^ worst.high());
     }
 
     @Override
-    void add(ColumnData column, GroupedRows rows) {
+    void add(List<ColumnData> inputs, GroupedRows rows) {
+        System.arraycopy(rows.load(inputs.getFirst()), 0, lows, 0, rows.batch.count);
+        long[] highs = rows.loadHighHalves(inputs.getFirst());
         for (int i = 0; i < rows.batch.count; i++) {
-            Int128 value = Int128.read(column.values(), rows.batch.rows[i]);
-            if (Integer.signum(value.compareTo(invert(Int128.read(slots, rows.groups[i])))) == better) {
-                invert(value).write(slots, rows.groups[i]);
+            if (Integer.signum(new Int128(lows[i], highs[i]).compareTo(best(rows.groups[i]))) == better) {
+                set(rows.groups[i], 0, lows[i] ^ worst.low());
+                set(rows.groups[i], 1, highs[i] ^ worst.high());
             }
         }
     }
 
     @Override
-    List<ColumnData> values(int count, Operation step) {
-        MemorySegment out = step.memory.allocate(ColumnData.bytesFor(ColumnType.INT128, count));
-        for (int group = 0; group < count; group++) {
-            invert(Int128.read(slots, group)).write(out, group);
+    ColumnData values(Operation step) {
+        MemorySegment out = step.memory.allocate(ColumnData.bytesFor(ColumnType.INT128, groups));
+        for (int group = 0; group < groups; group++) {
+            best(group).write(out, group);
         }
-        return List.of(ColumnData.of(ColumnType.INT128, out));
+        return ColumnData.of(ColumnType.INT128, out);
     }
 }

@@ -10,45 +10,73 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The minimum or the maximum of values of up to 8 bytes. Both keep the least of signed longs, whose bits a maximum inverts. */
-final class ExtremeNumber extends Accumulator {
+/**
+ * The minimum or the maximum of values of up to 8 bytes. Both keep the greatest of signed longs, whose bits a minimum
+ * inverts. It is stored with its sign bit flipped, so that zero stands for the worst.
+ */
+final class ExtremeNumber extends Extreme {
     private final ColumnType type;
     private final @Nullable FloatFormat floats;
     private final long flip;
 
-    ExtremeNumber(ColumnType type, boolean isMax, Operation owner) {
-        super(Long.BYTES, Long.MAX_VALUE, owner);
+    ExtremeNumber(ColumnType type, boolean isMax, Slots slots) {
+        super(1, slots);
         this.type = type;
         floats = FloatFormat.of(type);
-        flip = isMax ? -1 : 0;
+        flip = isMax ? 0 : -1;
     }
 
     @Override
-    void add(ColumnData column, GroupedRows rows) {
-        long[] values = rows.load(column);
+    boolean takesGaps() {
+        return true;
+    }
+
+    @Override
+    void add(List<ColumnData> inputs, GroupedRows rows) {
+        long[] values = rows.load(inputs.getFirst());
+        int count = rows.batch.count;
         if (floats != null) {
-            floats.toOrdered(values, rows.batch.count, true);
+            floats.toOrdered(values, count, true);
         }
-        for (int i = 0; i < rows.batch.count; i++) {
+        for (int i = 0; i < count; i++) {
             values[i] ^= flip;
         }
-        GroupLoops.min(values, rows.groups, rows.batch.count, slots, mask);
+        if (rows.onlyGroup == GroupedRows.NO_GROUP) {
+            int[] groupOfRow = rows.groups;
+            for (int i = 0; i < count; i++) {
+                offer(groupOfRow[i], values[i]);
+            }
+        } else {
+            rows.fillGaps(values, Long.MIN_VALUE);
+            offer(rows.onlyGroup, greatest(values, count));
+        }
+    }
+
+    private static long greatest(long[] values, int count) {
+        long greatest = Long.MIN_VALUE;
+        for (int i = 0; i < count; i++) {
+            greatest = Math.max(greatest, values[i]);
+        }
+        return greatest;
+    }
+
+    private void offer(int group, long value) {
+        set(group, 0, Math.max(get(group, 0) ^ Long.MIN_VALUE, value) ^ Long.MIN_VALUE);
     }
 
     @Override
-    List<ColumnData> values(int count, Operation step) {
-        MemorySegment out = step.memory.allocate(ColumnData.bytesFor(type, count));
-        KeyBatch batch = new KeyBatch(count);
+    ColumnData values(Operation step) {
+        MemorySegment out = step.memory.allocate(ColumnData.bytesFor(type, groups));
+        KeyBatch batch = new KeyBatch(groups);
         long magnitude = floats == null ? 0 : floats.magnitude();
-        step.workers.forEachBatch(0, count, (first, size) -> {
+        step.workers.forEachBatch(0, groups, (first, size) -> {
             batch.selectFrom((int) first, size);
-            batch.load(slots, Long.BYTES, Long.BYTES);
             for (int i = 0; i < size; i++) {
-                long ordered = batch.values[i] ^ flip;
+                long ordered = get((int) first + i, 0) ^ Long.MIN_VALUE ^ flip;
                 batch.values[i] = ordered ^ (Bits.maskIfNegative(ordered) & magnitude);
             }
             batch.store(type, out, first);
         });
-        return List.of(ColumnData.of(type, count, out));
+        return ColumnData.of(type, groups, out);
     }
 }

@@ -9,57 +9,53 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * The minimum or the maximum of byte strings. A slot holds where its string starts in {@link #bytes}, its length, and its room, which is 0
- * while it has none. A string that does not fit gets at least twice the room, so what is left behind stays below what is in use.
+ * The minimum or the maximum of byte strings. A group has where its string starts in {@link #bytes}, where it ends, and
+ * its room, which is 0 while it has none. A string that does not fit gets at least twice the room, so what is left behind
+ * stays below what is in use.
  */
-final class ExtremeString extends Accumulator {
-    private static final int SLOT_BYTES = 16;
-    private static final int LENGTH = 8;
-    private static final int ROOM = 12;
+final class ExtremeString extends Extreme {
+    private static final int START = 0;
+    private static final int END = 1;
+    private static final int ROOM = 2;
 
     private final int better;
     private final GrowableBuffer bytes;
     private long used;
 
-    ExtremeString(boolean isMax, Operation owner) {
-        super(SLOT_BYTES, 0, owner);
+    ExtremeString(boolean isMax, Slots slots) {
+        super(3, slots);
         better = isMax ? 1 : -1;
-        bytes = new GrowableBuffer(owner);
+        bytes = new GrowableBuffer(slots.owner);
+    }
+
+    private int length(int group) {
+        return (int) (get(group, END) - get(group, START));
     }
 
     @Override
-    void add(ColumnData column, GroupedRows rows) {
-        MemorySegment places = Segments.asNative(slots);
+    void add(List<ColumnData> inputs, GroupedRows rows) {
+        ColumnData column = inputs.getFirst();
         for (int i = 0; i < rows.batch.count; i++) {
             int length = column.length(rows.batch.rows[i]);
-            long from = column.start(rows.batch.rows[i]);
-            long slot = (long) rows.groups[i] * SLOT_BYTES;
-            long start = places.get(Segments.LONG, slot);
-            if (places.get(Segments.INT, slot + ROOM) == 0
-                    || Integer.signum(StringKernel.compareAny(
-                                    column.data(),
-                                    from,
-                                    length,
-                                    bytes.memory(),
-                                    start,
-                                    places.get(Segments.INT, slot + LENGTH)))
-                            == better) {
-                replace(slot, column.data(), from, length);
-            }
+            offer(rows.groups[i], column.data(), column.start(rows.batch.rows[i]), length);
         }
     }
 
-    private void replace(long slot, MemorySegment data, long from, int length) {
-        int room = slots.get(Segments.INT, slot + ROOM);
+    private void offer(int group, MemorySegment data, long from, int length) {
+        long room = get(group, ROOM);
+        int order = StringKernel.compareAny(data, from, length, bytes.memory(), get(group, START), length(group));
+        if (room > 0 && Integer.signum(order) != better) {
+            return;
+        }
         if (room < Math.max(1, length)) {
-            room = Math.clamp(2L * room, Math.max(1, length), Integer.MAX_VALUE);
+            room = Math.max(2 * room, Math.max(1, length));
             bytes.reserve(used, used + room);
-            slots.set(Segments.LONG, slot, used);
-            slots.set(Segments.INT, slot + ROOM, room);
+            set(group, START, used);
+            set(group, ROOM, room);
             used += room;
         }
-        MemorySegment.copy(data, from, bytes.memory(), slots.get(Segments.LONG, slot), length);
-        slots.set(Segments.INT, slot + LENGTH, length);
+        MemorySegment.copy(data, from, bytes.memory(), get(group, START), length);
+        set(group, END, get(group, START) + length);
     }
 
     @Override
@@ -74,17 +70,16 @@ final class ExtremeString extends Accumulator {
     }
 
     @Override
-    List<ColumnData> values(int count, Operation step) {
-        MemorySegment offsets = step.memory.allocate((count + 1L) * Long.BYTES);
+    ColumnData values(Operation step) {
+        MemorySegment offsets = step.memory.allocate((groups + 1L) * Long.BYTES);
         MemorySegment data = step.memory.allocate(used);
         long end = 0;
         offsets.setAtIndex(Segments.LONG, 0, end);
-        for (long group = 0; group < count; group++) {
-            int length = slots.get(Segments.INT, group * SLOT_BYTES + LENGTH);
-            MemorySegment.copy(bytes.memory(), slots.get(Segments.LONG, group * SLOT_BYTES), data, end, length);
-            end += length;
-            offsets.setAtIndex(Segments.LONG, group + 1, end);
+        for (int group = 0; group < groups; group++) {
+            MemorySegment.copy(bytes.memory(), get(group, START), data, end, length(group));
+            end += length(group);
+            offsets.setAtIndex(Segments.LONG, group + 1L, end);
         }
-        return List.of(ColumnData.ofBinary(offsets, Long.BYTES, data));
+        return ColumnData.ofBinary(offsets, Long.BYTES, data);
     }
 }

@@ -21,30 +21,39 @@ public class FewGroups {
     static final int AT_ONCE = 4;
 
     /** Each pass reads the batch again, so with more groups than this their slots are quicker. */
-    static final int MAX_GROUPS = 2 * AT_ONCE;
-
-    /** A batch of values of fewer bits cannot overflow a long. */
-    static final int SAFE_BITS = 52;
+    private static final int MAX_GROUPS = 2 * AT_ONCE;
 
     FewGroups() {}
 
-    /** Writes the sums of the four groups from {@code firstGroup} on, and returns whether the values were small enough for those to be right. */
-    boolean sum(long[] values, int[] groups, int count, int firstGroup, long[] sums) {
+    /** Adds values, whose sums cannot overflow, to the first long of an accumulator: by this kernel if that pays. */
+    static void addTo(Accumulator totals, long[] values, GroupedRows rows, long[] sums) {
+        int count = rows.batch.count;
+        if (totals.groups > MAX_GROUPS) {
+            totals.slots.add(rows, totals.firstWord, values);
+            return;
+        }
+        for (int first = 0; first < totals.groups; first += AT_ONCE) {
+            DISPATCH.pick(count).sum(values, rows.groups, count, first, sums);
+            for (int group = first; group < Math.min(totals.groups, first + AT_ONCE); group++) {
+                totals.set(group, 0, totals.get(group, 0) + sums[group - first]);
+            }
+        }
+    }
+
+    /** Writes the sums of the four groups from {@code firstGroup} on. */
+    void sum(long[] values, int[] groups, int count, int firstGroup, long[] sums) {
         Arrays.fill(sums, 0, AT_ONCE + 1, 0);
-        return addFrom(0, values, groups, count, firstGroup, sums);
+        addFrom(0, values, groups, count, firstGroup, sums);
     }
 
     /** Other groups go to a fifth sum. */
-    static boolean addFrom(int from, long[] values, int[] groups, int count, int firstGroup, long[] sums) {
-        long magnitudes = 0;
+    static void addFrom(int from, long[] values, int[] groups, int count, int firstGroup, long[] sums) {
         for (int i = from; i < count; i++) {
             sums[Math.min((groups[i] - firstGroup) & Integer.MAX_VALUE, AT_ONCE)] += values[i];
-            magnitudes |= values[i] + (1L << SAFE_BITS);
         }
-        return magnitudes >>> (SAFE_BITS + 1) == 0;
     }
 
     private static void warmUp(FewGroups kernel, WarmUpData data, int count) {
-        kernel.sum(count % 2 == 0 ? data.randomLongs() : data.longs(0), data.ints(0), 3 * count, 0, data.longs(1));
+        kernel.sum(data.randomLongs(), data.ints(0), 3 * count, 0, data.longs(1));
     }
 }

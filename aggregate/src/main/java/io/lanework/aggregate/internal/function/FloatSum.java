@@ -2,62 +2,87 @@ package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.jit.Segments;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * Sums floats or doubles as if in twice the precision of a double. A slot holds the plain sum, and the sum of what each of its additions
- * rounded away. The state is both, so that nothing is lost where workers or spills are merged.
+ * Sums floats or doubles as if in twice the precision of a double. A group has the plain sum, and the sum of what each of
+ * its additions rounded away. The state is both, so that nothing is lost where workers or spills are merged.
  */
-final class FloatSum extends Accumulator implements Sum {
-    static final int SLOT_BYTES = 2 * Double.BYTES;
+final class FloatSum extends Sum {
+    private static final int TOTAL = 0;
+    private static final int ERRORS = 1;
 
-    FloatSum(Operation owner) {
-        super(SLOT_BYTES, 0, owner);
+    FloatSum(Slots slots) {
+        super(2, slots);
     }
 
     @Override
-    void add(ColumnData column, GroupedRows rows) {
-        long[] bits = rows.load(column);
-        for (int i = 0; column.type() == ColumnType.FLOAT && i < rows.batch.count; i++) {
+    boolean takesGaps() {
+        return true;
+    }
+
+    @Override
+    void add(List<ColumnData> inputs, GroupedRows rows) {
+        long[] bits = rows.load(inputs.getFirst());
+        int count = rows.batch.count;
+        for (int i = 0, end = inputs.getFirst().type() == ColumnType.FLOAT ? count : 0; i < end; i++) {
             bits[i] = Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits[i]));
         }
-        GroupLoops.sumDoubles(bits, rows.groups, rows.batch.count, slots, mask);
+        if (rows.onlyGroup == GroupedRows.NO_GROUP) {
+            addEach(bits, rows.groups, count);
+        } else {
+            rows.fillGaps(bits, 0);
+            addAll(bits, rows.onlyGroup, count);
+        }
+    }
+
+    /** What an addition has rounded away. This is Knuth's two-sum, which is exact and has no branch. */
+    private static double error(double before, double value, double sum) {
+        double added = sum - before;
+        return (before - (sum - added)) + (value - added);
+    }
+
+    private void addEach(long[] bits, int[] groupOfRow, int count) {
+        for (int i = 0; i < count; i++) {
+            int group = groupOfRow[i];
+            double before = getDouble(group, TOTAL);
+            double errors = getDouble(group, ERRORS);
+            double value = Double.longBitsToDouble(bits[i]);
+            setDouble(group, TOTAL, before + value);
+            setDouble(group, ERRORS, errors + error(before, value, before + value));
+        }
+    }
+
+    private void addAll(long[] bits, int group, int count) {
+        double sum = getDouble(group, TOTAL);
+        double errors = getDouble(group, ERRORS);
+        for (int i = 0; i < count; i++) {
+            double value = Double.longBitsToDouble(bits[i]);
+            errors += error(sum, value, sum + value);
+            sum += value;
+        }
+        setDouble(group, TOTAL, sum);
+        setDouble(group, ERRORS, errors);
     }
 
     @Override
     void merge(List<ColumnData> states, GroupedRows rows) {
-        ColumnData pairs = states.getFirst();
-        add(pairs, rows);
-        long[] errors = rows.loadHighHalves(pairs);
-        MemorySegment sums = Segments.asNative(slots);
+        addEach(rows.load(states.get(TOTAL)), rows.groups, rows.batch.count);
+        long[] errors = rows.load(states.get(ERRORS));
         for (int i = 0; i < rows.batch.count; i++) {
-            long at = 2L * (rows.groups[i] & mask) + 1;
-            sums.setAtIndex(
-                    Segments.LONG, at, Double.doubleToRawLongBits(get(at) + Double.longBitsToDouble(errors[i])));
+            setDouble(rows.groups[i], ERRORS, getDouble(rows.groups[i], ERRORS) + Double.longBitsToDouble(errors[i]));
         }
     }
 
     @Override
-    List<ColumnData> values(int count, Operation step) {
-        return List.of(ColumnData.of(ColumnType.INT128, count, slots));
-    }
-
-    @Override
-    public ColumnData totals(int count, boolean isWide, int outputColumn, Operation step) {
-        return Sum.doubles(count, this::asDouble, step);
+    ColumnData totals(boolean isWide, AggregateFunction.Output output) {
+        return doubles(this::asDouble, output.step());
     }
 
     /** Beside an infinity the error is NaN, and the plain sum is the answer. */
     @Override
-    public double asDouble(int group) {
-        double error = get(2L * group + 1);
-        return get(2L * group) + (Double.isFinite(error) ? error : 0);
-    }
-
-    private double get(long index) {
-        return Double.longBitsToDouble(Segments.asNative(slots).getAtIndex(Segments.LONG, index));
+    double asDouble(int group) {
+        double error = getDouble(group, ERRORS);
+        return getDouble(group, TOTAL) + (Double.isFinite(error) ? error : 0);
     }
 }

@@ -2,44 +2,135 @@ package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Some rows of a batch, and the group of each. Where the values are numbers of up to 8 bytes, a row that takes no part may stay, with {@link #NO_GROUP}. */
+/**
+ * Some rows of the input, at most a batch, and the group of each. Among consecutive rows there may be <em>gaps</em>: rows
+ * that take no part, and have {@link #NO_GROUP}. Only an accumulator that {@linkplain Accumulator#takesGaps takes them}
+ * sees any.
+ */
 public final class GroupedRows {
-    /** The mask of an accumulator turns this into its last slot, which no group has. */
     public static final int NO_GROUP = -1;
 
-    public final KeyBatch batch;
-    public final int[] groups;
+    /** Has the ids and the number of the rows. */
+    public final KeyBatch batch = new KeyBatch(Segments.BATCH);
 
-    public GroupedRows(int maxRows) {
-        batch = new KeyBatch(maxRows);
-        groups = new int[batch.rows.length];
+    public final int[] groups = new int[Segments.BATCH];
+
+    /** The group of all rows that take part, or {@link #NO_GROUP} if they have several. */
+    int onlyGroup;
+
+    /** The number of rows that are no gaps. */
+    int liveCount;
+
+    /** A bit for each of those. */
+    private final long[] live = new long[Segments.BATCH / Long.SIZE];
+
+    private @Nullable GroupedRows subset;
+
+    /** Whether reading all of some rows costs less than picking those that take part. */
+    public static boolean isDense(int liveRows, int rows) {
+        return 4L * liveRows >= 3L * rows;
     }
 
-    /** Returns these rows if all are set in a bitmap, and otherwise puts those that are into {@code kept}. */
-    public GroupedRows keep(Bitmap present, GroupedRows kept) {
-        batch.loadValidity(present);
-        int count = 0;
-        for (int i = 0; i < batch.count; i++) {
-            kept.batch.rows[count] = batch.rows[i];
-            kept.groups[count] = groups[i];
-            count += (int) batch.presence(i);
+    /** Ends the filling of {@link #batch} and {@link #groups}. Rows whose bit is clear, if bits are given, are gaps. */
+    public void finish(long @Nullable [] bits) {
+        int count = batch.count;
+        int first = groups[0];
+        int differences = first ^ groups[count - 1];
+        for (int i = 0, end = differences == 0 ? count : 0; i < end; i++) {
+            differences |= groups[i] ^ first;
         }
-        kept.batch.select(kept.batch.rows, count);
-
-        return count == batch.count ? this : kept;
+        onlyGroup = differences == 0 ? first : NO_GROUP;
+        Arrays.fill(live, -1);
+        liveCount = bits == null ? clearPast(count) : keep(bits);
+        markGaps();
     }
 
-    /** The second long of each of these rows, in a column of 16-byte values. */
-    long[] loadHighHalves(ColumnData column) {
-        batch.load(column.values().asSlice(Long.BYTES), Long.BYTES, column.width());
+    private int clearPast(int count) {
+        for (int word = count / Long.SIZE; word < live.length; word++) {
+            live[word] &= Bitmap.lowBits(Math.max(0, count - word * Long.SIZE));
+        }
+        return count;
+    }
+
+    /** Clears the live bits that are clear in {@code bits}, and counts the others. */
+    private int keep(long[] bits) {
+        clearPast(batch.count);
+        int kept = 0;
+        for (int word = 0; word < live.length; word++) {
+            live[word] &= bits[word];
+            kept += Long.bitCount(live[word]);
+        }
+        return kept;
+    }
+
+    private void markGaps() {
+        for (int first = 0; liveCount < batch.count && first < batch.count; first += Long.SIZE) {
+            long gaps = ~live[first / Long.SIZE] & Bitmap.lowBits(Math.min(Long.SIZE, batch.count - first));
+            for (; gaps != 0; gaps &= gaps - 1) {
+                groups[first + Long.numberOfTrailingZeros(gaps)] = NO_GROUP;
+            }
+        }
+    }
+
+    /** Those of these rows that are set in all of some bitmaps, until the next call. */
+    GroupedRows where(List<Bitmap> conditions, boolean mayHaveGaps) {
+        boolean willDo = mayHaveGaps || liveCount == batch.count;
+        if (conditions.isEmpty() && willDo) {
+            return this;
+        }
+        GroupedRows some = subset == null ? new GroupedRows() : subset;
+        subset = some;
+        System.arraycopy(live, 0, some.live, 0, live.length);
+        some.batch.count = batch.count;
+        some.liveCount = liveCount;
+        some.onlyGroup = onlyGroup;
+        for (Bitmap condition : conditions) {
+            batch.loadValidity(condition);
+            some.liveCount = some.keep(batch.present);
+        }
+        if (some.liveCount == liveCount && willDo) {
+            return this;
+        }
+        if (mayHaveGaps && batch.isConsecutive() && isDense(some.liveCount, batch.count)) {
+            some.batch.selectFrom(batch.rows[0], batch.count);
+            System.arraycopy(groups, 0, some.groups, 0, batch.count);
+            some.markGaps();
+        } else {
+            some.pickFrom(this);
+        }
+        return some;
+    }
+
+    private void pickFrom(GroupedRows all) {
+        int[] rows = batch.rows;
+        Bitmap.list(live, all.batch.count, rows);
+        for (int i = 0; i < liveCount; i++) {
+            groups[i] = all.groups[rows[i]];
+            rows[i] = all.batch.rows[rows[i]];
+        }
+        batch.select(rows, liveCount);
+    }
+
+    /** The raw values of a column in these rows, until the next load; of 16-byte ones, the low halves. */
+    long[] load(ColumnData column) {
+        batch.load(column);
         return batch.values;
     }
 
-    /** The raw values of a column in these rows. */
-    long[] load(ColumnData column) {
-        batch.load(column);
+    /** Gives the gaps among the loaded values one that changes no result. */
+    void fillGaps(long[] values, long neutral) {
+        Bitmap.fillNulls(live, values, liveCount < batch.count ? batch.count : 0, neutral);
+    }
+
+    /** As {@link #load}, for the second long of each 16-byte value. */
+    long[] loadHighHalves(ColumnData column) {
+        batch.load(column.values().asSlice(Long.BYTES), Long.BYTES, column.width());
         return batch.values;
     }
 }

@@ -9,63 +9,126 @@ import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Sums integers exactly. A slot is a number whose digits are signed longs, the least first: where one wraps, the next
+ * Sums integers exactly. A group has a number whose digits are signed longs, the least first: where one wraps, the next
  * counts that. It has one digit more than the values, so no order of the rows can overflow it.
  */
-final class IntegerSum extends Summing implements Sum {
-    /** For values of up to 8 bytes. */
-    static final int SLOT_BYTES = 2 * Long.BYTES;
+final class IntegerSum extends Sum {
+    /** A batch of values of fewer bits cannot overflow a long. */
+    private static final int SAFE_BITS = 52;
+
+    private static final long[] ZEROS = new long[Segments.BATCH];
 
     private final int digits;
 
-    IntegerSum(ColumnType type, Operation owner) {
-        super(SLOT_BYTES + (type == ColumnType.INT128 ? Long.BYTES : 0), owner);
+    /** The last digit, which hardly any row touches. */
+    private final Slots lastDigits;
+
+    private final long[] sums = new long[FewGroups.AT_ONCE + 1];
+
+    /** Every group's first digit can change by so much without wrapping. While it lasts, no addition is checked. */
+    private long headroom = Long.MAX_VALUE;
+
+    IntegerSum(ColumnType type, Slots slots) {
+        super(type == ColumnType.INT128 ? 2 : 1, slots);
         digits = type == ColumnType.INT128 ? 3 : 2;
+        lastDigits = new Slots(slots.owner);
+        lastDigits.reserve(1);
     }
 
     @Override
-    void add(ColumnData column, GroupedRows rows) {
-        long[] values = rows.load(column);
+    boolean takesGaps() {
+        return true;
+    }
+
+    @Override
+    public void growTo(int count, boolean mayLackValues) {
+        lastDigits.growTo(count);
+        super.growTo(count, mayLackValues);
+    }
+
+    @Override
+    public void clear() {
+        super.clear();
+        lastDigits.clear();
+        headroom = Long.MAX_VALUE;
+    }
+
+    @Override
+    void add(List<ColumnData> inputs, GroupedRows rows) {
+        long[] values = rows.load(inputs.getFirst());
+        addToFirstDigits(values, rows);
+        if (digits > 2) {
+            for (int i = 0; i < rows.batch.count; i++) {
+                values[i] >>>= Long.SIZE - 1; // the low half is unsigned
+            }
+            addChecked(values, rows, 1);
+            addChecked(rows.loadHighHalves(inputs.getFirst()), rows, 1);
+        }
+    }
+
+    private void addToFirstDigits(long[] values, GroupedRows rows) {
         int count = rows.batch.count;
-        if (column.type() == ColumnType.INT128) {
-            for (int i = 0; i < count; i++) {
-                add(rows.groups[i], 0, values[i]);
-                add(rows.groups[i], 1, Bits.oneIfNegative(values[i])); // the low half is unsigned
-            }
-            addAll(rows, 1, rows.loadHighHalves(column));
-        } else if (!addToFewGroups(values, rows)) {
-            for (int i = 0; (i = GroupLoops.sum(values, i, rows.groups, count, slots, mask)) < count; i++) {
-                add(rows.groups[i] & mask, values[i]);
-            }
+        boolean isOneGroup = rows.onlyGroup != GroupedRows.NO_GROUP;
+        if (isOneGroup) {
+            rows.fillGaps(values, 0);
+        }
+        long magnitude = magnitude(values, count);
+        boolean isSmall = magnitude >>> SAFE_BITS == 0;
+        headroom = isSmall && headroom >= 0 ? headroom - (magnitude + 1) * count : -1;
+        if (isSmall && isOneGroup) {
+            addChecked(rows.onlyGroup, 0, total(values, count));
+        } else if (headroom >= 0) {
+            FewGroups.addTo(this, values, rows, sums);
+        } else {
+            addChecked(values, rows, 0);
         }
     }
 
-    @Override
-    void add(int group, long value) {
-        add(group, 0, value);
+    /** At least each value, and its complement. */
+    private static long magnitude(long[] values, int count) {
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            bits |= values[i] ^ Bits.maskIfNegative(values[i]);
+        }
+        return bits;
     }
 
-    private void addAll(GroupedRows rows, int place, long[] values) {
-        for (int i = 0; i < rows.batch.count; i++) {
-            add(rows.groups[i], place, values[i]);
+    private static long total(long[] values, int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += values[i];
+        }
+        return sum;
+    }
+
+    /** Higher digits mostly get only zeros, and then are not touched. */
+    private void addChecked(long[] values, GroupedRows rows, int place) {
+        int count = rows.batch.count;
+        for (int i = 0, end = Arrays.equals(values, 0, count, ZEROS, 0, count) ? 0 : count; i < end; i++) {
+            addChecked(rows.groups[i], place, values[i]);
         }
     }
 
-    private void add(int group, int place, long value) {
-        long before = digit(group, place);
+    private void addChecked(int group, int place, long value) {
+        if (place == digits - 1) {
+            lastDigits.set(group, 0, lastDigits.get(group, 0) + value);
+            return;
+        }
+        long before = get(group, place);
         long sum = before + value;
-        Segments.asNative(slots).setAtIndex(Segments.LONG, (long) digits * group + place, sum);
+        set(group, place, sum);
         if (((before ^ sum) & (value ^ sum)) < 0) {
-            add(group, place + 1, Long.signum(value));
+            addChecked(group, place + 1, Long.signum(value));
         }
     }
 
     private long digit(int group, int place) {
-        return Segments.asNative(slots).getAtIndex(Segments.LONG, (long) digits * group + place);
+        return place == digits - 1 ? lastDigits.get(group, 0) : get(group, place);
     }
 
     @Override
@@ -74,42 +137,43 @@ final class IntegerSum extends Summing implements Sum {
     }
 
     @Override
-    void merge(List<ColumnData> states, GroupedRows rows) {
-        for (int place = 0; place < digits; place++) {
-            addAll(rows, place, rows.load(states.get(place)));
-        }
-    }
-
-    @Override
-    List<ColumnData> values(int count, Operation step) {
-        return IntStream.range(0, digits)
-                .mapToObj(place -> Sum.column(ColumnType.LONG, count, group -> digit(group, place), step))
+    List<ColumnData> state(Operation step) {
+        return Stream.concat(super.state(step).stream(), Stream.of(lastDigits.column(0, step)))
                 .toList();
     }
 
     @Override
-    public ColumnData totals(int count, boolean isWide, int outputColumn, Operation step) {
+    void merge(List<ColumnData> states, GroupedRows rows) {
+        addToFirstDigits(rows.load(states.getFirst()), rows);
+        for (int place = 1; place < digits; place++) {
+            addChecked(rows.load(states.get(place)), rows, place);
+        }
+    }
+
+    @Override
+    ColumnData totals(boolean isWide, AggregateFunction.Output output) {
         ColumnType type = isWide || digits > 2 ? ColumnType.INT128 : ColumnType.LONG;
-        MemorySegment out = Segments.asNative(step.memory.allocate(ColumnData.bytesFor(type, count)));
-        for (int group = 0; group < count; group++) {
+        MemorySegment out = Segments.asNative(output.step().memory.allocate(ColumnData.bytesFor(type, groups)));
+        for (int group = 0; group < groups; group++) {
             if (type == ColumnType.LONG && digit(group, 1) == 0) {
                 out.setAtIndex(Segments.LONG, group, digit(group, 0));
             } else if (type == ColumnType.LONG) {
-                throw new SumOverflow(outputColumn, low128(group).toBigInteger(), "a long", "use wideSum");
+                throw new SumOverflow(output.column(), low128(group).toBigInteger(), "a long", "use wideSum");
             } else if (excess(group) == 0) {
                 low128(group).write(out, group);
             } else {
                 BigInteger sum = BigInteger.valueOf(excess(group))
                         .shiftLeft(128)
                         .add(low128(group).toBigInteger());
-                throw new SumOverflow(outputColumn, sum, "128 bits", "take the average, or sum the values as doubles");
+                throw new SumOverflow(
+                        output.column(), sum, "128 bits", "take the average, or sum the values as doubles");
             }
         }
         return ColumnData.of(type, out);
     }
 
     @Override
-    public double asDouble(int group) {
+    double asDouble(int group) {
         return (double) excess(group) * 0x1p128 + low128(group).toDouble();
     }
 

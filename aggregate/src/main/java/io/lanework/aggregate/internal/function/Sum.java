@@ -1,40 +1,35 @@
 package io.lanework.aggregate.internal.function;
 
-import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.jit.Segments;
-import java.lang.foreign.MemorySegment;
-import java.util.function.IntToDoubleFunction;
-import java.util.function.IntToLongFunction;
+import io.lanework.kernels.internal.key.FloatFormat;
 
 /** An accumulator from which sums and averages are read. */
-public interface Sum {
-    /**
-     * The sum of each group, whether or not it has a value. They last until the step ends or the accumulator changes.
-     *
-     * @param isWide whether a sum of integers is wanted in 128 bits
-     * @param outputColumn names the sums if one does not fit
-     */
-    ColumnData totals(int groups, boolean isWide, int outputColumn, Operation step);
+@SuppressWarnings("ClassInitializationDeadlock") // the subclasses are named only in a lambda that runs later
+public abstract class Sum extends Accumulator {
+    private static final AggregateFunction.Factory<Sum> FACTORY = (inputs, slots) ->
+            FloatFormat.of(inputs.getFirst()) != null ? new FloatSum(slots) : new IntegerSum(inputs.getFirst(), slots);
+
+    public static final AggregateFunction<Sum> SUM = new AggregateFunction<>(
+            "sum", AggregateFunction.Takes.NUMBERS, FACTORY, (sum, output) -> sum.totals(false, output));
+
+    public static final AggregateFunction<Sum> WIDE_SUM = new AggregateFunction<>(
+            "wide sum", AggregateFunction.Takes.INTEGERS, FACTORY, (sum, output) -> sum.totals(true, output));
+
+    public static final AggregateFunction<Sum> AVERAGE =
+            new AggregateFunction<>("average", AggregateFunction.Takes.NUMBERS, FACTORY, Sum::averages, true);
+
+    Sum(int words, Slots slots) {
+        super(words, slots);
+    }
+
+    /** @param isWide whether a sum of integers is wanted in 128 bits */
+    abstract ColumnData totals(boolean isWide, AggregateFunction.Output output);
 
     /** The sum of one group, rounded. */
-    double asDouble(int group);
+    abstract double asDouble(int group);
 
-    /** As {@link #totals}, for each sum over its count. */
-    default ColumnData averages(ColumnData counts, Operation step) {
-        return doubles(counts.size(), group -> asDouble(group) / (double) counts.rawValue(group), step);
-    }
-
-    static ColumnData doubles(int groups, IntToDoubleFunction value, Operation step) {
-        return column(ColumnType.DOUBLE, groups, group -> Double.doubleToRawLongBits(value.applyAsDouble(group)), step);
-    }
-
-    static ColumnData column(ColumnType type, int groups, IntToLongFunction bits, Operation step) {
-        MemorySegment out = Segments.asNative(step.memory.allocate((long) groups * Long.BYTES));
-        for (int group = 0; group < groups; group++) {
-            out.setAtIndex(Segments.LONG, group, bits.applyAsLong(group));
-        }
-        return ColumnData.of(type, groups, out);
+    private ColumnData averages(AggregateFunction.Output output) {
+        ColumnData counts = output.counts().get();
+        return doubles(group -> asDouble(group) / (double) counts.rawValue(group), output.step());
     }
 }

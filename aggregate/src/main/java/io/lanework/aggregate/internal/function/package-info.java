@@ -1,4 +1,7 @@
-/** The aggregate functions. Each keeps a slot for each group, and can write its state as a column and merge such a column again. */
+/**
+ * The aggregate functions. To add one, write an {@code Accumulator} with an {@code AggregateFunction} as its constant, and
+ * name that in a method of {@code GroupBy}. Nulls, filters, workers, partitions and spilling then come from the table.
+ */
 @NullMarked
 package io.lanework.aggregate.internal.function;
 

@@ -1,14 +1,16 @@
 // #variants type=long storage=array
 package io.lanework.aggregate.internal.function;
 
+import io.lanework.kernels.internal.jit.Species;
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorOperators;
 /** The vector {@link FewGroups}. */
 final class VectorFewGroups extends FewGroups {
     private static final int LANES = Species.LONGS.length();
 
     @Override
-    boolean sum(long[] values, int[] groups, int count, int firstGroup, long[] sums) {
+    void sum(long[] values, int[] groups, int count, int firstGroup, long[] sums) {
         LongVector zero = $broadcast(0L);
-        LongVector magnitudes = zero;
         // #for g<4
         LongVector sum$g$ = zero;
         // #end
@@ -18,7 +20,6 @@ final class VectorFewGroups extends FewGroups {
             IntVector ints = $exact(IntVector, Species.HALF_INTS, IntVector.fromArray(Species.HALF_INTS, groups, i));
             LongVector group =
                     $exact(LongVector, Species.LONGS, ints.convertShape(VectorOperators.I2L, Species.LONGS, 0));
-            magnitudes = $carried(magnitudes.or(value.add(1L << SAFE_BITS)));
             // #for g<4
             sum$g$ = $carried(sum$g$.add(zero.blend(value, group.eq(firstGroup + $g$L))));
             // #end
@@ -26,7 +27,6 @@ final class VectorFewGroups extends FewGroups {
         // #for g<4
         sums[$g$] = sum$g$.reduceLanes(VectorOperators.ADD);
         // #end
-        boolean restIsSmall = addFrom(whole, values, groups, count, firstGroup, sums);
-        return restIsSmall && magnitudes.reduceLanes(VectorOperators.OR) >>> (SAFE_BITS + 1) == 0;
+        addFrom(whole, values, groups, count, firstGroup, sums);
     }
 }

@@ -1,0 +1,74 @@
+package io.lanework.aggregate.internal.function;
+
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A growing array with a row of longs for each group, all zero at first. The accumulators of a table share one, so that a
+ * row of input misses the cache once for all of them. Before the first group lies a row for {@link GroupedRows#NO_GROUP}.
+ */
+public final class Slots {
+    /** Holds the memory of the table. */
+    final Operation owner;
+
+    private final GrowableBuffer buffer;
+    private MemorySegment memory = MemorySegment.NULL;
+    private long rowBytes;
+
+    /** Those that are in use, with the one before the groups. */
+    private long rows;
+
+    public Slots(Operation owner) {
+        this.owner = owner;
+        buffer = new GrowableBuffer(owner);
+    }
+
+    /** Adds longs to each row, before there is any. Returns the place of the first, for {@link #get}. */
+    int reserve(int words) {
+        rowBytes += (long) words * Long.BYTES;
+        return (int) (rowBytes / Long.BYTES) - words;
+    }
+
+    public void growTo(int groups) {
+        if (groups >= rows && rowBytes > 0) {
+
+            memory = buffer.reserve(rows * rowBytes, (groups + 1L) * rowBytes);
+            memory.asSlice(rows * rowBytes, (groups + 1L - rows) * rowBytes).fill((byte) 0);
+            rows = groups + 1L;
+        }
+    }
+
+    public void clear() {
+        rows = 0;
+    }
+
+    long get(int group, int word) {
+        return Segments.asNative(memory).get(Segments.LONG, group * rowBytes + (rowBytes + 8L * word));
+    }
+
+    void set(int group, int word, long value) {
+        Segments.asNative(memory).set(Segments.LONG, group * rowBytes + (rowBytes + 8L * word), value);
+    }
+
+    /** Adds each value to a long of its row's group. */
+    void add(GroupedRows rows, int word, long[] values) {
+        int[] groups = rows.groups;
+        for (int i = 0, count = rows.batch.count; i < count; i++) {
+            set(groups[i], word, get(groups[i], word) + values[i]);
+        }
+    }
+
+    /** Copies one long of each group. */
+    ColumnData column(int word, Operation step) {
+        int groups = (int) (rows - 1);
+        MemorySegment out = Segments.asNative(step.memory.allocate((long) groups * Long.BYTES));
+        for (int group = 0; group < groups; group++) {
+            out.set(Segments.LONG, 8L * group, get(group, word));
+        }
+        return ColumnData.of(ColumnType.LONG, groups, out);
+    }
+}
