@@ -44,6 +44,7 @@ module io.lanework.kernels {
             io.lanework.arrow,
             io.lanework.spark;
     exports io.lanework.kernels.internal.predicate to
+            io.lanework.aggregate,
             io.lanework.hash,
             io.lanework.joins;
     exports io.lanework.kernels.internal.scan to

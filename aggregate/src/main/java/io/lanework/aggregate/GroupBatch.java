@@ -1,6 +1,6 @@
 package io.lanework.aggregate;
 
-import io.lanework.aggregate.internal.Aggregators;
+import io.lanework.aggregate.internal.Groups;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.column.BatchData;
@@ -25,9 +25,9 @@ public final class GroupBatch implements Batch {
         this.worker = worker;
     }
 
-    static void deliver(Aggregators aggregators, Consumer<? super GroupBatch> consumer, Operation operation) {
+    static void deliver(Groups source, Consumer<? super GroupBatch> consumer, Operation operation) {
         AtomicInteger workers = new AtomicInteger();
-        aggregators.finish(operation, () -> {
+        source.finish(operation, () -> {
             int worker = workers.getAndIncrement();
             return (table, step) -> {
                 BatchData groups = table.results(step);

@@ -1,6 +1,6 @@
 package io.lanework.aggregate;
 
-import io.lanework.aggregate.internal.Aggregators;
+import io.lanework.aggregate.internal.Groups;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.column.BatchData;
@@ -18,10 +18,10 @@ public final class GroupResult implements Batch, AutoCloseable {
     private final BatchData groups;
 
     /** The groups of each table are first set aside, since their number is known only at the end. */
-    GroupResult(Aggregators aggregators, Operation operation) {
+    GroupResult(Groups source, Operation operation) {
         try (RowStore aside = new RowStore(operation).offered()) {
-            aggregators.finish(operation, () -> (table, step) -> aside.add(table.results(step), step));
-            aggregators.close();
+            source.finish(operation, () -> (table, step) -> aside.add(table.results(step), step));
+            source.close();
             try (var _ = aside.pin()) {
                 int workers = operation.workers.countFor(aside.bytes() / 16);
                 BatchData all = Concatenation.of(aside.runs(), memory::allocate, workers, operation);

@@ -112,6 +112,9 @@ class ContractsTest {
         assertThat(explain.apply(random.longs(9000, 50, 60).map(key -> key << 40)))
                 .contains("a hash table");
         assertThat(explain.apply(random.longs(9000))).contains("radix partitions");
+        assertThat(explain.apply(random.longs(9000).sorted())).contains("sorted by the first key");
+        assertThat(explain.apply(LongStream.range(0, 9000).map(row -> row == 8000 ? 0 : row)))
+                .contains("radix partitions");
         Column flags = Column.of(
                 random.ints(9000, 'A', 'Z').mapToObj(Character::toString).toArray(String[]::new));
         assertThat(GroupBy.on(flags, flags).explain()).contains("an array");
@@ -207,6 +210,31 @@ class ContractsTest {
             IntStream.range(0, 16).forEach(worker -> counts.add(worker, keys.slice(0, 20_000)));
             assertCounts(counts::finish, 20_000, 16);
         }
+    }
+
+    /** Setting the groups aside would take several times the limit. */
+    @Test
+    void needsLittleMemoryForSortedRows(Sandbox sandbox) {
+        Column keys = Column.of(
+                LongStream.range(0, 1 << 20).map(row -> row / 2 * 1001).toArray());
+        assertCounts(
+                GroupBy.on(keys).count().using(sandbox.own(sandbox.parallel(2).memoryLimit(4 << 20)))::forEachBatch,
+                1 << 19,
+                2);
+    }
+
+    /** No batch overflows by itself, nor does the total. */
+    @Test
+    void sumsLargeValuesThatOverflowOnTheWay() {
+        int rows = 1 << 17;
+        Column keys = Column.of(IntStream.range(0, rows).map(row -> row % 10).toArray());
+        Column values = Column.of(LongStream.range(0, rows)
+                .map(row -> row < rows / 2 ? 1L << 51 : 1 - (1L << 51))
+                .toArray());
+        assertThat(onlyColumn(GroupBy.on().sum(values))).containsExactly(String.valueOf(rows / 2));
+        assertThat(onlyColumn(GroupBy.on(keys.slice(0, 60_000)).wideSum(values.slice(0, 60_000))))
+                .hasSize(10)
+                .containsOnly(BigInteger.valueOf(6000).shiftLeft(51).toString());
     }
 
     @Test

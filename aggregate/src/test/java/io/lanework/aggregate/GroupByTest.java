@@ -37,6 +37,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @OnEveryPath
 @RunsOn(KernelGroup.AGGREGATES)
 class GroupByTest {
+    /** The number of rows of the input that is sorted by its first key. */
+    private static final int SORTED = 9001;
+
     private static Oracle oracle;
 
     @BeforeAll
@@ -77,6 +80,16 @@ class GroupByTest {
                         .toList());
     }
 
+    /** Other values take the place of the nulls. */
+    private static Values sorted(Values values, SplittableRandom random) {
+        Object any = Values.pool(values.type(), 1, random).getFirst();
+        List<Object> rows = values.rows().stream()
+                .map(value -> value == null ? any : value)
+                .sorted(Values::compare)
+                .toList();
+        return new Values(values.type(), random.nextBoolean() ? rows : rows.reversed());
+    }
+
     /** DuckDB may return either zero for a key or an extreme. */
     private static List<String> text(Stream<List<Object>> rows) {
         return rows.map(row -> row.stream()
@@ -100,8 +113,8 @@ class GroupByTest {
     void groupsAsDuckDbDoes(ColumnType firstKey, SplittableRandom random, Sandbox sandbox, @TempDir Path spill)
             throws SQLException {
         ColumnType[] types = ColumnType.values();
-        for (int[] shape : new int[][] {{0, 1}, {70, 9}, {5000, 3}, {5000, 25}, {9000, 6000}}) {
-            int keyCount = shape[0] == 9000 ? random.nextInt(1, 3) : random.nextInt(4);
+        for (int[] shape : new int[][] {{0, 1}, {70, 9}, {5000, 3}, {5000, 25}, {9000, 6000}, {SORTED, 6000}}) {
+            int keyCount = shape[0] >= 9000 ? random.nextInt(1, 3) : random.nextInt(4);
             List<Values> values = new ArrayList<>();
             for (int i = 0; i < keyCount + 2; i++) {
                 Values column = Values.random(
@@ -109,15 +122,19 @@ class GroupByTest {
                         shape[0],
                         i < keyCount ? shape[1] : 50,
                         random);
-                values.add(i < keyCount ? column : summable(column));
+                values.add(
+                        i >= keyCount
+                                ? summable(column)
+                                : i == 0 && shape[0] == SORTED ? sorted(column, random) : column);
             }
             values.add(condition(shape[0], random.nextBoolean() ? 0.9 : 0.3, random));
             double kept = new double[] {1, 1, 0.95, 0.1}[random.nextInt(4)];
             Values condition = condition(shape[0], kept, random);
             oracle.load(Stream.concat(values.stream(), Stream.of(condition)).toList());
 
-            List<Column> columns =
-                    values.stream().map(each -> each.toColumn(sandbox, random)).toList();
+            List<Column> columns = values.stream()
+                    .map(each -> each.toAnyColumn(sandbox, random))
+                    .toList();
             List<Column> inBatches = new ArrayList<>(columns.subList(0, keyCount));
             GroupBy groupBy = GroupBy.on(inBatches.toArray(Column[]::new)).count();
             List<String> select = new ArrayList<>(
@@ -139,7 +156,7 @@ class GroupByTest {
             List<String> expected = text(oracle
                     .rows("SELECT " + String.join(", ", select) + " FROM t WHERE c" + values.size() + " GROUP BY ALL")
                     .stream());
-            Column wanted = condition.toColumn(sandbox, random);
+            Column wanted = condition.toAnyColumn(sandbox, random);
             GroupBy whole = kept < 1 ? groupBy.restrict(wanted) : groupBy;
 
             try (GroupResult groups = whole.using(sandbox.changingOver(sandbox.shrunkWorkspace(3)))

@@ -16,6 +16,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /**
  * A split-block Bloom filter whose bitset is the same as Parquet's. It never misses a key that was inserted, and lets a
@@ -128,20 +129,21 @@ public final class BloomFilter {
     private void insert(String name, Column keys, boolean areReady, Workspace workspace) {
         try (var _ = guard.exclusive();
                 Operation operation = Operation.begin(workspace)) {
-            ColumnData column = ColumnData.open(name, keys, operation);
+            ColumnData column = ColumnData.openEncoded(name, keys, operation);
             Arguments.writable("bitset", bitset);
             operation.workers.checkAccessible("bitset", bitset);
             column.checkApart(name, "bitset", bitset);
+            Supplier<KeyHashes> hashes = KeyHashes.of(column, areReady, operation);
             // Workers would only pass the lines of a small filter to and fro.
             int workers =
                     bitset.byteSize() <= operation.caches().level2() ? 1 : operation.workers.countFor(column.size());
             if (workers == 1) {
-                new KeyHashes(column, areReady, operation).insert(blocks::insert, 0, column.size(), operation);
+                hashes.get().insert(blocks::insert, 0, column.size(), operation);
                 return;
             }
             operation.workers.forEachChunk(column.size(), workers, (part, from, to) -> {
                 SplitBlocks.Filler filler = blocks.newFiller(operation);
-                new KeyHashes(column, areReady, operation).insert(filler::insert, from, to, operation);
+                hashes.get().insert(filler::insert, from, to, operation);
                 filler.flush();
             });
         }
@@ -150,13 +152,14 @@ public final class BloomFilter {
     private int probe(String name, Column keys, boolean areReady, MemorySegment bitmap, Workspace workspace) {
         try (var _ = guard.shared();
                 Operation operation = Operation.begin(workspace)) {
-            KeyColumns key = new KeyColumns(name, List.of(ColumnData.open(name, keys, operation)));
+            KeyColumns key = new KeyColumns(name, List.of(ColumnData.openEncoded(name, keys, operation)));
             MemorySegment output = key.output("bitmap", bitmap, 1, Math.ceilDiv(key.size(), Byte.SIZE), operation);
             operation.workers.checkAccessible("bitset", bitset);
             Arguments.disjoint("bitmap", output, "bitset", bitset);
             AtomicInteger passed = new AtomicInteger();
+            Supplier<KeyHashes> newHashes = KeyHashes.of(key.column(0), areReady, operation);
             key.forEachBatch(operation, () -> {
-                KeyHashes hashes = new KeyHashes(key.column(0), areReady, operation);
+                KeyHashes hashes = newHashes.get();
                 long[] found = new long[Segments.BATCH / Long.SIZE];
                 return (first, count) -> {
                     passed.addAndGet(hashes.probe(blocks, first, count, found));

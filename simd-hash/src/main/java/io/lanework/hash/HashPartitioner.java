@@ -3,11 +3,13 @@ package io.lanework.hash;
 import io.lanework.hash.internal.HashSpec;
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.KeyHasher;
+import io.lanework.hash.internal.RowHasher;
 import io.lanework.hash.internal.function.Modulo;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.Operation;
@@ -15,6 +17,7 @@ import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An immutable rule, from {@link Hashes}, that gives each row the partition that another project would. */
 public final class HashPartitioner {
@@ -57,8 +60,10 @@ public final class HashPartitioner {
             KeyColumns key = KeyColumns.open("columns", columns, operation);
             checkTypes(key.types());
             MemorySegment output = key.output("partitionIds", partitionIds, Integer.BYTES, key.size(), operation);
+            ColumnData hashed = RowHasher.hashEntries(hasher.spec(), key.column(0), hasher.seed(), operation);
             key.forEachBatch(
-                    operation, () -> newWorker(key, new NativeWindow(output, Integer.BYTES, operation), operation));
+                    operation,
+                    () -> newWorker(key, hashed, new NativeWindow(output, Integer.BYTES, operation), operation));
         }
     }
 
@@ -73,8 +78,9 @@ public final class HashPartitioner {
         }
     }
 
-    private Workers.BatchTask newWorker(KeyColumns key, NativeWindow out, Operation operation) {
-        KeyHasher rows = new KeyHasher(hasher.spec(), key, operation);
+    private Workers.BatchTask newWorker(
+            KeyColumns key, @Nullable ColumnData hashed, NativeWindow out, Operation operation) {
+        KeyHasher rows = new KeyHasher(hasher.spec(), key, hashed, operation);
         int bitsUsed = isSpark ? -1 : Integer.MAX_VALUE;
         Bitmap validity = isSpark ? null : key.column(0).validity();
         return (first, count) -> {

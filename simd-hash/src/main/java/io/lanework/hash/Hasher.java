@@ -3,8 +3,10 @@ package io.lanework.hash;
 import io.lanework.hash.internal.HashSpec;
 import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.KeyHasher;
+import io.lanework.hash.internal.RowHasher;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.Operation;
@@ -60,8 +62,9 @@ public final class Hasher {
         try (Operation operation = Operation.begin(workspace)) {
             KeyColumns key = KeyColumns.open("columns", columns, operation);
             MemorySegment output = key.output("hashes", hashes, byteSize(), key.size(), operation);
+            ColumnData hashed = chains ? null : RowHasher.hashEntries(spec, key.column(0), seed, operation);
             key.forEachChunk(operation, (part, from, to) -> {
-                KeyHasher hasher = new KeyHasher(spec, key, operation);
+                KeyHasher hasher = new KeyHasher(spec, key, hashed, operation);
                 NativeWindow out = new NativeWindow(output, byteSize(), operation);
                 int step = output.isNative() ? hasher.step() : Segments.BATCH;
                 for (long row = from; row < to; row += step) {

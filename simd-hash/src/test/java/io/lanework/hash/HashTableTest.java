@@ -20,6 +20,8 @@ import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +31,9 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -233,31 +237,142 @@ class HashTableTest {
         assertThat(ids).containsExactly(0, 1, 2, 3, 4);
     }
 
-    /**
-     * The default hash adds a long to a multiple of its seed. So whatever the first column holds, a second one can be made
-     * to bring all rows to one hash.
-     */
-    @ParameterizedTest
-    @EnumSource
-    void tellsApartKeysWithOneHash(ColumnType type, SplittableRandom random, Sandbox sandbox) {
-        Sample first = Sample.random(type, 3000, random);
-        Column column = Sample.of(
-                        type, 3000, row -> row % 100 == 7 ? null : first.rows().get(row))
-                .column(sandbox, random);
-        long[] second = Arrays.stream(Hashes.hash(column))
-                .map(seed -> -seed * 0x9E3779B97F4A7C15L)
-                .toArray();
-        List<Column> key = List.of(column, Column.of(second));
-        assertThat(Arrays.stream(Hashes.hash(column, key.getLast())).distinct()).hasSize(1);
+    private static long fold(long word) {
+        return word ^ (word >>> 32);
+    }
 
+    private static long unscramble(long hash) {
+        for (long factor : new long[] {0xC4CEB9FE1A85EC53L, 0xFF51AFD7ED558CCDL}) {
+            hash *= BigInteger.valueOf(factor)
+                    .modInverse(BigInteger.ONE.shiftLeft(64))
+                    .longValue();
+            hash ^= hash >>> 33;
+        }
+        return hash;
+    }
+
+    private static long scramble(long word) {
+        long hash = (word ^ (word >>> 33)) * 0xFF51AFD7ED558CCDL;
+        return (hash ^ (hash >>> 33)) * 0xC4CEB9FE1A85EC53L;
+    }
+
+    /** A table adds up the scrambled words of a key. So a second column can be made to bring all rows to one hash. */
+    @Test
+    void tellsApartKeysWithOneHash(SplittableRandom random) {
+        long[] first = random.longs(3000).toArray();
+        long[] second = LongStream.of(first)
+                .map(word -> unscramble(fold(-fold(scramble(word + scramble(1))))) - scramble(2))
+                .toArray();
+        checkKeysWithOneHash(List.of(Column.of(first), Column.of(second)));
+    }
+
+    /** The last word of a string of 32 bytes can undo what its second has done to the default hash. */
+    @Test
+    void tellsApartLongStringsWithOneHash(SplittableRandom random, Sandbox sandbox) {
+        long factor = 0x243F6A8885A308D3L; // the first word is 0, and the seed too
+        Column strings = Sample.of(BINARY, 3000, _ -> {
+                    long word = random.nextLong();
+                    long keyed = word ^ (0x13198A2E03707344L + (0x9E3779B97F4A7C15L << 5));
+                    long state = ((factor * keyed) ^ Math.multiplyHigh(factor, keyed)) + factor + keyed;
+                    return MemorySegment.ofArray(new long[] {0, word, 0, state}).toArray(ValueLayout.JAVA_BYTE);
+                })
+                .column(sandbox, random);
+        assertThat(Arrays.stream(Hashes.hash(strings)).distinct()).hasSize(1);
+        checkKeysWithOneHash(List.of(strings));
+    }
+
+    private static void checkKeysWithOneHash(List<Column> key) {
         Oracle oracle = new Oracle();
-        try (HashTable table = HashTable.builder(type, LONG).build()) {
+        try (HashTable table = HashTable.builder(key.stream().map(Column::type).toArray(ColumnType[]::new))
+                .build()) {
             List<Column> oneRow = key.stream().map(all -> all.slice(0, 1)).toList();
             oracle.checkGroupIds(table, oneRow, idsFor(oneRow));
             oracle.checkFind(table, key, idsFor(key));
             oracle.checkGroupIds(table, key, idsFor(key));
             oracle.checkFind(table, key, idsFor(key));
-            oracle.checkKeys(table, 2);
+            oracle.checkKeys(table, key.size());
+        }
+    }
+
+    /** Strings get longer from call to call, and differ in their length or in one byte at any place. */
+    @Test
+    void tellsApartStringsOnBothSidesOfEachWord(SplittableRandom random, Sandbox sandbox) {
+        Oracle oracle = new Oracle();
+        try (HashTable table = HashTable.builder(BINARY, BINARY).build()) {
+            for (int longest = 1; longest < 20; longest++) {
+                int bound = longest;
+                IntFunction<byte[]> string = _ -> {
+                    byte[] bytes = new byte[random.nextInt(bound + 1)];
+                    if (bytes.length > 0) {
+                        bytes[random.nextInt(bytes.length)] = (byte) (random.nextInt(3) << 6);
+                    }
+                    return bytes;
+                };
+                Sample first = Sample.of(BINARY, 300, string);
+                List<Column> key = Sample.columns(
+                        List.of(
+                                longest > 10 ? first.withSomeNulls(random) : first,
+                                Sample.of(BINARY, 300, row -> new byte[row % 2 * 7])),
+                        sandbox,
+                        random);
+                oracle.checkFind(table, key, idsFor(key));
+                oracle.checkGroupIds(table, key, idsFor(key));
+            }
+        }
+    }
+
+    @Test
+    void findsKeysThatCameInOrderAndThenTakesOthers(SplittableRandom random) {
+        Oracle oracle = new Oracle();
+        try (HashTable table = HashTable.builder(LONG).build()) {
+            for (int turn = 0; turn < 4; turn++) {
+                long[] keys = random.longs(5000, -2000, 2000)
+                        .map(key -> key * 999 - 1)
+                        .sorted()
+                        .toArray();
+                List<Column> key = List.of(Column.of(keys));
+                oracle.checkGroupIds(table, key, idsFor(key));
+                if (turn % 2 == 1) {
+                    table.clear();
+                    oracle.ids.clear();
+                    oracle.checkGroupIds(table, key, idsFor(key));
+                    oracle.checkFind(table, key, idsFor(key));
+                    table.clear();
+                    oracle.ids.clear();
+                }
+            }
+        }
+    }
+
+    /** The caller keeps its dictionary for some calls, and refills the same memory for others. */
+    @Test
+    void followsADictionaryThatChangesBetweenCalls(SplittableRandom random) {
+        byte[] letters = new byte[200];
+        Column entries = Column.ofBinary(
+                MemorySegment.ofArray(
+                        IntStream.rangeClosed(0, 100).map(entry -> 2 * entry).toArray()),
+                MemorySegment.ofArray(letters));
+        Oracle oracle = new Oracle();
+        try (HashTable table = HashTable.builder(BINARY, INT).build()) {
+            for (int call = 0; call < 60; call++) {
+                for (int changes = random.nextInt(-40, 20); changes > 0; changes--) {
+                    letters[random.nextInt(letters.length)] = (byte) random.nextInt(8);
+                }
+                if (call % 25 == 24) {
+                    table.clear();
+                    oracle.ids.clear();
+                }
+                int rows = random.nextBoolean() ? 50 : 1500;
+                List<Column> key = List.of(
+                        Column.ofDictionary(Column.of(random.ints(rows, 0, 100).toArray()), entries),
+                        Column.of(random.ints(rows, 0, 3).toArray()));
+                oracle.checkFind(table, key, idsFor(key));
+                oracle.checkGroupIds(table, key, idsFor(key));
+            }
+            List<Column> bad = List.of(
+                    Column.ofDictionary(Column.of(IntStream.range(0, 1000).toArray()), entries),
+                    Column.of(new int[1000]));
+            assertThatThrownBy(() -> table.insert(bad)).hasMessageContaining("the dictionary has 100 entries");
         }
     }
 

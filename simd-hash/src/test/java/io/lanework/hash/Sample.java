@@ -5,8 +5,10 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.Sandbox;
+import io.lanework.fixtures.Values;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.ColumnData;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -107,8 +109,23 @@ record Sample(ColumnType type, List<byte[]> rows) {
         return new BigInteger(reversed);
     }
 
+    /** In any memory and any encoding. */
     Column column(Sandbox sandbox, SplittableRandom random) {
-        return column(Memory.forTurn(random.nextInt(3)), sandbox, random);
+        return random.nextBoolean()
+                ? column(Memory.forTurn(random.nextInt(3)), sandbox, random)
+                : values().toAnyColumn(sandbox, random);
+    }
+
+    Values values() {
+        return new Values(
+                type,
+                IntStream.range(0, size())
+                        .mapToObj(row -> switch (boxed(row)) {
+                            case byte[] _ when type == ColumnType.INT128 -> integer(row);
+                            case Number number when ColumnData.isInteger(type) -> (Object) number.longValue();
+                            case null, default -> boxed(row);
+                        })
+                        .toList());
     }
 
     /** A read-only slice of a longer column, with arbitrary values before it and under its nulls. */

@@ -21,6 +21,9 @@ final class Aggregator implements AutoCloseable {
     /** After one that has not, so many tables' worth of rows go straight to the runs before the next try. */
     private static final int RUNS_BETWEEN_TRIES = 32;
 
+    /** Merging a group takes about as long as adding two rows. */
+    private static final int ROWS_PER_MERGED_GROUP = 16;
+
     private final Layout layout;
     private final Budget budget;
     private final PartitionedStore.Scheme scheme;
@@ -34,6 +37,7 @@ final class Aggregator implements AutoCloseable {
     private @Nullable SetAside open;
 
     private long rowsInTable;
+    private boolean hasPassedTrial;
     private long rowsToBypass;
     private long bytesAfterCompaction;
 
@@ -43,7 +47,7 @@ final class Aggregator implements AutoCloseable {
         this.budget = budget;
         this.operation = operation;
         scheme = new PartitionedStore.Scheme(
-                this::hashKeys, budget.partitionBits(), depth, budget.groups(), budget.stringBytes());
+                this::hashKeys, budget.partitionBits(), depth, budget.runRows(), budget.extraBytes());
         table = new GroupTable(layout, operation);
     }
 
@@ -73,53 +77,96 @@ final class Aggregator implements AutoCloseable {
         long before = bytesAside();
         try (Operation step = operation.nested();
                 GroupTable.Writer writer = table.new Writer(rows, step)) {
-            for (; from < to && bytesAside() == before; from += selection.span) {
+            while (from < to && bytesAside() == before) {
                 step.checkCancelled();
-                // A batch of long strings is cut short, since a table or a buffer takes all of it before it is flushed.
-                int most =
-                        Math.min(to - from, rows.restrictions().isEmpty() ? Segments.BATCH : BatchSelection.MAX_SPAN);
-                selection.select(rows.restrictions(), from, rows.batch().rowsWithin(budget.stringBytes(), from, most));
-                if (selection.count > 0 && rowsToBypass > 0 && !rows.areStates()) {
-                    bypass(rows.batch());
-                } else if (selection.count > 0) {
-                    writer.add(selection);
-                    rowsInTable += selection.count;
-                    flushTableIfFull();
-                }
+                from += rowsToBypass > 0 && !rows.areStates()
+                        ? bypass(rows, from, to)
+                        : addToTable(writer, rows, from, to);
             }
         }
         return from;
     }
 
     void addAll(InputRows rows) {
-        for (int from = 0; from < rows.size(); compactIfDue()) {
-            from = addSome(rows, from, rows.size());
+        addAll(rows, 0, rows.size());
+    }
+
+    void addAll(InputRows rows, int from, int to) {
+        for (; from < to; compactIfDue()) {
+            from = addSome(rows, from, to);
         }
     }
 
-    private void bypass(BatchData rows) {
+    /** Selects the next batch. One of long strings is cut short, since a table or a buffer takes all of it at once. */
+    private void select(InputRows rows, int from, int to) {
+        int most = Math.min(to - from, rows.restrictions().isEmpty() ? Segments.BATCH : BatchSelection.MAX_SPAN);
+        boolean hasLimit = operation.memory.limit() < Long.MAX_VALUE;
+        selection.select(
+                rows.restrictions(), from, hasLimit ? rows.batch().rowsWithin(budget.extraBytes(), from, most) : most);
+    }
+
+    /** Takes some of the rows, and returns how many. */
+    private int addToTable(GroupTable.Writer writer, InputRows rows, int from, int to) {
+        select(rows, from, to);
+        if (selection.count > 0) {
+            writer.add(selection);
+            rowsInTable += selection.count;
+            flushTableIfFull();
+        }
+        return selection.span;
+    }
+
+    /** As {@link #addToTable}, but sets the rows aside as they are. Enough for a run need not be buffered first. */
+    private int bypass(InputRows rows, int from, int to) {
+        BatchData all = rows.batch();
+        if (rows.restrictions().isEmpty() && to - from > budget.runRows() / 2 && rows.areFlat()) {
+            int count = all.rowsWithin(budget.extraBytes(), from, Math.min(to - from, budget.runRows()));
+            open().rows.addRun(all.slice(from, count));
+            rowsToBypass -= count;
+            return count;
+        }
+        select(rows, from, to);
         if (selection.isWhole()) {
-            open().rows.append(rows.slice(selection.first, selection.count));
-        } else {
-            open().rows.append(rows, selection.first, selection.picks(), selection.count);
+            open().rows.append(all.slice(from, selection.count));
+        } else if (selection.count > 0) {
+            open().rows.append(all, from, selection.picks(), selection.count);
         }
         rowsToBypass -= selection.count;
+        return selection.span;
     }
 
     private void flushTableIfFull() {
         int groups = table.size();
-        if (groups > budget.groups() || (table.extraBytes() > budget.stringBytes() && groups > budget.fewGroups())) {
+        if (groups > budget.groups()
+                || failsTrial(groups)
+                || (table.extraBytes() > budget.extraBytes() && groups > budget.fewGroups())) {
             rowsToBypass = rowsInTable < (long) MIN_REDUCTION * groups ? (long) RUNS_BETWEEN_TRIES * groups : 0;
             flushTable();
         }
+    }
+
+    /** Among n rows that are drawn from many more keys, about n * n / (2 * keys) repeat an earlier one. */
+    private boolean failsTrial(int groups) {
+        if (hasPassedTrial || groups <= budget.trialGroups()) {
+            return false;
+        }
+        hasPassedTrial = true;
+        long repeats = rowsInTable - groups;
+        return repeats < groups
+                && Math.min(rowsInTable * rowsInTable / (2 * repeats + 1), budget.rows()) > budget.groups();
     }
 
     private void flushTable() {
         try (Operation step = operation.nested()) {
             open().states.addRun(table.states(step));
         }
+        clearTable();
+    }
+
+    void clearTable() {
         table.clear();
         rowsInTable = 0;
+        hasPassedTrial = false;
     }
 
     /**
@@ -165,8 +212,7 @@ final class Aggregator implements AutoCloseable {
     }
 
     /** Hands the groups of one partition to a sink, and returns about how many the next will have. */
-    private int aggregate(
-            List<SetAside> all, int partition, int expectedGroups, Operation serial, Aggregators.Sink sink) {
+    private int aggregate(List<SetAside> all, int partition, int expectedGroups, Operation serial, Groups.Sink sink) {
         try (Aggregator part = new Aggregator(layout, budget.ofPartition(), scheme.depth() + 1, serial)) {
             part.table.reserve(expectedGroups + expectedGroups / 8);
             all.forEach(some -> some.feed(partition, part));
@@ -179,12 +225,10 @@ final class Aggregator implements AutoCloseable {
     }
 
     /** Merges the work of at least one aggregator on so many threads of {@code operation}, and gives each of those a sink. */
-    static void finish(List<Aggregator> all, int workers, Operation operation, Supplier<Aggregators.Sink> newSink) {
+    static void finish(List<Aggregator> all, int workers, Operation operation, Supplier<Groups.Sink> newSink) {
         Aggregator first = all.getFirst();
         List<Aggregator> left = all;
-        if (all.stream().allMatch(each -> each.onlyTable() != null)
-                && all.stream().mapToLong(each -> each.table.size()).sum() <= 2L * first.budget.groups()
-                && (workers == 1 || isLight(all))) {
+        if (all.stream().allMatch(each -> each.onlyTable() != null) && areSoonMerged(all, workers)) {
             all.subList(1, all.size()).forEach(first::absorb);
             left = List.of(first);
         }
@@ -197,11 +241,16 @@ final class Aggregator implements AutoCloseable {
         }
     }
 
-    /** Whether one thread soon merges and finishes the strings and the lists of values, or no other could help it. */
-    private static boolean isLight(List<Aggregator> all) {
-        return all.getFirst().layout.keyCount() == 0
-                || all.stream().mapToLong(each -> each.table.extraBytes()).sum()
-                        <= all.getFirst().budget.stringBytes() / 8;
+    /** Whether one thread merges and finishes the tables in a small part of the time that filling them took. */
+    private static boolean areSoonMerged(List<Aggregator> all, int workers) {
+        Budget budget = all.getFirst().budget;
+        long groups = all.stream().mapToLong(each -> each.table.size()).sum();
+        long bytes = all.stream().mapToLong(each -> each.table.extraBytes()).sum();
+        long rows = all.stream().mapToLong(each -> each.rowsInTable).sum() / all.size();
+        boolean isAlone = workers == 1 || all.getFirst().layout.keyCount() == 0;
+        return (all.size() == 1 && isAlone)
+                || (groups <= Math.clamp(rows / ROWS_PER_MERGED_GROUP, budget.mergedGroups(), 2L * budget.groups())
+                        && (isAlone || bytes <= Math.max(rows, budget.extraBytes() / 8)));
     }
 
     private void absorb(Aggregator other) {
@@ -220,13 +269,13 @@ final class Aggregator implements AutoCloseable {
     }
 
     private static void finishPartitions(
-            List<Aggregator> all, int workers, Operation operation, Supplier<Aggregators.Sink> newSink) {
+            List<Aggregator> all, int workers, Operation operation, Supplier<Groups.Sink> newSink) {
         operation.workers.parallel(
                 workers, all.size(), () -> worker -> all.get(worker).setAllAside());
         Aggregator first = all.getFirst();
         List<SetAside> aside = all.stream().flatMap(each -> each.aside.stream()).toList();
         operation.workers.parallel(workers, first.scheme.partitions(), () -> {
-            Aggregators.Sink sink = newSink.get();
+            Groups.Sink sink = newSink.get();
             Operation serial = operation.nestedSerial();
             int[] groups = {0};
             return partition -> groups[0] = first.aggregate(aside, partition, groups[0], serial, sink);

@@ -12,14 +12,9 @@ import org.jspecify.annotations.Nullable;
  * The aggregators of a grouping's workers. Each may hold its own copy of a group, so several need more memory than one. If they cannot spill, and
  * have taken half of the memory, the first therefore adopts the others, and all workers take turns at it.
  */
-public final class Aggregators implements AutoCloseable {
+public final class Aggregators implements Groups {
     /** Collected groups can be larger than their rows, so several workers finish only where there is so much room. */
     private static final int OUTPUT_PER_BYTE_ASIDE = 4;
-
-    /** Takes finished groups on one thread. Its scratch memory comes from the step. */
-    public interface Sink {
-        void accept(GroupTable table, Operation step);
-    }
 
     /** Guarded by its own lock. */
     private static final class Worker {
@@ -51,7 +46,7 @@ public final class Aggregators implements AutoCloseable {
         this.layout = layout;
         Operation first = newOperation.get();
         long memory = first.memory.obtainable();
-        budget = Budget.of(layout, threads, (long) (share * memory), first);
+        budget = Budget.of(layout, layout.rows(), threads, (long) (share * memory), first);
         workers = Stream.concat(Stream.of(first), Stream.generate(newOperation))
                 .limit(budget.workers())
                 .map(Worker::new)
@@ -121,7 +116,7 @@ public final class Aggregators implements AutoCloseable {
         return worker.aggregator;
     }
 
-    /** Merges all groups on the threads of {@code operation}, and gives each of those a sink. No rows may follow. */
+    @Override
     public void finish(Operation operation, Supplier<Sink> newSink) {
         List<Aggregator> all = workers.stream()
                 .filter(worker -> worker.aggregator != null)

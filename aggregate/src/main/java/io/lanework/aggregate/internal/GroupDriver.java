@@ -32,8 +32,7 @@ public final class GroupDriver implements AutoCloseable {
                     "the grouping names no column, so it has no rows to count; name a key, an aggregate of a column or a condition");
         }
         this.operation = operation;
-        layout = Layout.ofWholeColumns(spec);
-        layout.inputs().replaceAll(column -> ColumnData.open("a column", column, operation));
+        layout = Layout.ofWholeColumns(spec, operation);
         List<Bitmap> restrictions = new ArrayList<>();
         for (ColumnData condition : spec.restrictions()) {
             restrictions.addAll(
@@ -48,7 +47,8 @@ public final class GroupDriver implements AutoCloseable {
 
     /** Supposes that new keys keep growing rarer as they do from the first sample to the second. */
     private long estimateGroups() {
-        try (Aggregator keysOnly = keysOnly(Budget.of(layout, 1, operation.memory.obtainable(), operation))) {
+        try (Aggregator keysOnly =
+                keysOnly(Budget.of(layout, rows.size(), 1, operation.memory.obtainable(), operation))) {
             keysOnly.addSome(rows, 0, SAMPLE);
             GroupTable table = keysOnly.onlyTable();
             long first = table == null ? 0 : table.size();
@@ -60,15 +60,15 @@ public final class GroupDriver implements AutoCloseable {
     }
 
     private Aggregator keysOnly(Budget budget) {
-        return new Aggregator(
-                Layout.ofWholeColumns(GroupSpec.on(List.copyOf(layout.spec().keys()))),
-                budget,
-                0,
-                operation.nestedSerial());
+        return new Aggregator(layout.keysOnly(), budget, 0, operation.nestedSerial());
     }
 
-    /** Takes in all rows. */
-    public Aggregators aggregate() {
+    /** Takes in all rows, unless they are sorted: those are aggregated as their groups are handed over. */
+    public Groups aggregate() {
+        SortedRanges sorted = SortedRanges.of(layout, aggregators.budget, rows, operation);
+        if (sorted != null) {
+            return sorted;
+        }
         int workers = aggregators.budget.workers();
         int morsel = Math.clamp(Integer.highestOneBit(rows.size() / workers / 4), Segments.BATCH, MORSEL);
         AtomicInteger started = new AtomicInteger();
@@ -86,6 +86,10 @@ public final class GroupDriver implements AutoCloseable {
         if (layout.keyCount() == 0) {
             return "strategy: one group for each of " + budget.workers() + " workers, since there is no key";
         }
+        SortedRanges sorted = SortedRanges.of(layout, budget, rows, operation);
+        if (sorted != null) {
+            return sorted.explain();
+        }
         try (Aggregator keysOnly = keysOnly(budget)) {
             keysOnly.addSome(rows, 0, rows.size());
             return explain(keysOnly.onlyTable(), budget);
@@ -100,7 +104,7 @@ public final class GroupDriver implements AutoCloseable {
         }
         return "strategy: " + (table.isArray() ? "an array" : "a hash table") + " for each of " + budget.workers()
                 + " workers, since the " + table.size() + " groups "
-                + (table.isArray() ? "have small keys that lie close together" : "fit in the cache");
+                + (table.isArray() ? "have small keys that lie close together" : "are few enough");
     }
 
     @Override

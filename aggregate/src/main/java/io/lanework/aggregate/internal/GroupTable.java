@@ -5,7 +5,6 @@ import io.lanework.aggregate.internal.function.AggregateFunction;
 import io.lanework.aggregate.internal.function.Count;
 import io.lanework.aggregate.internal.function.GroupedRows;
 import io.lanework.aggregate.internal.function.Slots;
-import io.lanework.hash.internal.KeyColumns;
 import io.lanework.hash.internal.table.DistinctKeys;
 import io.lanework.hash.internal.table.KeyLookup;
 import io.lanework.kernels.ColumnType;
@@ -102,8 +101,8 @@ public final class GroupTable implements AutoCloseable {
                 } else {
                     columns.add(pick(input.columns(), state.columns()));
                     state.filters()
-                            .forEach(filter ->
-                                    bitmaps.addAll(input.columns().get(filter).trueRows()));
+                            .forEach(filter -> bitmaps.addAll(
+                                    input.columns().get(filter).flat(step).trueRows()));
                 }
                 for (ColumnData column : columns.get(i)) {
                     if (column.validity() != null && accumulators.get(i).skipsNulls()) {
@@ -142,12 +141,12 @@ public final class GroupTable implements AutoCloseable {
             if (!selection.isWhole() && foundNewKeys) {
                 return false;
             }
-            lookup = lookup == null ? keys.lookUp(keysOf(input.columns()), step) : lookup;
+            lookup = lookup == null ? keys.lookUp(input.columns().subList(0, layout.keyCount()), step) : lookup;
             boolean foundAll = true;
             if (selection.isWhole()) {
                 keys.add(lookup, selection.first, selection.span);
             } else {
-                keys.repair(step);
+                keys.prepareToFind(step);
                 foundAll = lookup.find(selection.first, selection.span) == selection.span
                         || areFound(lookup.ids, selection.picks(), selection.count);
             }
@@ -172,15 +171,11 @@ public final class GroupTable implements AutoCloseable {
             selectedKeys.clear();
             selectedKeys.append(input.batch(), first, picks, count);
             try (Operation batch = step.nested();
-                    KeyLookup selected = keys.lookUp(keysOf(selectedKeys.view().data()), batch)) {
+                    KeyLookup selected = keys.lookUpByValue(selectedKeys.view().data(), batch)) {
                 keys.add(selected, 0, count);
                 System.arraycopy(selected.ids, 0, rows.groups, 0, count);
             }
             foundNewKeys = size() > before;
-        }
-
-        private KeyColumns keysOf(List<ColumnData> all) {
-            return new KeyColumns("keys", all.subList(0, layout.keyCount()));
         }
 
         @Override
@@ -201,6 +196,7 @@ public final class GroupTable implements AutoCloseable {
     /** The output columns, which last as long as {@link #states}. */
     public BatchData results(Operation step) {
         List<ColumnData> columns = keyColumns();
+        layout.numbered().forEach((place, key) -> columns.set(place, key.decode(columns.get(place), step)));
         layout.outputs().forEach(output -> columns.add(result(output, columns.size(), step)));
         return new BatchData(size(), columns);
     }

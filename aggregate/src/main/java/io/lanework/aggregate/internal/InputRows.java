@@ -20,4 +20,8 @@ public record InputRows(BatchData batch, List<Bitmap> restrictions, boolean areS
     public int size() {
         return batch.size();
     }
+
+    boolean areFlat() {
+        return columns().stream().allMatch(ColumnData::isFlat);
+    }
 }

@@ -26,7 +26,7 @@ public record KeyColumns(String name, List<ColumnData> columns) {
         List<ColumnData> open = new ArrayList<>(columns.size());
         for (Column column : columns) {
             String columnName = open.isEmpty() && columns.size() == 1 ? name : name + "[" + open.size() + "]";
-            open.add(ColumnData.open(columnName, column, operation));
+            open.add(ColumnData.openEncoded(columnName, column, operation));
             if (column.size() != open.getFirst().size()) {
                 throw new IllegalArgumentException(columnName + " has " + column.size() + " rows, but " + name
                         + "[0] has " + open.getFirst().size() + "; slice them to one size");

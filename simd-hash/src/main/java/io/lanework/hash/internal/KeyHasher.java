@@ -1,17 +1,20 @@
 package io.lanework.hash.internal;
 
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Hashes all columns of a key for one worker, with a {@link RowHasher} for each. The hashes of a batch stay in L1 from one column to the next. */
 public final class KeyHasher {
     private final RowHasher[] columns;
 
-    public KeyHasher(HashSpec spec, KeyColumns key, Operation operation) {
+    /** @param hashed what {@link RowHasher#hashEntries} has made of the first column */
+    public KeyHasher(HashSpec spec, KeyColumns key, @Nullable ColumnData hashed, Operation operation) {
         columns = new RowHasher[key.columns().size()];
         for (int i = 0; i < columns.length; i++) {
-            columns[i] = new RowHasher(spec, key.column(i), operation);
+            columns[i] = new RowHasher(spec, key.column(i), i == 0 ? hashed : null, operation);
         }
     }
 

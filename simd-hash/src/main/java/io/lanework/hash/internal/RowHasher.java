@@ -4,9 +4,12 @@ import io.lanework.hash.internal.function.BytesKernel;
 import io.lanework.hash.internal.function.HashFunction;
 import io.lanework.hash.internal.function.WordKernel;
 import io.lanework.hash.internal.input.FixedWidthRows;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnWindow;
+import io.lanework.kernels.internal.column.Dictionary;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.Scan;
@@ -25,22 +28,53 @@ public final class RowHasher {
     private final HashFunction function;
     private @Nullable BytesKernel bytesKernel;
 
-    // The rows are read by one of these two.
+    // The rows are read by one of these three.
     private final @Nullable FixedWidthRows words;
     private final @Nullable ByteRows strings;
+    private final @Nullable ColumnWindow ready;
     private final @Nullable Bitmap validity;
     private final long[] present;
     private final MemorySegment nullHashes;
 
     public RowHasher(HashSpec spec, ColumnData column, Operation operation) {
+        this(spec, column, null, operation);
+    }
+
+    /** @param hashed what {@link #hashEntries} has made of the column; only {@link #hash} may be called then, with that seed */
+    public RowHasher(HashSpec spec, ColumnData column, @Nullable ColumnData hashed, Operation operation) {
         function = spec.function();
 
-        strings = spec.readAsStrings(column, operation);
-        words = strings == null ? new FixedWidthRows(column, spec.formOf(column.type()), operation) : null;
+        ready = hashed == null ? null : new ColumnWindow(hashed, operation);
+        strings = ready == null ? spec.readAsStrings(column, operation) : null;
+        words = ready == null && strings == null
+                ? new FixedWidthRows(column, spec.formOf(column.type()), operation)
+                : null;
         validity = column.validity();
         int nullable = validity == null ? 0 : Segments.batch(0, column.size());
         present = new long[Math.ceilDiv(nullable, Long.SIZE)];
         nullHashes = operation.memory.allocate((long) nullable * function.width());
+    }
+
+    /** Hashes the entries that a dictionary of strings uses, and returns each row's hash; or null for any other column. */
+    public static @Nullable ColumnData hashEntries(HashSpec spec, ColumnData column, long seed, Operation operation) {
+        Dictionary dictionary = column.dictionaryOrNull();
+        if (dictionary == null
+                || column.type() != ColumnType.BINARY
+                || dictionary.entries().size() > column.size()) {
+            return null;
+        }
+        ColumnData compact = Dictionary.compact(column, operation);
+        if (compact.dictionaryOrNull() == null) {
+            return null;
+        }
+        ColumnData entries = compact.entries();
+        int width = spec.function().width();
+        MemorySegment hashes = operation.spill().allocate((long) entries.size() * width);
+        operation.workers.forEachChunk(entries.size(), operation.workers.countFor(entries.size()), (_, from, to) -> {
+            RowHasher hasher = new RowHasher(spec, entries, operation);
+            operation.workers.forEachBatch(from, to, (row, count) -> hasher.hash((int) row, count, seed, hashes, row));
+        });
+        return compact.withEntries(ColumnData.of(width == Long.BYTES ? ColumnType.LONG : ColumnType.INT, hashes));
     }
 
     /** Whether {@link #hash} takes any number of rows at once, because it reads them where they lie. */
@@ -85,6 +119,8 @@ public final class RowHasher {
             function.words(words.width())
                     .pick(count)
                     .chain(words.memory(), words.read(fromRow, count), count, hashes, at);
+        } else if (ready != null) {
+            Segments.copy(ready.memory(), ready.read(fromRow, count), hashes, at, count, function.width());
         } else if (strings != null) {
             bytesKernel = bytesKernel == null ? function.newBytesKernel() : bytesKernel;
             strings.load(fromRow, count);

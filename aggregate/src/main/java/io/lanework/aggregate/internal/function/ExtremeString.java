@@ -1,11 +1,15 @@
 package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.LocatedStrings;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.scan.StringKernel;
+import io.lanework.kernels.internal.select.StringGather;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -20,25 +24,59 @@ final class ExtremeString extends Extreme {
 
     private final int better;
     private final GrowableBuffer bytes;
+    private final LocatedStrings strings;
+    private final long[] bestStarts = new long[Segments.BATCH];
+    private final long[] bestEnds = new long[Segments.BATCH];
+    private final long[] orders = new long[Segments.BATCH];
     private long used;
 
     ExtremeString(boolean isMax, Slots slots) {
         super(3, slots);
         better = isMax ? 1 : -1;
         bytes = new GrowableBuffer(slots.owner);
+        strings = new LocatedStrings(slots.owner);
     }
 
     private int length(int group) {
         return (int) (get(group, END) - get(group, START));
     }
 
+    /** Compares the whole batch with the strings so far first, since that leaves few rows to look at one by one. */
     @Override
     void add(List<ColumnData> inputs, GroupedRows rows) {
-        ColumnData column = inputs.getFirst();
-        for (int i = 0; i < rows.batch.count; i++) {
-            int length = column.length(rows.batch.rows[i]);
-            offer(rows.groups[i], column.data(), column.start(rows.batch.rows[i]), length);
+        strings.read(inputs.getFirst(), rows.batch);
+        int count = rows.batch.count;
+        long[] starts = rows.batch.values;
+        long[] ends = rows.batch.packed;
+        if (used > 0 && strings.areTogether()) {
+            compare(starts, ends, rows.groups, count);
+        } else {
+            Arrays.fill(orders, 0, count, better);
         }
+        for (int i = 0; i < count; i++) {
+            if (orders[i] * better > 0 || bestEnds[i] == 0) {
+                offer(rows.groups[i], strings.sourceOf(starts[i]), strings.offsetOf(starts[i]), (int)
+                        (ends[i] - starts[i]));
+            }
+        }
+    }
+
+    /** Leaves the sign of each difference in {@link #orders}. A group that has no string yet has the end 0. */
+    private void compare(long[] starts, long[] ends, int[] groupOfRow, int count) {
+        for (int i = 0; i < count; i++) {
+            bestStarts[i] = get(groupOfRow[i], START);
+            bestEnds[i] = get(groupOfRow[i], END);
+        }
+        Prefetch.strings(
+                bytes.memory(),
+                bestStarts,
+                bestEnds,
+                used > slots.owner.caches().level2() ? count : 0,
+                0);
+        System.arraycopy(starts, 0, orders, 0, count);
+        StringKernel.DISPATCH
+                .pick(count)
+                .compare(strings.data, orders, ends, bytes.memory(), bestStarts, bestEnds, count);
     }
 
     private void offer(int group, MemorySegment data, long from, int length) {
@@ -49,7 +87,7 @@ final class ExtremeString extends Extreme {
         }
         if (room < Math.max(1, length)) {
             room = Math.max(2 * room, Math.max(1, length));
-            bytes.reserve(used, used + room);
+            bytes.reserve(used, used + room + StringGather.STEP); // the kernel reads whole vectors where it can
             set(group, START, used);
             set(group, ROOM, room);
             used += room;

@@ -130,7 +130,7 @@ public final class GroupedRows {
 
     /** As {@link #load}, for the second long of each 16-byte value. */
     long[] loadHighHalves(ColumnData column) {
-        batch.load(column.values().asSlice(Long.BYTES), Long.BYTES, column.width());
+        batch.loadHigh(column);
         return batch.values;
     }
 }

@@ -3,9 +3,11 @@ package io.lanework.kernels.internal.column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.select.Concatenation;
 import io.lanework.kernels.internal.select.Gather;
+import io.lanework.kernels.internal.select.StringGather;
 import io.lanework.kernels.internal.select.Take;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ public final class ColumnStore {
     private final GrowableBuffer values;
     private final GrowableBuffer data;
     private final GrowableBuffer validity;
+    private @Nullable KeyBatch picked;
 
     public ColumnStore(ColumnType type, Operation owner) {
         this.type = type;
@@ -125,17 +128,13 @@ public final class ColumnStore {
     }
 
     private void pickStrings(ColumnData input, int fromRow, int[] picks, int count, int at) {
-        MemorySegment offsets = Segments.asNative(values.memory());
-        long end = offsets.getAtIndex(Segments.LONG, at);
-        for (int i = 0; i < count; i++) {
-            int row = fromRow + picks[i];
-            int length = input.isNull(row) ? 0 : input.length(row);
-            if (length > 0) {
-                Segments.copy(input.data(), input.start(row), data.reserve(end, end + length), end, length, 1);
-            }
-            end += length;
-            offsets.setAtIndex(Segments.LONG, at + i + 1L, end);
-        }
+        picked = picked == null || picked.rows.length < count ? new KeyBatch(Segments.roomFor(count)) : picked;
+        picked.select(fromRow, picks, count);
+        StringGather strings = new StringGather(input, picked, owner);
+        long end = values.memory().getAtIndex(Segments.LONG, at);
+        long bytes = strings.locatePresent();
+        strings.copy(0, count, data.reserve(end, end + bytes + StringGather.STEP), end);
+        strings.writeEnds(count, end, values.memory(), width, at + 1L);
     }
 
     private static void pickBits(

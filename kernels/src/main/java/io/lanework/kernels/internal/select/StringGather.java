@@ -99,6 +99,16 @@ public final class StringGather {
      */
     long locate(MemorySegment ids, long first, int count, long @Nullable [] present) {
         batch.select(ids, first, column.size() > 0 ? count : 0);
+        return locate(count, present);
+    }
+
+    /** As {@link #locate()}, but a null is empty. Returns the bytes of all strings. */
+    public long locatePresent() {
+        batch.loadValidity(column.validity());
+        return locate(batch.count, column.validity() == null ? null : batch.present);
+    }
+
+    private long locate(int count, long @Nullable [] present) {
         locate();
         if (present != null) {
             Bitmap.fillNulls(present, starts, count, 0);
@@ -132,7 +142,7 @@ public final class StringGather {
     }
 
     /** Writes where each string ends if the first starts at {@code at}, to native offsets from index {@code first} on. */
-    void writeEnds(int count, long at, MemorySegment offsets, int width, long first) {
+    public void writeEnds(int count, long at, MemorySegment offsets, int width, long first) {
         offsets = Segments.asNative(offsets);
         for (int i = 0; i < count; i++) {
             at += ends[i] - starts[i];

@@ -9,6 +9,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.Compaction;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's batch of hashes for a Bloom filter: those of a column's values, or a column of ready ones. */
@@ -25,12 +26,23 @@ public final class KeyHashes {
         void insert(MemorySegment hashes, long first, int count);
     }
 
-    /** @param areReady whether the column has hashes; values are hashed as Parquet does, by XXH64 with seed 0 */
-    public KeyHashes(ColumnData keys, boolean areReady, Operation operation) {
-        hasher = areReady ? null : new RowHasher(HashSpec.XXH64, keys, operation);
+    private KeyHashes(ColumnData keys, @Nullable RowHasher hasher, Operation operation) {
+        this.hasher = hasher;
         long bytes = (long) Segments.batch(0, keys.size()) * Long.BYTES;
-        window = new NativeWindow(areReady ? keys.values() : operation.memory.allocate(bytes), Long.BYTES, operation);
+        window = new NativeWindow(
+                hasher == null ? keys.values() : operation.memory.allocate(bytes), Long.BYTES, operation);
         validity = keys.validity();
+    }
+
+    /**
+     * Returns what makes each worker's.
+     *
+     * @param areReady whether the column has hashes; values are hashed as Parquet does, by XXH64 with seed 0
+     */
+    public static Supplier<KeyHashes> of(ColumnData keys, boolean areReady, Operation operation) {
+        ColumnData hashed = RowHasher.hashEntries(HashSpec.XXH64, keys, 0, operation);
+        return () -> new KeyHashes(
+                keys, areReady ? null : new RowHasher(HashSpec.XXH64, keys, hashed, operation), operation);
     }
 
     /** Brings the hashes of a batch into the window, and returns the index of the first. */

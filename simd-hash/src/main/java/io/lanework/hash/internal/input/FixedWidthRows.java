@@ -51,7 +51,7 @@ public final class FixedWidthRows {
 
     /** Whether the values are shown where they lie. */
     public boolean isUnbuffered() {
-        return window != null && column.values().isNative() && !column.isNarrow();
+        return window != null && column.isFlat() && column.values().isNative() && !column.isNarrow();
     }
 
     public MemorySegment memory() {

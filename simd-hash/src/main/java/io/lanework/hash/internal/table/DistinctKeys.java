@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +29,18 @@ public final class DistinctKeys {
     public static final int MAX_KEYS = Integer.MAX_VALUE - Segments.BATCH;
 
     /** Up to here a table grows fourfold, which saves two thirds of the work of growing and wastes little memory. */
-    private static final int SMALL = 1 << 16;
+    private static final int SMALL = 1 << 14;
 
     /** Honest keys need a few tries at most: a new seed parts those that collided, and a wider packing or array takes the others. */
     private static final int MAX_TRIES = 1 << 8;
 
+    final List<ColumnType> types;
     private final List<ColumnStore> columns = new ArrayList<>();
 
     final KeyIndex index;
+
+    /** Those of keys that are hashed. */
+    final StoredWords words;
 
     /** Whether a key is one value of up to 8 bytes that is never null, and so its own word. */
     boolean keyIsWord;
@@ -47,8 +51,13 @@ public final class DistinctKeys {
 
     /** What keys that do not fit in a word are hashed with. No two stored keys have the same hash under it. */
     long seed;
-    /** What the last call left, unless another has it now. */
-    final AtomicReference<@Nullable KeyLookup> spare = new AtomicReference<>();
+    /** What the last calls left, unless others have them now: one for a call, and one for its {@link CodeCache}. */
+    private final AtomicReferenceArray<@Nullable KeyLookup> spare = new AtomicReferenceArray<>(2);
+
+    private final Operation owner;
+
+    /** That of the calls that add keys. */
+    private @Nullable CodeCache codes;
 
     private int size;
 
@@ -66,7 +75,10 @@ public final class DistinctKeys {
             columns.add(new ColumnStore(type, owner));
         }
         nullable = new boolean[types.size()];
+        this.types = types;
+        this.owner = owner;
         index = new KeyIndex(owner);
+        words = new StoredWords(WideWords.count(types), owner);
         keyIsWord = types.size() == 1 && types.getFirst() != ColumnType.BINARY && types.getFirst() != ColumnType.INT128;
         packing = KeyPacking.empty(types.size());
     }
@@ -100,8 +112,12 @@ public final class DistinctKeys {
 
     public void clear() {
         size = 0;
+        words.size = 0;
         indexed = false;
-        index.forgetRange();
+        index.forgetWords();
+        if (codes != null) {
+            codes.forget();
+        }
     }
 
     /** Makes room for {@code keys} keys in all. */
@@ -115,7 +131,7 @@ public final class DistinctKeys {
 
     /** Adds the absent keys, and writes the id of every row unless {@code out} is null. */
     public void add(KeyColumns key, @Nullable MemorySegment out, Operation operation) {
-        try (KeyLookup lookup = lookUp(key, operation)) {
+        try (KeyLookup lookup = lookUp(key.columns(), operation)) {
             operation.workers.forEachBatch(0, key.size(), (first, count) -> {
                 add(lookup, (int) first, count);
                 if (out != null) {
@@ -128,13 +144,16 @@ public final class DistinctKeys {
     /** Writes the id of every row, or -1, and returns how many have one. Threads may call this at once. */
     public int find(KeyColumns key, MemorySegment out, Operation operation) {
         synchronized (this) {
-            repair(operation);
+            prepareToFind(operation);
         }
         AtomicInteger found = new AtomicInteger();
         key.forEachChunk(operation, (_, from, to) -> {
-            try (KeyLookup lookup = lookUp(key, operation)) {
+            try (KeyLookup lookup = lookUpByValue(key.columns(), operation)) {
+                CodeCache cache = CodeCache.of(key.columns(), null, this, operation);
+                boolean isCached = cache != null && cache.beginCall(key.columns(), operation);
                 operation.workers.forEachBatch(from, to, (first, count) -> {
-                    found.addAndGet(lookup.find((int) first, count));
+                    boolean isDone = isCached && cache != null && cache.lookUp(lookup, (int) first, count, false);
+                    found.addAndGet(isDone ? lookup.countFound(count) : lookup.find((int) first, count));
                     lookup.write(first, count, out);
                 });
             }
@@ -142,15 +161,34 @@ public final class DistinctKeys {
         return found.get();
     }
 
-    /** Returns one thread's lookup of some keys. Its scratch memory lasts as long as the operation. */
-    public KeyLookup lookUp(KeyColumns key, Operation operation) {
-        KeyLookup kept = spare.getAndSet(null);
-        int rows = Segments.batch(0, key.size());
+    /** Returns the lookup for a call that adds keys. Its scratch memory lasts as long as the operation. */
+    public KeyLookup lookUp(List<ColumnData> key, Operation operation) {
+        CodeCache cache = CodeCache.of(key, codes, this, owner);
+        codes = cache == null ? codes : cache;
+        KeyLookup lookup = lookUpByValue(key, operation);
+        lookup.codes = cache != null && cache.beginCall(key, operation) ? cache : null;
+        return lookup;
+    }
+
+    /** As {@link #lookUp}, with no regard to dictionaries. Threads may call this at once. */
+    public KeyLookup lookUpByValue(List<ColumnData> key, Operation operation) {
+        KeyLookup kept = spare.getAndSet(0, null);
+        kept = kept == null ? spare.getAndSet(1, null) : kept;
+        int rows = Segments.batch(0, key.getFirst().size());
         return (kept != null && kept.ids.length >= rows ? kept : new KeyLookup(this, rows)).open(key, operation);
+    }
+
+    void keep(KeyLookup closed) {
+        if (!spare.compareAndSet(0, null, closed)) {
+            spare.set(1, closed);
+        }
     }
 
     /** Adds the absent keys of a batch, and leaves the id of each row in the lookup. */
     public void add(KeyLookup lookup, int fromRow, int count) {
+        if (lookup.codes != null && lookup.codes.lookUp(lookup, fromRow, count, true)) {
+            return;
+        }
         for (int tries = 0; ; tries++) {
             checkTries(tries);
             if (count > capacity - size) {
@@ -162,7 +200,6 @@ public final class DistinctKeys {
                 indexed = true;
                 return;
             }
-            reseed();
         }
     }
 
@@ -173,19 +210,29 @@ public final class DistinctKeys {
         if (added == KeyLookup.MISFIT) {
             List<ColumnData> batch =
                     key.stream().map(column -> column.slice(fromRow, count)).toList();
-            packing = Objects.requireNonNull(packing).around(List.of(stored(), batch), lookup.batch, lookup.operation);
+            KeyPacking wider =
+                    Objects.requireNonNull(packing).around(List.of(stored(), batch), lookup.batch, lookup.operation);
+            if (wider == null) {
+                words.reserveAllWords(size); // if this fails, the table is as it was
+            }
+            packing = wider;
             keyIsWord = false;
-            index.forgetRange();
+            index.forgetWords();
         }
         for (int i = 0; added > 0 && i < columns.size(); i++) {
             nullable[i] |= key.get(i).validity() != null;
             columns.get(i).pick(key.get(i), fromRow, lookup.newRows, added, size);
             canonicalize(columns.get(i), key.get(i), added);
         }
-        if (added < 0 || (!isExact() && added < count && lookup.confirm(fromRow, count, size + added) < count)) {
+        if (added < 0) {
+            return false;
+        }
+        if (!isExact() && added < count && lookup.confirm(fromRow, count, added) < count) {
+            reseed();
             return false;
         }
         size += added;
+        words.size = isExact() ? 0 : size;
         return true;
     }
 
@@ -198,8 +245,14 @@ public final class DistinctKeys {
         reserve(Math.clamp(wanted, size + count, Integer.MAX_VALUE), operation);
     }
 
+    /** Must come before {@link KeyLookup#find}, if keys have been added since the last time. */
+    public void prepareToFind(Operation operation) {
+        indexed &= !index.stopFollowingOrder();
+        repair(operation);
+    }
+
     /** Makes the index usable after the table was cleared, or a call has failed. */
-    public void repair(Operation operation) {
+    private void repair(Operation operation) {
         if (!indexed) {
             reindex(capacity, operation);
         }
@@ -225,14 +278,16 @@ public final class DistinctKeys {
     }
 
     private boolean indexStoredKeys(Operation call) {
-        try (Operation step = call.nested()) {
-            KeyLookup lookup =
-                    new KeyLookup(this, Segments.batch(0, size)).open(new KeyColumns("keys", stored()), step);
+        try (Operation step = call.nested();
+                KeyLookup lookup = lookUpByValue(stored(), step)) {
             for (int id = 0, count; id < size; id += count) {
                 step.checkCancelled();
                 count = Segments.batch(id, size);
-                if (lookup.number(id, count, id) < count) {
+                int added = lookup.numberStored(id, count);
+                if (added >= 0 && added < count) {
                     reseed();
+                }
+                if (added < count) {
                     return false;
                 }
             }
@@ -247,6 +302,7 @@ public final class DistinctKeys {
     /** The new seed is random, so that no keys can be chosen to collide again. No id depends on it. */
     private void reseed() {
         seed = ThreadLocalRandom.current().nextLong();
+        words.size = 0;
     }
 
     /** Whether only equal keys have equal words. */

@@ -1,18 +1,27 @@
 package io.lanework.hash.internal.table;
 
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.predicate.Comparer;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
 
 /**
  * The hash table proper: maps the <em>word</em> of each key, which is the key itself or its hash, to its id. It holds
- * nothing that the stored keys cannot give again. It is an array of ids while the words lie close together, and
- * otherwise probes linearly over slots of an id and a word, five to a cache line. Every byte of an empty index is 0xFF.
+ * nothing that the stored keys cannot give again. It takes the cheapest form that its words allow:
+ *
+ * <ul>
+ *   <li>While they arrive in ascending order, none at all: a word is new if it differs from the one before.
+ *   <li>While they lie close together, an array of ids.
+ *   <li>Otherwise slots of an id and a word, five to a cache line, which are probed linearly.
+ * </ul>
+ *
+ * Every byte of an empty array or slot is 0xFF.
  */
 final class KeyIndex {
-    /** What {@link #number} returns, having added nothing, if some word lies outside the array. */
+    /** What {@link #number} returns, having added nothing, if some word is out of order or outside the array. */
     static final int OUTGROWN = -1;
 
     /** Cleared between two checks for cancelling. */
@@ -34,6 +43,9 @@ final class KeyIndex {
     /** Holds all words that were ever added. */
     private MinMax range = new MinMax();
 
+    private boolean followsOrder = true;
+    private long lastWord;
+
     private boolean isArray;
 
     /** The word of the array's slot 0. */
@@ -42,16 +54,41 @@ final class KeyIndex {
     /** The lines of a linear table, or the slots of an array. That has one more, always empty, for all other words. */
     private long size;
 
+    /** One worker's arrays. */
+    static final class Scratch {
+        /** After {@link #number}, the first row of each word that was added. */
+        final int[] rows;
+
+        private final long[] homes;
+        private final long[] found;
+        private final long[] bits = new long[Segments.BATCH / Long.SIZE];
+
+        Scratch(int maxRows) {
+            rows = new int[maxRows];
+            homes = new long[maxRows];
+            found = new long[maxRows];
+        }
+    }
+
     KeyIndex(Operation owner) {
         this.owner = owner;
     }
 
     boolean isArray() {
-        return isArray;
+        return followsOrder ? range.spansLessThan(memory.byteSize() / Integer.BYTES) : isArray;
     }
 
-    void forgetRange() {
+    /** Forgets what kind of words have come. The index must then be reset. */
+    void forgetWords() {
         range = new MinMax();
+        followsOrder = true;
+    }
+
+    /** Only a real table can {@link #find}. Returns whether the index must now be reset. */
+    boolean stopFollowingOrder() {
+        boolean hasFollowed = followsOrder;
+        followsOrder = false;
+        return hasFollowed;
     }
 
     /** Empties the index, and makes room for some keys. An array gets room on both sides, and is seldom outgrown. */
@@ -69,7 +106,7 @@ final class KeyIndex {
             memory = MemorySegment.NULL;
             memory = owner.memory.allocate(Math.max(bytes, linearBytes));
         }
-        for (long done = 0; done < bytes; done += CLEARED_AT_ONCE) {
+        for (long done = 0; done < bytes && !followsOrder; done += CLEARED_AT_ONCE) {
             operation.checkCancelled();
             memory.asSlice(done, Math.min(CLEARED_AT_ONCE, bytes - done)).fill((byte) -1);
         }
@@ -78,16 +115,20 @@ final class KeyIndex {
     /**
      * Writes the id of each word. Absent ones are added with the ids from {@code next} on.
      *
-     * @param rows gets the first row of each word that is added
      * @return how many were added, or {@link #OUTGROWN}
      */
-    int number(long[] words, int count, int next, int[] ids, long[] homes, int[] rows) {
+    int number(long[] words, int count, int next, int[] ids, Scratch scratch) {
+        long[] homes = scratch.homes;
+        int[] rows = scratch.rows;
+        if (followsOrder) {
+            return numberRuns(words, count, next, ids, homes, rows);
+        }
         findHomes(words, count, homes);
         if (isArray && readIds(homes, count, ids)) {
             return 0;
         }
         if (!isArray) {
-            int added = addToSlots(words, homes, rows, readHomes(words, homes, count, ids, rows), next, ids);
+            int added = addToSlots(words, homes, rows, readHomes(words, count, ids, scratch), next, ids);
             widenRange(words, added > 0 ? count : 0);
             return added;
         }
@@ -98,15 +139,51 @@ final class KeyIndex {
         return fits ? addToArray(homes, count, next, ids, rows) : OUTGROWN;
     }
 
+    private int numberRuns(long[] words, int count, int next, int[] ids, long[] before, int[] rows) {
+        widenRange(words, count);
+        before[0] = next == 0 ? words[0] : lastWord;
+        System.arraycopy(words, 0, before, 1, count - 1);
+        long descents = 0;
+        for (int i = 0; i < count; i++) {
+            descents |= Math.min(words[i], before[i]) ^ before[i];
+        }
+        if (descents != 0) {
+            followsOrder = false;
+            return OUTGROWN;
+        }
+        before[0] ^= next == 0 ? 1 : 0; // the first word of all is new
+        long[] isNew = before;
+        for (int i = 0; i < count; i++) {
+            long difference = words[i] ^ before[i];
+            isNew[i] = Bits.oneIfNegative(difference | -difference);
+        }
+        int added = 0;
+        for (int i = 0; i < count; i++) {
+            rows[added] = i;
+            added += (int) isNew[i];
+            ids[i] = next - 1 + added;
+        }
+        lastWord = words[count - 1];
+        return added;
+    }
+
+    /** MurmurHash3's finalizer, less its last step: one to one, and the top bits depend on all bits of the word. */
+    static long scramble(long word) {
+        long hash = (word ^ (word >>> 33)) * 0xFF51AFD7ED558CCDL;
+        return (hash ^ (hash >>> 33)) * 0xC4CEB9FE1A85EC53L;
+    }
+
     /** Writes the id of each word, or -1. */
-    void find(long[] words, int count, int[] ids, long[] homes, int[] rows) {
+    void find(long[] words, int count, int[] ids, Scratch scratch) {
+        long[] homes = scratch.homes;
+        int[] rows = scratch.rows;
         findHomes(words, count, homes);
         if (isArray) {
             readIds(homes, count, ids);
             return;
         }
         MemorySegment table = Segments.asNative(memory);
-        for (int j = 0, pending = readHomes(words, homes, count, ids, rows); j < pending; j++) {
+        for (int j = 0, pending = readHomes(words, count, ids, scratch); j < pending; j++) {
             ids[rows[j]] = table.get(Segments.INT, seek(table, homes[rows[j]], words[rows[j]]));
         }
     }
@@ -124,8 +201,7 @@ final class KeyIndex {
             return;
         }
         for (int i = 0; i < count; i++) {
-            long hash = (words[i] ^ (words[i] >>> 33)) * 0xFF51AFD7ED558CCDL; // as in MurmurHash3's finalizer
-            homes[i] = (hash ^ (hash >>> 33)) * 0xC4CEB9FE1A85EC53L;
+            homes[i] = scramble(words[i]);
         }
         for (int i = 0; i < count; i++) {
             long slot = (((homes[i] >>> 16) & 0xFFFF) * SLOTS_IN_LINE) >>> 16;
@@ -133,21 +209,36 @@ final class KeyIndex {
         }
     }
 
-    /** Writes the id in each word's first slot, lists the rows for which that is not the answer, and counts those. */
-    private int readHomes(long[] words, long[] homes, int count, int[] ids, int[] rows) {
+    /**
+     * Writes the id in each word's first slot, lists the rows for which that is not the answer, and counts those. The
+     * loop that reads the table has no branch, so that its cache misses overlap.
+     */
+    private int readHomes(long[] words, int count, int[] ids, Scratch scratch) {
         MemorySegment table = Segments.asNative(memory);
-        if (size * LINE_BYTES > owner.caches().level2()) {
-            readIds(homes, count, ids); // with no branch, the cache misses overlap
-        }
-        int listed = 0;
+        long[] homes = scratch.homes;
+        long[] found = scratch.found;
         for (int i = 0; i < count; i++) {
-            int id = table.get(Segments.INT, homes[i]);
-            ids[i] = id;
-            if (((table.get(Segments.LONG, homes[i] + Integer.BYTES) ^ words[i]) | Bits.maskIfNegative(id)) != 0) {
-                rows[listed++] = i;
-            }
+            ids[i] = table.get(Segments.INT, homes[i]);
+            found[i] = table.get(Segments.LONG, homes[i] + Integer.BYTES);
         }
-        return listed;
+        long[] bits = scratch.bits;
+        Comparer.ofArrays().pick(count).equal(found, 0, words, 0, count, bits);
+        for (int first = 0; first < count; first += Long.SIZE) {
+            bits[first / Long.SIZE] = ~bits[first / Long.SIZE] & Bitmap.lowBits(Math.min(Long.SIZE, count - first));
+        }
+        // The word -1 looks present in an empty slot.
+        for (int i = 0, end = hasMinusOne(words, count) ? count : 0; i < end; i++) {
+            bits[i / Long.SIZE] |= (long) Bits.oneIfNegative(ids[i]) << i;
+        }
+        return Bitmap.list(bits, count, scratch.rows);
+    }
+
+    private static boolean hasMinusOne(long[] words, int count) {
+        long any = 0;
+        for (int i = 0; i < count; i++) {
+            any |= words[i] & ~(words[i] + 1);
+        }
+        return any < 0;
     }
 
     private void widenRange(long[] words, int count) {

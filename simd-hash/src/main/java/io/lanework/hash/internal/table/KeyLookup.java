@@ -1,8 +1,5 @@
 package io.lanework.hash.internal.table;
 
-import io.lanework.hash.internal.HashSpec;
-import io.lanework.hash.internal.KeyColumns;
-import io.lanework.hash.internal.KeyHasher;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
@@ -29,24 +26,28 @@ public final class KeyLookup implements AutoCloseable {
     /** Those of the last batch. */
     public final int[] ids;
 
+    /** The first row of each key that the last batch has added. */
     final int[] newRows;
+
     final KeyBatch batch;
     List<ColumnData> columns = List.of();
 
     @SuppressWarnings("NullAway.Init") // set by open
     Operation operation;
 
+    /** Stands before the table, if the columns are dictionaries for which that pays. */
+    @Nullable
+    CodeCache codes;
+
     private final DistinctKeys table;
-    private final long[] homes;
+    private final KeyIndex.Scratch scratch;
     private final long[] bits = new long[Segments.BATCH / Long.SIZE];
 
-    // Each is made for the open columns once it is needed.
-    private @Nullable KeyPacker packer;
-    private @Nullable KeyHasher hasher;
-    private @Nullable ColumnComparer comparer;
-
-    private MemorySegment hashes = MemorySegment.NULL;
+    // Each is made once it is needed, and the last two for the open columns.
+    private @Nullable WideWords wide;
     private @Nullable KeyBatch storedRows;
+    private @Nullable KeyPacker packer;
+    private @Nullable ColumnComparer comparer;
 
     /** Whether each key of the last batch has a word. If not, the {@link #bits} of the others are set. */
     private boolean allFit;
@@ -54,24 +55,27 @@ public final class KeyLookup implements AutoCloseable {
     KeyLookup(DistinctKeys table, int maxRows) {
         this.table = table;
         ids = new int[Segments.roomFor(Math.max(1, maxRows))];
-        newRows = new int[ids.length];
-        homes = new long[ids.length];
+        scratch = new KeyIndex.Scratch(ids.length);
+        newRows = scratch.rows;
         batch = new KeyBatch(ids.length);
     }
 
-    KeyLookup open(KeyColumns key, Operation scope) {
-        columns = key.columns();
+    KeyLookup open(List<ColumnData> key, Operation scope) {
+        columns = key;
         operation = scope;
-        packer = null;
-        hasher = null;
-        comparer = null;
         return this;
+    }
+
+    private WideWords wide() {
+        wide = wide == null ? new WideWords(table.types, batch) : wide;
+        return wide;
     }
 
     private long[] readWords(int fromRow, int count) {
         KeyPacking packing = table.packing;
         if (packing == null) {
-            return hash(fromRow, count);
+            wide().read(columns, fromRow, count, table.seed, operation);
+            return hashWideWords();
         }
         if (table.keyIsWord) {
             return readValues(columns.getFirst(), fromRow, count);
@@ -81,6 +85,12 @@ public final class KeyLookup implements AutoCloseable {
         }
         allFit = packer.pack(packing.fields(), fromRow, count, bits);
         return batch.packed;
+    }
+
+    private long[] hashWideWords() {
+        wide().hash(table.seed, batch.values);
+        allFit = true;
+        return batch.values;
     }
 
     /** Values that are their own words leave none for a null. */
@@ -95,74 +105,99 @@ public final class KeyLookup implements AutoCloseable {
         return batch.values;
     }
 
-    private long[] hash(int fromRow, int count) {
-        if (hasher == null) {
-            hasher = new KeyHasher(HashSpec.DEFAULT, new KeyColumns("keys", columns), operation);
-            hashes = operation.memory.allocate((long) ids.length * Long.BYTES);
-        }
-        hasher.hash(fromRow, count, table.seed, hashes, 0);
-        MemorySegment.copy(hashes, Segments.LONG, 0, batch.values, 0, count);
-        allFit = true;
-        return batch.values;
-    }
-
     /** As {@link KeyIndex#number}, for some rows. */
     int number(int fromRow, int count, int next) {
         long[] words = readWords(fromRow, count);
-        return allFit ? table.index.number(words, count, next, ids, homes, newRows) : MISFIT;
+        if (!allFit) {
+            return MISFIT;
+        }
+        if (table.isExact()) {
+            return table.index.number(words, count, next, ids, scratch);
+        }
+        StoredWords stored = table.words;
+        if (!wide().fitInto(stored) && next > 0) {
+            return KeyIndex.OUTGROWN;
+        }
+        int added = table.index.number(words, count, next, ids, scratch);
+        if (added > 0) {
+            stored.size = next;
+            stored.reserve(next + added);
+            wide().store(newRows, added, stored, next);
+        }
+        return added;
+    }
+
+    /** As {@link #number}, for the stored keys, which are the open columns. Their words need not be read again. */
+    int numberStored(int firstId, int count) {
+        if (table.isExact() || firstId + count > table.words.size) {
+            int added = number(firstId, count, firstId);
+            table.words.size = added == count && !table.isExact() ? firstId + count : 0;
+            return added;
+        }
+        wide().reload(table.words, firstId, count);
+        return table.index.number(hashWideWords(), count, firstId, ids, scratch);
     }
 
     /** Writes the {@link #ids} of a batch, or -1, and returns how many have one. A key without a word is absent. */
     public int find(int fromRow, int count) {
-        table.index.find(readWords(fromRow, count), count, ids, homes, newRows);
+        table.index.find(readWords(fromRow, count), count, ids, scratch);
         for (int i = 0; !allFit && i < count; i++) {
             ids[i] |= -((int) (bits[i >>> 6] >>> i) & 1);
         }
-        return table.isExact() ? countFound(count) : confirm(fromRow, count, table.size());
+        return table.isExact() || table.size() == 0 ? countFound(count) : confirm(fromRow, count, 0);
     }
 
-    /** Writes -1 in place of each id whose stored key differs from its row's, and returns how many rows still have one. */
-    int confirm(int fromRow, int count, int storedKeys) {
-        storedRows = storedRows == null ? new KeyBatch(ids.length) : storedRows;
-        comparer = comparer == null ? new ColumnComparer(batch, storedRows, operation) : comparer;
-        int pairs = countFound(count);
-        selectPairs(storedRows, fromRow, count, pairs);
-        for (int i = 0; i < columns.size() && pairs > 0; i++) {
-            ColumnData stored = table.keys(i, storedKeys);
-            comparer.compare(new CodedColumn(columns.get(i)), RowTest.Order.EQUAL, new CodedColumn(stored), bits);
-            comparer.settleNulls(columns.get(i), stored, ColumnComparer.Nulls.EQUAL, bits);
-            for (int first = 0; first < pairs; first += Long.SIZE) {
-                long differ = ~bits[first / Long.SIZE] & Bitmap.lowBits(Math.min(Long.SIZE, pairs - first));
-                for (; differ != 0; differ &= differ - 1) {
-                    ids[batch.rows[first + Long.numberOfTrailingZeros(differ)] - fromRow] = -1;
-                }
+    /**
+     * Writes -1 in place of each id whose stored key differs from its row's, and returns how many rows still have one.
+     *
+     * @param added so many keys have just been stored from the {@link #newRows}
+     */
+    int confirm(int fromRow, int count, int added) {
+        wide().confirm(table.words, ids);
+        flipNewIds(added);
+        for (int column = 0; column < columns.size(); column++) {
+            int pairs = wide().listLong(column, ids, count, batch.rows);
+            if (pairs > 0) {
+                compareStrings(columns.get(column), fromRow, pairs, table.keys(column, table.size() + added));
             }
         }
+        flipNewIds(added);
         return countFound(count);
     }
 
-    /** Pairs each row that has an id with the stored key of that id. */
-    private void selectPairs(KeyBatch stored, int fromRow, int count, int pairs) {
-        if (pairs == count) {
-            batch.selectFrom(fromRow, count);
-            stored.select(ids, count);
-            return;
+    /** Hides the rows that need not be compared with their own copies, or shows them again. */
+    private void flipNewIds(int added) {
+        for (int i = 0; i < added; i++) {
+            ids[newRows[i]] = ~ids[newRows[i]];
         }
-        int[] picks = newRows;
-        for (int row = 0, listed = 0; row < count; row++) {
-            picks[listed] = row;
-            listed += Bits.oneIfNegative(~ids[row]);
-        }
-        batch.select(fromRow, picks, pairs);
-        for (int i = 0; i < pairs; i++) {
-            picks[i] = ids[picks[i]];
-        }
-        stored.select(picks, pairs);
     }
 
-    private int countFound(int count) {
-        int found = count;
+    /** Compares the rows that the batch lists with the stored strings of their ids. */
+    private void compareStrings(ColumnData column, int fromRow, int pairs, ColumnData stored) {
+        KeyBatch theirs = storedRows == null ? new KeyBatch(ids.length) : storedRows;
+        storedRows = theirs;
+        comparer = comparer == null ? new ColumnComparer(batch, theirs, operation) : comparer;
+        for (int i = 0; i < pairs; i++) {
+            theirs.rows[i] = ids[batch.rows[i]];
+        }
+        theirs.select(theirs.rows, pairs);
+        batch.select(fromRow, batch.rows, pairs);
+        comparer.compare(new CodedColumn(column), RowTest.Order.EQUAL, new CodedColumn(stored), bits);
+        for (int first = 0; first < pairs; first += Long.SIZE) {
+            long differ = ~bits[first / Long.SIZE] & Bitmap.lowBits(Math.min(Long.SIZE, pairs - first));
+            for (; differ != 0; differ &= differ - 1) {
+                ids[batch.rows[first + Long.numberOfTrailingZeros(differ)] - fromRow] = -1;
+            }
+        }
+    }
+
+    int countFound(int count) {
+        int all = 0;
         for (int i = 0; i < count; i++) {
+            all |= ids[i];
+        }
+        int found = count;
+        for (int i = 0, end = all < 0 ? count : 0; i < end; i++) {
             found += Bits.maskIfNegative(ids[i]);
         }
         return found;
@@ -174,7 +209,16 @@ public final class KeyLookup implements AutoCloseable {
 
     @Override
     public void close() {
+        if (codes != null) {
+            codes.endCall();
+        }
+        if (wide != null) {
+            wide.forget();
+        }
         columns = List.of();
-        table.spare.set(this);
+        codes = null;
+        packer = null;
+        comparer = null;
+        table.keep(this);
     }
 }

@@ -1,0 +1,284 @@
+package io.lanework.hash.internal.table;
+
+import io.lanework.hash.internal.function.HashFunction;
+import io.lanework.hash.internal.function.WordKernel;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ByteRows;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.StringRows;
+import io.lanework.kernels.internal.column.Views;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.CodedColumn;
+import io.lanework.kernels.internal.key.KeyBatch;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker's batch of keys that do not fit in one word, as several words each. Keys are hashed and compared by these,
+ * in plain loops over one word of all rows.
+ *
+ * <pre>
+ * number             its code
+ * 16-byte number     low half                     | high half
+ * short string       length, bytes 0 to 6         | bytes 7 to 14
+ * long string        LONG, bytes 0 to 6           | hash of all bytes
+ * last of all        a bit for each null column, whose own words are zero
+ * </pre>
+ *
+ * Equal words mean equal keys, unless a string is long.
+ */
+final class WideWords {
+    /** The least length of a long string. */
+    private static final int LONG = 16;
+
+    private static final int FIRST_BYTES = Long.BYTES - 1;
+    private static final int LENGTH_SHIFT = FIRST_BYTES * Byte.SIZE;
+
+    private final List<ColumnType> types;
+    private final KeyBatch batch;
+    private final long[][] words;
+
+    /** Whether a word is zero in all rows, and then its array has any contents. */
+    private final boolean[] isZero;
+
+    /** For each column, whether some of its strings may be long. */
+    private final boolean[] mayBeLong;
+
+    // For the open columns.
+    private final @Nullable StringRows[] strings;
+    private MemorySegment stringHashes = MemorySegment.NULL;
+
+    WideWords(List<ColumnType> types, KeyBatch batch) {
+        this.types = types;
+        this.batch = batch;
+        words = new long[count(types)][batch.rows.length];
+        isZero = new boolean[words.length];
+        mayBeLong = new boolean[types.size()];
+        strings = new StringRows[types.size()];
+    }
+
+    /** The words of a key. */
+    static int count(List<ColumnType> types) {
+        return firstWordOf(types.size(), types) + Math.ceilDiv(types.size(), Long.SIZE);
+    }
+
+    private static int firstWordOf(int column, List<ColumnType> types) {
+        int words = column;
+        for (int i = 0; i < column; i++) {
+            words += types.get(i) == ColumnType.BINARY || types.get(i) == ColumnType.INT128 ? 1 : 0;
+        }
+        return words;
+    }
+
+    /** Lets go of the open columns. */
+    void forget() {
+        Arrays.fill(strings, null);
+        stringHashes = MemorySegment.NULL;
+    }
+
+    void read(List<ColumnData> columns, int fromRow, int count, long seed, Operation operation) {
+        batch.selectFrom(fromRow, count);
+        int firstOfNulls = firstWordOf(types.size(), types);
+        Arrays.fill(isZero, 0, firstOfNulls, false);
+        Arrays.fill(isZero, firstOfNulls, words.length, true);
+        for (int i = 0, word = 0; i < columns.size(); i++) {
+            ColumnData column = columns.get(i);
+            int first = word++;
+            if (column.type() == ColumnType.BINARY) {
+                readStrings(i, column, word++, seed, operation);
+            } else {
+                new CodedColumn(column).read(batch);
+                System.arraycopy(batch.values, 0, words[first], 0, count);
+            }
+            if (column.type() == ColumnType.INT128) {
+                batch.loadHigh(column);
+                System.arraycopy(batch.values, 0, words[word++], 0, count);
+            }
+            Bitmap validity = column.validity();
+            if (validity != null && validity.read(fromRow, count, batch.present) < count) {
+                markNulls(first, word, firstOfNulls + i / Long.SIZE, 1L << i);
+            }
+        }
+    }
+
+    private void markNulls(int fromWord, int toWord, int nullWord, long bit) {
+        for (int word = fromWord; word < toWord; word++) {
+            Bitmap.fillNulls(batch.present, words[word], batch.count, 0);
+        }
+        long[] nulls = filled(nullWord);
+        for (int first = 0; first < batch.count; first += Long.SIZE) {
+            long rows = ~batch.present[first / Long.SIZE] & Bitmap.lowBits(Math.min(Long.SIZE, batch.count - first));
+            for (; rows != 0; rows &= rows - 1) {
+                nulls[first + Long.numberOfTrailingZeros(rows)] |= bit;
+            }
+        }
+    }
+
+    /** The array of a word, with its zeros if it has only those. */
+    private long[] filled(int word) {
+        Arrays.fill(words[word], 0, isZero[word] ? batch.count : 0, 0);
+        isZero[word] = false;
+        return words[word];
+    }
+
+    private void readStrings(int index, ColumnData column, int second, long seed, Operation operation) {
+        mayBeLong[index] = false;
+        if (column.encoding() instanceof Views views
+                && views.isNative()
+                && readInline(views.views(), words[second - 1], words[second])) {
+            return;
+        }
+        StringRows rows = strings[index] == null ? new StringRows(column, operation) : strings[index];
+        strings[index] = rows;
+        rows.load(batch.rows[0], batch.count);
+        long lengths = 0;
+        for (int i = 0, count = batch.count; i < count; i++) {
+            lengths |= rows.lengths[i];
+        }
+        isZero[second] = Long.compareUnsigned(lengths, FIRST_BYTES) <= 0;
+        mayBeLong[index] = Long.compareUnsigned(lengths, LONG) >= 0;
+        while (rows.next()) {
+            readFirstWords(rows, words[second - 1]);
+            if (!isZero[second]) {
+                readSecondWords(rows, words[second]);
+            }
+            if (mayBeLong[index]) {
+                hashLongStrings(rows, words[second], seed, operation);
+            }
+        }
+    }
+
+    /** Reads strings from their views, and returns whether all lie there. */
+    private boolean readInline(MemorySegment views, long[] firsts, long[] seconds) {
+        views = Segments.asNative(views);
+        int outside = 0;
+        long at = (long) batch.rows[0] * Views.BYTES;
+        for (int i = 0, count = batch.count; i < count && outside >= 0; i++, at += Views.BYTES) {
+            int length = views.get(Segments.INT, at);
+            outside = length | (Views.INLINE - length);
+            firsts[i] = firstWord(views.get(Segments.LONG, at + Integer.BYTES), length);
+            seconds[i] = (views.get(Segments.LONG, at + Long.BYTES) >>> 24) & ByteRows.mask(length - FIRST_BYTES);
+        }
+        return outside >= 0;
+    }
+
+    private static long firstWord(long bytes, int length) {
+        return (bytes & ByteRows.mask(length) & Bitmap.lowBits(LENGTH_SHIFT)) | ((long) length << LENGTH_SHIFT);
+    }
+
+    private static void readFirstWords(StringRows rows, long[] out) {
+        MemorySegment data = Segments.asNative(rows.data);
+        long[] offsets = rows.offsets;
+        long[] lengths = rows.lengths;
+        long base = rows.base;
+        for (int i = rows.from, to = rows.to; i < to; i++) {
+            out[i] = firstWord(data.get(Segments.LONG, base + offsets[i]), Math.min((int) lengths[i], LONG));
+        }
+    }
+
+    private static void readSecondWords(StringRows rows, long[] out) {
+        MemorySegment data = Segments.asNative(rows.data);
+        long[] offsets = rows.offsets;
+        long[] lengths = rows.lengths;
+        long base = rows.base + FIRST_BYTES;
+        for (int i = rows.from, to = rows.to; i < to; i++) {
+            out[i] = data.get(Segments.LONG, base + offsets[i]) & ByteRows.mask((int) lengths[i] - FIRST_BYTES);
+        }
+    }
+
+    private void hashLongStrings(StringRows rows, long[] out, long seed, Operation operation) {
+        if (stringHashes.byteSize() == 0) {
+            stringHashes = operation.memory.allocate((long) out.length * Long.BYTES);
+        }
+        int count = rows.to - rows.from;
+        WordKernel.fill(seed, Long.BYTES, count, stringHashes, rows.from);
+        HashFunction.DEFAULT.newBytesKernel().chain(rows, rows.from, rows.to, stringHashes, 0);
+        long[] hashes = batch.values;
+        long[] lengths = rows.lengths;
+        MemorySegment.copy(stringHashes, Segments.LONG, (long) rows.from * Long.BYTES, hashes, rows.from, count);
+        for (int i = rows.from, to = rows.to; i < to; i++) {
+            out[i] ^= (out[i] ^ hashes[i]) & Bits.maskIfNegative(LONG - 1 - lengths[i]);
+        }
+    }
+
+    /** Writes a hash of each key: the sum of its words, each scrambled in another way but so that a zero adds nothing. */
+    void hash(long seed, long[] hashes) {
+        int count = batch.count;
+        long[] scrambled = batch.packed;
+        Arrays.fill(hashes, 0, count, 0);
+        for (int word = 0; word < words.length; word++) {
+            if (!isZero[word]) {
+                long salt = KeyIndex.scramble(seed + word + 1);
+                long[] values = words[word];
+                for (int i = 0; i < count; i++) {
+                    scrambled[i] = KeyIndex.scramble(values[i] + salt);
+                }
+                addFolded(scrambled, count, KeyIndex.scramble(salt), hashes);
+            }
+        }
+    }
+
+    private static void addFolded(long[] scrambled, int count, long ofZero, long[] hashes) {
+        long zero = ofZero ^ (ofZero >>> 32);
+        for (int i = 0; i < count; i++) {
+            hashes[i] += (scrambled[i] ^ (scrambled[i] >>> 32)) - zero;
+        }
+    }
+
+    /** Makes room among the stored words for all that are in use here, and returns whether they had it already. */
+    boolean fitInto(StoredWords stored) {
+        boolean fit = true;
+        for (int word = 0; word < words.length; word++) {
+            if (!isZero[word] && !stored.has(word)) {
+                stored.include(word);
+                fit = false;
+            }
+        }
+        return fit;
+    }
+
+    /** Writes the words of some rows as those of the ids from {@code next} on. */
+    void store(int[] rows, int count, StoredWords stored, int next) {
+        for (int word = 0; word < words.length; word++) {
+            if (stored.has(word)) {
+                stored.write(word, filled(word), rows, count, next);
+            }
+        }
+    }
+
+    /** Reads the words of stored keys, in place of their columns. */
+    void reload(StoredWords stored, int firstId, int count) {
+        batch.selectFrom(firstId, count);
+        for (int word = 0; word < words.length; word++) {
+            isZero[word] = !stored.has(word);
+            if (stored.has(word)) {
+                stored.read(word, firstId, count, words[word]);
+            }
+        }
+    }
+
+    /** Writes -1 in place of each id whose stored words differ from its row's. */
+    void confirm(StoredWords stored, int[] ids) {
+        for (int word = 0; word < words.length; word++) {
+            if (!isZero[word] || stored.has(word)) {
+                stored.confirm(word, filled(word), batch.count, ids, batch.packed);
+            }
+        }
+    }
+
+    /** Lists the rows that have an id and a long string in a column, and returns their number. */
+    int listLong(int column, int[] ids, int count, int[] rows) {
+        int listed = 0;
+        long[] firsts = words[firstWordOf(column, types)];
+        for (int i = 0, end = mayBeLong[column] ? count : 0; i < end; i++) {
+            rows[listed] = i;
+            listed += (int) (firsts[i] >>> LENGTH_SHIFT) / LONG & Bits.oneIfNegative(~ids[i]);
+        }
+        return listed;
+    }
+}
