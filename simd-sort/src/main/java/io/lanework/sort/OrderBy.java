@@ -1,5 +1,7 @@
 package io.lanework.sort;
 
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
@@ -20,9 +22,9 @@ import java.util.stream.IntStream;
  */
 public final class OrderBy {
     private final List<SortColumn> criteria;
-    private final List<SortOrder> orders;
+    private final List<SortOrder> orders; private final List<ColumnData> restrictions;
 
-    private OrderBy(List<SortColumn> criteria, List<SortOrder> orders) {
+    private OrderBy(List<SortColumn> criteria, List<SortOrder> orders, List<ColumnData> restrictions) { this.restrictions = restrictions;
         this.criteria = criteria;
         this.orders = orders;
     }
@@ -34,7 +36,7 @@ public final class OrderBy {
 
     /** {@return the given order of {@code column}} */
     public static OrderBy of(Column column, SortOrder order) {
-        return new OrderBy(List.of(), List.of()).then(column, order);
+        return new OrderBy(List.of(), List.of(), List.of()).then(column, order);
     }
 
     /** {@return this order, with its ties broken by {@code column}: ascending, with nulls last} */
@@ -54,35 +56,58 @@ public final class OrderBy {
                     + size() + "; slice them to the same rows");
         }
         SortColumn criterion = SortOrder.checked(order, column.type()).on((ColumnData) column);
-        return new OrderBy(append(criteria, criterion), append(orders, order));
+        return new OrderBy(append(criteria, criterion), append(orders, order), restrictions);
     }
 
-    private static <T> List<T> append(List<T> list, T last) {
+    /**
+     * {@return this order, of only the rows for which a boolean column is true} They keep their ids. After several calls, a row must
+     * pass all.
+     *
+     * @throws IllegalArgumentException unless {@code condition} is a boolean column of the same size, as from {@link io.lanework.kernels.Predicates}
+     */
+public OrderBy restrict(Column condition) {
+return new OrderBy(criteria, orders, append(restrictions, ColumnData.condition("condition", condition, size())));
+}
+
+private static <T> List<T> append(List<T> list, T last) {
         List<T> longer = new ArrayList<>(list);
         longer.add(last);
         return List.copyOf(longer);
     }
 
-    /** {@return the number of rows} */
+    /** {@return the number of rows in each column} */
     public int size() {
         return criteria.getFirst().column().size();
     }
 
-    /** Checks that all workers can read the columns, and that writing {@code rows} leaves them alone. */
-    List<SortColumn> open(MemorySegment rows, Operation operation) {
-        List<SortColumn> open = new ArrayList<>();
-        for (int i = 0; i < criteria.size(); i++) {
-            ColumnData column = ColumnData.open("column " + i, criteria.get(i).column(), operation);
-            column.checkApart("column " + i, "rows", rows);
-            open.add(orders.get(i).on(column));
-        }
-        return open;
-    }
+/** The columns as the caller gave them. */
+List<SortColumn> criteria() { return criteria; }
+
+boolean isRestricted() { return !restrictions.isEmpty(); }
+
+/** Checks that writing {@code rows} leaves the columns alone. */
+void checkApart(MemorySegment rows) {
+for (int i = 0; i < criteria.size(); i++) { criteria.get(i).column().checkApart("column " + i, "rows", rows); }
+restrictions.forEach(condition -> condition.checkApart("condition", "rows", rows));
+}
+
+/** Checks that all workers can read the columns. */
+RowOrder open( Operation operation) {
+List<SortColumn> open = new ArrayList<>();
+for (int i = 0; i < criteria.size(); i++) {
+ColumnData column = ColumnData.openEncoded("column " + i, criteria.get(i).column(), operation);
+open.add(criteria.get(i).on(column));
+}
+List<Bitmap> conditions = new ArrayList<>();
+for (ColumnData condition : restrictions) { conditions.addAll(ColumnData.open("condition", condition, operation).trueRows());
+}
+return RowOrder.of(open, conditions.isEmpty() ? null : Bitmap.intersection(conditions, size(), operation), operation);
+}
 
     @Override
     public String toString() {
         return IntStream.range(0, criteria.size())
                 .mapToObj(i -> criteria.get(i).column().type() + " " + orders.get(i))
-                .collect(Collectors.joining(", then ", size() + " rows by ", ""));
+                .collect(Collectors.joining(", then ", size() + " rows by ", isRestricted() ? ", restricted" : ""));
     }
 }

@@ -1,5 +1,6 @@
 package io.lanework.sort;
 
+import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.ColumnData;
@@ -103,7 +104,7 @@ public final class Sorts {
                 Arguments.rows("keys", entries.keys, width);
                 operation.memory.reserve(2L * Long.BYTES * entries.size());
                 SortColumn criterion = order.zerosApart().on(ColumnData.of(entries.type, entries.keys));
-                new RowSort(List.of(criterion), true, operation)
+                new RowSort(RowOrder.of(List.of(criterion)), true, operation)
                         .rearrange(entries.keys, width, entries.payloads, entries.payloadWidth, byMerging);
             } else if (byMerging) {
                 new KeySort(width, code, operation).mergeSort(entries.keys);
@@ -126,16 +127,19 @@ public final class Sorts {
     /**
      * Writes all row ids, as ints, in the given order. It runs on the workspace's threads, and takes 8 bytes of scratch
      * memory a row; 16 where it finds a few sorted runs to merge and the workspace has no memory limit.
+     *
+     * @return the number of row ids written, which is less than the size of an order that is {@linkplain OrderBy#restrict restricted}
      */
-    public static void argsort(OrderBy orderBy, MemorySegment rows, Workspace workspace) {
-        topK(orderBy, Integer.MAX_VALUE, rows, workspace);
+public static int argsort(OrderBy orderBy, MemorySegment rows, Workspace workspace) { return topK(orderBy, Integer.MAX_VALUE, rows, workspace);
     }
 
     /** {@return the first {@code k} row ids of {@link #argsort(OrderBy)}, or all if there are fewer} */
     public static int[] topK(OrderBy orderBy, int k) {
-        int[] rows = new int[countOfTop(orderBy, k)];
-        topK(orderBy, k, MemorySegment.ofArray(rows), Workspace.temporary());
-        return rows;
+        try (Operation operation = Operation.begin(Workspace.temporary())) {
+RowOrder order = Objects.requireNonNull(orderBy, "orderBy").open(operation);
+int[] rows = new int[countOfTop(order, k)];
+writeRows(order, MemorySegment.ofArray(rows), operation);
+return rows; }
     }
 
     /**
@@ -145,20 +149,22 @@ public final class Sorts {
      * @return the number of row ids written
      */
     public static int topK(OrderBy orderBy, int k, MemorySegment rows, Workspace workspace) {
-        int count = countOfTop(orderBy, k);
-        MemorySegment out = Arguments.output("rows", rows, Integer.BYTES, count);
-        try (Operation operation = Operation.begin(workspace)) {
-            operation.workers.checkAccessible("rows", out);
-            List<SortColumn> criteria = orderBy.open(out, operation);
-            if (count > 0) {
-                RowSort.writeRows(criteria, out, operation);
-            }
-        }
-        return count;
-    }
-
-    private static int countOfTop(OrderBy orderBy, int k) {
         Objects.requireNonNull(orderBy, "orderBy");
-        return (int) Math.min(Arguments.inRange("k", k, 0, Long.MAX_VALUE), orderBy.size());
-    }
+try (Operation operation = Operation.begin(workspace)) {
+RowOrder order = orderBy.open(operation);
+int count = countOfTop(order, k);
+MemorySegment out = Arguments.output("rows", rows, Integer.BYTES, count);
+operation.workers.checkAccessible("rows", out);
+orderBy.checkApart(out);
+writeRows(order, out, operation);
+return count; } }
+
+private static void writeRows(RowOrder order, MemorySegment out, Operation operation) {
+int count = (int) (out.byteSize() / Integer.BYTES);
+if (count > 0) {
+operation.memory.reserve(RowSort.bytesFor(order, count, operation));
+RowSort.writeRows(order.ranked(count, operation), out, operation);
+} }
+
+private static int countOfTop(RowOrder order, int k) { return (int) Math.min(Arguments.inRange("k", k, 0, Long.MAX_VALUE), order.count()); }
 }

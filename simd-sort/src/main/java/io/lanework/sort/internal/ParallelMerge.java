@@ -7,9 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Merges neighbouring runs of bare keys. Each worker takes a chunk of the output, and its share of every run. */
-record ParallelMerge(int width, GrowableBuffer queues, Operation operation) {
+public record ParallelMerge(int width, GrowableBuffer queues, Operation operation) {
     /** Merges the native runs that lie between {@code bounds} into the same place in {@code out}. */
-    void merge(MemorySegment in, long[] bounds, MemorySegment out, int workers) {
+    public void merge(MemorySegment in, long[] bounds, MemorySegment out, int workers) {
         long first = bounds[0];
         operation.workers.forEachChunk(bounds[bounds.length - 1] - first, workers, (part, from, to) -> {
             List<RunCursor> runs = new ArrayList<>();

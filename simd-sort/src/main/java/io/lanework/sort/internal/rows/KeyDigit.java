@@ -18,7 +18,7 @@ interface KeyDigit {
      * @param depth the bytes of a string that earlier digits have covered
      * @param prefix the bytes after those that this digit skips
      */
-    void read(KeyBatch batch, int depth, PivotString prefix);
+    void read(SortBatch batch, int depth, PivotString prefix);
 
     /** The further bytes that rows with this digit have in common, or 0 if the next digit takes over. */
     default int step(long digit) {
@@ -38,7 +38,7 @@ interface KeyDigit {
                 fields.clear();
                 digits.add(new StringDigit(by, bits));
             } else {
-                fields.addAll(KeyField.of(by, narrow, operation));
+                KeyField.whole(by).forEach(field -> fields.add(narrow ? field.narrowed(operation) : field));
             }
         }
         addPacked(fields, bits, digits);
@@ -72,7 +72,7 @@ interface KeyDigit {
     /** Slices of fields, side by side. */
     private static KeyDigit packed(List<FieldSlice> slices) {
         FieldSlice[] all = slices.toArray(FieldSlice[]::new);
-        return (batch, _, _) -> {
+        return (rows, _, _) -> { KeyBatch batch = rows.keys;
             Arrays.fill(batch.packed, 0, batch.count, 0);
             for (FieldSlice slice : all) {
                 slice.field.read(batch);

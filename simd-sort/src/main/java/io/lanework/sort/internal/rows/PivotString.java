@@ -7,7 +7,10 @@ import java.lang.foreign.MemorySegment;
 
 /** One worker's copy of a string that many others are compared with, a word at a time. */
 final class PivotString {
-    private long[] words = new long[1];
+    /** The prefix of a digit that skips nothing. No one may set it. */
+static final PivotString EMPTY = new PivotString();
+
+private long[] words = new long[1];
     private int length;
 
     /** Reads the eight bytes from {@code start} on, with zeros for those past the end of the data. */
@@ -22,12 +25,10 @@ final class PivotString {
         return word;
     }
 
-    void set(MemorySegment data, long start, int bytes) {
-        length = bytes;
-        int count = bytes / Long.BYTES + 1;
+    void set(MemorySegment string) { length = (int) string.byteSize(); int count = length / Long.BYTES + 1;
         words = words.length < count ? new long[Math.max(count, 2 * words.length)] : words;
         for (int i = 0; i < count; i++) {
-            words[i] = wordAt(data, start + (long) i * Long.BYTES);
+            words[i] = wordAt(string, (long) i * Long.BYTES);
         }
     }
 

@@ -31,7 +31,7 @@ final class Screen<D> {
         ColumnData column = by.column();
         if (column.type() == ColumnType.BINARY
                 || column.type() == ColumnType.INT128
-                || column.isNarrow()
+                || column.isNarrow() || !column.isFlat()
                 || (by.nullsFirst() && column.validity() != null)) {
             return null;
         }

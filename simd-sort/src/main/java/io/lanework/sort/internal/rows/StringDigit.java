@@ -22,7 +22,7 @@ final class StringDigit implements KeyDigit {
     /** Bounds the work that a row wastes by differing near the end of a prefix. */
     private static final int LONGEST_PREFIX = 1024;
 
-    private final ColumnData column;
+    final ColumnData column;
     private final int bytes;
     private final long ones;
     private final long flip;
@@ -36,35 +36,27 @@ final class StringDigit implements KeyDigit {
         ofNull = by.nullsFirst() ? 0 : ones;
     }
 
-    /** Reads all offsets before any bytes, so that the cache misses of many rows overlap. */
-    @Override
-    public void read(KeyBatch batch, int depth, PivotString prefix) {
-        batch.loadBounds(column);
-        long[] starts = batch.values;
-        long[] digits = batch.packed;
-        boolean hasNulls = depth == 0 && column.validity() != null;
-        if (depth == 0 && column.validity() != null) {
-            batch.loadValidity(column.validity());
-        }
-        for (int i = 0; i < batch.count; i++) {
-            digits[i] = hasNulls && batch.presence(i) == 0
-                    ? ofNull
-                    : flip ^ digitAt(starts[i] + depth, (int) (digits[i] - starts[i]) - depth, prefix);
-        }
-    }
+@Override
+public void read(SortBatch batch, int depth, PivotString prefix) {
+batch.locate(column);
+long[] digits = batch.keys.packed;
+int skipped = prefix.length();
+for (int i = 0, count = batch.keys.count; i < count; i++) {
+long order = skipped == 0 || batch.isNull(i) ? 0 : prefix.compare(batch.sourceOf(i), batch.startOf(i) + depth, Math.min(batch.length(i) - depth, skipped));
+digits[i] = order == 0 ? digitOf(batch, i, depth + skipped) : flip ^ (order < 0 ? LACKS_PREFIX : ones - LACKS_PREFIX);
+}
+}
 
-    private long digitAt(long start, int length, PivotString prefix) {
-        MemorySegment data = column.data();
-        int skipped = prefix.length();
-        long order = skipped == 0 ? 0 : prefix.compare(data, start, Math.min(length, skipped));
-        if (order != 0) {
-            return order < 0 ? LACKS_PREFIX : ones - LACKS_PREFIX;
-        }
-        int taken = Math.min(length - skipped, bytes);
-        long word = PivotString.wordAt(data, start + skipped) & ((1L << (Byte.SIZE * taken)) - 1);
-        long leading = Long.reverseBytes(word) >>> (Long.SIZE - Byte.SIZE * bytes);
-        return (leading << LENGTH_BITS) | (EMPTY + Math.min(length - skipped, bytes + 1));
-    }
+/** The digit of a located string that has at least {@code depth} bytes, or is null. */
+long digitOf(SortBatch batch, int index, int depth) {
+if (batch.isNull(index)) { return ofNull; }
+int left = batch.length(index) - depth;
+long word = batch.word(index, depth) & ((1L << (Byte.SIZE * Math.min(left, bytes))) - 1);
+long leading = Long.reverseBytes(word) >>> (Long.SIZE - Byte.SIZE * bytes);
+return flip ^ ((leading << LENGTH_BITS) | (EMPTY + Math.min(left, bytes + 1)));
+}
+
+
 
     @Override
     public int step(long digit) {
@@ -77,19 +69,18 @@ final class StringDigit implements KeyDigit {
     /** Finds the bytes from {@code depth} on that three quarters of a sample share, if they are at least a digit. */
     void findPrefix(KeyBatch sample, int depth, PivotString prefix) {
         int pivot = sample.rows[sample.count / 2];
-        int length = column.isNull(pivot) ? 0 : Math.min(column.length(pivot) - depth, LONGEST_PREFIX);
+        int length = column.isNull(pivot) ? 0 : Math.min((int) column.stringOf(pivot).byteSize() - depth, LONGEST_PREFIX);
         prefix.shortenTo(0);
         if (length < bytes) {
             return;
         }
-        prefix.set(column.data(), column.start(pivot) + depth, length);
+        prefix.set(column.stringOf(pivot).asSlice(depth, length));
         long[] common = sample.values;
         int seen = 0;
         for (int i = 0; i < sample.count; i++) {
             int row = sample.rows[i];
             if (!column.isNull(row)) {
-                common[seen++] =
-                        prefix.commonBytes(column.data(), column.start(row) + depth, column.length(row) - depth);
+                MemorySegment string = column.stringOf(row); common[seen++] = prefix.commonBytes(string, depth, (int) string.byteSize() - depth);
             }
         }
         Arrays.sort(common, 0, seen);

@@ -1,5 +1,6 @@
 package io.lanework.sort.internal.rows;
 
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Threshold {
     private final List<KeyPart> parts = new ArrayList<>();
-    private final KeyBatch batch = new KeyBatch(Segments.BATCH);
+    private final SortBatch strings; private final KeyBatch batch; private final @Nullable Bitmap restriction; private final int[] picks = new int[Segments.BATCH];
 
     /** For each row of a batch, the sign of its comparison with the threshold so far. */
     private final long[] orders = new long[Segments.BATCH];
@@ -27,9 +28,12 @@ final class Threshold {
     private int row = -1;
 
     /** All rows pass, until it is moved to one. */
-    Threshold(List<SortColumn> columns) {
-        screen = Screen.of(columns.getFirst());
-        for (SortColumn by : columns) {
+    Threshold(RowOrder order, Operation operation) {
+strings = new SortBatch(Segments.BATCH, operation);
+batch = strings.keys;
+restriction = order.restriction();
+screen = order.areMany(order.count()) ? Screen.of(order.columns().getFirst()) : null;
+for (SortColumn by : order.columns()) {
             if (by.column().type() == ColumnType.BINARY) {
                 parts.add(new KeyPart(by, null));
             } else {
@@ -52,22 +56,23 @@ final class Threshold {
     }
 
     /** Writes those of a batch of rows that pass as native longs, from index {@code at} on, and returns where they end. */
-    int listPassing(int first, int count, MemorySegment out, int at) {
-        if (row >= 0 && !compare(first, count)) {
-            return at;
-        }
-        out = Segments.asNative(out);
-        for (int i = 0; i < count; i++) {
-            out.setAtIndex(Segments.LONG, at, first + i);
-            boolean passes = row < 0 || 2 * orders[i] + Integer.signum(first + i - row) <= 0;
-            at += passes ? 1 : 0;
-        }
-        return at;
-    }
+int listPassing(int first, int size, MemorySegment out, int at) {
+int count = restriction == null ? size : restriction.read(first, size, batch.present);
+if (count < size) { Bitmap.list(batch.present, size, picks); }
+batch.select(first, count < size ? picks : null, count);
+if (count == 0 || (row >= 0 && !compare(first, count))) { return at; }
+out = Segments.asNative(out);
+int[] rows = batch.rows;
+for (int i = 0; i < count; i++) {
+out.setAtIndex(Segments.LONG, at, rows[i]);
+boolean passes = row < 0 || 2 * orders[i] + Integer.signum(rows[i] - row) <= 0;
+at += passes ? 1 : 0;
+}
+return at;
+}
 
     /** Fills in the orders, and returns whether some row may pass. Of rows with equal keys, the earlier comes first. */
     private boolean compare(int first, int count) {
-        batch.selectFrom(first, count);
         Arrays.fill(orders, 0, count, 0);
         parts.getFirst().compare();
         System.arraycopy(batch.values, 0, orders, 0, count);
@@ -118,8 +123,7 @@ final class Threshold {
                 numbers.readValues(batch);
                 number = batch.values[0];
             } else if (!isNull) {
-                int length = column.length(row);
-                string.set(column.data(), column.start(row), length);
+                string.set(column.stringOf(row));
             }
         }
 
@@ -150,15 +154,10 @@ final class Threshold {
         }
 
         private void compareStrings() {
-            ColumnData column = by.column();
-            batch.loadBounds(column);
-            long[] starts = batch.values;
-            long[] ends = batch.packed;
-            long direction = by.descending() ? -1 : 1;
+            strings.locate(by.column()); long direction = by.descending() ? -1 : 1;
             for (int i = 0; i < batch.count; i++) {
                 if (orders[i] == 0) {
-                    int length = (int) (ends[i] - starts[i]);
-                    starts[i] = direction * Long.signum(string.compare(column.data(), starts[i], length));
+                    batch.values[i] = direction * Long.signum(string.compare(strings.sourceOf(i), strings.startOf(i), strings.length(i)));
                 }
             }
         }

@@ -1,5 +1,6 @@
 package io.lanework.sort.internal.rows;
 
+import org.jspecify.annotations.Nullable;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -8,22 +9,23 @@ import io.lanework.sort.internal.SortableKeys;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
-/** One worker's sort of {@link DigitRows}: by one digit of their keys, and then each group of ties by the next. */
+/** One worker's sort of {@link DigitRows}: by one digit of their keys, and then each group of ties by the next. Small groups go to {@link SmallTies}. */
 final class TieSort {
 
-    private final KeyBatch batch;
+    private final SortBatch batch;
     private final PivotString prefix = new PivotString();
 
     private final KeyDigit[] digits;
     private final DigitRows words;
     private final Quicksort<MemorySegment> quicksort;
     private final Operation operation;
+private @Nullable SmallTies smallTies;
 
     TieSort(List<KeyDigit> digits, DigitRows words, int rows, Operation operation) {
         this.digits = digits.toArray(KeyDigit[]::new);
         this.words = words;
         this.operation = operation;
-        batch = new KeyBatch(rows);
+        batch = new SortBatch(rows, operation);
         quicksort = new Quicksort<>(SortableKeys.of(words.memory(), Long.BYTES), operation);
     }
 
@@ -31,17 +33,16 @@ final class TieSort {
     void fill(long from, long to, int level, int depth, PivotString skipped) {
         for (long first = from; first < to; first += Segments.BATCH) {
             operation.checkCancelled();
-            words.select(batch, first, Segments.batch(first, to));
+            words.select(batch.keys, first, Segments.batch(first, to));
             digits[level].read(batch, depth, skipped);
-            words.put(batch, first);
+            words.put(batch.keys, first);
         }
     }
 
     /** Returns what the given digit of some words should skip, which is good until the next call. */
     PivotString prefixOf(int from, int to, int level, int depth, boolean maySkip) {
         if (maySkip && digits[level] instanceof StringDigit strings) {
-            words.sample(batch, from, to);
-            strings.findPrefix(batch, depth, prefix);
+            words.sample(batch.keys, from, to); strings.findPrefix(batch.keys, depth, prefix);
         } else {
             prefix.shortenTo(0);
         }
@@ -70,7 +71,11 @@ final class TieSort {
             int largeTo = 0;
             for (int start = words.firstTie(from, to), end; start < to; start = words.firstTie(end, to)) {
                 long digit = words.digit(start);
-                end = words.after(digit, start + 2, to);
+if (to - start <= SmallTies.WINDOW || words.digit(start + SmallTies.WINDOW) != digit) {
+end = sortWindow(start, to, level, depth, skipped);
+continue;
+}
+end = words.after(digit, start + 2, to);
                 int step = digits[level].step(digit);
                 if (step == 0 && level + 1 == digits.length) {
                     continue;
@@ -97,7 +102,15 @@ final class TieSort {
         }
     }
 
-    static int depthAfter(int depth, int skipped, int step) {
+    /** Sorts as many whole groups as fit in a window, which are at least one, and returns where they end. */
+private int sortWindow(int from, int to, int level, int depth, int skipped) {
+int end = to - from <= SmallTies.WINDOW ? to : words.after(words.digit(from + SmallTies.WINDOW) - 1, from, from + SmallTies.WINDOW);
+smallTies = smallTies == null ? new SmallTies(digits, words, batch, quicksort, operation) : smallTies;
+smallTies.sort(from, end, level, depth, skipped);
+return end;
+}
+
+static int depthAfter(int depth, int skipped, int step) {
         return step == 0 ? 0 : step == KeyDigit.AGAIN ? depth : depth + skipped + step;
     }
 }

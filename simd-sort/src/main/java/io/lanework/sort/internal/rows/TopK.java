@@ -1,5 +1,6 @@
 package io.lanework.sort.internal.rows;
 
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
@@ -25,26 +26,23 @@ final class TopK {
 
     private static final int NO_THRESHOLD = -1;
 
-    private final List<SortColumn> columns;
+    private final RowOrder order;
     private final RowSort sort;
     private final int rows;
     private final int count;
     private final int workers;
     private final Operation operation;
 
-    TopK(List<SortColumn> columns, RowSort sort, int count, Operation operation) {
-        this.columns = columns;
+    TopK(RowOrder order, RowSort sort, int count, Operation operation) { this.order = order;
         this.sort = sort;
         this.count = count;
         this.operation = operation;
-        rows = columns.getFirst().column().size();
+        rows = order.rows();
         workers = operation.workers.countFor(rows);
     }
 
     /** Whether this beats sorting all rows. */
-    static boolean pays(int count, int rows) {
-        return rows >= MIN_ROWS && count <= rows / 4;
-    }
+static boolean pays(int count, RowOrder order) { return order.count() >= MIN_ROWS && count <= order.count() / 4; }
 
     static long bytes(int count, int rows, Operation operation) {
         return Long.BYTES * Math.min(rows, operation.workers.countFor(rows) * capacity(count));
@@ -63,16 +61,31 @@ final class TopK {
         return words;
     }
 
-    private int sampleThreshold(DigitRows words) {
-        int size = (int) Math.min(rows / 16, capacity(count));
-        SplittableRandom random = new SplittableRandom(rows);
-        for (long i = 0; i < size; i++) {
-            words.memory().setAtIndex(Segments.LONG, i, random.nextLong(i * rows / size, (i + 1) * rows / size));
-        }
-        sort.sort(words, size);
-        double expected = (double) count * size / rows;
-        return words.row(Math.min(count - 1, (int) (expected + MARGIN * Math.sqrt(expected)) + 2));
-    }
+private int sampleThreshold(DigitRows words) {
+int draws = (int) Math.min(order.count() / 16, capacity(count));
+SplittableRandom random = new SplittableRandom(rows);
+int size = 0;
+for (long i = 0; i < draws; i++) {
+long end = (i + 1) * rows / draws;
+long row = nextTakingPart(random.nextLong(i * rows / draws, end), end);
+if (row < end) { words.memory().setAtIndex(Segments.LONG, size++, row); }
+}
+double expected = (double) count * size / order.count();
+int rank = Math.min(count - 1, (int) (expected + MARGIN * Math.sqrt(expected)) + 2);
+if (rank >= size) { return NO_THRESHOLD; }
+sort.sort(words, size);
+return words.row(rank);
+}
+
+/** Returns the first row from {@code row} on that the restriction lets take part, or {@code end}. */
+private long nextTakingPart(long row, long end) {
+Bitmap restriction = order.restriction();
+for (; restriction != null && row < end; row += Long.SIZE) {
+long word = restriction.word(row, (int) Math.min(Long.SIZE, end - row));
+if (word != 0) { return row + Long.numberOfTrailingZeros(word); }
+}
+return Math.min(row, end);
+}
 
     /** Gathers the candidates of all workers at the start of the words, and returns their number. */
     private int collect(DigitRows words, int thresholdRow) {
@@ -94,8 +107,8 @@ final class TopK {
     }
 
     private int collect(long from, long to, DigitRows words, int start, int thresholdRow) {
-        TieSort tieSort = sort.newWorker(words);
-        Threshold threshold = new Threshold(columns);
+        TieSort tieSort = sort.newWorker(words, operation);
+        Threshold threshold = new Threshold(order, operation);
         if (thresholdRow != NO_THRESHOLD) {
             threshold.moveTo(thresholdRow);
         }
