@@ -98,7 +98,7 @@ public final class Selections {
             ColumnData given = ColumnData.open("rows", rows, operation);
             Take take = new Take(given.asRowIds("rows", operation), open.size(), operation);
             Outputs outputs = new Outputs(allocator, open.data(), "rows", given.values(), operation.workspace);
-            return open.map(given.size(), column -> take.from(column, outputs));
+            return take.from(open, outputs::allocate);
         }
     }
 

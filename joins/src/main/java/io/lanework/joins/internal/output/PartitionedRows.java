@@ -1,5 +1,7 @@
 package io.lanework.joins.internal.output;
 
+import io.lanework.kernels.internal.select.RowLayout;
+import java.io.Reader;
 import io.lanework.joins.internal.match.RowMover;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;

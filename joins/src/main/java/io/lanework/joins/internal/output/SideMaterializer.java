@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.output;
 
+import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.joins.Materialization;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.output;
 
+import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.joins.internal.match.RowMover;
 import io.lanework.kernels.internal.exec.Operation;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.output;
 
+import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.Materialization;

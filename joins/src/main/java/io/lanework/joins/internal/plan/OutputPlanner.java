@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.plan;
 
+import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.hash.internal.scheme.PackedFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinSide;
@@ -10,7 +11,6 @@ import io.lanework.joins.internal.match.NoPartitionJoin;
 import io.lanework.joins.internal.match.RadixHashJoin;
 import io.lanework.joins.internal.match.SortMergeJoin;
 import io.lanework.joins.internal.output.CarriedColumns;
-import io.lanework.joins.internal.output.RowLayout;
 import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.ColumnType;
