@@ -10,6 +10,7 @@ module io.lanework.radix {
             io.lanework.aggregate,
             io.lanework.joins;
     exports io.lanework.radix.internal.rows to
+            io.lanework.sort,
             io.lanework.aggregate,
             io.lanework.joins,
             io.lanework.arrow,

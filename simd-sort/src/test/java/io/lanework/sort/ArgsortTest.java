@@ -1,5 +1,6 @@
 package io.lanework.sort;
 
+import io.lanework.fixtures.Values;
 import static io.lanework.sort.SortOrder.ASCENDING;
 import static io.lanework.sort.SortOrder.DESCENDING;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
@@ -50,10 +51,17 @@ class ArgsortTest {
                 default -> numbers(List.of(KeyType.values()).get(random.nextInt(4)), count, order);
             };
             key = descending ? new Key(key.column, key.order, key.rows.reversed()) : key;
-            return random.nextBoolean() ? key : withNulls(key);
+            return encoded(random.nextBoolean() ? key : withNulls(key));
         }
 
-        private Memory memory() {
+        private Key encoded(Key key) {
+Column column = key.column;
+if (random.nextInt(3) > 0) { return key; }
+List<Object> rows = IntStream.range(0, column.size()).mapToObj(row -> column.get(row) instanceof Integer value ? (Object) (long) value : column.get(row)).toList();
+return new Key(new Values(column.type(), rows).toAnyColumn(sandbox, random), key.order, key.rows);
+}
+
+private Memory memory() {
             return Memory.forTurn(random.nextInt(3));
         }
 
@@ -170,6 +178,14 @@ class ArgsortTest {
             assertThat(topK(orderBy, k, workspaces.get(random.nextInt(3)), sandbox))
                     .as("top %d of %s", k, orderBy)
                     .isEqualTo(Arrays.copyOf(expected, Math.min(k, count)));
+
+boolean[] takesPart = new boolean[count];
+int percent = new int[] {0, 3, 50, 99}[random.nextInt(4)];
+IntStream.range(0, count).forEach(row -> takesPart[row] = random.nextInt(100) < percent);
+OrderBy restricted = orderBy.restrict(Column.ofBooleans(sandbox.bitmap(Memory.forTurn(k), 3, count, row -> takesPart[row]), 3, count));
+int[] kept = IntStream.of(expected).filter(row -> takesPart[row]).toArray();
+int wanted = random.nextBoolean() ? k : count;
+assertThat(Sorts.topK(restricted, wanted)).as("top %d of %s", wanted, restricted).isEqualTo(Arrays.copyOf(kept, Math.min(wanted, kept.length)));
         }
     }
 
@@ -257,7 +273,24 @@ class ArgsortTest {
                 .isLessThan(2L * keys.length / Segments.BATCH);
     }
 
-    /** A sample whose rows are the least of all gives a threshold that too few pass. */
+    @ParameterizedTest @ValueSource(booleans = {false, true}) @Tag("once")
+void smallGroupsOfTiesShareTheirWork(boolean asStrings, SplittableRandom random, Sandbox sandbox) {
+long[] pool = random.longs(10_000).toArray();
+long[] keys = random.ints(40_000, 0, pool.length).mapToLong(i -> pool[i]).toArray();
+String[] strings = LongStream.of(keys).mapToObj(Long::toString).toArray(String[]::new);
+int[] expected = stableOrder(keys.length, asStrings ? Comparator.comparing(row -> strings[row]) : Comparator.comparingLong(row -> keys[row]));
+assertThat(work(asStrings ? Column.of(strings) : Column.of(keys), keys.length, expected, sandbox)).isLessThan(pool.length / 10);
+}
+
+@Test @Tag("once")
+void aSmallBatchDoesNotPayForALargeDictionary(SplittableRandom random, Sandbox sandbox) {
+String[] entries = random.longs(200_000).mapToObj(Long::toString).toArray(String[]::new);
+int[] codes = random.ints(2000, 0, entries.length).toArray();
+int[] expected = stableOrder(codes.length, Comparator.comparing(row -> entries[codes[row]]));
+assertThat(work(Column.ofDictionary(Column.of(codes), Column.of(entries)), codes.length, expected, sandbox)).isLessThan(entries.length / Segments.BATCH / 4);
+}
+
+/** A sample whose rows are the least of all gives a threshold that too few pass. */
     @Test
     void findsTheTopWhateverTheSampleSays(Sandbox sandbox) {
         int rows = 32_000;

@@ -85,7 +85,13 @@ public final class RowStore implements Spillable, AutoCloseable {
         }
     }
 
-    private synchronized void append(Supplier<BatchData> run, boolean isInMemory, long runBytes) {
+    /** Adds flat native columns that start at bit 0 as a run in a file. Returns what reads them back, once the store is {@linkplain #seal sealed}. */
+public Supplier<BatchData> addToFile(BatchData rows) {
+Supplier<BatchData> run = write(rows, openFile());
+append(run, false, rows.usedBytes());
+return run; }
+
+private synchronized void append(Supplier<BatchData> run, boolean isInMemory, long runBytes) {
         inMemory.set(runs.size(), isInMemory);
         runs.add(run);
         bytes += runBytes;
@@ -184,7 +190,7 @@ public final class RowStore implements Spillable, AutoCloseable {
     }
 
     /** Ends the adding, which frees a file descriptor. */
-    synchronized void seal() {
+    public synchronized void seal() {
         if (file != null) {
             file.map();
             file.close();

@@ -9,7 +9,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 /** Sorts the entries of a dictionary once, so that its rows can be sorted by ints. */
 final class DictionaryRanks {
-    private DictionaryRanks() {}
+    /** Its rank, id and word, and what it takes to find the entries in use. */
+static final int BYTES_PER_ENTRY = 32;
+
+private DictionaryRanks() {}
 
     /** Returns a column that orders the rows alike. Equal entries get the same rank. */
     static SortColumn of(SortColumn by, Operation operation) {

@@ -1,5 +1,6 @@
 package io.lanework.sort.internal.rows;
 
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.select.BitmapFilter;
@@ -36,10 +37,15 @@ public record RowOrder(List<SortColumn> columns, @Nullable Bitmap restriction, i
     public RowOrder ranked(long first, Operation operation) {
         boolean sortsMany = areMany((int) Math.min(first, count));
         List<SortColumn> ranked = columns.stream()
-                .map(by -> by.column().dictionaryOrNull() != null && (sortsMany || 16L * by.column().entries().size() <= count)
+                .map(by -> paysToRank(by.column(), sortsMany, operation)
                         ? DictionaryRanks.of(by, operation)
                         : by)
                 .toList();
         return new RowOrder(ranked, restriction, count);
     }
+
+private boolean paysToRank(ColumnData column, boolean sortsMany, Operation operation) {
+long entries = column.entries().size();
+return column.dictionaryOrNull() != null && (sortsMany || 16 * entries <= count) && DictionaryRanks.BYTES_PER_ENTRY * Math.min(entries, 4L * rows()) <= operation.memory.available();
+}
 }
