@@ -126,9 +126,7 @@ public final class JoinDriver {
     /** Runs the whole join, in the order that was asked for. */
     private void run(Sink sink) {
         if (plan.needsSorting()) {
-            RowCollector unsorted = newCollector();
-            emit(unsorted.sink, false);
-            ResultSort.sort(spec, unsorted, sink, operation);
+            try (ResultSort sort = new ResultSort(spec, newBudget(), operation)) { emit(sort.sink, false); sort.drainTo(sink); }
         } else {
             emit(sink, false);
         }
@@ -252,9 +250,7 @@ public final class JoinDriver {
                 plan.buildSide, spec.rows(plan.buildSide.other()), spec.tuning.batchSize, worker, operation);
     }
 
-    private RowCollector newCollector() {
-        LongSupplier forecast = () -> RowCounting.forecast(spec, operation.asWorkspace());
-        return new RowCollector(
-                OutputShape.of(spec.kind), new ResultBudget(spec.inputRows(), forecast, operation), operation);
-    }
+private RowCollector newCollector() { return new RowCollector(OutputShape.of(spec.kind), newBudget(), operation); }
+
+private ResultBudget newBudget() { return new ResultBudget(spec.inputRows(), () -> RowCounting.forecast(spec, operation.asWorkspace()), operation); }
 }

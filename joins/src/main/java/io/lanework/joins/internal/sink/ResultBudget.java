@@ -30,7 +30,10 @@ public final class ResultBudget {
         unasked = Math.max(ROWS_PASSED_UNASKED, ROWS_PER_INPUT_ROW * inputRows);
     }
 
-    synchronized MemorySegment allocate(int rows, int rowBytes) {
+    MemorySegment allocate(int rows, int rowBytes) { admit(rows, rowBytes); return allocate((long) rows * rowBytes); }
+
+/** Counts further rows, unless the result is hopeless. */
+synchronized void admit(int rows, int rowBytes) {
         long needed = reserved;
         reserved += rows;
         if (needed > unasked && maxBytes < 0) {
@@ -44,9 +47,7 @@ public final class ResultBudget {
                     "it has at least %,d rows of %d bytes, and there is room for %,d bytes",
                     needed,
                     rowBytes,
-                    maxBytes));
-        }
-        return allocate((long) rows * rowBytes);
+                    maxBytes)); }
     }
 
     MemorySegment allocate(long bytes) {
