@@ -1,10 +1,10 @@
 package io.lanework.sort;
 
-import io.lanework.kernels.internal.column.Bitmap;
-import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.sort.internal.rows.SortColumn;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -22,9 +22,11 @@ import java.util.stream.IntStream;
  */
 public final class OrderBy {
     private final List<SortColumn> criteria;
-    private final List<SortOrder> orders; private final List<ColumnData> restrictions;
+    private final List<SortOrder> orders;
+    private final List<ColumnData> restrictions;
 
-    private OrderBy(List<SortColumn> criteria, List<SortOrder> orders, List<ColumnData> restrictions) { this.restrictions = restrictions;
+    private OrderBy(List<SortColumn> criteria, List<SortOrder> orders, List<ColumnData> restrictions) {
+        this.restrictions = restrictions;
         this.criteria = criteria;
         this.orders = orders;
     }
@@ -65,11 +67,12 @@ public final class OrderBy {
      *
      * @throws IllegalArgumentException unless {@code condition} is a boolean column of the same size, as from {@link io.lanework.kernels.Predicates}
      */
-public OrderBy restrict(Column condition) {
-return new OrderBy(criteria, orders, append(restrictions, ColumnData.condition("condition", condition, size())));
-}
+    public OrderBy restrict(Column condition) {
+        return new OrderBy(
+                criteria, orders, append(restrictions, ColumnData.condition("condition", condition, size())));
+    }
 
-private static <T> List<T> append(List<T> list, T last) {
+    private static <T> List<T> append(List<T> list, T last) {
         List<T> longer = new ArrayList<>(list);
         longer.add(last);
         return List.copyOf(longer);
@@ -80,29 +83,38 @@ private static <T> List<T> append(List<T> list, T last) {
         return criteria.getFirst().column().size();
     }
 
-/** The columns as the caller gave them. */
-List<SortColumn> criteria() { return criteria; }
+    /** The columns as the caller gave them. */
+    List<SortColumn> criteria() {
+        return criteria;
+    }
 
-boolean isRestricted() { return !restrictions.isEmpty(); }
+    boolean isRestricted() {
+        return !restrictions.isEmpty();
+    }
 
-/** Checks that writing {@code rows} leaves the columns alone. */
-void checkApart(MemorySegment rows) {
-for (int i = 0; i < criteria.size(); i++) { criteria.get(i).column().checkApart("column " + i, "rows", rows); }
-restrictions.forEach(condition -> condition.checkApart("condition", "rows", rows));
-}
+    /** Checks that writing {@code rows} leaves the columns alone. */
+    void checkApart(MemorySegment rows) {
+        for (int i = 0; i < criteria.size(); i++) {
+            criteria.get(i).column().checkApart("column " + i, "rows", rows);
+        }
+        restrictions.forEach(condition -> condition.checkApart("condition", "rows", rows));
+    }
 
-/** Checks that all workers can read the columns. */
-RowOrder open( Operation operation) {
-List<SortColumn> open = new ArrayList<>();
-for (int i = 0; i < criteria.size(); i++) {
-ColumnData column = ColumnData.openEncoded("column " + i, criteria.get(i).column(), operation);
-open.add(criteria.get(i).on(column));
-}
-List<Bitmap> conditions = new ArrayList<>();
-for (ColumnData condition : restrictions) { conditions.addAll(ColumnData.open("condition", condition, operation).trueRows());
-}
-return RowOrder.of(open, conditions.isEmpty() ? null : Bitmap.intersection(conditions, size(), operation), operation);
-}
+    /** Checks that all workers can read the columns. */
+    RowOrder open(Operation operation) {
+        List<SortColumn> open = new ArrayList<>();
+        for (int i = 0; i < criteria.size(); i++) {
+            ColumnData column =
+                    ColumnData.openEncoded("column " + i, criteria.get(i).column(), operation);
+            open.add(criteria.get(i).on(column));
+        }
+        List<Bitmap> conditions = new ArrayList<>();
+        for (ColumnData condition : restrictions) {
+            conditions.addAll(ColumnData.open("condition", condition, operation).trueRows());
+        }
+        return RowOrder.of(
+                open, conditions.isEmpty() ? null : Bitmap.intersection(conditions, size(), operation), operation);
+    }
 
     @Override
     public String toString() {

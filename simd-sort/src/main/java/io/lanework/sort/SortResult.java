@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.memory.ResultMemory;
 import io.lanework.sort.internal.table.SortedRows;
 import java.util.List;
 import java.util.function.UnaryOperator;
+
 /**
  * The rows of a {@link TableSort}, in memory of their own, which outlives the workspace. Any thread may read and close a result; from then
  * on its columns throw {@link IllegalStateException}.

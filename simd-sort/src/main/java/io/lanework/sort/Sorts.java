@@ -1,6 +1,5 @@
 package io.lanework.sort;
 
-import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.ColumnData;
@@ -8,6 +7,7 @@ import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.KeyEncoding;
 import io.lanework.sort.internal.KeySort;
+import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.sort.internal.rows.RowSort;
 import io.lanework.sort.internal.rows.SortColumn;
 import java.lang.foreign.MemorySegment;
@@ -130,16 +130,18 @@ public final class Sorts {
      *
      * @return the number of row ids written, which is less than the size of an order that is {@linkplain OrderBy#restrict restricted}
      */
-public static int argsort(OrderBy orderBy, MemorySegment rows, Workspace workspace) { return topK(orderBy, Integer.MAX_VALUE, rows, workspace);
+    public static int argsort(OrderBy orderBy, MemorySegment rows, Workspace workspace) {
+        return topK(orderBy, Integer.MAX_VALUE, rows, workspace);
     }
 
     /** {@return the first {@code k} row ids of {@link #argsort(OrderBy)}, or all if there are fewer} */
     public static int[] topK(OrderBy orderBy, int k) {
         try (Operation operation = Operation.begin(Workspace.temporary())) {
-RowOrder order = Objects.requireNonNull(orderBy, "orderBy").open(operation);
-int[] rows = new int[countOfTop(order, k)];
-writeRows(order, MemorySegment.ofArray(rows), operation);
-return rows; }
+            RowOrder order = Objects.requireNonNull(orderBy, "orderBy").open(operation);
+            int[] rows = new int[countOfTop(order, k)];
+            writeRows(order, MemorySegment.ofArray(rows), operation);
+            return rows;
+        }
     }
 
     /**
@@ -150,21 +152,26 @@ return rows; }
      */
     public static int topK(OrderBy orderBy, int k, MemorySegment rows, Workspace workspace) {
         Objects.requireNonNull(orderBy, "orderBy");
-try (Operation operation = Operation.begin(workspace)) {
-RowOrder order = orderBy.open(operation);
-int count = countOfTop(order, k);
-MemorySegment out = Arguments.output("rows", rows, Integer.BYTES, count);
-operation.workers.checkAccessible("rows", out);
-orderBy.checkApart(out);
-writeRows(order, out, operation);
-return count; } }
+        try (Operation operation = Operation.begin(workspace)) {
+            RowOrder order = orderBy.open(operation);
+            int count = countOfTop(order, k);
+            MemorySegment out = Arguments.output("rows", rows, Integer.BYTES, count);
+            operation.workers.checkAccessible("rows", out);
+            orderBy.checkApart(out);
+            writeRows(order, out, operation);
+            return count;
+        }
+    }
 
-private static void writeRows(RowOrder order, MemorySegment out, Operation operation) {
-int count = (int) (out.byteSize() / Integer.BYTES);
-if (count > 0) {
-operation.memory.reserve(RowSort.bytesFor(order, count, operation));
-RowSort.writeRows(order.ranked(count, operation), out, operation);
-} }
+    private static void writeRows(RowOrder order, MemorySegment out, Operation operation) {
+        int count = (int) (out.byteSize() / Integer.BYTES);
+        if (count > 0) {
+            operation.memory.reserve(RowSort.bytesFor(order, count, operation));
+            RowSort.writeRows(order.ranked(count, operation), out, operation);
+        }
+    }
 
-private static int countOfTop(RowOrder order, int k) { return (int) Math.min(Arguments.inRange("k", k, 0, Long.MAX_VALUE), order.count()); }
+    private static int countOfTop(RowOrder order, int k) {
+        return (int) Math.min(Arguments.inRange("k", k, 0, Long.MAX_VALUE), order.count());
+    }
 }

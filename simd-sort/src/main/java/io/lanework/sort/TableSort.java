@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /**
  * An immutable description of SQL's {@code ORDER BY}, which returns the rows themselves. Each method that changes it returns a new one, and
  * any thread may run one any number of times. It never changes its input.
@@ -48,7 +49,8 @@ public final class TableSort {
     /** As in {@link SortSpec}. */
     private record Limits(long rows, int groupColumns, long rowsOfGroup) {}
 
-    private TableSort(OrderBy orderBy, List<ColumnData> selected, List<Integer> outputs, Limits limits, Workspace workspace) {
+    private TableSort(
+            OrderBy orderBy, List<ColumnData> selected, List<Integer> outputs, Limits limits, Workspace workspace) {
         this.orderBy = orderBy;
         this.selected = selected;
         this.outputs = outputs;
@@ -58,7 +60,12 @@ public final class TableSort {
 
     /** {@return a sort in the given order, on the calling thread} Until something is selected, its output is the order's columns, its <em>keys</em>. */
     public static TableSort by(OrderBy orderBy) {
-        return new TableSort(Objects.requireNonNull(orderBy, "orderBy"), List.of(), List.of(), new Limits(Long.MAX_VALUE, 0, 0), Workspace.temporary());
+        return new TableSort(
+                Objects.requireNonNull(orderBy, "orderBy"),
+                List.of(),
+                List.of(),
+                new Limits(Long.MAX_VALUE, 0, 0),
+                Workspace.temporary());
     }
 
     /**
@@ -75,11 +82,15 @@ public final class TableSort {
     public TableSort select(List<? extends Column> columns) {
         for (Column column : columns) {
             if (Objects.requireNonNull(column, "column").size() != orderBy.size()) {
-                throw new IllegalArgumentException("a selected column has " + column.size() + " rows, but the keys have " + orderBy.size() + "; slice them to the same rows");
+                throw new IllegalArgumentException("a selected column has " + column.size()
+                        + " rows, but the keys have " + orderBy.size() + "; slice them to the same rows");
             }
         }
-        List<ColumnData> more = Stream.concat(selected.stream(), columns.stream().map(ColumnData.class::cast)).toList();
-        return new TableSort(orderBy, more, outputsAnd(keyCount() + selected.size(), columns.size()), limits, workspace);
+        List<ColumnData> more = Stream.concat(
+                        selected.stream(), columns.stream().map(ColumnData.class::cast))
+                .toList();
+        return new TableSort(
+                orderBy, more, outputsAnd(keyCount() + selected.size(), columns.size()), limits, workspace);
     }
 
     /** {@return this sort, with all keys as further output columns} Unlike selected columns, those need not be in a {@link Sorter}'s batches twice. */
@@ -88,7 +99,9 @@ public final class TableSort {
     }
 
     private List<Integer> outputsAnd(int first, int count) {
-        return Stream.concat(outputs.stream(), IntStream.range(first, first + count).boxed()).toList();
+        return Stream.concat(
+                        outputs.stream(), IntStream.range(first, first + count).boxed())
+                .toList();
     }
 
     private int keyCount() {
@@ -105,7 +118,8 @@ public final class TableSort {
      * follows {@code count} and not the input. A later call replaces the limit.
      */
     public TableSort limit(long count) {
-        return with(new Limits(Arguments.inRange("count", count, 0, Long.MAX_VALUE), limits.groupColumns, limits.rowsOfGroup));
+        return with(new Limits(
+                Arguments.inRange("count", count, 0, Long.MAX_VALUE), limits.groupColumns, limits.rowsOfGroup));
     }
 
     /**
@@ -153,7 +167,11 @@ public final class TableSort {
         rows.forEach(piece -> operation.workers.forEachBatch(0, piece.size(), (first, count) -> {
             Lease lease = new Lease(Lease.BATCH_IS_OVER);
             try {
-                Callbacks.call(consumer, piece.map(count, column -> column.slice((int) first, count).lentFor(lease)));
+                Callbacks.call(
+                        consumer,
+                        piece.map(
+                                count,
+                                column -> column.slice((int) first, count).lentFor(lease)));
             } finally {
                 lease.end();
             }
@@ -168,7 +186,8 @@ public final class TableSort {
      */
     public Sorter open() {
         if (orderBy.isRestricted()) {
-            throw new IllegalStateException("the sort is restricted, but its rows are to come in batches; use Sorter.addWhere");
+            throw new IllegalStateException(
+                    "the sort is restricted, but its rows are to come in batches; use Sorter.addWhere");
         }
         List<ColumnType> types = named().stream().map(ColumnData::type).toList();
         return new Sorter(spec(orderBy.criteria(), outputPlaces()), types, workspace);
@@ -176,7 +195,8 @@ public final class TableSort {
 
     /** The keys, and then the selected columns. */
     private List<ColumnData> named() {
-        return Stream.concat(orderBy.criteria().stream().map(SortColumn::column), selected.stream()).toList();
+        return Stream.concat(orderBy.criteria().stream().map(SortColumn::column), selected.stream())
+                .toList();
     }
 
     private List<Integer> outputPlaces() {
@@ -195,10 +215,12 @@ public final class TableSort {
     private SortedRows sort(Operation operation) {
         RowOrder given = orderBy.open(operation);
         RowOrder order = given.ranked(limits.groupColumns > 0 ? Long.MAX_VALUE : limits.rows, operation);
-        List<ColumnData> columns = new ArrayList<>(order.columns().stream().map(SortColumn::column).toList());
+        List<ColumnData> columns =
+                new ArrayList<>(order.columns().stream().map(SortColumn::column).toList());
         List<Integer> places = new ArrayList<>();
         for (ColumnData output : outputColumns()) {
-            ColumnData open = ColumnData.openEncoded("a selected column", output, operation).codesWithNulls();
+            ColumnData open = ColumnData.openEncoded("a selected column", output, operation)
+                    .codesWithNulls();
             if (!columns.contains(open)) {
                 columns.add(open);
             }
@@ -215,7 +237,9 @@ public final class TableSort {
     @Override
     public String toString() {
         return "sort of " + orderBy + ", to " + outputPlaces().size() + " columns"
-                + (limits.groupColumns > 0 ? ", " + limits.rowsOfGroup + " rows for each value of " + limits.groupColumns + " keys" : "")
+                + (limits.groupColumns > 0
+                        ? ", " + limits.rowsOfGroup + " rows for each value of " + limits.groupColumns + " keys"
+                        : "")
                 + (limits.rows < Long.MAX_VALUE ? ", limit " + limits.rows : "");
     }
 }

@@ -1,6 +1,5 @@
 package io.lanework.sort;
 
-import io.lanework.fixtures.Values;
 import static io.lanework.sort.SortOrder.ASCENDING;
 import static io.lanework.sort.SortOrder.DESCENDING;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
@@ -13,6 +12,7 @@ import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
+import io.lanework.fixtures.Values;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
@@ -55,13 +55,17 @@ class ArgsortTest {
         }
 
         private Key encoded(Key key) {
-Column column = key.column;
-if (random.nextInt(3) > 0) { return key; }
-List<Object> rows = IntStream.range(0, column.size()).mapToObj(row -> column.get(row) instanceof Integer value ? (Object) (long) value : column.get(row)).toList();
-return new Key(new Values(column.type(), rows).toAnyColumn(sandbox, random), key.order, key.rows);
-}
+            Column column = key.column;
+            if (random.nextInt(3) > 0) {
+                return key;
+            }
+            List<Object> rows = IntStream.range(0, column.size())
+                    .mapToObj(row -> column.get(row) instanceof Integer value ? (Object) (long) value : column.get(row))
+                    .toList();
+            return new Key(new Values(column.type(), rows).toAnyColumn(sandbox, random), key.order, key.rows);
+        }
 
-private Memory memory() {
+        private Memory memory() {
             return Memory.forTurn(random.nextInt(3));
         }
 
@@ -179,13 +183,16 @@ private Memory memory() {
                     .as("top %d of %s", k, orderBy)
                     .isEqualTo(Arrays.copyOf(expected, Math.min(k, count)));
 
-boolean[] takesPart = new boolean[count];
-int percent = new int[] {0, 3, 50, 99}[random.nextInt(4)];
-IntStream.range(0, count).forEach(row -> takesPart[row] = random.nextInt(100) < percent);
-OrderBy restricted = orderBy.restrict(Column.ofBooleans(sandbox.bitmap(Memory.forTurn(k), 3, count, row -> takesPart[row]), 3, count));
-int[] kept = IntStream.of(expected).filter(row -> takesPart[row]).toArray();
-int wanted = random.nextBoolean() ? k : count;
-assertThat(Sorts.topK(restricted, wanted)).as("top %d of %s", wanted, restricted).isEqualTo(Arrays.copyOf(kept, Math.min(wanted, kept.length)));
+            boolean[] takesPart = new boolean[count];
+            int percent = new int[] {0, 3, 50, 99}[random.nextInt(4)];
+            IntStream.range(0, count).forEach(row -> takesPart[row] = random.nextInt(100) < percent);
+            OrderBy restricted = orderBy.restrict(
+                    Column.ofBooleans(sandbox.bitmap(Memory.forTurn(k), 3, count, row -> takesPart[row]), 3, count));
+            int[] kept = IntStream.of(expected).filter(row -> takesPart[row]).toArray();
+            int wanted = random.nextBoolean() ? k : count;
+            assertThat(Sorts.topK(restricted, wanted))
+                    .as("top %d of %s", wanted, restricted)
+                    .isEqualTo(Arrays.copyOf(kept, Math.min(wanted, kept.length)));
         }
     }
 
@@ -273,24 +280,32 @@ assertThat(Sorts.topK(restricted, wanted)).as("top %d of %s", wanted, restricted
                 .isLessThan(2L * keys.length / Segments.BATCH);
     }
 
-    @ParameterizedTest @ValueSource(booleans = {false, true}) @Tag("once")
-void smallGroupsOfTiesShareTheirWork(boolean asStrings, SplittableRandom random, Sandbox sandbox) {
-long[] pool = random.longs(10_000).toArray();
-long[] keys = random.ints(40_000, 0, pool.length).mapToLong(i -> pool[i]).toArray();
-String[] strings = LongStream.of(keys).mapToObj(Long::toString).toArray(String[]::new);
-int[] expected = stableOrder(keys.length, asStrings ? Comparator.comparing(row -> strings[row]) : Comparator.comparingLong(row -> keys[row]));
-assertThat(work(asStrings ? Column.of(strings) : Column.of(keys), keys.length, expected, sandbox)).isLessThan(pool.length / 10);
-}
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @Tag("once")
+    void smallGroupsOfTiesShareTheirWork(boolean asStrings, SplittableRandom random, Sandbox sandbox) {
+        long[] pool = random.longs(10_000).toArray();
+        long[] keys =
+                random.ints(40_000, 0, pool.length).mapToLong(i -> pool[i]).toArray();
+        String[] strings = LongStream.of(keys).mapToObj(Long::toString).toArray(String[]::new);
+        int[] expected = stableOrder(
+                keys.length,
+                asStrings ? Comparator.comparing(row -> strings[row]) : Comparator.comparingLong(row -> keys[row]));
+        assertThat(work(asStrings ? Column.of(strings) : Column.of(keys), keys.length, expected, sandbox))
+                .isLessThan(pool.length / 10);
+    }
 
-@Test @Tag("once")
-void aSmallBatchDoesNotPayForALargeDictionary(SplittableRandom random, Sandbox sandbox) {
-String[] entries = random.longs(200_000).mapToObj(Long::toString).toArray(String[]::new);
-int[] codes = random.ints(2000, 0, entries.length).toArray();
-int[] expected = stableOrder(codes.length, Comparator.comparing(row -> entries[codes[row]]));
-assertThat(work(Column.ofDictionary(Column.of(codes), Column.of(entries)), codes.length, expected, sandbox)).isLessThan(entries.length / Segments.BATCH / 4);
-}
+    @Test
+    @Tag("once")
+    void aSmallBatchDoesNotPayForALargeDictionary(SplittableRandom random, Sandbox sandbox) {
+        String[] entries = random.longs(200_000).mapToObj(Long::toString).toArray(String[]::new);
+        int[] codes = random.ints(2000, 0, entries.length).toArray();
+        int[] expected = stableOrder(codes.length, Comparator.comparing(row -> entries[codes[row]]));
+        assertThat(work(Column.ofDictionary(Column.of(codes), Column.of(entries)), codes.length, expected, sandbox))
+                .isLessThan(entries.length / Segments.BATCH / 4);
+    }
 
-/** A sample whose rows are the least of all gives a threshold that too few pass. */
+    /** A sample whose rows are the least of all gives a threshold that too few pass. */
     @Test
     void findsTheTopWhateverTheSampleSays(Sandbox sandbox) {
         int rows = 32_000;

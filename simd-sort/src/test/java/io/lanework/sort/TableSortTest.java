@@ -1,12 +1,12 @@
 package io.lanework.sort;
 
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import static io.lanework.sort.SortOrder.ASCENDING;
+import static io.lanework.sort.SortOrder.DESCENDING;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.Values;
@@ -25,7 +25,11 @@ import java.util.Comparator;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -34,14 +38,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.lanework.sort.SortOrder.ASCENDING;
-import static io.lanework.sort.SortOrder.DESCENDING;
 
 @OnEveryPath
 class TableSortTest {
@@ -59,8 +60,11 @@ class TableSortTest {
             keyCount = random.nextInt(1, 4);
             List<Values> values = new ArrayList<>();
             for (int i = keyCount + random.nextInt(4); i > 0; i--) {
-                ColumnType type = random.nextInt(3) == 0 ? ColumnType.BINARY : ColumnType.values()[random.nextInt(ColumnType.values().length)];
-                values.add(Values.random(type, rows, Math.min(rows + 1, DISTINCT[random.nextInt(DISTINCT.length)]), random));
+                ColumnType type = random.nextInt(3) == 0
+                        ? ColumnType.BINARY
+                        : ColumnType.values()[random.nextInt(ColumnType.values().length)];
+                values.add(Values.random(
+                        type, rows, Math.min(rows + 1, DISTINCT[random.nextInt(DISTINCT.length)]), random));
                 columns.add(values.getLast().toAnyColumn(sandbox, random));
             }
             List<Comparator<Integer>> comparators = new ArrayList<>();
@@ -72,33 +76,55 @@ class TableSortTest {
                 order = nullsFirst ? order.nullsFirst() : order;
                 orderBy = orderBy == null ? OrderBy.of(columns.get(i), order) : orderBy.then(columns.get(i), order);
                 Comparator<Object> byValue = descending ? (a, b) -> Values.compare(b, a) : Values::compare;
-                Comparator<Integer> byRow = Comparator.comparing(values.get(i).rows()::get, nullsFirst ? Comparator.nullsFirst(byValue) : Comparator.nullsLast(byValue));
+                Comparator<Integer> byRow = Comparator.comparing(
+                        values.get(i).rows()::get,
+                        nullsFirst ? Comparator.nullsFirst(byValue) : Comparator.nullsLast(byValue));
                 comparators.add(i == 0 ? byRow : comparators.getLast().thenComparing(byRow));
             }
             long limit = random.nextInt(3) == 0 ? random.nextInt(1 + (rows >> random.nextInt(10))) : Long.MAX_VALUE;
             int groupKeys = random.nextInt(1, keyCount + 1);
             long groupLimit = random.nextInt(3) == 0 ? random.nextInt(2 << random.nextInt(12)) : Long.MAX_VALUE;
-            TableSort all = TableSort.by(orderBy).selectKeys().select(columns.subList(keyCount, columns.size())).limit(limit);
+            TableSort all = TableSort.by(orderBy)
+                    .selectKeys()
+                    .select(columns.subList(keyCount, columns.size()))
+                    .limit(limit);
             sort = groupLimit == Long.MAX_VALUE ? all : all.limitPerGroup(groupKeys, groupLimit);
 
             double share = new double[] {0.02, 0.5, 0.97}[random.nextInt(3)];
-            Values truth = new Values(ColumnType.BOOLEAN, random.doubles(rows).<Object>mapToObj(die -> die > 0.99 ? null : die < share).toList());
+            Values truth = new Values(
+                    ColumnType.BOOLEAN,
+                    random.doubles(rows)
+                            .<Object>mapToObj(die -> die > 0.99 ? null : die < share)
+                            .toList());
             condition = random.nextInt(3) == 0 ? truth.toAnyColumn(sandbox, random) : null;
-            List<Integer> order = IntStream.range(0, rows).filter(row -> condition == null || Boolean.TRUE.equals(truth.rows().get(row))).boxed().sorted(comparators.getLast()).toList();
+            List<Integer> order = IntStream.range(0, rows)
+                    .filter(row -> condition == null
+                            || Boolean.TRUE.equals(truth.rows().get(row)))
+                    .boxed()
+                    .sorted(comparators.getLast())
+                    .toList();
             values.forEach(_ -> expected.add(new ArrayList<>()));
-            for (int i = 0, groupStart = 0; i < order.size() && expected.getFirst().size() < limit; i++) {
-                groupStart = comparators.get(groupKeys - 1).compare(order.get(groupStart), order.get(i)) == 0 ? groupStart : i;
+            for (int i = 0, groupStart = 0;
+                    i < order.size() && expected.getFirst().size() < limit;
+                    i++) {
+                groupStart = comparators.get(groupKeys - 1).compare(order.get(groupStart), order.get(i)) == 0
+                        ? groupStart
+                        : i;
                 for (int column = 0; i - groupStart < groupLimit && column < values.size(); column++) {
-                    expected.get(column).add(Values.text(values.get(column).rows().get(order.get(i))));
+                    expected.get(column)
+                            .add(Values.text(values.get(column).rows().get(order.get(i))));
                 }
             }
         }
 
         /** Runs the sort in one of its four ways. */
         void check(Workspace workspace, SplittableRandom random) {
-            List<List<String>> found = columns.stream().<List<String>>map(_ -> new ArrayList<>()).toList();
-            Consumer<Batch> read = batch -> IntStream.range(0, found.size()).forEach(i -> found.get(i).addAll(Values.text(batch.column(i))));
-            Consumer<Batch> readPiece = read.andThen(batch -> assertThat(batch.size()).isBetween(1, 1024));
+            List<List<String>> found =
+                    columns.stream().<List<String>>map(_ -> new ArrayList<>()).toList();
+            Consumer<Batch> read = batch ->
+                    IntStream.range(0, found.size()).forEach(i -> found.get(i).addAll(Values.text(batch.column(i))));
+            Consumer<Batch> readPiece =
+                    read.andThen(batch -> assertThat(batch.size()).isBetween(1, 1024));
             boolean collects = random.nextBoolean();
             if (random.nextBoolean()) {
                 TableSort whole = (condition == null ? sort : sort.restrict(condition)).using(workspace);
@@ -122,17 +148,22 @@ class TableSortTest {
                 }
             }
             for (int i = 0; i < found.size(); i++) {
-                assertThat(found.get(i).equals(expected.get(i))).as("column %d of %s", i, sort).isTrue();
+                assertThat(found.get(i).equals(expected.get(i)))
+                        .as("column %d of %s", i, sort)
+                        .isTrue();
             }
         }
 
         private void feed(Sorter sorter, Workspace workspace, SplittableRandom random) {
-            Batch all = Batch.of(columns); int workers = random.nextInt(workspace.threads()) + 1;
+            Batch all = Batch.of(columns);
+            int workers = random.nextInt(workspace.threads()) + 1;
             for (int first = 0, count; first < all.size(); first += count) {
                 count = Math.min(random.nextInt(3000), all.size() - first);
-                int worker = (int) ((long) first * workers / all.size()); if (condition == null) { sorter.add(worker, all.slice(first, count));
+                int worker = (int) ((long) first * workers / all.size());
+                if (condition == null) {
+                    sorter.add(worker, all.slice(first, count));
                 } else {
-                    sorter.addWhere(worker,condition.slice(first, count), all.slice(first, count));
+                    sorter.addWhere(worker, condition.slice(first, count), all.slice(first, count));
                 }
                 if (random.nextInt(6) == 0) {
                     workspace.spill(Long.MAX_VALUE);
@@ -143,16 +174,22 @@ class TableSortTest {
 
     @Test
     void sortsInMemoryAsTheJdkDoes(SplittableRandom random, Sandbox sandbox) {
-        List<Workspace> workspaces = List.of(Workspace.temporary(), sandbox.shrunkWorkspace(1), sandbox.shrunkWorkspace(3));
+        List<Workspace> workspaces =
+                List.of(Workspace.temporary(), sandbox.shrunkWorkspace(1), sandbox.shrunkWorkspace(3));
         for (int turn = 0; turn < 70; turn++) {
-            new Problem(turn < 3 ? turn : random.nextInt(8 << random.nextInt(11)), random, sandbox).check(workspaces.get(random.nextInt(3)), random);
+            new Problem(turn < 3 ? turn : random.nextInt(8 << random.nextInt(11)), random, sandbox)
+                    .check(workspaces.get(random.nextInt(3)), random);
         }
     }
 
-    private static void sortBeyondMemory(int turns, int maxRows, SplittableRandom random, Sandbox sandbox, Path directory) {
+    private static void sortBeyondMemory(
+            int turns, int maxRows, SplittableRandom random, Sandbox sandbox, Path directory) {
         for (int turn = 0; turn < turns; turn++) {
             long limit = 200_000L << random.nextInt(3);
-            try (Workspace workspace = sandbox.shrunk(1 + turn % 3).memoryLimit(limit).spillDirectory(directory).build()) {
+            try (Workspace workspace = sandbox.shrunk(1 + turn % 3)
+                    .memoryLimit(limit)
+                    .spillDirectory(directory)
+                    .build()) {
                 new Problem(random.nextInt(maxRows), random, sandbox).check(workspace, random);
                 assertThat(workspace.peakBytes()).isLessThanOrEqualTo(limit);
                 workspace.trim();
@@ -178,23 +215,40 @@ class TableSortTest {
     @CsvSource({"1,150000", "3,6000000", "64,6000000"})
     @Tag("slow")
     @Tag("once")
-    void mergesStablyOnAnyThreads(int threads, long limit, SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
+    void mergesStablyOnAnyThreads(
+            int threads, long limit, SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
         int[] keys = random.ints(1_000_000, 0, 5000).toArray();
         int[] rows = IntStream.range(0, keys.length).toArray();
-        Workspace workspace = sandbox.own(sandbox.parallel(threads).memoryLimit(limit).spillDirectory(directory));
-        try (SortResult result = TableSort.by(OrderBy.of(Column.of(keys))).select(Column.of(rows)).using(workspace).run()) {
-            int[] expected = IntStream.of(rows).mapToLong(row -> (long) keys[row] << 32 | row).sorted().mapToInt(word -> (int) word).toArray();
-            assertThat(Arrays.mismatch(result.column(0).values().toArray(JAVA_INT_UNALIGNED), expected)).isNegative();
+        Workspace workspace =
+                sandbox.own(sandbox.parallel(threads).memoryLimit(limit).spillDirectory(directory));
+        try (SortResult result = TableSort.by(OrderBy.of(Column.of(keys)))
+                .select(Column.of(rows))
+                .using(workspace)
+                .run()) {
+            int[] expected = IntStream.of(rows)
+                    .mapToLong(row -> (long) keys[row] << 32 | row)
+                    .sorted()
+                    .mapToInt(word -> (int) word)
+                    .toArray();
+            assertThat(Arrays.mismatch(result.column(0).values().toArray(JAVA_INT_UNALIGNED), expected))
+                    .isNegative();
         }
     }
 
     @Test
     @Tag("once")
     void aFewVeryLongStringsFitUnderTheLimit(SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
-        String[] strings = IntStream.range(0, 30_000).mapToObj(row -> row > 2000 && row % 1000 == 0 ? "z".repeat(100_000) + row : "a" + random.nextInt(999)).toArray(String[]::new);
-        for (Workspace.Builder builder : List.of(sandbox.parallel(2).memoryLimit(1 << 21), sandbox.parallel(2).memoryLimit(300_000).spillDirectory(directory))) {
+        String[] strings = IntStream.range(0, 30_000)
+                .mapToObj(row -> row > 2000 && row % 1000 == 0 ? "z".repeat(100_000) + row : "a" + random.nextInt(999))
+                .toArray(String[]::new);
+        for (Workspace.Builder builder : List.of(
+                sandbox.parallel(2).memoryLimit(1 << 21),
+                sandbox.parallel(2).memoryLimit(300_000).spillDirectory(directory))) {
             List<String> found = new ArrayList<>();
-            TableSort.by(OrderBy.of(Column.of(strings))).using(sandbox.own(builder)).forEachBatch(batch -> IntStream.range(0, batch.size()).forEach(row -> found.add(batch.column(0).getString(row))));
+            TableSort.by(OrderBy.of(Column.of(strings)))
+                    .using(sandbox.own(builder))
+                    .forEachBatch(batch -> IntStream.range(0, batch.size())
+                            .forEach(row -> found.add(batch.column(0).getString(row))));
             assertThat(found.equals(Stream.of(strings).sorted().toList())).isTrue();
         }
     }
@@ -204,10 +258,14 @@ class TableSortTest {
     void aLimitBoundsTheMemoryOfBatches(SplittableRandom random, Sandbox sandbox) {
         long[] keys = random.longs(200_000).toArray();
         Workspace workspace = sandbox.own(Workspace.builder().memoryLimit(500_000));
-        try (Sorter sorter = TableSort.by(OrderBy.of(Column.empty(ColumnType.LONG))).limit(50).using(workspace).open()) {
+        try (Sorter sorter = TableSort.by(OrderBy.of(Column.empty(ColumnType.LONG)))
+                .limit(50)
+                .using(workspace)
+                .open()) {
             sorter.add(Column.of(keys));
             try (SortResult top = sorter.finish()) {
-                assertThat(Sandbox.read(top.column(0).values(), 8)).isEqualTo(LongStream.of(keys).sorted().limit(50).toArray());
+                assertThat(Sandbox.read(top.column(0).values(), 8))
+                        .isEqualTo(LongStream.of(keys).sorted().limit(50).toArray());
             }
         }
     }
@@ -218,10 +276,13 @@ class TableSortTest {
         TableSort sort = TableSort.by(OrderBy.of(Column.of(random.longs(40_000).toArray())));
         Workspace workspace = sandbox.own(sandbox.shrunk(2).memoryLimit(150_000).spillDirectory(directory));
         AtomicLong checks = new AtomicLong();
-        sort.using(workspace.cancelledWhen(() -> checks.incrementAndGet() < 0)).run().close();
+        sort.using(workspace.cancelledWhen(() -> checks.incrementAndGet() < 0))
+                .run()
+                .close();
         for (int turn = 0; turn < 8; turn++) {
             AtomicLong left = new AtomicLong(checks.get() * turn / 9);
-            assertThatThrownBy(sort.using(workspace.cancelledWhen(() -> left.decrementAndGet() < 0))::run).isInstanceOf(CancellationException.class);
+            assertThatThrownBy(sort.using(workspace.cancelledWhen(() -> left.decrementAndGet() < 0))::run)
+                    .isInstanceOf(CancellationException.class);
             workspace.trim();
             assertThat(workspace.currentBytes()).isZero();
         }
@@ -231,11 +292,15 @@ class TableSortTest {
     @Tag("once")
     void namesWhatItLacks(SplittableRandom random, Sandbox sandbox, @TempDir Path parent) throws IOException {
         TableSort sort = TableSort.by(OrderBy.of(Column.of(random.longs(40_000).toArray())));
-        assertThatThrownBy(sort.using(sandbox.own(Workspace.builder().memoryLimit(150_000)))::run).isInstanceOf(MemoryLimitException.class);
+        assertThatThrownBy(sort.using(sandbox.own(Workspace.builder().memoryLimit(150_000)))::run)
+                .isInstanceOf(MemoryLimitException.class);
         Path directory = Files.createDirectory(parent.resolve("spill"));
-        Workspace workspace = sandbox.own(Workspace.builder().memoryLimit(150_000).spillDirectory(directory));
+        Workspace workspace =
+                sandbox.own(Workspace.builder().memoryLimit(150_000).spillDirectory(directory));
         Files.delete(directory);
-        assertThatThrownBy(sort.using(workspace)::run).isInstanceOf(UncheckedIOException.class).hasMessageContaining("cannot spill");
+        assertThatThrownBy(sort.using(workspace)::run)
+                .isInstanceOf(UncheckedIOException.class)
+                .hasMessageContaining("cannot spill");
         Files.createDirectory(directory);
         sort.using(workspace).run().close();
     }
@@ -261,45 +326,89 @@ class TableSortTest {
         try (Sorter sorter = sort.open()) {
             assertThatThrownBy(() -> sorter.add(Column.of("a"))).hasMessageContaining("BINARY");
             sorter.add(keys);
-            assertThatThrownBy(() -> sorter.finish(_ -> sorter.add(keys))).isInstanceOf(ConcurrentModificationException.class);
+            assertThatThrownBy(() -> sorter.finish(_ -> sorter.add(keys)))
+                    .isInstanceOf(ConcurrentModificationException.class);
             assertThatThrownBy(sorter::finish).hasMessageContaining("finished");
         }
     }
 
-@Test @Tag("once")
-void workersAddAtOnceWhileOthersAskItToSpill(SplittableRandom random, Sandbox sandbox, @TempDir Path directory) throws Exception {
-long[] keys = random.longs(300_000).toArray();
-Workspace workspace = sandbox.own(sandbox.parallel(3).memoryLimit(1 << 20).spillDirectory(directory));
-try (Sorter sorter = TableSort.by(OrderBy.of(Column.empty(ColumnType.LONG))).using(workspace).open();
- ExecutorService threads = Executors.newFixedThreadPool(3)) {
-List<Callable<Object>> adders = IntStream.range(0, 3).mapToObj(worker -> Executors.callable(() -> {
-for (int first = 1000 * worker; first < keys.length; first += 3000) {
-sorter.add(worker, Batch.of(Column.of(keys).slice(first, 1000)));
-workspace.spill(first % 50_000 == 0 ? Long.MAX_VALUE : 0);
-}})).toList();
-for (Future<Object> done : threads.invokeAll(adders)) { done.get(); }
-try (SortResult result = sorter.finish()) {
-assertThat(Arrays.mismatch(Sandbox.read(result.column(0).values(), 8), LongStream.of(keys).sorted().toArray())).isNegative();
-}}}
+    @Test
+    @Tag("once")
+    void workersAddAtOnceWhileOthersAskItToSpill(SplittableRandom random, Sandbox sandbox, @TempDir Path directory)
+            throws Exception {
+        long[] keys = random.longs(300_000).toArray();
+        Workspace workspace =
+                sandbox.own(sandbox.parallel(3).memoryLimit(1 << 20).spillDirectory(directory));
+        try (Sorter sorter = TableSort.by(OrderBy.of(Column.empty(ColumnType.LONG)))
+                        .using(workspace)
+                        .open();
+                ExecutorService threads = Executors.newFixedThreadPool(3)) {
+            List<Callable<Object>> adders = IntStream.range(0, 3)
+                    .mapToObj(worker -> Executors.callable(() -> {
+                        for (int first = 1000 * worker; first < keys.length; first += 3000) {
+                            sorter.add(worker, Batch.of(Column.of(keys).slice(first, 1000)));
+                            workspace.spill(first % 50_000 == 0 ? Long.MAX_VALUE : 0);
+                        }
+                    }))
+                    .toList();
+            for (Future<Object> done : threads.invokeAll(adders)) {
+                done.get();
+            }
+            try (SortResult result = sorter.finish()) {
+                assertThat(Arrays.mismatch(
+                                Sandbox.read(result.column(0).values(), 8),
+                                LongStream.of(keys).sorted().toArray()))
+                        .isNegative();
+            }
+        }
+    }
 
-/** A shell's limit on the size of files stands in for a full disk. */
-@Test @Tag("slow") @Tag("once") @EnabledOnOs(OS.LINUX)
-void aFullDiskIsAnExceptionThatLeavesTheWorkspaceUsable(@TempDir Path directory) throws IOException {
-String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-Process process = new ProcessBuilder("sh", "-c", "ulimit -f 1000 && exec \"$@\"", "sh", java, "-cp", System.getProperty("java.class.path"), OnAFullDisk.class.getName(), directory.toString()).redirectErrorStream(true).start();
-assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).contains("cannot spill to " + directory, "0 bytes held, 10 rows");
-assertThat(directory).isEmptyDirectory();
-}
+    /** A shell's limit on the size of files stands in for a full disk. */
+    @Test
+    @Tag("slow")
+    @Tag("once")
+    @EnabledOnOs(OS.LINUX)
+    void aFullDiskIsAnExceptionThatLeavesTheWorkspaceUsable(@TempDir Path directory) throws IOException {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Process process = new ProcessBuilder(
+                        "sh",
+                        "-c",
+                        "ulimit -f 1000 && exec \"$@\"",
+                        "sh",
+                        java,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        OnAFullDisk.class.getName(),
+                        directory.toString())
+                .redirectErrorStream(true)
+                .start();
+        assertThat(new String(process.getInputStream().readAllBytes(), UTF_8))
+                .contains("cannot spill to " + directory, "0 bytes held, 10 rows");
+        assertThat(directory).isEmptyDirectory();
+    }
 
-static final class OnAFullDisk {
-private OnAFullDisk() {}
+    static final class OnAFullDisk {
+        private OnAFullDisk() {}
 
-public static void main(String[] arguments) {
-try (Workspace workspace = Workspace.builder().memoryLimit(1 << 20).spillDirectory(Path.of(arguments[0])).build()) {
-TableSort sort = TableSort.by(OrderBy.of(Column.of(new SplittableRandom(1).longs(500_000).toArray()))).using(workspace);
-try { sort.run().close(); } catch (UncheckedIOException e) { System.out.println(e.getMessage()); }
-workspace.trim();
-long held = workspace.currentBytes();
-try (SortResult top = sort.limit(10).run()) { System.out.println(held + " bytes held, " + top.size() + " rows"); }
-}}}
+        public static void main(String[] arguments) {
+            try (Workspace workspace = Workspace.builder()
+                    .memoryLimit(1 << 20)
+                    .spillDirectory(Path.of(arguments[0]))
+                    .build()) {
+                TableSort sort = TableSort.by(OrderBy.of(
+                                Column.of(new SplittableRandom(1).longs(500_000).toArray())))
+                        .using(workspace);
+                try {
+                    sort.run().close();
+                } catch (UncheckedIOException e) {
+                    System.out.println(e.getMessage());
+                }
+                workspace.trim();
+                long held = workspace.currentBytes();
+                try (SortResult top = sort.limit(10).run()) {
+                    System.out.println(held + " bytes held, " + top.size() + " rows");
+                }
+            }
+        }
+    }
 }

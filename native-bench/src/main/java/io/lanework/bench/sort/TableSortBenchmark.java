@@ -31,11 +31,13 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
+
 /** ORDER BY of a table of eight columns, two of them strings, until all rows are collected. */
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @WarmsUp({KernelGroup.SORTS, KernelGroup.MERGES, KernelGroup.COLUMNS})
 public class TableSortBenchmark extends Timed {
-    private static final List<String> NAMES = List.of("word", "shop", "price", "account", "city", "item", "weight", "id");
+    private static final List<String> NAMES =
+            List.of("word", "shop", "price", "account", "city", "item", "weight", "id");
     private static final long LEAST_LIMIT = 1 << 20;
 
     public enum Contender {
@@ -96,8 +98,12 @@ public class TableSortBenchmark extends Timed {
         table = Selections.concat(List.of(onHeap), Arena.ofAuto(), Workspace.temporary());
         Workspace.Builder builder = Workspace.builder().parallel(executor, threads);
         if (contender == Contender.SPILLING) {
-            long bytes = table.columns().stream().mapToLong(column -> column.values().byteSize() + column.data().byteSize()).sum();
-            builder.memoryLimit(Math.max(LEAST_LIMIT, bytes / 10)).spillDirectory(Path.of(System.getProperty("java.io.tmpdir")));
+            long bytes = table.columns().stream()
+                    .mapToLong(
+                            column -> column.values().byteSize() + column.data().byteSize())
+                    .sum();
+            builder.memoryLimit(Math.max(LEAST_LIMIT, bytes / 10))
+                    .spillDirectory(Path.of(System.getProperty("java.io.tmpdir")));
         }
         workspace = builder.build();
         connection = DuckDbTables.open(threads);
@@ -107,10 +113,12 @@ public class TableSortBenchmark extends Timed {
     private static Column words(int rows, int distinct, int shortest, int longest, SplittableRandom random) {
         String[] words = new String[distinct];
         Arrays.setAll(words, _ -> {
-            int[] letters = random.ints(random.nextInt(shortest, longest + 1), 'a', 'z' + 1).toArray();
+            int[] letters = random.ints(random.nextInt(shortest, longest + 1), 'a', 'z' + 1)
+                    .toArray();
             return new String(letters, 0, letters.length);
         });
-        return Column.of(random.ints(rows, 0, distinct).mapToObj(word -> words[word]).toArray(String[]::new));
+        return Column.of(
+                random.ints(rows, 0, distinct).mapToObj(word -> words[word]).toArray(String[]::new));
     }
 
     @Benchmark
@@ -123,7 +131,9 @@ public class TableSortBenchmark extends Timed {
     }
 
     private List<Column> columns(String names) {
-        return Stream.of(names.split(", ")).map(name -> table.column(NAMES.indexOf(name))).toList();
+        return Stream.of(names.split(", "))
+                .map(name -> table.column(NAMES.indexOf(name)))
+                .toList();
     }
 
     private SortResult lanework() {
@@ -132,11 +142,16 @@ public class TableSortBenchmark extends Timed {
         for (Column key : keys.subList(1, keys.size())) {
             order = order.then(key);
         }
-        return TableSort.by(order).select(columns(query.columns)).using(workspace).run();
+        return TableSort.by(order)
+                .select(columns(query.columns))
+                .using(workspace)
+                .run();
     }
 
     private void duckDb() throws SQLException {
-        DuckDbTables.execute(connection, "CREATE OR REPLACE TEMP TABLE sorted AS SELECT " + query.columns + " FROM t ORDER BY " + query.keys);
+        DuckDbTables.execute(
+                connection,
+                "CREATE OR REPLACE TEMP TABLE sorted AS SELECT " + query.columns + " FROM t ORDER BY " + query.keys);
     }
 
     /** Compares every 997th row. No two rows tie. */

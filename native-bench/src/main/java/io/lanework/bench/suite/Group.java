@@ -16,7 +16,8 @@ record Group(String title, boolean quick, List<Target> targets) {
         return Stream.of(
                         new KernelTargets(trials).groups(),
                         new JoinTargets(trials).groups(),
-                        new QueryTargets(trials).groups(), new TableSortTargets(trials).groups(),
+                        new QueryTargets(trials).groups(),
+                        new TableSortTargets(trials).groups(),
                         new FirstCallTargets(trials).groups(),
                         new GuestTargets(trials).groups())
                 .flatMap(List::stream)

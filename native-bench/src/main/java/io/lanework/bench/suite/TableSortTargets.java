@@ -5,6 +5,7 @@ import io.lanework.bench.lab.Trial;
 import io.lanework.bench.lab.Trials;
 import io.lanework.bench.sort.TableSortBenchmark;
 import java.util.List;
+
 /** The targets of sorts of whole rows. */
 record TableSortTargets(Trials trials) {
     List<Group> groups() {
@@ -21,14 +22,18 @@ record TableSortTargets(Trials trials) {
     }
 
     private Trial sort(String query) {
-        return trials.of(TableSortBenchmark.class, "sort", 24).with("threads", trials.threads()).with("query", query);
+        return trials.of(TableSortBenchmark.class, "sort", 24)
+                .with("threads", trials.threads())
+                .with("query", query);
     }
 
     private Target beside(String query, String work, double factor) {
-        return Target.outruns(work, sort(query).by("LANEWORK"), sort(query).by("DUCKDB"), factor).on(PageTable.DUCKDB);
+        return Target.outruns(work, sort(query).by("LANEWORK"), sort(query).by("DUCKDB"), factor)
+                .on(PageTable.DUCKDB);
     }
 
     private Target spilling(String query, String work) {
-        return Target.atMost(work, Figure.ratio(sort(query).by("SPILLING"), sort(query).by("LANEWORK")), 2);
+        return Target.atMost(
+                work, Figure.ratio(sort(query).by("SPILLING"), sort(query).by("LANEWORK")), 2);
     }
 }

@@ -37,7 +37,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,7 +125,10 @@ public final class JoinDriver {
     /** Runs the whole join, in the order that was asked for. */
     private void run(Sink sink) {
         if (plan.needsSorting()) {
-            try (ResultSort sort = new ResultSort(spec, newBudget(), operation)) { emit(sort.sink, false); sort.drainTo(sink); }
+            try (ResultSort sort = new ResultSort(spec, newBudget(), operation)) {
+                emit(sort.sink, false);
+                sort.drainTo(sink);
+            }
         } else {
             emit(sink, false);
         }
@@ -250,7 +252,11 @@ public final class JoinDriver {
                 plan.buildSide, spec.rows(plan.buildSide.other()), spec.tuning.batchSize, worker, operation);
     }
 
-private RowCollector newCollector() { return new RowCollector(OutputShape.of(spec.kind), newBudget(), operation); }
+    private RowCollector newCollector() {
+        return new RowCollector(OutputShape.of(spec.kind), newBudget(), operation);
+    }
 
-private ResultBudget newBudget() { return new ResultBudget(spec.inputRows(), () -> RowCounting.forecast(spec, operation.asWorkspace()), operation); }
+    private ResultBudget newBudget() {
+        return new ResultBudget(spec.inputRows(), () -> RowCounting.forecast(spec, operation.asWorkspace()), operation);
+    }
 }

@@ -1,13 +1,12 @@
 package io.lanework.joins.internal.output;
 
-import io.lanework.kernels.internal.select.RowLayout;
-import java.io.Reader;
 import io.lanework.joins.internal.match.RowMover;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
+import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.radix.internal.PartitionFunction;
 import java.io.Reader;
 import java.lang.foreign.MemorySegment;

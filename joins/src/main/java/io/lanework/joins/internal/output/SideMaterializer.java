@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.output;
 
-import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.joins.Materialization;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
@@ -10,6 +9,7 @@ import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.select.BatchTake;
 import io.lanework.kernels.internal.select.ColumnBuffer;
 import io.lanework.kernels.internal.select.Gather;
+import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.kernels.internal.select.Take;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;

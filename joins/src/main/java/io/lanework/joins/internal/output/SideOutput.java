@@ -1,8 +1,8 @@
 package io.lanework.joins.internal.output;
 
-import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.joins.internal.match.RowMover;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.select.RowLayout;
 import org.jspecify.annotations.Nullable;
 
 /** The output columns of one side, ready for any worker to materialize: with their copy by rows, if the plan has one. */

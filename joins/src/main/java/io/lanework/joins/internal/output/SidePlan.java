@@ -1,12 +1,12 @@
 package io.lanework.joins.internal.output;
 
-import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.Materialization;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.select.RowLayout;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;

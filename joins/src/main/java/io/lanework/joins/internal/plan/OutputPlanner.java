@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.hash.internal.scheme.PackedFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinSide;
@@ -16,6 +15,7 @@ import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.select.RowLayout;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -30,10 +30,13 @@ public final class ResultBudget {
         unasked = Math.max(ROWS_PASSED_UNASKED, ROWS_PER_INPUT_ROW * inputRows);
     }
 
-    MemorySegment allocate(int rows, int rowBytes) { admit(rows, rowBytes); return allocate((long) rows * rowBytes); }
+    MemorySegment allocate(int rows, int rowBytes) {
+        admit(rows, rowBytes);
+        return allocate((long) rows * rowBytes);
+    }
 
-/** Counts further rows, unless the result is hopeless. */
-synchronized void admit(int rows, int rowBytes) {
+    /** Counts further rows, unless the result is hopeless. */
+    synchronized void admit(int rows, int rowBytes) {
         long needed = reserved;
         reserved += rows;
         if (needed > unasked && maxBytes < 0) {
@@ -47,7 +50,8 @@ synchronized void admit(int rows, int rowBytes) {
                     "it has at least %,d rows of %d bytes, and there is room for %,d bytes",
                     needed,
                     rowBytes,
-                    maxBytes)); }
+                    maxBytes));
+        }
     }
 
     MemorySegment allocate(long bytes) {

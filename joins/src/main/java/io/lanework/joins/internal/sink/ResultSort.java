@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Puts a join's rows in an order that the algorithm does not yield, by a {@link Sorter} of their keys and ids. Rows with nothing on the
  * leading side come last.
@@ -96,7 +97,11 @@ public final class ResultSort implements AutoCloseable {
             List<ColumnData> columns = new ArrayList<>();
             for (Key key : keys) {
                 ColumnData ids = idsOf(pairs, key.side);
-                columns.add(key.column == null ? ids : new Take(ids.values(), key.column.size(), step).flat(key.column, step.spill()::allocate));
+                columns.add(
+                        key.column == null
+                                ? ids
+                                : new Take(ids.values(), key.column.size(), step)
+                                        .flat(key.column, step.spill()::allocate));
             }
             sides.forEach(side -> columns.add(idsOf(pairs, side)));
             sorter.add(pairs.worker, BatchData.of(columns));
@@ -112,15 +117,24 @@ public final class ResultSort implements AutoCloseable {
     /** Hands the rows that the sink has taken to another, in order. */
     public void drainTo(Sink sorted) {
         RowPairs pairs = new RowPairs();
-        sorted.drain(1, 1, _ -> (_, outlet) -> sorter.finish(rows -> {
-            for (int first = 0; first < rows.size(); first += pairs.size) {
-                pairs.size = Math.min(spec.tuning.batchSize, rows.size() - first);
-                for (int i = 0; i < sides.size(); i++) {
-                    MemorySegment.copy(rows.column(i).values(), Segments.INT, 4L * first, pairs.on(sides.get(i)), 0, pairs.size);
-                }
-                outlet.accept(pairs);
-            }
-        }));
+        sorted.drain(
+                1,
+                1,
+                _ -> (_, outlet) -> sorter.finish(rows -> {
+                    for (int first = 0; first < rows.size(); first += pairs.size) {
+                        pairs.size = Math.min(spec.tuning.batchSize, rows.size() - first);
+                        for (int i = 0; i < sides.size(); i++) {
+                            MemorySegment.copy(
+                                    rows.column(i).values(),
+                                    Segments.INT,
+                                    4L * first,
+                                    pairs.on(sides.get(i)),
+                                    0,
+                                    pairs.size);
+                        }
+                        outlet.accept(pairs);
+                    }
+                }));
     }
 
     @Override

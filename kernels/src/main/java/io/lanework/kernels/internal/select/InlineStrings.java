@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
+
 /** A column of strings for the slots of a {@link RowLayout}. A slot is whole words, and its last byte is the length: 0 for a null. */
 record InlineStrings(ColumnData column, long longest) {
     /** A longer string fills its own cache lines. */
@@ -75,7 +76,8 @@ record InlineStrings(ColumnData column, long longest) {
         writeLengths(batch, slots, slotBytes - 1, stride);
     }
 
-    private static void copyWords(MemorySegment data, long[] starts, long word, int count, MemorySegment slots, long stride) {
+    private static void copyWords(
+            MemorySegment data, long[] starts, long word, int count, MemorySegment slots, long stride) {
         data = Segments.asNative(data);
         slots = Segments.asNative(slots);
         for (int i = 0; i < count; i++) {

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
+
 /** Takes the values of several columns from their {@link RowLayout}: it fetches a few rows, and then hands each column its part of them. */
 final class RowTake {
     /** One worker's writer of one column. */
@@ -31,7 +32,12 @@ final class RowTake {
     /** For each column, what makes the writer of a worker's chunk. */
     private final List<IntFunction<Writer>> outputs = new ArrayList<>();
 
-    RowTake(RowLayout layout, Supplier<RowIds> newRowIds, int count, LongFunction<MemorySegment> memory, Operation operation) {
+    RowTake(
+            RowLayout layout,
+            Supplier<RowIds> newRowIds,
+            int count,
+            LongFunction<MemorySegment> memory,
+            Operation operation) {
         this.layout = layout;
         this.newRowIds = newRowIds;
         this.count = count;
@@ -51,7 +57,9 @@ final class RowTake {
         MemorySegment values = memory.apply(ColumnData.bytesFor(column.type(), count));
         Gather gather = Objects.requireNonNull(layout.gather(column));
         outputs.add(_ -> {
-            Gather into = column.isNarrow() ? new NarrowGather(column, gather, Segments.BATCH, operation) : Take.toAnyMemory(gather, values, column.width(), operation);
+            Gather into = column.isNarrow()
+                    ? new NarrowGather(column, gather, Segments.BATCH, operation)
+                    : Take.toAnyMemory(gather, values, column.width(), operation);
             return (batch, ids, first, row) -> into.gather(ids.memory, first, batch.count, values, row);
         });
         return () -> ColumnData.of(column.type(), count, values);
@@ -61,7 +69,8 @@ final class RowTake {
         operation.workers.forEachChunk(count, workers, (part, from, to) -> {
             RowIds ids = newRowIds.get();
             KeyBatch batch = new KeyBatch(count);
-            Writer[] writers = outputs.stream().map(output -> output.apply(part)).toArray(Writer[]::new);
+            Writer[] writers =
+                    outputs.stream().map(output -> output.apply(part)).toArray(Writer[]::new);
             for (long row = from; row < to; row += batch.count) {
                 operation.checkCancelled();
                 int size = (int) Math.min(layout.rowsAtOnce(), to - row);

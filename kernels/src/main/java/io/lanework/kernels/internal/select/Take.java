@@ -1,11 +1,8 @@
 package io.lanework.kernels.internal.select;
 
-import java.util.function.Supplier;
-import io.lanework.kernels.internal.column.BatchData;
-import java.util.Iterator;
-import java.util.List;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.BitWriter;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
@@ -17,7 +14,10 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.predicate.Comparer;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
+import java.util.Iterator;
+import java.util.List;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the rows of columns by their ids, after one pass over those that checks them and looks for a -1. */
@@ -90,33 +90,44 @@ public final class Take {
     }
 
     /** Returns the rows of a column. Of a dictionary it takes only the codes. */
-public ColumnData from(ColumnData column, Outputs outputs) {
-return from(new BatchData(column.size(), List.of(column)), outputs::allocate).data().getFirst(); }
+    public ColumnData from(ColumnData column, Outputs outputs) {
+        return from(new BatchData(column.size(), List.of(column)), outputs::allocate)
+                .data()
+                .getFirst();
+    }
 
-/** As for a column, for each of a batch; through a {@link RowLayout} where that pays. */
-public BatchData from(BatchData batch, LongFunction<MemorySegment> memory) {
-BatchData taken = flat(batch.map(batch.size(), ColumnData::codesWithNulls), memory);
-Iterator<ColumnData> codes = taken.data().iterator();
-return batch.map(count, column -> column.withCodes(codes.next()));
-}
+    /** As for a column, for each of a batch; through a {@link RowLayout} where that pays. */
+    public BatchData from(BatchData batch, LongFunction<MemorySegment> memory) {
+        BatchData taken = flat(batch.map(batch.size(), ColumnData::codesWithNulls), memory);
+        Iterator<ColumnData> codes = taken.data().iterator();
+        return batch.map(count, column -> column.withCodes(codes.next()));
+    }
 
-/** As {@link #from(BatchData, LongFunction)}, but all columns come flat. */
-public BatchData flat(BatchData batch, LongFunction<MemorySegment> memory) {
-try (Operation step = operation.nested()) {
-return flat(batch, rows == null ? null : RowLayout.forTake(batch, rows, step), memory);
-}}
+    /** As {@link #from(BatchData, LongFunction)}, but all columns come flat. */
+    public BatchData flat(BatchData batch, LongFunction<MemorySegment> memory) {
+        try (Operation step = operation.nested()) {
+            return flat(batch, rows == null ? null : RowLayout.forTake(batch, rows, step), memory);
+        }
+    }
 
-/** Reads those columns from a layout that it holds. */
-public BatchData flat(BatchData batch, @Nullable RowLayout layout, LongFunction<MemorySegment> memory) {
-if (layout == null) { return batch.map(count, column -> flat(column, memory)); }
-try (Operation step = operation.nested()) {
-RowTake byRows = new RowTake(layout, this::newRowIds, count, memory, step);
-List<Supplier<ColumnData>> columns = batch.data().stream().filter(layout::holds).map(byRows::add).toList();
-byRows.run();
-Iterator<Supplier<ColumnData>> values = columns.iterator();
-return batch.map(count, column -> layout.holds(column) ? withValidity(values.next().get(), validityOf(column, memory)) : flat(column, memory));
-}
-}
+    /** Reads those columns from a layout that it holds. */
+    public BatchData flat(BatchData batch, @Nullable RowLayout layout, LongFunction<MemorySegment> memory) {
+        if (layout == null) {
+            return batch.map(count, column -> flat(column, memory));
+        }
+        try (Operation step = operation.nested()) {
+            RowTake byRows = new RowTake(layout, this::newRowIds, count, memory, step);
+            List<Supplier<ColumnData>> columns =
+                    batch.data().stream().filter(layout::holds).map(byRows::add).toList();
+            byRows.run();
+            Iterator<Supplier<ColumnData>> values = columns.iterator();
+            return batch.map(
+                    count,
+                    column -> layout.holds(column)
+                            ? withValidity(values.next().get(), validityOf(column, memory))
+                            : flat(column, memory));
+        }
+    }
 
     /** Returns the rows of a column of any encoding as a flat one. */
     public ColumnData flat(ColumnData column, LongFunction<MemorySegment> memory) {
@@ -124,16 +135,21 @@ return batch.map(count, column -> layout.holds(column) ? withValidity(values.nex
         ColumnData result = column.type() == ColumnType.BINARY
                 ? new BinaryTake(column, this::newRowIds, validity, operation).run(count, memory)
                 : takeValues(column, memory.apply(ColumnData.bytesFor(column.type(), count)));
-        return withValidity(result, validity); }
+        return withValidity(result, validity);
+    }
 
-private @Nullable Bitmap validityOf(ColumnData column, LongFunction<MemorySegment> memory) {
-if (!anyMissing && column.validity() == null) { return null; }
-MemorySegment bitmap = memory.apply(Math.ceilDiv(count, Byte.SIZE));
-takeValidity(column, bitmap);
-return new Bitmap(bitmap, 0);
-}
+    private @Nullable Bitmap validityOf(ColumnData column, LongFunction<MemorySegment> memory) {
+        if (!anyMissing && column.validity() == null) {
+            return null;
+        }
+        MemorySegment bitmap = memory.apply(Math.ceilDiv(count, Byte.SIZE));
+        takeValidity(column, bitmap);
+        return new Bitmap(bitmap, 0);
+    }
 
-private static ColumnData withValidity(ColumnData values, @Nullable Bitmap validity) { return validity == null ? values : values.withValidity(validity.bytes(), 0); }
+    private static ColumnData withValidity(ColumnData values, @Nullable Bitmap validity) {
+        return validity == null ? values : values.withValidity(validity.bytes(), 0);
+    }
 
     private RowIds newRowIds() {
         return new RowIds(rows, count, anyMissing, operation);
@@ -196,17 +212,18 @@ private static ColumnData withValidity(ColumnData values, @Nullable Bitmap valid
         return ColumnData.of(column.type(), count, values);
     }
 
-private Workers.BatchTask newGatherer(ColumnData column, RowIds ids, MemorySegment values) {
-Gather gather = Gather.from(column, Segments.batch(0, count), operation);
-Gather into = column.isNarrow() ? gather : toAnyMemory(gather, values, column.width(), operation);
-return (row, size) -> into.gather(ids.memory, ids.read(row, size), size, values, row);
-}
+    private Workers.BatchTask newGatherer(ColumnData column, RowIds ids, MemorySegment values) {
+        Gather gather = Gather.from(column, Segments.batch(0, count), operation);
+        Gather into = column.isNarrow() ? gather : toAnyMemory(gather, values, column.width(), operation);
+        return (row, size) -> into.gather(ids.memory, ids.read(row, size), size, values, row);
+    }
 
-/** Lets one worker's gather write to {@code values}, which may lie on the heap. */
-static Gather toAnyMemory(Gather gather, MemorySegment values, int width, Operation operation) {
-NativeWindow out = new NativeWindow(values, width, operation);
-return (ids, first, size, _, row) -> {
-gather.gather(ids, first, size, out.memory(), out.indexOf(row));
-out.flush(row, size);
-}; }
+    /** Lets one worker's gather write to {@code values}, which may lie on the heap. */
+    static Gather toAnyMemory(Gather gather, MemorySegment values, int width, Operation operation) {
+        NativeWindow out = new NativeWindow(values, width, operation);
+        return (ids, first, size, _, row) -> {
+            gather.gather(ids, first, size, out.memory(), out.indexOf(row));
+            out.flush(row, size);
+        };
+    }
 }

@@ -86,12 +86,13 @@ public final class RowStore implements Spillable, AutoCloseable {
     }
 
     /** Adds flat native columns that start at bit 0 as a run in a file. Returns what reads them back, once the store is {@linkplain #seal sealed}. */
-public Supplier<BatchData> addToFile(BatchData rows) {
-Supplier<BatchData> run = write(rows, openFile());
-append(run, false, rows.usedBytes());
-return run; }
+    public Supplier<BatchData> addToFile(BatchData rows) {
+        Supplier<BatchData> run = write(rows, openFile());
+        append(run, false, rows.usedBytes());
+        return run;
+    }
 
-private synchronized void append(Supplier<BatchData> run, boolean isInMemory, long runBytes) {
+    private synchronized void append(Supplier<BatchData> run, boolean isInMemory, long runBytes) {
         inMemory.set(runs.size(), isInMemory);
         runs.add(run);
         bytes += runBytes;

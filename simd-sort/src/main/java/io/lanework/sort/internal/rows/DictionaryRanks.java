@@ -7,12 +7,13 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+
 /** Sorts the entries of a dictionary once, so that its rows can be sorted by ints. */
 final class DictionaryRanks {
     /** Its rank, id and word, and what it takes to find the entries in use. */
-static final int BYTES_PER_ENTRY = 32;
+    static final int BYTES_PER_ENTRY = 32;
 
-private DictionaryRanks() {}
+    private DictionaryRanks() {}
 
     /** Returns a column that orders the rows alike. Equal entries get the same rank. */
     static SortColumn of(SortColumn by, Operation operation) {
@@ -34,6 +35,7 @@ private DictionaryRanks() {}
                 }
             });
         }
-        return new SortColumn(column.withEntries(ColumnData.of(ColumnType.INT, ranks)), false, false, by.nullsFirst(), false);
+        return new SortColumn(
+                column.withEntries(ColumnData.of(ColumnType.INT, ranks)), false, false, by.nullsFirst(), false);
     }
 }

@@ -72,7 +72,8 @@ interface KeyDigit {
     /** Slices of fields, side by side. */
     private static KeyDigit packed(List<FieldSlice> slices) {
         FieldSlice[] all = slices.toArray(FieldSlice[]::new);
-        return (rows, _, _) -> { KeyBatch batch = rows.keys;
+        return (rows, _, _) -> {
+            KeyBatch batch = rows.keys;
             Arrays.fill(batch.packed, 0, batch.count, 0);
             for (FieldSlice slice : all) {
                 slice.field.read(batch);

@@ -24,22 +24,26 @@ record KeyField(SortColumn by, Part part, long least, int bits) {
         LOW
     }
 
-/** Takes a column of numbers apart, into fields with room for any value. */
-static List<KeyField> whole(SortColumn by) {
-List<KeyField> fields = new ArrayList<>();
-if (by.column().validity() != null) { fields.add(new KeyField(by, Part.NULLNESS, 0, 1)); }
-signed(by).forEach(field -> fields.add(field.within(MinMax.ofWidth(field.bits / Byte.SIZE))));
-return fields;
-}
+    /** Takes a column of numbers apart, into fields with room for any value. */
+    static List<KeyField> whole(SortColumn by) {
+        List<KeyField> fields = new ArrayList<>();
+        if (by.column().validity() != null) {
+            fields.add(new KeyField(by, Part.NULLNESS, 0, 1));
+        }
+        signed(by).forEach(field -> fields.add(field.within(MinMax.ofWidth(field.bits / Byte.SIZE))));
+        return fields;
+    }
 
-/** Reads the column once, to learn how few bits this field needs. Of a dictionary, the entries may be fewer than the rows. */
-KeyField narrowed(Operation operation) {
-ColumnData entries = by.column().entries();
-SortColumn scanned = entries.size() < by.column().size() ? by.on(entries) : by;
-return part == Part.NULLNESS ? this : within(new KeyField(scanned, part, 0, bits).range(operation));
-}
+    /** Reads the column once, to learn how few bits this field needs. Of a dictionary, the entries may be fewer than the rows. */
+    KeyField narrowed(Operation operation) {
+        ColumnData entries = by.column().entries();
+        SortColumn scanned = entries.size() < by.column().size() ? by.on(entries) : by;
+        return part == Part.NULLNESS ? this : within(new KeyField(scanned, part, 0, bits).range(operation));
+    }
 
-private KeyField within(MinMax range) { return new KeyField(by, part, range.min, range.bits()); }
+    private KeyField within(MinMax range) {
+        return new KeyField(by, part, range.min, range.bits());
+    }
 
     /** The fields of the values alone, as signed numbers. */
     static List<KeyField> signed(SortColumn by) {

@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+
 /** The groups of sorted rows that tie in some columns, which SQL calls peers. A <em>position</em> counts in the sorted order. */
 public final class PeerGroups {
     /** A batch is read with the row before it, and fills whole words of the bitmap. */

@@ -8,9 +8,9 @@ import java.lang.foreign.MemorySegment;
 /** One worker's copy of a string that many others are compared with, a word at a time. */
 final class PivotString {
     /** The prefix of a digit that skips nothing. No one may set it. */
-static final PivotString EMPTY = new PivotString();
+    static final PivotString EMPTY = new PivotString();
 
-private long[] words = new long[1];
+    private long[] words = new long[1];
     private int length;
 
     /** Reads the eight bytes from {@code start} on, with zeros for those past the end of the data. */
@@ -25,7 +25,9 @@ private long[] words = new long[1];
         return word;
     }
 
-    void set(MemorySegment string) { length = (int) string.byteSize(); int count = length / Long.BYTES + 1;
+    void set(MemorySegment string) {
+        length = (int) string.byteSize();
+        int count = length / Long.BYTES + 1;
         words = words.length < count ? new long[Math.max(count, 2 * words.length)] : words;
         for (int i = 0; i < count; i++) {
             words[i] = wordAt(string, (long) i * Long.BYTES);

@@ -1,11 +1,12 @@
 package io.lanework.sort.internal.rows;
 
-import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.select.BitmapFilter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The rows to sort, and the opened columns to sort them by.
  *
@@ -15,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 public record RowOrder(List<SortColumn> columns, @Nullable Bitmap restriction, int count) {
     public static RowOrder of(List<SortColumn> columns, @Nullable Bitmap restriction, Operation operation) {
         int rows = columns.getFirst().column().size();
-        return new RowOrder(columns, restriction, restriction == null ? rows : new BitmapFilter(restriction, rows, operation).count());
+        return new RowOrder(
+                columns,
+                restriction,
+                restriction == null ? rows : new BitmapFilter(restriction, rows, operation).count());
     }
 
     /** The order of all rows. */
@@ -37,15 +41,15 @@ public record RowOrder(List<SortColumn> columns, @Nullable Bitmap restriction, i
     public RowOrder ranked(long first, Operation operation) {
         boolean sortsMany = areMany((int) Math.min(first, count));
         List<SortColumn> ranked = columns.stream()
-                .map(by -> paysToRank(by.column(), sortsMany, operation)
-                        ? DictionaryRanks.of(by, operation)
-                        : by)
+                .map(by -> paysToRank(by.column(), sortsMany, operation) ? DictionaryRanks.of(by, operation) : by)
                 .toList();
         return new RowOrder(ranked, restriction, count);
     }
 
-private boolean paysToRank(ColumnData column, boolean sortsMany, Operation operation) {
-long entries = column.entries().size();
-return column.dictionaryOrNull() != null && (sortsMany || 16 * entries <= count) && DictionaryRanks.BYTES_PER_ENTRY * Math.min(entries, 4L * rows()) <= operation.memory.available();
-}
+    private boolean paysToRank(ColumnData column, boolean sortsMany, Operation operation) {
+        long entries = column.entries().size();
+        return column.dictionaryOrNull() != null
+                && (sortsMany || 16 * entries <= count)
+                && DictionaryRanks.BYTES_PER_ENTRY * Math.min(entries, 4L * rows()) <= operation.memory.available();
+    }
 }

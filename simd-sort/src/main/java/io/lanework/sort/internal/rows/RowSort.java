@@ -1,23 +1,22 @@
 package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.internal.column.Bitmap;
-import io.lanework.kernels.internal.memory.GrowableBuffer;
-import io.lanework.kernels.internal.select.BitmapFilter;
-import io.lanework.sort.internal.ParallelMerge;
-import java.util.function.UnaryOperator;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
+import io.lanework.kernels.internal.select.BitmapFilter;
 import io.lanework.sort.internal.KeySort;
 import io.lanework.sort.internal.MergeSort;
+import io.lanework.sort.internal.ParallelMerge;
 import io.lanework.sort.internal.Quicksort;
 import io.lanework.sort.internal.SortableKeys;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * A stable sort of rows by any columns. It packs the leading bits of each row's key above the row id, sorts those words
@@ -33,7 +32,8 @@ public final class RowSort {
     /** Words from {@code from} up to {@code to} that are sorted by the digit at {@code level} and {@code depth}. */
     private record TieGroup(int from, int to, int level, int depth, int skipped) {}
 
-    private final RowOrder order; private final int rows;
+    private final RowOrder order;
+    private final int rows;
     private final int rowBits;
 
     private final List<KeyDigit> digits;
@@ -45,46 +45,55 @@ public final class RowSort {
      * @param sortsMostRows whether it pays to read all rows once, for fewer digits
      */
     public RowSort(RowOrder order, boolean sortsMostRows, Operation operation) {
-this.order = order; this.operation = operation;
-rows = order.count();
-rowBits = DigitRows.rowBitsFor(order.rows());
-digits = KeyDigit.of(order.columns(), Math.min(Long.SIZE - 1 - rowBits, SmallTies.MAX_DIGIT_BITS), sortsMostRows, operation); }
+        this.order = order;
+        this.operation = operation;
+        rows = order.count();
+        rowBits = DigitRows.rowBitsFor(order.rows());
+        digits = KeyDigit.of(
+                order.columns(), Math.min(Long.SIZE - 1 - rowBits, SmallTies.MAX_DIGIT_BITS), sortsMostRows, operation);
+    }
 
-/** The scratch memory that it takes to find the first {@code count} rows. */
-public static long bytesFor(RowOrder order, int count, Operation operation) {
-int ofRestriction = order.restriction() == null ? 0 : Integer.BYTES;
-return TopK.pays(count, order) ? TopK.bytes(count, order.rows(), operation) : (long) order.count() * (Long.BYTES + ofRestriction);
-}
+    /** The scratch memory that it takes to find the first {@code count} rows. */
+    public static long bytesFor(RowOrder order, int count, Operation operation) {
+        int ofRestriction = order.restriction() == null ? 0 : Integer.BYTES;
+        return TopK.pays(count, order)
+                ? TopK.bytes(count, order.rows(), operation)
+                : (long) order.count() * (Long.BYTES + ofRestriction);
+    }
 
-/** Writes as many of the first row ids as {@code out} holds, which are at least one. */
-public static void writeRows(RowOrder order, MemorySegment out, Operation operation) {
-int count = (int) (out.byteSize() / Integer.BYTES);
-try (Operation step = operation.nested()) {
-boolean selects = TopK.pays(count, order);
-RowSort sort = new RowSort(order, order.areMany(selects ? count : order.count()), step);
-sort.write(selects ? new TopK(order, sort, count, step).find() : sort.sortAll(sort::quicksort), out);
-}}
+    /** Writes as many of the first row ids as {@code out} holds, which are at least one. */
+    public static void writeRows(RowOrder order, MemorySegment out, Operation operation) {
+        int count = (int) (out.byteSize() / Integer.BYTES);
+        try (Operation step = operation.nested()) {
+            boolean selects = TopK.pays(count, order);
+            RowSort sort = new RowSort(order, order.areMany(selects ? count : order.count()), step);
+            sort.write(selects ? new TopK(order, sort, count, step).find() : sort.sortAll(sort::quicksort), out);
+        }
+    }
 
-/** As {@link #writeRows}, for rows that are sorted between each two of some bounds. The multiway merge joins their first digits. */
-public static void mergeRows(RowOrder order, long[] bounds, MemorySegment out, Operation operation) {
-try (Operation step = operation.nested()) {
-RowSort sort = new RowSort(order, true, step);
-sort.write(sort.sortAll(words -> sort.merge(words, bounds)), out);
-}}
+    /** As {@link #writeRows}, for rows that are sorted between each two of some bounds. The multiway merge joins their first digits. */
+    public static void mergeRows(RowOrder order, long[] bounds, MemorySegment out, Operation operation) {
+        try (Operation step = operation.nested()) {
+            RowSort sort = new RowSort(order, true, step);
+            sort.write(sort.sortAll(words -> sort.merge(words, bounds)), out);
+        }
+    }
 
-private void write(DigitRows words, MemorySegment out) {
-forEachBatch((int) (out.byteSize() / Integer.BYTES), (batch, first, size) -> {
-words.select(batch.keys, first, size);
-MemorySegment.copy(batch.keys.rows, 0, out, Segments.INT, first * Integer.BYTES, size);
-});
-}
+    private void write(DigitRows words, MemorySegment out) {
+        forEachBatch((int) (out.byteSize() / Integer.BYTES), (batch, first, size) -> {
+            words.select(batch.keys, first, size);
+            MemorySegment.copy(batch.keys.rows, 0, out, Segments.INT, first * Integer.BYTES, size);
+        });
+    }
 
     /** Puts keys and payloads into the order of their rows. After a failure, both are as they were. */
     public void rearrange(
             MemorySegment keys, int keyWidth, MemorySegment payloads, int payloadWidth, boolean byMerging) {
         DigitRows words = sortAll(byMerging ? this::mergeSort : this::quicksort);
         MemorySegment sortedKeys = operation.memory.allocate(keys.byteSize());
-        forEachBatch(rows, (some, first, size) -> { KeyBatch batch = some.keys; words.select(batch, first, size);
+        forEachBatch(rows, (some, first, size) -> {
+            KeyBatch batch = some.keys;
+            words.select(batch, first, size);
             batch.load(keys, keyWidth, keyWidth);
             batch.store(batch.values, sortedKeys, keyWidth, first);
             batch.load(payloads, payloadWidth, payloadWidth);
@@ -103,60 +112,69 @@ MemorySegment.copy(batch.keys.rows, 0, out, Segments.INT, first * Integer.BYTES,
         return new DigitRows(operation.memory.allocate(count * Long.BYTES), rowBits);
     }
 
-/** It lasts as long as the step. */
-TieSort newWorker(DigitRows words, Operation step) { return new TieSort(digits, words, rows, step); }
+    /** It lasts as long as the step. */
+    TieSort newWorker(DigitRows words, Operation step) {
+        return new TieSort(digits, words, rows, step);
+    }
 
-/** @param sortWords sorts native longs, and returns where they then lie */
-private DigitRows sortAll(UnaryOperator<MemorySegment> sortWords) {
-DigitRows unsorted = newWords(rows);
-PivotString prefix = readFirstDigits(unsorted);
-DigitRows words = new DigitRows(sortWords.apply(unsorted.memory()), rowBits);
-sortTies(words, new TieGroup(0, rows, 0, 0, prefix.length()));
-return words;
-}
+    /** @param sortWords sorts native longs, and returns where they then lie */
+    private DigitRows sortAll(UnaryOperator<MemorySegment> sortWords) {
+        DigitRows unsorted = newWords(rows);
+        PivotString prefix = readFirstDigits(unsorted);
+        DigitRows words = new DigitRows(sortWords.apply(unsorted.memory()), rowBits);
+        sortTies(words, new TieGroup(0, rows, 0, 0, prefix.length()));
+        return words;
+    }
 
-/** Fills the words, and returns the prefix that they skip. */
-private PivotString readFirstDigits(DigitRows words) {
-Bitmap restriction = order.restriction();
-MemorySegment ids = operation.memory.allocate(restriction == null ? 0 : (long) rows * Integer.BYTES);
-if (restriction != null) { new BitmapFilter(restriction, order.rows(), operation).rows(ids); }
-PivotString prefix = new PivotString();
-if (digits.getFirst() instanceof StringDigit strings) {
-KeyBatch sample = new KeyBatch(StringDigit.SAMPLED_ROWS);
-for (int i = 0; i < sample.rows.length; i++) {
-int index = (int) ((long) i * rows / sample.rows.length);
-sample.rows[i] = restriction == null ? index : ids.getAtIndex(Segments.INT, index);
-}
-sample.select(sample.rows, sample.rows.length);
-strings.findPrefix(sample, 0, prefix);
-}
-forEachBatch(rows, (batch, first, size) -> {
-if (restriction == null) { batch.keys.selectFrom((int) first, size); } else { batch.keys.select(ids, first, size); }
-digits.getFirst().read(batch, 0, prefix);
-words.put(batch.keys, first);
-});
-operation.memory.release(ids);
-return prefix;
-}
+    /** Fills the words, and returns the prefix that they skip. */
+    private PivotString readFirstDigits(DigitRows words) {
+        Bitmap restriction = order.restriction();
+        MemorySegment ids = operation.memory.allocate(restriction == null ? 0 : (long) rows * Integer.BYTES);
+        if (restriction != null) {
+            new BitmapFilter(restriction, order.rows(), operation).rows(ids);
+        }
+        PivotString prefix = new PivotString();
+        if (digits.getFirst() instanceof StringDigit strings) {
+            KeyBatch sample = new KeyBatch(StringDigit.SAMPLED_ROWS);
+            for (int i = 0; i < sample.rows.length; i++) {
+                int index = (int) ((long) i * rows / sample.rows.length);
+                sample.rows[i] = restriction == null ? index : ids.getAtIndex(Segments.INT, index);
+            }
+            sample.select(sample.rows, sample.rows.length);
+            strings.findPrefix(sample, 0, prefix);
+        }
+        forEachBatch(rows, (batch, first, size) -> {
+            if (restriction == null) {
+                batch.keys.selectFrom((int) first, size);
+            } else {
+                batch.keys.select(ids, first, size);
+            }
+            digits.getFirst().read(batch, 0, prefix);
+            words.put(batch.keys, first);
+        });
+        operation.memory.release(ids);
+        return prefix;
+    }
 
-private MemorySegment quicksort(MemorySegment words) {
-KeySort.sortSigned(SortableKeys.of(words, Long.BYTES), operation.workers.countFor(rows), operation);
-return words;
-}
+    private MemorySegment quicksort(MemorySegment words) {
+        KeySort.sortSigned(SortableKeys.of(words, Long.BYTES), operation.workers.countFor(rows), operation);
+        return words;
+    }
 
-private MemorySegment mergeSort(MemorySegment words) {
-MemorySegment spare = operation.memory.allocate(words.byteSize());
-new MergeSort(Long.BYTES, false, operation).sort(words, rows, spare, operation.workers.countFor(rows));
-operation.memory.release(spare);
-return words;
-}
+    private MemorySegment mergeSort(MemorySegment words) {
+        MemorySegment spare = operation.memory.allocate(words.byteSize());
+        new MergeSort(Long.BYTES, false, operation).sort(words, rows, spare, operation.workers.countFor(rows));
+        operation.memory.release(spare);
+        return words;
+    }
 
-private MemorySegment merge(MemorySegment words, long[] bounds) {
-MemorySegment merged = operation.memory.allocate(words.byteSize());
-new ParallelMerge(Long.BYTES, new GrowableBuffer(operation), operation).merge(words, bounds, merged, operation.workers.countFor(rows));
-operation.memory.release(words);
-return merged;
-}
+    private MemorySegment merge(MemorySegment words, long[] bounds) {
+        MemorySegment merged = operation.memory.allocate(words.byteSize());
+        new ParallelMerge(Long.BYTES, new GrowableBuffer(operation), operation)
+                .merge(words, bounds, merged, operation.workers.countFor(rows));
+        operation.memory.release(words);
+        return merged;
+    }
 
     /** Sorts the rows of the first {@code count} words, on all workers. */
     void sort(DigitRows words, int count) {
@@ -190,15 +208,23 @@ return merged;
             }
         }
         try (Operation step = operation.nested()) {
-step.workers.parallel(workers, tasks.size(), () -> { TieSort tieSort = newWorker(words, step);
-return task -> tieSort.sortTies(tasks.get(task).from, tasks.get(task).to, group.level, group.depth, group.skipped); }); }
+            step.workers.parallel(workers, tasks.size(), () -> {
+                TieSort tieSort = newWorker(words, step);
+                return task -> tieSort.sortTies(
+                        tasks.get(task).from, tasks.get(task).to, group.level, group.depth, group.skipped);
+            });
+        }
     }
 
     private TieGroup sortByDigit(DigitRows words, int from, int to, int level, int depth, boolean maySkip) {
         int workers = operation.workers.countFor(to - from);
         PivotString prefix = newWorker(words, operation).prefixOf(from, to, level, depth, maySkip);
-try (Operation step = operation.nested()) {
-step.workers.forEachChunk(to - from, workers, (_, first, end) -> newWorker(words, step).fill(from + first, from + end, level, depth, prefix)); }
+        try (Operation step = operation.nested()) {
+            step.workers.forEachChunk(
+                    to - from,
+                    workers,
+                    (_, first, end) -> newWorker(words, step).fill(from + first, from + end, level, depth, prefix));
+        }
         new Quicksort<>(SortableKeys.of(words.memory(), Long.BYTES), operation).sort(from, to, workers);
         return new TieGroup(from, to, level, depth, prefix.length());
     }

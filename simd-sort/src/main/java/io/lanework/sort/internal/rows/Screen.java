@@ -31,7 +31,8 @@ final class Screen<D> {
         ColumnData column = by.column();
         if (column.type() == ColumnType.BINARY
                 || column.type() == ColumnType.INT128
-                || column.isNarrow() || !column.isFlat()
+                || column.isNarrow()
+                || !column.isFlat()
                 || (by.nullsFirst() && column.validity() != null)) {
             return null;
         }

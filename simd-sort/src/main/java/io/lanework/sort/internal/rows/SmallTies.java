@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.sort.internal.Quicksort;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+
 /**
  * One worker's sort of many small groups of ties at once. Sorted one by one, each would wait alone for its cache misses, and fill no
  * vector. So it takes a <em>window</em> of words, reads the next digit of all that tie as one batch, and sorts those as longs:
@@ -49,7 +50,12 @@ final class SmallTies {
     private int size;
     private int reach = FIRST_REACH;
 
-    SmallTies(KeyDigit[] digits, DigitRows words, SortBatch batch, Quicksort<MemorySegment> quicksort, Operation operation) {
+    SmallTies(
+            KeyDigit[] digits,
+            DigitRows words,
+            SortBatch batch,
+            Quicksort<MemorySegment> quicksort,
+            Operation operation) {
         this.digits = digits;
         this.words = words;
         this.batch = batch;
@@ -185,7 +191,10 @@ final class SmallTies {
         long group = -1;
         for (int i = 0; i < count; i++) {
             group += 1 - ties[places[i]];
-            room.set(Segments.LONG, (first + (long) i) * Long.BYTES, (((group << MAX_DIGIT_BITS) | digitsRead[i]) << INDEX_BITS) | i);
+            room.set(
+                    Segments.LONG,
+                    (first + (long) i) * Long.BYTES,
+                    (((group << MAX_DIGIT_BITS) | digitsRead[i]) << INDEX_BITS) | i);
         }
         quicksort.sort(first, first + count, 1);
         readSorted(count);

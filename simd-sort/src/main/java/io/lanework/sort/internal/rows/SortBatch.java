@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
+
 /** One worker's batch of rows, with the means to read their strings a word at a time. An <em>index</em> counts in the batch. */
 final class SortBatch {
     final KeyBatch keys;
@@ -54,7 +55,8 @@ final class SortBatch {
     int commonBytes(int index, int other, int depth, int most) {
         int at = 0;
         long difference = word(index, depth) ^ word(other, depth);
-        while (difference == 0 && Bits.oneIfNegative(at + Long.BYTES - most) != 0) { // on "<", C2 would build a nest of loops
+        while (difference == 0
+                && Bits.oneIfNegative(at + Long.BYTES - most) != 0) { // on "<", C2 would build a nest of loops
             at += Long.BYTES;
             difference = word(index, depth + at) ^ word(other, depth + at);
         }

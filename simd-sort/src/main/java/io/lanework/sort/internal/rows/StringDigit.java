@@ -36,27 +36,32 @@ final class StringDigit implements KeyDigit {
         ofNull = by.nullsFirst() ? 0 : ones;
     }
 
-@Override
-public void read(SortBatch batch, int depth, PivotString prefix) {
-batch.locate(column);
-long[] digits = batch.keys.packed;
-int skipped = prefix.length();
-for (int i = 0, count = batch.keys.count; i < count; i++) {
-long order = skipped == 0 || batch.isNull(i) ? 0 : prefix.compare(batch.sourceOf(i), batch.startOf(i) + depth, Math.min(batch.length(i) - depth, skipped));
-digits[i] = order == 0 ? digitOf(batch, i, depth + skipped) : flip ^ (order < 0 ? LACKS_PREFIX : ones - LACKS_PREFIX);
-}
-}
+    @Override
+    public void read(SortBatch batch, int depth, PivotString prefix) {
+        batch.locate(column);
+        long[] digits = batch.keys.packed;
+        int skipped = prefix.length();
+        for (int i = 0, count = batch.keys.count; i < count; i++) {
+            long order = skipped == 0 || batch.isNull(i)
+                    ? 0
+                    : prefix.compare(
+                            batch.sourceOf(i), batch.startOf(i) + depth, Math.min(batch.length(i) - depth, skipped));
+            digits[i] = order == 0
+                    ? digitOf(batch, i, depth + skipped)
+                    : flip ^ (order < 0 ? LACKS_PREFIX : ones - LACKS_PREFIX);
+        }
+    }
 
-/** The digit of a located string that has at least {@code depth} bytes, or is null. */
-long digitOf(SortBatch batch, int index, int depth) {
-if (batch.isNull(index)) { return ofNull; }
-int left = batch.length(index) - depth;
-long word = batch.word(index, depth) & ((1L << (Byte.SIZE * Math.min(left, bytes))) - 1);
-long leading = Long.reverseBytes(word) >>> (Long.SIZE - Byte.SIZE * bytes);
-return flip ^ ((leading << LENGTH_BITS) | (EMPTY + Math.min(left, bytes + 1)));
-}
-
-
+    /** The digit of a located string that has at least {@code depth} bytes, or is null. */
+    long digitOf(SortBatch batch, int index, int depth) {
+        if (batch.isNull(index)) {
+            return ofNull;
+        }
+        int left = batch.length(index) - depth;
+        long word = batch.word(index, depth) & ((1L << (Byte.SIZE * Math.min(left, bytes))) - 1);
+        long leading = Long.reverseBytes(word) >>> (Long.SIZE - Byte.SIZE * bytes);
+        return flip ^ ((leading << LENGTH_BITS) | (EMPTY + Math.min(left, bytes + 1)));
+    }
 
     @Override
     public int step(long digit) {
@@ -69,7 +74,8 @@ return flip ^ ((leading << LENGTH_BITS) | (EMPTY + Math.min(left, bytes + 1)));
     /** Finds the bytes from {@code depth} on that three quarters of a sample share, if they are at least a digit. */
     void findPrefix(KeyBatch sample, int depth, PivotString prefix) {
         int pivot = sample.rows[sample.count / 2];
-        int length = column.isNull(pivot) ? 0 : Math.min((int) column.stringOf(pivot).byteSize() - depth, LONGEST_PREFIX);
+        int length =
+                column.isNull(pivot) ? 0 : Math.min((int) column.stringOf(pivot).byteSize() - depth, LONGEST_PREFIX);
         prefix.shortenTo(0);
         if (length < bytes) {
             return;
@@ -80,7 +86,8 @@ return flip ^ ((leading << LENGTH_BITS) | (EMPTY + Math.min(left, bytes + 1)));
         for (int i = 0; i < sample.count; i++) {
             int row = sample.rows[i];
             if (!column.isNull(row)) {
-                MemorySegment string = column.stringOf(row); common[seen++] = prefix.commonBytes(string, depth, (int) string.byteSize() - depth);
+                MemorySegment string = column.stringOf(row);
+                common[seen++] = prefix.commonBytes(string, depth, (int) string.byteSize() - depth);
             }
         }
         Arrays.sort(common, 0, seen);

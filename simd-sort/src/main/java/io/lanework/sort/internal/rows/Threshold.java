@@ -1,9 +1,9 @@
 package io.lanework.sort.internal.rows;
 
-import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Threshold {
     private final List<KeyPart> parts = new ArrayList<>();
-    private final SortBatch strings; private final KeyBatch batch; private final @Nullable Bitmap restriction; private final int[] picks = new int[Segments.BATCH];
+    private final SortBatch strings;
+    private final KeyBatch batch;
+    private final @Nullable Bitmap restriction;
+    private final int[] picks = new int[Segments.BATCH];
 
     /** For each row of a batch, the sign of its comparison with the threshold so far. */
     private final long[] orders = new long[Segments.BATCH];
@@ -29,11 +32,11 @@ final class Threshold {
 
     /** All rows pass, until it is moved to one. */
     Threshold(RowOrder order, Operation operation) {
-strings = new SortBatch(Segments.BATCH, operation);
-batch = strings.keys;
-restriction = order.restriction();
-screen = order.areMany(order.count()) ? Screen.of(order.columns().getFirst()) : null;
-for (SortColumn by : order.columns()) {
+        strings = new SortBatch(Segments.BATCH, operation);
+        batch = strings.keys;
+        restriction = order.restriction();
+        screen = order.areMany(order.count()) ? Screen.of(order.columns().getFirst()) : null;
+        for (SortColumn by : order.columns()) {
             if (by.column().type() == ColumnType.BINARY) {
                 parts.add(new KeyPart(by, null));
             } else {
@@ -56,20 +59,24 @@ for (SortColumn by : order.columns()) {
     }
 
     /** Writes those of a batch of rows that pass as native longs, from index {@code at} on, and returns where they end. */
-int listPassing(int first, int size, MemorySegment out, int at) {
-int count = restriction == null ? size : restriction.read(first, size, batch.present);
-if (count < size) { Bitmap.list(batch.present, size, picks); }
-batch.select(first, count < size ? picks : null, count);
-if (count == 0 || (row >= 0 && !compare(first, count))) { return at; }
-out = Segments.asNative(out);
-int[] rows = batch.rows;
-for (int i = 0; i < count; i++) {
-out.setAtIndex(Segments.LONG, at, rows[i]);
-boolean passes = row < 0 || 2 * orders[i] + Integer.signum(rows[i] - row) <= 0;
-at += passes ? 1 : 0;
-}
-return at;
-}
+    int listPassing(int first, int size, MemorySegment out, int at) {
+        int count = restriction == null ? size : restriction.read(first, size, batch.present);
+        if (count < size) {
+            Bitmap.list(batch.present, size, picks);
+        }
+        batch.select(first, count < size ? picks : null, count);
+        if (count == 0 || (row >= 0 && !compare(first, count))) {
+            return at;
+        }
+        out = Segments.asNative(out);
+        int[] rows = batch.rows;
+        for (int i = 0; i < count; i++) {
+            out.setAtIndex(Segments.LONG, at, rows[i]);
+            boolean passes = row < 0 || 2 * orders[i] + Integer.signum(rows[i] - row) <= 0;
+            at += passes ? 1 : 0;
+        }
+        return at;
+    }
 
     /** Fills in the orders, and returns whether some row may pass. Of rows with equal keys, the earlier comes first. */
     private boolean compare(int first, int count) {
@@ -154,10 +161,12 @@ return at;
         }
 
         private void compareStrings() {
-            strings.locate(by.column()); long direction = by.descending() ? -1 : 1;
+            strings.locate(by.column());
+            long direction = by.descending() ? -1 : 1;
             for (int i = 0; i < batch.count; i++) {
                 if (orders[i] == 0) {
-                    batch.values[i] = direction * Long.signum(string.compare(strings.sourceOf(i), strings.startOf(i), strings.length(i)));
+                    batch.values[i] = direction
+                            * Long.signum(string.compare(strings.sourceOf(i), strings.startOf(i), strings.length(i)));
                 }
             }
         }

@@ -1,13 +1,12 @@
 package io.lanework.sort.internal.rows;
 
-import org.jspecify.annotations.Nullable;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.sort.internal.Quicksort;
 import io.lanework.sort.internal.SortableKeys;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One worker's sort of {@link DigitRows}: by one digit of their keys, and then each group of ties by the next. Small groups go to {@link SmallTies}. */
 final class TieSort {
@@ -19,7 +18,7 @@ final class TieSort {
     private final DigitRows words;
     private final Quicksort<MemorySegment> quicksort;
     private final Operation operation;
-private @Nullable SmallTies smallTies;
+    private @Nullable SmallTies smallTies;
 
     TieSort(List<KeyDigit> digits, DigitRows words, int rows, Operation operation) {
         this.digits = digits.toArray(KeyDigit[]::new);
@@ -42,7 +41,8 @@ private @Nullable SmallTies smallTies;
     /** Returns what the given digit of some words should skip, which is good until the next call. */
     PivotString prefixOf(int from, int to, int level, int depth, boolean maySkip) {
         if (maySkip && digits[level] instanceof StringDigit strings) {
-            words.sample(batch.keys, from, to); strings.findPrefix(batch.keys, depth, prefix);
+            words.sample(batch.keys, from, to);
+            strings.findPrefix(batch.keys, depth, prefix);
         } else {
             prefix.shortenTo(0);
         }
@@ -71,11 +71,11 @@ private @Nullable SmallTies smallTies;
             int largeTo = 0;
             for (int start = words.firstTie(from, to), end; start < to; start = words.firstTie(end, to)) {
                 long digit = words.digit(start);
-if (to - start <= SmallTies.WINDOW || words.digit(start + SmallTies.WINDOW) != digit) {
-end = sortWindow(start, to, level, depth, skipped);
-continue;
-}
-end = words.after(digit, start + 2, to);
+                if (to - start <= SmallTies.WINDOW || words.digit(start + SmallTies.WINDOW) != digit) {
+                    end = sortWindow(start, to, level, depth, skipped);
+                    continue;
+                }
+                end = words.after(digit, start + 2, to);
                 int step = digits[level].step(digit);
                 if (step == 0 && level + 1 == digits.length) {
                     continue;
@@ -103,14 +103,16 @@ end = words.after(digit, start + 2, to);
     }
 
     /** Sorts as many whole groups as fit in a window, which are at least one, and returns where they end. */
-private int sortWindow(int from, int to, int level, int depth, int skipped) {
-int end = to - from <= SmallTies.WINDOW ? to : words.after(words.digit(from + SmallTies.WINDOW) - 1, from, from + SmallTies.WINDOW);
-smallTies = smallTies == null ? new SmallTies(digits, words, batch, quicksort, operation) : smallTies;
-smallTies.sort(from, end, level, depth, skipped);
-return end;
-}
+    private int sortWindow(int from, int to, int level, int depth, int skipped) {
+        int end = to - from <= SmallTies.WINDOW
+                ? to
+                : words.after(words.digit(from + SmallTies.WINDOW) - 1, from, from + SmallTies.WINDOW);
+        smallTies = smallTies == null ? new SmallTies(digits, words, batch, quicksort, operation) : smallTies;
+        smallTies.sort(from, end, level, depth, skipped);
+        return end;
+    }
 
-static int depthAfter(int depth, int skipped, int step) {
+    static int depthAfter(int depth, int skipped, int step) {
         return step == 0 ? 0 : step == KeyDigit.AGAIN ? depth : depth + skipped + step;
     }
 }

@@ -4,7 +4,6 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
-import java.util.List;
 import java.util.SplittableRandom;
 
 /**
@@ -33,7 +32,8 @@ final class TopK {
     private final int workers;
     private final Operation operation;
 
-    TopK(RowOrder order, RowSort sort, int count, Operation operation) { this.order = order;
+    TopK(RowOrder order, RowSort sort, int count, Operation operation) {
+        this.order = order;
         this.sort = sort;
         this.count = count;
         this.operation = operation;
@@ -42,7 +42,9 @@ final class TopK {
     }
 
     /** Whether this beats sorting all rows. */
-static boolean pays(int count, RowOrder order) { return order.count() >= MIN_ROWS && count <= order.count() / 4; }
+    static boolean pays(int count, RowOrder order) {
+        return order.count() >= MIN_ROWS && count <= order.count() / 4;
+    }
 
     static long bytes(int count, int rows, Operation operation) {
         return Long.BYTES * Math.min(rows, operation.workers.countFor(rows) * capacity(count));
@@ -61,31 +63,37 @@ static boolean pays(int count, RowOrder order) { return order.count() >= MIN_ROW
         return words;
     }
 
-private int sampleThreshold(DigitRows words) {
-int draws = (int) Math.min(order.count() / 16, capacity(count));
-SplittableRandom random = new SplittableRandom(rows);
-int size = 0;
-for (long i = 0; i < draws; i++) {
-long end = (i + 1) * rows / draws;
-long row = nextTakingPart(random.nextLong(i * rows / draws, end), end);
-if (row < end) { words.memory().setAtIndex(Segments.LONG, size++, row); }
-}
-double expected = (double) count * size / order.count();
-int rank = Math.min(count - 1, (int) (expected + MARGIN * Math.sqrt(expected)) + 2);
-if (rank >= size) { return NO_THRESHOLD; }
-sort.sort(words, size);
-return words.row(rank);
-}
+    private int sampleThreshold(DigitRows words) {
+        int draws = (int) Math.min(order.count() / 16, capacity(count));
+        SplittableRandom random = new SplittableRandom(rows);
+        int size = 0;
+        for (long i = 0; i < draws; i++) {
+            long end = (i + 1) * rows / draws;
+            long row = nextTakingPart(random.nextLong(i * rows / draws, end), end);
+            if (row < end) {
+                words.memory().setAtIndex(Segments.LONG, size++, row);
+            }
+        }
+        double expected = (double) count * size / order.count();
+        int rank = Math.min(count - 1, (int) (expected + MARGIN * Math.sqrt(expected)) + 2);
+        if (rank >= size) {
+            return NO_THRESHOLD;
+        }
+        sort.sort(words, size);
+        return words.row(rank);
+    }
 
-/** Returns the first row from {@code row} on that the restriction lets take part, or {@code end}. */
-private long nextTakingPart(long row, long end) {
-Bitmap restriction = order.restriction();
-for (; restriction != null && row < end; row += Long.SIZE) {
-long word = restriction.word(row, (int) Math.min(Long.SIZE, end - row));
-if (word != 0) { return row + Long.numberOfTrailingZeros(word); }
-}
-return Math.min(row, end);
-}
+    /** Returns the first row from {@code row} on that the restriction lets take part, or {@code end}. */
+    private long nextTakingPart(long row, long end) {
+        Bitmap restriction = order.restriction();
+        for (; restriction != null && row < end; row += Long.SIZE) {
+            long word = restriction.word(row, (int) Math.min(Long.SIZE, end - row));
+            if (word != 0) {
+                return row + Long.numberOfTrailingZeros(word);
+            }
+        }
+        return Math.min(row, end);
+    }
 
     /** Gathers the candidates of all workers at the start of the words, and returns their number. */
     private int collect(DigitRows words, int thresholdRow) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
+
 /** A column of a known greatest size, which several workers fill with one round of pieces after another. */
 final class FilledColumn {
     private final ColumnType type;
@@ -29,7 +30,9 @@ final class FilledColumn {
         width = bytes > Integer.MAX_VALUE ? Long.BYTES : widest;
         values = memory.apply(type == ColumnType.BINARY ? (rows + 1L) * width : ColumnData.bytesFor(type, rows));
         data = memory.apply(bytes);
-        validity = sources.stream().anyMatch(source -> source.validity() != null) ? memory.apply(Math.ceilDiv(rows, Byte.SIZE)) : null;
+        validity = sources.stream().anyMatch(source -> source.validity() != null)
+                ? memory.apply(Math.ceilDiv(rows, Byte.SIZE))
+                : null;
         if (type == ColumnType.BINARY) {
             Segments.set(values, width, 0, 0);
         }
@@ -51,14 +54,16 @@ final class FilledColumn {
             if (type == ColumnType.BINARY) {
                 long start = Segments.get(values, width, at);
                 Segments.set(values, width, size, start + piece.stringBytes());
-                copies.add(() -> operation.workers.copy(Concatenation.appendOffsets(piece, values, width, at, operation), data, start));
+                copies.add(() -> operation.workers.copy(
+                        Concatenation.appendOffsets(piece, values, width, at, operation), data, start));
             } else if (type != ColumnType.BOOLEAN) {
                 copies.add(() -> operation.workers.copy(piece.values(), values, (long) at * width));
             }
         }
     }
 
-    private static void writeBits(List<ColumnData> pieces, Function<ColumnData, @Nullable Bitmap> part, MemorySegment out, int first) {
+    private static void writeBits(
+            List<ColumnData> pieces, Function<ColumnData, @Nullable Bitmap> part, MemorySegment out, int first) {
         BitWriter writer = new BitWriter(out, first);
         pieces.forEach(piece -> writer.append(part.apply(piece), piece.size()));
         writer.finish();
@@ -66,7 +71,9 @@ final class FilledColumn {
 
     /** The rows so far. */
     ColumnData view() {
-        ColumnData column = type == ColumnType.BINARY ? ColumnData.ofBinary(values.asSlice(0, (size + 1L) * width), width, data) : ColumnData.of(type, size, values);
+        ColumnData column = type == ColumnType.BINARY
+                ? ColumnData.ofBinary(values.asSlice(0, (size + 1L) * width), width, data)
+                : ColumnData.of(type, size, values);
         return validity == null ? column : column.withValidity(validity, 0);
     }
 }

@@ -3,6 +3,7 @@ package io.lanework.sort.internal.table;
 import io.lanework.kernels.internal.column.BatchData;
 import java.util.List;
 import java.util.SplittableRandom;
+
 /**
  * Finds where the merge of some runs has got to after about so many rows. A <em>cut</em> is a position in each run, such that all rows
  * before those come before all others. Of rows that tie, those of an earlier run come first.
@@ -60,7 +61,11 @@ record RunCuts(SortSpec spec, List<SortedRun> runs) {
             int bound = run < pivotRun ? 1 : 0;
             cut[run] = run == pivotRun
                     ? position
-                    : runs.get(run).search(low[run], high[run], (block, row) -> spec.compare(spec.keys().size(), block, row, pivot, 0) < bound);
+                    : runs.get(run)
+                            .search(
+                                    low[run],
+                                    high[run],
+                                    (block, row) -> spec.compare(spec.keys().size(), block, row, pivot, 0) < bound);
         }
         return cut;
     }
@@ -69,7 +74,12 @@ record RunCuts(SortSpec spec, List<SortedRun> runs) {
     long peersBefore(long[] cut, BatchData rows, int first) {
         long peers = 0;
         for (int run = 0; spec.groupColumns() > 0 && run < cut.length; run++) {
-            peers += cut[run] - runs.get(run).search(0, cut[run], (block, row) -> spec.compare(spec.groupColumns(), block, row, rows, first) < 0);
+            peers += cut[run]
+                    - runs.get(run)
+                            .search(
+                                    0,
+                                    cut[run],
+                                    (block, row) -> spec.compare(spec.groupColumns(), block, row, rows, first) < 0);
         }
         return peers;
     }

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+
 /**
  * A parallel merge of sorted runs. It goes in rounds, in which each worker makes one <em>slice</em> of the output. The worker copies its
  * part of every run into one batch, merges the row ids of that, and takes the rows in the cache.
@@ -48,7 +49,10 @@ final class RunMerge {
     }
 
     private static long rowBytes(List<SortedRun> runs) {
-        long bytes = runs.stream().flatMap(run -> run.blocks.stream()).mapToLong(BatchData::usedBytes).sum();
+        long bytes = runs.stream()
+                .flatMap(run -> run.blocks.stream())
+                .mapToLong(BatchData::usedBytes)
+                .sum();
         return bytes / Math.max(1, runs.stream().mapToLong(SortedRun::size).sum()) + 1;
     }
 
@@ -72,12 +76,24 @@ final class RunMerge {
         long[][] bounds = new long[workers + 1][end.length];
         try (Operation all = operation.nested()) {
             long bytes = 3 * rowBytes * Math.min(sliceRows, RunCuts.rowsBetween(bounds[0], end));
-            List<TaskMemory> memories = Stream.generate(() -> new TaskMemory(bytes, all)).limit(workers).toList();
+            List<TaskMemory> memories = Stream.generate(() -> new TaskMemory(bytes, all))
+                    .limit(workers)
+                    .toList();
             for (long left = spec.limit(); left > 0 && !Arrays.equals(bounds[0], end); bounds[0] = bounds[workers]) {
-                all.workers.parallel(workers, workers, () -> i -> bounds[i + 1] = cuts.after(bounds[0], (i + 1) * sliceRows, sliceRows / 4));
+                all.workers.parallel(
+                        workers,
+                        workers,
+                        () -> i -> bounds[i + 1] = cuts.after(bounds[0], (i + 1) * sliceRows, sliceRows / 4));
                 try (Operation round = all.nestedSerial()) {
                     BatchData[] slices = new BatchData[workers];
-                    all.workers.parallel(workers, workers, () -> i -> slices[i] = merge(bounds[i], bounds[i + 1], columns, memories.get(i).begin(round)));
+                    all.workers.parallel(
+                            workers,
+                            workers,
+                            () -> i -> slices[i] = merge(
+                                    bounds[i],
+                                    bounds[i + 1],
+                                    columns,
+                                    memories.get(i).begin(round)));
                     List<BatchData> kept = firstRows(slices, left);
                     left -= kept.stream().mapToLong(BatchData::size).sum();
                     consumer.accept(kept);
@@ -97,7 +113,8 @@ final class RunMerge {
         return kept;
     }
 
-    private BatchData merge(long[] from, long[] to, UnaryOperator<BatchData> columns, LongFunction<MemorySegment> memory) {
+    private BatchData merge(
+            long[] from, long[] to, UnaryOperator<BatchData> columns, LongFunction<MemorySegment> memory) {
         List<BatchData> pieces = new ArrayList<>();
         long[] bounds = new long[from.length + 1];
         for (int run = 0; run < from.length; run++) {
@@ -112,7 +129,8 @@ final class RunMerge {
             MemorySegment ids = step.memory.allocate((long) rows.size() * Integer.BYTES);
             RowSort.mergeRows(spec.orderOf(rows, null, step), bounds, ids, step);
             long earlierPeers = cuts.peersBefore(from, rows, ids.get(Segments.INT, 0));
-            return new Take(spec.withinLimits(rows, ids, earlierPeers, step), rows.size(), step).flat(columns.apply(rows), null, memory);
+            return new Take(spec.withinLimits(rows, ids, earlierPeers, step), rows.size(), step)
+                    .flat(columns.apply(rows), null, memory);
         }
     }
 }

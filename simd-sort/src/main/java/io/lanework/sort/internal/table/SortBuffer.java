@@ -1,19 +1,20 @@
 package io.lanework.sort.internal.table;
 
-import io.lanework.kernels.internal.select.Concatenation;
-import java.util.ArrayList;
-import java.util.function.IntSupplier;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.select.Concatenation;
 import io.lanework.kernels.internal.select.Take;
 import io.lanework.radix.internal.rows.RowBuffer;
 import io.lanework.radix.internal.rows.RowStore;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The batches that one worker has added to a sort. They gather in a buffer. If that is full, or the workspace has moved it to a file, its rows become
  * sorted runs. A sort with a limit drops the rows that have no chance from time to time.
@@ -30,8 +31,9 @@ public final class SortBuffer implements AutoCloseable {
     private final int fixedBytes;
     private final Operation operation;
 
-/** How many buffers share the memory and the threads. */
-private final IntSupplier sharers;
+    /** How many buffers share the memory and the threads. */
+    private final IntSupplier sharers;
+
     private final long[] words = new long[Segments.BATCH / Long.SIZE];
     private final int[] picks = new int[Segments.BATCH];
     private RowStore store;
@@ -41,11 +43,14 @@ private final IntSupplier sharers;
     /** The rows that the last pruning has left, or is sure to leave. */
     private long survivors;
 
-    public SortBuffer(SortSpec spec, List<ColumnType> types, IntSupplier sharers, Operation operation) { this.sharers = sharers;
+    public SortBuffer(SortSpec spec, List<ColumnType> types, IntSupplier sharers, Operation operation) {
+        this.sharers = sharers;
         this.spec = spec;
         this.types = types;
         this.operation = operation;
-        fixedBytes = types.stream().mapToInt(type -> type == ColumnType.BINARY ? Long.BYTES : Math.max(1, type.byteSize())).sum();
+        fixedBytes = types.stream()
+                .mapToInt(type -> type == ColumnType.BINARY ? Long.BYTES : Math.max(1, type.byteSize()))
+                .sum();
         survivors = spec.groupColumns() > 0 ? 0 : Math.min(spec.limit(), MAX_ROWS);
         store = new RowStore(operation).offered();
         buffer = store.newBuffer(types);
@@ -80,7 +85,10 @@ private final IntSupplier sharers;
             pin = store.pin();
             store.offered();
         }
-        if (spec.dropsRows() && (isFull() ? buffer.size() > 2 * survivors : buffer.size() >= Math.max(MIN_ROWS_TO_PRUNE, 4 * survivors))) {
+        if (spec.dropsRows()
+                && (isFull()
+                        ? buffer.size() > 2 * survivors
+                        : buffer.size() >= Math.max(MIN_ROWS_TO_PRUNE, 4 * survivors))) {
             prune();
         }
         if (operation.spill().isAllowed() && isFull()) {
@@ -93,11 +101,13 @@ private final IntSupplier sharers;
     /** The buffer must be able to double, and its rows to be sorted. */
     private boolean isFull() {
         long bytes = (long) buffer.size() * (fixedBytes + Long.BYTES) + buffer.stringBytes();
-        return buffer.size() >= MAX_ROWS || (buffer.size() > 0 && 2 * bytes * sharers.getAsInt() > operation.memory.available());
+        return buffer.size() >= MAX_ROWS
+                || (buffer.size() > 0 && 2 * bytes * sharers.getAsInt() > operation.memory.available());
     }
 
     private void prune() {
-        try (Operation step = sharers.getAsInt() > 1 ? operation.nestedSerial() : operation.nested()) { BatchData rows = buffer.view();
+        try (Operation step = sharers.getAsInt() > 1 ? operation.nestedSerial() : operation.nested()) {
+            BatchData rows = buffer.view();
             MemorySegment ids = spec.sortedIds(rows, spec.orderOf(rows, null, step), step);
             survivors = ids.byteSize() / Integer.BYTES;
             if (survivors <= rows.size() / 2) {
@@ -108,41 +118,47 @@ private final IntSupplier sharers;
         }
     }
 
-private RunFiles writeRuns(BatchData rows, int amongSoMany) {
-RunFiles files = runs == null ? new RunFiles(spec, operation) : runs;
-runs = files;
-files.sortAndAdd(rows, null, WorkerShare.of(amongSoMany, operation));
-return files; }
+    private RunFiles writeRuns(BatchData rows, int amongSoMany) {
+        RunFiles files = runs == null ? new RunFiles(spec, operation) : runs;
+        runs = files;
+        files.sortAndAdd(rows, null, WorkerShare.of(amongSoMany, operation));
+        return files;
+    }
 
-/** Ends the adding, and sorts the rows of at least one buffer. The result lasts until they and the operation are closed. */
-public static SortedRows sort(List<SortBuffer> buffers, Operation operation) {
-buffers.forEach(buffer -> buffer.store.pin()); // for good
-SortSpec spec = buffers.getFirst().spec;
-List<BatchData> pieces = buffers.stream().map(buffer -> buffer.store.runs().getFirst()).toList();
-long bytes = pieces.stream().mapToLong(BatchData::usedBytes).sum();
-long count = pieces.stream().mapToLong(BatchData::size).sum();
-boolean canJoin = pieces.size() == 1 || !operation.spill().isAllowed() || (bytes < operation.memory.available() / 2 && count < MAX_ROWS);
-if (canJoin && buffers.stream().allMatch(buffer -> buffer.runs == null)) {
-BatchData rows = pieces.getFirst();
-if (pieces.size() > 1) {
-rows = Concatenation.of(pieces, operation.memory::allocate, operation.workers.countFor(count), operation);
-buffers.forEach(SortBuffer::close);
-}
-return SortedRows.of(spec, rows, spec.orderOf(rows, null, operation), operation);
-}
-List<RunFiles> files = new ArrayList<>();
-for (int i = 0; i < buffers.size(); i++) {
-files.add(buffers.get(i).writeRuns(pieces.get(i), 1));
-buffers.get(i).store.close();
-}
-files.subList(1, files.size()).forEach(files.getFirst()::takeOver);
-return files.getFirst().merge();
-}
+    /** Ends the adding, and sorts the rows of at least one buffer. The result lasts until they and the operation are closed. */
+    public static SortedRows sort(List<SortBuffer> buffers, Operation operation) {
+        buffers.forEach(buffer -> buffer.store.pin()); // for good
+        SortSpec spec = buffers.getFirst().spec;
+        List<BatchData> pieces =
+                buffers.stream().map(buffer -> buffer.store.runs().getFirst()).toList();
+        long bytes = pieces.stream().mapToLong(BatchData::usedBytes).sum();
+        long count = pieces.stream().mapToLong(BatchData::size).sum();
+        boolean canJoin = pieces.size() == 1
+                || !operation.spill().isAllowed()
+                || (bytes < operation.memory.available() / 2 && count < MAX_ROWS);
+        if (canJoin && buffers.stream().allMatch(buffer -> buffer.runs == null)) {
+            BatchData rows = pieces.getFirst();
+            if (pieces.size() > 1) {
+                rows = Concatenation.of(
+                        pieces, operation.memory::allocate, operation.workers.countFor(count), operation);
+                buffers.forEach(SortBuffer::close);
+            }
+            return SortedRows.of(spec, rows, spec.orderOf(rows, null, operation), operation);
+        }
+        List<RunFiles> files = new ArrayList<>();
+        for (int i = 0; i < buffers.size(); i++) {
+            files.add(buffers.get(i).writeRuns(pieces.get(i), 1));
+            buffers.get(i).store.close();
+        }
+        files.subList(1, files.size()).forEach(files.getFirst()::takeOver);
+        return files.getFirst().merge();
+    }
 
     @Override
     public void close() {
         store.close();
         if (runs != null) {
-            runs.close(); }
+            runs.close();
+        }
     }
 }

@@ -16,6 +16,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * How the rows of a batch are sorted, and which are kept.
  *
@@ -30,7 +31,9 @@ public record SortSpec(List<SortColumn> keys, List<Integer> outputs, long limit,
 
     /** The first {@code count} keys, as columns of a batch. */
     private List<SortColumn> keysOf(BatchData rows, int count) {
-        return IntStream.range(0, count).mapToObj(i -> keys.get(i).on(rows.data().get(i))).toList();
+        return IntStream.range(0, count)
+                .mapToObj(i -> keys.get(i).on(rows.data().get(i)))
+                .toList();
     }
 
     RowOrder orderOf(BatchData rows, @Nullable Bitmap restriction, Operation operation) {
@@ -86,14 +89,17 @@ public record SortSpec(List<SortColumn> keys, List<Integer> outputs, long limit,
             }
         });
         Outputs scratch = new Outputs((bytes, _) -> operation.memory.allocate(bytes), List.of(), operation.workspace);
-        return new BitmapFilter(new Bitmap(keep, 0), count, operation).column(ColumnData.of(ColumnType.INT, ids), scratch).values();
+        return new BitmapFilter(new Bitmap(keep, 0), count, operation)
+                .column(ColumnData.of(ColumnType.INT, ids), scratch)
+                .values();
     }
 
     /** Compares two rows by the first {@code count} keys. */
     int compare(int count, BatchData left, int leftRow, BatchData right, int rightRow) {
         int order = 0;
         for (int i = 0; i < count && order == 0; i++) {
-            order = keys.get(i).compare(left.data().get(i), leftRow, right.data().get(i), rightRow);
+            order = keys.get(i)
+                    .compare(left.data().get(i), leftRow, right.data().get(i), rightRow);
         }
         return order;
     }

@@ -7,6 +7,7 @@ import io.lanework.sort.internal.rows.RowOrder;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+
 /** The output of a sort, which can be read once, in either way. Its columns are flat. */
 public interface SortedRows extends AutoCloseable {
     /** Hands over pieces of at least one row, in order, on the calling thread. Each lasts until the consumer returns. */
@@ -27,7 +28,9 @@ public interface SortedRows extends AutoCloseable {
     static SortedRows of(SortSpec spec, BatchData rows, RowOrder order, Operation operation) {
         long bytes = spec.bytesFor(order, operation);
         long room = operation.memory.obtainable() / 4 * 3;
-        if (spec.rowsToSort(order) == 0 || !operation.spill().isAllowed() || (bytes <= room && !wouldThrash(spec.rowsToSort(order), rows, room))) {
+        if (spec.rowsToSort(order) == 0
+                || !operation.spill().isAllowed()
+                || (bytes <= room && !wouldThrash(spec.rowsToSort(order), rows, room))) {
             operation.memory.reserve(bytes);
             return new TakenRows(spec.outputsOf(rows), spec.sortedIds(rows, order, operation), operation);
         }
@@ -44,7 +47,10 @@ public interface SortedRows extends AutoCloseable {
 
     /** Mapped files beyond the memory limit may not stay in memory, and a take of many rows would then read a page for each value. */
     private static boolean wouldThrash(int count, BatchData rows, long room) {
-        long mappedBytes = rows.data().stream().filter(column -> column.isFlat() && column.values().isMapped()).mapToLong(ColumnData::usedBytes).sum();
+        long mappedBytes = rows.data().stream()
+                .filter(column -> column.isFlat() && column.values().isMapped())
+                .mapToLong(ColumnData::usedBytes)
+                .sum();
         return mappedBytes > room && count > rows.size() / 256;
     }
 }

@@ -3,6 +3,7 @@ package io.lanework.sort.internal.table;
 import io.lanework.kernels.internal.column.BatchData;
 import java.util.Arrays;
 import java.util.List;
+
 /** Sorted rows in a file, as one or more blocks of at least one row. A <em>position</em> counts through all blocks. */
 final class SortedRun {
     /** A test that holds for the rows of a run up to some position, and for none after it. */
@@ -35,7 +36,8 @@ final class SortedRun {
     /** Adds the rows from {@code from} up to {@code to} to a list, as slices of the blocks. */
     void addRows(long from, long to, List<BatchData> pieces) {
         for (int block = blockOf(from); from < to; from = starts[++block]) {
-            pieces.add(blocks.get(block).slice((int) (from - starts[block]), (int) (Math.min(to, starts[block + 1]) - from)));
+            pieces.add(blocks.get(block).slice((int) (from - starts[block]), (int)
+                    (Math.min(to, starts[block + 1]) - from)));
         }
     }
 

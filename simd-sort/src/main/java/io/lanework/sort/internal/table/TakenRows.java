@@ -9,6 +9,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
+
 /** Rows in memory, and their sorted ids. */
 record TakenRows(BatchData rows, MemorySegment ids, Operation operation) implements SortedRows {
     /** Each worker's share of a piece, which the consumer then finds in L3. */
@@ -33,10 +34,12 @@ record TakenRows(BatchData rows, MemorySegment ids, Operation operation) impleme
     }
 
     /** Hands over up to {@code size} rows, but fewer if their strings are too long for the memory, and returns how many. */
-    private int deliver(long first, int size, @Nullable RowLayout layout, TaskMemory memory, Consumer<BatchData> consumer) {
+    private int deliver(
+            long first, int size, @Nullable RowLayout layout, TaskMemory memory, Consumer<BatchData> consumer) {
         for (; ; size /= 2) {
             try (Operation step = operation.nested()) {
-                Take take = new Take(ids.asSlice(first * Integer.BYTES, (long) size * Integer.BYTES), rows.size(), step);
+                Take take =
+                        new Take(ids.asSlice(first * Integer.BYTES, (long) size * Integer.BYTES), rows.size(), step);
                 BatchData piece;
                 try {
                     piece = take.flat(rows, layout, memory.begin(step));

@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.Block;
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongFunction;
+
 /** One block for the columns of one task after another. Tasks differ in size, so blocks of their own could seldom be used again. */
 final class TaskMemory {
     private final MemorySegment block;
