@@ -24,8 +24,13 @@ class TakeByRowsTest {
         for (int turn = 0; turn < 8; turn++) {
             int size = random.nextInt(17_000, 20_000);
             List<Values> values = random.ints(random.nextInt(1, 7), -3, ColumnType.values().length)
-                    .mapToObj(type ->
-                            Values.random(type < 0 ? ColumnType.BINARY : ColumnType.values()[type], size, 500, random))
+                    .mapToObj(type -> Values.random(
+                            type < 0
+                                    ? ColumnType.BINARY
+                                    : List.of(ColumnType.values()).get(type),
+                            size,
+                            500,
+                            random))
                     .toList();
             Batch batch = Batch.of(values.stream()
                     .map(column -> column.toAnyColumn(sandbox, random))

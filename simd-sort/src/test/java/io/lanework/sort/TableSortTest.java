@@ -62,7 +62,7 @@ class TableSortTest {
             for (int i = keyCount + random.nextInt(4); i > 0; i--) {
                 ColumnType type = random.nextInt(3) == 0
                         ? ColumnType.BINARY
-                        : ColumnType.values()[random.nextInt(ColumnType.values().length)];
+                        : List.of(ColumnType.values()).get(random.nextInt(ColumnType.values().length));
                 values.add(Values.random(
                         type, rows, Math.min(rows + 1, DISTINCT[random.nextInt(DISTINCT.length)]), random));
                 columns.add(values.getLast().toAnyColumn(sandbox, random));

@@ -218,7 +218,7 @@ public final class RowLayout {
         }
     }
 
-    private long byteOffset(int column) {
+    private int byteOffset(int column) {
         return slotBytes(strings) + valueBytes(columns.subList(0, column));
     }
 

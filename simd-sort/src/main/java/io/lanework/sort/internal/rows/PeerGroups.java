@@ -15,7 +15,7 @@ public final class PeerGroups {
 
     /** The work on one batch of positions. */
     public interface BatchTask {
-        /** @param groupStarts for each position, that of the first row of its group */
+        /** For each position, {@code groupStarts} has that of the first row of its group. */
         void run(long first, int count, int[] groupStarts);
     }
 
