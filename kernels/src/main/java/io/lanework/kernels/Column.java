@@ -1,10 +1,16 @@
 package io.lanework.kernels;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Dictionary;
+import io.lanework.kernels.internal.column.SingleRows;
 import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Arguments;
+import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A column wraps the caller's memory in Arrow's layout, and neither copies nor owns it. That memory must stay alive
  * and unchanged while an operation reads the column.
  */
-public sealed interface Column permits ColumnData {
+public sealed interface Column permits SingleRows {
     /** {@return a column that wraps {@code values}} */
     static Column of(int[] values) {
         return ofInts(MemorySegment.ofArray(values));
@@ -58,7 +64,20 @@ public sealed interface Column permits ColumnData {
 
     /** {@return a binary column with a UTF-8 copy of {@code values}, in which a null string is a null row} */
     static Column of(@Nullable String... values) {
-        return ColumnData.ofStrings(values);
+        int[] offsets = new int[values.length + 1];
+        ByteArrayOutputStream data = new ByteArrayOutputStream();
+        BitSet present = new BitSet();
+        for (int row = 0; row < values.length; row++) {
+            String value = values[row];
+            if (value != null) {
+                data.writeBytes(value.getBytes(UTF_8));
+                present.set(row);
+            }
+            offsets[row + 1] = data.size();
+        }
+        Column column = ofBinary(MemorySegment.ofArray(offsets), MemorySegment.ofArray(data.toByteArray()));
+        byte[] bitmap = Arrays.copyOf(present.toByteArray(), Math.ceilDiv(values.length, 8));
+        return present.cardinality() == values.length ? column : column.withValidity(MemorySegment.ofArray(bitmap), 0);
     }
 
     /** {@return a column of no rows, which can stand for others of its type} */

@@ -1,7 +1,5 @@
 package io.lanework.kernels.internal.column;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.exec.Arguments;
@@ -11,15 +9,11 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.select.StringGather;
 import io.lanework.kernels.internal.select.Take;
-import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +35,7 @@ public record ColumnData(
         int bitOffset,
         @Nullable Lifetime lifetime,
         @Nullable Encoding encoding)
-        implements Column {
-    private static final int ROWS_SHOWN = 10;
+        implements SingleRows {
 
     public ColumnData(
             ColumnType type, int size, MemorySegment values, int width, MemorySegment data, @Nullable Bitmap validity) {
@@ -136,24 +129,6 @@ public record ColumnData(
         Arguments.readable("data", data);
         MemorySegment atLeastOne = count == 0 ? MemorySegment.ofArray(new byte[width]) : offsets;
         return new ColumnData(ColumnType.BINARY, Math.max(count - 1, 0), atLeastOne, width, data, null);
-    }
-
-    public static Column ofStrings(@Nullable String[] values) {
-        int[] offsets = new int[values.length + 1];
-        ByteArrayOutputStream data = new ByteArrayOutputStream();
-        BitSet present = new BitSet();
-        for (int row = 0; row < values.length; row++) {
-            String value = values[row];
-            if (value != null) {
-                data.writeBytes(value.getBytes(UTF_8));
-                present.set(row);
-            }
-            offsets[row + 1] = data.size();
-        }
-        Column column =
-                ofBinary(MemorySegment.ofArray(offsets), Integer.BYTES, MemorySegment.ofArray(data.toByteArray()));
-        byte[] bitmap = Arrays.copyOf(present.toByteArray(), Math.ceilDiv(values.length, 8));
-        return present.cardinality() == values.length ? column : column.withValidity(MemorySegment.ofArray(bitmap), 0);
     }
 
     /** As {@link #openEncoded}, for code that reads {@link #values} itself: an encoded column is decoded to scratch memory. */
@@ -400,7 +375,7 @@ public record ColumnData(
         return validity == null ? List.of(bits()) : List.of(bits(), validity);
     }
 
-    /** The bits of a value of up to 8 bytes, with their sign extended; 0 or 1 for a boolean. */
+    @Override
     public long rawValue(int row) {
         if (encoding instanceof Dictionary dictionary) {
             return dictionary.entries().rawValue(dictionary.entryOf(row));
@@ -410,7 +385,7 @@ public record ColumnData(
                 : isNarrow() ? NarrowValues.get(values, width, row) : Segments.read(values, width, (long) row * width);
     }
 
-    /** The value of an {@code INT128} row that is not null. */
+    @Override
     public Int128 int128(int row) {
         return encoding instanceof Dictionary dictionary
                 ? dictionary.entries().int128(dictionary.entryOf(row))
@@ -503,67 +478,6 @@ public record ColumnData(
     }
 
     @Override
-    public @Nullable Object get(int row) {
-        if (isNull(row)) {
-            return null;
-        }
-        return switch (type) {
-            case BOOLEAN -> rawValue(row) != 0;
-            case BYTE -> (byte) rawValue(row);
-            case SHORT -> (short) rawValue(row);
-            case INT -> (int) rawValue(row);
-            case LONG -> rawValue(row);
-            case FLOAT -> Float.intBitsToFloat((int) rawValue(row));
-            case DOUBLE -> Double.longBitsToDouble(rawValue(row));
-            case INT128 -> int128(row).toBigInteger();
-            case BINARY -> stringOf(row).toArray(Segments.BYTE);
-        };
-    }
-
-    @Override
-    public long getLong(int row) {
-        checkValue(row, isInteger(type) || type == ColumnType.INT128, "getLong");
-        return type == ColumnType.INT128 ? int128(row).toBigInteger().longValueExact() : rawValue(row);
-    }
-
-    @Override
-    public double getDouble(int row) {
-        checkValue(row, type != ColumnType.BINARY && type != ColumnType.BOOLEAN, "getDouble");
-        return switch (type) {
-            case FLOAT -> Float.intBitsToFloat((int) rawValue(row));
-            case DOUBLE -> Double.longBitsToDouble(rawValue(row));
-            case INT128 -> int128(row).toBigInteger().doubleValue();
-            default -> (double) rawValue(row);
-        };
-    }
-
-    @Override
-    public boolean getBoolean(int row) {
-        checkValue(row, type == ColumnType.BOOLEAN, "getBoolean");
-        return rawValue(row) != 0;
-    }
-
-    @Override
-    public @Nullable String getString(int row) {
-        checkGetter(type == ColumnType.BINARY, "getString");
-        return isNull(row) ? null : new String(stringOf(row).toArray(Segments.BYTE), UTF_8);
-    }
-
-    private void checkValue(int row, boolean suitsType, String getter) {
-        checkGetter(suitsType, getter);
-        if (isNull(row)) {
-            throw new IllegalStateException("row " + row + " is null; ask isNull first, or use get");
-        }
-    }
-
-    private void checkGetter(boolean suitsType, String getter) {
-        if (!suitsType) {
-            throw new IllegalStateException("the column has type " + type + ", which " + getter
-                    + " does not read; use the getter for that type");
-        }
-    }
-
-    @Override
     public int offsetWidth() {
         return type == ColumnType.BINARY && encoding == null ? width : 0;
     }
@@ -583,7 +497,7 @@ public record ColumnData(
         };
     }
 
-    /** The bytes of a binary row that is not null, after checking that they exist. */
+    @Override
     public MemorySegment stringOf(int row) {
         if (encoding instanceof Dictionary dictionary) {
             return dictionary.entries().stringOf(dictionary.entryOf(row));
@@ -597,15 +511,6 @@ public record ColumnData(
 
     @Override
     public String toString() {
-        StringJoiner text = new StringJoiner(", ", type + " column of " + size + " rows [", "]");
-        try {
-            for (int row = 0; row < Math.min(size, ROWS_SHOWN); row++) {
-                Object value = get(row);
-                text.add(value instanceof byte[] bytes ? '"' + new String(bytes, UTF_8) + '"' : String.valueOf(value));
-            }
-        } catch (IllegalStateException | IllegalArgumentException | WrongThreadException e) {
-            return text.add("unreadable: " + e.getMessage()).toString();
-        }
-        return (size > ROWS_SHOWN ? text.add("...") : text).toString();
+        return show();
     }
 }
