@@ -27,7 +27,7 @@ public interface Gather {
         if (values.isNative()) {
             return width == 16
                     ? strided(values, width, width)
-                    : width == Long.BYTES ? new LongGather(values, 0) : new IntGather(values, 0);
+                    : width == Long.BYTES ? new LongGather(values) : new IntGather(values);
         }
         long base = values.address() / width;
         return switch (values.address() % width == 0 ? values.heapBase().orElse(null) : null) {

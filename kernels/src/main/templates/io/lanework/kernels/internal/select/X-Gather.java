@@ -6,11 +6,17 @@ import java.lang.foreign.MemorySegment;
 /** The {@link Gather} from a {@code $Data$}. */
 final class $Kind$Gather implements Gather {
     private final $Data$ values;
+    // #if storage=array,floats
     private final long base;
+    // #end
 
+    // #if storage=segment
+    $Kind$Gather($Data$ values) {
+        // #else
     $Kind$Gather($Data$ values, long base) {
-        this.values = values;
         this.base = base;
+        // #end
+        this.values = values;
     }
 
     @Override
@@ -21,7 +27,12 @@ final class $Kind$Gather implements Gather {
         rows = Segments.asNative(rows);
         out = Segments.asNative(out);
         for (int i = 0; i < count; i++) {
-            $set$Type$(out, at + i, $get(in, base + $getInt(rows, first + i)));
+            // #if storage=segment
+            long row = Integer.toUnsignedLong($getInt(rows, first + i)); // saves the check for a negative offset
+            // #else
+            long row = base + $getInt(rows, first + i);
+            // #end
+            $set$Type$(out, at + i, $get(in, row));
         }
     }
 }
