@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>io.lanework</groupId>
+      <artifactId>lanework-simd-sort</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lanework</groupId>
       <artifactId>lanework-simd-hash</artifactId>
     </dependency>
     <dependency>

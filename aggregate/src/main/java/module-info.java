@@ -2,6 +2,7 @@
 module io.lanework.aggregate {
     requires transitive io.lanework.kernels;
     requires io.lanework.radix;
+    requires io.lanework.sort;
     requires io.lanework.hash;
     requires static jdk.incubator.vector;
     requires static org.jspecify;

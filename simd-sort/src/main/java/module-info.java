@@ -7,6 +7,7 @@ module io.lanework.sort {
 
     exports io.lanework.sort;
     exports io.lanework.sort.internal to
+            io.lanework.aggregate,
             io.lanework.joins;
 
     provides io.lanework.kernels.internal.jit.KernelCatalog with

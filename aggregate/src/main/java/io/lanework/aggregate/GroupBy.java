@@ -5,7 +5,10 @@ import io.lanework.aggregate.internal.GroupSpec;
 import io.lanework.aggregate.internal.Layout;
 import io.lanework.aggregate.internal.function.AggregateFunction;
 import io.lanework.aggregate.internal.function.Count;
+import io.lanework.aggregate.internal.function.DistinctCount;
 import io.lanework.aggregate.internal.function.Extreme;
+import io.lanework.aggregate.internal.function.Moments;
+import io.lanework.aggregate.internal.function.Quantiles;
 import io.lanework.aggregate.internal.function.Sum;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
@@ -57,8 +60,17 @@ public final class GroupBy {
     }
 
     /**
+     * {@return this grouping, with the number of each group's distinct values as a {@code LONG}} They may have any type, and
+     * are equal as keys are, but a null does not count. Its memory follows that number.
+     */
+    public GroupBy countDistinct(Column column) {
+        return and(DistinctCount.COUNT_DISTINCT, column);
+    }
+
+    /**
      * {@return this grouping, with the sum of a column of numbers} That of floats is a {@code DOUBLE}, added as if in twice its precision
      * and then rounded; infinities and NaN behave as in {@link java.util.stream.DoubleStream#sum}. That of {@code INT128}s has the same type, and that of other integers is a {@code LONG}.
+     * That of booleans is a {@code LONG} too, and counts the true ones.
      *
      * <p>A sum of integers is exact, or else the run throws {@link ArithmeticException}. Only the total must fit.
      */
@@ -84,6 +96,68 @@ public final class GroupBy {
     /** {@return this grouping, with the greatest value of a column of any type} The order is that of {@link #min}. */
     public GroupBy max(Column column) {
         return and(Extreme.MAX, column);
+    }
+
+    /**
+     * {@return this grouping, with the sample variance of a column of numbers} It is null for fewer than two values.
+     *
+     * <p>Like the other statistics, it rounds the values to doubles and gives a {@code DOUBLE}. It is numerically stable, also
+     * for values far from zero, and NaN if one of them is infinite or NaN.
+     */
+    public GroupBy variance(Column column) {
+        return and(Moments.VARIANCE, column);
+    }
+
+    /** As {@link #variance}, for a whole population: the squared deviations are divided by their number, and not by one less. */
+    public GroupBy populationVariance(Column column) {
+        return and(Moments.POPULATION_VARIANCE, column);
+    }
+
+    /** {@return this grouping, with the square root of the {@link #variance}} */
+    public GroupBy standardDeviation(Column column) {
+        return and(Moments.STANDARD_DEVIATION, column);
+    }
+
+    /** {@return this grouping, with the square root of the {@link #populationVariance}} */
+    public GroupBy populationStandardDeviation(Column column) {
+        return and(Moments.POPULATION_STANDARD_DEVIATION, column);
+    }
+
+    /**
+     * {@return this grouping, with the sample covariance of two columns of numbers} A row counts only if neither is null in it.
+     * Otherwise it is as {@link #variance}.
+     */
+    public GroupBy covariance(Column x, Column y) {
+        return and(Moments.COVARIANCE, x, y);
+    }
+
+    /** As {@link #covariance}, for a whole population. */
+    public GroupBy populationCovariance(Column x, Column y) {
+        return and(Moments.POPULATION_COVARIANCE, x, y);
+    }
+
+    /**
+     * {@return this grouping, with Pearson's correlation of two columns of numbers, from -1 to 1} It takes the rows that {@link
+     * #covariance} does, and is null unless both columns vary in those.
+     */
+    public GroupBy correlation(Column x, Column y) {
+        return and(Moments.CORRELATION, x, y);
+    }
+
+    /** {@return this grouping, with the {@linkplain #quantile quantile} at 0.5} Of an even number of values, that is the mean of the middle two. */
+    public GroupBy median(Column column) {
+        return and(Quantiles.MEDIAN, column);
+    }
+
+    /**
+     * {@return this grouping, with an exact quantile of a column of numbers as a {@code DOUBLE}} That is SQL's {@code PERCENTILE_CONT},
+     * which interpolates between the two nearest values. NaN is the greatest. It keeps all values, in memory or in spill files, and all
+     * quantiles of one column share those.
+     *
+     * @param fraction from 0 for the least value to 1 for the greatest
+     */
+    public GroupBy quantile(Column column, double fraction) {
+        return and(Quantiles.at(fraction), column);
     }
 
     /**

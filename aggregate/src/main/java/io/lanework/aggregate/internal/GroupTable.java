@@ -229,6 +229,7 @@ public final class GroupTable implements AutoCloseable {
 
     @Override
     public void close() {
+        accumulators.forEach(Accumulator::close);
         memory.close();
     }
 }

@@ -89,6 +89,9 @@ public abstract class Accumulator {
         tracksValues = false;
     }
 
+    /** Frees any memory that does not belong to the table's own operation. */
+    public void close() {}
+
     final long get(int group, int word) {
         return slots.get(group, firstWord + word);
     }

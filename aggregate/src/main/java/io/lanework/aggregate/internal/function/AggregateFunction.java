@@ -19,6 +19,7 @@ public record AggregateFunction<A extends Accumulator>(
     /** The types of the columns that a function takes. */
     public enum Takes {
         ANYTHING,
+        NUMBERS_OR_BOOLEANS,
         NUMBERS,
         INTEGERS;
 
@@ -26,7 +27,8 @@ public record AggregateFunction<A extends Accumulator>(
             return this == ANYTHING
                     || ColumnData.isInteger(type)
                     || type == ColumnType.INT128
-                    || (this == NUMBERS && FloatFormat.of(type) != null);
+                    || (this != INTEGERS && FloatFormat.of(type) != null)
+                    || (this == NUMBERS_OR_BOOLEANS && type == ColumnType.BOOLEAN);
         }
     }
 
@@ -54,8 +56,9 @@ public record AggregateFunction<A extends Accumulator>(
 
     public void check(ColumnType type) {
         if (!takes.includes(type)) {
-            throw new IllegalArgumentException("column has type " + type + ", which has no " + name
-                    + "; pass a column of " + takes.name().toLowerCase(Locale.ROOT));
+            throw new IllegalArgumentException(
+                    "column has type " + type + ", which has no " + name + "; pass a column of "
+                            + takes.name().toLowerCase(Locale.ROOT).replace('_', ' '));
         }
     }
 

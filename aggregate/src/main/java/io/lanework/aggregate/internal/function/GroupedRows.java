@@ -1,9 +1,12 @@
 package io.lanework.aggregate.internal.function;
 
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -121,6 +124,31 @@ public final class GroupedRows {
     long[] load(ColumnData column) {
         batch.load(column);
         return batch.values;
+    }
+
+    /** Reads numbers of any type, rounded to doubles. */
+    void loadDoubles(ColumnData column, double[] out) {
+        int count = batch.count;
+        if (column.type() == ColumnType.INT128) {
+            for (int i = 0; i < count; i++) {
+                out[i] = column.int128(batch.rows[i]).toDouble();
+            }
+            return;
+        }
+        long[] raw = load(column);
+        switch (column.type()) {
+            case DOUBLE -> MemorySegment.copy(MemorySegment.ofArray(raw), ValueLayout.JAVA_DOUBLE, 0, out, 0, count);
+            case FLOAT -> {
+                for (int i = 0; i < count; i++) {
+                    out[i] = Float.intBitsToFloat((int) raw[i]);
+                }
+            }
+            default -> {
+                for (int i = 0; i < count; i++) {
+                    out[i] = (double) raw[i];
+                }
+            }
+        }
     }
 
     /** Gives the gaps among the loaded values one that changes no result. */

@@ -10,7 +10,7 @@ public abstract class Sum extends Accumulator {
             FloatFormat.of(inputs.getFirst()) != null ? new FloatSum(slots) : new IntegerSum(inputs.getFirst(), slots);
 
     public static final AggregateFunction<Sum> SUM = new AggregateFunction<>(
-            "sum", AggregateFunction.Takes.NUMBERS, FACTORY, (sum, output) -> sum.totals(false, output));
+            "sum", AggregateFunction.Takes.NUMBERS_OR_BOOLEANS, FACTORY, (sum, output) -> sum.totals(false, output));
 
     public static final AggregateFunction<Sum> WIDE_SUM = new AggregateFunction<>(
             "wide sum", AggregateFunction.Takes.INTEGERS, FACTORY, (sum, output) -> sum.totals(true, output));
