@@ -1,16 +1,24 @@
 package io.lanework.arrow;
 
+import io.lanework.aggregate.GroupBy;
 import io.lanework.arrow.internal.array.BatchOverflow;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.arrow.internal.operator.AggregateColumn;
+import io.lanework.arrow.internal.operator.ConstantFilter;
 import io.lanework.arrow.internal.operator.Grouping;
 import io.lanework.arrow.internal.table.Projection;
 import io.lanework.arrow.internal.table.Relation;
 import io.lanework.arrow.internal.table.TableColumn;
+import io.lanework.joins.Comparison;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.sort.SortOrder;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -52,9 +60,14 @@ public final class ArrowGroupBy {
         return and(AggregateColumn.count(input.column(column)));
     }
 
+    /** {@return this grouping, with the number of a column's distinct values that are not null} They may have any type that a key may. */
+    public ArrowGroupBy countDistinct(String column) {
+        return and(AggregateColumn.countDistinct(input.column(column)));
+    }
+
     /**
      * {@return this grouping, with the sum of a column} That of floats is a double, that of decimals or of unsigned longs a decimal of 38 digits,
-     * and that of other integers a long. One that overflows makes the run throw {@link ArithmeticException}.
+     * and that of other integers or of booleans a long. One that overflows makes the run throw {@link ArithmeticException}.
      */
     public ArrowGroupBy sum(String column) {
         return and(AggregateColumn.sum(input.column(column)));
@@ -67,7 +80,7 @@ public final class ArrowGroupBy {
 
     /** {@return this grouping, with the mean of a column of integers, floats or decimals as a double} */
     public ArrowGroupBy average(String column) {
-        return and(AggregateColumn.average(input.column(column)));
+        return statistic("average", 1, column, GroupBy::average);
     }
 
     /**
@@ -83,17 +96,83 @@ public final class ArrowGroupBy {
         return and(AggregateColumn.extreme(input.column(column), true));
     }
 
+    /** {@return this grouping, with the {@linkplain GroupBy#variance sample variance}} Like the other statistics, it takes and gives what {@link #average} does. */
+    public ArrowGroupBy variance(String column) {
+        return statistic("variance", 2, column, GroupBy::variance);
+    }
+
+    /** {@return this grouping, with the {@linkplain GroupBy#populationVariance variance of a population}} */
+    public ArrowGroupBy populationVariance(String column) {
+        return statistic("populationVariance", 2, column, GroupBy::populationVariance);
+    }
+
+    /** {@return this grouping, with the {@linkplain GroupBy#standardDeviation sample standard deviation}} */
+    public ArrowGroupBy standardDeviation(String column) {
+        return statistic("standardDeviation", 1, column, GroupBy::standardDeviation);
+    }
+
+    /** {@return this grouping, with the {@linkplain GroupBy#populationStandardDeviation standard deviation of a population}} */
+    public ArrowGroupBy populationStandardDeviation(String column) {
+        return statistic("populationStandardDeviation", 1, column, GroupBy::populationStandardDeviation);
+    }
+
+    /** {@return this grouping, with the {@linkplain GroupBy#covariance sample covariance}} */
+    public ArrowGroupBy covariance(String x, String y) {
+        return and(AggregateColumn.statistic(
+                "covariance", 1, List.of(input.column(x), input.column(y)), GroupBy::covariance));
+    }
+
+    /** {@return this grouping, with the {@linkplain GroupBy#populationCovariance covariance of a population}} */
+    public ArrowGroupBy populationCovariance(String x, String y) {
+        return and(AggregateColumn.statistic(
+                "populationCovariance", 1, List.of(input.column(x), input.column(y)), GroupBy::populationCovariance));
+    }
+
+    /** {@return this grouping, with the {@linkplain GroupBy#correlation correlation}} */
+    public ArrowGroupBy correlation(String x, String y) {
+        return and(AggregateColumn.statistic(
+                "correlation", 0, List.of(input.column(x), input.column(y)), GroupBy::correlation));
+    }
+
+    /** {@return this grouping, with the {@linkplain GroupBy#median median}} */
+    public ArrowGroupBy median(String column) {
+        return statistic("median", 1, column, GroupBy::median);
+    }
+
+    /** {@return this grouping, with the {@linkplain GroupBy#quantile quantile} at a fraction from 0 to 1} */
+    public ArrowGroupBy quantile(String column, double fraction) {
+        var _ = GroupBy.on().quantile(Column.empty(ColumnType.DOUBLE), fraction); // checks the fraction
+        return statistic("quantile", 1, column, (groups, values) -> groups.quantile(values, fraction))
+                .as("quantile(" + column + ", " + fraction + ")");
+    }
+
+    /**
+     * {@return this grouping, whose last aggregate takes only the rows in which a column compares so with a constant} This is SQL's
+     * {@code FILTER}. The arguments are those of {@link ArrowTable#filter(String, Comparison, Object)}.
+     *
+     * @throws IllegalStateException if there is no aggregate
+     */
+    public ArrowGroupBy filter(String column, Comparison comparison, Object constant) {
+        TableColumn tested = input.column(column);
+        Objects.requireNonNull(comparison, "comparison");
+        Objects.requireNonNull(constant, "constant");
+        return withLast(
+                "filter", last -> last.filtered(call -> ConstantFilter.test(tested, comparison, constant, call)));
+    }
+
+    /** As {@link #filter(String, Comparison, Object)}, by a boolean column with a row for each of the input's. */
+    public ArrowGroupBy filter(Column condition) {
+        Column checked = ColumnData.condition("condition", condition, input.rows());
+        return withLast("filter", last -> last.filtered(_ -> checked));
+    }
+
     /**
      * {@return this grouping, with another name for its last aggregate}
      *
      * @throws IllegalStateException if it has none
      */
     public ArrowGroupBy as(String name) {
-        if (aggregates.isEmpty()) {
-            throw new IllegalStateException("there is no aggregate to name yet; call as(name) after one");
-        }
-        return new ArrowGroupBy(input, keys, aggregates.subList(0, aggregates.size() - 1), workspace)
-                .and(aggregates.getLast().named(Objects.requireNonNull(name, "name")));
+        return withLast("name", last -> last.named(Objects.requireNonNull(name, "name")));
     }
 
     /** {@return this grouping, with the threads and the scratch memory of {@code workspace}} */
@@ -137,6 +216,20 @@ public final class ArrowGroupBy {
                 keys,
                 Stream.concat(aggregates.stream(), Stream.of(aggregate)).toList(),
                 workspace);
+    }
+
+    private ArrowGroupBy statistic(
+            String name, int degree, String column, BiFunction<GroupBy, Column, GroupBy> function) {
+        return and(AggregateColumn.statistic(
+                name, degree, List.of(input.column(column)), (groups, x, _) -> function.apply(groups, x)));
+    }
+
+    private ArrowGroupBy withLast(String verb, UnaryOperator<AggregateColumn> change) {
+        if (aggregates.isEmpty()) {
+            throw new IllegalStateException("there is no aggregate to " + verb + " yet; add one first");
+        }
+        return new ArrowGroupBy(input, keys, aggregates.subList(0, aggregates.size() - 1), workspace)
+                .and(change.apply(aggregates.getLast()));
     }
 
     private Grouping grouping(Call call) {

@@ -24,6 +24,7 @@ import org.apache.arrow.vector.Float2Vector;
 import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.util.ValueVectorUtility;
+import org.assertj.core.data.Percentage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -94,13 +95,23 @@ class FilterAndGroupTest {
                             .sum("price")
                             .sum("n")
                             .max("odd")
+                            .countDistinct("n")
+                            .sum("odd")
+                            .filter("n", Comparison.LESS, 99)
                             .run(duck.allocator),
                     duck,
-                    "SELECT k, count(*), count(n), sum(price), sum(n)::BIGINT, max(odd) FROM t GROUP BY k");
+                    "SELECT k, count(*), count(n), sum(price), sum(n)::BIGINT, max(odd), count(DISTINCT n),"
+                            + " (sum(odd) FILTER (n < 99))::BIGINT FROM t GROUP BY k");
             assertRows(
-                    table.groupBy("odd").min("k").max("k").average("n").run(duck.allocator),
+                    table.groupBy("odd")
+                            .min("k")
+                            .max("k")
+                            .average("n")
+                            .countDistinct("k")
+                            .run(duck.allocator),
                     duck,
-                    "SELECT odd, min(k)" + signed + ", max(k)" + signed + ", sum(n) / count(n) FROM t GROUP BY odd");
+                    "SELECT odd, min(k)" + signed + ", max(k)" + signed
+                            + ", sum(n) / count(n), count(DISTINCT k) FROM t GROUP BY odd");
         }
     }
 
@@ -117,6 +128,44 @@ class FilterAndGroupTest {
                             .run(duck.allocator),
                     duck,
                     "SELECT k, count(c) FROM t WHERE i > 9 GROUP BY k");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"n::UINTEGER * 20000000", "(n / 8)::DECIMAL(9, 3)", "(n / 8)::DECIMAL(38, 20)", "(n / 8)::FLOAT"
+            })
+    void givesStatisticsOfTheValuesAndNotOfTheirDigits(String x) throws Exception {
+        try (Duck duck = new Duck()) {
+            duck.execute("CREATE TABLE t AS SELECT i % 3 AS k, " + x + " AS x, (n + i / 4)::DECIMAL(7, 2) AS y" + ROWS);
+            ArrowTable table = duck.query("FROM t");
+            ArrowGroupBy groups = table.groupBy("k")
+                    .variance("x")
+                    .populationVariance("x")
+                    .standardDeviation("x")
+                    .populationStandardDeviation("x")
+                    .covariance("x", "y")
+                    .populationCovariance("x", "y")
+                    .correlation("x", "y")
+                    .median("x")
+                    .quantile("x", 0.3)
+                    .filter(Predicates.into(Arena.ofAuto()).greater(table.view("y"), 90_00));
+            VectorSchemaRoot expected = duck.query("""
+                SELECT k, var_samp(x), var_pop(x), stddev_samp(x), stddev_pop(x), covar_samp(x, y), covar_pop(x, y), corr(x, y),
+                  median(x::DOUBLE), quantile_cont(x::DOUBLE, 0.3) FILTER (y > 90) FROM t GROUP BY k ORDER BY k""").vectors();
+            try (VectorSchemaRoot found = groups.sort("k").run(duck.allocator)) {
+                assertThat(found.getSchema().getFields().stream().map(field -> field.getName()))
+                        .contains("covariance(x, y)", "quantile(x, 0.3)");
+                for (int column = 1; column < found.getFieldVectors().size(); column++) {
+                    for (int row = 0; row < 3; row++) {
+                        assertThat((Double) found.getVector(column).getObject(row))
+                                .as(found.getVector(column).getName())
+                                .isCloseTo(
+                                        (Double) expected.getVector(column).getObject(row),
+                                        Percentage.withPercentage(1e-8));
+                    }
+                }
+            }
         }
     }
 

@@ -121,6 +121,7 @@ public final class Answers {
             case BigInteger number -> number.longValueExact();
             case BigDecimal decimal -> decimal.unscaledValue().longValueExact();
             case LocalDate date -> date.toEpochDay();
+            case Double number when number.isNaN() -> null; // DuckDB's correlation of constants, where SQL has null
             case null, default -> value;
         };
     }

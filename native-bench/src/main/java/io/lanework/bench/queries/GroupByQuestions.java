@@ -14,7 +14,12 @@ final class GroupByQuestions {
             question(3, "SELECT id3, sum(v1), avg(v3) FROM x GROUP BY id3", GroupByQuestions::sumAndMeanByManyStrings),
             question(4, "SELECT id4, avg(v1), avg(v2), avg(v3) FROM x GROUP BY id4", GroupByQuestions::meansByFewInts),
             question(5, "SELECT id6, sum(v1), sum(v2), sum(v3) FROM x GROUP BY id6", GroupByQuestions::sumsByManyInts),
+            question(
+                    6,
+                    "SELECT id4, id5, median(v3), stddev(v3) FROM x GROUP BY id4, id5",
+                    GroupByQuestions::medianAndDeviation),
             question(7, "SELECT id3, max(v1) - min(v2) FROM x GROUP BY id3", GroupByQuestions::range),
+            question(9, "SELECT id2, id4, pow(corr(v1, v2), 2) FROM x GROUP BY id2, id4", GroupByQuestions::regression),
             question(
                     10,
                     "SELECT id1, id2, id3, id4, id5, id6, sum(v3), count(*) FROM x GROUP BY ALL",
@@ -52,9 +57,21 @@ final class GroupByQuestions {
         return engine.group(sums, "id6, v1, v2, v3");
     }
 
+    private static Table medianAndDeviation(Engine engine, Table x) {
+        GroupBy statistics =
+                GroupBy.on(x.get("id4"), x.get("id5")).median(x.get("v3")).standardDeviation(x.get("v3"));
+        return engine.group(statistics, "id4, id5, median, deviation");
+    }
+
     private static Table range(Engine engine, Table x) {
         Table groups = engine.group(GroupBy.on(x.get("id3")).max(x.get("v1")).min(x.get("v2")), "id3, max, min");
         return groups.pick("id3").with("range", engine.arithmetic().subtract(groups.get("max"), groups.get("min")));
+    }
+
+    private static Table regression(Engine engine, Table x) {
+        Table groups = engine.group(
+                GroupBy.on(x.get("id2"), x.get("id4")).correlation(x.get("v1"), x.get("v2")), "id2, id4, r");
+        return groups.pick("id2", "id4").with("r2", engine.arithmetic().multiply(groups.get("r"), groups.get("r")));
     }
 
     private static Table sumAndCountBySixKeys(Engine engine, Table x) {

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
@@ -18,6 +19,7 @@ import java.util.function.IntToDoubleFunction;
  * group's first value, so that values far from zero, such as timestamps, lose no digit.
  */
 public final class Moments extends Accumulator {
+    /** Like the other words it is a double, and so exact up to 2<sup>53</sup>. */
     private static final int COUNT = 0;
 
     // Each column has three words, from X or from Y on.
@@ -48,14 +50,20 @@ public final class Moments extends Accumulator {
             FACTORY,
             (moments, output) -> moments.read(moments::varies, moments::correlation, output.step()));
 
+    private static final double[] ZEROS = new double[Segments.BATCH];
+
     private final boolean hasY;
-    private final double[] xs = new double[Segments.BATCH];
-    private final double[] ys;
+
+    // For each set of rows in a batch: its words, its share of its group's rows so far, and that times the rows before
+    // it.
+    private final double[][] words;
+    private final double[] shares = new double[Segments.BATCH];
+    private final double[] weights = new double[Segments.BATCH];
 
     private Moments(boolean hasY, Slots slots) {
         super(hasY ? PRODUCTS + 1 : Y, slots);
         this.hasY = hasY;
-        ys = hasY ? new double[Segments.BATCH] : xs;
+        words = new double[stateColumns()][Segments.BATCH];
     }
 
     /** A sum over the number of rows, less one for a sample; or the root of that. */
@@ -65,10 +73,9 @@ public final class Moments extends Accumulator {
                 AggregateFunction.Takes.NUMBERS,
                 FACTORY,
                 (moments, output) -> moments.read(
-                        group -> moments.get(group, COUNT) > lessRows,
+                        group -> moments.getDouble(group, COUNT) > lessRows,
                         group -> {
-                            double mean =
-                                    moments.getDouble(group, sum) / (double) (moments.get(group, COUNT) - lessRows);
+                            double mean = moments.getDouble(group, sum) / (moments.getDouble(group, COUNT) - lessRows);
                             return !moments.isFinite(group) ? Double.NaN : takesRoot ? Math.sqrt(mean) : mean;
                         },
                         output.step()));
@@ -81,56 +88,38 @@ public final class Moments extends Accumulator {
 
     @Override
     void add(List<ColumnData> inputs, GroupedRows rows) {
-        rows.loadDoubles(inputs.getFirst(), xs);
+        int count = rows.batch.count;
+        rows.loadDoubles(inputs.getFirst(), words[X + ORIGIN]);
         if (hasY) {
-            rows.loadDoubles(inputs.getLast(), ys);
+            rows.loadDoubles(inputs.getLast(), words[Y + ORIGIN]);
         }
-        if (rows.onlyGroup != GroupedRows.NO_GROUP) {
-            addAll(rows.onlyGroup, rows.batch.count);
-        } else {
-            addEach(rows.groups, rows.batch.count);
+        if (rows.onlyGroup == GroupedRows.NO_GROUP) {
+            combine(rows.groups, count, true);
+            return;
         }
-    }
-
-    private void addEach(int[] groupOfRow, int count) {
-        for (int i = 0; i < count; i++) {
-            int group = groupOfRow[i];
-            long before = get(group, COUNT);
-            double share = 1 / (double) (before + 1);
-            set(group, COUNT, before + 1);
-            double dx = combine(group, X, before, share, xs[i], 0, 0);
-            if (hasY) {
-                double dy = combine(group, Y, before, share, ys[i], 0, 0);
-                setDouble(group, PRODUCTS, getDouble(group, PRODUCTS) + share * (double) before * dx * dy);
-            }
-        }
-    }
-
-    /** Rows of one group would each wait for the division of the last, so their own moments are found first. */
-    private void addAll(int group, int count) {
-        double[] other = new double[PRODUCTS + 1];
-        center(xs, count, other, X);
+        // Rows of one group would each wait for the last, so they are made one set first.
+        double[] dx = center(X, count, shares);
         if (hasY) {
-            center(ys, count, other, Y);
-            other[PRODUCTS] = sumOfProducts(xs, ys, count);
+            words[PRODUCTS][0] = sumOfProducts(dx, center(Y, count, weights), count);
         }
-        combine(group, count, other);
+        words[COUNT][0] = count;
+        combine(rows.groups, 1, false);
     }
 
-    /** Replaces values by their deviations, and writes their column's words. */
-    private static void center(double[] values, int count, double[] words, int column) {
-        double origin = values[0];
+    /** Writes the words of all loaded values of a column as those of the first set. Returns their deviations. */
+    private double[] center(int column, int count, double[] deviations) {
+        double[] values = words[column + ORIGIN];
         double sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += values[i] - origin;
+            sum += values[i] - values[0];
         }
         double mean = sum / count;
         for (int i = 0; i < count; i++) {
-            values[i] = (values[i] - origin) - mean;
+            deviations[i] = (values[i] - values[0]) - mean;
         }
-        words[column + ORIGIN] = origin;
-        words[column + MEAN] = mean;
-        words[column + SQUARES] = sumOfProducts(values, values, count);
+        words[column + MEAN][0] = mean;
+        words[column + SQUARES][0] = sumOfProducts(deviations, deviations, count);
+        return deviations;
     }
 
     private static double sumOfProducts(double[] a, double[] b, int count) {
@@ -143,48 +132,68 @@ public final class Moments extends Accumulator {
 
     @Override
     void merge(List<ColumnData> states, GroupedRows rows) {
-        double[] other = new double[states.size()];
-        for (int i = 0; i < rows.batch.count; i++) {
-            int row = rows.batch.rows[i];
-            for (int word = X; word < other.length; word++) {
-                other[word] = Double.longBitsToDouble(states.get(word).rawValue(row));
-            }
-            long count = states.get(COUNT).rawValue(row);
-            if (count > 0) {
-                combine(rows.groups[i], count, other);
-            }
+        for (int word = 0; word < words.length; word++) {
+            MemorySegment bits = MemorySegment.ofArray(rows.load(states.get(word)));
+            MemorySegment.copy(bits, ValueLayout.JAVA_DOUBLE, 0, words[word], 0, rows.batch.count);
         }
-    }
-
-    /** Adds so many rows to a group, given their words. */
-    private void combine(int group, long count, double[] other) {
-        long before = get(group, COUNT);
-        double share = (double) count / (double) (before + count);
-        set(group, COUNT, before + count);
-        double dx = combine(group, X, before, share, other[X + ORIGIN], other[X + MEAN], other[X + SQUARES]);
-        if (hasY) {
-            double dy = combine(group, Y, before, share, other[Y + ORIGIN], other[Y + MEAN], other[Y + SQUARES]);
-            setDouble(
-                    group, PRODUCTS, getDouble(group, PRODUCTS) + other[PRODUCTS] + share * (double) before * dx * dy);
-        }
+        combine(rows.groups, rows.batch.count, false);
     }
 
     /**
-     * Does that for one column, and returns how far the new rows' mean lies from that of the old ones.
+     * Adds sets of rows to their groups. It takes a short loop for each word, which is faster than one long one.
      *
-     * @param share the new rows' share of all
+     * @param areSingle whether each set is one row, of which only the origins are given
      */
-    private double combine(
-            int group, int column, long before, double share, double origin, double mean, double squares) {
-        if (before == 0) {
-            setDouble(group, column + ORIGIN, origin);
+    private void combine(int[] groupOfSet, int count, boolean areSingle) {
+        addCounts(groupOfSet, count, areSingle);
+        for (int column = X; column < Math.min(words.length, PRODUCTS); column += Y - X) {
+            addColumn(
+                    groupOfSet,
+                    count,
+                    column,
+                    areSingle ? ZEROS : words[column + MEAN],
+                    areSingle ? ZEROS : words[column + SQUARES]);
         }
-        double oldMean = getDouble(group, column + MEAN);
-        double distance = (origin - getDouble(group, column + ORIGIN)) + (mean - oldMean);
-        setDouble(group, column + MEAN, oldMean + share * distance);
-        double added = squares + share * (double) before * distance * distance;
-        setDouble(group, column + SQUARES, getDouble(group, column + SQUARES) + added);
-        return distance;
+        if (hasY) {
+            addProducts(groupOfSet, count, areSingle ? ZEROS : words[PRODUCTS]);
+        }
+    }
+
+    private void addCounts(int[] groupOfSet, int count, boolean areSingle) {
+        double[] sizes = words[COUNT];
+        for (int i = 0; i < count; i++) {
+            double before = getDouble(groupOfSet[i], COUNT);
+            double size = areSingle ? 1 : sizes[i];
+            setDouble(groupOfSet[i], COUNT, before + size);
+            shares[i] = size == 0 ? 0 : size / (before + size);
+            weights[i] = shares[i] * before;
+        }
+    }
+
+    /** Replaces each origin by how far the set's mean lies from that of its group's earlier rows. */
+    private void addColumn(int[] groupOfSet, int count, int column, double[] means, double[] squares) {
+        double[] origins = words[column + ORIGIN];
+        for (int i = 0; i < count; i++) {
+            int group = groupOfSet[i];
+            if (shares[i] == 1) {
+                setDouble(group, column + ORIGIN, origins[i]);
+            }
+            double mean = getDouble(group, column + MEAN);
+            double sum = getDouble(group, column + SQUARES);
+            double distance = (origins[i] - getDouble(group, column + ORIGIN)) + (means[i] - mean);
+            setDouble(group, column + MEAN, mean + shares[i] * distance);
+            setDouble(group, column + SQUARES, sum + (squares[i] + weights[i] * distance * distance));
+            origins[i] = distance;
+        }
+    }
+
+    private void addProducts(int[] groupOfSet, int count, double[] products) {
+        double[] dx = words[X + ORIGIN];
+        double[] dy = words[Y + ORIGIN];
+        for (int i = 0; i < count; i++) {
+            double sum = getDouble(groupOfSet[i], PRODUCTS);
+            setDouble(groupOfSet[i], PRODUCTS, sum + (products[i] + weights[i] * dx[i] * dy[i]));
+        }
     }
 
     /** Whether no value was infinite or NaN. The sums cannot tell, since they depend on where such a value came. */

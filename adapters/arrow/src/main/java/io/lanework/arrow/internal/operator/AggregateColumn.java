@@ -15,8 +15,12 @@ import io.lanework.kernels.internal.column.ColumnData;
 import java.lang.foreign.Arena;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -25,14 +29,33 @@ import org.jspecify.annotations.Nullable;
 /**
  * One aggregate of a grouping, and the Arrow field of its result.
  *
- * @param argument null for the number of rows
+ * @param arguments none for the number of rows
+ * @param function that of the core, for a {@link Kind#STATISTIC}
+ * @param scale the digits after the point that a statistic of decimals has
+ * @param filters a row counts if all are true for it
  */
 public record AggregateColumn(
-        Field field, Kind kind, @Nullable TableColumn argument) {
+        Field field,
+        Kind kind,
+        List<TableColumn> arguments,
+        @Nullable CoreFunction function,
+        int scale,
+        List<Function<Call, Column>> filters) {
+    /** Adds a function of one or two columns to a grouping. Of one, it is given the same twice. */
+    public interface CoreFunction {
+        GroupBy addTo(GroupBy groups, Column x, Column y);
+    }
+
+    private AggregateColumn(Field field, Kind kind, TableColumn... arguments) {
+        this(field, kind, List.of(arguments), null, 0, List.of());
+    }
+
     enum Kind {
         COUNT,
+        DISTINCT,
         SUM,
-        AVERAGE,
+        /** Gives a double. */
+        STATISTIC,
         MIN,
         MAX
     }
@@ -48,7 +71,7 @@ public record AggregateColumn(
     private static final int EXACT_POWERS_OF_TEN = 22;
 
     public static AggregateColumn countOfRows() {
-        return new AggregateColumn(Field.notNullable("count", LONG), Kind.COUNT, null);
+        return new AggregateColumn(Field.notNullable("count", LONG), Kind.COUNT);
     }
 
     public static AggregateColumn count(TableColumn column) {
@@ -63,11 +86,19 @@ public record AggregateColumn(
         return new AggregateColumn(Field.notNullable("count(" + column.name() + ")", LONG), Kind.COUNT, column);
     }
 
+    public static AggregateColumn countDistinct(TableColumn column) {
+        column.keyType();
+        return new AggregateColumn(
+                Field.notNullable("countDistinct(" + column.name() + ")", LONG), Kind.DISTINCT, column);
+    }
+
     public static AggregateColumn sum(TableColumn column) {
-        checkNumbers(column);
+        if (column.columnType() != ColumnType.BOOLEAN) {
+            checkNumbers(column, "sum");
+        }
         ArrowType type = switch (column.columnType()) {
             case FLOAT, DOUBLE -> DOUBLE;
-            case INT128 -> decimal(scale(column));
+            case INT128 -> decimal(scaleOf(column));
             default -> LONG;
         };
         return of("sum", type, Kind.SUM, column);
@@ -78,12 +109,22 @@ public record AggregateColumn(
             throw new IllegalArgumentException(
                     "column " + column + " has no decimal sum; name one of integers or decimals");
         }
-        return of("sum", decimal(scale(column)), Kind.SUM, column);
+        return of("sum", decimal(scaleOf(column)), Kind.SUM, column);
     }
 
-    public static AggregateColumn average(TableColumn column) {
-        checkNumbers(column);
-        return of("average", DOUBLE, Kind.AVERAGE, column);
+    /**
+     * A function of numbers that gives a double.
+     *
+     * @param degree the power with which the result grows with each argument, such as 2 for a variance
+     */
+    public static AggregateColumn statistic(
+            String name, int degree, List<TableColumn> arguments, CoreFunction function) {
+        arguments.forEach(column -> checkNumbers(column, name));
+        String names = arguments.stream().map(TableColumn::name).collect(Collectors.joining(", ", name + "(", ")"));
+        int scale =
+                degree * arguments.stream().mapToInt(AggregateColumn::scaleOf).sum();
+        return new AggregateColumn(
+                Field.nullable(names, DOUBLE), Kind.STATISTIC, arguments, function, scale, List.of());
     }
 
     public static AggregateColumn extreme(TableColumn column, boolean isMax) {
@@ -102,17 +143,17 @@ public record AggregateColumn(
         return new AggregateColumn(Field.nullable(function + "(" + column.name() + ")", type), kind, column);
     }
 
-    private static void checkNumbers(TableColumn column) {
+    private static void checkNumbers(TableColumn column, String function) {
         ArrowType type = column.keyType();
         if (!(type instanceof ArrowType.Int
                 || type instanceof ArrowType.FloatingPoint
                 || type instanceof ArrowType.Decimal)) {
             throw new IllegalArgumentException(
-                    "column " + column + " has no sum or average; name one of integers, floats or decimals");
+                    "column " + column + " has no " + function + "; name one of integers, floats or decimals");
         }
     }
 
-    private static int scale(TableColumn column) {
+    private static int scaleOf(TableColumn column) {
         return column.keyType() instanceof ArrowType.Decimal decimal ? decimal.getScale() : 0;
     }
 
@@ -125,18 +166,37 @@ public record AggregateColumn(
     }
 
     public AggregateColumn named(String other) {
-        return new AggregateColumn(Fields.named(field, other), kind, argument);
+        return new AggregateColumn(Fields.named(field, other), kind, arguments, function, scale, filters);
+    }
+
+    public AggregateColumn filtered(Function<Call, Column> condition) {
+        return new AggregateColumn(
+                field,
+                kind,
+                arguments,
+                function,
+                scale,
+                Stream.concat(filters.stream(), Stream.of(condition)).toList());
     }
 
     GroupBy addTo(GroupBy groups, Call call) {
-        TableColumn column = argument;
-        if (column == null) {
-            return groups.count();
+        GroupBy extended = arguments.isEmpty() ? groups.count() : addTo(groups, column(), call);
+        for (Function<Call, Column> filter : filters) {
+            extended = extended.filter(filter.apply(call));
         }
+        return extended;
+    }
+
+    private GroupBy addTo(GroupBy groups, TableColumn column, Call call) {
         return switch (kind) {
             case COUNT -> groups.count(column.select(() -> KeyConversions.forCounting(column.array(call), call), call));
             case SUM -> isDecimalSum() ? groups.wideSum(column.values(call)) : groups.sum(column.values(call));
-            case AVERAGE -> groups.average(column.values(call));
+            case DISTINCT -> groups.countDistinct(column.bits(call));
+            case STATISTIC -> {
+                List<Column> values =
+                        arguments.stream().map(each -> each.values(call)).toList();
+                yield Objects.requireNonNull(function).addTo(groups, values.getFirst(), values.getLast());
+            }
             case MIN, MAX -> {
                 Column values =
                         order(call).map(order -> column.ranks(order, call)).orElseGet(() -> column.values(call));
@@ -151,7 +211,7 @@ public record AggregateColumn(
     }
 
     private TableColumn column() {
-        return Objects.requireNonNull(argument);
+        return arguments.getFirst();
     }
 
     private boolean isDecimalSum() {
@@ -179,26 +239,26 @@ public record AggregateColumn(
                 .orElse(results);
         Field output = order.map(ranked -> ranked.describe(field)).orElse(field);
         ArrayData array = ArrayData.copyOf((ColumnData) values, output, Arena.ofAuto(), call.operation);
-        if (kind == Kind.AVERAGE && scale(column()) != 0) {
-            applyScale(array, scale(column()), call);
+        if (scale != 0) {
+            applyScale(array, call);
         }
         return TableColumn.of(array);
     }
 
-    /** Turns averages of unscaled decimals into those of their values. A division is used only where it rounds just once. */
-    private static void applyScale(ArrayData averages, int scale, Call call) {
+    /** Turns statistics of unscaled decimals into those of their values. A division is used only where it rounds just once. */
+    private void applyScale(ArrayData results, Call call) {
         double divisor = Math.pow(10, scale);
         boolean isExact = scale > 0 && scale <= EXACT_POWERS_OF_TEN;
-        call.inParallel(averages.rows(), (first, count) -> {
+        call.inParallel(results.rows(), (first, count) -> {
             for (int row = (int) first; row < first + count; row++) {
-                if (averages.isValid(row)) {
-                    double unscaled = Double.longBitsToDouble(averages.integerAt(row));
-                    double average = isExact && Math.abs(unscaled) < EXACT_INTEGERS
+                double unscaled = Double.longBitsToDouble(results.integerAt(row));
+                if (results.isValid(row) && Double.isFinite(unscaled)) {
+                    double scaled = isExact && Math.abs(unscaled) < EXACT_INTEGERS
                             ? unscaled / divisor
                             : BigDecimal.valueOf(unscaled)
                                     .scaleByPowerOfTen(-scale)
                                     .doubleValue();
-                    averages.setInteger(averages.buffer(0), row, Double.doubleToRawLongBits(average));
+                    results.setInteger(results.buffer(0), row, Double.doubleToRawLongBits(scaled));
                 }
             }
         });
