@@ -3,6 +3,7 @@ package io.lanework.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
@@ -29,6 +30,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -55,7 +57,11 @@ class StatisticsTest {
     }
 
     /** An aggregate of the columns x and y, and those that a batch brings for it. */
-    private record Aggregate(String sql, UnaryOperator<GroupBy> function, Column... inputs) {}
+    private record Aggregate(String sql, UnaryOperator<GroupBy> function, List<Column> inputs) {
+        Aggregate(String sql, UnaryOperator<GroupBy> function, Column... inputs) {
+            this(sql, function, List.of(inputs));
+        }
+    }
 
     private static List<Aggregate> aggregates(Column x, Column y, Column condition) {
         List<Aggregate> all = new ArrayList<>(List.of(
@@ -129,6 +135,7 @@ class StatisticsTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("once")
     void agreesWithDuckDb(ColumnType type, SplittableRandom random, Sandbox sandbox, @TempDir Path spill)
             throws SQLException {
         for (int[] shape : new int[][] {{0, 0}, {3000, 0}, {40, 20}, {4000, 5}, {5000, 1500}}) {
@@ -140,7 +147,6 @@ class StatisticsTest {
                     Values.random(ColumnType.BOOLEAN, rows, 9, random));
             oracle.load(table);
             List<Column> columns = table.stream()
-                    .limit(3)
                     .map(values -> values.toAnyColumn(sandbox, random))
                     .toList();
             List<Column> inputs = new ArrayList<>(columns.subList(0, shape[1] > 0 ? 1 : 0));
@@ -148,11 +154,10 @@ class StatisticsTest {
             GroupBy groupBy = GroupBy.on(inputs.toArray(Column[]::new));
             StringJoiner sql =
                     new StringJoiner(", ", keys > 0 ? "SELECT c0, " : "SELECT 0::BIGINT, ", " FROM t GROUP BY ALL");
-            List<Aggregate> aggregates =
-                    aggregates(columns.get(1), columns.get(2), table.get(3).toColumn(sandbox, random));
+            List<Aggregate> aggregates = aggregates(columns.get(1), columns.get(2), columns.get(3));
             for (Aggregate aggregate : aggregates) {
                 groupBy = aggregate.function.apply(groupBy);
-                inputs.addAll(List.of(aggregate.inputs));
+                inputs.addAll(aggregate.inputs);
                 sql.add(aggregate.sql.replace("(x", "(c1::DOUBLE"));
             }
             Map<Object, List<Object>> expected = new HashMap<>();
@@ -176,7 +181,7 @@ class StatisticsTest {
     }
 
     private static void assertClose(String what, Object found, Object expected, double tolerance) {
-        boolean agree = found instanceof Number x && expected instanceof Number y
+        boolean agree = (found instanceof Number x && expected instanceof Number y)
                 ? Math.abs(x.doubleValue() - y.doubleValue()) <= tolerance * Math.max(1, Math.abs(y.doubleValue()))
                 : found == null && expected == null;
         if (!agree) {
@@ -187,6 +192,7 @@ class StatisticsTest {
     /** Zeros and NaNs of several kinds, and 128-bit values that differ in one half only. */
     @ParameterizedTest
     @EnumSource
+    @Tag("once")
     void countsValuesAsKeysAreCompared(ColumnType type, SplittableRandom random, Sandbox sandbox, @TempDir Path spill) {
         Values values = Values.random(type, 4000, 1500, random);
         Set<Object> distinct = new TreeSet<>(Values::compare);
@@ -203,6 +209,7 @@ class StatisticsTest {
     /** The squares of these values have some 100 bits, and their variance 7. */
     @ParameterizedTest
     @ValueSource(ints = {1, 3, 1100})
+    @Tag("once")
     void losesNoDigitFarFromZero(int groupCount, SplittableRandom random, Sandbox sandbox, @TempDir Path spill) {
         int[] keys = IntStream.range(0, 9000).map(row -> row % groupCount).toArray();
         long[] x = random.longs(keys.length, 1L << 50, (1L << 50) + 40).toArray();
@@ -232,6 +239,30 @@ class StatisticsTest {
                         .subtract(sumX.multiply(sumY))
                         .doubleValue()
                 / (double) (n * (n - 1));
+    }
+
+    /** The first few quantiles are selected, and the others read from the sorted values. */
+    @ParameterizedTest
+    @EnumSource
+    void findsManyQuantilesAmongAnyValues(Distribution shape, SplittableRandom random, Sandbox sandbox) {
+        long[] values = shape.keys(Integer.BYTES, 2 + 2 * random.nextInt(10_000), random);
+        Column column = Column.of(values);
+        double[] fractions = random.doubles(8).toArray();
+        GroupBy groupBy = GroupBy.on();
+        for (double fraction : fractions) {
+            groupBy = groupBy.quantile(column, fraction);
+        }
+        long[] sorted = LongStream.of(values).sorted().toArray();
+        try (GroupResult groups =
+                groupBy.using(sandbox.changingOver(sandbox.workspace(1))).run()) {
+            for (int i = 0; i < fractions.length; i++) {
+                double position = fractions[i] * (sorted.length - 1);
+                long below = sorted[(int) position];
+                long gap = sorted[(int) position + 1] - below;
+                assertThat(groups.column(i).getDouble(0))
+                        .isCloseTo((double) below + position % 1 * (double) gap, Offset.offset(1e-5));
+            }
+        }
     }
 
     @Test
@@ -321,6 +352,7 @@ class StatisticsTest {
     }
 
     @Test
+    @Tag("once")
     void keepsOnlyDistinctValues(SplittableRandom random, Sandbox sandbox) {
         Column keys = Column.of(random.ints(500_000, 0, 10).toArray());
         Column values = Column.of(random.longs(keys.size(), 0, 100).toArray());

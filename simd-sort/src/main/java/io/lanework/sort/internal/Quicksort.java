@@ -32,6 +32,11 @@ public final class Quicksort<D> {
     private long first;
 
     private long end;
+    /** The places that must get their keys. A piece outside them is left as it is. */
+    private long wantedFrom;
+
+    private long wantedTo = Long.MAX_VALUE;
+
     private long random;
     private @Nullable BucketPass<D> bucketPass;
     private boolean spreads;
@@ -56,6 +61,19 @@ public final class Quicksort<D> {
                 };
             });
         }
+    }
+
+    /** Brings one key and the next to their sorted places, in linear time. This is quickselect. */
+    public void select(long from, long to, long index) {
+        first = from;
+        end = to;
+        spreads = false;
+        wantedFrom = index;
+        wantedTo = index + 2;
+        pickKernel(to - from);
+        sort(from, to, keys.least(), keys.greatest(), depthLimit(to - from));
+        wantedFrom = 0;
+        wantedTo = Long.MAX_VALUE;
     }
 
     private void sortAlone(long from, long to, long least, long greatest) {
@@ -86,7 +104,7 @@ public final class Quicksort<D> {
     }
 
     private void sort(long from, long to, long least, long greatest, int depthLeft) {
-        while (to - from > 1 && least < greatest) {
+        while (to - from > 1 && least < greatest && from < wantedTo && to > wantedFrom) {
             long count = to - from;
             if (count <= largestNetwork && sortLeaf(from, (int) count)) {
                 return;
@@ -95,7 +113,7 @@ public final class Quicksort<D> {
                 operation.checkCancelled();
                 pickKernel(count);
             }
-            if (count >= JDK_FROM && kernel.trySortAll(data, from, to)) {
+            if (count >= JDK_FROM && to <= wantedTo && from >= wantedFrom && kernel.trySortAll(data, from, to)) {
                 return;
             }
             random = random * 6364136223846793005L + 1442695040888963407L;

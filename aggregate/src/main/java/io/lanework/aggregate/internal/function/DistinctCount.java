@@ -78,7 +78,8 @@ public final class DistinctCount extends ListAccumulator {
             }
             default -> {
                 System.arraycopy(rows.load(column), 0, longs, 0, count);
-                if (FloatFormat.of(column.type()) instanceof FloatFormat floats) {
+                FloatFormat floats = FloatFormat.of(column.type());
+                if (floats != null) {
                     floats.canonicalize(longs, count, false);
                 }
             }

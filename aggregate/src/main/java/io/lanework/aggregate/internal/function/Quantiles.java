@@ -14,13 +14,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Exact quantiles. It notes each value and its group as they come, and sorts each group's values at the end. A value is
+ * Exact quantiles. It notes each value and its group as they come, and selects among each group's values at the end. A value is
  * held as a signed long that is ordered as its double is; rounding to doubles first changes no order.
  */
 public final class Quantiles extends ListAccumulator {
     private static final AggregateFunction.Factory<Quantiles> FACTORY = (_, slots) -> new Quantiles(slots);
 
     public static final AggregateFunction<Quantiles> MEDIAN = function("median", 0.5);
+
+    /** Selecting so many quantiles takes about as long as sorting, which then serves all others. */
+    private static final int MAX_SELECTIONS = 4;
 
     private final GrowableBuffer values;
     private final GrowableBuffer groupOfValue;
@@ -30,10 +33,11 @@ public final class Quantiles extends ListAccumulator {
     private final long[] keys = new long[Segments.BATCH];
     private final int[] ids = new int[Segments.BATCH];
 
-    /** The sorted lists, which all quantiles of one output share, and the step that they last for. */
-    private @Nullable ColumnData sorted;
+    /** The lists that all quantiles of one output share, the step that they last for, and how many have been read. */
+    private @Nullable ColumnData shared;
 
-    private @Nullable Operation stepOfSorted;
+    private @Nullable Operation stepOfShared;
+    private int reads;
 
     private Quantiles(Slots slots) {
         super(slots);
@@ -107,37 +111,35 @@ public final class Quantiles extends ListAccumulator {
         return lists.column();
     }
 
-    private ColumnData read(double fraction, Operation step) {
-        if (sorted == null || !step.equals(stepOfSorted)) {
-            sorted = sort(lists(step), step);
-            stepOfSorted = step;
-        }
-        ColumnData lists = sorted;
-        return doubles(group -> interpolate(lists, group, fraction), step);
-    }
-
-    private ColumnData sort(ColumnData lists, Operation step) {
-        Quicksort<MemorySegment> sort = new Quicksort<>(SortableKeys.of(lists.data(), Long.BYTES), step);
-        step.workers.forEachBatch(0, groups, (first, count) -> {
-            for (int group = (int) first; group < first + count; group++) {
-                sort.sort(lists.start(group) / Long.BYTES, lists.start(group + 1) / Long.BYTES, 1);
-            }
-        });
-        return lists;
-    }
-
     /** The least value lies at 0 and the greatest at 1, with the others at even steps between them. */
-    private static double interpolate(ColumnData lists, int group, double fraction) {
-        long first = lists.start(group) / Long.BYTES;
-        long count = lists.start(group + 1) / Long.BYTES - first;
-        if (count == 0) {
-            return 0;
+    private ColumnData read(double fraction, Operation step) {
+        if (shared == null || !step.equals(stepOfShared)) {
+            shared = lists(step);
+            stepOfShared = step;
+            reads = 0;
         }
-        double position = fraction * (double) (count - 1);
-        double weight = position - Math.floor(position);
-        double below = valueAt(lists, first + (long) position);
-        double above = valueAt(lists, first + (long) Math.ceil(position));
-        return below == above ? below : (1 - weight) * below + weight * above;
+        ColumnData lists = shared;
+        Quicksort<MemorySegment> sort = new Quicksort<>(SortableKeys.of(lists.data(), Long.BYTES), step);
+        int earlier = reads++;
+        return doubles(
+                group -> {
+                    long from = lists.start(group) / Long.BYTES;
+                    long to = lists.start(group + 1) / Long.BYTES;
+                    if (from == to) {
+                        return 0;
+                    }
+                    double position = fraction * (double) (to - from - 1);
+                    if (earlier < MAX_SELECTIONS) {
+                        sort.select(from, to, from + (long) position);
+                    } else if (earlier == MAX_SELECTIONS) {
+                        sort.sort(from, to, 1);
+                    }
+                    double weight = position - Math.floor(position);
+                    double below = valueAt(lists, from + (long) position);
+                    double above = valueAt(lists, from + (long) Math.ceil(position));
+                    return below == above ? below : (1 - weight) * below + weight * above;
+                },
+                step);
     }
 
     private static double valueAt(ColumnData lists, long index) {
