@@ -6,7 +6,8 @@ module io.lanework.hash {
 
     exports io.lanework.hash;
     exports io.lanework.hash.internal.table to
-            io.lanework.aggregate;
+            io.lanework.aggregate,
+            io.lanework.joins;
     exports io.lanework.hash.internal to
             io.lanework.aggregate,
             io.lanework.joins;

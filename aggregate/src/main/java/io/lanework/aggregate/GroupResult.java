@@ -14,11 +14,12 @@ import java.util.stream.Collectors;
 /** The groups of a {@link GroupBy}, in memory of their own, which outlives the workspace. Its columns are the keys and then the
  * aggregates. Any thread may read and close a result; from then on its columns throw {@link IllegalStateException}. */
 public final class GroupResult implements Batch, AutoCloseable {
-    private final ResultMemory memory = new ResultMemory();
+    private final ResultMemory memory;
     private final BatchData groups;
 
     /** The groups of each table are first set aside, since their number is known only at the end. */
     GroupResult(Groups source, Operation operation) {
+        memory = new ResultMemory(operation);
         try (RowStore aside = new RowStore(operation).offered()) {
             source.finish(operation, () -> (table, step) -> aside.add(table.results(step), step));
             source.close();

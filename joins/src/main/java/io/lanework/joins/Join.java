@@ -159,7 +159,7 @@ public final class Join {
 
     /** {@return the plan and its reasons, as text whose form may change} This reads the keys, but joins nothing. */
     public String explain() {
-        return call(operation -> new JoinDriver(spec, operation).explain());
+        return call(operation -> spec + "\n" + JoinDriver.of(spec, operation).explain());
     }
 
     /**
@@ -168,7 +168,7 @@ public final class Join {
      * sort, come on top, and so does up to 2 MiB, or one long string, for each worker and column of selected strings. This reads the keys, but joins nothing.
      */
     public long memoryBound() {
-        return call(operation -> MemoryBound.of(new JoinDriver(spec, operation).plan, operation));
+        return call(operation -> MemoryBound.of(JoinDriver.of(spec, operation).plan, operation));
     }
 
     /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */
@@ -185,7 +185,7 @@ public final class Join {
      */
     public JoinResult run() {
         return call(operation -> {
-            JoinDriver driver = new JoinDriver(spec, operation);
+            JoinDriver driver = JoinDriver.of(spec, operation);
             return new JoinResult(
                     driver.collect(), OutputShape.of(spec.kind), spec.output, new JoinStatistics(driver.metrics));
         });
@@ -200,7 +200,7 @@ public final class Join {
     public JoinStatistics forEachBatch(Consumer<? super JoinBatch> consumer) {
         Objects.requireNonNull(consumer, "consumer");
         return call(operation -> {
-            JoinDriver driver = new JoinDriver(spec, operation);
+            JoinDriver driver = JoinDriver.of(spec, operation);
             driver.deliver(consumer);
             return new JoinStatistics(driver.metrics);
         });

@@ -48,6 +48,16 @@ class DifferentialTest {
         }
     }
 
+    /** With tiny caches, such joins are rewritten: to the codes of dictionaries, and to copies of the rows that can match. */
+    @Test
+    @Tag("once")
+    void agreesWhereOneSideIsFarLonger(SplittableRandom random, Sandbox sandbox) throws SQLException {
+        List<Workspace> shrunk = workspaces(sandbox).subList(2, 6);
+        for (int turn = 0; turn < 6; turn++) {
+            check(Problem.lopsided(random), (_, _) -> {}, shrunk, random, sandbox);
+        }
+    }
+
     @Test
     @InDefaultMode
     void agreesWhileKernelsChangeOver(SplittableRandom random, Sandbox sandbox) throws SQLException {

@@ -74,12 +74,24 @@ record Problem(
     static Problem random(SplittableRandom random) {
         int shorter = random.nextInt(1 << random.nextInt(1, 9));
         int longer = random.nextInt(random.nextInt(8) == 0 ? 3000 : 1 << random.nextInt(1, 9));
+        return random(shorter, longer, Math.pow(3.0 * Math.max(shorter, longer), random.nextDouble()), random);
+    }
+
+    /** One side is far longer, and either has few values or mostly ones that the other lacks. */
+    static Problem lopsided(SplittableRandom random) {
+        return random(
+                random.nextInt(25),
+                random.nextInt(300, 900),
+                random.nextInt(3) == 0 ? 20 : random.nextInt(200, 2000),
+                random);
+    }
+
+    private static Problem random(int shorter, int longer, double leastDistinct, SplittableRandom random) {
         int leftRows = random.nextBoolean() ? shorter : longer;
         int rightRows = shorter + longer - leftRows;
         int keyCount = random.nextBoolean() ? 1 : random.nextInt(2, 5);
         // Large sides get more distinct keys, which keeps the results small enough to compare quickly.
-        double distinct =
-                Math.max(shorter * longer / 4000.0, Math.pow(3.0 * Math.max(shorter, longer), random.nextDouble()));
+        double distinct = Math.max(shorter * longer / 4000.0, leastDistinct);
         List<Equality> keys = new ArrayList<>();
         while (keys.size() < keyCount) {
             Values[] sides = columns(leftRows, rightRows, (int) Math.pow(distinct, 1.0 / keyCount) + 1, random);
@@ -195,7 +207,8 @@ record Problem(
     Join toJoin(Sandbox sandbox, SplittableRandom random) {
         Join join = null;
         for (Equality equality : keys) {
-            JoinKey key = JoinKey.of(equality.left.toColumn(sandbox, random), equality.right.toColumn(sandbox, random))
+            JoinKey key = JoinKey.of(
+                            equality.left.toAnyColumn(sandbox, random), equality.right.toAnyColumn(sandbox, random))
                     .floats(equality.floats);
             key = equality.nullSafe ? key.nullSafe() : key;
             key = random.nextInt(5) == 0 ? key.selectivity(Math.pow(random.nextDouble(), 8)) : key;
@@ -205,9 +218,9 @@ record Problem(
             Residual residual = check.custom
                     ? Residual.of("own", (pairs, keep) -> decide(check, new Row(0, 0), pairs, keep))
                     : Residual.compare(
-                            check.left.toColumn(sandbox, random),
+                            check.left.toAnyColumn(sandbox, random),
                             check.comparison,
-                            check.right.toColumn(sandbox, random));
+                            check.right.toAnyColumn(sandbox, random));
             join = join.where(
                     random.nextInt(3) == 0 ? residual.selectivity(Math.pow(random.nextDouble(), 8)) : residual);
         }
@@ -221,7 +234,7 @@ record Problem(
                         residuals.stream()
                                 .filter(check -> !check.custom)
                                 .map(check -> side == JoinSide.LEFT ? check.left : check.right))
-                .map(values -> values.toColumn(sandbox, random))
+                .map(values -> values.toAnyColumn(sandbox, random))
                 .toList();
     }
 

@@ -30,7 +30,7 @@ record Selection(Problem problem, JoinKind kind, List<Pick> picks) {
             JoinSide side = sides.get(random.nextInt(sides.size()));
             int payload = random.nextInt(problem.payloads().get(side).size());
             picks.add(new Pick(
-                    side, payload, problem.payloads().get(side).get(payload).toColumn(sandbox, random)));
+                    side, payload, problem.payloads().get(side).get(payload).toAnyColumn(sandbox, random)));
         }
         return new Selection(problem, kind, picks);
     }

@@ -19,7 +19,7 @@ public final class SortResult implements Batch, AutoCloseable {
 
     /** @param encode turns the flat columns into those that the caller gets */
     SortResult(SortedRows sorted, UnaryOperator<BatchData> encode, Operation operation) {
-        memory = new ResultMemory();
+        memory = new ResultMemory(operation);
         try {
             BatchData all = encode.apply(sorted.collect(memory::allocate));
             rows = all.map(all.size(), column -> column.lentFor(memory));

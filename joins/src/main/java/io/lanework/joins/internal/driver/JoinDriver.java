@@ -14,24 +14,29 @@ import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.match.Lookups;
 import io.lanework.joins.internal.match.RowMover;
 import io.lanework.joins.internal.output.Materializer;
+import io.lanework.joins.internal.output.ResultColumns;
 import io.lanework.joins.internal.output.SideOutput;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.plan.Explanation;
 import io.lanework.joins.internal.plan.JoinPlan;
 import io.lanework.joins.internal.plan.MemoryBound;
 import io.lanework.joins.internal.plan.Selectivities;
+import io.lanework.joins.internal.rewrite.KeyCodes;
+import io.lanework.joins.internal.rewrite.SideReduction;
 import io.lanework.joins.internal.sink.CollectedRows;
 import io.lanework.joins.internal.sink.ResultBudget;
 import io.lanework.joins.internal.sink.ResultSort;
 import io.lanework.joins.internal.sink.RowCollector;
 import io.lanework.joins.internal.sink.Sink;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.Subset;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -50,7 +55,7 @@ public final class JoinDriver {
     /** So many candidates for each probe row cost about as much as starting over in a way that avoids them. */
     private static final int CANDIDATES_PER_ROW = 6;
 
-    public final JoinMetrics metrics = new JoinMetrics();
+    public final JoinMetrics metrics;
     public final JoinPlan plan;
 
     private final JoinSpec spec;
@@ -64,22 +69,28 @@ public final class JoinDriver {
 
     private final Map<JoinSide, SideOutput> outputs = new EnumMap<>(JoinSide.class);
 
-    /** Plans the join. */
-    public JoinDriver(JoinSpec described, Operation operation) {
-        spec = described.withEqualitiesAsKeys().open(operation);
-        this.operation = operation;
-
+    /** Opens the caller's columns, and plans the cheapest join that gives the same rows. */
+    public static JoinDriver of(JoinSpec described, Operation operation) {
+        JoinMetrics metrics = new JoinMetrics();
+        JoinSpec spec = described.withEqualitiesAsKeys().open(operation);
         spec.checkOutput();
         operation.checkCancelled();
-        boolean hasLimit = operation.memory.limit() < Long.MAX_VALUE;
-        if (hasLimit) {
+        if (operation.memory.limit() < Long.MAX_VALUE) {
             operation.memory.reserve(MemoryBound.beforePlanning(spec, operation));
         }
-        filter = new PairFilters(operation);
+        return new JoinDriver(SideReduction.apply(KeyCodes.apply(spec, operation), operation), metrics, operation);
+    }
+
+    /** Plans a join of opened columns as it is. */
+    JoinDriver(JoinSpec spec, JoinMetrics metrics, Operation operation) {
+        this.spec = spec;
+        this.metrics = metrics;
+        this.operation = operation;
+        filter = new PairFilters(spec, operation);
         selectivities = new Selectivities(spec, filter, operation);
         conditions = ConditionPlan.choose(spec, selectivities, operation);
         plan = new JoinPlan(spec, conditions, side -> conditions.normalizedKey().source(side, spec), true, operation);
-        if (hasLimit) {
+        if (operation.memory.limit() < Long.MAX_VALUE) {
             operation.memory.reserveAtMost(MemoryBound.of(plan, operation) + MemoryBound.ofUsualResult(spec));
         }
         metrics.algorithm = plan.algorithm();
@@ -93,15 +104,19 @@ public final class JoinDriver {
 
     public CollectedRows collect() {
         RowCollector collector = newCollector();
-        run(collector.sink);
-        CollectedRows rows = collector.finish(spec.output, output(JoinSide.LEFT), output(JoinSide.RIGHT));
+        run(collector, false);
+        CollectedRows rows = collector.finish(
+                spec.output,
+                (side, payloads, memory) -> plan.output(side).keepsRowIds()
+                        ? ResultColumns.byRowIds(plan.output(side).columns(), payloads, memory, operation)
+                        : ResultColumns.byPayloads(output(side), payloads, memory, operation));
         metrics.lap(JoinPhase.FINISH);
         return rows;
     }
 
     /** Hands the output to {@code consumer}, a batch at a time. */
     public void deliver(Consumer<? super JoinBatch> consumer) {
-        run(new Sink(materializing(consumer), spec.order != JoinOrder.ANY, operation));
+        run(materializing(consumer), spec.order != JoinOrder.ANY);
     }
 
     private Consumer<RowPairs> materializing(Consumer<? super JoinBatch> consumer) {
@@ -111,7 +126,9 @@ public final class JoinDriver {
         return pairs -> {
             Materializer own = ofWorker[pairs.worker];
             if (own == null) {
-                own = new Materializer(spec, left, right, spec.tuning.batchSize, operation);
+                own = new Materializer(spec, spec.tuning.batchSize, operation);
+                own.use(JoinSide.LEFT, left, spec.output.of(JoinSide.LEFT), operation);
+                own.use(JoinSide.RIGHT, right, spec.output.of(JoinSide.RIGHT), operation);
                 ofWorker[pairs.worker] = own;
             }
             own.deliver(pairs, consumer);
@@ -123,7 +140,15 @@ public final class JoinDriver {
     }
 
     /** Runs the whole join, in the order that was asked for. */
-    private void run(Sink sink) {
+    private void run(Consumer<RowPairs> consumer, boolean inTurn) {
+        for (JoinSide side : JoinSide.values()) {
+            if (spec.restoresIds(side)) {
+                Subset subset = Objects.requireNonNull(spec.subsets.get(side));
+                Consumer<RowPairs> restore = pairs -> subset.restore(pairs.on(side), pairs.size);
+                consumer = restore.andThen(consumer);
+            }
+        }
+        Sink sink = new Sink(consumer, inTurn, operation);
         if (plan.needsSorting()) {
             try (ResultSort sort = new ResultSort(spec, newBudget(), operation)) {
                 emit(sort.sink, false);

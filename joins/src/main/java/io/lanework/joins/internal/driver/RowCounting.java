@@ -32,12 +32,12 @@ public final class RowCounting {
             Sink counter = Sink.discarding(operation);
             boolean hasClasses = OutputShape.of(spec.kind) == OutputShape.PAIRS
                     && spec.residuals().isEmpty();
-            if (new JoinDriver(spec, operation).emit(counter, hasClasses)) {
+            if (JoinDriver.of(spec, operation).emit(counter, hasClasses)) {
                 return counter.rows();
             }
         }
         try (Operation operation = Operation.begin(workspace)) {
-            return countByClasses(spec, operation);
+            return countByClasses(spec.open(operation), operation);
         }
     }
 

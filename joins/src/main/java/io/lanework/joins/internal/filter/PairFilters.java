@@ -2,6 +2,7 @@ package io.lanework.joins.internal.filter;
 
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.Condition;
+import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
@@ -13,9 +14,11 @@ import java.util.function.Consumer;
 /** Turns the conditions of one join into filters of candidate pairs, which share their copies of heap columns. */
 public final class PairFilters {
     private final IdentityHashMap<ColumnData, ColumnData> copies = new IdentityHashMap<>();
+    private final JoinSpec spec;
     private final Operation operation;
 
-    public PairFilters(Operation operation) {
+    public PairFilters(JoinSpec spec, Operation operation) {
+        this.spec = spec;
         this.operation = operation;
     }
 
@@ -23,8 +26,8 @@ public final class PairFilters {
     public Consumer<RowPairs> of(List<Condition> conditions) {
         List<Consumer<RowPairs>> tests = conditions.stream()
                 .map(condition -> condition instanceof Condition.Custom custom
-                        ? new PredicateFilter(custom.predicate())
-                        : new ComparisonFilter(condition, this::inNativeMemory, operation))
+                        ? new PredicateFilter(custom.predicate(), spec.subsets)
+                        : new ComparisonFilter(condition, this::sharedCopy, operation))
                 .toList();
         return pairs -> {
             for (int i = 0; i < tests.size() && pairs.size > 0; i++) {
@@ -34,16 +37,21 @@ public final class PairFilters {
     }
 
     /** Pairs come in any order, and such reads are quick only in native memory. */
-    private synchronized ColumnData inNativeMemory(ColumnData column) {
+    private synchronized ColumnData sharedCopy(ColumnData column) {
+        return copies.computeIfAbsent(column, _ -> inNativeMemory(column, operation));
+    }
+
+    /** Rows that come in any order are quick to read only in native memory. */
+    public static ColumnData inNativeMemory(ColumnData column, Operation operation) {
         return bytesCopied(column, operation) == 0
                 ? column
-                : copies.computeIfAbsent(
-                        column, _ -> Concatenation.of(List.of(column), operation.spill()::allocate, operation));
+                : Concatenation.of(List.of(column), operation.spill()::allocate, operation);
     }
 
     /** The bytes of a column's native copy. Strings stay on the heap if they would take much of a memory limit. */
     public static long bytesCopied(ColumnData column, Operation operation) {
-        boolean staysPut = (column.values().isNative() && column.data().isNative())
+        boolean staysPut = !column.isFlat()
+                || (column.values().isNative() && column.data().isNative())
                 || (column.type() == ColumnType.BINARY && column.usedBytes() > operation.memory.limit() / 8);
         return staysPut ? 0 : Math.max(0, column.usedBytes()) + Math.ceilDiv(column.size(), Byte.SIZE);
     }

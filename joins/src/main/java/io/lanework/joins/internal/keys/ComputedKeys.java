@@ -4,6 +4,7 @@ import io.lanework.hash.internal.HashSpec;
 import io.lanework.hash.internal.RowHasher;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
@@ -42,11 +43,13 @@ record ComputedKeys(
         TupleBatch tuples = TupleBatch.allocate(rows, keyWidth(), operation);
         KeyBatch batch = new KeyBatch(rows);
 
-        Workers.BatchTask writer = normalized.isPacked()
-                ? packing(batch, tuples.keys, operation)
-                : normalized.isExact()
-                        ? inlining(batch, tuples.keys, operation)
-                        : hashing(batch, tuples.keys, operation);
+        Workers.BatchTask writer = normalized.isTheColumn()
+                ? reading(tuples, operation)
+                : normalized.isPacked()
+                        ? packing(batch, tuples.keys, operation)
+                        : normalized.isExact()
+                                ? inlining(batch, tuples.keys, operation)
+                                : hashing(batch, tuples.keys, operation);
         return (fromRow, count, withPayloads) -> {
             if (ids != null) {
                 tuples.payloads = ids;
@@ -59,6 +62,12 @@ record ComputedKeys(
             tuples.size = count;
             return tuples;
         };
+    }
+
+    private Workers.BatchTask reading(TupleBatch tuples, Operation operation) {
+        ColumnWindow window = new ColumnWindow(columns.getFirst().data(), operation);
+        tuples.keys = window.memory();
+        return (first, count) -> tuples.firstKey = window.read(first, count);
     }
 
     private Workers.BatchTask packing(KeyBatch batch, MemorySegment out, Operation operation) {

@@ -5,6 +5,7 @@ import io.lanework.joins.Comparison;
 import io.lanework.joins.FloatEquality;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
@@ -12,7 +13,6 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.column.Int128;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.FloatFormat;
@@ -40,6 +40,8 @@ public final class ExtremeRows {
     private final ColumnData values;
     private final @Nullable FloatFormat floats;
     private final RowSet kept;
+    private final long[] bits = PairKernel.newBitmap();
+    private final int[] picks = new int[Segments.BATCH];
 
     /** Negative if only the least value can decide, positive if only the greatest, and 0 if it takes both. */
     private final int wanted;
@@ -104,7 +106,10 @@ public final class ExtremeRows {
             return column;
         }
         ColumnType bits = column.width() == Integer.BYTES ? ColumnType.INT : ColumnType.LONG;
-        return new ColumnData(bits, column.size(), column.values(), column.width(), column.data(), column.validity());
+        ColumnData floats = column.entries();
+        ColumnData raw =
+                new ColumnData(bits, floats.size(), floats.values(), floats.width(), floats.data(), floats.validity());
+        return column.isFlat() ? raw : column.withEntries(raw);
     }
 
     private void scan(List<ColumnData> columns, List<Bitmap> takingPart, int capacity, Operation operation) {
@@ -136,20 +141,13 @@ public final class ExtremeRows {
     }
 
     private void offer(int first, int count, int[] ids, List<Bitmap> bitmaps) {
-        for (int start = 0; start < count; start += Long.SIZE) {
-            int length = Math.min(Long.SIZE, count - start);
-            long rows = Bitmap.lowBits(length);
-            for (Bitmap bitmap : bitmaps) {
-                rows &= bitmap.word((long) first + start, length);
+        Bitmap.readAll(bitmaps, first, count, bits);
+        for (int at = 0, listed = Bitmap.list(bits, count, picks); at < listed; at++) {
+            if (wanted <= 0) {
+                offer(first + picks[at], 2L * ids[picks[at]], -1);
             }
-            for (; rows != 0; rows &= rows - 1) {
-                int i = start + Long.numberOfTrailingZeros(rows);
-                if (wanted <= 0) {
-                    offer(first + i, 2L * ids[i], -1);
-                }
-                if (wanted >= 0) {
-                    offer(first + i, 2L * ids[i] + 1, 1);
-                }
+            if (wanted >= 0) {
+                offer(first + picks[at], 2L * ids[picks[at]] + 1, 1);
             }
         }
     }
@@ -177,17 +175,14 @@ public final class ExtremeRows {
 
     private int compare(int a, int b) {
         return switch (values.type()) {
-            case BINARY ->
-                StringKernel.compareAny(
-                        values.data(),
-                        values.start(a),
-                        values.length(a),
-                        values.data(),
-                        values.start(b),
-                        values.length(b));
-            case INT128 -> Int128.read(values.values(), a).compareTo(Int128.read(values.values(), b));
+            case BINARY -> compare(values.stringOf(a), values.stringOf(b));
+            case INT128 -> values.int128(a).compareTo(values.int128(b));
             default -> Long.compare(code(a), code(b));
         };
+    }
+
+    private static int compare(MemorySegment a, MemorySegment b) {
+        return StringKernel.compareAny(a, 0, (int) a.byteSize(), b, 0, (int) b.byteSize());
     }
 
     private long code(int row) {

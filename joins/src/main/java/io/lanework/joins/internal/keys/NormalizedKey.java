@@ -170,7 +170,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
 
     /** Returns the normalized keys of all rows. Those of rows that take no part mean nothing. */
     public TupleSource ofEveryRow(JoinSide side, JoinSpec spec) {
-        return isTheColumn()
+        return isTheColumn() && keys.getFirst().columns().on(side).isFlat()
                 ? TupleSource.numbered(keys.getFirst().columns().on(side).values(), width)
                 : new ComputedKeys(this, columns(side, column -> column), spec.rows(side), null);
     }
@@ -190,8 +190,8 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
                 .toList();
     }
 
-    /** Whether the one key column needs no normalizing. */
-    private boolean isTheColumn() {
+    /** Whether the values of the one key need no normalizing. */
+    boolean isTheColumn() {
         if (keys.size() != 1 || !isPacked()) {
             return false;
         }

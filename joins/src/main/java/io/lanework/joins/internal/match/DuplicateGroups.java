@@ -2,11 +2,21 @@ package io.lanework.joins.internal.match;
 
 import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.keys.KeySample;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.TupleSource;
+import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.radix.Scatter;
+import io.lanework.radix.internal.Partitioning;
+import io.lanework.radix.internal.RangeFunction;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +24,16 @@ import org.jspecify.annotations.Nullable;
  * to {@code starts[g + 1]}. All algorithms keep their duplicates in this form.
  */
 final class DuplicateGroups {
-    private final GrowableBuffer startBuffer;
-    private final GrowableBuffer rowBuffer;
+    /** The counters of so many groups, and their rows, stay in L2 while they are sorted. */
+    private static final int CACHE_BYTES_PER_GROUP = 16;
+
+    private static final int MAX_RANGES = 1024;
+    private static final int RANGES_PER_WORKER = 4;
+
+    private GrowableBuffer startBuffer;
+    private GrowableBuffer rowBuffer;
+    private GrowableBuffer spareStarts;
+    private GrowableBuffer spareRows;
     private final GrowableBuffer skipBuffer;
     private final Operation operation;
     private MemorySegment starts = MemorySegment.NULL;
@@ -27,15 +45,25 @@ final class DuplicateGroups {
         this.operation = operation;
         startBuffer = new GrowableBuffer(operation, maySpill);
         rowBuffer = new GrowableBuffer(operation, maySpill);
+        spareStarts = new GrowableBuffer(operation, maySpill);
+        spareRows = new GrowableBuffer(operation, maySpill);
         skipBuffer = new GrowableBuffer(operation, maySpill);
     }
 
     /** Forgets the contents, and makes room for {@code count} rows in as many groups. */
     void reset(int count) {
         capacity = count;
-        starts = startBuffer.atLeast((count + 2L) * Integer.BYTES);
-        rows = rowBuffer.atLeast(((long) count + RowPairs.OVERRUN) * Integer.BYTES);
+        starts = startBuffer.atLeast(startBytes(count));
+        rows = rowBuffer.atLeast(rowBytes(count));
         skips = null;
+    }
+
+    private static long startBytes(int count) {
+        return (count + 2L) * Integer.BYTES;
+    }
+
+    private static long rowBytes(int count) {
+        return ((long) count + RowPairs.OVERRUN) * Integer.BYTES;
     }
 
     MemorySegment starts() {
@@ -46,23 +74,95 @@ final class DuplicateGroups {
         return rows;
     }
 
-    /** Fills the groups by a stable counting sort of native int row ids. A row whose group is negative is left out. */
-    void fill(MemorySegment groupOfEach, MemorySegment rowIds, int count) {
+    /** Returns room for the group and the id of each of so many rows, to be written and then passed to {@link #fill}. */
+    Tuples ungrouped(int count) {
+        return new Tuples(
+                        spareStarts.atLeast(startBytes(count)),
+                        Integer.BYTES,
+                        spareRows.atLeast(rowBytes(count)),
+                        Integer.BYTES)
+                .slice(0, count);
+    }
+
+    private void swapBuffers() {
+        GrowableBuffer oldStarts = startBuffer;
+        GrowableBuffer oldRows = rowBuffer;
+        startBuffer = spareStarts;
+        rowBuffer = spareRows;
+        spareStarts = oldStarts;
+        spareRows = oldRows;
+    }
+
+    /**
+     * Fills the groups by a stable counting sort. A row whose group is negative is left out. Several workers first partition the rows
+     * by ranges of groups, and then sort a range each, back into the memory that the rows came from.
+     */
+    void fill(Tuples ungrouped, int workers) {
+        int count = (int) ungrouped.count();
         reset(count);
-        operation.workers.fill(starts.asSlice(0, (count + 2L) * Integer.BYTES), (byte) 0, 1);
-        // Group g is counted at g + 2. The sums put its start at g + 1, and placing its rows moves that to its end.
-        operation.workers.forEachBatch(0, count, (first, size) -> count(groupOfEach, first, size));
-        operation.workers.forEachBatch(1, count + 1L, (first, size) -> {
-            Scan.of(Integer.BYTES).pick(size).inclusive(starts, first, size, get(starts, first - 1), starts, first);
-        });
-        operation.workers.forEachBatch(0, count, (first, size) -> place(groupOfEach, rowIds, first, size));
+        set(starts, 0, 0);
+        if (workers == 1) {
+            sort(ungrouped, 0, count, 0);
+            return;
+        }
+        long[] firstGroups = firstGroupsOfRanges(ungrouped, workers);
+        Tuples byRange = new Tuples(starts, Integer.BYTES, rows, Integer.BYTES).slice(0, count);
+        int[] offsets = new Partitioning(List.of(new RangeFunction(firstGroups)), Scatter.AUTO)
+                .run(TupleSource.of(ungrouped), byRange, operation);
+        swapBuffers();
+        reset(count);
+        set(starts, 0, offsets[1]); // the rows before are those left out
+        operation.workers.parallel(
+                workers,
+                firstGroups.length,
+                () -> range -> sort(
+                        byRange.slice(offsets[range + 1], offsets[range + 2]),
+                        firstGroups[range],
+                        range + 1 < firstGroups.length ? firstGroups[range + 1] : count,
+                        offsets[range + 1]));
+    }
+
+    /** Ranges are cut at even steps, so that none has many groups; and at sampled groups, so that none has many rows. */
+    private long[] firstGroupsOfRanges(Tuples ungrouped, int workers) {
+        long count = ungrouped.count();
+        long step = Math.max(operation.caches().level2() / CACHE_BYTES_PER_GROUP, count / MAX_RANGES);
+        long[] sampled = KeySample.of(
+                        TupleSource.of(ungrouped), Math.min(RANGES_PER_WORKER * workers, MAX_RANGES), 0, operation)
+                .keys();
+        return LongStream.concat(
+                        LongStream.iterate(0, group -> group < count, group -> group + step), Arrays.stream(sampled))
+                .filter(group -> group >= 0)
+                .sorted()
+                .distinct()
+                .toArray();
+    }
+
+    /** Sorts the rows of the groups from {@code from} up to {@code to} to the positions from {@code position} on. */
+    private void sort(Tuples some, long from, long to, int position) {
+        Workers workers = operation.workers;
+        // Group g is counted at g + 1. The sums put its start there, and placing its rows moves that to its end.
+        workers.fill(starts.asSlice((from + 1) * Integer.BYTES, (to - from) * Integer.BYTES), (byte) 0, 1);
+        workers.forEachBatch(0, some.count(), (first, size) -> count(some.keys(), first, size));
+        long[] sum = {position};
+        workers.forEachBatch(
+                from + 1,
+                to + 1,
+                (first, size) -> sum[0] =
+                        Scan.of(Integer.BYTES).pick(size).exclusive(starts, first, size, sum[0], starts, first));
+        workers.forEachBatch(0, some.count(), (first, size) -> place(some.keys(), some.payloads(), first, size));
+    }
+
+    /** Frees the memory that only {@link #fill} needs. */
+    void trim() {
+        spareStarts.release();
+        spareRows.release();
     }
 
     private void count(MemorySegment groupOfEach, long first, int size) {
         for (int i = 0; i < size; i++) {
             int group = get(groupOfEach, first + i);
             if (group >= 0) {
-                set(starts, group + 2L, get(starts, group + 2L) + 1);
+                set(starts, group + 1L, get(starts, group + 1L) + 1);
             }
         }
     }

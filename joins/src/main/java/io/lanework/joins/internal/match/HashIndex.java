@@ -10,7 +10,7 @@ import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
-import io.lanework.kernels.internal.memory.GrowableBuffer;
+import io.lanework.kernels.internal.key.Tuples;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,7 @@ public final class HashIndex {
     private final Operation operation;
     private final BuildWorker[] builders;
     private final TableBuilder filler;
-    private final GrowableBuffer ungrouped;
+
     private final DuplicateGroups groups;
     private TableMemory table = TableMemory.NONE;
     private boolean grouped;
@@ -68,9 +68,7 @@ public final class HashIndex {
         this.oneRowPerKey = oneRowPerKey;
         this.operation = operation;
         filler = new TableBuilder(format, workers, operation);
-        boolean onDisk = duplicates == Duplicates.GROUPED_ON_DISK;
-        ungrouped = new GrowableBuffer(operation, onDisk);
-        groups = new DuplicateGroups(onDisk, operation);
+        groups = new DuplicateGroups(duplicates == Duplicates.GROUPED_ON_DISK, operation);
         builders = new BuildWorker[workers];
         Arrays.setAll(builders, _ -> new BuildWorker(source.open(operation)));
     }
@@ -111,7 +109,7 @@ public final class HashIndex {
             index.metDuplicate = true;
         }
         index.build(0, source.rows(), distinct);
-        index.ungrouped.release();
+        index.groups.trim();
         return index;
     }
 
@@ -136,12 +134,11 @@ public final class HashIndex {
         grouped = metDuplicate;
         if (grouped) {
             metDuplicate = false;
-            MemorySegment groupOfEach = ungrouped.atLeast(2L * count * Integer.BYTES);
-            MemorySegment rowIds = groupOfEach.asSlice((long) count * Integer.BYTES);
+            Tuples ungrouped = groups.ungrouped(count);
             BuildStep addGroups = (builder, inserter, first, size) ->
-                    builder.addGroups(inserter, first, size, first - from, groupOfEach, rowIds);
+                    builder.addGroups(inserter, first, size, first - from, ungrouped);
             fill(from, count, distinct, addGroups);
-            groups.fill(groupOfEach, rowIds, count);
+            groups.fill(ungrouped, duplicates == Duplicates.GROUPED_ON_DISK ? 1 : builders.length);
         }
     }
 
@@ -292,21 +289,15 @@ public final class HashIndex {
             }
         }
 
-        void addGroups(
-                TableBuilder.Inserter inserter,
-                int first,
-                int count,
-                int place,
-                MemorySegment groupOfEach,
-                MemorySegment rowIds) {
+        void addGroups(TableBuilder.Inserter inserter, int first, int count, int place, Tuples ungrouped) {
             TupleBatch batch = reader.tuples(first, count);
-            Segments.copy(batch.payloads, batch.firstPayload, rowIds, place, batch.size, Integer.BYTES);
+            Segments.copy(batch.payloads, batch.firstPayload, ungrouped.payloads(), place, batch.size, Integer.BYTES);
             writeValues(batch, place, true, values);
             if (insert(inserter, batch) > 0 && !metDuplicate) {
                 metDuplicate = true;
             }
             Arrays.fill(values, batch.size, count, -1); // the rows that the source left out
-            MemorySegment.copy(values, 0, groupOfEach, Segments.INT, (long) place * Integer.BYTES, count);
+            MemorySegment.copy(values, 0, ungrouped.keys(), Segments.INT, (long) place * Integer.BYTES, count);
         }
 
         private int insert(TableBuilder.Inserter inserter, TupleBatch batch) {

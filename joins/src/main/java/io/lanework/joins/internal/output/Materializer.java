@@ -11,6 +11,10 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Callbacks;
 import io.lanework.kernels.internal.select.StringGather;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,22 +22,29 @@ import org.jspecify.annotations.Nullable;
 public final class Materializer {
     private final OutputSpec output;
     private final OutputShape shape;
-    private final SideMaterializer left;
-    private final SideMaterializer right;
+    private final Map<JoinSide, SideMaterializer> sides = new EnumMap<>(JoinSide.class);
+    private final int[] scratch;
     private final int[] places;
     private final ColumnData[] columns;
     private final long maxStringBytes;
     private @Nullable RowPairs rest;
 
-    public Materializer(JoinSpec spec, SideOutput left, SideOutput right, int maxRows, Operation operation) {
+    /** Each side with selected columns must then be {@linkplain #use given}. */
+    public Materializer(JoinSpec spec, int maxRows, Operation operation) {
         output = spec.output;
         shape = OutputShape.of(spec.kind);
-        this.left = new SideMaterializer(left, maxRows, operation);
-        this.right = new SideMaterializer(right, maxRows, operation);
+        scratch = new int[output.columns().isEmpty() ? 0 : maxRows];
         places = new int[output.columns().size()];
         columns = new ColumnData[places.length];
         Arrays.setAll(places, output::placeInSide);
         maxStringBytes = StringGather.bytesOfBatch(places.length, operation);
+    }
+
+    /** Takes the columns of one side from now on. Their buffers lie in {@code operation}. */
+    public void use(JoinSide side, SideOutput from, List<ColumnData> selected, Operation operation) {
+        if (!selected.isEmpty()) {
+            sides.put(side, new SideMaterializer(from, selected, scratch, operation));
+        }
     }
 
     /** Makes a batch of the rows from {@code first} on, which are at least one. Long strings cut it short. */
@@ -44,12 +55,14 @@ public final class Materializer {
             rows = rest.copyFrom(all, first);
         }
 
-        left.start(rows.left, rows.size);
-        right.start(rows.right, rows.size);
+        for (Map.Entry<JoinSide, SideMaterializer> side : sides.entrySet()) {
+            side.getValue().start(rows.on(side.getKey()), rows.size);
+        }
         int size = rows.size;
         for (int i = 0; i < columns.length; i++) {
-            columns[i] =
-                    (output.columns().get(i).side() == JoinSide.LEFT ? left : right).column(places[i], maxStringBytes);
+            columns[i] = Objects.requireNonNull(
+                            sides.get(output.columns().get(i).side()))
+                    .column(places[i], maxStringBytes);
             size = Math.min(size, columns[i].size());
         }
         return new OutputBatch(output, shape, rows, size, columns);

@@ -12,13 +12,19 @@ import io.lanework.kernels.internal.select.Gather;
 import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.kernels.internal.select.Take;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the output columns of one side for one worker, a batch at a time. */
 final class SideMaterializer {
     private final SidePlan plan;
-    private final ColumnBuffer[] buffers;
+    private final List<ColumnData> selected;
+    private final @Nullable RowLayout rows;
+    private final Operation operation;
+
+    /** Each is made when it is first needed, which for a column that stays in place may be never. */
+    private final @Nullable ColumnBuffer[] buffers;
+
     private final @Nullable BatchTake[] takes;
     private final @Nullable Gather rowIdsByPlace;
     private final MemorySegment places;
@@ -31,22 +37,19 @@ final class SideMaterializer {
     private boolean consecutive;
     private boolean idsLoaded;
 
-    SideMaterializer(SideOutput side, int maxRows, Operation operation) {
+    /** * @param selected the columns of which the plan has what is moved
+     * @param scratch as long as the longest batch
+     */
+    SideMaterializer(SideOutput side, List<ColumnData> selected, int[] scratch, Operation operation) {
+        this.selected = selected;
+        this.scratch = scratch;
+        this.operation = operation;
         plan = side.plan();
-        RowLayout rows = side.rows();
+        rows = side.rows();
         buffers = new ColumnBuffer[plan.columns().size()];
         takes = new BatchTake[buffers.length];
-        for (int i = 0; i < buffers.length; i++) {
-            ColumnData column = plan.columns().get(i);
-            buffers[i] = new ColumnBuffer(column, maxRows, operation);
-            if (plan.carried() == null) {
-                takes[i] = new BatchTake(
-                        column, rows == null ? null : rows.gather(column), buffers[i], maxRows, operation);
-            }
-        }
-        scratch = new int[buffers.length == 0 ? 0 : maxRows];
         rowIdsByPlace = rows == null ? null : rows.rowIds();
-        places = operation.memory.allocate((long) scratch.length * Integer.BYTES);
+        places = operation.memory.allocate(buffers.length == 0 ? 0 : (long) scratch.length * Integer.BYTES);
         ids = rowIdsByPlace == null ? places : operation.memory.allocate(places.byteSize());
     }
 
@@ -61,17 +64,27 @@ final class SideMaterializer {
 
     /** Makes an output column, which has a place among this side's. It lasts until it is made again, and may be cut short as by {@link BatchTake#take}. */
     ColumnData column(int place, long maxStringBytes) {
+        return selected.get(place).withCodes(moved(place, maxStringBytes));
+    }
+
+    private ColumnData moved(int place, long maxStringBytes) {
+        ColumnData column = plan.columns().get(place);
+        if (consecutive && plan.ways().get(place) == Materialization.IN_PLACE) {
+            return column.slice(payloads[0], count);
+        }
+        ColumnBuffer buffer =
+                buffers[place] != null ? buffers[place] : new ColumnBuffer(column, scratch.length, operation);
+        buffers[place] = buffer;
         CarriedColumns carried = plan.carried();
         if (carried != null) {
-            ColumnBuffer buffer = buffers[place];
             return buffer.view(count, carried.unpack(place, payloads, count, plan.mayBeMissing(), scratch, buffer));
         }
-        if (consecutive && plan.ways().get(place) == Materialization.IN_PLACE) {
-            return plan.columns().get(place).slice(payloads[0], count);
-        }
+        BatchTake take = takes[place] != null
+                ? takes[place]
+                : new BatchTake(column, rows == null ? null : rows.gather(column), buffer, scratch.length, operation);
+        takes[place] = take;
         loadIds();
-        return Objects.requireNonNull(takes[place])
-                .take(ids, places, count, plan.mayBeMissing() ? found : null, maxStringBytes);
+        return take.take(ids, places, count, plan.mayBeMissing() ? found : null, maxStringBytes);
     }
 
     /** Writes the row ids as native ints, with -1 where a row is missing. */

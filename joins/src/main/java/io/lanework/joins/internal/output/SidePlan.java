@@ -7,6 +7,7 @@ import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.select.RowLayout;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,11 +27,23 @@ public record SidePlan(
         @Nullable CarriedColumns carried,
         boolean byRow,
         boolean mayBeMissing) {
-    /** All columns of a side go one way, by their row ids. */
-    public static SidePlan byRowId(JoinSpec spec, JoinSide side, Materialization way, boolean byRow) {
-        List<ColumnData> columns = spec.output.of(side);
+    /** All columns of a side are fetched by their row ids. */
+    public static SidePlan late(JoinSpec spec, JoinSide side, boolean byRow) {
+        List<ColumnData> columns = spec.output.moved(side);
         return new SidePlan(
-                columns, Collections.nCopies(columns.size(), way), null, byRow, mayBeMissing(spec.kind, side));
+                columns,
+                Collections.nCopies(columns.size(), Materialization.LATE),
+                null,
+                byRow,
+                mayBeMissing(spec.kind, side));
+    }
+
+    /** For the selected columns of a probe batch. */
+    public static SidePlan inPlace(List<ColumnData> selected, boolean mayBeMissing) {
+        List<ColumnData> moved = new ArrayList<>(selected);
+        moved.replaceAll(ColumnData::codesWithNulls);
+        return new SidePlan(
+                moved, Collections.nCopies(moved.size(), Materialization.IN_PLACE), null, false, mayBeMissing);
     }
 
     /** Whether a kind can return rows without one of {@code side}. */

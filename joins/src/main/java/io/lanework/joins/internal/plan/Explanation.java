@@ -36,7 +36,8 @@ public final class Explanation {
 
     public static String of(JoinPlan plan, Selectivities selectivities, Operation operation) {
         Explanation explanation = new Explanation(plan, selectivities);
-        explanation.lines.add(plan.spec.toString());
+
+        plan.spec.rewrites.forEach(rewrite -> explanation.line("first", "%s", rewrite));
         explanation.algorithm(operation);
         explanation.build();
         explanation.conditions();
@@ -136,6 +137,7 @@ public final class Explanation {
     }
 
     private void output() {
+
         for (JoinSide side : JoinSide.values()) {
             if (!plan.spec.restrictions(side).isEmpty()) {
                 line("restrict", "%s side, by a bitmap", JoinSpec.name(side));
@@ -150,7 +152,9 @@ public final class Explanation {
                     ? ", within " + carried.bits() + " bits beside each key"
                     : side.ways().get(output.placeInSide(i)) == Materialization.EARLY
                             ? ", moved to its partition"
-                            : side.byRow() && column.data().type() != ColumnType.BINARY ? ", from a copy by rows" : "";
+                            : side.byRow() && column.data().codesWithNulls().type() != ColumnType.BINARY
+                                    ? ", from a copy by rows"
+                                    : "";
             line(
                     "column " + i,
                     "%s %s: %s%s",

@@ -23,7 +23,6 @@ import io.lanework.joins.internal.match.Strategy;
 import io.lanework.joins.internal.output.CarriedColumns;
 import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.spec.JoinSpec;
-import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.HandOverPolicy;
 import io.lanework.kernels.internal.key.TupleSource;
@@ -38,6 +37,10 @@ public final class JoinPlan {
     public final JoinSide buildSide;
     final JoinInputs inputs;
     final KeyStatistics statistics;
+
+    /** The most memory that was in use before the planning, such as for copies of a side. */
+    final long bytesHeld;
+
     final Strategy strategy;
     final String reason;
     final boolean usesBloomFilter;
@@ -62,10 +65,14 @@ public final class JoinPlan {
             boolean keysAreWhole,
             Operation operation) {
         this.spec = spec;
+        bytesHeld = operation.memory.meter().peakBytes();
 
         TupleSource left = keys.apply(JoinSide.LEFT);
         TupleSource right = keys.apply(JoinSide.RIGHT);
-        buildSide = chooseBuildSide(spec, takingPart(JoinSide.LEFT, left), takingPart(JoinSide.RIGHT, right));
+        buildSide = chooseBuildSide(
+                spec,
+                Math.min(left.rows(), spec.rowsTakingPart(JoinSide.LEFT)),
+                Math.min(right.rows(), spec.rowsTakingPart(JoinSide.RIGHT)));
         TupleSource build = buildSide == JoinSide.LEFT ? left : right;
         TupleSource probe = buildSide == JoinSide.LEFT ? right : left;
 
@@ -151,15 +158,6 @@ public final class JoinPlan {
         }
         boolean leftShouldProbe = shape != OutputShape.PAIRS || spec.order == JoinOrder.LEFT_ROWS;
         return (leftShouldProbe ? 2 : 1) * leftRows < rightRows ? JoinSide.LEFT : JoinSide.RIGHT;
-    }
-
-    /** An upper bound on the rows of a side that its restrictions leave. */
-    private long takingPart(JoinSide side, TupleSource keys) {
-        long rows = keys.rows();
-        for (Bitmap restriction : spec.restrictions(side)) {
-            rows = Math.min(rows, restriction.count(0, spec.rows(side)));
-        }
-        return rows;
     }
 
     private boolean ascends(NormalizedKey normalized, JoinSide side) {

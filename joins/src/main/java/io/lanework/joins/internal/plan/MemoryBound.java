@@ -33,7 +33,7 @@ public final class MemoryBound {
         long rows = spec.inputRows();
         long bytes = STEP_BYTES_PER_ROW * rows + copiesOfHeapColumns(spec, operation);
         for (OutputSpec.Selected column : spec.output.columns()) {
-            bytes += 2 * column.data().values().byteSize() + BYTES_PER_OUTPUT_COLUMN;
+            bytes += 2L * column.data().size() * column.data().codesWithNulls().laneWidth() + BYTES_PER_OUTPUT_COLUMN;
         }
         long ofWorker = Math.min(ofWorker(operation), BYTES_PER_WORKER / 4 + STEP_BYTES_PER_ROW * rows);
         return bytes + operation.workers.countFor(rows) * ofWorker;
@@ -86,8 +86,11 @@ public final class MemoryBound {
         for (JoinSide side : JoinSide.values()) {
             output += plan.output(side).bytes();
         }
-        long all =
-                output + ofLaterStages(spec, plan.conditions, operation) + Math.max(matching, furtherPasses) + workers;
+        long all = plan.bytesHeld
+                + output
+                + ofLaterStages(spec, plan.conditions, operation)
+                + Math.max(matching, furtherPasses)
+                + workers;
         return Math.min(operation.memory.limit(), all / 4 * 5);
     }
 }

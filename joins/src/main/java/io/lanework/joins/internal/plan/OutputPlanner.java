@@ -41,7 +41,7 @@ public final class OutputPlanner {
         this.side = side;
         this.operation = operation;
         spec = plan.spec;
-        columns = spec.output.of(side);
+        columns = spec.output.moved(side);
         mayBeMissing = SidePlan.mayBeMissing(spec.kind, side);
         for (int column = 0; column < spec.output.columns().size(); column++) {
             if (spec.output.columns().get(column).side() == side) {
@@ -51,14 +51,14 @@ public final class OutputPlanner {
     }
 
     static SidePlan choose(JoinPlan plan, JoinSide side, Operation operation) {
-        return plan.spec.output.of(side).isEmpty()
-                ? SidePlan.byRowId(plan.spec, side, Materialization.LATE, false)
+        return plan.spec.output.moved(side).isEmpty()
+                ? SidePlan.late(plan.spec, side, false)
                 : new OutputPlanner(plan, side, operation).choose();
     }
 
     /** For the build side of a {@code JoinTable}. */
     public static SidePlan ofTable(JoinSpec spec, JoinSide side, ConditionPlan conditions, Operation operation) {
-        List<ColumnData> columns = spec.output.of(side);
+        List<ColumnData> columns = spec.output.moved(side);
         boolean mayCarry = obstacleToEarly(spec, side, conditions, false) == null && missTheCache(columns, operation);
         CarriedColumns carried = mayCarry ? CarriedColumns.of(columns, PackedFormat.MAX_VALUE_BITS, operation) : null;
         return carried != null
@@ -68,12 +68,12 @@ public final class OutputPlanner {
                         carried,
                         false,
                         SidePlan.mayBeMissing(spec.kind, side))
-                : SidePlan.byRowId(spec, side, Materialization.LATE, RowLayout.fits(columns, operation));
+                : SidePlan.late(spec, side, RowLayout.fits(columns, operation));
     }
 
     /** Whether partitioning a side would leave no column to be fetched at random, as far as can be told without a plan. */
     static boolean mayTravel(JoinSpec spec, JoinSide side, ConditionPlan conditions) {
-        List<ColumnData> columns = spec.output.of(side);
+        List<ColumnData> columns = spec.output.moved(side);
         return columns.isEmpty() || (obstacleToEarly(spec, side, conditions, true) == null && areWorthMoving(columns));
     }
 
@@ -85,7 +85,7 @@ public final class OutputPlanner {
     /** What needs the row ids of a side to travel with its keys, if anything does. */
     private static @Nullable String obstacleToEarly(
             JoinSpec spec, JoinSide side, ConditionPlan conditions, boolean emitsAtOnce) {
-        if (spec.output.hasRowIds()) {
+        if (spec.output.hasRowIds() || spec.restoresIds(side)) {
             return "the join returns row ids";
         }
         if (!conditions.areExact()) {
@@ -127,7 +127,7 @@ public final class OutputPlanner {
         Materialization way = spec.tuning.materialization(column);
         boolean forAll = !spec.tuning.materializations.containsKey(column);
         if (way == Materialization.EARLY
-                && spec.output.columns().get(column).data().type() == ColumnType.BINARY) {
+                && spec.output.columns().get(column).data().codesWithNulls().type() == ColumnType.BINARY) {
             TuningChecks.refuseIf(
                     !forAll,
                     "asks for output column " + column + " to travel EARLY",
@@ -203,6 +203,7 @@ public final class OutputPlanner {
     /** The copy is made in order, and is repaid if each row is then fetched about once, at random. */
     private boolean layoutByRowPays() {
         return !isReadInOrder()
+                && !spec.restoresIds(side)
                 && RowLayout.fits(columns, operation)
                 && OutputShape.of(spec.kind) == OutputShape.PAIRS
                 && plan.inputs.probe().rows() >= plan.inputs.build().rows()
@@ -212,7 +213,9 @@ public final class OutputPlanner {
 
     /** The table and the probe rows take the other half of L2. */
     private static boolean missTheCache(List<ColumnData> columns, Operation operation) {
-        return columns.stream().mapToLong(column -> column.values().byteSize()).sum()
+        return columns.stream()
+                        .mapToLong(column -> (long) column.size() * column.width())
+                        .sum()
                 > operation.caches().level2() / 2;
     }
 }

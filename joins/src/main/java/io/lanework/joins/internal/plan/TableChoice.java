@@ -73,7 +73,7 @@ public final class TableChoice {
         return pays || wanted == TableScheme.PACKED ? new PackedFormat(build.keyWidth(), fixedBits, rowIds) : table;
     }
 
-    static boolean isPlentiful(long spareBytes, long buildRows) {
+    public static boolean isPlentiful(long spareBytes, long buildRows) {
         return spareBytes >= SPARE_BYTES_PER_ROW * (buildRows + SPARE_SLOTS);
     }
 

@@ -3,8 +3,6 @@ package io.lanework.joins.internal.sink;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.joins.internal.output.ResultColumns;
-import io.lanework.joins.internal.output.SideOutput;
 import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.internal.column.ColumnData;
@@ -12,23 +10,27 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.ResultMemory;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /** Gathers rows in chunks of scratch memory, each worker in its own, and remembers which task they came from. */
-public final class RowCollector {
+public final class RowCollector implements Consumer<RowPairs> {
     private static final int LARGEST_CHUNK = 1 << 19;
 
     /** Consecutive rows of one task. A column that the shape does not fill is empty. */
     private record Extent(long task, MemorySegment left, MemorySegment right, int count) {}
 
-    public final Sink sink;
-    final ResultBudget budget;
+    /** Turns all payloads of a side into what is moved for its selected columns. */
+    public interface ColumnMaker {
+        List<ColumnData> make(JoinSide side, MemorySegment payloads, LongFunction<MemorySegment> memory);
+    }
+
+    private final ResultBudget budget;
     private final OutputShape shape;
     private final Operation operation;
     private final List<ChunkWriter> writers;
@@ -40,31 +42,39 @@ public final class RowCollector {
         writers = Stream.generate(ChunkWriter::new)
                 .limit(operation.workers.threads())
                 .toList();
-        sink = new Sink(pairs -> writers.get(pairs.worker).add(pairs), false, operation);
+    }
+
+    @Override
+    public void accept(RowPairs pairs) {
+        writers.get(pairs.worker).add(pairs);
+    }
+
+    private long rows() {
+        return writers.stream().mapToLong(writer -> writer.rows).sum();
     }
 
     /** Moves the rows, in the order of their tasks, to memory that outlives the operation, and adds their output columns. */
-    public CollectedRows finish(OutputSpec output, SideOutput leftOutput, SideOutput rightOutput) {
-        if (!output.columns().isEmpty() && sink.rows() > Integer.MAX_VALUE) {
-            throw ResultBudget.refusal("it has " + sink.rows() + " rows, but a column has fewer than 2^31");
+    public CollectedRows finish(OutputSpec output, ColumnMaker maker) {
+        if (!output.columns().isEmpty() && rows() > Integer.MAX_VALUE) {
+            throw ResultBudget.refusal("it has " + rows() + " rows, but a column has fewer than 2^31");
         }
-        ResultMemory memory = new ResultMemory();
-        try (ResultMemory temporary = new ResultMemory()) {
+        ResultMemory memory = new ResultMemory(operation);
+        try (ResultMemory temporary = new ResultMemory(operation)) {
             ResultMemory ofIds = output.hasRowIds() || shape == OutputShape.MARKED ? memory : temporary;
             MemorySegment left = ids(JoinSide.LEFT, ofIds::allocate);
             MemorySegment right = ids(JoinSide.RIGHT, ofIds::allocate);
-            release();
-            SegmentAllocator allocator = (bytes, _) -> budget.allocateColumn(bytes, memory);
+            writers.forEach(writer -> writer.chunks.forEach(operation.memory::release));
+            LongFunction<MemorySegment> ofColumns = bytes -> budget.allocateColumn(bytes, memory);
             Iterator<ColumnData> ofLeft =
-                    ResultColumns.of(leftOutput, left, allocator, operation).iterator();
+                    maker.make(JoinSide.LEFT, left, ofColumns).iterator();
             Iterator<ColumnData> ofRight =
-                    ResultColumns.of(rightOutput, right, allocator, operation).iterator();
+                    maker.make(JoinSide.RIGHT, right, ofColumns).iterator();
             List<Column> columns = new ArrayList<>();
             output.columns()
-                    .forEach(column -> columns.add((column.side() == JoinSide.LEFT ? ofLeft : ofRight)
-                            .next()
+                    .forEach(column -> columns.add(column.data()
+                            .withCodes((column.side() == JoinSide.LEFT ? ofLeft : ofRight).next())
                             .lentFor(memory)));
-            return new CollectedRows(sink.rows(), left.asReadOnly(), right.asReadOnly(), columns, memory);
+            return new CollectedRows(rows(), left.asReadOnly(), right.asReadOnly(), columns, memory);
         } catch (RuntimeException | Error e) {
             memory.close();
             throw e;
@@ -72,8 +82,8 @@ public final class RowCollector {
     }
 
     /** Copies one side's column of all rows, in the order of their tasks. It is empty if the shape does not fill it. */
-    MemorySegment ids(JoinSide side, LongFunction<MemorySegment> memory) {
-        MemorySegment ids = memory.apply(sink.rows() * bytes(side));
+    private MemorySegment ids(JoinSide side, LongFunction<MemorySegment> memory) {
+        MemorySegment ids = memory.apply(rows() * bytes(side));
         List<Extent> extents = new ArrayList<>();
         writers.forEach(writer -> extents.addAll(writer.endExtent()));
         extents.sort(Comparator.comparingLong(Extent::task));
@@ -81,15 +91,11 @@ public final class RowCollector {
         for (int i = 1; i < firsts.length; i++) {
             firsts[i] = firsts[i - 1] + extents.get(i - 1).count;
         }
-        operation.workers.parallel(operation.workers.countFor(sink.rows()), firsts.length, () -> i -> {
+        operation.workers.parallel(operation.workers.countFor(rows()), firsts.length, () -> i -> {
             Extent extent = extents.get(i);
             ids.asSlice(firsts[i] * bytes(side)).copyFrom(side == JoinSide.LEFT ? extent.left : extent.right);
         });
         return ids;
-    }
-
-    void release() {
-        writers.forEach(writer -> writer.chunks.forEach(operation.memory::release));
     }
 
     private int bytes(JoinSide side) {
@@ -100,6 +106,7 @@ public final class RowCollector {
     private final class ChunkWriter {
         private final List<MemorySegment> chunks = new ArrayList<>();
         private final List<Extent> extents = new ArrayList<>();
+        private long rows;
         private long task;
         private int capacity;
         private int extentStart;
@@ -126,6 +133,7 @@ public final class RowCollector {
                         shape.fills(side) ? pairs.size : 0);
             }
             size += pairs.size;
+            rows += pairs.size;
         }
 
         /** Returns all extents so far. */

@@ -22,7 +22,7 @@ public record ColumnPair(ColumnData left, ColumnData right) {
         return side == JoinSide.LEFT ? left : right;
     }
 
-    ColumnPair with(JoinSide side, ColumnData column) {
+    public ColumnPair with(JoinSide side, ColumnData column) {
         return side == JoinSide.LEFT ? new ColumnPair(column, right) : new ColumnPair(left, column);
     }
 

@@ -17,6 +17,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
@@ -26,8 +27,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A whole join, as the caller described it. Only a fresh copy is ever changed. */
 public final class JoinSpec implements Cloneable {
@@ -47,6 +48,12 @@ public final class JoinSpec implements Cloneable {
 
     /** Where each partition that the caller declared starts, for both sides or neither. */
     public Map<JoinSide, int[]> partitions = Map.of();
+
+    /** The sides that no longer have all of the caller's rows. */
+    public Map<JoinSide, Subset> subsets = Map.of();
+
+    /** How this join differs from the caller's, for its explanation. */
+    public List<String> rewrites = List.of();
 
     public static JoinSpec on(KeyCondition key) {
         return new JoinSpec().withConditions(List.of(key));
@@ -106,6 +113,15 @@ public final class JoinSpec implements Cloneable {
             }
         }
         return bitmaps;
+    }
+
+    /** An upper bound on the rows of a side that its restrictions leave. */
+    public long rowsTakingPart(JoinSide side) {
+        long rows = rows(side);
+        for (Bitmap restriction : restrictions(side)) {
+            rows = Math.min(rows, restriction.count(0, rows(side)));
+        }
+        return rows;
     }
 
     /** The bitmaps in all of which a row must be set to have a partner: restrictions, and the validity of keys whose nulls have none. */
@@ -178,17 +194,40 @@ public final class JoinSpec implements Cloneable {
         return withConditions(bound).with(copy -> copy.output = new OutputSpec(selected, output.rowIdsAsked()));
     }
 
-    private JoinSpec withEachColumn(UnaryOperator<ColumnData> change) {
-        return withBatch(
-                        JoinSide.LEFT, batch(JoinSide.LEFT).stream().map(change).toList())
-                .withBatch(
-                        JoinSide.RIGHT,
-                        batch(JoinSide.RIGHT).stream().map(change).toList());
+    /** Returns this join with only some rows of a side, none of which a restriction rules out. */
+    public JoinSpec withSubset(JoinSide side, Subset subset, List<ColumnData> batch) {
+        Map<JoinSide, Subset> more = new EnumMap<>(Map.of(side, subset));
+        more.putAll(subsets);
+        return withBatch(side, batch).with(copy -> {
+            copy.subsets = more;
+            copy.restrictions = restrictions.stream()
+                    .filter(restriction -> restriction.side != side)
+                    .toList();
+        });
+    }
+
+    public JoinSpec noting(String rewrite) {
+        return with(copy -> copy.rewrites =
+                Stream.concat(rewrites.stream(), Stream.of(rewrite)).toList());
+    }
+
+    /** Whether the rows of a side get the caller's ids back before they are output. */
+    public boolean restoresIds(JoinSide side) {
+        Subset subset = subsets.get(side);
+        return subset != null && !subset.hasOutput() && OutputShape.of(kind).has(side);
     }
 
     /** Returns this join with only the types of its columns, so that it keeps none of their memory alive. */
     public JoinSpec withoutRows() {
-        return withEachColumn(column -> (ColumnData) Column.empty(column.type()));
+        JoinSpec empty = this;
+        for (JoinSide side : JoinSide.values()) {
+            empty = empty.withBatch(
+                    side,
+                    batchTypes(side).stream()
+                            .map(type -> (ColumnData) Column.empty(type))
+                            .toList());
+        }
+        return empty;
     }
 
     /** Returns this join with other code for the caller's own predicates. */
@@ -226,7 +265,7 @@ public final class JoinSpec implements Cloneable {
         return withConditions(keyed);
     }
 
-    private JoinSpec withConditions(List<Condition> others) {
+    public JoinSpec withConditions(List<Condition> others) {
         return with(copy -> copy.conditions = others);
     }
 
@@ -303,27 +342,34 @@ public final class JoinSpec implements Cloneable {
         }
     }
 
-    /** Returns this join with each column {@linkplain ColumnData#open opened}. */
+    /** Returns this join with each column {@linkplain ColumnData#openEncoded opened}. Only restrictions are decoded. */
     public JoinSpec open(Operation operation) {
-        for (Restriction restriction : restrictions) {
-            ColumnData.open(
-                    "the bitmap that restricts the " + name(restriction.side) + " side",
-                    restriction.condition,
-                    operation);
-        }
+        List<Restriction> open = new ArrayList<>(restrictions);
+        open.replaceAll(old -> new Restriction(
+                old.side,
+                ColumnData.open(
+                        "the bitmap that restricts the " + name(old.side) + " side", old.condition, operation)));
+        return with(copy -> copy.restrictions = open)
+                .withBatch(JoinSide.LEFT, open(JoinSide.LEFT, operation))
+                .withBatch(JoinSide.RIGHT, open(JoinSide.RIGHT, operation));
+    }
+
+    private List<ColumnData> open(JoinSide side, Operation operation) {
+        List<ColumnData> batch = new ArrayList<>();
         for (Condition condition : conditions) {
             ColumnPair columns = condition.columns();
             if (columns != null) {
-                ColumnData.open("the left column of " + label(condition), columns.left(), operation);
-                ColumnData.open("the right column of " + label(condition), columns.right(), operation);
+                batch.add(ColumnData.openEncoded(
+                        "the " + name(side) + " column of " + label(condition), columns.on(side), operation));
             }
         }
         for (int i = 0; i < output.columns().size(); i++) {
-            ColumnData.open("output column " + i, output.columns().get(i).data(), operation);
+            if (output.columns().get(i).side() == side) {
+                batch.add(ColumnData.openEncoded(
+                        "output column " + i, output.columns().get(i).data(), operation));
+            }
         }
-        return operation.workers.isWatching()
-                ? withEachColumn(column -> ColumnData.open("a column", column, operation))
-                : this;
+        return batch;
     }
 
     /** Names a condition by its place among those that were named as keys, or as residuals, from 1. */

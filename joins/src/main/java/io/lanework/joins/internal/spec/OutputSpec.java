@@ -31,6 +31,11 @@ public record OutputSpec(List<Selected> columns, boolean rowIdsAsked) {
         return data;
     }
 
+    /** What the join moves for those: of a dictionary, only the codes. */
+    public List<ColumnData> moved(JoinSide side) {
+        return of(side).stream().map(ColumnData::codesWithNulls).toList();
+    }
+
     /** The place of an output column among those of its side. */
     public int placeInSide(int column) {
         return new OutputSpec(columns.subList(0, column), false)

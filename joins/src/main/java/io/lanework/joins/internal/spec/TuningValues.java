@@ -39,6 +39,10 @@ public final class TuningValues implements Cloneable {
         return materializations.getOrDefault(column, materialization);
     }
 
+    public boolean setsMaterialization() {
+        return materialization != Materialization.AUTO || !materializations.isEmpty();
+    }
+
     /** Returns a changed copy. */
     public TuningValues with(Consumer<TuningValues> change) {
         try {

@@ -1,7 +1,6 @@
 package io.lanework.joins.internal.table;
 
 import io.lanework.joins.JoinSide;
-import io.lanework.joins.Materialization;
 import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.driver.ProbeOperator;
 import io.lanework.joins.internal.driver.ProbePass;
@@ -15,9 +14,9 @@ import io.lanework.joins.internal.match.Lookups;
 import io.lanework.joins.internal.output.Materializer;
 import io.lanework.joins.internal.output.SideOutput;
 import io.lanework.joins.internal.output.SidePlan;
-import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.ColumnData;
@@ -26,7 +25,9 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.radix.internal.rows.RowBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -35,20 +36,38 @@ import org.jspecify.annotations.Nullable;
 /**
  * The probe of a table in memory: a {@link ProbeOperator}, and the passes that it has yet to make over the batch at hand.
  *
- * <p>Batches are copied to the same buffers one after another, so the passes that were set up for one serve the next, and a batch
- * allocates nothing. They are set up anew for a batch that is longer, has other nulls, is read in place, or needs a null pass.
+ * <p>The keys and compared columns of batches are copied to the same buffers one after another, so the passes that were set up for one
+ * serve the next. They are set up anew for a batch that is longer, has other nulls, is read in place, or needs a null pass.
  */
 final class BatchProbe implements TableProbe {
     /** Copying a smaller batch takes less time than setting up for it.  */
     private static final long MIN_BYTES_IN_PLACE = 1 << 18;
+
+    /** What decoding a string costs, as the bytes that could be copied meanwhile. */
+    private static final int BYTES_PER_DECODED_STRING = 256;
 
     private final StoredTable table;
     private final JoinSpec shape;
     private final JoinSide side;
     private final Operation operation;
     private final List<ColumnType> types;
-    private final RowBuffer copies;
     private final ProbeOperator operator;
+    private final Materializer output;
+
+    /** The columns of a batch that belong to keys and comparisons. The selected ones follow. */
+    private final int compared;
+
+    /** For each of those that is a string key. */
+    private final @Nullable DictionaryMemo[] memos;
+
+    /** The copies of those, by their types: a string key may come as its numbers. */
+    private final Map<List<ColumnType>, RowBuffer> copiesByTypes = new HashMap<>();
+
+    private final RowBuffer copies;
+    private final RowBuffer selectedCopies;
+
+    /** Holds the buffers for the selected columns of one batch. */
+    private final Operation ofBatch;
 
     private @Nullable Binding binding;
 
@@ -63,7 +82,17 @@ final class BatchProbe implements TableProbe {
         side = table.build.side.other();
         operation = Operation.beginLasting(table.workspace);
         types = shape.batchTypes(side);
-        copies = new RowBuffer(types, operation);
+        compared = shape.columns().size();
+        copies = new RowBuffer(types.subList(0, compared), operation);
+        selectedCopies = new RowBuffer(types.subList(compared, types.size()), operation);
+        ofBatch = operation.nested();
+        memos = new DictionaryMemo[compared];
+        for (KeyCondition key : shape.keys()) {
+            int place = shape.placeOf(key);
+            memos[place] = types.get(place) == ColumnType.BINARY ? new DictionaryMemo(table, place, operation) : null;
+        }
+        output = new Materializer(shape, Segments.BATCH, operation);
+        output.use(table.build.side, table.output, table.output.plan().columns(), operation);
         operator = new ProbeOperator(table.build.side, Segments.BATCH, Segments.BATCH, 0, operation);
     }
 
@@ -76,20 +105,65 @@ final class BatchProbe implements TableProbe {
         keptByCaller = inPlace ? given.data() : List.of();
         table.build.beginBatch();
         batchUnderWay = true;
-        if (inPlace && batch.usedBytes() >= MIN_BYTES_IN_PLACE) {
-            bind(batch, Binding.FOR_ONE_BATCH);
-        } else {
-            copies.rewind();
-            if (NullPass.appliesTo(shape.kind)) {
-                copies.clear(); // nulls of earlier batches would cost this one a null pass
+        setUpPasses(batch, inPlace);
+        if (compared < types.size()) {
+            BatchData selected = new BatchData(rows, batch.data().subList(compared, types.size()));
+            if (!inPlace) {
+                selectedCopies.rewind();
+                selectedCopies.append(selected);
             }
-            copies.append(batch);
-            if (binding == null || !binding.serves(rows, copies.version())) {
-                bind(copies.view(), copies.version());
-            }
+            select(inPlace ? selected : selectedCopies.view());
         }
         Objects.requireNonNull(binding).probe.reset(rows);
         nextPart = 0;
+    }
+
+    private void setUpPasses(BatchData given, boolean inPlace) {
+        BatchData batch = withNumbers(given);
+        long bytes = 0;
+        for (int i = 0; inPlace && i < compared; i++) {
+            ColumnData column = batch.data().get(i);
+            bytes += column.isFlat() || column.type() != ColumnType.BINARY
+                    ? column.usedBytes()
+                    : (long) BYTES_PER_DECODED_STRING * rows;
+        }
+        if (bytes >= MIN_BYTES_IN_PLACE) {
+            bind(batch, null);
+            return;
+        }
+        RowBuffer buffer = batch.equals(given)
+                ? copies
+                : copiesByTypes.computeIfAbsent(batch.types(), own -> new RowBuffer(own, operation));
+        buffer.rewind();
+        if (NullPass.appliesTo(shape.kind)) {
+            buffer.clear(); // nulls of earlier batches would cost this one a null pass
+        }
+        buffer.append(batch);
+        if (binding == null || !binding.serves(rows, buffer)) {
+            bind(buffer.view(), buffer);
+        }
+    }
+
+    /** Returns the batch itself; or its compared columns, if some of those can be replaced by their numbers. */
+    private BatchData withNumbers(BatchData batch) {
+        List<ColumnData> columns = null;
+        for (int i = 0; i < compared; i++) {
+            DictionaryMemo memo = memos[i];
+            ColumnData column = memo == null
+                    ? batch.data().get(i)
+                    : memo.numbersOf(batch.data().get(i));
+            if (column.type() != types.get(i)) {
+                columns = columns == null ? new ArrayList<>(batch.data().subList(0, compared)) : columns;
+                columns.set(i, column);
+            }
+        }
+        return columns == null ? batch : new BatchData(rows, columns);
+    }
+
+    private void select(BatchData selected) {
+        ofBatch.memory.releaseAll();
+        SidePlan plan = SidePlan.inPlace(selected.data(), SidePlan.mayBeMissing(shape.kind, side));
+        output.use(side, SideOutput.prepare(plan, ofBatch), selected.data(), ofBatch);
     }
 
     @Override
@@ -98,16 +172,19 @@ final class BatchProbe implements TableProbe {
         operation.resume();
         DeferredRows deferred = table.build.endProbing();
         if (deferred != null) {
-            bind(copies.view().slice(0, 0), Binding.FOR_ONE_BATCH);
+            select(selectedCopies.view().slice(0, 0));
             operator.startDeferred(deferred, table.nextDeferredRow, table.columns.size());
         }
     }
 
-    private void bind(BatchData columns, long version) {
+    /** @param buffer that which holds the columns, if later batches will lie there too */
+    private void bind(BatchData columns, @Nullable RowBuffer buffer) {
         unbind();
         Operation memory = operation.nested();
         try {
-            binding = new Binding(table.joinWith(columns, shape, table.build.side, memory), version, memory);
+            List<ColumnData> all = new ArrayList<>(columns.data().subList(0, compared));
+            all.addAll(shape.output.of(side));
+            binding = new Binding(table.joinWith(all, shape, table.build.side, memory), buffer, memory);
         } catch (RuntimeException | Error e) {
             memory.close();
             throw e;
@@ -140,7 +217,7 @@ final class BatchProbe implements TableProbe {
 
     @Override
     public Materializer output() {
-        return Objects.requireNonNull(binding).output;
+        return output;
     }
 
     @Override
@@ -149,7 +226,7 @@ final class BatchProbe implements TableProbe {
 
         keptByCaller = List.of();
         operator.stop();
-        if (binding != null && binding.version == Binding.FOR_ONE_BATCH) {
+        if (binding != null && binding.buffer == null) {
             unbind();
         }
         if (batchUnderWay) {
@@ -162,29 +239,31 @@ final class BatchProbe implements TableProbe {
     public void close() {
         abandon();
         unbind();
+        ofBatch.close();
         operation.close();
     }
 
     /** The stages of the join, set up for some probe columns. */
     private final class Binding {
-        static final long FOR_ONE_BATCH = -1;
+        /** Null if it serves only one batch. */
+        final @Nullable RowBuffer buffer;
 
         final Operation memory;
         final long version;
         final int maxRows;
         final ProbeSide probe;
-        final Materializer output;
 
         /** Each starts the operator on the next part of the work. */
         final List<Runnable> parts = new ArrayList<>();
 
-        Binding(JoinSpec spec, long columnsVersion, Operation memory) {
+        Binding(JoinSpec spec, @Nullable RowBuffer columns, Operation memory) {
             this.memory = memory;
-            version = NullPass.isNeeded(spec) ? FOR_ONE_BATCH : columnsVersion;
+            buffer = NullPass.isNeeded(spec) ? null : columns;
+            version = columns == null ? 0 : columns.version();
             maxRows = spec.rows(side);
             probe = new ProbeSide(spec, table.build, false, Selectivities::assumed, memory);
-            PairFilters filters = new PairFilters(memory);
-            for (ProbePass pass = probe.firstPass(ConditionPlan.ofTypes(spec, table.keyWords));
+            PairFilters filters = new PairFilters(spec, memory);
+            for (ProbePass pass = probe.firstPass(table.conditionsOf(spec));
                     pass != null;
                     pass = probe.nextNullPass()) {
                 parts.add(newPart(pass, filters));
@@ -193,11 +272,10 @@ final class BatchProbe implements TableProbe {
             if (deferred != null) {
                 parts.add(() -> operator.startDeferred(deferred, new AtomicLong(), rows));
             }
-            output = newOutput(spec);
         }
 
-        boolean serves(int batchRows, long columnsVersion) {
-            return batchRows <= maxRows && version == columnsVersion;
+        boolean serves(int batchRows, RowBuffer columns) {
+            return batchRows <= maxRows && columns.equals(buffer) && version == columns.version();
         }
 
         private Runnable newPart(ProbePass pass, PairFilters filters) {
@@ -221,13 +299,6 @@ final class BatchProbe implements TableProbe {
 
         private Consumer<Lookups> prepare(ProbePass pass, PairFilters filters) {
             return operator.prepare(pass.kind(), filters.of(pass.conditions().filters()));
-        }
-
-        private Materializer newOutput(JoinSpec spec) {
-            SideOutput own = SideOutput.prepare(SidePlan.byRowId(spec, side, Materialization.IN_PLACE, false), memory);
-            boolean isLeft = side == JoinSide.LEFT;
-            return new Materializer(
-                    spec, isLeft ? own : table.output, isLeft ? table.output : own, Segments.BATCH, memory);
         }
     }
 }

@@ -81,7 +81,7 @@ final class SpilledSide implements AutoCloseable {
                 0,
                 Integer.MAX_VALUE);
         for (ColumnData column : batch.data()) {
-            for (int row = 0; column.type() == ColumnType.BINARY && row < batch.size(); row++) {
+            for (int row = 0; column.isFlat() && column.type() == ColumnType.BINARY && row < batch.size(); row++) {
                 column.length(row);
             }
         }

@@ -10,6 +10,7 @@ import io.lanework.joins.internal.driver.ProbePass;
 import io.lanework.joins.internal.driver.ProbeSide;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.keys.ExtremeRows;
+import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.HashIndex;
 import io.lanework.joins.internal.output.CarriedColumns;
 import io.lanework.joins.internal.output.SideOutput;
@@ -20,6 +21,7 @@ import io.lanework.joins.internal.plan.Selectivities;
 import io.lanework.joins.internal.plan.TableChoice;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.ColumnData;
@@ -31,7 +33,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A table in memory: copies of the build columns, the {@link BuildSide} over them, and a hash table for each pass. */
 public final class StoredTable implements BuiltTable {
@@ -47,12 +52,13 @@ public final class StoredTable implements BuiltTable {
     final AtomicLong nextDeferredRow = new AtomicLong();
 
     /** Those of each key, if the table holds them inline. */
-    final List<Integer> keyWords;
+    private final List<Integer> keyWords;
 
     private final JoinSpec spec;
     private final Operation operation;
     private final Map<Object, HashIndex> indexes = new HashMap<>();
-    private final List<Operation> indexOwners = new ArrayList<>();
+    private final List<Operation> partOwners = new ArrayList<>();
+    private final Map<Integer, KeyNumbers> keyNumbers = new ConcurrentHashMap<>();
     private final long distinctKeys;
     private boolean hasUniqueKeys;
 
@@ -61,7 +67,8 @@ public final class StoredTable implements BuiltTable {
         this.columns = columns;
         this.workspace = workspace;
         this.operation = operation;
-        spec = joinWith(new RowBuffer(shape.batchTypes(side.other()), operation).view(), shape, side, operation);
+        spec = joinWith(
+                new RowBuffer(shape.batchTypes(side.other()), operation).view().data(), shape, side, operation);
         build = new BuildSide(spec, side, true, false, operation);
         if (NullPass.appliesTo(shape.kind)) {
             build.nullPatterns(); // now, since probes do not allocate from this operation
@@ -76,36 +83,69 @@ public final class StoredTable implements BuiltTable {
 
     /** The table that a pass looks its rows up in. It is built when it is first wanted, and any thread may then probe it. */
     synchronized HashIndex index(ProbePass pass) {
-        return indexes.computeIfAbsent(pass.identityOf(build.side), _ -> {
-            HashIndex index = newIndex(pass, false);
-            long duplicates = index.rows() - index.distinctKeys();
-            hasUniqueKeys |= pass.nullStep() == null && duplicates == 0;
-            if (duplicates <= FEW_DUPLICATES
-                    || ExtremeRows.sideOf(spec) != build.side
-                    || operation.memory.available() < ExtremeRows.MIN_BYTES) {
-                return index;
-            }
-            indexOwners.removeLast().close();
-            return newIndex(pass, true);
-        });
+        return indexes.computeIfAbsent(
+                List.of(pass.identityOf(build.side), pass.spec().batchTypes(build.side)), _ -> {
+                    HashIndex index = newIndex(pass, false);
+                    long duplicates = index.rows() - index.distinctKeys();
+                    hasUniqueKeys |= pass.nullStep() == null && duplicates == 0;
+                    if (duplicates <= FEW_DUPLICATES
+                            || ExtremeRows.sideOf(spec) != build.side
+                            || operation.memory.available() < ExtremeRows.MIN_BYTES) {
+                        return index;
+                    }
+                    partOwners.removeLast().close();
+                    return newIndex(pass, true);
+                });
     }
 
     private HashIndex newIndex(ProbePass pass, boolean byExtremes) {
-        Operation owner = Operation.beginLasting(workspace);
-        try {
-            CarriedColumns carried = output.plan().carried();
+        CarriedColumns carried = output.plan().carried();
+        return make(owner -> {
             TupleSource keys = carried != null
-                    ? pass.conditions().normalizedKey().source(build.side, spec, carried::attachTo)
+                    ? pass.conditions().normalizedKey().source(build.side, pass.spec(), carried::attachTo)
                     : byExtremes
                             ? pass.keysOfExtremes(build.side, Integer.MAX_VALUE, owner)
                             : pass.keys(build.side, owner);
-            HashIndex index = fill(pass, keys, owner);
-            indexOwners.add(owner);
-            return index;
+            return fill(pass, keys, owner);
+        });
+    }
+
+    /**
+     * The numbers of a string key, or null if they are not worth their time and memory.
+     *
+     * @param probeRows the rows that would have gained from them so far
+     */
+    synchronized @Nullable KeyNumbers numbers(int place, long probeRows) {
+        ColumnData key = columns.view().data().get(place);
+        boolean pays = probeRows >= key.size()
+                && TableChoice.isPlentiful(operation.memory.available() - 4 * key.usedBytes(), key.size());
+        return pays
+                ? keyNumbers.computeIfAbsent(place, _ -> make(owner -> new KeyNumbers(key, owner)))
+                : keyNumbers.get(place);
+    }
+
+    /** Makes a part that lasts as long as this table, in memory of its own, since a probe's thread may be the first to want it. */
+    private <T> T make(Function<Operation, T> part) {
+        Operation owner = Operation.beginLasting(workspace);
+        try {
+            T made = part.apply(owner);
+            partOwners.add(owner);
+            return made;
         } catch (RuntimeException | Error e) {
             owner.close();
             throw e;
         }
+    }
+
+    /** How a join that {@link #joinWith} gave is matched. The key suits any probe rows of its types. */
+    ConditionPlan conditionsOf(JoinSpec joined) {
+        boolean needsWords =
+                !keyWords.isEmpty() && !NormalizedKey.ofTypes(joined.keys()).isExact();
+        List<Integer> words = new ArrayList<>(needsWords ? keyWords : List.of());
+        for (int key = 0; key < words.size(); key++) {
+            words.set(key, joined.keys().get(key).columns().fitInLong() ? 1 : words.get(key));
+        }
+        return ConditionPlan.ofTypes(joined, words);
     }
 
     private HashIndex fill(ProbePass pass, TupleSource keys, Operation owner) {
@@ -131,21 +171,25 @@ public final class StoredTable implements BuiltTable {
 
     /**
      * Returns a join of the build rows with probe rows. If a null-safe key can match nulls, both its columns get a bitmap, so that
-     * all batches normalize their keys alike.
+     * all batches normalize their keys alike. A string key whose probe column holds ints is joined by its {@link #numbers}.
      */
-    JoinSpec joinWith(BatchData probe, JoinSpec shape, JoinSide buildSide, Operation memory) {
+    JoinSpec joinWith(List<ColumnData> probe, JoinSpec shape, JoinSide buildSide, Operation memory) {
         List<ColumnData> own = new ArrayList<>(columns.view().data());
-        List<ColumnData> other = new ArrayList<>(probe.data());
+        List<ColumnData> other = new ArrayList<>(probe);
         for (KeyCondition key : shape.keys()) {
             int i = shape.placeOf(key);
             if (key.nullSafe() && (NullPass.appliesTo(shape.kind) || columns.hasNulls(i))) {
                 own.set(i, columns.viewWithValidity(i));
                 if (other.get(i).validity() == null) {
                     MemorySegment ones = memory.memory
-                            .allocate(Math.ceilDiv(probe.size(), Byte.SIZE))
+                            .allocate(Math.ceilDiv(other.get(i).size(), Byte.SIZE))
                             .fill((byte) -1);
                     other.set(i, other.get(i).withValidity(ones, 0));
                 }
+            }
+            KeyNumbers numbers = other.get(i).type() == ColumnType.BINARY ? null : keyNumbers.get(i);
+            if (numbers != null) {
+                own.set(i, ColumnData.of(ColumnType.INT, numbers.ofRows).withNullsOf(own.get(i)));
             }
         }
         return shape.withBatch(buildSide, own)
@@ -170,7 +214,7 @@ public final class StoredTable implements BuiltTable {
 
     @Override
     public synchronized long bytes() {
-        return indexOwners.stream()
+        return partOwners.stream()
                 .mapToLong(owner -> owner.memory.meter().bytes())
                 .sum();
     }
@@ -182,7 +226,7 @@ public final class StoredTable implements BuiltTable {
 
     @Override
     public synchronized void close() {
-        indexOwners.forEach(Operation::close);
+        partOwners.forEach(Operation::close);
         operation.close();
     }
 }

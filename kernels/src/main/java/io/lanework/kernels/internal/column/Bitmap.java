@@ -124,8 +124,14 @@ public record Bitmap(MemorySegment bytes, long offset) {
         return new Bitmap(out, 0);
     }
 
-    /** As {@link #read}, for the rows that are set in each of at least one bitmap. */
+    /** As {@link #read}, for the rows that are set in each of some bitmaps. With none, that is all. */
     public static int readAll(List<Bitmap> bitmaps, long firstRow, int count, long[] words) {
+        if (bitmaps.isEmpty()) {
+            for (int first = 0; first < count; first += Long.SIZE) {
+                words[first / Long.SIZE] = lowBits(Math.min(Long.SIZE, count - first));
+            }
+            return count;
+        }
         int set = bitmaps.getFirst().read(firstRow, count, words);
         for (int i = 1; i < bitmaps.size() && set > 0; i++) {
             set = bitmaps.get(i).intersect(firstRow, count, words);

@@ -317,6 +317,11 @@ public record ColumnData(
         return with(null, lifetime);
     }
 
+    /** These values, with the nulls of an opened column of as many rows. */
+    public ColumnData withNullsOf(ColumnData other) {
+        return with(other.validity(), lifetime);
+    }
+
     /** This column as a caller gets it from the library: read-only, and only for some time. The entries of a dictionary keep their own. */
     public ColumnData lentFor(Lifetime time) {
         if (encoding instanceof Dictionary) {

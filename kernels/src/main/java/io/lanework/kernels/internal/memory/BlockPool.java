@@ -85,6 +85,22 @@ public final class BlockPool {
     }
 
     private synchronized @Nullable Block reuseOrMakeRoom(long bytes, Reservation holder) {
+        Block block = takeIdle(bytes);
+        if (block != null && budget != null && !budget.tryCharge(holder, block.cost() - bytes)) {
+            idle.add(block);
+            block = null;
+        }
+        countLoan(block == null ? bytes : block.cost());
+        if (block == null) {
+            shrinkTo(mostKept() - bytes);
+            held += bytes;
+            peakHeld = Math.max(peakHeld, held);
+        }
+        return block;
+    }
+
+    /** Takes the smallest idle block that is large enough, and not much larger. */
+    private @Nullable Block takeIdle(long bytes) {
         int best = -1;
         for (int i = 0; i < idle.size(); i++) {
             long size = idle.get(i).cost();
@@ -94,18 +110,17 @@ public final class BlockPool {
                 best = i;
             }
         }
-        boolean reuses = best >= 0
-                && (budget == null || budget.tryCharge(holder, idle.get(best).cost() - bytes));
-        Block block = reuses ? idle.remove(best) : null;
-        lent += block == null ? bytes : block.cost();
+        return best < 0 ? null : idle.remove(best);
+    }
+
+    private synchronized void countLoan(long bytes) {
+        lent += bytes;
         peakLent = Math.max(peakLent, lent);
-        if (block == null) {
-            // Calls of ever new sizes must not pile up blocks.
-            shrinkTo(Math.min(limit, Math.max(ALWAYS_KEPT, 2 * peakLent)) - bytes);
-            held += bytes;
-            peakHeld = Math.max(peakHeld, held);
-        }
-        return block;
+    }
+
+    /** Calls of ever new sizes must not pile up blocks. */
+    private long mostKept() {
+        return Math.min(limit, Math.max(ALWAYS_KEPT, 2 * peakLent));
     }
 
     synchronized void giveBack(Block block, Reservation holder) {
@@ -114,6 +129,35 @@ public final class BlockPool {
         if (closed) {
             shrinkTo(0);
         }
+    }
+
+    /** A limit or a host's allocator is for scratch memory alone. */
+    boolean lendsToResults() {
+        return budget == null && allocator == null;
+    }
+
+    /** Lends a block that does not count as held while it is away, and that may outlive this pool. */
+    Block lendToResult(long bytes) {
+        synchronized (this) {
+            Block kept = takeIdle(bytes);
+            if (kept != null) {
+                held -= kept.cost();
+                countLoan(kept.cost());
+                return kept;
+            }
+            shrinkTo(mostKept() - bytes);
+        }
+        Block block = Block.allocate(bytes, Arena.ofShared());
+        countLoan(bytes);
+        return block;
+    }
+
+    synchronized void takeBackFromResult(Block block) {
+        lent -= block.cost();
+        held += block.cost();
+        idle.add(block);
+        shrinkTo(closed ? 0 : mostKept());
+        peakHeld = Math.max(peakHeld, held);
     }
 
     private void endLoan(long cost, Reservation holder) {

@@ -16,6 +16,7 @@ final class BinaryTake {
     private final Supplier<RowIds> newRowIds;
     private final @Nullable Bitmap validity;
     private final Operation operation;
+    private @Nullable ShortStringTake shortStrings;
 
     /** Takes the validity of the result. */
     BinaryTake(ColumnData column, Supplier<RowIds> newRowIds, @Nullable Bitmap validity, Operation operation) {
@@ -26,6 +27,7 @@ final class BinaryTake {
     }
 
     ColumnData run(int count, LongFunction<MemorySegment> memory) {
+        shortStrings = ShortStringTake.of(column, count, operation);
         int workers = operation.workers.countFor(count);
         long[] bytesBefore = new long[workers + 1];
         operation.workers.forEachChunk(
@@ -53,6 +55,9 @@ final class BinaryTake {
         private final StringGather strings;
         private final long[] present = new long[Segments.BATCH / Long.SIZE];
 
+        /** The bits of the rows that are present, unless all of the batch are. */
+        private long @Nullable [] presentOrAll;
+
         Worker(long from, long to) {
             this.from = from;
             this.to = to;
@@ -62,7 +67,14 @@ final class BinaryTake {
         long sum() {
             long bytes = 0;
             for (long row = from; row < to; row += Segments.BATCH) {
-                bytes += locate(row, Segments.batch(row, to));
+                int count = Segments.batch(row, to);
+                long first = read(row, count);
+                long ofBatch = shortStrings == null
+                        ? ShortStringTake.DECLINED
+                        : shortStrings.sum(ids.memory, first, count, presentOrAll);
+                bytes += ofBatch == ShortStringTake.DECLINED
+                        ? strings.locate(ids.memory, first, count, presentOrAll)
+                        : ofBatch;
             }
             return bytes;
         }
@@ -72,17 +84,32 @@ final class BinaryTake {
             NativeWindow out = new NativeWindow(endOffsets, width, operation);
             for (long row = from; row < to; row += Segments.BATCH) {
                 int count = Segments.batch(row, to);
-                locate(row, count);
-                strings.writeEnds(count, at, out.memory(), width, out.indexOf(row));
+                long first = read(row, count);
+                long end = shortStrings == null || width != Integer.BYTES || !data.isNative()
+                        ? ShortStringTake.DECLINED
+                        : shortStrings.copy(
+                                ids.memory,
+                                first,
+                                count,
+                                presentOrAll,
+                                out.memory().asSlice(out.indexOf(row) * width),
+                                data,
+                                at);
+                if (end == ShortStringTake.DECLINED) {
+                    strings.locate(ids.memory, first, count, presentOrAll);
+                    strings.writeEnds(count, at, out.memory(), width, out.indexOf(row));
+                    end = strings.copy(0, count, data, at);
+                }
                 out.flush(row, count);
-                at = strings.copy(0, count, data, at);
+                at = end;
             }
         }
 
-        private long locate(long row, int count) {
+        /** Reads the ids and the nulls of a batch, and returns the index of its first id. */
+        private long read(long row, int count) {
             operation.checkCancelled();
-            boolean hasNulls = validity != null && validity.read(row, count, present) < count;
-            return strings.locate(ids.memory, ids.read(row, count), count, hasNulls ? present : null);
+            presentOrAll = validity != null && validity.read(row, count, present) < count ? present : null;
+            return ids.read(row, count);
         }
     }
 }

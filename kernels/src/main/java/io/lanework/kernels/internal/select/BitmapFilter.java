@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the rows of a column whose bit in a bitmap is set. Counting them first tells each worker where its chunk of the output starts. */
 public final class BitmapFilter {
+    /** With up to one row in so many, going by the set bits is quicker than compacting all rows. */
+    private static final int SPARSE = 16;
+
     private final Bitmap bits;
     private final int rowCount;
     private final Operation operation;
@@ -22,7 +25,9 @@ public final class BitmapFilter {
     /** The rows kept before each chunk, and last those kept in all. */
     private final int[] keptBefore;
 
-    /** For the types that cannot be compacted. */
+    private @Nullable MemorySegment rows;
+
+    /** For few rows, and for the types that cannot be compacted. */
     private @Nullable Take take;
 
     public BitmapFilter(Bitmap bits, int rowCount, Operation operation) {
@@ -47,17 +52,25 @@ public final class BitmapFilter {
         keep(null, Integer.BYTES, out);
     }
 
+    /** The ids of the kept rows, in scratch memory. */
+    public MemorySegment rows() {
+        if (rows == null) {
+            rows = operation.memory.allocate((long) count() * Integer.BYTES);
+            rows(rows);
+        }
+        return rows;
+    }
+
     /** Returns the kept rows of a column. Of a dictionary it moves only the codes. */
     public ColumnData column(ColumnData column, Outputs outputs) {
         if (column.dictionaryOrNull() != null) {
             return column.withCodes(column(column.codesWithNulls(), outputs));
         }
-        if (column.type() == ColumnType.BINARY || column.type() == ColumnType.INT128 || column.isNarrow()) {
-            if (take == null) {
-                MemorySegment rows = operation.memory.allocate((long) count() * Integer.BYTES);
-                rows(rows);
-                take = new Take(rows, rowCount, operation);
-            }
+        if (column.type() == ColumnType.BINARY
+                || column.type() == ColumnType.INT128
+                || column.isNarrow()
+                || count() <= rowCount / SPARSE) {
+            take = take == null ? new Take(rows(), rowCount, operation) : take;
             return take.from(column, outputs);
         }
         MemorySegment values = outputs.allocate((long) count() * column.width());
@@ -81,12 +94,22 @@ public final class BitmapFilter {
                     operation);
             NativeWindow out = new NativeWindow(kept, width, operation);
             long[] words = new long[Segments.BATCH / Long.SIZE];
+            int[] places = new int[values == null ? Segments.BATCH / SPARSE : 0];
             int at = keptBefore[part];
             for (long row = from; row < to; row += Segments.BATCH) {
                 operation.checkCancelled();
                 int count = Segments.batch(row, to);
                 int set = bits.read(row, count, words);
                 if (set == 0) {
+                    continue;
+                }
+                if (values == null && set <= count / SPARSE) {
+                    Bitmap.list(words, count, places);
+                    for (int i = 0; i < set; i++) {
+                        places[i] += (int) row;
+                    }
+                    MemorySegment.copy(places, 0, kept, Segments.INT, (long) at * Integer.BYTES, set);
+                    at += set;
                     continue;
                 }
                 long first = 0;

@@ -1,6 +1,9 @@
 // #variants type=int,long
 package io.lanework.hash.internal.scheme;
 
+import io.lanework.kernels.internal.jit.Prefetch;
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
 import io.lanework.hash.internal.Mixer;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Unchecked;
@@ -13,6 +16,7 @@ import java.lang.invoke.VarHandle;
  */
 final class $Type$ArrayTable implements TableHandle {
     private static final int EMPTY = -1;
+    private static final int CACHED_BYTES = 1 << 20;
     private static final VarHandle SLOT =
             ValueLayout.JAVA_INT.withOrder(Segments.ORDER).varHandle();
 
@@ -56,6 +60,10 @@ final class $Type$ArrayTable implements TableHandle {
         $standAlone();
         int[] slotOf = findHomes(keys, first, count);
         MemorySegment table = Segments.asNative(layout.memory);
+        // #if name=insertShared
+        // An atomic instruction waits for its own cache miss, and keeps later ones from starting.
+        Prefetch.slots(table, slotOf, table.byteSize() > CACHED_BYTES ? count : 0, Integer.BYTES, 0);
+        // #end
         long base = base();
         int added = 0;
         for (int i = 0; i < count; i++) {

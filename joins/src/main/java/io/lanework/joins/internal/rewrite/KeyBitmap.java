@@ -1,0 +1,136 @@
+package io.lanework.joins.internal.rewrite;
+
+import io.lanework.joins.internal.flow.PairKernel;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.ColumnWindow;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.Unchecked;
+import io.lanework.kernels.internal.key.KeyBatch;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+
+/**
+ * A bit for the low bits of each value of an integer key. It is a Bloom filter with no hash at all: a test is one load, sorted keys walk
+ * through it in order, and dense ones never collide.
+ */
+final class KeyBitmap {
+    private static final int BITS_PER_KEY = 64;
+
+    /** With fewer, it passes too many keys to pay. */
+    private static final int MIN_BITS_PER_KEY = 8;
+
+    private static final int ROWS_SAMPLED = 128;
+
+    /** From so many of 64 rows on, testing all is quicker than finding those that take part. */
+    private static final int DENSE_WORD = 24;
+
+    private final MemorySegment words;
+    private final int wordMask;
+
+    private final Operation operation;
+
+    /** Takes the keys of those rows that are set in all of {@code takingPart}, which are about so many. */
+    KeyBitmap(ColumnData keys, List<Bitmap> takingPart, long rows, Operation operation) {
+        this.operation = operation;
+        long level2 = operation.caches().level2();
+        long bytes = Long.highestOneBit(Math.clamp(2 * rows * BITS_PER_KEY / Byte.SIZE, level2 / 32, level2));
+        words = operation.memory.allocate(bytes).fill((byte) 0);
+        wordMask = (int) (bytes / Long.BYTES) - 1;
+        KeyBatch batch = new KeyBatch(keys.size());
+        long[] bits = PairKernel.newBitmap();
+        int[] picks = new int[batch.rows.length];
+        operation.workers.forEachBatch(0, keys.size(), (first, count) -> {
+            if (Bitmap.readAll(takingPart, first, count, bits) > 0) {
+                batch.select((int) first, picks, Bitmap.list(bits, count, picks));
+                batch.load(keys);
+                add(batch.values, batch.count);
+            }
+        });
+    }
+
+    /** Whether a bitmap that stays in the cache has room for so many keys. */
+    static boolean holds(long rows, Operation operation) {
+        return rows * MIN_BITS_PER_KEY <= operation.caches().level2() * Byte.SIZE;
+    }
+
+    private void add(long[] keys, int count) {
+        MemorySegment memory = Segments.asNative(words);
+        for (int i = 0; i < count; i++) {
+            int word = ((int) keys[i] >>> 6) & wordMask;
+            memory.setAtIndex(Segments.LONG, word, memory.getAtIndex(Segments.LONG, word) | (1L << keys[i]));
+        }
+    }
+
+    /** The share of a sample of other keys that pass. */
+    double passRate(ColumnData keys) {
+        SplittableRandom random = new SplittableRandom(0);
+        KeyBatch batch = new KeyBatch(ROWS_SAMPLED);
+        batch.select(random.ints(ROWS_SAMPLED, 0, keys.size()).toArray(), ROWS_SAMPLED);
+        batch.load(keys);
+        return LongStream.of(batch.values).map(key -> bitOf(words, (int) key)).sum() / (double) ROWS_SAMPLED;
+    }
+
+    /** Returns a bit for each row of other keys, which is set if it is in all of {@code takingPart} and its key passes. */
+    Bitmap test(ColumnData keys, List<Bitmap> takingPart) {
+        MemorySegment out = operation.memory.allocate(Math.ceilDiv(keys.size(), Long.SIZE) * (long) Long.BYTES);
+        operation.workers.forEachChunk(keys.size(), operation.workers.countFor(keys.size()), (_, from, to) -> {
+            ColumnWindow window = new ColumnWindow(keys, operation);
+            long[] bits = PairKernel.newBitmap();
+            operation.workers.forEachBatch(from, to, (first, count) -> {
+                if (Bitmap.readAll(takingPart, first, count, bits) > 0) {
+                    long start = window.read(first, count) * keys.laneWidth();
+                    keepPassing(window.memory(), start, keys.laneWidth(), count, bits);
+                }
+                MemorySegment.copy(bits, 0, out, Segments.LONG, first / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
+            });
+        });
+        return new Bitmap(out, 0);
+    }
+
+    /** Keys are little-endian, so the first int of each has its low bits. */
+    private void keepPassing(MemorySegment keys, long start, int stride, int count, long[] bits) {
+        for (int first = 0; first < count; first += Long.SIZE) {
+            long rows = bits[first / Long.SIZE];
+            long at = start + (long) first * stride;
+            if (first + Long.SIZE > count || Long.bitCount(rows) < DENSE_WORD) {
+                bits[first / Long.SIZE] = testSome(keys, at, stride, rows);
+            } else {
+                bits[first / Long.SIZE] = rows & testAll(keys, at, stride == Long.BYTES);
+            }
+        }
+    }
+
+    /** C2 makes a copy of the loop for each width. */
+    private long testAll(MemorySegment keys, long start, boolean areLongs) {
+        keys = Segments.asNative(keys);
+        MemorySegment memory = Segments.asNative(words);
+        long base = Unchecked.base(memory, (wordMask + 1L) * Long.BYTES, operation.memory.isOwn());
+        int mask = wordMask;
+        long passed = 0;
+        for (int i = 0; i < Long.SIZE; i++) {
+            int key = areLongs ? keys.get(Segments.INT, start + 8L * i) : keys.get(Segments.INT, start + 4L * i);
+            passed = (passed >>> 1) | (Unchecked.getLong(memory, base, 8L * ((key >>> 6) & mask)) >>> key << 63);
+        }
+        return passed;
+    }
+
+    private long testSome(MemorySegment keys, long start, long stride, long rows) {
+        keys = Segments.asNative(keys);
+        MemorySegment memory = Segments.asNative(words);
+
+        long passed = 0;
+        for (; rows != 0; rows &= rows - 1) {
+            int i = Long.numberOfTrailingZeros(rows);
+            passed |= bitOf(memory, keys.get(Segments.INT, start + i * stride)) << i;
+        }
+        return passed;
+    }
+
+    private long bitOf(MemorySegment memory, int key) {
+        return (memory.get(Segments.LONG, (long) ((key >>> 6) & wordMask) * Long.BYTES) >>> key) & 1;
+    }
+}

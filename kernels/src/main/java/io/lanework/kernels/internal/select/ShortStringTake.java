@@ -1,0 +1,134 @@
+package io.lanework.kernels.internal.select;
+
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.NativeWindow;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A take of flat strings in one loop, for the batches in which it waits for no cache miss: their rows lie close together, or all strings
+ * are in the cache. A {@link StringGather} takes the others, in stages whose misses overlap, and names any fault.
+ */
+final class ShortStringTake {
+    /** Says that a batch is not for this class. */
+    static final long DECLINED = -1;
+
+    /** Strings are copied in steps of so many bytes. */
+    private static final int STEP = 16;
+
+    private static final int LONGEST = 4 * STEP;
+
+    /** The rows of a batch lie close together if they span no more than so many times their number. */
+    private static final int SPREAD = 4;
+
+    private final MemorySegment offsets;
+    private final MemorySegment data;
+    private final long dataBytes;
+    private final boolean isCached;
+
+    private ShortStringTake(MemorySegment offsets, MemorySegment data, long dataBytes, boolean isCached) {
+        this.offsets = offsets;
+        this.data = data;
+        this.dataBytes = dataBytes;
+        this.isCached = isCached;
+    }
+
+    /** Returns null unless the column is flat with int offsets, and native or worth a copy for a take of so many rows. */
+    static @Nullable ShortStringTake of(ColumnData column, int count, Operation operation) {
+        if (!column.isFlat() || column.width() != Integer.BYTES || column.size() == 0 || count < Segments.BATCH) {
+            return null;
+        }
+        MemorySegment offsets = column.values();
+        MemorySegment data = column.data();
+        long bytes = offsets.byteSize() + data.byteSize();
+        boolean isCached = bytes <= 2 * operation.caches().level2();
+        // In a copy, a whole step can be read from the last strings too.
+        if (isCached && column.size() <= count && bytes <= operation.memory.available() / 8) {
+            MemorySegment padded =
+                    operation.memory.allocate(data.byteSize() + STEP).copyFrom(data);
+            return new ShortStringTake(NativeWindow.nativeInput(offsets, operation), padded, data.byteSize(), true);
+        }
+        return offsets.isNative() && data.isNative()
+                ? new ShortStringTake(offsets, data, data.byteSize(), isCached)
+                : null;
+    }
+
+    private boolean suits(MemorySegment ids, long first, int count) {
+        long span = (long) ids.getAtIndex(Segments.INT, first + count - 1) - ids.getAtIndex(Segments.INT, first);
+        return isCached || (span >= 0 && span <= (long) SPREAD * count);
+    }
+
+    /**
+     * Returns the bytes of the strings at a batch of native row ids, or {@link #DECLINED}.
+     *
+     * @param present a bit for each that is not null, unless all are
+     */
+    long sum(MemorySegment ids, long first, int count, long @Nullable [] present) {
+        if (!suits(ids, first, count)) {
+            return DECLINED;
+        }
+        ids = Segments.asNative(ids);
+        MemorySegment bounds = Segments.asNative(offsets);
+        long bytes = 0;
+        long faults = 0;
+        for (int i = 0; i < count; i++) {
+            long both = bounds.get(Segments.LONG, 4L * ids.get(Segments.INT, 4 * (first + i)));
+            long length = (both >> Integer.SIZE) - (int) both;
+            faults |= length | (LONGEST - length);
+            bytes += present == null ? length : length & -((present[i >>> 6] >>> i) & 1);
+        }
+        return faults < 0 ? DECLINED : bytes;
+    }
+
+    /**
+     * Copies such strings to native memory from {@code at} on, and writes where each ends as an int. The rest of {@code out} may be
+     * overwritten.
+     *
+     * @return where the last ends, or {@link #DECLINED}
+     */
+    long copy(
+            MemorySegment ids,
+            long first,
+            int count,
+            long @Nullable [] present,
+            MemorySegment ends,
+            MemorySegment out,
+            long at) {
+        if (!suits(ids, first, count)) {
+            return DECLINED;
+        }
+        ids = Segments.asNative(ids);
+        ends = Segments.asNative(ends);
+        out = Segments.asNative(out);
+        MemorySegment bounds = Segments.asNative(offsets);
+        MemorySegment in = Segments.asNative(data);
+        long lastEnd = Math.min(dataBytes, in.byteSize() - STEP);
+        long lastAt = out.byteSize() - LONGEST;
+        for (int i = 0; i < count; i++) {
+            long both = bounds.get(Segments.LONG, 4L * ids.get(Segments.INT, 4 * (first + i)));
+            long start = (int) both;
+            long end = both >> Integer.SIZE;
+            long length = end - start;
+            if ((start | length | (LONGEST - length) | (lastEnd - end) | (lastAt - at)) < 0) {
+                return DECLINED;
+            }
+            out.set(Segments.LONG, at, in.get(Segments.LONG, start));
+            out.set(Segments.LONG, at + Long.BYTES, in.get(Segments.LONG, start + Long.BYTES));
+            if (length > STEP) {
+                copyRest(in, start, length, out, at);
+            }
+            at += present == null ? length : length & -((present[i >>> 6] >>> i) & 1);
+            ends.set(Segments.INT, 4L * i, (int) at);
+        }
+        return at;
+    }
+
+    private static void copyRest(MemorySegment in, long start, long length, MemorySegment out, long at) {
+        for (long done = STEP, all = (length + STEP - 1) & -STEP; done != all; done += STEP) {
+            out.set(Segments.LONG, at + done, in.get(Segments.LONG, start + done));
+            out.set(Segments.LONG, at + done + Long.BYTES, in.get(Segments.LONG, start + done + Long.BYTES));
+        }
+    }
+}
