@@ -351,12 +351,14 @@ class StatisticsTest {
         }
     }
 
-    @Test
+    /** With small caches the values go to a log, and otherwise they stay in a hash table. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
     @Tag("once")
-    void keepsOnlyDistinctValues(SplittableRandom random, Sandbox sandbox) {
+    void keepsOnlyDistinctValues(boolean smallCaches, SplittableRandom random, Sandbox sandbox) {
         Column keys = Column.of(random.ints(500_000, 0, 10).toArray());
         Column values = Column.of(random.longs(keys.size(), 0, 100).toArray());
-        Workspace workspace = sandbox.workspace(1);
+        Workspace workspace = smallCaches ? sandbox.shrunkWorkspace(1) : sandbox.workspace(1);
         GroupBy.on(keys)
                 .countDistinct(values)
                 .using(workspace)

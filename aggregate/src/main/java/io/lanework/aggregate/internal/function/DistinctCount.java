@@ -15,8 +15,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * Counts the distinct values of each group, by a hash table of the pairs of a group and a value. In a list of the state, a
- * number takes 8 or 16 bytes, and a string its length as an int and then its bytes.
+ * Counts the distinct values of each group, by a hash table of the pairs of a group and a value. Once that outgrows the
+ * cache, numbers of up to 8 bytes go to a log instead, since sorting them is quicker than a cache miss for each.
+ *
+ * <p>In a list of the state, a number takes 8 or 16 bytes, and a string its length as an int and then its bytes.
  */
 public final class DistinctCount extends ListAccumulator {
     public static final AggregateFunction<DistinctCount> COUNT_DISTINCT = new AggregateFunction<>(
@@ -28,6 +30,9 @@ public final class DistinctCount extends ListAccumulator {
     /** About what a pair takes in the table, with its share of the index. */
     private static final int PAIR_BYTES = 32;
 
+    /** The log drops its repeats whenever it has grown so many times, so its memory follows the distinct values. */
+    private static final int GROWTH = 4;
+
     /** That of the values in the table, where all numbers of up to 8 bytes are longs. */
     private final ColumnType type;
 
@@ -35,6 +40,10 @@ public final class DistinctCount extends ListAccumulator {
     private final Operation memory;
 
     private final DistinctKeys pairs;
+    private final LongLog log;
+
+    /** The size that the log may reach, or 0 while the table is in use. */
+    private long logLimit;
 
     /** The pairs that wait to be added. The longs are values, or the offsets of strings. */
     private final int[] groupOfPair = new int[Segments.BATCH];
@@ -50,6 +59,7 @@ public final class DistinctCount extends ListAccumulator {
         memory = Operation.begin(slots.owner.spill().isAllowed() ? table.overflowingToFiles() : table);
         pairs = new DistinctKeys(List.of(ColumnType.INT, type), memory);
         strings = new GrowableBuffer(memory);
+        log = new LongLog(slots.owner);
     }
 
     @Override
@@ -104,6 +114,11 @@ public final class DistinctCount extends ListAccumulator {
 
     @Override
     void addList(int group, MemorySegment data, long from, long to) {
+        if (logLimit > 0) {
+            log.appendList(group, data, from, to, groups);
+            limitLog();
+            return;
+        }
         for (long at = from; at < to; ) {
             if (type == ColumnType.BINARY) {
                 long length = Segments.read(data, Integer.BYTES, at);
@@ -125,6 +140,12 @@ public final class DistinctCount extends ListAccumulator {
     }
 
     private void addWaiting() {
+        if (logLimit > 0) {
+            log.append(longs, groupOfPair, waiting, groups);
+            waiting = 0;
+            limitLog();
+            return;
+        }
         MemorySegment words = MemorySegment.ofArray(longs);
         addWaiting(
                 type == ColumnType.BINARY
@@ -139,12 +160,35 @@ public final class DistinctCount extends ListAccumulator {
         try (Operation step = memory.nested()) {
             pairs.add(new KeyColumns("values", List.of(ids, values)), null, step);
         }
+        if (type == ColumnType.LONG && extraBytes() > memory.caches().level3() / 4) {
+            startLog();
+        }
+    }
+
+    private void startLog() {
+        memory.workers.forEachBatch(0, pairs.size(), (first, count) -> {
+            MemorySegment.copy(pairs.keys(0).values(), Segments.INT, first * Integer.BYTES, groupOfPair, 0, count);
+            MemorySegment.copy(pairs.keys(1).values(), Segments.LONG, first * Long.BYTES, longs, 0, count);
+            log.append(longs, groupOfPair, count, groups);
+        });
+        pairs.clear();
+        logLimit = GROWTH * log.size();
+    }
+
+    private void limitLog() {
+        if (log.size() > logLimit) {
+            log.dropRepeats(groups);
+            logLimit = GROWTH * log.size();
+        }
     }
 
     @Override
     ColumnData lists(Operation step) {
+        if (logLimit > 0) {
+            return log.distinctLists(groups, step);
+        }
         ColumnData values = pairs.keys(1);
-        Lists lists = new Lists(step);
+        GroupLists lists = new GroupLists(groups, step);
         forEachPair(step, (group, pair) -> lists.count(group, bytesInList(values, pair)));
         MemorySegment data = lists.allocate();
         forEachPair(step, (group, pair) -> {
@@ -157,7 +201,7 @@ public final class DistinctCount extends ListAccumulator {
                 MemorySegment.copy(values.values(), pair * bytes, data, at, bytes);
             }
         });
-        return lists.column();
+        return lists.column(data);
     }
 
     private long bytesInList(ColumnData values, int pair) {
@@ -167,9 +211,16 @@ public final class DistinctCount extends ListAccumulator {
     private ColumnData read(Operation step) {
         MemorySegment counts = Segments.asNative(
                 step.memory.allocate((long) groups * Long.BYTES).fill((byte) 0));
-        forEachPair(
-                step,
-                (group, _) -> counts.setAtIndex(Segments.LONG, group, counts.getAtIndex(Segments.LONG, group) + 1));
+        if (logLimit > 0) {
+            ColumnData lists = lists(step);
+            for (int group = 0; group < groups; group++) {
+                counts.setAtIndex(Segments.LONG, group, (lists.start(group + 1) - lists.start(group)) / Long.BYTES);
+            }
+        } else {
+            forEachPair(
+                    step,
+                    (group, _) -> counts.setAtIndex(Segments.LONG, group, counts.getAtIndex(Segments.LONG, group) + 1));
+        }
         return ColumnData.of(ColumnType.LONG, groups, counts);
     }
 
@@ -189,13 +240,15 @@ public final class DistinctCount extends ListAccumulator {
 
     @Override
     public long extraBytes() {
-        return (long) PAIR_BYTES * pairs.size() + pairs.stringBytes();
+        return (long) PAIR_BYTES * pairs.size() + pairs.stringBytes() + log.bytes();
     }
 
     @Override
     public void clear() {
         super.clear();
         pairs.clear();
+        log.clear();
+        logLimit = 0;
     }
 
     @Override

@@ -5,11 +5,9 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.FloatFormat;
-import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.sort.internal.Quicksort;
 import io.lanework.sort.internal.SortableKeys;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +23,10 @@ public final class Quantiles extends ListAccumulator {
     /** Selecting so many quantiles takes about as long as sorting, which then serves all others. */
     private static final int MAX_SELECTIONS = 4;
 
-    private final GrowableBuffer values;
-    private final GrowableBuffer groupOfValue;
-    private long size;
+    private final LongLog log;
 
     private final double[] doubles = new double[Segments.BATCH];
     private final long[] keys = new long[Segments.BATCH];
-    private final int[] ids = new int[Segments.BATCH];
 
     /** The lists that all quantiles of one output share, the step that they last for, and how many have been read. */
     private @Nullable ColumnData shared;
@@ -41,8 +36,7 @@ public final class Quantiles extends ListAccumulator {
 
     private Quantiles(Slots slots) {
         super(slots);
-        values = new GrowableBuffer(slots.owner, true);
-        groupOfValue = new GrowableBuffer(slots.owner, true);
+        log = new LongLog(slots.owner);
     }
 
     public static AggregateFunction<Quantiles> at(double fraction) {
@@ -67,48 +61,17 @@ public final class Quantiles extends ListAccumulator {
         for (int i = 0; i < count; i++) {
             keys[i] = FloatFormat.DOUBLE.toOrdered(Double.doubleToRawLongBits(doubles[i]), true);
         }
-        append(rows.groups, count);
+        log.append(keys, rows.groups, count, groups);
     }
 
     @Override
     void addList(int group, MemorySegment data, long from, long to) {
-        for (long at = from; at < to; at += (long) Segments.BATCH * Long.BYTES) {
-            slots.owner.checkCancelled();
-            int count = Segments.batch(0, (to - at) / Long.BYTES);
-            MemorySegment.copy(data, Segments.LONG, at, keys, 0, count);
-            Arrays.fill(ids, 0, count, group);
-            append(ids, count);
-        }
-    }
-
-    /** Appends the first {@link #keys}. */
-    private void append(int[] groupOfKey, int count) {
-        MemorySegment longs = values.reserve(size * Long.BYTES, (size + count) * Long.BYTES);
-        MemorySegment ints = groupOfValue.reserve(size * Integer.BYTES, (size + count) * Integer.BYTES);
-        MemorySegment.copy(keys, 0, longs, Segments.LONG, size * Long.BYTES, count);
-        MemorySegment.copy(groupOfKey, 0, ints, Segments.INT, size * Integer.BYTES, count);
-        size += count;
+        log.appendList(group, data, from, to, groups);
     }
 
     @Override
     ColumnData lists(Operation step) {
-        Lists lists = new Lists(step);
-        step.workers.forEachBatch(0, size, (first, count) -> {
-            MemorySegment.copy(groupOfValue.memory(), Segments.INT, first * Integer.BYTES, ids, 0, count);
-            for (int i = 0; i < count; i++) {
-                lists.count(ids[i], Long.BYTES);
-            }
-        });
-        MemorySegment data = lists.allocate();
-        step.workers.forEachBatch(0, size, (first, count) -> {
-            MemorySegment.copy(groupOfValue.memory(), Segments.INT, first * Integer.BYTES, ids, 0, count);
-            MemorySegment.copy(values.memory(), Segments.LONG, first * Long.BYTES, keys, 0, count);
-            MemorySegment out = Segments.asNative(data);
-            for (int i = 0; i < count; i++) {
-                out.set(Segments.LONG, lists.place(ids[i], Long.BYTES), keys[i]);
-            }
-        });
-        return lists.column();
+        return log.lists(groups, step);
     }
 
     /** The least value lies at 0 and the greatest at 1, with the others at even steps between them. */
@@ -149,12 +112,12 @@ public final class Quantiles extends ListAccumulator {
 
     @Override
     public long extraBytes() {
-        return size * (Long.BYTES + Integer.BYTES);
+        return log.bytes();
     }
 
     @Override
     public void clear() {
         super.clear();
-        size = 0;
+        log.clear();
     }
 }
