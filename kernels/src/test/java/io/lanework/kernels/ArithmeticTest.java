@@ -395,13 +395,18 @@ class ArithmeticTest {
     }
 
     @Test
-    void aLargeResultEndsWithItsArena() {
-        Column sums;
-        try (Arena arena = Arena.ofShared()) {
-            sums = Arithmetic.into(arena).add(Column.of(new int[1 << 20]), 7L);
-            assertThat(sums.values().scope()).isEqualTo(arena.scope());
-            assertThat(sums.getLong(sums.size() - 1)).isEqualTo(7);
-        }
+    void aLargeResultEndsWithItsArena(Sandbox sandbox) {
+        Column zeros = Column.of(new int[1 << 20]);
+        Workspace workspace = sandbox.workspace(1);
+        Arena arena = Arena.ofShared();
+        Arithmetic math = Arithmetic.into(arena).using(workspace);
+        Column sums = math.add(zeros, 7L);
+        math.add(zeros, 8L);
+        workspace.close();
+        assertThat(sums.getLong(sums.size() - 1)).isEqualTo(7);
+        arena.close();
         assertThatIllegalStateException().isThrownBy(() -> sums.getLong(0));
+        assertThatIllegalStateException()
+                .isThrownBy(() -> math.using(Workspace.temporary()).add(zeros, 7L));
     }
 }

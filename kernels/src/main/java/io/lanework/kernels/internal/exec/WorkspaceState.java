@@ -23,7 +23,7 @@ public final class WorkspaceState implements Workspace {
             boolean overflowsToFiles) {}
 
     /** Null where memory is temporary. */
-    final @Nullable BlockPool pool;
+    public final @Nullable BlockPool pool;
 
     final Settings settings;
 

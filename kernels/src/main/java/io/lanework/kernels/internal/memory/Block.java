@@ -4,7 +4,6 @@ import io.lanework.kernels.Allocator;
 import io.lanework.kernels.internal.exec.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SegmentAllocator;
 
 /**
  * Native memory that starts on a cache line, and the way to free it.
@@ -33,20 +32,6 @@ public record Block(MemorySegment memory, long cost, Runnable release) {
                 && Block.class.getModule().isNativeAccessEnabled()
                 && System.getProperty("os.name", "").equals("Linux");
         return huge ? HugePages.allocate(bytes, arena) : arena.allocate(bytes, ALIGNMENT);
-    }
-
-    /**
-     * Returns memory for a result from a caller's allocator. An arena of the JDK's would zero it on one thread, a small
-     * page at a time, which takes several times as long as any kernel that fills it. So a large piece is mapped here,
-     * and ends with that arena. An automatic arena allocates for itself, since the collector must know of its bytes.
-     */
-    public static MemorySegment allocateFrom(SegmentAllocator allocator, long bytes) {
-        return bytes >= HUGE_FROM
-                        && allocator instanceof Arena arena
-                        && arena.getClass() == Arena.global().getClass()
-                        && arena.scope().getClass() != Arena.ofAuto().scope().getClass()
-                ? allocateIn(arena, bytes)
-                : allocator.allocate(bytes, Long.BYTES);
     }
 
     /** Returns a block of the host's, which costs {@link #ALIGNMENT} bytes more than it holds. */

@@ -4,6 +4,7 @@ import io.lanework.kernels.internal.column.Lifetime;
 import io.lanework.kernels.internal.exec.Operation;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,23 +20,46 @@ public final class ResultMemory implements Lifetime, AutoCloseable {
     private volatile boolean closed;
 
     public ResultMemory(Operation operation) {
-        BlockPool own = operation.memory.pool;
-        // Only native access can give a block the life of another arena.
-        pool = own != null && own.lendsToResults() && Block.class.getModule().isNativeAccessEnabled() ? own : null;
+        pool = operation.memory.pool;
     }
 
     /** Returns memory with arbitrary contents. */
-    @SuppressWarnings("restricted")
     public synchronized MemorySegment allocate(long bytes) {
         if (bytes <= MAX_HEAP_BYTES) {
             return MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)])
                     .asSlice(0, bytes);
         }
-        if (pool == null) {
-            return Block.allocateIn(arena(), bytes);
+        return allocateIn(arena(), bytes, pool);
+    }
+
+    /**
+     * Returns memory with arbitrary contents for a result that lies in a caller's allocator. An arena of the JDK's would
+     * touch and zero it on one thread, which takes several times as long as any kernel that fills it. So a large piece is
+     * found as for any other result, and ends when that arena is closed.
+     */
+    public static MemorySegment allocateFrom(SegmentAllocator allocator, long bytes, @Nullable BlockPool pool) {
+        if (bytes > MAX_HEAP_BYTES && allocator instanceof Arena arena && isPlainAndCloseable(arena)) {
+            var _ = arena.allocate(0); // throws if it is closed or another thread's
+            return allocateIn(arena, bytes, pool);
+        }
+        return allocator.allocate(bytes, Long.BYTES);
+    }
+
+    /** Whether it is shared or confined. Any other class of arena may count or place what it allocates. */
+    private static boolean isPlainAndCloseable(Arena arena) {
+        return arena.getClass() == Arena.global().getClass()
+                && !arena.scope().equals(Arena.global().scope())
+                && arena.scope().getClass() != Arena.ofAuto().scope().getClass();
+    }
+
+    @SuppressWarnings("restricted")
+    private static MemorySegment allocateIn(Arena arena, long bytes, @Nullable BlockPool pool) {
+        // Only native access can give a block the life of another arena.
+        if (pool == null || !pool.lendsToResults() || !Block.class.getModule().isNativeAccessEnabled()) {
+            return Block.allocateIn(arena, bytes);
         }
         Block block = pool.lendToResult(bytes);
-        return block.memory().reinterpret(bytes, arena(), _ -> pool.takeBackFromResult(block));
+        return block.memory().reinterpret(bytes, arena, _ -> pool.takeBackFromResult(block));
     }
 
     /** Returns a piece of this memory, or a copy of it, that is native and read-only and that cannot be read after closing. */

@@ -3,7 +3,7 @@ package io.lanework.kernels.internal.select;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.WorkspaceState;
-import io.lanework.kernels.internal.memory.Block;
+import io.lanework.kernels.internal.memory.ResultMemory;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.List;
@@ -41,7 +41,8 @@ public final class Outputs {
     }
 
     public MemorySegment allocate(long bytes) {
-        MemorySegment memory = Arguments.output(NAME, Block.allocateFrom(allocator, bytes), 1, bytes);
+        MemorySegment memory =
+                Arguments.output(NAME, ResultMemory.allocateFrom(allocator, bytes, workspace.pool), 1, bytes);
         workspace.checkAccessible(NAME, memory);
         for (int i = 0; i < columns.size(); i++) {
             columns.get(i).checkApart("column", NAME, memory);

@@ -15,9 +15,9 @@ import io.lanework.sort.OrderBy;
 final class Query13 {
     static final String SQL = """
             SELECT c_count, count(*) AS custdist FROM (
-                SELECT c_custkey, count(o_orderkey) AS c_count
-                FROM customer LEFT JOIN orders ON c_custkey = o_custkey
-              AND o_comment NOT LIKE '%special%requests%' GROUP BY c_custkey)
+              SELECT c_custkey, count(o_orderkey) AS c_count
+              FROM customer LEFT JOIN orders ON c_custkey = o_custkey AND o_comment NOT LIKE '%special%requests%'
+              GROUP BY c_custkey)
             GROUP BY c_count ORDER BY custdist DESC, c_count DESC""";
 
     private Query13() {}

@@ -14,10 +14,10 @@ import io.lanework.sort.OrderBy;
 /** The customers with the largest orders. */
 final class Query18 {
     static final String SQL = """
-            SELECT c_name, c_custkey, o_orderkey, o_orderdate, o_totalprice,
-              sum(l_quantity) FROM customer, orders, lineitem
+            SELECT c_name, c_custkey, o_orderkey, o_orderdate, o_totalprice, sum(l_quantity)
+            FROM customer, orders, lineitem
             WHERE o_orderkey IN (SELECT l_orderkey FROM lineitem GROUP BY l_orderkey HAVING sum(l_quantity) > 300)
-                AND c_custkey = o_custkey AND o_orderkey = l_orderkey
+              AND c_custkey = o_custkey AND o_orderkey = l_orderkey
             GROUP BY ALL ORDER BY o_totalprice DESC, o_orderdate LIMIT 100""";
 
     private Query18() {}

@@ -20,11 +20,10 @@ final class Query21 {
     static final String SQL = """
             SELECT s_name, count(*) AS numwait FROM supplier, lineitem l1, orders, nation
             WHERE s_suppkey = l1.l_suppkey AND o_orderkey = l1.l_orderkey AND o_orderstatus = 'F'
-              AND l1.l_receiptdate > l1.l_commitdate
-                AND EXISTS (FROM lineitem l2 WHERE l2.l_orderkey = l1.l_orderkey AND l2.l_suppkey <> l1.l_suppkey)
-                AND NOT EXISTS (FROM lineitem l3 WHERE l3.l_orderkey = l1.l_orderkey AND l3.l_suppkey <> l1.l_suppkey
-                    AND l3.l_receiptdate > l3.l_commitdate)
-                AND s_nationkey = n_nationkey AND n_name = 'SAUDI ARABIA'
+              AND l1.l_receiptdate > l1.l_commitdate AND s_nationkey = n_nationkey AND n_name = 'SAUDI ARABIA'
+              AND EXISTS (FROM lineitem l2 WHERE l2.l_orderkey = l1.l_orderkey AND l2.l_suppkey <> l1.l_suppkey)
+              AND NOT EXISTS (FROM lineitem l3 WHERE l3.l_orderkey = l1.l_orderkey AND l3.l_suppkey <> l1.l_suppkey
+                AND l3.l_receiptdate > l3.l_commitdate)
             GROUP BY s_name ORDER BY numwait DESC, s_name LIMIT 100""";
 
     private Query21() {}

@@ -20,7 +20,7 @@ final class Query3 {
             SELECT l_orderkey, sum(l_extendedprice * (1 - l_discount)) AS revenue, o_orderdate, o_shippriority
             FROM customer, orders, lineitem
             WHERE c_mktsegment = 'BUILDING' AND c_custkey = o_custkey AND l_orderkey = o_orderkey
-                AND o_orderdate < DATE '1995-03-15' AND l_shipdate > DATE '1995-03-15'
+              AND o_orderdate < DATE '1995-03-15' AND l_shipdate > DATE '1995-03-15'
             GROUP BY ALL ORDER BY revenue DESC, o_orderdate LIMIT 10""";
 
     private Query3() {}
