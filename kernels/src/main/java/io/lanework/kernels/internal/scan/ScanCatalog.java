@@ -38,8 +38,7 @@ public final class ScanCatalog implements KernelCatalog {
                 .contains(group)) {
             kernels.addAll(List.of(StringKernel.DISPATCH, Comparer.ofArrays()));
         }
-        if (group == KernelGroup.SORTS) {
-            kernels.addAll(List.of(
+        if (group == KernelGroup.SORTS) { kernels.addAll(List.of(StringKernel.DISPATCH,
                     IntArrayEncoder.DISPATCH,
                     LongArrayEncoder.DISPATCH,
                     FloatArrayEncoder.DISPATCH,

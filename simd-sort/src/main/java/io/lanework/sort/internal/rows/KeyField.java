@@ -46,7 +46,7 @@ record KeyField(SortColumn by, Part part, long least, int bits) {
     }
 
     /** The fields of the values alone, as signed numbers. */
-    static List<KeyField> signed(SortColumn by) {
+    private static List<KeyField> signed(SortColumn by) {
         KeyField low =
                 new KeyField(by, Part.LOW, 0, Byte.SIZE * Math.clamp(by.column().width(), 1, Long.BYTES));
         return by.column().type() == ColumnType.INT128

@@ -34,7 +34,10 @@ final class PivotString {
         }
     }
 
-    int length() {
+    /** The first eight bytes, padded with zeros. */
+long firstWord() { return words[0]; }
+
+int length() {
         return length;
     }
 

@@ -1,5 +1,7 @@
 package io.lanework.sort.internal.rows;
 
+import io.lanework.kernels.internal.column.ByteRows;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.LocatedStrings;
@@ -11,8 +13,11 @@ import java.lang.foreign.MemorySegment;
 /** One worker's batch of rows, with the means to read their strings a word at a time. An <em>index</em> counts in the batch. */
 final class SortBatch {
     final KeyBatch keys;
-    private final LocatedStrings strings;
+    final LocatedStrings strings;
     private boolean hasNulls;
+
+/** The last start from which a word can be read at once, or -1 if the strings are not together. */
+private long lastWord;
 
     SortBatch(int maxRows, Operation operation) {
         keys = new KeyBatch(maxRows);
@@ -21,7 +26,7 @@ final class SortBatch {
 
     /** Finds the strings of the rows, all before any is read, so that their cache misses overlap. A null is empty. */
     void locate(ColumnData column) {
-        strings.read(column, keys);
+        strings.read(column, keys); lastWord = strings.areTogether() ? strings.data.byteSize() - Long.BYTES : -1;
         hasNulls = column.validity() != null;
         if (hasNulls) {
             keys.loadValidity(column.validity());
@@ -48,8 +53,11 @@ final class SortBatch {
 
     /** Eight bytes of a string from {@code depth} on. Those past its end are any. */
     long word(int index, int depth) {
-        return PivotString.wordAt(sourceOf(index), startOf(index) + depth);
-    }
+        long at = keys.values[index] + depth;
+return at <= lastWord ? Segments.asNative(strings.data).get(Segments.LONG, at) : PivotString.wordAt(sourceOf(index), startOf(index) + depth); }
+
+/** As {@link #word}, with zeros for the bytes past the end. */
+long paddedWord(int index, int depth) { return word(index, depth) & ByteRows.mask(Math.min(length(index) - depth, Long.BYTES)); }
 
     /** Counts the bytes from {@code depth} on that two strings share, up to {@code most}, which both have. */
     int commonBytes(int index, int other, int depth, int most) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * One worker's test of which rows come no later in an order than a given row. It compares whole keys, a column at a time and only
  * while some rows tie, so it does not matter where they differ.
  */
-final class Threshold {
+public final class Threshold {
     private final List<KeyPart> parts = new ArrayList<>();
     private final SortBatch strings;
     private final KeyBatch batch;
@@ -28,21 +28,17 @@ final class Threshold {
     private final long[] orders = new long[Segments.BATCH];
 
     private final @Nullable Screen<?> screen;
-    private int row = -1;
+    private List<SortColumn> columns; private int row = -1;
 
     /** All rows pass, until it is moved to one. */
-    Threshold(RowOrder order, Operation operation) {
+    public Threshold(RowOrder order, Operation operation) { columns = order.columns();
         strings = new SortBatch(Segments.BATCH, operation);
         batch = strings.keys;
         restriction = order.restriction();
         screen = order.areMany(order.count()) ? Screen.of(order.columns().getFirst()) : null;
-        for (SortColumn by : order.columns()) {
-            if (by.column().type() == ColumnType.BINARY) {
-                parts.add(new KeyPart(by, null));
-            } else {
-                KeyField.signed(by).forEach(numbers -> parts.add(new KeyPart(by, numbers)));
-            }
-        }
+        for (int key = 0; key < columns.size(); key++) {
+if (columns.get(key).column().type() == ColumnType.INT128) { parts.add(new KeyPart(key, KeyField.Part.HIGH)); }
+parts.add(new KeyPart(key, KeyField.Part.LOW)); }
     }
 
     void moveTo(int thresholdRow) {
@@ -53,7 +49,24 @@ final class Threshold {
         }
     }
 
-    /** Counts rows from {@code first} on that fail at a glance. Those that follow may fail too. */
+    /** Moves to a row of other columns of the same types, which need not last. From then on it serves only for {@link #keepEarlier}. */
+public void moveTo(List<SortColumn> others, int thresholdRow) { columns = others; moveTo(thresholdRow); }
+
+/** Clears the bit of each row in a batch of other columns that does not come before the threshold, and returns how many are left. */
+public int keepEarlier(List<SortColumn> others, int first, int count, long[] bits) {
+columns = others;
+batch.selectFrom(first, count);
+compare(count);
+int kept = 0;
+for (int done = 0; done < count; done += Long.SIZE) {
+long earlier = 0;
+for (int i = done, end = Math.min(count, done + Long.SIZE); i < end; i++) { earlier |= (orders[i] >>> 63) << i; }
+bits[done / Long.SIZE] &= earlier;
+kept += Long.bitCount(bits[done / Long.SIZE]);
+}
+return kept; }
+
+/** Counts rows from {@code first} on that fail at a glance. Those that follow may fail too. */
     int countSkipped(long first, int count) {
         return screen == null ? 0 : screen.countSkipped(first, count, parts.size() == 1 && first > row);
     }
@@ -65,7 +78,7 @@ final class Threshold {
             Bitmap.list(batch.present, size, picks);
         }
         batch.select(first, count < size ? picks : null, count);
-        if (count == 0 || (row >= 0 && !compare(first, count))) {
+        if (count == 0 || (row >= 0 && !mayPass(first, count))) {
             return at;
         }
         out = Segments.asNative(out);
@@ -78,8 +91,8 @@ final class Threshold {
         return at;
     }
 
-    /** Fills in the orders, and returns whether some row may pass. Of rows with equal keys, the earlier comes first. */
-    private boolean compare(int first, int count) {
+    /** Fills in the orders. */
+private void compare(int count) {
         Arrays.fill(orders, 0, count, 0);
         parts.getFirst().compare();
         System.arraycopy(batch.values, 0, orders, 0, count);
@@ -87,7 +100,10 @@ final class Threshold {
             parts.get(part).compare();
             breakTies(batch.values, count);
         }
-        long tiesPass = first <= row ? 1 : 0;
+        }
+
+/** Compares the batch, and returns whether some row may pass. Of rows with equal keys, the earlier comes first. */
+private boolean mayPass(int first, int count) { compare(count); long tiesPass = first <= row ? 1 : 0;
         long any = 0;
         for (int i = 0; i < count; i++) {
             any |= orders[i] - tiesPass;
@@ -111,23 +127,19 @@ final class Threshold {
 
     /** A column of strings, or of numbers, or one half of those. */
     private final class KeyPart {
-        private final SortColumn by;
-        private final @Nullable KeyField numbers;
+        private final int key; private final KeyField.Part part;
         private final PivotString string = new PivotString();
         private long number;
         private boolean isNull;
 
-        KeyPart(SortColumn by, @Nullable KeyField numbers) {
-            this.by = by;
-            this.numbers = numbers;
-        }
+        KeyPart(int key, KeyField.Part part) { this.key = key; this.part = part; }
 
         void readThreshold() {
-            ColumnData column = by.column();
+            SortColumn by = columns.get(key); ColumnData column = by.column();
             isNull = column.isNull(row);
-            if (numbers != null) {
+            if (by.column().type() != ColumnType.BINARY) {
                 batch.selectFrom(row, 1);
-                numbers.readValues(batch);
+                new KeyField(by, part, 0, Long.SIZE).readValues(batch);
                 number = batch.values[0];
             } else if (!isNull) {
                 string.set(column.stringOf(row));
@@ -135,7 +147,7 @@ final class Threshold {
         }
 
         /** Writes -1, 0 or 1 into the batch's values, as each row that ties so far comes before the threshold, ties with it or comes after. */
-        void compare() {
+        void compare() { SortColumn by = columns.get(key);
             Bitmap validity = by.column().validity();
             if (validity != null) {
                 batch.loadValidity(validity);
@@ -143,11 +155,11 @@ final class Threshold {
             long ofNulls = by.nullsFirst() ? -1 : 1;
             if (isNull) {
                 Arrays.fill(batch.values, 0, batch.count, -ofNulls);
-            } else if (numbers != null) {
-                numbers.readValues(batch);
+            } else if (by.column().type() != ColumnType.BINARY) {
+                new KeyField(by, part, 0, Long.SIZE).readValues(batch);
                 compareNumbers(batch.values, batch.count, number);
             } else {
-                compareStrings();
+                compareStrings(by);
             }
             if (validity != null) {
                 Bitmap.fillNulls(batch.present, batch.values, batch.count, isNull ? 0 : ofNulls);
@@ -160,15 +172,15 @@ final class Threshold {
             }
         }
 
-        private void compareStrings() {
-            strings.locate(by.column());
-            long direction = by.descending() ? -1 : 1;
-            for (int i = 0; i < batch.count; i++) {
-                if (orders[i] == 0) {
-                    batch.values[i] = direction
-                            * Long.signum(string.compare(strings.sourceOf(i), strings.startOf(i), strings.length(i)));
-                }
-            }
-        }
+/** The first words mostly decide. */
+private void compareStrings(SortColumn by) {
+strings.locate(by.column());
+long direction = by.descending() ? -1 : 1;
+long leading = Long.reverseBytes(string.firstWord()) ^ Long.MIN_VALUE;
+for (int i = 0, count = batch.count; i < count; i++) {
+long order = Bits.compare(Long.reverseBytes(strings.paddedWord(i, 0)) ^ Long.MIN_VALUE, leading);
+if (order == 0 && orders[i] == 0) { order = Long.signum(string.compare(strings.sourceOf(i), strings.startOf(i), strings.length(i))); }
+batch.values[i] = direction * order;
+}}
     }
 }

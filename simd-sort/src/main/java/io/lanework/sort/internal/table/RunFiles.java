@@ -81,7 +81,7 @@ final class RunFiles implements AutoCloseable {
                     BatchData run = rows.slice(first, count);
                     Bitmap own =
                             restriction == null ? null : new Bitmap(restriction.bytes(), restriction.offset() + first);
-                    MemorySegment ids = spec.sortedIds(run, spec.orderOf(run, own, step), step);
+                    MemorySegment ids = spec.sortedIds(spec.rankedOrderOf(run, own, step), step);
                     if (ids.byteSize() > 0) {
                         writer.accept(new Take(ids, count, step).flat(run, memory.begin(step)));
                     }

@@ -1,5 +1,6 @@
 package io.lanework.sort.internal.table;
 
+import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
@@ -127,9 +128,9 @@ final class RunMerge {
         try (Operation step = operation.nestedSerial()) {
             BatchData rows = Concatenation.of(pieces, memory, 1, step);
             MemorySegment ids = step.memory.allocate((long) rows.size() * Integer.BYTES);
-            RowSort.mergeRows(spec.orderOf(rows, null, step), bounds, ids, step);
+            RowOrder order = RowOrder.of(spec.keysOf(rows)); RowSort.mergeRows(order, bounds, ids, step);
             long earlierPeers = cuts.peersBefore(from, rows, ids.get(Segments.INT, 0));
-            return new Take(spec.withinLimits(rows, ids, earlierPeers, step), rows.size(), step)
+            return new Take(spec.withinLimits(order, ids, earlierPeers, step), rows.size(), step)
                     .flat(columns.apply(rows), null, memory);
         }
     }

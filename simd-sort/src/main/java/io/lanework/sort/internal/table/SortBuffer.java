@@ -1,5 +1,8 @@
 package io.lanework.sort.internal.table;
 
+import io.lanework.sort.internal.rows.RowOrder;
+import io.lanework.sort.internal.rows.Threshold;
+import java.util.Arrays;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SortBuffer implements AutoCloseable {
     /** Fewer rows are not worth looking for those that can be dropped. */
-    private static final int MIN_ROWS_TO_PRUNE = 1 << 16;
+    private static final int MIN_ROWS_TO_PRUNE = 1 << 14;
 
     /** Leaves room for the ids, and for one more batch. */
     private static final int MAX_ROWS = Integer.MAX_VALUE - Segments.BATCH;
@@ -43,6 +46,9 @@ public final class SortBuffer implements AutoCloseable {
     /** The rows that the last pruning has left, or is sure to leave. */
     private long survivors;
 
+/** The last row within the limit, once there are that many. Later rows must come before it to have a chance. */
+private @Nullable Threshold cutoff;
+
     public SortBuffer(SortSpec spec, List<ColumnType> types, IntSupplier sharers, Operation operation) {
         this.sharers = sharers;
         this.spec = spec;
@@ -63,7 +69,9 @@ public final class SortBuffer implements AutoCloseable {
             operation.checkCancelled();
             count = Math.clamp(maxBytes / fixedBytes, 1, Segments.batch(first, batch.size()));
             count = operation.memory.limit() == Long.MAX_VALUE ? count : batch.rowsWithin(maxBytes, first, count);
-            int kept = conditions.isEmpty() ? count : Bitmap.readAll(conditions, first, count, words);
+            Arrays.fill(words, -1);
+int kept = conditions.isEmpty() ? count : Bitmap.readAll(conditions, first, count, words);
+if (cutoff != null && kept > 0) { kept = cutoff.keepEarlier(spec.keysOf(batch), first, count, words); }
             try (var _ = pinRoom()) {
                 if (kept == count) {
                     buffer.append(batch.slice(first, count));
@@ -108,9 +116,13 @@ public final class SortBuffer implements AutoCloseable {
     private void prune() {
         try (Operation step = sharers.getAsInt() > 1 ? operation.nestedSerial() : operation.nested()) {
             BatchData rows = buffer.view();
-            MemorySegment ids = spec.sortedIds(rows, spec.orderOf(rows, null, step), step);
+            MemorySegment ids = spec.sortedIds(spec.rankedOrderOf(rows, null, step), step);
             survivors = ids.byteSize() / Integer.BYTES;
-            if (survivors <= rows.size() / 2) {
+            if (survivors == spec.limit() && survivors > 0) {
+cutoff = cutoff == null ? new Threshold(RowOrder.of(spec.keysOf(rows.slice(0, 0))), operation) : cutoff;
+cutoff.moveTo(spec.keysOf(rows), ids.getAtIndex(Segments.INT, survivors - 1));
+}
+if (survivors <= rows.size() / 2) {
                 BatchData kept = new Take(ids, rows.size(), step).flat(rows, step.spill()::allocate);
                 buffer.clear();
                 buffer.append(kept);
@@ -143,7 +155,7 @@ public final class SortBuffer implements AutoCloseable {
                         pieces, operation.memory::allocate, operation.workers.countFor(count), operation);
                 buffers.forEach(SortBuffer::close);
             }
-            return SortedRows.of(spec, rows, spec.orderOf(rows, null, operation), operation);
+            return SortedRows.of(spec, rows, spec.rankedOrderOf(rows, null, operation), operation);
         }
         List<RunFiles> files = new ArrayList<>();
         for (int i = 0; i < buffers.size(); i++) {

@@ -29,16 +29,12 @@ public record SortSpec(List<SortColumn> keys, List<Integer> outputs, long limit,
         return limit < Long.MAX_VALUE || groupColumns > 0;
     }
 
-    /** The first {@code count} keys, as columns of a batch. */
-    private List<SortColumn> keysOf(BatchData rows, int count) {
-        return IntStream.range(0, count)
-                .mapToObj(i -> keys.get(i).on(rows.data().get(i)))
-                .toList();
-    }
+/** The keys, as columns of a batch. */
+List<SortColumn> keysOf(BatchData rows) { return IntStream.range(0, keys.size()).mapToObj(i -> keys.get(i).on(rows.data().get(i))).toList(); }
 
-    RowOrder orderOf(BatchData rows, @Nullable Bitmap restriction, Operation operation) {
-        return RowOrder.of(keysOf(rows, keys.size()), restriction, operation);
-    }
+RowOrder rankedOrderOf(BatchData rows, @Nullable Bitmap restriction, Operation operation) {
+RowOrder order = RowOrder.of(keysOf(rows), restriction, operation);
+return order.ranked(rowsToSort(order), operation); }
 
     BatchData outputsOf(BatchData rows) {
         return new BatchData(rows.size(), outputs.stream().map(rows.data()::get).toList());
@@ -56,13 +52,13 @@ public record SortSpec(List<SortColumn> keys, List<Integer> outputs, long limit,
     }
 
     /** Returns the ids of the rows that are kept, in their order, as ints in scratch memory. */
-    MemorySegment sortedIds(BatchData rows, RowOrder order, Operation operation) {
+    MemorySegment sortedIds(RowOrder order, Operation operation) {
         MemorySegment ids = operation.memory.allocate((long) rowsToSort(order) * Integer.BYTES);
         if (ids.byteSize() == 0) {
             return ids;
         }
         RowSort.writeRows(order, ids, operation);
-        return withinLimits(rows, ids, 0, operation);
+        return withinLimits(order, ids, 0, operation);
     }
 
     /**
@@ -70,15 +66,15 @@ public record SortSpec(List<SortColumn> keys, List<Integer> outputs, long limit,
      *
      * @param earlierPeers the rows of the first group that have come before these
      */
-    MemorySegment withinLimits(BatchData rows, MemorySegment ids, long earlierPeers, Operation operation) {
-        MemorySegment kept = groupColumns == 0 ? ids : firstOfEachGroup(rows, ids, earlierPeers, operation);
+    MemorySegment withinLimits(RowOrder order, MemorySegment ids, long earlierPeers, Operation operation) {
+        MemorySegment kept = groupColumns == 0 ? ids : firstOfEachGroup(order, ids, earlierPeers, operation);
         return kept.asSlice(0, Math.min(kept.byteSize() / Integer.BYTES, limit) * Integer.BYTES);
     }
 
-    private MemorySegment firstOfEachGroup(BatchData rows, MemorySegment ids, long earlierPeers, Operation operation) {
+    private MemorySegment firstOfEachGroup(RowOrder order, MemorySegment ids, long earlierPeers, Operation operation) {
         int count = (int) (ids.byteSize() / Integer.BYTES);
         MemorySegment keep = operation.memory.allocate(Math.ceilDiv(count, Long.SIZE) * (long) Long.BYTES);
-        new PeerGroups(keysOf(rows, groupColumns), ids, operation).forEachBatch((first, size, groupStarts) -> {
+        new PeerGroups(order.columns().subList(0, groupColumns), ids, operation).forEachBatch((first, size, groupStarts) -> {
             for (int done = 0; done < size; done += Long.SIZE) {
                 long word = 0;
                 for (int i = done; i < Math.min(done + Long.SIZE, size); i++) {

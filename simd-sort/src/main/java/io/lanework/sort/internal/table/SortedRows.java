@@ -32,7 +32,7 @@ public interface SortedRows extends AutoCloseable {
                 || !operation.spill().isAllowed()
                 || (bytes <= room && !wouldThrash(spec.rowsToSort(order), rows, room))) {
             operation.memory.reserve(bytes);
-            return new TakenRows(spec.outputsOf(rows), spec.sortedIds(rows, order, operation), operation);
+            return new TakenRows(spec.outputsOf(rows), spec.sortedIds(order, operation), operation);
         }
         operation.memory.reserve(room);
         RunFiles runs = new RunFiles(spec, operation);
