@@ -1,5 +1,7 @@
 package io.lanework.sort.internal.rows;
 
+import io.lanework.kernels.internal.column.ByteRows;
+import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
@@ -158,9 +160,7 @@ private boolean mayPass(int first, int count) { compare(count); long tiesPass = 
             } else if (by.column().type() != ColumnType.BINARY) {
                 new KeyField(by, part, 0, Long.SIZE).readValues(batch);
                 compareNumbers(batch.values, batch.count, number);
-            } else {
-                compareStrings(by);
-            }
+            } else if (!(by.column().encoding() instanceof Views views && compareViews(by, views))) { compareStrings(by); }
             if (validity != null) {
                 Bitmap.fillNulls(batch.present, batch.values, batch.count, isNull ? 0 : ofNulls);
             }
@@ -171,6 +171,26 @@ private boolean mayPass(int first, int count) { compare(count); long tiesPass = 
                 values[i] = Bits.compare(values[i], threshold);
             }
         }
+
+/** A view has its string's first four bytes. Returns false if those leave so many rows undecided that all should be located. */
+private boolean compareViews(SortColumn by, Views views) {
+batch.load(views.views(), Long.BYTES, Views.BYTES);
+long[] values = batch.values;
+long leading = Long.reverseBytes(string.firstWord()) >>> Integer.SIZE;
+long direction = by.descending() ? -1 : 1;
+int undecided = 0;
+for (int i = 0, count = batch.count; i < count; i++) {
+long prefix = (values[i] >>> Integer.SIZE) & ByteRows.mask(Math.min((int) values[i], Integer.BYTES));
+values[i] = direction * Long.signum((Long.reverseBytes(prefix) >>> Integer.SIZE) - leading);
+undecided += (int) ~values[i] & 1;
+}
+if (undecided > batch.count / 16) { return false; }
+for (int i = 0; undecided > 0 && i < batch.count; i++) {
+if (values[i] == 0 && !by.column().isNull(batch.rows[i])) {
+MemorySegment bytes = views.stringOf(batch.rows[i]);
+values[i] = direction * Long.signum(string.compare(bytes, 0, (int) bytes.byteSize()));
+}}
+return true; }
 
 /** The first words mostly decide. */
 private void compareStrings(SortColumn by) {
