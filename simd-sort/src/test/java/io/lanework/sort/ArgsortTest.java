@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanework.fixtures.Distribution;
+import io.lanework.fixtures.Encodings;
 import io.lanework.fixtures.Lengths;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
@@ -14,6 +15,7 @@ import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.Values;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.jit.Segments;
@@ -29,9 +31,11 @@ import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -303,6 +307,30 @@ class ArgsortTest {
         int[] expected = stableOrder(codes.length, Comparator.comparing(row -> entries[codes[row]]));
         assertThat(work(Column.ofDictionary(Column.of(codes), Column.of(entries)), codes.length, expected, sandbox))
                 .isLessThan(entries.length / Segments.BATCH / 4);
+    }
+
+    /** The attempt to number them succeeds, or ends at too many entries or too many bytes, which the sample has not shown. */
+    @ParameterizedTest
+    @CsvSource({"50,8", "50,70", "9000,8", "900,400"})
+    void stringsThatRepeatSortAsOthersDo(int distinct, int length, SplittableRandom random, Sandbox sandbox) {
+        List<byte[]> pool = Stream.generate(() -> {
+                    byte[] bytes = new byte[random.nextInt(length)];
+                    if (bytes.length > 0) {
+                        bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+                    }
+                    return bytes;
+                })
+                .limit(distinct)
+                .toList();
+        List<Object> rows = random.ints(20_000, 0, 3 * distinct)
+                .<Object>mapToObj(die -> die % 17 == 0 ? null : pool.get(die < distinct ? die : 1))
+                .toList();
+        Values values = new Values(ColumnType.BINARY, rows);
+        Column column =
+                random.nextBoolean() ? values.toColumn(sandbox, random) : Encodings.views(values, sandbox, random);
+        assertThat(topK(OrderBy.of(column), rows.size(), sandbox.shrunkWorkspace(random.nextInt(1, 4)), sandbox))
+                .isEqualTo(stableOrder(
+                        rows.size(), Comparator.comparing(rows::get, Comparator.nullsLast(Values::compare))));
     }
 
     /** A sample whose rows are the least of all gives a threshold that too few pass. */

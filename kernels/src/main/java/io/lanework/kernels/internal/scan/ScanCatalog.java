@@ -38,7 +38,9 @@ public final class ScanCatalog implements KernelCatalog {
                 .contains(group)) {
             kernels.addAll(List.of(StringKernel.DISPATCH, Comparer.ofArrays()));
         }
-        if (group == KernelGroup.SORTS) { kernels.addAll(List.of(StringKernel.DISPATCH,
+        if (group == KernelGroup.SORTS) {
+            kernels.addAll(List.of(
+                    StringKernel.DISPATCH,
                     IntArrayEncoder.DISPATCH,
                     LongArrayEncoder.DISPATCH,
                     FloatArrayEncoder.DISPATCH,

@@ -35,9 +35,11 @@ final class PivotString {
     }
 
     /** The first eight bytes, padded with zeros. */
-long firstWord() { return words[0]; }
+    long firstWord() {
+        return words[0];
+    }
 
-int length() {
+    int length() {
         return length;
     }
 

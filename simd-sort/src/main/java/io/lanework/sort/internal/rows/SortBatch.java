@@ -1,12 +1,12 @@
 package io.lanework.sort.internal.rows;
 
-import io.lanework.kernels.internal.column.ByteRows;
-import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.LocatedStrings;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 
@@ -16,8 +16,8 @@ final class SortBatch {
     final LocatedStrings strings;
     private boolean hasNulls;
 
-/** The last start from which a word can be read at once, or -1 if the strings are not together. */
-private long lastWord;
+    /** The last start from which a word can be read at once, or -1 if the strings are not together. */
+    private long lastWord;
 
     SortBatch(int maxRows, Operation operation) {
         keys = new KeyBatch(maxRows);
@@ -26,7 +26,8 @@ private long lastWord;
 
     /** Finds the strings of the rows, all before any is read, so that their cache misses overlap. A null is empty. */
     void locate(ColumnData column) {
-        strings.read(column, keys); lastWord = strings.areTogether() ? strings.data.byteSize() - Long.BYTES : -1;
+        strings.read(column, keys);
+        lastWord = strings.areTogether() ? strings.data.byteSize() - Long.BYTES : -1;
         hasNulls = column.validity() != null;
         if (hasNulls) {
             keys.loadValidity(column.validity());
@@ -54,10 +55,15 @@ private long lastWord;
     /** Eight bytes of a string from {@code depth} on. Those past its end are any. */
     long word(int index, int depth) {
         long at = keys.values[index] + depth;
-return at <= lastWord ? Segments.asNative(strings.data).get(Segments.LONG, at) : PivotString.wordAt(sourceOf(index), startOf(index) + depth); }
+        return at <= lastWord
+                ? Segments.asNative(strings.data).get(Segments.LONG, at)
+                : PivotString.wordAt(sourceOf(index), startOf(index) + depth);
+    }
 
-/** As {@link #word}, with zeros for the bytes past the end. */
-long paddedWord(int index, int depth) { return word(index, depth) & ByteRows.mask(Math.min(length(index) - depth, Long.BYTES)); }
+    /** As {@link #word}, with zeros for the bytes past the end. */
+    long paddedWord(int index, int depth) {
+        return word(index, depth) & ByteRows.mask(Math.min(length(index) - depth, Long.BYTES));
+    }
 
     /** Counts the bytes from {@code depth} on that two strings share, up to {@code most}, which both have. */
     int commonBytes(int index, int other, int depth, int most) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+
 /**
  * Turns strings that repeat into a dictionary, so that they can be sorted by {@linkplain DictionaryRanks rank}. That reads each string once
  * and in order, where sorting its ties would fetch it at random.
@@ -66,7 +67,9 @@ final class StringCodes {
         int rows = column.size();
         int workers = operation.workers.countFor(rows);
         long room = operation.memory.available() / 2;
-        int maxEntries = (int) Math.min(Math.min(rows / workers / ROWS_PER_ENTRY, room / workers / BYTES_PER_ENTRY), CODE_MASK - Segments.BATCH);
+        int maxEntries = (int) Math.min(
+                Math.min(rows / workers / ROWS_PER_ENTRY, room / workers / BYTES_PER_ENTRY),
+                CODE_MASK - Segments.BATCH);
         if (column.type() != ColumnType.BINARY
                 || column.dictionaryOrNull() != null
                 || rows < operation.caches().level2() / 32
@@ -75,7 +78,9 @@ final class StringCodes {
             return column;
         }
         try (Operation step = operation.nested()) {
-            return new StringCodes(column, maxEntries, step).seemsRepetitive() ? encode(column, workers, maxEntries, step, operation) : column;
+            return new StringCodes(column, maxEntries, step).seemsRepetitive()
+                    ? encode(column, workers, maxEntries, step, operation)
+                    : column;
         }
     }
 
@@ -94,7 +99,8 @@ final class StringCodes {
         return sampled - size >= 8;
     }
 
-    private static ColumnData encode(ColumnData column, int workers, int maxEntries, Operation step, Operation operation) {
+    private static ColumnData encode(
+            ColumnData column, int workers, int maxEntries, Operation step, Operation operation) {
         int rows = column.size();
         MemorySegment codes = operation.spill().allocate((long) rows * Integer.BYTES);
         StringCodes[] parts = new StringCodes[workers];
@@ -113,10 +119,15 @@ final class StringCodes {
             return column;
         }
         step.workers.forEachChunk(rows, workers, (part, from, to) -> {
-            int before = Stream.of(parts).limit(part).mapToInt(earlier -> earlier.size).sum();
+            int before = Stream.of(parts)
+                    .limit(part)
+                    .mapToInt(earlier -> earlier.size)
+                    .sum();
             step.workers.forEachBatch(before == 0 ? to : from, to, (first, count) -> add(before, codes, first, count));
         });
-        List<ColumnData> entries = Stream.of(parts).map(part -> part.entries.view(part.size, false)).toList();
+        List<ColumnData> entries = Stream.of(parts)
+                .map(part -> part.entries.view(part.size, false))
+                .toList();
         ColumnData ints = ColumnData.of(ColumnType.INT, codes);
         Bitmap validity = column.validity();
         return Dictionary.column(
@@ -197,7 +208,8 @@ final class StringCodes {
     /** Returns the slot that has a fingerprint, or the empty one where it belongs. */
     private int find(MemorySegment table, long fingerprint) {
         int at = (int) (fingerprint >>> (Long.SIZE - slotBits));
-        for (long slot; (slot = table.getAtIndex(Segments.LONG, at)) != 0 && (slot ^ fingerprint) >>> CODE_BITS != 0; ) {
+        for (long slot;
+                (slot = table.getAtIndex(Segments.LONG, at)) != 0 && (slot ^ fingerprint) >>> CODE_BITS != 0; ) {
             at = (at + 1) & ((1 << slotBits) - 1);
         }
         return at;
@@ -206,7 +218,8 @@ final class StringCodes {
     private void grow() {
         MemorySegment old = Segments.asNative(slots);
         slotBits = Math.max(slotBits + 1, 13);
-        slots = Segments.asNative(operation.memory.allocate((long) Long.BYTES << slotBits)).fill((byte) 0);
+        slots = Segments.asNative(operation.memory.allocate((long) Long.BYTES << slotBits))
+                .fill((byte) 0);
         for (long at = 0; at < old.byteSize(); at += Long.BYTES) {
             long slot = old.get(Segments.LONG, at);
             if (slot != 0) {
@@ -220,7 +233,16 @@ final class StringCodes {
         ofEntries.select(codes, count);
         ofEntries.loadBounds(entries.view(size, false));
         long[] orders = batch.keys.values;
-        StringKernel.DISPATCH.pick(count).compare(batch.strings.data, orders, batch.keys.packed, entries.data(), ofEntries.values, ofEntries.packed, count);
+        StringKernel.DISPATCH
+                .pick(count)
+                .compare(
+                        batch.strings.data,
+                        orders,
+                        batch.keys.packed,
+                        entries.data(),
+                        ofEntries.values,
+                        ofEntries.packed,
+                        count);
         long differences = 0;
         for (int i = 0; i < count; i++) {
             differences |= orders[i];

@@ -1,10 +1,10 @@
 package io.lanework.sort.internal.rows;
 
-import io.lanework.kernels.internal.column.ByteRows;
-import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
@@ -30,17 +30,22 @@ public final class Threshold {
     private final long[] orders = new long[Segments.BATCH];
 
     private final @Nullable Screen<?> screen;
-    private List<SortColumn> columns; private int row = -1;
+    private List<SortColumn> columns;
+    private int row = -1;
 
     /** All rows pass, until it is moved to one. */
-    public Threshold(RowOrder order, Operation operation) { columns = order.columns();
+    public Threshold(RowOrder order, Operation operation) {
+        columns = order.columns();
         strings = new SortBatch(Segments.BATCH, operation);
         batch = strings.keys;
         restriction = order.restriction();
         screen = order.areMany(order.count()) ? Screen.of(order.columns().getFirst()) : null;
         for (int key = 0; key < columns.size(); key++) {
-if (columns.get(key).column().type() == ColumnType.INT128) { parts.add(new KeyPart(key, KeyField.Part.HIGH)); }
-parts.add(new KeyPart(key, KeyField.Part.LOW)); }
+            if (columns.get(key).column().type() == ColumnType.INT128) {
+                parts.add(new KeyPart(key, KeyField.Part.HIGH));
+            }
+            parts.add(new KeyPart(key, KeyField.Part.LOW));
+        }
     }
 
     void moveTo(int thresholdRow) {
@@ -52,23 +57,29 @@ parts.add(new KeyPart(key, KeyField.Part.LOW)); }
     }
 
     /** Moves to a row of other columns of the same types, which need not last. From then on it serves only for {@link #keepEarlier}. */
-public void moveTo(List<SortColumn> others, int thresholdRow) { columns = others; moveTo(thresholdRow); }
+    public void moveTo(List<SortColumn> others, int thresholdRow) {
+        columns = others;
+        moveTo(thresholdRow);
+    }
 
-/** Clears the bit of each row in a batch of other columns that does not come before the threshold, and returns how many are left. */
-public int keepEarlier(List<SortColumn> others, int first, int count, long[] bits) {
-columns = others;
-batch.selectFrom(first, count);
-compare(count);
-int kept = 0;
-for (int done = 0; done < count; done += Long.SIZE) {
-long earlier = 0;
-for (int i = done, end = Math.min(count, done + Long.SIZE); i < end; i++) { earlier |= (orders[i] >>> 63) << i; }
-bits[done / Long.SIZE] &= earlier;
-kept += Long.bitCount(bits[done / Long.SIZE]);
-}
-return kept; }
+    /** Clears the bit of each row in a batch of other columns that does not come before the threshold, and returns how many are left. */
+    public int keepEarlier(List<SortColumn> others, int first, int count, long[] bits) {
+        columns = others;
+        batch.selectFrom(first, count);
+        compare(count);
+        int kept = 0;
+        for (int done = 0; done < count; done += Long.SIZE) {
+            long earlier = 0;
+            for (int i = done, end = Math.min(count, done + Long.SIZE); i < end; i++) {
+                earlier |= (orders[i] >>> 63) << i;
+            }
+            bits[done / Long.SIZE] &= earlier;
+            kept += Long.bitCount(bits[done / Long.SIZE]);
+        }
+        return kept;
+    }
 
-/** Counts rows from {@code first} on that fail at a glance. Those that follow may fail too. */
+    /** Counts rows from {@code first} on that fail at a glance. Those that follow may fail too. */
     int countSkipped(long first, int count) {
         return screen == null ? 0 : screen.countSkipped(first, count, parts.size() == 1 && first > row);
     }
@@ -94,7 +105,7 @@ return kept; }
     }
 
     /** Fills in the orders. */
-private void compare(int count) {
+    private void compare(int count) {
         Arrays.fill(orders, 0, count, 0);
         parts.getFirst().compare();
         System.arraycopy(batch.values, 0, orders, 0, count);
@@ -102,10 +113,12 @@ private void compare(int count) {
             parts.get(part).compare();
             breakTies(batch.values, count);
         }
-        }
+    }
 
-/** Compares the batch, and returns whether some row may pass. Of rows with equal keys, the earlier comes first. */
-private boolean mayPass(int first, int count) { compare(count); long tiesPass = first <= row ? 1 : 0;
+    /** Compares the batch, and returns whether some row may pass. Of rows with equal keys, the earlier comes first. */
+    private boolean mayPass(int first, int count) {
+        compare(count);
+        long tiesPass = first <= row ? 1 : 0;
         long any = 0;
         for (int i = 0; i < count; i++) {
             any |= orders[i] - tiesPass;
@@ -129,15 +142,20 @@ private boolean mayPass(int first, int count) { compare(count); long tiesPass = 
 
     /** A column of strings, or of numbers, or one half of those. */
     private final class KeyPart {
-        private final int key; private final KeyField.Part part;
+        private final int key;
+        private final KeyField.Part part;
         private final PivotString string = new PivotString();
         private long number;
         private boolean isNull;
 
-        KeyPart(int key, KeyField.Part part) { this.key = key; this.part = part; }
+        KeyPart(int key, KeyField.Part part) {
+            this.key = key;
+            this.part = part;
+        }
 
         void readThreshold() {
-            SortColumn by = columns.get(key); ColumnData column = by.column();
+            SortColumn by = columns.get(key);
+            ColumnData column = by.column();
             isNull = column.isNull(row);
             if (by.column().type() != ColumnType.BINARY) {
                 batch.selectFrom(row, 1);
@@ -149,7 +167,8 @@ private boolean mayPass(int first, int count) { compare(count); long tiesPass = 
         }
 
         /** Writes -1, 0 or 1 into the batch's values, as each row that ties so far comes before the threshold, ties with it or comes after. */
-        void compare() { SortColumn by = columns.get(key);
+        void compare() {
+            SortColumn by = columns.get(key);
             Bitmap validity = by.column().validity();
             if (validity != null) {
                 batch.loadValidity(validity);
@@ -160,7 +179,9 @@ private boolean mayPass(int first, int count) { compare(count); long tiesPass = 
             } else if (by.column().type() != ColumnType.BINARY) {
                 new KeyField(by, part, 0, Long.SIZE).readValues(batch);
                 compareNumbers(batch.values, batch.count, number);
-            } else if (!(by.column().encoding() instanceof Views views && compareViews(by, views))) { compareStrings(by); }
+            } else if (!(by.column().encoding() instanceof Views views && compareViews(by, views))) {
+                compareStrings(by);
+            }
             if (validity != null) {
                 Bitmap.fillNulls(batch.present, batch.values, batch.count, isNull ? 0 : ofNulls);
             }
@@ -172,35 +193,42 @@ private boolean mayPass(int first, int count) { compare(count); long tiesPass = 
             }
         }
 
-/** A view has its string's first four bytes. Returns false if those leave so many rows undecided that all should be located. */
-private boolean compareViews(SortColumn by, Views views) {
-batch.load(views.views(), Long.BYTES, Views.BYTES);
-long[] values = batch.values;
-long leading = Long.reverseBytes(string.firstWord()) >>> Integer.SIZE;
-long direction = by.descending() ? -1 : 1;
-int undecided = 0;
-for (int i = 0, count = batch.count; i < count; i++) {
-long prefix = (values[i] >>> Integer.SIZE) & ByteRows.mask(Math.min((int) values[i], Integer.BYTES));
-values[i] = direction * Long.signum((Long.reverseBytes(prefix) >>> Integer.SIZE) - leading);
-undecided += (int) ~values[i] & 1;
-}
-if (undecided > batch.count / 16) { return false; }
-for (int i = 0; undecided > 0 && i < batch.count; i++) {
-if (values[i] == 0 && !by.column().isNull(batch.rows[i])) {
-MemorySegment bytes = views.stringOf(batch.rows[i]);
-values[i] = direction * Long.signum(string.compare(bytes, 0, (int) bytes.byteSize()));
-}}
-return true; }
+        /** A view has its string's first four bytes. Returns false if those leave so many rows undecided that all should be located. */
+        private boolean compareViews(SortColumn by, Views views) {
+            batch.load(views.views(), Long.BYTES, Views.BYTES);
+            long[] values = batch.values;
+            long leading = Long.reverseBytes(string.firstWord()) >>> Integer.SIZE;
+            long direction = by.descending() ? -1 : 1;
+            int undecided = 0;
+            for (int i = 0, count = batch.count; i < count; i++) {
+                long prefix = (values[i] >>> Integer.SIZE) & ByteRows.mask(Math.min((int) values[i], Integer.BYTES));
+                values[i] = direction * Long.signum((Long.reverseBytes(prefix) >>> Integer.SIZE) - leading);
+                undecided += (int) ~values[i] & 1;
+            }
+            if (undecided > batch.count / 16) {
+                return false;
+            }
+            for (int i = 0; undecided > 0 && i < batch.count; i++) {
+                if (values[i] == 0 && !by.column().isNull(batch.rows[i])) {
+                    MemorySegment bytes = views.stringOf(batch.rows[i]);
+                    values[i] = direction * Long.signum(string.compare(bytes, 0, (int) bytes.byteSize()));
+                }
+            }
+            return true;
+        }
 
-/** The first words mostly decide. */
-private void compareStrings(SortColumn by) {
-strings.locate(by.column());
-long direction = by.descending() ? -1 : 1;
-long leading = Long.reverseBytes(string.firstWord()) ^ Long.MIN_VALUE;
-for (int i = 0, count = batch.count; i < count; i++) {
-long order = Bits.compare(Long.reverseBytes(strings.paddedWord(i, 0)) ^ Long.MIN_VALUE, leading);
-if (order == 0 && orders[i] == 0) { order = Long.signum(string.compare(strings.sourceOf(i), strings.startOf(i), strings.length(i))); }
-batch.values[i] = direction * order;
-}}
+        /** The first words mostly decide. */
+        private void compareStrings(SortColumn by) {
+            strings.locate(by.column());
+            long direction = by.descending() ? -1 : 1;
+            long leading = Long.reverseBytes(string.firstWord()) ^ Long.MIN_VALUE;
+            for (int i = 0, count = batch.count; i < count; i++) {
+                long order = Bits.compare(Long.reverseBytes(strings.paddedWord(i, 0)) ^ Long.MIN_VALUE, leading);
+                if (order == 0 && orders[i] == 0) {
+                    order = Long.signum(string.compare(strings.sourceOf(i), strings.startOf(i), strings.length(i)));
+                }
+                batch.values[i] = direction * order;
+            }
+        }
     }
 }

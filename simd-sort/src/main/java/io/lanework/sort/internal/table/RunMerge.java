@@ -1,11 +1,11 @@
 package io.lanework.sort.internal.table;
 
-import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.select.Concatenation;
 import io.lanework.kernels.internal.select.Take;
+import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.sort.internal.rows.RowSort;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -128,7 +128,8 @@ final class RunMerge {
         try (Operation step = operation.nestedSerial()) {
             BatchData rows = Concatenation.of(pieces, memory, 1, step);
             MemorySegment ids = step.memory.allocate((long) rows.size() * Integer.BYTES);
-            RowOrder order = RowOrder.of(spec.keysOf(rows)); RowSort.mergeRows(order, bounds, ids, step);
+            RowOrder order = RowOrder.of(spec.keysOf(rows));
+            RowSort.mergeRows(order, bounds, ids, step);
             long earlierPeers = cuts.peersBefore(from, rows, ids.get(Segments.INT, 0));
             return new Take(spec.withinLimits(order, ids, earlierPeers, step), rows.size(), step)
                     .flat(columns.apply(rows), null, memory);

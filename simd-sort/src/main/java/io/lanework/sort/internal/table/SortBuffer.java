@@ -1,8 +1,5 @@
 package io.lanework.sort.internal.table;
 
-import io.lanework.sort.internal.rows.RowOrder;
-import io.lanework.sort.internal.rows.Threshold;
-import java.util.Arrays;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
@@ -12,8 +9,11 @@ import io.lanework.kernels.internal.select.Concatenation;
 import io.lanework.kernels.internal.select.Take;
 import io.lanework.radix.internal.rows.RowBuffer;
 import io.lanework.radix.internal.rows.RowStore;
+import io.lanework.sort.internal.rows.RowOrder;
+import io.lanework.sort.internal.rows.Threshold;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +46,8 @@ public final class SortBuffer implements AutoCloseable {
     /** The rows that the last pruning has left, or is sure to leave. */
     private long survivors;
 
-/** The last row within the limit, once there are that many. Later rows must come before it to have a chance. */
-private @Nullable Threshold cutoff;
+    /** The last row within the limit, once there are that many. Later rows must come before it to have a chance. */
+    private @Nullable Threshold cutoff;
 
     public SortBuffer(SortSpec spec, List<ColumnType> types, IntSupplier sharers, Operation operation) {
         this.sharers = sharers;
@@ -70,8 +70,10 @@ private @Nullable Threshold cutoff;
             count = Math.clamp(maxBytes / fixedBytes, 1, Segments.batch(first, batch.size()));
             count = operation.memory.limit() == Long.MAX_VALUE ? count : batch.rowsWithin(maxBytes, first, count);
             Arrays.fill(words, -1);
-int kept = conditions.isEmpty() ? count : Bitmap.readAll(conditions, first, count, words);
-if (cutoff != null && kept > 0) { kept = cutoff.keepEarlier(spec.keysOf(batch), first, count, words); }
+            int kept = conditions.isEmpty() ? count : Bitmap.readAll(conditions, first, count, words);
+            if (cutoff != null && kept > 0) {
+                kept = cutoff.keepEarlier(spec.keysOf(batch), first, count, words);
+            }
             try (var _ = pinRoom()) {
                 if (kept == count) {
                     buffer.append(batch.slice(first, count));
@@ -119,10 +121,10 @@ if (cutoff != null && kept > 0) { kept = cutoff.keepEarlier(spec.keysOf(batch), 
             MemorySegment ids = spec.sortedIds(spec.rankedOrderOf(rows, null, step), step);
             survivors = ids.byteSize() / Integer.BYTES;
             if (survivors == spec.limit() && survivors > 0) {
-cutoff = cutoff == null ? new Threshold(RowOrder.of(spec.keysOf(rows.slice(0, 0))), operation) : cutoff;
-cutoff.moveTo(spec.keysOf(rows), ids.getAtIndex(Segments.INT, survivors - 1));
-}
-if (survivors <= rows.size() / 2) {
+                cutoff = cutoff == null ? new Threshold(RowOrder.of(spec.keysOf(rows.slice(0, 0))), operation) : cutoff;
+                cutoff.moveTo(spec.keysOf(rows), ids.getAtIndex(Segments.INT, survivors - 1));
+            }
+            if (survivors <= rows.size() / 2) {
                 BatchData kept = new Take(ids, rows.size(), step).flat(rows, step.spill()::allocate);
                 buffer.clear();
                 buffer.append(kept);

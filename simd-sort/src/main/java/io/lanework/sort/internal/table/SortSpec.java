@@ -29,12 +29,17 @@ public record SortSpec(List<SortColumn> keys, List<Integer> outputs, long limit,
         return limit < Long.MAX_VALUE || groupColumns > 0;
     }
 
-/** The keys, as columns of a batch. */
-List<SortColumn> keysOf(BatchData rows) { return IntStream.range(0, keys.size()).mapToObj(i -> keys.get(i).on(rows.data().get(i))).toList(); }
+    /** The keys, as columns of a batch. */
+    List<SortColumn> keysOf(BatchData rows) {
+        return IntStream.range(0, keys.size())
+                .mapToObj(i -> keys.get(i).on(rows.data().get(i)))
+                .toList();
+    }
 
-RowOrder rankedOrderOf(BatchData rows, @Nullable Bitmap restriction, Operation operation) {
-RowOrder order = RowOrder.of(keysOf(rows), restriction, operation);
-return order.ranked(rowsToSort(order), operation); }
+    RowOrder rankedOrderOf(BatchData rows, @Nullable Bitmap restriction, Operation operation) {
+        RowOrder order = RowOrder.of(keysOf(rows), restriction, operation);
+        return order.ranked(rowsToSort(order), operation);
+    }
 
     BatchData outputsOf(BatchData rows) {
         return new BatchData(rows.size(), outputs.stream().map(rows.data()::get).toList());
@@ -74,16 +79,17 @@ return order.ranked(rowsToSort(order), operation); }
     private MemorySegment firstOfEachGroup(RowOrder order, MemorySegment ids, long earlierPeers, Operation operation) {
         int count = (int) (ids.byteSize() / Integer.BYTES);
         MemorySegment keep = operation.memory.allocate(Math.ceilDiv(count, Long.SIZE) * (long) Long.BYTES);
-        new PeerGroups(order.columns().subList(0, groupColumns), ids, operation).forEachBatch((first, size, groupStarts) -> {
-            for (int done = 0; done < size; done += Long.SIZE) {
-                long word = 0;
-                for (int i = done; i < Math.min(done + Long.SIZE, size); i++) {
-                    long before = first + i - (groupStarts[i] == 0 ? -earlierPeers : groupStarts[i]);
-                    word |= ((before - groupLimit) >>> 63) << i;
-                }
-                keep.setAtIndex(Segments.LONG, (first + done) / Long.SIZE, word);
-            }
-        });
+        new PeerGroups(order.columns().subList(0, groupColumns), ids, operation)
+                .forEachBatch((first, size, groupStarts) -> {
+                    for (int done = 0; done < size; done += Long.SIZE) {
+                        long word = 0;
+                        for (int i = done; i < Math.min(done + Long.SIZE, size); i++) {
+                            long before = first + i - (groupStarts[i] == 0 ? -earlierPeers : groupStarts[i]);
+                            word |= ((before - groupLimit) >>> 63) << i;
+                        }
+                        keep.setAtIndex(Segments.LONG, (first + done) / Long.SIZE, word);
+                    }
+                });
         Outputs scratch = new Outputs((bytes, _) -> operation.memory.allocate(bytes), List.of(), operation.workspace);
         return new BitmapFilter(new Bitmap(keep, 0), count, operation)
                 .column(ColumnData.of(ColumnType.INT, ids), scratch)
