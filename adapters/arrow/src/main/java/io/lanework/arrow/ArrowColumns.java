@@ -22,8 +22,8 @@ import org.apache.arrow.vector.FieldVector;
  *   <tr><td>128-bit decimals<td>{@code INT128}, unscaled<td>no
  *   <tr><td>Strings and binaries, large ones too<td>{@code BINARY}<td>no
  *   <tr><td>Fixed-size binaries, UUIDs<td>{@code BINARY}<td>no, but offsets are made
- *   <tr><td>String views and binary views<td>{@code BINARY}<td>to the heap
- *   <tr><td>Any of these, run-end encoded<td>that of the values<td>to the heap
+ *   <tr><td>String views and binary views<td>{@code BINARY}, {@linkplain Column#ofBinaryViews as views}<td>no
+ *   <tr><td>Any of these, run-end encoded<td>a {@linkplain Column#ofDictionary dictionary} of the values<td>no, but codes are made
  * </table>
  */
 public final class ArrowColumns {

@@ -6,7 +6,6 @@ import io.lanework.arrow.internal.memory.Call;
 import io.lanework.arrow.internal.operator.AggregateColumn;
 import io.lanework.arrow.internal.operator.ConstantFilter;
 import io.lanework.arrow.internal.operator.Grouping;
-import io.lanework.arrow.internal.table.Projection;
 import io.lanework.arrow.internal.table.Relation;
 import io.lanework.arrow.internal.table.TableColumn;
 import io.lanework.joins.Comparison;
@@ -157,13 +156,19 @@ public final class ArrowGroupBy {
         Objects.requireNonNull(comparison, "comparison");
         Objects.requireNonNull(constant, "constant");
         return withLast(
-                "filter", last -> last.filtered(call -> ConstantFilter.test(tested, comparison, constant, call)));
+                "filter",
+                last -> last.filtered(call ->
+                        ConstantFilter.test(tested, comparison, constant, input.narrow(call.predicates()), call)));
     }
 
     /** As {@link #filter(String, Comparison, Object)}, by a boolean column with a row for each of the input's. */
     public ArrowGroupBy filter(Column condition) {
-        Column checked = ColumnData.condition("condition", condition, input.rows());
-        return withLast("filter", last -> last.filtered(_ -> checked));
+        Column checked = ColumnData.condition("condition", condition, input.size());
+        return withLast(
+                "filter",
+                last -> last.filtered(call -> input.restriction() == null
+                        ? checked
+                        : Column.ofBooleans(input.spread(checked, call), 0, input.rows())));
     }
 
     /**
@@ -188,7 +193,7 @@ public final class ArrowGroupBy {
     /** {@return a sort of the groups by an output column, on the same workspace} This runs the grouping, and keeps its aggregates in native memory. */
     public ArrowSort sort(String key, SortOrder order) {
         try (Call call = Call.begin(workspace)) {
-            return ArrowSort.of(grouping(call).run(), key, order, workspace);
+            return ArrowSort.of(grouping(call).relation(), key, order, workspace);
         }
     }
 
@@ -203,8 +208,7 @@ public final class ArrowGroupBy {
     public VectorSchemaRoot run(BufferAllocator allocator) {
         Objects.requireNonNull(allocator, "allocator");
         try (Call call = Call.begin(workspace)) {
-            Relation groups = grouping(call).run();
-            return new Projection(List.of(groups), call).batch(call.allRows(groups.rows()), allocator);
+            return grouping(call).batch(allocator);
         } catch (BatchOverflow e) {
             throw e.advise("sort the groups, and use forEachBatch");
         }
@@ -238,7 +242,7 @@ public final class ArrowGroupBy {
 
     @Override
     public String toString() {
-        return "groups of " + input.rows() + " rows by " + keys + ", for "
+        return "groups of " + input.size() + " rows by " + keys + ", for "
                 + aggregates.stream().map(AggregateColumn::name).toList();
     }
 }

@@ -1,11 +1,10 @@
 package io.lanework.arrow;
 
 import io.lanework.arrow.internal.array.BatchOverflow;
-import io.lanework.arrow.internal.array.Selection;
+import io.lanework.arrow.internal.memory.ArrowBuffers;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.arrow.internal.operator.OperandPair;
 import io.lanework.arrow.internal.operator.ViewComparison;
-import io.lanework.arrow.internal.table.JoinedRows;
 import io.lanework.arrow.internal.table.Projection;
 import io.lanework.arrow.internal.table.Relation;
 import io.lanework.arrow.internal.table.RowBatcher;
@@ -29,8 +28,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -49,18 +50,22 @@ public final class ArrowJoin {
     private final Relation right;
     private final List<OperandPair> keys;
 
-    /** Adds the residuals, the algorithm and the tuning to a join on the keys. Columns are converted only then, in the call that runs it. */
-    private final BiFunction<Join, Call, Join> options;
+    private final List<Option> options;
 
     private final JoinKind kind;
     private final JoinOrder order;
     private final Workspace workspace;
 
+    /** Adds a residual, the algorithm or the tuning to the core's join. Columns are converted only then, in the call that runs it. */
+    private interface Option {
+        Join addTo(Join core, ArrowJoin join, Call call);
+    }
+
     private ArrowJoin(
             Relation left,
             Relation right,
             List<OperandPair> keys,
-            BiFunction<Join, Call, Join> options,
+            List<Option> options,
             JoinKind kind,
             JoinOrder order,
             Workspace workspace) {
@@ -76,7 +81,7 @@ public final class ArrowJoin {
     static ArrowJoin of(Relation left, ArrowTable right, String leftKey, String rightKey, Workspace workspace) {
         Relation other = Objects.requireNonNull(right, "right").relation;
         List<OperandPair> keys = List.of(OperandPair.ofKeys(left.column(leftKey), other.column(rightKey)));
-        return new ArrowJoin(left, other, keys, (core, _) -> core, JoinKind.INNER, JoinOrder.ANY, workspace);
+        return new ArrowJoin(left, other, keys, List.of(), JoinKind.INNER, JoinOrder.ANY, workspace);
     }
 
     /**
@@ -103,8 +108,8 @@ public final class ArrowJoin {
         if (ordered) {
             checkOrders(pair::sharedOrder);
         }
-        return with((core, call) -> {
-            List<Column> columns = pair.columns(ordered, call);
+        return with((core, join, call) -> {
+            List<Column> columns = pair.in(join.left, join.right).columns(ordered, call);
             return core.where(columns.getFirst(), comparison, columns.getLast());
         });
     }
@@ -116,8 +121,11 @@ public final class ArrowJoin {
     public ArrowJoin where(Residual residual) {
         Optional<ViewComparison> views = ViewComparison.of(Objects.requireNonNull(residual, "residual"));
         views.ifPresent(comparison -> checkOrders(comparison::sharedOrder));
-        return with((core, call) ->
-                core.where(views.map(comparison -> comparison.toResidual(call)).orElse(residual)));
+        // The residual knows rows by their ids in the tables, which count only those that filters have left.
+        return new ArrowJoin(
+                        left.renumbered(workspace), right.renumbered(workspace), keys, options, kind, order, workspace)
+                .with((core, _, call) -> core.where(
+                        views.map(comparison -> comparison.toResidual(call)).orElse(residual)));
     }
 
     /** Refuses at once what a run would refuse: two columns whose dictionaries order them differently. */
@@ -135,13 +143,13 @@ public final class ArrowJoin {
     /** {@return this join, run by the given algorithm} The default is {@link JoinAlgorithm#AUTO}. */
     public ArrowJoin algorithm(JoinAlgorithm algorithm) {
         Objects.requireNonNull(algorithm, "algorithm");
-        return with((core, _) -> core.algorithm(algorithm));
+        return with((core, _, _) -> core.algorithm(algorithm));
     }
 
     /** {@return this join, with the given tuning in place of any earlier one} */
     public ArrowJoin tuning(JoinTuning tuning) {
         Objects.requireNonNull(tuning, "tuning");
-        return with((core, _) -> core.tuning(tuning));
+        return with((core, _, _) -> core.tuning(tuning));
     }
 
     /**
@@ -192,7 +200,7 @@ public final class ArrowJoin {
     /** {@return the plan and its reasons, as text whose form may change} */
     public String explain() {
         try (Call call = Call.begin(workspace)) {
-            return selecting(projection(call), call).explain();
+            return selecting(Projection.ofOperator(sides(), call), true, call).explain();
         }
     }
 
@@ -210,15 +218,12 @@ public final class ArrowJoin {
      */
     public VectorSchemaRoot run(BufferAllocator allocator) {
         Objects.requireNonNull(allocator, "allocator");
-        try (Call call = Call.begin(workspace)) {
-            Projection output = projection(call);
-            try (JoinResult rows = selecting(output, call).run()) {
-                List<MemorySegment> rowIds = output.needsRowIds()
-                        ? rowIds(rows)
-                        : sides(MemorySegment.NULL, MemorySegment.NULL, rows.marks());
-                return output.batch(
-                        new JoinedRows(Selection.checkedRows(rows.size()), rowIds, output.selected(rows::column)),
-                        allocator);
+        try (Call call = Call.begin(workspace);
+                ArrowBuffers memory = new ArrowBuffers(allocator)) {
+            Projection output = Projection.ofOperator(sides(), call);
+            try (JoinResult rows =
+                    output.collect(selecting(output, true, call).using(call.collectingInto(memory))::run)) {
+                return output.batch(output.rows(rows.size(), rows.columns(), rowIds(rows)), memory);
             }
         } catch (BatchOverflow e) {
             throw e.advise("use forEachBatch");
@@ -234,22 +239,19 @@ public final class ArrowJoin {
      */
     public JoinStatistics forEachBatch(
             BufferAllocator allocator, int batchRows, Consumer<? super VectorSchemaRoot> consumer) {
-        Objects.requireNonNull(allocator, "allocator");
-        Objects.requireNonNull(consumer, "consumer");
         try (Call call = Call.begin(workspace)) {
-            Projection output = projection(call);
-            RowBatcher batcher = new RowBatcher(Projection.checkBatchRows(batchRows), call.operation, rows -> {
-                try (VectorSchemaRoot batch = output.batch(rows, allocator)) {
-                    consumer.accept(batch);
-                }
-            });
-            JoinStatistics statistics = selecting(output, call).forEachBatch(rows -> {
-                List<MemorySegment> rowIds = output.needsRowIds()
-                        ? sides(rows.leftRows(), rows.rightRows(), rows.marks())
-                        : sides(MemorySegment.NULL, MemorySegment.NULL, rows.marks());
-                batcher.add(new JoinedRows(rows.size(), rowIds, output.selected(rows::column)));
-            });
-            batcher.flush();
+            Projection output = Projection.ofOperator(sides(), call);
+            RowBatcher batcher = new RowBatcher(
+                    batchRows, order == JoinOrder.ANY ? workspace.threads() : 1, output, allocator, consumer, call);
+            // Strings are gathered by row ids once a batch is full, which copies them only once.
+            JoinStatistics statistics = selecting(output, false, call)
+                    .forEachBatch(rows -> batcher.add(
+                            rows.worker(),
+                            output.rows(
+                                    rows.size(),
+                                    rows.columns(),
+                                    rowIds(rows::leftRows, rows::rightRows, rows::marks))));
+            batcher.finish();
             return statistics;
         } catch (BatchOverflow e) {
             throw e.advise("lower batchRows");
@@ -260,42 +262,59 @@ public final class ArrowJoin {
         call.read(left);
         call.read(right);
         List<JoinKey> all = keys.stream()
-                .map(pair -> pair.columns(order == JoinOrder.KEYS, call))
+                .map(pair -> pair.in(left, right).columns(order == JoinOrder.KEYS, call))
                 .map(columns -> JoinKey.of(columns.getFirst(), columns.getLast()))
                 .toList();
         Join join = Join.on(all.getFirst());
         for (JoinKey key : all.subList(1, all.size())) {
             join = join.and(key);
         }
-        return options.apply(join, call).kind(kind).order(order).using(workspace);
+        for (Option option : options) {
+            join = option.addTo(join, this, call);
+        }
+        for (JoinSide side : JoinSide.values()) {
+            Column restriction = (side == JoinSide.LEFT ? left : right).restriction();
+            join = restriction == null ? join : join.restrict(side, restriction);
+        }
+        return join.kind(kind).order(order).using(workspace);
     }
 
-    private Join selecting(Projection output, Call call) {
-        return output.selectFrom(
-                core(call),
-                kind == JoinKind.MARK ? List.of(JoinSide.LEFT) : sides(JoinSide.LEFT, JoinSide.RIGHT, JoinSide.RIGHT));
+    /** The join that returns the rows of {@code output}. Marks come by themselves. */
+    private Join selecting(Projection output, boolean withStrings, Call call) {
+        List<JoinSide> returned =
+                kind == JoinKind.MARK ? List.of(JoinSide.LEFT) : sides(JoinSide.LEFT, JoinSide.RIGHT, JoinSide.RIGHT);
+        Join join = core(call);
+        for (int side = 0; side < returned.size(); side++) {
+            join = join.select(
+                    returned.get(side), output.select(side, withStrings).toArray(Column[]::new));
+        }
+        return IntStream.range(0, returned.size()).anyMatch(output::needsRowIds) ? join.withRowIds() : join;
     }
 
     private Relation relation() {
         try (Call call = Call.begin(workspace);
                 JoinResult rows = core(call).run()) {
-            return projection(call).relation(rowIds(rows));
+            return new Projection(sides(), call).relation(rowIds(rows));
         } catch (BatchOverflow e) {
             throw e.advise("filter the tables first, or use forEachBatch");
         }
     }
 
-    private Projection projection(Call call) {
-        return new Projection(
-                sides(
-                        kind == JoinKind.RIGHT || kind == JoinKind.FULL ? left.nullable() : left,
-                        kind == JoinKind.LEFT || kind == JoinKind.FULL ? right.nullable() : right,
-                        MARKS),
-                call);
+    private List<Relation> sides() {
+        return sides(
+                kind == JoinKind.RIGHT || kind == JoinKind.FULL ? left.nullable() : left,
+                kind == JoinKind.LEFT || kind == JoinKind.FULL ? right.nullable() : right,
+                MARKS);
     }
 
-    private List<MemorySegment> rowIds(JoinResult rows) {
-        return sides(rows.leftRows(), rows.rightRows(), rows.marks());
+    private IntFunction<MemorySegment> rowIds(JoinResult rows) {
+        return rowIds(rows::leftRows, rows::rightRows, rows::marks);
+    }
+
+    /** Asks only for those that are needed, since the join may have no others. */
+    private IntFunction<MemorySegment> rowIds(
+            Supplier<MemorySegment> ofLeft, Supplier<MemorySegment> ofRight, Supplier<MemorySegment> marks) {
+        return side -> sides(ofLeft, ofRight, marks).get(side).get();
     }
 
     /** Picks what this kind of join returns. */
@@ -308,13 +327,12 @@ public final class ArrowJoin {
         };
     }
 
-    private ArrowJoin with(BiFunction<Join, Call, Join> option) {
-        BiFunction<Join, Call, Join> earlier = options;
+    private ArrowJoin with(Option option) {
         return new ArrowJoin(
                 left,
                 right,
                 keys,
-                (core, call) -> option.apply(earlier.apply(core, call), call),
+                Stream.concat(options.stream(), Stream.of(option)).toList(),
                 kind,
                 order,
                 workspace);
@@ -329,6 +347,6 @@ public final class ArrowJoin {
 
     @Override
     public String toString() {
-        return kind + " join of " + left.rows() + " and " + right.rows() + " rows on " + keys;
+        return kind + " join of " + left.size() + " and " + right.size() + " rows on " + keys;
     }
 }

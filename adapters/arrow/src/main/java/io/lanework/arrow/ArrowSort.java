@@ -1,17 +1,20 @@
 package io.lanework.arrow;
 
 import io.lanework.arrow.internal.array.BatchOverflow;
-import io.lanework.arrow.internal.key.KeyConversions;
+import io.lanework.arrow.internal.array.Fields;
+import io.lanework.arrow.internal.memory.ArrowBuffers;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.arrow.internal.table.Projection;
 import io.lanework.arrow.internal.table.Relation;
+import io.lanework.arrow.internal.table.RowBatcher;
 import io.lanework.arrow.internal.table.TableColumn;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.OrderBy;
 import io.lanework.sort.SortOrder;
-import io.lanework.sort.Sorts;
-import java.lang.foreign.MemorySegment;
+import io.lanework.sort.SortResult;
+import io.lanework.sort.TableSort;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -20,7 +23,7 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
-/** An immutable description of a stable sort of an {@link ArrowTable}. Each method that changes it returns a new one. */
+/** An immutable description of a stable sort of an {@link ArrowTable}, which spills as a {@link TableSort} does. Each method that changes it returns a new one. */
 public final class ArrowSort {
     private final Relation input;
     private final List<Key> keys;
@@ -37,9 +40,9 @@ public final class ArrowSort {
         OrderBy apply(BiFunction<Column, SortOrder, OrderBy> orderBy, Call call) {
             return column.order(call)
                     .map(ranked -> orderBy.apply(column.ranks(ranked, call), order))
-                    .orElseGet(() -> orderBy.apply(
-                            column.bits(call),
-                            KeyConversions.hasUnsignedBits(column.keyType()) ? order.unsigned() : order));
+                    .orElseGet(() -> Fields.isUnsigned(column.keyType())
+                            ? orderBy.apply(column.stored(call), order.unsigned())
+                            : orderBy.apply(column.values(call), order));
         }
 
         @Override
@@ -82,8 +85,12 @@ public final class ArrowSort {
      */
     public VectorSchemaRoot run(BufferAllocator allocator) {
         Objects.requireNonNull(allocator, "allocator");
-        try (Call call = Call.begin(workspace)) {
-            return new Projection(List.of(input), call).batch(order(call), allocator);
+        try (Call call = Call.begin(workspace);
+                ArrowBuffers memory = new ArrowBuffers(allocator)) {
+            Projection output = Projection.ofOperator(List.of(input), call);
+            try (SortResult rows = output.collect(core(output, call).using(call.collectingInto(memory))::run)) {
+                return output.batch(rows, memory);
+            }
         } catch (BatchOverflow e) {
             throw e.advise("use forEachBatch");
         }
@@ -95,35 +102,30 @@ public final class ArrowSort {
      * @param batchRows the rows of every batch but the last
      */
     public void forEachBatch(BufferAllocator allocator, int batchRows, Consumer<? super VectorSchemaRoot> consumer) {
-        long batchBytes = (long) Projection.checkBatchRows(batchRows) * Integer.BYTES;
-        Objects.requireNonNull(consumer, "consumer");
-        Objects.requireNonNull(allocator, "allocator");
         try (Call call = Call.begin(workspace)) {
-            Projection output = new Projection(List.of(input), call);
-            MemorySegment order = order(call);
-            for (long from = 0; from < order.byteSize(); from += batchBytes) {
-                MemorySegment rows = order.asSlice(from, Math.min(batchBytes, order.byteSize() - from));
-                try (VectorSchemaRoot batch = output.batch(rows, allocator)) {
-                    consumer.accept(batch);
-                }
-            }
+            Projection output = Projection.ofOperator(List.of(input), call);
+            RowBatcher batcher = new RowBatcher(batchRows, 1, output, allocator, consumer, call);
+            core(output, call).using(workspace).forEachBatch(rows -> batcher.add(0, rows));
+            batcher.finish();
         } catch (BatchOverflow e) {
             throw e.advise("lower batchRows");
         }
     }
 
-    private MemorySegment order(Call call) {
+    /** The sort that returns the rows of {@code output}. */
+    private TableSort core(Projection output, Call call) {
         OrderBy orderBy = keys.getFirst().apply(OrderBy::of, call);
         for (Key key : keys.subList(1, keys.size())) {
             orderBy = key.apply(orderBy::then, call);
         }
-        MemorySegment rows = call.allocate((long) input.rows() * Integer.BYTES);
-        Sorts.argsort(orderBy, rows, workspace);
-        return rows;
+        Batch rows = output.rows(input.rows(), output.select(0, true), _ -> call.allRows(input.rows()));
+        TableSort sort = TableSort.by(orderBy).select(rows.columns());
+        Column restriction = input.restriction();
+        return restriction == null ? sort : sort.restrict(restriction);
     }
 
     @Override
     public String toString() {
-        return "sort of " + input.rows() + " rows by " + keys;
+        return "sort of " + input.size() + " rows by " + keys;
     }
 }

@@ -1,6 +1,7 @@
 package io.lanework.arrow;
 
 import io.lanework.arrow.internal.array.BatchOverflow;
+import io.lanework.arrow.internal.memory.ArrowBuffers;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.arrow.internal.operator.ConstantFilter;
 import io.lanework.arrow.internal.table.Projection;
@@ -10,9 +11,8 @@ import io.lanework.arrow.internal.vector.Vectors;
 import io.lanework.joins.Comparison;
 import io.lanework.kernels.Bounds;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.Selections;
+import io.lanework.kernels.Predicates;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.sort.SortOrder;
 import java.io.IOException;
@@ -24,6 +24,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable view of a batch of named Arrow vectors, and of the dictionaries that encode some of them.
@@ -43,6 +44,9 @@ public final class ArrowTable {
     private final VectorSchemaRoot vectors;
     final Relation relation;
     private final Workspace workspace;
+
+    /** See {@link #renumbered()}. */
+    private volatile @Nullable Relation renumbered;
 
     private ArrowTable(VectorSchemaRoot vectors, Relation relation, Workspace workspace) {
         this.vectors = vectors;
@@ -107,16 +111,26 @@ public final class ArrowTable {
 
     /** {@return the number of rows} */
     public int size() {
-        return relation.rows();
+        return relation.size();
     }
 
     /**
-     * {@return a column, as {@link ArrowColumns} views it} A dictionary-encoded one is decoded, and a filtered one gathered, to the heap.
+     * {@return a column, as {@link ArrowColumns} views it} A dictionary-encoded one is a {@linkplain Column#ofDictionary dictionary} of the same memory. A filtered one is gathered to the heap.
      *
      * @throws IllegalArgumentException unless exactly one column has that name, and it has a type of {@link ArrowColumns}
      */
     public Column view(String name) {
-        return relation.column(name).view(workspace);
+        return renumbered().column(name).view(workspace);
+    }
+
+    /** Lists the rows that filters have left, the first time that their ids matter. */
+    private Relation renumbered() {
+        Relation known = renumbered;
+        if (known == null) {
+            known = relation.renumbered(workspace);
+            renumbered = known;
+        }
+        return known;
     }
 
     /**
@@ -131,29 +145,23 @@ public final class ArrowTable {
         Objects.requireNonNull(comparison, "comparison");
         Objects.requireNonNull(constant, "constant");
         try (Call call = Call.begin(workspace)) {
-            return filter(ConstantFilter.test(relation.column(column), comparison, constant, call), call);
+            call.read(relation);
+            Predicates is = relation.narrow(Predicates.into(Call.HEAP).using(call.steps()));
+            Column truth = ConstantFilter.test(relation.column(column), comparison, constant, is, call);
+            return new ArrowTable(vectors, relation.restrictedTo(truth.values()), workspace);
         }
     }
 
     /**
-     * {@return the rows for which a boolean column is true, in their order} The new table keeps their ids on the heap, and copies no value.
+     * {@return the rows for which a boolean column is true, in their order} The new table keeps a bit for each row on the heap, and copies no value.
      *
      * @param condition as from {@code Predicates}, on {@linkplain #view columns} of this table
      */
     public ArrowTable filter(Column condition) {
         try (Call call = Call.begin(workspace)) {
-            return filter(condition, call);
+            call.read(relation);
+            return new ArrowTable(vectors, relation.restrictedTo(relation.spread(condition, call)), workspace);
         }
-    }
-
-    private ArrowTable filter(Column condition, Call call) {
-        Projection output = new Projection(List.of(relation), call);
-        ColumnData truth =
-                ColumnData.open("condition", ColumnData.condition("condition", condition, size()), call.operation);
-        Bitmap kept = Bitmap.intersection(truth.trueRows(), size(), call.operation);
-        MemorySegment rows = call.allocate(kept.count(0, size()) * Integer.BYTES);
-        Selections.toRows(kept.bytes(), kept.offset(), size(), rows, call.steps());
-        return new ArrowTable(vectors, output.relation(List.of(rows)), workspace);
     }
 
     /**
@@ -167,8 +175,13 @@ public final class ArrowTable {
 
     /** {@return a new batch with this table's rows, which the caller must close} */
     public VectorSchemaRoot toBatch(BufferAllocator allocator) {
-        try (Call call = Call.begin(workspace)) {
-            return batch(relation, call.allRows(size()), allocator, call);
+        try (Call call = Call.begin(workspace);
+                ArrowBuffers memory = new ArrowBuffers(allocator)) {
+            Projection output =
+                    new Projection(List.of(relation), call).forRows(size()).describingOrders();
+            return output.batch(output.allRows(memory), memory);
+        } catch (BatchOverflow e) {
+            throw e.advise("take fewer rows at once");
         }
     }
 
@@ -209,12 +222,11 @@ public final class ArrowTable {
             throw new IllegalArgumentException("rows has the id " + (least < -1 ? least : greatest)
                     + ", but each must be from -1 to " + (size() - 1));
         }
-        return batch(least < 0 ? relation.nullable() : relation, rows, allocator, call);
-    }
-
-    private static VectorSchemaRoot batch(Relation from, MemorySegment rows, BufferAllocator allocator, Call call) {
+        long count = rows.byteSize() / Integer.BYTES;
+        Relation from = least < 0 ? renumbered().nullable() : renumbered();
+        Projection output = new Projection(List.of(from), call).forRows(count).describingOrders();
         try {
-            return new Projection(List.of(from), call).batch(rows, allocator);
+            return output.batch(output.rows(count, List.of(), _ -> rows), allocator, false);
         } catch (BatchOverflow e) {
             throw e.advise("take fewer rows at once");
         }

@@ -8,7 +8,6 @@ import io.lanework.arrow.internal.array.ArrayTake;
 import io.lanework.arrow.internal.array.Selection;
 import io.lanework.arrow.internal.memory.ArrowBuffers;
 import io.lanework.kernels.Column;
-import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.exec.Operation;
 import java.lang.foreign.Arena;
@@ -168,8 +167,10 @@ class LayoutsTest {
             assertOverflows(() -> join.sort("key").run(allocator), "use forEachBatch");
             assertOverflows(() -> join.sort("key").forEachBatch(allocator, 2048, _ -> {}), "lower batchRows");
             assertOverflows(() -> table.take(new int[2048], allocator), "take fewer rows at once");
-            // A key is bound by no batch, and so only by memory.
-            assertThatThrownBy(() -> join.groupBy("text").run(allocator)).isInstanceOf(MemoryLimitException.class);
+            // A key is bound by no batch.
+            try (VectorSchemaRoot groups = join.groupBy("text").count().run(allocator)) {
+                assertThat(groups.getVector("count").getObject(0)).isEqualTo(2048L);
+            }
         }
     }
 

@@ -14,12 +14,14 @@ import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -59,21 +61,26 @@ class WorkspaceTest {
                 "filter", on -> table.using(on).filter("unsigned", Comparison.LESS, 5),
                 "copy", on -> table.using(on).toBatch(allocator).close(),
                 "sort", on -> table.sort("encoded").using(on).forEachBatch(allocator, ROWS, _ -> {}),
-                "group", on -> table.groupBy("encoded").using(on).run(allocator).close(),
+                "group",
+                        on -> table.groupBy("encoded")
+                                .max("unsigned")
+                                .using(on)
+                                .run(allocator)
+                                .close(),
                 "sum",
                         on -> table.groupBy()
                                 .sum("unsigned")
                                 .using(on)
                                 .run(allocator)
                                 .close(),
-                "key", on -> table.join(one, "encoded", "text").using(on).count(),
+                "key", on -> table.join(one, "unsigned", "few").using(on).count(),
                 "residual",
                         on -> table.join(one, "few", "few")
                                 .where("unsigned", Comparison.LESS, "few")
                                 .using(on)
                                 .count(),
                 "batches", on -> table.join(one, "few", "few").using(on).forEachBatch(allocator, ROWS, _ -> {}),
-                "inherited", on -> table.using(on).join(one, "encoded", "text").count(),
+                "inherited", on -> table.using(on).join(one, "unsigned", "few").count(),
                 "read", WorkspaceTest::readAll);
     }
 
@@ -97,6 +104,36 @@ class WorkspaceTest {
         }
         calls().forEach((name, call) ->
                 assertThatThrownBy(() -> call.accept(small), name).isInstanceOf(MemoryLimitException.class));
+    }
+
+    /** An int for each row would be twice the limit. */
+    @Test
+    void neitherDecodesAKeyNorListsTheRowsOfAFilter(Sandbox sandbox) {
+        ArrowTable small = table.using(sandbox.own(Workspace.builder().memoryLimit(512 << 10)));
+        ArrowTable odd = small.filter("encoded", Comparison.GREATER, "k0");
+        assertThat(odd.size()).isEqualTo(ROWS / 2);
+        assertThat(odd.join(one, "few", "few").count()).isEqualTo(ROWS / 4);
+        try (VectorSchemaRoot groups = odd.groupBy("encoded").count().run(allocator)) {
+            assertThat(Duck.rows(groups)).containsExactly("[k1, " + ROWS / 2 + "]");
+        }
+    }
+
+    @Test
+    void spillsASort(@TempDir Path directory, Sandbox sandbox) throws Exception {
+        Workspace workspace =
+                sandbox.own(sandbox.parallel(2).memoryLimit(2 << 20).spillDirectory(directory));
+        AtomicLong next = new AtomicLong();
+        table.sort("encoded").then("unsigned").using(workspace).forEachBatch(allocator, 1000, batch -> {
+            for (int row = 0; row < batch.getRowCount(); row++) {
+                long place = next.getAndIncrement();
+                long expected = place % (ROWS / 2) * 2 + place / (ROWS / 2);
+                if (((BigIntVector) batch.getVector("i")).get(row) != expected
+                        || !batch.getVector("list").getObject(row).equals(List.of(expected))) {
+                    throw new AssertionError("row " + place + " is not " + expected);
+                }
+            }
+        });
+        assertThat(next).hasValue(ROWS);
     }
 
     @Test

@@ -59,7 +59,7 @@ public final class RowCollector implements Consumer<RowPairs> {
             throw ResultBudget.refusal("it has " + rows() + " rows, but a column has fewer than 2^31");
         }
         ResultMemory memory = new ResultMemory(operation);
-        try (ResultMemory temporary = new ResultMemory(operation)) {
+        try (ResultMemory temporary = ResultMemory.temporary(operation)) {
             ResultMemory ofIds = output.hasRowIds() || shape == OutputShape.MARKED ? memory : temporary;
             MemorySegment left = ids(JoinSide.LEFT, ofIds::allocate);
             MemorySegment right = ids(JoinSide.RIGHT, ofIds::allocate);

@@ -3,6 +3,7 @@ package io.lanework.kernels.internal.exec;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.memory.BlockPool;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Executor;
@@ -33,19 +34,24 @@ public final class WorkspaceState implements Workspace {
     /** In a view, the operation that all others are nested in. */
     final @Nullable Operation parent;
 
+    /** In an adapter's view, where collected results go. */
+    public final @Nullable SegmentAllocator results;
+
     public WorkspaceState(@Nullable BlockPool pool, Settings settings) {
-        this(pool, settings, null, null);
+        this(pool, settings, null, null, null);
     }
 
     private WorkspaceState(
             @Nullable BlockPool pool,
             Settings settings,
             @Nullable BooleanSupplier cancelled,
-            @Nullable Operation parent) {
+            @Nullable Operation parent,
+            @Nullable SegmentAllocator results) {
         this.pool = pool;
         this.settings = settings;
         this.cancelled = cancelled;
         this.parent = parent;
+        this.results = results;
     }
 
     @Override
@@ -53,7 +59,7 @@ public final class WorkspaceState implements Workspace {
         Objects.requireNonNull(also, "cancelled");
         BooleanSupplier before = cancelled;
         BooleanSupplier either = before == null ? also : () -> before.getAsBoolean() || also.getAsBoolean();
-        return new WorkspaceState(pool, settings, either, parent);
+        return new WorkspaceState(pool, settings, either, parent, results);
     }
 
     /** Returns a view whose operations write no file. */
@@ -66,6 +72,11 @@ public final class WorkspaceState implements Workspace {
         return with(new Settings(settings.executor, settings.threads, settings.caches, settings.spillDirectory, true));
     }
 
+    /** Returns a view whose operators write their results into native memory of the host's, which they never free. */
+    public Workspace collectingInto(SegmentAllocator allocator) {
+        return new WorkspaceState(pool, settings, cancelled, parent, allocator);
+    }
+
     public boolean overflowsToFiles() {
         return settings.overflowsToFiles;
     }
@@ -75,11 +86,11 @@ public final class WorkspaceState implements Workspace {
     }
 
     private WorkspaceState with(Settings others) {
-        return new WorkspaceState(pool, others, cancelled, parent);
+        return new WorkspaceState(pool, others, cancelled, parent, results);
     }
 
     Workspace within(Operation operation) {
-        return new WorkspaceState(pool, settings, cancelled, operation);
+        return new WorkspaceState(pool, settings, cancelled, operation, null);
     }
 
     /** As {@link Workers#checkAccessible}. */

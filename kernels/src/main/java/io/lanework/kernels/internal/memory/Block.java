@@ -28,10 +28,20 @@ public record Block(MemorySegment memory, long cost, Runnable release) {
 
     /** Returns memory that lives as long as {@code arena}, on huge pages where that is possible and pays. */
     public static MemorySegment allocateIn(Arena arena, long bytes) {
-        boolean huge = bytes >= HUGE_FROM
+        return wantsHugePages(bytes) ? HugePages.allocate(bytes, arena) : arena.allocate(bytes, ALIGNMENT);
+    }
+
+    /** Asks for huge pages under native memory of a host's that is about to be filled, where that is possible and pays. */
+    public static void prepareToFill(MemorySegment memory) {
+        if (wantsHugePages(memory.byteSize())) {
+            HugePages.advise(memory);
+        }
+    }
+
+    private static boolean wantsHugePages(long bytes) {
+        return bytes >= HUGE_FROM
                 && Block.class.getModule().isNativeAccessEnabled()
                 && System.getProperty("os.name", "").equals("Linux");
-        return huge ? HugePages.allocate(bytes, arena) : arena.allocate(bytes, ALIGNMENT);
     }
 
     /** Returns a block of the host's, which costs {@link #ALIGNMENT} bytes more than it holds. */

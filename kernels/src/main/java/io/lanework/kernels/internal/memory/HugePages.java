@@ -42,6 +42,12 @@ final class HugePages {
         return memory;
     }
 
+    /** Asks for the huge pages that lie wholly within some memory of at least two. */
+    static void advise(MemorySegment memory) {
+        MemorySegment pages = memory.asSlice(-memory.address() & (PAGE - 1));
+        call(MADVISE, pages, pages.byteSize() & -PAGE, MADV_HUGEPAGE);
+    }
+
     private static MethodHandle link(String name, MemoryLayout result, MemoryLayout... parameters) {
         Linker linker = Linker.nativeLinker();
         return linker.downcallHandle(

@@ -16,15 +16,30 @@ public final class ResultMemory implements Lifetime, AutoCloseable {
     private static final long MAX_HEAP_BYTES = 256 << 10;
 
     private final @Nullable BlockPool pool;
+    private final @Nullable SegmentAllocator host;
     private @Nullable Arena arena;
     private volatile boolean closed;
 
+    /** The memory that an adapter has named for the results of the operation, if it has. */
     public ResultMemory(Operation operation) {
+        this(operation, operation.workspace.results);
+    }
+
+    /** For what is needed only on the way to a result. */
+    public static ResultMemory temporary(Operation operation) {
+        return new ResultMemory(operation, null);
+    }
+
+    private ResultMemory(Operation operation, @Nullable SegmentAllocator host) {
+        this.host = host;
         pool = operation.memory.pool;
     }
 
     /** Returns memory with arbitrary contents. */
     public synchronized MemorySegment allocate(long bytes) {
+        if (host != null) {
+            return host.allocate(bytes);
+        }
         if (bytes <= MAX_HEAP_BYTES) {
             return MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)])
                     .asSlice(0, bytes);

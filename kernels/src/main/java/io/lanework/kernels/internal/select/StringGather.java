@@ -3,6 +3,7 @@ package io.lanework.kernels.internal.select;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Views;
+import io.lanework.kernels.internal.exec.OffsetOverflow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Prefetch;
@@ -86,8 +87,7 @@ public final class StringGather {
         if (column.width() == Long.BYTES || bytes <= Integer.MAX_VALUE) {
             return column.width();
         } else if (column.isFlat()) {
-            throw new IllegalArgumentException("the selected rows hold " + bytes + " bytes, but int offsets reach "
-                    + Integer.MAX_VALUE + "; select fewer at once, or use Column.ofLargeBinary");
+            throw new OffsetOverflow(bytes);
         }
         return Long.BYTES;
     }

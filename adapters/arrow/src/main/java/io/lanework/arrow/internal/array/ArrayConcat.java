@@ -2,9 +2,10 @@ package io.lanework.arrow.internal.array;
 
 import static io.lanework.kernels.internal.jit.Segments.BYTE;
 import static io.lanework.kernels.internal.jit.Segments.INT;
-import static io.lanework.kernels.internal.jit.Segments.LONG;
 
+import io.lanework.kernels.internal.column.BitWriter;
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
@@ -77,19 +78,14 @@ public final class ArrayConcat {
 
     /** A missing bitmap counts as all ones. */
     private MemorySegment bits(Function<ArrayData, @Nullable MemorySegment> bitmapOf) {
-        MemorySegment words = output.allocate(ArrayData.bitmapBytes(rows)).fill((byte) 0);
-        long at = 0;
+        MemorySegment words = output.allocate(ArrayData.bitmapBytes(rows));
+        BitWriter writer = new BitWriter(words, 0);
         for (ArrayData piece : pieces) {
             operation.checkCancelled();
             MemorySegment bitmap = bitmapOf.apply(piece);
-            for (long row = 0, length; row < piece.rows(); row += length, at += length) {
-                length = Math.min(Long.SIZE - at % Long.SIZE, piece.rows() - row);
-                long word =
-                        bitmap == null ? -1L >>> (Long.SIZE - length) : new Bitmap(bitmap, 0).word(row, (int) length);
-                words.setAtIndex(
-                        LONG, at / Long.SIZE, words.getAtIndex(LONG, at / Long.SIZE) | (word << (at % Long.SIZE)));
-            }
+            writer.append(bitmap == null ? null : new Bitmap(bitmap, 0), piece.rows());
         }
+        writer.finish();
         return words;
     }
 
@@ -134,15 +130,14 @@ public final class ArrayConcat {
     }
 
     private ArrayData views() {
-        MemorySegment views = elements(0, ByteView.BYTES);
+        MemorySegment views = elements(0, Views.BYTES);
         List<MemorySegment> data = new ArrayList<>();
-        long row = 0;
+        long at = 0;
         for (ArrayData piece : pieces) {
             operation.checkCancelled();
-            for (long end = row + piece.rows(); row < end; row++) {
-                if (ByteView.length(views, row) > ByteView.MAX_INLINE) {
-                    long buffer = row * ByteView.BYTES + ByteView.BUFFER_AT;
-                    views.set(INT, buffer, data.size() + views.get(INT, buffer));
+            for (long end = at + (long) piece.rows() * Views.BYTES; at < end; at += Views.BYTES) {
+                if (views.get(INT, at) > Views.INLINE) {
+                    views.set(INT, at + Long.BYTES, data.size() + views.get(INT, at + Long.BYTES)); // its buffer
                 }
             }
             piece.viewData()

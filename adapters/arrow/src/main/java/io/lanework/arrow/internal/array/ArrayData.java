@@ -10,10 +10,8 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.select.Concatenation;
+import io.lanework.kernels.internal.column.Views;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SegmentAllocator;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param validity null if no row is null, or if the layout has no bitmap
  * @param buffers those that {@link PhysicalLayout} lists, which may be longer than the rows need
- * @param viewData the buffers that {@link ByteView}s point into
+ * @param viewData the buffers that views point into
  * @param dictionary the values that this array's integers stand for, if it is to be decoded
  */
 public record ArrayData(
@@ -51,16 +49,6 @@ public record ArrayData(
                 List.of(),
                 List.of(),
                 null);
-    }
-
-    /** Copies a column whose memory has the layout of a field. */
-    public static ArrayData copyOf(ColumnData column, Field field, SegmentAllocator allocator, Operation operation) {
-        ColumnData copy = Concatenation.of(List.of(column), allocator::allocate, operation);
-        MemorySegment validity =
-                column.size() == 0 ? null : copy.validityBitmap().orElse(null);
-        return column.type() == ColumnType.BINARY
-                ? of(field, column.size(), validity, copy.values(), copy.data())
-                : of(field, column.size(), validity, copy.values());
     }
 
     /** The bytes of a bitmap that has room for whole words. */
@@ -100,12 +88,12 @@ public record ArrayData(
         return layout == PhysicalLayout.RUNS ? child(1).withoutRuns() : this;
     }
 
-    public boolean isValid(int row) {
+    private boolean isValid(int row) {
         return validity == null || bit(validity, row) != 0;
     }
 
     /** False for the child of a dense union in Arrow Java, which only its buffers bound. */
-    boolean isCounted() {
+    private boolean isCounted() {
         return rows < Integer.MAX_VALUE;
     }
 
@@ -128,7 +116,7 @@ public record ArrayData(
         };
     }
 
-    public void setInteger(MemorySegment buffer, long index, long value) {
+    void setInteger(MemorySegment buffer, long index, long value) {
         switch (width) {
             case 1 -> asNative(buffer).set(BYTE, index, (byte) value);
             case 2 -> asNative(buffer).setAtIndex(SHORT, index, (short) value);
@@ -138,13 +126,13 @@ public record ArrayData(
     }
 
     /** The value in a row of an integer array. An unsigned one of 64 bits comes as its bits. */
-    public long integerAt(int row) {
+    long integerAt(int row) {
         long value = integer(buffer(0), row);
         return Fields.isUnsigned(field.getType()) ? value & (-1L >>> (Long.SIZE - Byte.SIZE * width)) : value;
     }
 
     /** The row of {@code values}, the dictionary, that a row of this array stands for; -1 for a null. */
-    public int entry(int row, ArrayData values) {
+    int entry(int row, ArrayData values) {
         if (!isValid(row)) {
             return -1;
         }
@@ -185,27 +173,51 @@ public record ArrayData(
 
     /** Whether {@link #asColumn} can view this array. */
     public boolean isColumn() {
-        return layout == PhysicalLayout.BINARY
-                || layout == PhysicalLayout.BITS
-                || (layout == PhysicalLayout.FIXED && Integer.bitCount(width) == 1 && width <= 16);
+        return switch (layout) {
+            case BITS, BINARY, VIEW -> true;
+            case FIXED -> Integer.bitCount(width) == 1 && width <= ColumnType.INT128.byteSize();
+            default -> false;
+        };
     }
 
-    /** Views the rows that the buffers hold, whatever their values mean, and without their nulls. */
+    /**
+     * The bitmap, or null if it is known to have no null. The nulls are counted only if that reads fewer words than there are rows to
+     * read, so that many small reads stay linear.
+     */
+    public @Nullable MemorySegment validityFor(long rowsToRead) {
+        return isCounted() && rows <= Long.SIZE * rowsToRead && nullCount() == 0 ? null : validity;
+    }
+
+    /** As {@link #asColumn()}, with the nulls that {@link #validityFor} gives. */
+    public ColumnData asColumn(long rowsToRead) {
+        ColumnData values = (ColumnData) asColumn();
+        MemorySegment bitmap = validityFor(rowsToRead);
+        return bitmap == null
+                ? values
+                : values.slice(0, (int) Math.min(values.size(), bitmap.byteSize() * Byte.SIZE))
+                        .withValidity(bitmap, 0);
+    }
+
+    /** Views the rows that the buffers hold, without their nulls. Values of a type that the core lacks come as integers of their width. */
     public Column asColumn() {
         if (layout == PhysicalLayout.BITS) {
             return Column.ofBooleans(buffer(0), 0, (int) Math.min(buffer(0).byteSize() * Byte.SIZE, rows));
         }
-        long elements = Math.min(buffer(0).byteSize() / width, layout == PhysicalLayout.BINARY ? rows + 1L : rows);
-        MemorySegment values = buffer(0).asSlice(0, elements * width);
-        if (layout == PhysicalLayout.BINARY) {
-            return width == 4 ? Column.ofBinary(values, buffer(1)) : Column.ofLargeBinary(values, buffer(1));
-        }
-        return switch (width) {
-            case 1 -> Column.ofBytes(values);
-            case 2 -> Column.ofShorts(values);
-            case 4 -> Column.ofInts(values);
-            case 8 -> Column.ofLongs(values);
-            default -> Column.ofInt128s(values);
+        int bytes = layout == PhysicalLayout.VIEW ? Views.BYTES : width;
+        long elements = Math.min(buffer(0).byteSize() / bytes, layout == PhysicalLayout.BINARY ? rows + 1L : rows);
+        MemorySegment values = buffer(0).asSlice(0, elements * bytes);
+        boolean isFloat = field.getType() instanceof ArrowType.FloatingPoint;
+        return switch (layout) {
+            case BINARY -> ColumnData.ofBinary(values, width, buffer(1));
+            case VIEW -> Column.ofBinaryViews(values, viewData);
+            default ->
+                switch (width) {
+                    case 1 -> Column.ofBytes(values);
+                    case 2 -> Column.ofShorts(values);
+                    case 4 -> isFloat ? Column.ofFloats(values) : Column.ofInts(values);
+                    case 8 -> isFloat ? Column.ofDoubles(values) : Column.ofLongs(values);
+                    default -> Column.ofInt128s(values);
+                };
         };
     }
 }

@@ -5,15 +5,13 @@ import static io.lanework.kernels.internal.jit.Segments.INT;
 import static io.lanework.kernels.internal.jit.Segments.LONG;
 import static io.lanework.kernels.internal.jit.Segments.asNative;
 
-import io.lanework.kernels.Column;
-import io.lanework.kernels.Selections;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.select.Take;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -57,33 +55,10 @@ public final class ArrayTake {
         }
     }
 
-    /** As {@link Selections#take}, except that strings which outgrow int offsets are a {@link BatchOverflow}. */
-    public static Column take(Column column, MemorySegment rows, SegmentAllocator output, Operation operation) {
-        try {
-            return Selections.take(column, rows, output, operation.asWorkspace());
-        } catch (IllegalArgumentException e) {
-            if (column.offsetWidth() == Integer.BYTES) {
-                BatchOverflow.check(stringBytes((ColumnData) column, rows), "bytes of strings");
-            }
-            throw e;
-        }
-    }
-
-    private static long stringBytes(ColumnData column, MemorySegment rows) {
-        long bytes = 0;
-        for (long i = 0; i < rows.byteSize() / Integer.BYTES; i++) {
-            int row = rows.getAtIndex(INT, i);
-            bytes += row < 0 || column.isNull(row) ? 0 : column.length(row);
-        }
-        return bytes;
-    }
-
     private ArrayData run() {
         return switch (source.layout()) {
             case NULL -> result(null);
-            case BITS -> result(validity(), bits(source.buffer(0)));
-            case FIXED, BINARY -> source.isColumn() ? column() : result(validity(), fixed());
-            case VIEW -> views();
+            case BITS, FIXED, BINARY, VIEW -> source.isColumn() ? column() : result(validity(), fixed());
             case LIST, LIST_VIEW -> lists();
             case FIXED_LIST -> fixedLists();
             case STRUCT -> withSameRowsOfChildren(result(validity()));
@@ -119,22 +94,9 @@ public final class ArrayTake {
         }
     }
 
-    /**
-     * The source's bitmap, or null if it is known to have no null. The nulls are counted only if that reads fewer words than there
-     * are rows to take, so that many small takes stay linear.
-     */
-    private @Nullable MemorySegment sourceValidity() {
-        return source.isCounted() && source.rows() <= (long) Long.SIZE * count && source.nullCount() == 0
-                ? null
-                : source.validity();
-    }
-
+    /** A row is null if its id is -1, or if it is in the source. */
     private MemorySegment validity() {
-        return bits(sourceValidity());
-    }
-
-    /** Gathers bits, with 0 for -1. A missing bitmap counts as all ones. */
-    private MemorySegment bits(@Nullable MemorySegment bitmap) {
+        MemorySegment bitmap = source.validityFor(count);
         MemorySegment words = output.allocate(ArrayData.bitmapBytes(count));
         inParallel((first, size) -> {
             for (long from = first; from < first + size; from += Long.SIZE) {
@@ -163,32 +125,9 @@ public final class ArrayTake {
     }
 
     private ArrayData column() {
-        Column values = source.asColumn();
-        MemorySegment validity = sourceValidity();
-        if (validity != null) {
-            values = values.slice(0, (int) Math.min(values.size(), validity.byteSize() * Byte.SIZE))
-                    .withValidity(validity, 0);
-        }
-        Column taken = take(values, rows.ids(), output, operation);
-        MemorySegment takenValidity = taken.validityBitmap().orElse(null);
-        return source.layout() == PhysicalLayout.BINARY
-                ? result(takenValidity, offsets((ColumnData) taken), taken.data())
-                : result(takenValidity, taken.values());
-    }
-
-    /** The source may have long offsets where the field has ints. */
-    private MemorySegment offsets(ColumnData strings) {
-        if (strings.offsetWidth() == PhysicalLayout.width(field.getType())) {
-            return strings.values();
-        }
-        MemorySegment offsets = output.allocate((count + 1L) * Integer.BYTES);
-        offsets.setAtIndex(INT, count, BatchOverflow.check(strings.start(count), "bytes of strings"));
-        inParallel((first, size) -> {
-            for (long i = first; i < first + size; i++) {
-                offsets.setAtIndex(INT, i, (int) strings.start((int) i));
-            }
-        });
-        return offsets;
+        ColumnData values = source.asColumn(count);
+        ColumnData taken = new Take(rows.ids(), values.size(), operation).flat(values, output::allocate);
+        return new ColumnArrays(output, operation).wrap(taken, field);
     }
 
     private MemorySegment fixed() {
@@ -198,9 +137,7 @@ public final class ArrayTake {
         inParallel((first, size) -> {
             for (long i = first; i < first + size; i++) {
                 int row = rows.get(i);
-                if (width == Byte.BYTES || width == Short.BYTES) {
-                    source.setInteger(values, i, row < 0 ? 0 : source.integer(from, row));
-                } else if (row < 0) {
+                if (row < 0) {
                     values.asSlice(i * width, width).fill((byte) 0);
                 } else {
                     Segments.copy(from, row, values, i, 1, width);
@@ -208,40 +145,6 @@ public final class ArrayTake {
             }
         });
         return values;
-    }
-
-    private ArrayData views() {
-        MemorySegment validity = validity();
-        MemorySegment views = output.allocate((long) count * ByteView.BYTES).fill((byte) 0);
-        long bytesLeft = 0;
-        for (int i = 0; i < count; i++) {
-            noticeCancelling(i);
-            if (ArrayData.bit(validity, i) != 0) {
-                Segments.copy(source.buffer(0), rows.get(i), views, i, 1, ByteView.BYTES);
-                int length = ByteView.length(views, i);
-                bytesLeft += length > ByteView.MAX_INLINE ? length : 0;
-            }
-        }
-        List<MemorySegment> data = new ArrayList<>();
-        for (int i = 0; bytesLeft > 0; ) {
-            MemorySegment buffer = output.allocate(Math.min(bytesLeft, Integer.MAX_VALUE));
-            int used = 0;
-            for (; i < count; i++) {
-                noticeCancelling(i);
-                int length = ByteView.length(views, i);
-                if (length > ByteView.MAX_INLINE) {
-                    if (length > buffer.byteSize() - used) {
-                        break;
-                    }
-                    asNative(views).set(INT, (long) i * ByteView.BYTES + ByteView.BUFFER_AT, data.size());
-                    asNative(views).set(INT, (long) i * ByteView.BYTES + ByteView.OFFSET_AT, used);
-                    used += ByteView.copy(source, rows.get(i), buffer, used);
-                }
-            }
-            data.add(buffer.asSlice(0, used));
-            bytesLeft -= used;
-        }
-        return result(validity, views).withViewData(data);
     }
 
     /** The elements come out in order, so a list view has the offsets that a list would, and their differences as its lengths. */

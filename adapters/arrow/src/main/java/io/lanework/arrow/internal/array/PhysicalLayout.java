@@ -17,7 +17,7 @@ public enum PhysicalLayout {
     FIXED,
     /** Offsets, one more than there are rows, and the bytes that they point into. */
     BINARY,
-    /** A {@link ByteView} for each row, and any number of buffers for the values that do not fit in one. */
+    /** A view of 16 bytes for each row, and any number of buffers for the values that do not fit in one. */
     VIEW,
     /** Offsets into the child, one more than there are rows. A map is a list of structs. */
     LIST,

@@ -37,7 +37,7 @@ public record Selection(MemorySegment ids, int count) {
     }
 
     /** Replaces each row but -1 by the one that it stands for. */
-    public Selection map(IntUnaryOperator target, Operation operation) {
+    Selection map(IntUnaryOperator target, Operation operation) {
         Selection mapped = allocate(count, operation);
         operation.workers.shareBatches(count, operation.workers.countFor(count), (first, size) -> {
             for (long i = first; i < first + size; i++) {

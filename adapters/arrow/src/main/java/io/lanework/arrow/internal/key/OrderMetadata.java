@@ -54,9 +54,13 @@ public final class OrderMetadata {
         return String.join(",", encodedEntries);
     }
 
-    /** The values that a field lists. */
-    public static Column read(Field field, ColumnType type, Call call) {
-        String text = Objects.requireNonNull(field.getMetadata().get(KEY));
+    /** The text of a field that {@linkplain #isIn has} one. */
+    public static String textOf(Field field) {
+        return Objects.requireNonNull(field.getMetadata().get(KEY));
+    }
+
+    /** The values that a text lists. */
+    public static Column read(String text, ColumnType type, Call call) {
         if (text.equals(UNKNOWN)) {
             throw new IllegalArgumentException("the ordered dictionaries of its batches do not agree on one order;"
                     + " test it only for equality, or order each batch by itself with ArrowTable.of");

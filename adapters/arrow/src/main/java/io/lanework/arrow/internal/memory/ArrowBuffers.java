@@ -1,9 +1,15 @@
 package io.lanework.arrow.internal.memory;
 
 import io.lanework.arrow.internal.array.ArrayData;
+import io.lanework.arrow.internal.array.ColumnArrays;
 import io.lanework.arrow.internal.array.Fields;
 import io.lanework.arrow.internal.array.PhysicalLayout;
 import io.lanework.arrow.internal.vector.Vectors;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.memory.Block;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
@@ -29,7 +35,10 @@ import org.apache.arrow.vector.types.pojo.Schema;
  */
 public final class ArrowBuffers implements SegmentAllocator, AutoCloseable {
     private final BufferAllocator allocator;
-    private final Map<Long, ArrowBuf> byAddress = new HashMap<>();
+    private final List<ArrowBuf> allocated = new ArrayList<>();
+
+    /** Those that no vector has yet, by their addresses. */
+    private final Map<Long, ArrowBuf> unclaimed = new HashMap<>();
 
     public ArrowBuffers(BufferAllocator allocator) {
         this.allocator = Objects.requireNonNull(allocator, "allocator");
@@ -37,13 +46,32 @@ public final class ArrowBuffers implements SegmentAllocator, AutoCloseable {
 
     /** The contents are arbitrary, and Arrow decides the alignment. */
     @Override
-    public MemorySegment allocate(long bytes, long alignment) {
+    public synchronized MemorySegment allocate(long bytes, long alignment) {
         if (bytes == 0) {
             return MemorySegment.NULL;
         }
         ArrowBuf buffer = allocator.buffer(bytes);
-        byAddress.put(buffer.memoryAddress(), buffer);
-        return Vectors.segment(buffer).asSlice(0, bytes);
+        allocated.add(buffer);
+        unclaimed.put(buffer.memoryAddress(), buffer);
+        MemorySegment memory = Vectors.segment(buffer).asSlice(0, bytes);
+        Block.prepareToFill(memory);
+        return memory;
+    }
+
+    /** The array of a column, in this memory. It is copied or decoded unless the core has written it here. */
+    public ArrayData array(Column column, Field field, Operation operation) {
+        ColumnData open = ColumnData.openEncoded("column", column, operation);
+        ColumnArrays arrays = new ColumnArrays(this, operation);
+        boolean isHere = open.isFlat()
+                && open.bitOffset() == 0
+                && open.validityOffset() == 0
+                && isUnclaimed(open.values())
+                && (open.type() != ColumnType.BINARY || open.start(0) == 0);
+        return isHere ? arrays.wrap(open, field) : arrays.copy(open, field);
+    }
+
+    private boolean isUnclaimed(MemorySegment memory) {
+        return memory.isNative() && unclaimed.containsKey(memory.address());
     }
 
     /** Makes a batch of arrays that lie in this memory. */
@@ -118,14 +146,18 @@ public final class ArrowBuffers implements SegmentAllocator, AutoCloseable {
         }
     }
 
+    /** Each vector gets buffers of its own, so a part of a buffer is copied, and so is one that two arrays share. */
     private ArrowBuf bufferOf(MemorySegment memory) {
-        return memory.byteSize() == 0
-                ? allocator.getEmpty()
-                : Objects.requireNonNull(byAddress.get(memory.address())).writerIndex(memory.byteSize());
+        if (memory.byteSize() == 0) {
+            return allocator.getEmpty();
+        }
+        MemorySegment own =
+                isUnclaimed(memory) ? memory : allocate(memory.byteSize()).copyFrom(memory);
+        return Objects.requireNonNull(unclaimed.remove(own.address())).writerIndex(own.byteSize());
     }
 
     @Override
     public void close() {
-        byAddress.values().forEach(ArrowBuf::close);
+        allocated.forEach(ArrowBuf::close);
     }
 }

@@ -1,21 +1,19 @@
 package io.lanework.arrow.internal.memory;
 
-import static io.lanework.kernels.internal.jit.Segments.INT;
 import static io.lanework.kernels.internal.jit.Segments.LONG;
 
-import io.lanework.arrow.internal.vector.Vectors;
 import io.lanework.kernels.Predicates;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.Lifetime;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.exec.WorkspaceState;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.IntUnaryOperator;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.ArrowBuf;
@@ -38,21 +36,31 @@ public final class Call implements SegmentAllocator, AutoCloseable {
     private final SegmentAllocator memory;
     private final List<ArrowBuf> retained = new ArrayList<>();
     private final List<Lifetime> inputs = new ArrayList<>();
-    private final Map<Object, Object> computed = new HashMap<>();
+    private final IdentityHashMap<Object, Object> computed = new IdentityHashMap<>();
 
-    private Call(Workspace workspace, boolean onHeap) {
+    private Call(Workspace workspace, Operation operation, boolean onHeap) {
         this.workspace = workspace;
-        operation = Operation.begin(workspace);
+        this.operation = operation;
         memory = onHeap ? HEAP : (bytes, _) -> operation.spill().allocate(bytes);
     }
 
     public static Call begin(Workspace workspace) {
-        return new Call(workspace, false);
+        return new Call(workspace, Operation.begin(workspace), false);
     }
 
     /** Begins a call whose converted columns are its result. */
     public static Call beginOnHeap(Workspace workspace) {
-        return new Call(workspace, true);
+        return new Call(workspace, Operation.begin(workspace), true);
+    }
+
+    /** Begins a step whose memory is free once it is closed. Several threads may each have one, if it is {@code serial}. */
+    public Call step(boolean serial) {
+        return new Call(workspace, serial ? operation.nestedSerial() : operation.nested(), false);
+    }
+
+    /** The workspace of an operator that is to write its result straight into the given memory. */
+    public Workspace collectingInto(SegmentAllocator results) {
+        return ((WorkspaceState) workspace).collectingInto(results);
     }
 
     /** The contents are arbitrary. */
@@ -70,16 +78,13 @@ public final class Call implements SegmentAllocator, AutoCloseable {
         return Predicates.into(this).using(steps());
     }
 
-    /** Views a buffer, which stays allocated until this call ends. */
-    public synchronized MemorySegment retain(ArrowBuf buffer) {
-        if (buffer.capacity() > 0) {
-            if (buffer.refCnt() == 0) {
-                throw new IllegalStateException("a vector was closed during the call; keep it open until that returns");
-            }
-            buffer.getReferenceManager().retain();
-            retained.add(buffer);
+    /** Keeps a buffer allocated until this call ends. */
+    public void retain(ArrowBuf buffer) {
+        if (buffer.refCnt() == 0) {
+            throw new IllegalStateException("a vector was closed during the call; keep it open until that returns");
         }
-        return Vectors.segment(buffer);
+        buffer.getReferenceManager().retain();
+        retained.add(buffer);
     }
 
     /** Checks an input now, and again at each {@link #check}. */
@@ -108,16 +113,6 @@ public final class Call implements SegmentAllocator, AutoCloseable {
         operation.workers.shareBatches(rows, operation.workers.countFor(rows), task);
     }
 
-    public MemorySegment ints(int count, IntUnaryOperator valueAt) {
-        MemorySegment values = allocate((long) count * Integer.BYTES);
-        inParallel(count, (first, size) -> {
-            for (long i = first; i < first + size; i++) {
-                values.setAtIndex(INT, i, valueAt.applyAsInt((int) i));
-            }
-        });
-        return values;
-    }
-
     public MemorySegment longs(long count, LongUnaryOperator valueAt) {
         MemorySegment values = allocate(count * Long.BYTES);
         inParallel(count, (first, size) -> {
@@ -130,11 +125,13 @@ public final class Call implements SegmentAllocator, AutoCloseable {
 
     /** The row ids from 0 to {@code rows - 1}. */
     public MemorySegment allRows(int rows) {
-        return ints(rows, row -> row);
+        MemorySegment ids = allocate((long) rows * Integer.BYTES);
+        inParallel(rows, (first, count) -> KeyBatch.sequence((int) first, count, ids.asSlice(first * Integer.BYTES)));
+        return ids;
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
         operation.close();
         retained.forEach(ArrowBuf::close);
     }

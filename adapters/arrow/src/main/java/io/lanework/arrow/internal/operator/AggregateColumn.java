@@ -1,23 +1,22 @@
 package io.lanework.arrow.internal.operator;
 
 import io.lanework.aggregate.GroupBy;
-import io.lanework.arrow.internal.array.ArrayData;
 import io.lanework.arrow.internal.array.Fields;
 import io.lanework.arrow.internal.array.PhysicalLayout;
 import io.lanework.arrow.internal.key.DictionaryOrder;
 import io.lanework.arrow.internal.key.KeyConversions;
+import io.lanework.arrow.internal.key.KeyTypes;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.arrow.internal.table.TableColumn;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
-import io.lanework.kernels.Selections;
 import io.lanework.kernels.internal.column.ColumnData;
-import java.lang.foreign.Arena;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -131,7 +130,7 @@ public record AggregateColumn(
         ArrowType own = column.keyType();
         ColumnType values = column.columnType();
         ArrowType type = switch (values) {
-            case BINARY -> KeyConversions.isText(own) ? ArrowType.LargeUtf8.INSTANCE : ArrowType.LargeBinary.INSTANCE;
+            case BINARY -> KeyTypes.isText(own) ? ArrowType.LargeUtf8.INSTANCE : ArrowType.LargeBinary.INSTANCE;
             case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
             case INT128 -> Fields.isUnsigned(own) ? decimal(0) : own;
             default -> Fields.isUnsigned(own) ? new ArrowType.Int(values.byteSize() * Byte.SIZE, true) : own;
@@ -179,8 +178,11 @@ public record AggregateColumn(
                 Stream.concat(filters.stream(), Stream.of(condition)).toList());
     }
 
-    GroupBy addTo(GroupBy groups, Call call) {
-        GroupBy extended = arguments.isEmpty() ? groups.count() : addTo(groups, column(), call);
+    /** @param rows those of the columns, if no key tells the core */
+    GroupBy addTo(GroupBy groups, OptionalInt rows, Call call) {
+        GroupBy extended = !arguments.isEmpty()
+                ? addTo(groups, column(), call)
+                : rows.isEmpty() ? groups.count() : groups.count(KeyConversions.allFalse(rows.getAsInt(), call));
         for (Function<Call, Column> filter : filters) {
             extended = extended.filter(filter.apply(call));
         }
@@ -191,9 +193,9 @@ public record AggregateColumn(
         return switch (kind) {
             case COUNT -> groups.count(column.select(() -> KeyConversions.forCounting(column.array(call), call), call));
             case SUM -> isDecimalSum() ? groups.wideSum(column.values(call)) : groups.sum(column.values(call));
-            case DISTINCT -> groups.countDistinct(column.bits(call));
+            case DISTINCT -> groups.countDistinct(column.forEquality(call));
             case STATISTIC -> {
-                List<Column> values =
+                List<ColumnData> values =
                         arguments.stream().map(each -> each.values(call)).toList();
                 yield Objects.requireNonNull(function).addTo(groups, values.getFirst(), values.getLast());
             }
@@ -226,41 +228,38 @@ public record AggregateColumn(
                         : " does not fit in a long in some group; use decimalSum"));
     }
 
-    /** Copies the results to memory that the garbage collector frees. */
-    TableColumn toColumn(Column results, Call call) {
+    /** The field of the results, with any order of a dictionary. */
+    Field describe(Call call) {
+        return order(call).map(ranked -> ranked.describe(field)).orElse(field);
+    }
+
+    /** Turns the core's results into the values of the field. */
+    Column finish(Column results, Call call) {
         if (isDecimalSum()) {
             Column fits = call.predicates().between(results, MAX_DECIMAL.negate(), MAX_DECIMAL);
             if (((ColumnData) fits).bits().count(0, fits.size()) < results.size() - results.nullCount()) {
                 throw overflow();
             }
         }
-        Optional<DictionaryOrder> order = order(call);
-        Column values = order.map(ranked -> Selections.take(ranked.entries, results, call, call.steps()))
-                .orElse(results);
-        Field output = order.map(ranked -> ranked.describe(field)).orElse(field);
-        ArrayData array = ArrayData.copyOf((ColumnData) values, output, Arena.ofAuto(), call.operation);
-        if (scale != 0) {
-            applyScale(array, call);
-        }
-        return TableColumn.of(array);
+        return scale != 0
+                ? KeyConversions.map((ColumnData) results, ColumnType.DOUBLE, this::applyScale, call)
+                : order(call)
+                        .map(ranked -> Column.ofDictionary(results, ranked.entries))
+                        .orElse(results);
     }
 
     /** Turns statistics of unscaled decimals into those of their values. A division is used only where it rounds just once. */
-    private void applyScale(ArrayData results, Call call) {
+    private void applyScale(long[] bits, int count) {
         double divisor = Math.pow(10, scale);
         boolean isExact = scale > 0 && scale <= EXACT_POWERS_OF_TEN;
-        call.inParallel(results.rows(), (first, count) -> {
-            for (int row = (int) first; row < first + count; row++) {
-                double unscaled = Double.longBitsToDouble(results.integerAt(row));
-                if (results.isValid(row) && Double.isFinite(unscaled)) {
-                    double scaled = isExact && Math.abs(unscaled) < EXACT_INTEGERS
-                            ? unscaled / divisor
-                            : BigDecimal.valueOf(unscaled)
-                                    .scaleByPowerOfTen(-scale)
-                                    .doubleValue();
-                    results.setInteger(results.buffer(0), row, Double.doubleToRawLongBits(scaled));
-                }
+        for (int i = 0; i < count; i++) {
+            double unscaled = Double.longBitsToDouble(bits[i]);
+            if (Double.isFinite(unscaled)) {
+                double scaled = isExact && Math.abs(unscaled) < EXACT_INTEGERS
+                        ? unscaled / divisor
+                        : BigDecimal.valueOf(unscaled).scaleByPowerOfTen(-scale).doubleValue();
+                bits[i] = Double.doubleToRawLongBits(scaled);
             }
-        });
+        }
     }
 }

@@ -3,7 +3,7 @@ package io.lanework.arrow.internal.operator;
 import io.lanework.arrow.internal.array.Fields;
 import io.lanework.arrow.internal.array.PhysicalLayout;
 import io.lanework.arrow.internal.key.DictionaryOrder;
-import io.lanework.arrow.internal.key.KeyConversions;
+import io.lanework.arrow.internal.key.KeyTypes;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.arrow.internal.table.TableColumn;
 import io.lanework.joins.Comparison;
@@ -21,7 +21,6 @@ import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.arrow.vector.types.DateUnit;
-import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 
@@ -32,22 +31,22 @@ public final class ConstantFilter {
 
     private ConstantFilter() {}
 
-    /** The result lies in the memory of the call. */
-    public static Column test(TableColumn column, Comparison comparison, Object constant, Call call) {
+    /** Runs one of the tests of {@code is}. */
+    public static Column test(TableColumn column, Comparison comparison, Object constant, Predicates is, Call call) {
         ArrowType type = column.keyType();
         Object stored = column.reading(() -> asStored(constant, type));
-        Optional<DictionaryOrder> order = OperandPair.needsOrder(comparison)
-                ? column.order(call).filter(ranked -> !ranked.ascends)
-                : Optional.empty();
-        if (order.isEmpty()) {
-            return compare(column.values(call), comparison, stored, call.predicates());
-        }
-        int rank = order.get()
-                .rankOf(stored, call)
-                .orElseThrow(() -> new IllegalArgumentException("column " + column
-                        + ": its ordered dictionary lacks the constant, which so has no place in the order;"
-                        + " compare it with one of the dictionary's values"));
-        return compare(column.ranks(order.get(), call), comparison, rank, call.predicates());
+        Optional<DictionaryOrder> order =
+                OperandPair.needsOrder(comparison) ? column.orderAround(stored, call) : Optional.empty();
+        Column values = order.map(ranked -> column.ranks(ranked, call)).orElseGet(() -> column.values(call));
+        return column.reading(
+                () -> compare(values, comparison, order.isEmpty() ? stored : placeOf(stored, order.get(), call), is));
+    }
+
+    private static Object placeOf(Object constant, DictionaryOrder order, Call call) {
+        return order.placeOf(constant, call)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "its ordered dictionary lacks the constant, which so has no place in the order;"
+                                + " compare it with one of the dictionary's values"));
     }
 
     private static Column compare(Column values, Comparison comparison, Object constant, Predicates is) {
@@ -64,8 +63,8 @@ public final class ConstantFilter {
     private static Object asStored(Object constant, ArrowType type) {
         return switch (type) {
             case ArrowType.Bool _ -> as(Boolean.class, constant);
-            case ArrowType.FloatingPoint floats
-            when floats.getPrecision() == FloatingPointPrecision.HALF ->
+            case ArrowType.FloatingPoint _
+            when KeyTypes.isHalfFloat(type) ->
                 nearestHalf(as(Number.class, constant).doubleValue());
             case ArrowType.Int _, ArrowType.FloatingPoint _ -> as(Number.class, constant);
             case ArrowType.Decimal decimal -> unscaled(as(Number.class, constant), decimal.getScale());
@@ -110,16 +109,16 @@ public final class ConstantFilter {
 
     /** The text of a UUID is never its bytes, so neither stands for the other. */
     private static Object asString(Object constant, ArrowType type) {
-        boolean mayHoldUuids = KeyConversions.isBytes(type)
+        boolean mayHoldUuids = KeyTypes.isBytes(type)
                 && (PhysicalLayout.of(type) != PhysicalLayout.FIXED || PhysicalLayout.width(type) == UUID_BYTES);
-        if (KeyConversions.isUuid(type) || (mayHoldUuids && constant instanceof UUID)) {
+        if (KeyTypes.isUuid(type) || (mayHoldUuids && constant instanceof UUID)) {
             UUID id = as(UUID.class, constant);
             return ByteBuffer.allocate(UUID_BYTES)
                     .putLong(id.getMostSignificantBits())
                     .putLong(id.getLeastSignificantBits())
                     .array();
         }
-        return KeyConversions.isText(type) || constant instanceof String
+        return KeyTypes.isText(type) || constant instanceof String
                 ? as(String.class, constant)
                 : as(byte[].class, constant);
     }

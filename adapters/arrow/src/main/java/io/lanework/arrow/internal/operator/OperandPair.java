@@ -3,11 +3,14 @@ package io.lanework.arrow.internal.operator;
 import io.lanework.arrow.internal.array.Fields;
 import io.lanework.arrow.internal.key.DictionaryOrder;
 import io.lanework.arrow.internal.key.KeyConversions;
+import io.lanework.arrow.internal.key.KeyTypes;
 import io.lanework.arrow.internal.memory.Call;
+import io.lanework.arrow.internal.table.Relation;
 import io.lanework.arrow.internal.table.TableColumn;
 import io.lanework.joins.Comparison;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.ColumnData;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,7 +22,7 @@ public record OperandPair(TableColumn left, TableColumn right) {
     public static OperandPair ofKeys(TableColumn left, TableColumn right) {
         OperandPair keys = ofResidual(left, right);
         if ((left.columnType() == ColumnType.INT128) != (right.columnType() == ColumnType.INT128)
-                || KeyConversions.isText(left.keyType()) != KeyConversions.isText(right.keyType())) {
+                || KeyTypes.isText(left.keyType()) != KeyTypes.isText(right.keyType())) {
             throw incomparable(left, right, "cast one to the other's type");
         }
         return keys;
@@ -42,6 +45,11 @@ public record OperandPair(TableColumn left, TableColumn right) {
             case ArrowType.Timestamp type -> List.of(type.getUnit(), Fields.hasZone(type) ? "instant" : "local");
             case ArrowType type -> column.columnType() == ColumnType.BINARY ? "bytes" : type;
         };
+    }
+
+    /** The columns of the same names in relations that were made of this pair's. */
+    public OperandPair in(Relation leftRows, Relation rightRows) {
+        return new OperandPair(leftRows.column(left.name()), rightRows.column(right.name()));
     }
 
     /** Whether it matters which value is less, and not only whether they are equal. */
@@ -82,16 +90,18 @@ public record OperandPair(TableColumn left, TableColumn right) {
     public List<Column> columns(boolean ordered, Call call) {
         Optional<DictionaryOrder> order = ordered ? sharedOrder(call) : Optional.empty();
         return Stream.of(left, right)
-                .map(column -> order.isPresent() ? column.ranks(order.get(), call) : byValue(column, ordered, call))
+                .map(column -> order.isPresent()
+                        ? column.ranks(column.order(call).orElseThrow(), call)
+                        : byValue(column, ordered, call))
                 .toList();
     }
 
     private Column byValue(TableColumn column, boolean ordered, Call call) {
-        if (KeyConversions.hasUnsignedBits(left.keyType()) && left.keyType().equals(right.keyType())) {
-            return ordered ? KeyConversions.flipSigns(column.bits(call), call) : column.bits(call);
+        if (left.keyType().equals(right.keyType()) && (!ordered || Fields.isUnsigned(column.keyType()))) {
+            return ordered ? KeyConversions.flipSigns(column.stored(call), call) : column.forEquality(call);
         }
         // The core takes any two integers of up to 8 bytes.
-        Column values = column.values(call);
+        ColumnData values = column.values(call);
         boolean needs128Bits = left.columnType() == ColumnType.INT128 || right.columnType() == ColumnType.INT128;
         return needs128Bits && values.type() != ColumnType.INT128
                 ? KeyConversions.widen(values, false, ColumnType.INT128, call)

@@ -2,44 +2,52 @@ package io.lanework.arrow.internal.table;
 
 import io.lanework.arrow.internal.array.ArrayData;
 import io.lanework.arrow.internal.array.ArrayTake;
+import io.lanework.arrow.internal.array.BatchOverflow;
 import io.lanework.arrow.internal.array.Fields;
-import io.lanework.arrow.internal.array.PhysicalLayout;
 import io.lanework.arrow.internal.array.Selection;
+import io.lanework.arrow.internal.key.KeyConversions;
 import io.lanework.arrow.internal.memory.ArrowBuffers;
 import io.lanework.arrow.internal.memory.Call;
-import io.lanework.joins.Join;
-import io.lanework.joins.JoinSide;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.Selections;
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.OffsetOverflow;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.select.Take;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the output of one run: the columns of one relation, or of two side by side. A join can return the plain columns of fixed
- * width itself, and the others are gathered by the row ids of their side. One thread at a time may use it.
+ * Makes the output of one run: the columns of one relation, or of two side by side. The operator returns those itself that it has been told to
+ * {@link #select}, and the others are gathered by the row ids of their side. A dictionary is decoded last, so that only codes move until then.
+ *
+ * <p>An operator's <em>rows</em> are a batch of the selected columns, followed by the ids of each side that {@link #needsRowIds}.
  */
 public final class Projection {
     private final List<Output> outputs = new ArrayList<>();
     private final Map<String, String> metadata = new LinkedHashMap<>();
-
+    private final List<Relation> sides;
     private final Call call;
-
     private int selectedColumns;
-    private boolean needsRowIds;
 
     private static final class Output {
         final int side;
@@ -47,9 +55,16 @@ public final class Projection {
         final ArrayData array;
 
         /** That of the latest batch, so that run ends stay wide once they have had to be. */
-        Field field;
+        volatile Field field;
 
-        /** Its place among the columns that the join returns, or -1. */
+        /** The values or their codes as the core can move them, if it can. */
+        @Nullable
+        ColumnData carried;
+
+        @Nullable
+        ColumnData entries;
+
+        /** Its place among the columns that the operator returns, or -1. */
         int selected = -1;
 
         Output(int side, TableColumn column, Call call) {
@@ -62,6 +77,7 @@ public final class Projection {
 
     /** A name that an earlier side has too gets {@code _right} until it is new. The earlier side's metadata prevails. */
     public Projection(List<Relation> sides, Call call) {
+        this.sides = sides;
         this.call = call;
         Set<String> taken = new HashSet<>();
         for (int side = 0; side < sides.size(); side++) {
@@ -79,115 +95,203 @@ public final class Projection {
         return taken.add(name) ? name : unused(name + "_right", taken);
     }
 
-    public static int checkBatchRows(int batchRows) {
-        if (batchRows < 1) {
-            throw new IllegalArgumentException("batchRows is " + batchRows + ", but must be at least 1");
-        }
-        return batchRows;
-    }
-
-    /** Has a join select the columns that it can, and return row ids if any are left. */
-    public Join selectFrom(Join join, List<JoinSide> sides) {
+    /** Gets ready to make batches of about so many rows in all. */
+    public Projection forRows(long rows) {
         for (Output output : outputs) {
-            ArrayData array = output.array;
-            if (output.side >= sides.size()) {
-                continue; // the marks come by themselves
+            ArrayData dictionary = output.array.dictionary();
+            if (output.array.isColumn()
+                    && (dictionary == null || (dictionary.isColumn() && dictionary.dictionary() == null))) {
+                output.carried =
+                        output.column.reading(() -> output.array.asColumn(rows).slice(0, output.column.rows));
+                output.entries = dictionary == null ? null : dictionary.asColumn(rows);
             }
-            if (output.column.rowIds == null
-                    && array.dictionary() == null
-                    && array.layout() != PhysicalLayout.BINARY
-                    && array.isColumn()) {
-                MemorySegment validity = array.validity();
-                Column values = output.column.select(
-                        () -> validity == null
-                                ? array.asColumn()
-                                : array.asColumn().withValidity(validity, 0),
-                        call);
-                join = join.select(sides.get(output.side), values);
+        }
+        return this;
+    }
+
+    /** Has the fields tell the order of their dictionaries. */
+    public Projection describingOrders() {
+        outputs.forEach(output -> output.field = output.column.describeOrder(output.field, call));
+        return this;
+    }
+
+    /** Gets ready for the output of an operator, which may have any rows. */
+    public static Projection ofOperator(List<Relation> sides, Call call) {
+        return new Projection(sides, call).forRows(Integer.MAX_VALUE).describingOrders();
+    }
+
+    /** The columns of one side that the operator is to return. It is asked for each side in turn. */
+    public List<Column> select(int side, boolean withStrings) {
+        List<Column> columns = new ArrayList<>();
+        for (Output output : outputsOf(side)) {
+            if (output.carried != null
+                    && output.column.rowIds == null
+                    && (withStrings || output.carried.type() != ColumnType.BINARY)) {
                 output.selected = selectedColumns++;
-            } else {
-                needsRowIds = true;
+                columns.add(output.carried);
             }
         }
-        return needsRowIds ? join.withRowIds() : join;
+        return columns;
     }
 
-    public boolean needsRowIds() {
-        return needsRowIds;
+    public boolean needsRowIds(int side) {
+        return outputs.stream().anyMatch(output -> output.side == side && output.selected < 0);
     }
 
-    /** Lists the columns that were selected. */
-    public List<Column> selected(IntFunction<Column> column) {
-        return IntStream.range(0, selectedColumns).mapToObj(column).toList();
+    /** Puts an operator's rows together. */
+    public Batch rows(long count, List<Column> selected, IntFunction<MemorySegment> idsOfSide) {
+        int size = Selection.checkedRows(count);
+        List<ColumnData> columns = new ArrayList<>();
+        selected.forEach(column -> columns.add((ColumnData) column));
+        for (int side = 0; side < sides.size(); side++) {
+            if (needsRowIds(side)) {
+                columns.add(ColumnData.of(ColumnType.INT, idsOfSide.apply(side)));
+            }
+        }
+        return new BatchData(size, columns);
     }
 
-    /** The given rows of the one side. */
-    public VectorSchemaRoot batch(MemorySegment rowIds, BufferAllocator allocator) {
-        return batch(new JoinedRows(rows(rowIds), List.of(rowIds), List.of()), allocator);
+    /** Runs an operator that collects the selected columns, and names those whose strings may have outgrown a batch. */
+    public <T> T collect(Supplier<T> operator) {
+        try {
+            return operator.get();
+        } catch (OffsetOverflow e) {
+            throw new BatchOverflow(e)
+                    .in(outputs.stream()
+                            .filter(output -> output.selected >= 0
+                                    && output.carried != null
+                                    && output.carried.offsetWidth() == Integer.BYTES)
+                            .map(output -> "column " + output.column)
+                            .collect(Collectors.joining(" or ")));
+        }
     }
 
-    public VectorSchemaRoot batch(JoinedRows rows, BufferAllocator allocator) {
+    /** The rows that count of the one side. */
+    public Batch allRows(ArrowBuffers memory) {
+        Relation all = sides.getFirst();
+        List<Column> selected = select(0, true);
+        Column restriction = all.restriction();
+        if (restriction != null && !selected.isEmpty()) {
+            selected = Selections.filter(Batch.of(selected), restriction, memory, call.steps())
+                    .columns();
+        }
+        return rows(all.size(), selected, _ -> all.rowIds(call));
+    }
+
+    public VectorSchemaRoot batch(Batch rows, ArrowBuffers memory) {
+        return memory.batch(arrays(rows, memory, false), rows.size(), metadata);
+    }
+
+    /** As {@link #batch(Batch, ArrowBuffers)}, in memory of its own. Several threads may call it at once, if each is {@code serial}. */
+    public VectorSchemaRoot batch(Batch rows, BufferAllocator allocator, boolean serial) {
         try (ArrowBuffers memory = new ArrowBuffers(allocator)) {
-            List<ArrayData> arrays = new ArrayList<>();
-            for (ArrayData array : arrays(rows.rowIds(), rows.columns(), memory)) {
-                arrays.add(array.withField(outputs.get(arrays.size()).column.describeOrder(array.field(), call)));
-            }
-            return memory.batch(arrays, rows.count(), metadata);
+            return memory.batch(arrays(rows, memory, serial), rows.size(), metadata);
         }
     }
 
-    /** The given rows of the one side, whose fields do not tell the order of a dictionary yet. */
-    List<ArrayData> arrays(MemorySegment rowIds, ArrowBuffers memory) {
-        return arrays(List.of(rowIds), List.of(), memory);
-    }
-
-    private List<ArrayData> arrays(List<MemorySegment> rowIds, List<Column> selected, ArrowBuffers memory) {
+    List<ArrayData> arrays(Batch rows, ArrowBuffers memory, boolean serial) {
         call.check();
-        try (Operation operation = call.operation.nested()) {
-            List<ArrayData> arrays = new ArrayList<>();
-            for (int side = 0; side < rowIds.size(); side++) {
-                Selection rows = Selection.of(rowIds.get(side), operation);
-                IdentityHashMap<int[], Selection> composed = new IdentityHashMap<>();
+        try (Call step = call.step(serial)) {
+            Map<Output, ArrayData> arrays = new HashMap<>();
+            for (int side = 0, ids = selectedColumns; side < sides.size(); side++) {
+                IdentityHashMap<int @Nullable [], List<Output>> bySource = new IdentityHashMap<>();
                 for (Output output : outputsOf(side)) {
                     if (output.selected >= 0) {
-                        ColumnData values = (ColumnData) selected.get(output.selected);
-                        arrays.add(ArrayData.copyOf(values, output.field, memory, operation));
-                        continue;
+                        arrays.put(output, finish(output, rows.column(output.selected), memory, step));
+                    } else {
+                        bySource.computeIfAbsent(output.column.rowIds, _ -> new ArrayList<>())
+                                .add(output);
                     }
-                    Selection own = output.column.rowIds == null
-                            ? rows
-                            : composed.computeIfAbsent(
-                                    output.column.rowIds, ids -> rows.map(row -> ids[row], operation));
-                    arrays.add(output.column.reading(
-                            () -> ArrayTake.take(output.array, own, output.field, memory, operation)));
-                    output.field = arrays.getLast().field();
+                }
+                if (!bySource.isEmpty()) {
+                    MemorySegment own = rows.column(ids++).values();
+                    bySource.forEach(
+                            (earlier, group) -> gather(group, compose(own, earlier, step), memory, step, arrays));
                 }
             }
-            return arrays;
+            return outputs.stream().map(arrays::get).toList();
         }
+    }
+
+    /** Takes the same rows of some columns: all that the core can move at once, and the others one by one. */
+    private void gather(
+            List<Output> group, MemorySegment ids, ArrowBuffers memory, Call step, Map<Output, ArrayData> arrays) {
+        Selection rows = Selection.of(ids, step.operation);
+        Iterator<ColumnData> taken = take(group, rows.ids(), memory, step).iterator();
+        for (Output output : group) {
+            ArrayData array = output.carried != null
+                    ? finish(output, taken.next(), memory, step)
+                    : output.column.reading(
+                            () -> ArrayTake.take(output.array, rows, output.field, memory, step.operation));
+            output.field = array.field();
+            arrays.put(output, array);
+        }
+    }
+
+    private static List<ColumnData> take(List<Output> group, MemorySegment ids, ArrowBuffers memory, Call step) {
+        List<ColumnData> columns = group.stream()
+                .map(output -> output.carried)
+                .filter(Objects::nonNull)
+                .toList();
+        if (columns.isEmpty()) {
+            return columns;
+        }
+        Take take = new Take(ids, columns.getFirst().size(), step.operation);
+        try {
+            return take.flat(BatchData.of(columns), memory::allocate).data();
+        } catch (IllegalArgumentException e) {
+            for (Output output : group) { // finds the column to name
+                ColumnData column = output.carried;
+                if (column != null) {
+                    output.column.reading(() -> take.flat(column, memory::allocate));
+                }
+            }
+            throw e;
+        }
+    }
+
+    /** Turns some rows of a carried column into its array. */
+    private static ArrayData finish(Output output, Column rows, ArrowBuffers memory, Call step) {
+        return output.column.reading(() -> memory.array(
+                output.entries == null
+                        ? rows
+                        : KeyConversions.encoded(
+                                (ColumnData) rows, output.array.field().getType(), output.entries, step),
+                output.field,
+                step.operation));
+    }
+
+    /** The rows of a column's source that some of its own rows stand for. */
+    private static MemorySegment compose(MemorySegment rows, int @Nullable [] earlier, Call call) {
+        return earlier == null
+                ? rows
+                : ((ColumnData) Selections.take(Column.of(earlier), rows, call, call.steps()))
+                        .asRowIds("rows", call.operation);
     }
 
     /**
-     * The same rows as {@link #batch} gives, as row ids on the heap: no value is gathered yet.
+     * The output as row ids on the heap: no value is gathered yet.
      *
-     * @param rowIds ints for each side, equally many
+     * @param idsOfSide equally many ints for each
      */
-    public Relation relation(List<MemorySegment> rowIds) {
+    public Relation relation(IntFunction<MemorySegment> idsOfSide) {
         call.check();
         List<TableColumn> columns = new ArrayList<>();
-        for (int side = 0; side < rowIds.size(); side++) {
-            MemorySegment rows = rowIds.get(side);
+        int count = 0;
+        for (int side = 0; side < sides.size(); side++) {
+            MemorySegment rows = idsOfSide.apply(side);
+            count = Selection.checkedRows(rows.byteSize() / Integer.BYTES);
             IdentityHashMap<int @Nullable [], int[]> composed = new IdentityHashMap<>();
             for (Output output : outputsOf(side)) {
-                int[] earlier = output.column.rowIds;
-                columns.add(output.column.withRowIds(composed.computeIfAbsent(earlier, _ -> compose(rows, earlier))));
+                columns.add(output.column.withRowIds(
+                        composed.computeIfAbsent(output.column.rowIds, earlier -> toHeap(rows, earlier))));
             }
         }
-        return new Relation(columns, rows(rowIds.getFirst()), metadata);
+        return new Relation(columns, count, metadata);
     }
 
-    private int[] compose(MemorySegment rows, int @Nullable [] earlier) {
-        int[] ids = new int[rows(rows)];
+    private int[] toHeap(MemorySegment rows, int @Nullable [] earlier) {
+        int[] ids = new int[(int) (rows.byteSize() / Integer.BYTES)];
         call.inParallel(ids.length, (first, count) -> {
             MemorySegment.copy(rows, Segments.INT, first * Integer.BYTES, ids, (int) first, count);
             for (int i = (int) first; earlier != null && i < first + count; i++) {
@@ -199,9 +303,5 @@ public final class Projection {
 
     private List<Output> outputsOf(int side) {
         return outputs.stream().filter(output -> output.side == side).toList();
-    }
-
-    private static int rows(MemorySegment rowIds) {
-        return Selection.checkedRows(rowIds.byteSize() / Integer.BYTES);
     }
 }

@@ -1,27 +1,51 @@
 package io.lanework.arrow.internal.table;
 
 import io.lanework.arrow.internal.array.Fields;
+import io.lanework.arrow.internal.memory.Call;
+import io.lanework.kernels.Column;
+import io.lanework.kernels.Predicates;
+import io.lanework.kernels.Selections;
+import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Lifetime;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a join or a sort reads: the columns of a table, or those of an earlier join.
+ * What an operator reads: the columns of a table, or those of an earlier join.
  *
+ * @param rows those of each column
  * @param metadata that of the schema
+ * @param restriction the rows that filters have left, unless all count: booleans on the heap, without a null. Operators take it as it is.
+ * @param size the rows that count
  */
-public record Relation(List<TableColumn> columns, int rows, Map<String, String> metadata) implements Lifetime {
+public record Relation(
+        List<TableColumn> columns,
+        int rows,
+        Map<String, String> metadata,
+        @Nullable ColumnData restriction,
+        int size) implements Lifetime {
+    public Relation(List<TableColumn> columns, int rows, Map<String, String> metadata) {
+        this(columns, rows, metadata, null, rows);
+    }
+
     /** Views a batch, and decodes the {@code nested} dictionaries within its columns. */
     public static Relation of(VectorSchemaRoot batch, DictionaryProvider dictionaries, DictionaryProvider nested) {
         int rows = batch.getRowCount();
-        List<TableColumn> columns = IntStream.range(0, batch.getFieldVectors().size())
-                .mapToObj(i -> TableColumn.of(
-                        batch.getSchema().getFields().get(i), batch.getVector(i), rows, dictionaries, nested))
-                .toList();
+        List<Field> fields = batch.getSchema().getFields();
+        List<TableColumn> columns = new ArrayList<>();
+        for (FieldVector vector : batch.getFieldVectors()) {
+            columns.add(TableColumn.of(fields.get(columns.size()), vector, rows, dictionaries, nested));
+        }
         return new Relation(columns, rows, batch.getSchema().getCustomMetadata());
     }
 
@@ -44,17 +68,61 @@ public record Relation(List<TableColumn> columns, int rows, Map<String, String> 
 
     /** This relation as the side of an outer join that may lack a row. */
     public Relation nullable() {
-        return withColumns(columns.stream()
+        List<TableColumn> changed = columns.stream()
                 .map(column -> column.withField(Fields.nullable(column.field)))
-                .toList());
+                .toList();
+        return new Relation(changed, rows, metadata, restriction, size);
     }
 
-    public Relation withColumns(List<TableColumn> changed) {
-        return new Relation(changed, rows, metadata);
+    /** Tests of only the rows that count. */
+    public Predicates narrow(Predicates tests) {
+        return restriction == null ? tests : tests.where(restriction);
+    }
+
+    /** Keeps the rows that are set in a bitmap on the heap, which has a bit for each of the {@link #rows}. */
+    public Relation restrictedTo(MemorySegment bitmap) {
+        ColumnData kept = ColumnData.ofBits(bitmap, 0, rows, null);
+        return new Relation(columns, rows, metadata, kept, (int) kept.bits().count(0, rows));
+    }
+
+    /** Spreads a caller's condition, which has a row for each that counts, into a bitmap on the heap for all {@link #rows}. */
+    public MemorySegment spread(Column condition, Call call) {
+        ColumnData open =
+                ColumnData.open("condition", ColumnData.condition("condition", condition, size), call.operation);
+        Bitmap truth = Bitmap.intersection(open.trueRows(), size, call.operation);
+        long[] words = new long[Math.ceilDiv(rows, Long.SIZE)];
+        Bitmap counting = restriction == null ? null : restriction.bits();
+        for (int word = 0, at = 0; at < size; word++) {
+            int length = Math.min(Long.SIZE, rows - word * Long.SIZE);
+            long mask = counting == null ? Bitmap.lowBits(length) : counting.word((long) word * Long.SIZE, length);
+            words[word] = mask == 0 ? 0 : Long.expand(truth.word(at, Long.bitCount(mask)), mask);
+            at += Long.bitCount(mask);
+        }
+        return MemorySegment.ofArray(words);
+    }
+
+    /** The ids of the rows that count, in the memory of the call. */
+    public MemorySegment rowIds(Call call) {
+        if (restriction == null) {
+            return call.allRows(rows);
+        }
+        MemorySegment ids = call.allocate((long) size * Integer.BYTES);
+        Selections.toRows(restriction.values(), 0, rows, ids, call.steps());
+        return ids;
+    }
+
+    /** The rows that count as a relation without a restriction, in which they have the ids that the caller knows. */
+    public Relation renumbered(Workspace workspace) {
+        if (restriction == null) {
+            return this;
+        }
+        try (Call call = Call.begin(workspace)) {
+            return new Projection(List.of(this), call).relation(_ -> rowIds(call));
+        }
     }
 
     @Override
     public String toString() {
-        return "table of " + rows + " rows " + columns;
+        return "table of " + size + " rows " + columns;
     }
 }

@@ -4,18 +4,21 @@ import io.lanework.arrow.internal.array.ArrayData;
 import io.lanework.arrow.internal.array.BatchOverflow;
 import io.lanework.arrow.internal.key.DictionaryOrder;
 import io.lanework.arrow.internal.key.KeyConversions;
+import io.lanework.arrow.internal.key.KeyTypes;
 import io.lanework.arrow.internal.key.OrderMetadata;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.Selections;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Lifetime;
+import io.lanework.kernels.internal.exec.OffsetOverflow;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.Objects;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -39,7 +42,7 @@ public final class TableColumn implements Lifetime {
     /** The rows of the source that make up this column, or null for its first {@link #rows}. */
     final int @Nullable [] rowIds;
 
-    private final int rows;
+    final int rows;
 
     private TableColumn(Field field, ColumnSource source, int rows, int @Nullable [] rowIds) {
         this.field = field;
@@ -66,7 +69,7 @@ public final class TableColumn implements Lifetime {
 
     /** A column of the adapter's own making. */
     public static TableColumn of(ArrayData array) {
-        return new TableColumn(array.field(), ColumnSource.of(array), array.rows(), null);
+        return new TableColumn(array.field(), new ColumnSource(array, List.of(), List.of()), array.rows(), null);
     }
 
     /** The column of which {@code values} is a {@linkplain #view view}, or a slice of one. */
@@ -98,38 +101,64 @@ public final class TableColumn implements Lifetime {
     /** The type of the values, however they are encoded. It refuses one that no {@link Column} can hold. */
     public ArrowType keyType() {
         return reading(() -> {
-            ArrowType type = KeyConversions.valueType(field);
-            var _ = KeyConversions.columnType(type);
+            ArrowType type = KeyTypes.valueType(field);
+            var _ = KeyTypes.columnType(type);
             return type;
         });
     }
 
     /** The type of the {@link #values}. */
     public ColumnType columnType() {
-        return KeyConversions.columnType(keyType());
+        return KeyTypes.columnType(keyType());
     }
 
-    /** See {@link KeyConversions#bits}. */
-    public Column bits(Call call) {
-        return call.once(this, Column.class, () -> select(() -> KeyConversions.bits(array(call), call), call));
+    /** See {@link KeyConversions#stored}. */
+    public ColumnData stored(Call call) {
+        return call.once(this, ColumnData.class, () -> select(() -> source.stored(call), call));
     }
 
-    public Column values(Call call) {
-        return KeyConversions.values(bits(call), keyType(), call);
+    /** A column whose rows are equal just where this one's are. Only half floats are converted for that. */
+    public ColumnData forEquality(Call call) {
+        return KeyTypes.isHalfFloat(keyType()) ? values(call) : stored(call);
+    }
+
+    public ColumnData values(Call call) {
+        ColumnData stored = stored(call);
+        ArrowType type = keyType();
+        return reading(() -> KeyConversions.values(stored, type, call));
     }
 
     /** The {@link #values} for a caller, who can read them for as long as the vector stays as it is. */
     public Column view(Workspace workspace) {
+        var _ = keyType();
         try (Call call = Call.beginOnHeap(workspace)) {
-            return ((ColumnData) values(call)).during(this);
+            ColumnData values = values(call);
+            if (rowIds != null && source.stored(call).isFlat()) {
+                return ((ColumnData) reading(() -> Selections.decode(values, call, call.steps()))).during(this);
+            }
+            // A take hands on the entries alone, so they need the lifetime too.
+            return values.dictionaryOrNull() == null
+                    ? values.during(this)
+                    : Column.ofDictionary(
+                            values.codesWithNulls().during(this),
+                            values.entries().during(this));
         }
     }
 
-    /** Narrows a column that has a row for each of the array's to the rows of this one. */
-    public Column select(Supplier<Column> whole, Call call) {
+    /** Narrows a column that has a row for each of the array's to the rows of this one. Strings stay where they are: the row ids become codes. */
+    public ColumnData select(Supplier<ColumnData> whole, Call call) {
         return reading(() -> {
-            Column own = whole.get().slice(0, rows);
-            return rowIds == null ? own : KeyConversions.take(own, MemorySegment.ofArray(rowIds), call);
+            ColumnData own = whole.get().slice(0, rows);
+            if (rowIds == null) {
+                return own;
+            }
+            if (own.type() != ColumnType.BINARY || own.dictionaryOrNull() != null) {
+                return (ColumnData) Selections.take(own, rowIds, call, call.steps());
+            }
+            Column ids = Column.of(rowIds);
+            Column codes =
+                    ids.withValidity(call.predicates().greaterOrEqual(ids, 0).values(), 0);
+            return (ColumnData) Column.ofDictionary(codes.nullCount() == 0 ? ids : codes, own);
         });
     }
 
@@ -140,36 +169,33 @@ public final class TableColumn implements Lifetime {
 
     /** Whether they have it from a dictionary that is yet to be decoded, and are of a type that can be ordered. */
     boolean hasOrderedDictionary() {
-        return source.orderedBy != null && KeyConversions.isKey(field);
+        return source.orderedBy != null && KeyTypes.isKey(field);
     }
 
     public Optional<DictionaryOrder> order(Call call) {
-        if (!hasOrder()) {
-            return Optional.empty();
-        }
-        ColumnType type = columnType();
-        return Optional.of(source.order(() -> reading(() -> DictionaryOrder.of(
-                source.orderedBy != null ? dictionary(call) : OrderMetadata.read(field, type, call), call))));
+        return ifOrdered(type -> source.order(field, type, call));
     }
 
-    private Column dictionary(Call call) {
-        ArrayData dictionary = Objects.requireNonNull(array(call).withoutRuns().dictionary());
-        return KeyConversions.values(KeyConversions.bits(dictionary, call), keyType(), call);
+    /** As {@link #order}, for no more than a comparison with one constant. */
+    public Optional<DictionaryOrder> orderAround(Object constant, Call call) {
+        return ifOrdered(type -> source.orderAround(constant, field, type, call));
+    }
+
+    private Optional<DictionaryOrder> ifOrdered(Function<ArrowType, DictionaryOrder> find) {
+        return hasOrder() ? Optional.of(keyType()).map(type -> reading(() -> find.apply(type))) : Optional.empty();
     }
 
     /** The rank of each row in this column's {@link #order}. */
     public Column ranks(DictionaryOrder order, Call call) {
-        ArrayData array = array(call);
-        ArrayData dictionary = array.dictionary();
-        if (dictionary == null || source.orderedBy == null) {
-            Column values = values(call);
-            return reading(() -> order.ranks(values, call));
+        if (source.orderedBy != null) {
+            return order.ranksOfEncoded(stored(call));
         }
-        return select(() -> KeyConversions.decode(array, dictionary, order.ranks(dictionary(call), call), call), call);
+        Column values = values(call);
+        return reading(() -> order.ranks(values, call));
     }
 
     /** Adds the order of this column's dictionary to the field of its decoded values. */
-    Field describeOrder(Field decoded, Call call) {
+    public Field describeOrder(Field decoded, Call call) {
         return hasOrderedDictionary() ? order(call).orElseThrow().describe(decoded) : decoded;
     }
 
@@ -179,6 +205,8 @@ public final class TableColumn implements Lifetime {
             return work.get();
         } catch (BatchOverflow e) {
             throw e.in("column " + this);
+        } catch (OffsetOverflow e) {
+            throw new BatchOverflow(e).in("column " + this);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("column " + this + ": " + e.getMessage(), e);
         } catch (IndexOutOfBoundsException e) {

@@ -11,6 +11,7 @@ import io.lanework.arrow.internal.vector.IpcReaders;
 import io.lanework.arrow.internal.vector.VectorState;
 import io.lanework.kernels.Workspace;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -80,7 +81,9 @@ public final class TableReader {
 
     private void copy(Relation batch, int rows) {
         try (Call call = Call.begin(workspace)) {
-            List<ArrayData> arrays = new Projection(List.of(batch), call).arrays(call.allRows(rows), copies);
+            Projection all = new Projection(List.of(batch), call).forRows(rows);
+            List<ArrayData> arrays = all.arrays(
+                    rows == 0 ? all.rows(0, List.of(), _ -> MemorySegment.NULL) : all.allRows(copies), copies, false);
             for (int i = 0; i < arrays.size(); i++) {
                 columns.get(i).arrays.add(arrays.get(i));
                 if (rows > 0 && batch.columns().get(i).hasOrderedDictionary()) {

@@ -31,6 +31,9 @@ public final class DeclaredFields {
 
     public static Field reconcile(Field declared, FieldVector vector) {
         Field own = vector.getField();
+        if (declared.equals(own) && own.getType() instanceof ArrowType.PrimitiveType) {
+            return own;
+        }
         Field stored = Vectors.storage(vector).getField();
         Field field = fits(declared, own) ? declared : own;
         boolean hasChildren = field.getChildren().size() == stored.getChildren().size();

@@ -4,6 +4,7 @@ import io.lanework.arrow.internal.array.PhysicalLayout;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ public final class VectorState {
         layout = PhysicalLayout.of(field.getType());
         valueCount = storage.getValueCount();
         validity = layout.hasValidity() ? storage.getValidityBuffer() : null;
-        buffers = Vectors.buffers(layout, storage).toArray(ArrowBuf[]::new);
+        buffers = watchedBuffers().toArray(ArrowBuf[]::new);
         List<VectorState> states = new ArrayList<>();
         for (FieldVector child : Vectors.children(field, vector)) {
             states.add(new VectorState(field.getChildren().get(states.size()), child));
@@ -43,13 +44,27 @@ public final class VectorState {
         return current;
     }
 
+    /** The buffers that views point into are only ever added to or dropped together, so the last one stands for all. */
+    private List<ArrowBuf> watchedBuffers() {
+        return storage instanceof BaseVariableWidthViewVector views
+                        && !views.getDataBuffers().isEmpty()
+                ? List.of(views.getDataBuffer(), views.getDataBuffers().getLast())
+                : Vectors.buffers(layout, storage);
+    }
+
     private boolean hasSameBuffers() {
-        List<ArrowBuf> now = Vectors.buffers(layout, storage);
-        boolean same = validity == null || isSame(validity, storage.getValidityBuffer());
-        for (int i = 0; i < buffers.length; i++) {
-            same &= isSame(buffers[i], now.get(i));
+        List<ArrowBuf> now = watchedBuffers();
+        boolean same =
+                now.size() == buffers.length && (validity == null || isSame(validity, storage.getValidityBuffer()));
+        for (int i = 0; same && i < buffers.length; i++) {
+            same = isSame(buffers[i], now.get(i));
         }
         return same;
+    }
+
+    /** An object that the vector has for as long as this state is current, and never again. It does not refer to the vector. */
+    public Object token() {
+        return buffers.length > 0 ? buffers[0] : children.length > 0 ? children[0].token() : new Object();
     }
 
     @SuppressWarnings("ReferenceEquality") // a new buffer may have the address of a freed one

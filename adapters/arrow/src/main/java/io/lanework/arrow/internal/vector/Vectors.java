@@ -4,7 +4,6 @@ import io.lanework.arrow.internal.array.ArrayData;
 import io.lanework.arrow.internal.array.Fields;
 import io.lanework.arrow.internal.array.PhysicalLayout;
 import java.lang.foreign.MemorySegment;
-import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,7 +22,7 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
-/** Views Arrow Java's vectors as {@link ArrayData}, in a time that does not depend on their rows. */
+/** Views Arrow Java's vectors as {@link ArrayData}, without reading their rows. */
 public final class Vectors {
     public static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
 
@@ -34,14 +33,11 @@ public final class Vectors {
      *
      * @param field from {@link DeclaredFields}
      * @param dictionaries those to decode; any other stays encoded
-     * @param memory views a buffer
+     * @param viewed gets each buffer that the array lies in
      */
     public static ArrayData view(
-            Field field,
-            FieldVector vector,
-            DictionaryProvider dictionaries,
-            Function<ArrowBuf, MemorySegment> memory) {
-        return view(field, vector, dictionaries, memory, true);
+            Field field, FieldVector vector, DictionaryProvider dictionaries, List<ArrowBuf> viewed) {
+        return view(field, vector, dictionaries, viewed, true);
     }
 
     /**
@@ -49,21 +45,22 @@ public final class Vectors {
      *     of rows that use it, though their offsets may reach further. Only its buffers then bound a vector.
      */
     private static ArrayData view(
-            Field field,
-            FieldVector vector,
-            DictionaryProvider dictionaries,
-            Function<ArrowBuf, MemorySegment> memory,
-            boolean counted) {
+            Field field, FieldVector vector, DictionaryProvider dictionaries, List<ArrowBuf> viewed, boolean counted) {
         PhysicalLayout layout = PhysicalLayout.of(field.getType());
         FieldVector storage = storage(vector);
         boolean childrenCounted = layout == PhysicalLayout.RUNS || (counted && layout != PhysicalLayout.DENSE_UNION);
         List<ArrayData> children = new ArrayList<>();
         for (FieldVector child : children(field, vector)) {
-            children.add(view(field.getChildren().get(children.size()), child, dictionaries, memory, childrenCounted));
+            children.add(view(field.getChildren().get(children.size()), child, dictionaries, viewed, childrenCounted));
         }
         // The buffers of an empty vector are not viewed, since VectorState does not watch them.
-        Function<ArrowBuf, MemorySegment> own =
-                counted && storage.getValueCount() == 0 ? _ -> MemorySegment.NULL : memory;
+        Function<ArrowBuf, MemorySegment> own = buffer -> {
+            if (buffer.capacity() == 0 || (counted && storage.getValueCount() == 0)) {
+                return MemorySegment.NULL;
+            }
+            viewed.add(buffer);
+            return segment(buffer);
+        };
         return ArrayData.of(
                         field,
                         counted ? storage.getValueCount() : Integer.MAX_VALUE,
@@ -72,19 +69,17 @@ public final class Vectors {
                 .withChildren(children)
                 .withViewData(
                         storage instanceof BaseVariableWidthViewVector views
-                                ? new LazySegments(views.getDataBuffers(), memory)
+                                ? views.getDataBuffers().stream().map(own).toList()
                                 : List.of())
-                .withDictionary(dictionary(field.getDictionary(), dictionaries, memory));
+                .withDictionary(dictionary(field.getDictionary(), dictionaries, viewed));
     }
 
     private static @Nullable ArrayData dictionary(
-            @Nullable DictionaryEncoding encoding,
-            DictionaryProvider dictionaries,
-            Function<ArrowBuf, MemorySegment> memory) {
+            @Nullable DictionaryEncoding encoding, DictionaryProvider dictionaries, List<ArrowBuf> viewed) {
         Dictionary found = encoding == null ? null : dictionaries.lookup(encoding.getId());
         return found == null
                 ? null
-                : view(DeclaredFields.of(found.getVector()), found.getVector(), dictionaries, memory);
+                : view(DeclaredFields.of(found.getVector()), found.getVector(), dictionaries, viewed);
     }
 
     /** Arrow's own {@code getFieldBuffers} writes to the vector, so that two threads could not read one table. */
@@ -135,33 +130,5 @@ public final class Vectors {
         return bytes <= Integer.MAX_VALUE
                 ? MemorySegment.ofBuffer(buffer.nioBuffer(0, (int) bytes))
                 : MemorySegment.ofAddress(buffer.memoryAddress()).reinterpret(bytes);
-    }
-
-    /** Views each buffer when it is first read: string views can have thousands, and a small take reads few of them. */
-    private static final class LazySegments extends AbstractList<MemorySegment> {
-        private final List<ArrowBuf> buffers;
-        private final Function<ArrowBuf, MemorySegment> memory;
-        private final @Nullable MemorySegment[] viewed;
-
-        LazySegments(List<ArrowBuf> buffers, Function<ArrowBuf, MemorySegment> memory) {
-            this.memory = memory;
-            this.buffers = buffers;
-            viewed = new MemorySegment[buffers.size()];
-        }
-
-        @Override
-        public MemorySegment get(int index) {
-            MemorySegment known = viewed[index];
-            if (known == null) {
-                known = memory.apply(buffers.get(index));
-                viewed[index] = known;
-            }
-            return known;
-        }
-
-        @Override
-        public int size() {
-            return viewed.length;
-        }
     }
 }
