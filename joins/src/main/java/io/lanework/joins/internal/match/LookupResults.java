@@ -18,6 +18,11 @@ public final class LookupResults {
     int lookedUp;
     boolean allFound;
 
+/** Whether the rows come in the order of their source. */
+boolean followProbeOrder;
+
+
+
     @Nullable
     DuplicateGroups groups;
 

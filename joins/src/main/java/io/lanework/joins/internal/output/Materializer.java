@@ -56,7 +56,7 @@ public final class Materializer {
         }
 
         for (Map.Entry<JoinSide, SideMaterializer> side : sides.entrySet()) {
-            side.getValue().start(rows.on(side.getKey()), rows.size);
+            side.getValue().start(rows.on(side.getKey()), rows.size, all.followProbeOrder);
         }
         int size = rows.size;
         for (int i = 0; i < columns.length; i++) {

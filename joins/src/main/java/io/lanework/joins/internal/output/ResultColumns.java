@@ -84,7 +84,7 @@ public final class ResultColumns {
                 new SideMaterializer(side, side.plan().columns(), new int[batch.length], operation);
         operation.workers.forEachBatch(from, to, (first, count) -> {
             MemorySegment.copy(payloads, Segments.INT, first * Integer.BYTES, batch, 0, count);
-            materializer.start(batch, count);
+            materializer.start(batch, count, false);
             for (int i = 0; i < columns.length; i++) {
                 if (!isBinary(i)) {
                     copy(materializer.column(i, 0), columns[i], first);

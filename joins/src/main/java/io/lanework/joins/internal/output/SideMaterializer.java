@@ -54,12 +54,12 @@ final class SideMaterializer {
     }
 
     /** Turns to at least one row: to their ids, or the payloads that were carried instead. */
-    void start(int[] batch, int size) {
+    void start(int[] batch, int size, boolean followProbeOrder) {
         payloads = batch;
         count = size;
         idsLoaded = false;
-        consecutive =
-                plan.ways().contains(Materialization.IN_PLACE) && KeyBatch.areConsecutive(payloads, count, scratch);
+        
+ consecutive = plan.ways().contains(Materialization.IN_PLACE) && (followProbeOrder ? batch[size - 1] - batch[0] == size - 1 : KeyBatch.areConsecutive(batch, size, scratch));
     }
 
     /** Makes an output column, which has a place among this side's. It lasts until it is made again, and may be cut short as by {@link BatchTake#take}. */

@@ -32,7 +32,7 @@ final class PackedTable implements TableHandle {
     PackedTable(PackedFormat scheme, Operation operation) {
         this.scheme = scheme;
         cacheBytes = operation.caches().level2();
-        linear = new LinearTable(scheme.keyWidth(), operation);
+        linear = new LinearTable(scheme.keyWidth(), cacheBytes / 4); // the slots take the rest
         collided = new KeySubset(scheme.keyWidth(), operation);
     }
 
