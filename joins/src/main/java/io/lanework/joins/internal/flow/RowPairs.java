@@ -16,9 +16,8 @@ public final class RowPairs {
     public int size;
     public int worker;
 
- /** Whether the probe rows come in the order of their source, each at most once. */
-public boolean followProbeOrder;
- 
+    /** Whether the probe rows come in the order of their source, each at most once. */
+    public boolean followProbeOrder;
 
     /** Counts the tasks of a whole join. Where its order is kept, that of the rows follows this. */
     public long task;

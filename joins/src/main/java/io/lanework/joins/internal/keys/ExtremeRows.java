@@ -14,6 +14,7 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.FloatFormat;
 import io.lanework.kernels.internal.scan.StringKernel;
@@ -27,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  * The rows with the least or the greatest value of each key. Where a join only asks whether some row passes one comparison, these
  * answer for all the others.
  *
- * <p>It remembers as many keys as the returned side has rows, and then starts afresh. A key so keeps a few more rows, but the pairs
- * that they make stay linear in the input.
+ * <p>The workers together remember as many keys as the returned side has rows, and then start afresh. A key so keeps a
+ * few more rows, but the pairs that they make stay linear in the input.
  */
 public final class ExtremeRows {
     /** A key in a growing table, its strings aside, and its two rows. */
@@ -46,12 +47,15 @@ public final class ExtremeRows {
     /** Negative if only the least value can decide, positive if only the greatest, and 0 if it takes both. */
     private final int wanted;
 
+    private final int capacity;
+
     /** For each key, its least row and then its greatest; or -1. */
     private final MemorySegment extremes;
 
     private ExtremeRows(ColumnData values, int wanted, int capacity, RowSet kept, Operation operation) {
         this.values = values;
         this.wanted = wanted;
+        this.capacity = capacity;
         this.kept = kept;
         floats = FloatFormat.of(values.type());
         extremes = operation.workers.fill(
@@ -80,13 +84,18 @@ public final class ExtremeRows {
         long keyBytes = BYTES_PER_KEY
                 + 4 * columns.stream().mapToLong(ColumnData::usedBytes).sum() / Math.max(1, values.size());
         int maxKeys = Math.min(values.size(), returnedRows);
+        Workers workers = operation.workers;
+        long keysInMemory = operation.memory.available() / 2 / keyBytes;
+        int parts = Math.clamp(keysInMemory / (4 * Segments.BATCH), 1, workers.countFor(values.size()));
+        int capacity = Math.clamp(keysInMemory / parts, 1, Math.clamp(maxKeys / parts, Segments.BATCH, 1 << 30));
         RowSet kept = RowSet.empty(values.size(), operation);
-        try (Operation step = operation.nested()) {
-            int capacity =
-                    Math.clamp(step.memory.available() / 2 / keyBytes, 1, Math.clamp(maxKeys, Segments.BATCH, 1 << 30));
-            new ExtremeRows(values, deciding(spec, side), capacity, kept, step)
-                    .scan(columns, takingPart, capacity, step);
-        }
+        workers.forEachChunk(values.size(), parts, (_, from, to) -> {
+            try (Operation step = operation.nestedSerial()) {
+                new ExtremeRows(values, deciding(spec, side), capacity, kept, step)
+                        .scan(columns, takingPart, from, to, step);
+            }
+        });
+        kept.recount();
         return RowSet.union(List.of(kept), RowSet.Selector.ALL, 2L * returnedRows, operation);
     }
 
@@ -112,7 +121,7 @@ public final class ExtremeRows {
         return column.isFlat() ? raw : column.withEntries(raw);
     }
 
-    private void scan(List<ColumnData> columns, List<Bitmap> takingPart, int capacity, Operation operation) {
+    private void scan(List<ColumnData> columns, List<Bitmap> takingPart, long from, long to, Operation operation) {
         List<Bitmap> bitmaps = new ArrayList<>(takingPart);
         if (values.validity() != null) {
             bitmaps.add(values.validity());
@@ -122,7 +131,7 @@ public final class ExtremeRows {
         try (HashTable table = columns.isEmpty()
                 ? null
                 : HashTable.builder(types).using(operation.asWorkspace()).build()) {
-            operation.workers.forEachBatch(0, values.size(), (first, count) -> {
+            operation.workers.forEachBatch(from, to, (first, count) -> {
                 if (table != null) {
                     if (table.size() >= capacity) {
                         keep(table.size());
@@ -164,10 +173,10 @@ public final class ExtremeRows {
             int least = extremes.getAtIndex(Segments.INT, slot);
             int greatest = extremes.getAtIndex(Segments.INT, slot + 1);
             if (least >= 0) {
-                kept.add(least);
+                kept.mark(least);
             }
             if (greatest >= 0 && greatest != least) {
-                kept.add(greatest);
+                kept.mark(greatest);
             }
         }
         extremes.asSlice(0, 2L * keys * Integer.BYTES).fill((byte) -1);

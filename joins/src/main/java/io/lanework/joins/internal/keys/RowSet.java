@@ -76,9 +76,13 @@ public final class RowSet {
         return size;
     }
 
-    /** Adds a row that is absent. */
-    public void add(int row) {
-        add(row & -Long.SIZE, 1L << row);
+    /** Adds a row to a set that was {@link #empty}. Workers may do so at once, each for its own chunk; then comes {@link #recount}. */
+    void mark(int row) {
+        Segments.asNative(memory).setAtIndex(Segments.LONG, row / Long.SIZE, word(row) | (1L << row));
+    }
+
+    void recount() {
+        size = (int) new Bitmap(memory, 0).count(0, sideRows);
     }
 
     private void add(int firstRow, long bits) {

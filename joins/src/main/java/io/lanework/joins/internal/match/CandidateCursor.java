@@ -40,7 +40,7 @@ public final class CandidateCursor {
         hits = new LookupResults(maxProbeRows);
         this.buildSide = buildSide;
         this.capacity = capacity;
-        hitsAsPairs = RowPairs.wrap(buildSide, hits.values, hits.rows); 
+        hitsAsPairs = RowPairs.wrap(buildSide, hits.values, hits.rows);
         pairs = RowPairs.wrap(buildSide, buildRows, probeRows);
     }
 
@@ -65,7 +65,8 @@ public final class CandidateCursor {
         }
         DuplicateGroups groups = hits.groups;
         if (groups == null && hits.size <= capacity) {
-            at = hitsAsPairs.size = hits.size; hitsAsPairs.followProbeOrder = hits.followProbeOrder;
+            at = hitsAsPairs.size = hits.size;
+            hitsAsPairs.followProbeOrder = hits.followProbeOrder;
             return hitsAsPairs;
         }
         if (probeRows.length == 0) {

@@ -55,7 +55,8 @@ public final class HashProber implements Lookups {
         int count = Segments.batch(row, end);
         TupleBatch batch = reader.tuples(row, count);
         row += count;
-        hits.setRows(batch); hits.followProbeOrder = true;
+        hits.setRows(batch);
+        hits.followProbeOrder = true;
         hits.allFound = handle.find(batch.keys, batch.firstKey, batch.size, hits.values);
         hits.groups = index.groups();
         if (repeated != null) {

@@ -18,10 +18,8 @@ public final class LookupResults {
     int lookedUp;
     boolean allFound;
 
-/** Whether the rows come in the order of their source. */
-boolean followProbeOrder;
-
-
+    /** Whether the rows come in the order of their source. */
+    boolean followProbeOrder;
 
     @Nullable
     DuplicateGroups groups;

@@ -38,11 +38,14 @@ public final class CarriedColumns {
     }
 
     /** Carries a lone column of 4 bytes without nulls as it is, which saves a scan for its range. Returns null for any other. */
- public static @Nullable CarriedColumns asItIs(List<ColumnData> columns) {
- ColumnData only = columns.getFirst();
- return columns.size() == 1 && only.type().byteSize() == Integer.BYTES && only.validity() == null ? new CarriedColumns(columns, List.of(new BitField(0, Integer.SIZE, false, 0))) : null; }
+    public static @Nullable CarriedColumns asItIs(List<ColumnData> columns) {
+        ColumnData only = columns.getFirst();
+        return columns.size() == 1 && only.type().byteSize() == Integer.BYTES && only.validity() == null
+                ? new CarriedColumns(columns, List.of(new BitField(0, Integer.SIZE, false, 0)))
+                : null;
+    }
 
- /** Scans the columns until it is clear whether they fit in {@code maxBits}. Returns null if not. */
+    /** Scans the columns until it is clear whether they fit in {@code maxBits}. Returns null if not. */
     public static @Nullable CarriedColumns of(List<ColumnData> columns, int maxBits, Operation operation) {
         int tried = Math.min(columns.getFirst().size(), Segments.BATCH);
         boolean mayFit = columns.stream()

@@ -58,8 +58,11 @@ final class SideMaterializer {
         payloads = batch;
         count = size;
         idsLoaded = false;
-        
- consecutive = plan.ways().contains(Materialization.IN_PLACE) && (followProbeOrder ? batch[size - 1] - batch[0] == size - 1 : KeyBatch.areConsecutive(batch, size, scratch));
+
+        consecutive = plan.ways().contains(Materialization.IN_PLACE)
+                && (followProbeOrder
+                        ? batch[size - 1] - batch[0] == size - 1
+                        : KeyBatch.areConsecutive(batch, size, scratch));
     }
 
     /** Makes an output column, which has a place among this side's. It lasts until it is made again, and may be cut short as by {@link BatchTake#take}. */

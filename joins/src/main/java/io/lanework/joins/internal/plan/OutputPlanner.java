@@ -177,7 +177,11 @@ public final class OutputPlanner {
         }
         // One large table gains only from values that it can hold itself.
         boolean intoOneTable = side == plan.buildSide && plan.strategy instanceof NoPartitionJoin;
-        CarriedColumns carried = side == plan.buildSide || mayBeMissing ? null : CarriedColumns.asItIs(columns); carried = carried != null ? carried : CarriedColumns.of(columns, intoOneTable && !wanted ? PackedFormat.MAX_VALUE_BITS : maxBits(), operation);
+        CarriedColumns carried = side == plan.buildSide || mayBeMissing ? null : CarriedColumns.asItIs(columns);
+        carried = carried != null
+                ? carried
+                : CarriedColumns.of(
+                        columns, intoOneTable && !wanted ? PackedFormat.MAX_VALUE_BITS : maxBits(), operation);
         return carried == null ? null : new SidePlan(columns, ways, carried, false, mayBeMissing);
     }
 

@@ -38,18 +38,45 @@ final class KeyBitmap {
         this.operation = operation;
         long level2 = operation.caches().level2();
         long bytes = Long.highestOneBit(Math.clamp(2 * rows * BITS_PER_KEY / Byte.SIZE, level2 / 32, level2));
-        words = operation.memory.allocate(bytes).fill((byte) 0);
         wordMask = (int) (bytes / Long.BYTES) - 1;
+        // Each worker fills a bitmap of its own, since sharing one would pass its lines to and fro.
+        int workers = Math.clamp(operation.memory.available() / 8 / bytes, 1, operation.workers.countFor(rows / 2));
+        MemorySegment all = operation.memory.allocate(workers * bytes);
+        words = all.asSlice(0, bytes);
+        operation.workers.forEachChunk(
+                keys.size(),
+                workers,
+                (part, from, to) -> fill(all.asSlice(part * bytes, bytes), keys, takingPart, from, to));
+        operation.workers.shareBatches(wordMask + 1, workers, (first, count) -> {
+            for (int part = 1; part < workers; part++) {
+                include(all.asSlice(part * bytes), first, count);
+            }
+        });
+    }
+
+    private void fill(MemorySegment own, ColumnData keys, List<Bitmap> takingPart, long from, long to) {
+        own.fill((byte) 0);
         KeyBatch batch = new KeyBatch(keys.size());
         long[] bits = PairKernel.newBitmap();
         int[] picks = new int[batch.rows.length];
-        operation.workers.forEachBatch(0, keys.size(), (first, count) -> {
-            if (Bitmap.readAll(takingPart, first, count, bits) > 0) {
-                batch.select((int) first, picks, Bitmap.list(bits, count, picks));
-                batch.load(keys);
-                add(batch.values, batch.count);
-            }
+        operation.workers.forEachBatch(from, to, (first, count) -> {
+            int set = Bitmap.readAll(takingPart, first, count, bits);
+            batch.select(
+                    (int) first, set == count ? null : picks, set == count ? count : Bitmap.list(bits, count, picks));
+            batch.load(keys);
+            add(own, batch.values, batch.count);
         });
+    }
+
+    private void include(MemorySegment other, long firstWord, int count) {
+        MemorySegment memory = Segments.asNative(words);
+        other = Segments.asNative(other);
+        for (long word = firstWord; word < firstWord + count; word++) {
+            memory.setAtIndex(
+                    Segments.LONG,
+                    word,
+                    memory.getAtIndex(Segments.LONG, word) | other.getAtIndex(Segments.LONG, word));
+        }
     }
 
     /** Whether a bitmap that stays in the cache has room for so many keys. */
@@ -57,8 +84,8 @@ final class KeyBitmap {
         return rows * MIN_BITS_PER_KEY <= operation.caches().level2() * Byte.SIZE;
     }
 
-    private void add(long[] keys, int count) {
-        MemorySegment memory = Segments.asNative(words);
+    private void add(MemorySegment own, long[] keys, int count) {
+        MemorySegment memory = Segments.asNative(own);
         for (int i = 0; i < count; i++) {
             int word = ((int) keys[i] >>> 6) & wordMask;
             memory.setAtIndex(Segments.LONG, word, memory.getAtIndex(Segments.LONG, word) | (1L << keys[i]));

@@ -20,10 +20,14 @@ public final class LinearTable implements TableHandle {
     private boolean isShared;
 
     public LinearTable(int keyWidth, Operation operation) {
-        this(keyWidth, operation.caches().level2()); }
+        this(keyWidth, operation.caches().level2());
+    }
 
- /** @param cacheBytes the size up to which a table stays in the cache */
- LinearTable(int keyWidth, long cacheBytes) { this.keyWidth = keyWidth; this.cacheBytes = cacheBytes; }
+    /** @param cacheBytes the size up to which a table stays in the cache */
+    LinearTable(int keyWidth, long cacheBytes) {
+        this.keyWidth = keyWidth;
+        this.cacheBytes = cacheBytes;
+    }
 
     /** The memory for {@code keys} keys. Buckets are then 40% full, and about one key in a hundred overflows. */
     public static long bytesFor(long keys, int keyWidth) {
