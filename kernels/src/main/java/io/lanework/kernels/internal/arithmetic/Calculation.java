@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Calculation {
     /**
      * The rows of a step where the columns are too large for the cache. The JVM's routine for copies of 4 KiB or more is
-     * the quicker one within the cache, but takes a third longer from memory.
+     * the quicker one within the cache, but makes a pass over such columns a third slower.
      */
     private static final int STREAMED_ROWS = 384;
 
