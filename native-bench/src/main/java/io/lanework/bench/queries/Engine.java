@@ -11,10 +11,9 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
 import io.lanework.kernels.Selections;
 import io.lanework.kernels.Workspace;
-import io.lanework.sort.OrderBy;
-import io.lanework.sort.Sorts;
+import io.lanework.sort.SortResult;
+import io.lanework.sort.TableSort;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -75,15 +74,11 @@ public class Engine implements AutoCloseable {
         return new Table(List.of(names.split(", ", -1)), groups.columns());
     }
 
-    public Table sort(Table table, OrderBy order) {
-        return first(table.size(), table, order);
-    }
-
-    public Table first(int limit, Table table, OrderBy order) {
-        int[] rows = new int[Math.min(limit, table.size())];
-        Sorts.topK(order, rows.length, MemorySegment.ofArray(rows), workspace);
-        return new Table(
-                table.names(), Selections.take(table, rows, arena, workspace).columns());
+    /** Runs a sort that returns the columns of a table. */
+    public Table sort(TableSort sort, Table table) {
+        SortResult rows = sort.select(table.columns()).using(workspace).run();
+        cleanUps.add(rows::close);
+        return new Table(table.names(), rows.columns());
     }
 
     private static Column[] array(Table table) {

@@ -3,6 +3,10 @@ package io.lanework.bench.queries;
 import io.lanework.aggregate.GroupBy;
 import io.lanework.bench.data.RandomTables;
 import io.lanework.bench.data.Table;
+import io.lanework.kernels.Column;
+import io.lanework.sort.OrderBy;
+import io.lanework.sort.SortOrder;
+import io.lanework.sort.TableSort;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -19,6 +23,11 @@ final class GroupByQuestions {
                     "SELECT id4, id5, median(v3), stddev(v3) FROM x GROUP BY id4, id5",
                     GroupByQuestions::medianAndDeviation),
             question(7, "SELECT id3, max(v1) - min(v2) FROM x GROUP BY id3", GroupByQuestions::range),
+            question(8, """
+                    SELECT id6, v3 FROM (
+                      SELECT id6, v3, row_number() OVER (PARTITION BY id6 ORDER BY v3 DESC) AS place
+                      FROM x WHERE v3 IS NOT NULL)
+                    WHERE place <= 2""", GroupByQuestions::largestTwo),
             question(9, "SELECT id2, id4, pow(corr(v1, v2), 2) FROM x GROUP BY id2, id4", GroupByQuestions::regression),
             question(
                     10,
@@ -66,6 +75,12 @@ final class GroupByQuestions {
     private static Table range(Engine engine, Table x) {
         Table groups = engine.group(GroupBy.on(x.get("id3")).max(x.get("v1")).min(x.get("v2")), "id3, max, min");
         return groups.pick("id3").with("range", engine.arithmetic().subtract(groups.get("max"), groups.get("min")));
+    }
+
+    private static Table largestTwo(Engine engine, Table x) {
+        OrderBy order = OrderBy.of(x.get("id6")).then(x.get("v3"), SortOrder.DESCENDING);
+        Column hasValue = engine.predicates().isNotNull(x.get("v3"));
+        return engine.sort(TableSort.by(order).restrict(hasValue).limitPerGroup(1, 2), x.pick("id6", "v3"));
     }
 
     private static Table regression(Engine engine, Table x) {

@@ -10,6 +10,7 @@ import io.lanework.kernels.Arithmetic;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 import java.util.List;
 
 /** The pricing summary. */
@@ -44,6 +45,7 @@ final class Query1 {
         for (String mean : List.of("mean_quantity", "mean_price", "mean_discount")) {
             groups = groups.with(mean, math.divide(groups.get(mean), 100));
         }
-        return engine.sort(groups, OrderBy.of(groups.get("flag")).then(groups.get("status")));
+        OrderBy order = OrderBy.of(groups.get("flag")).then(groups.get("status"));
+        return engine.sort(TableSort.by(order), groups);
     }
 }

@@ -11,6 +11,7 @@ import io.lanework.kernels.Arithmetic;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** The parts that make up more than a ten-thousandth of the value of Germany's stock. */
 final class Query11 {
@@ -37,6 +38,6 @@ final class Query11 {
         long total = engine.group(GroupBy.on().sum(value), "total").get("total").getLong(0);
         Table parts = engine.group(GroupBy.on(stock.get("ps_partkey")).sum(value), "part, value");
         Table important = engine.filter(parts, is.greater(parts.get("value"), total / 10_000));
-        return engine.sort(important, OrderBy.of(important.get("value"), DESCENDING));
+        return engine.sort(TableSort.by(OrderBy.of(important.get("value"), DESCENDING)), important);
     }
 }

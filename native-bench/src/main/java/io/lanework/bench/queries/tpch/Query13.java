@@ -10,6 +10,7 @@ import io.lanework.joins.Join;
 import io.lanework.joins.JoinKind;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** How many customers have each number of orders, leaving out those with special requests. */
 final class Query13 {
@@ -36,7 +37,7 @@ final class Query13 {
         Table customers =
                 engine.group(GroupBy.on(placed.get("c_custkey")).count(placed.get("o_orderkey")), "customer, orders");
         Table groups = engine.group(GroupBy.on(customers.get("orders")).count(), "orders, customers");
-        return engine.sort(
-                groups, OrderBy.of(groups.get("customers"), DESCENDING).then(groups.get("orders"), DESCENDING));
+        OrderBy order = OrderBy.of(groups.get("customers"), DESCENDING).then(groups.get("orders"), DESCENDING);
+        return engine.sort(TableSort.by(order), groups);
     }
 }

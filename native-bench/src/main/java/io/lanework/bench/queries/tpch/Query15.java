@@ -11,6 +11,7 @@ import io.lanework.joins.Join;
 import io.lanework.kernels.Arithmetic;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** The supplier with the most revenue in a quarter. */
 final class Query15 {
@@ -41,6 +42,6 @@ final class Query15 {
                         .restrict(RIGHT, is.equal(totals.get("total"), most)),
                 supplier.pick("s_suppkey", "s_name", "s_address", "s_phone"),
                 totals.pick("total"));
-        return engine.sort(best, OrderBy.of(best.get("s_suppkey")));
+        return engine.sort(TableSort.by(OrderBy.of(best.get("s_suppkey"))), best);
     }
 }

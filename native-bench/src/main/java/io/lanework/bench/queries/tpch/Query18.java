@@ -10,6 +10,7 @@ import io.lanework.joins.Join;
 import io.lanework.joins.JoinKind;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** The customers with the largest orders. */
 final class Query18 {
@@ -48,7 +49,7 @@ final class Query18 {
                                 items.get("o_totalprice"))
                         .sum(items.get("l_quantity")),
                 "name, customer, order, date, price, quantity");
-        return engine.first(
-                100, groups, OrderBy.of(groups.get("price"), DESCENDING).then(groups.get("date")));
+        OrderBy order = OrderBy.of(groups.get("price"), DESCENDING).then(groups.get("date"));
+        return engine.sort(TableSort.by(order).limit(100), groups);
     }
 }

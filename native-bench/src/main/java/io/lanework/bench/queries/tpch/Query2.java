@@ -11,6 +11,7 @@ import io.lanework.joins.Join;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** The cheapest European supplier of each brass part of one size. */
 final class Query2 {
@@ -50,12 +51,10 @@ final class Query2 {
                         .and(european.get("ps_supplycost"), least.get("cost")),
                 european.pick(
                         "s_acctbal", "s_name", "n_name", "p_partkey", "p_mfgr", "s_address", "s_phone", "s_comment"));
-        return engine.first(
-                100,
-                best,
-                OrderBy.of(best.get("s_acctbal"), DESCENDING)
-                        .then(best.get("n_name"))
-                        .then(best.get("s_name"))
-                        .then(best.get("p_partkey")));
+        OrderBy order = OrderBy.of(best.get("s_acctbal"), DESCENDING)
+                .then(best.get("n_name"))
+                .then(best.get("s_name"))
+                .then(best.get("p_partkey"));
+        return engine.sort(TableSort.by(order).limit(100), best);
     }
 }

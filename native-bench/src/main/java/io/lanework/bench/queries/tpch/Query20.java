@@ -14,6 +14,7 @@ import io.lanework.kernels.Arithmetic;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** The Canadian suppliers who hold more than half a year's sales of some forest part. */
 final class Query20 {
@@ -59,6 +60,6 @@ final class Query20 {
                         .kind(JoinKind.LEFT_SEMI)
                         .restrict(RIGHT, isExcess),
                 suppliers.pick("s_name", "s_address"));
-        return engine.sort(found, OrderBy.of(found.get("s_name")));
+        return engine.sort(TableSort.by(OrderBy.of(found.get("s_name"))), found);
     }
 }

@@ -14,6 +14,7 @@ import io.lanework.joins.JoinKind;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** The suppliers who alone kept an order waiting. */
 final class Query21 {
@@ -48,8 +49,8 @@ final class Query21 {
                 withAnotherSupplier(shared, lineitem).kind(JoinKind.LEFT_ANTI).restrict(RIGHT, isLate),
                 shared.pick("s_name"));
         Table groups = engine.group(GroupBy.on(blamed.get("s_name")).count(), "name, count");
-        return engine.first(
-                100, groups, OrderBy.of(groups.get("count"), DESCENDING).then(groups.get("name")));
+        OrderBy order = OrderBy.of(groups.get("count"), DESCENDING).then(groups.get("name"));
+        return engine.sort(TableSort.by(order).limit(100), groups);
     }
 
     private static Join withAnotherSupplier(Table items, Table lineitem) {

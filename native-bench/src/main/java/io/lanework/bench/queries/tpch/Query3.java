@@ -13,6 +13,7 @@ import io.lanework.joins.Join;
 import io.lanework.kernels.Arithmetic;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** The unshipped orders of the highest value. */
 final class Query3 {
@@ -46,9 +47,7 @@ final class Query3 {
                 GroupBy.on(items.get("o_orderkey"), items.get("o_orderdate"), items.get("o_shippriority"))
                         .sum(revenue(math, items)),
                 "order, date, priority, revenue");
-        return engine.first(
-                10,
-                groups.pick("order", "revenue", "date", "priority"),
-                OrderBy.of(groups.get("revenue"), DESCENDING).then(groups.get("date")));
+        OrderBy order = OrderBy.of(groups.get("revenue"), DESCENDING).then(groups.get("date"));
+        return engine.sort(TableSort.by(order).limit(10), groups.pick("order", "revenue", "date", "priority"));
     }
 }

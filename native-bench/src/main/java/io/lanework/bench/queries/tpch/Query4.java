@@ -11,6 +11,7 @@ import io.lanework.joins.Join;
 import io.lanework.joins.JoinKind;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** How many of a quarter's orders had a late item, by their priority. */
 final class Query4 {
@@ -34,6 +35,6 @@ final class Query4 {
                         .restrict(RIGHT, is.less(lineitem.get("l_commitdate"), lineitem.get("l_receiptdate"))),
                 orders.pick("o_orderpriority"));
         Table groups = engine.group(GroupBy.on(late.get("o_orderpriority")).count(), "priority, count");
-        return engine.sort(groups, OrderBy.of(groups.get("priority")));
+        return engine.sort(TableSort.by(OrderBy.of(groups.get("priority"))), groups);
     }
 }

@@ -15,6 +15,7 @@ import io.lanework.kernels.Arithmetic;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** The trade between two nations, by year. */
 final class Query7 {
@@ -67,7 +68,7 @@ final class Query7 {
                 GroupBy.on(trade.get("from"), trade.get("to"), year(math, trade.get("l_shipdate")))
                         .sum(revenue(math, trade)),
                 "from, to, year, revenue");
-        return engine.sort(
-                groups, OrderBy.of(groups.get("from")).then(groups.get("to")).then(groups.get("year")));
+        OrderBy order = OrderBy.of(groups.get("from")).then(groups.get("to")).then(groups.get("year"));
+        return engine.sort(TableSort.by(order), groups);
     }
 }

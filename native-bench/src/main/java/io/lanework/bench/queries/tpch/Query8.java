@@ -15,6 +15,7 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** Brazil's share of America's market for one type of part, by year. */
 final class Query8 {
@@ -70,6 +71,7 @@ final class Query8 {
         Table years = engine.group(
                 GroupBy.on(year(math, sales.get("o_orderdate"))).sum(fromBrazil).sum(volume), "year, brazil, all");
         Column share = math.divide(math.cast(years.get("brazil"), ColumnType.DOUBLE), years.get("all"));
-        return engine.sort(years.pick("year").with("share", share), OrderBy.of(years.get("year")));
+        return engine.sort(
+                TableSort.by(OrderBy.of(years.get("year"))), years.pick("year").with("share", share));
     }
 }

@@ -13,6 +13,7 @@ import io.lanework.kernels.Arithmetic;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
 import io.lanework.sort.OrderBy;
+import io.lanework.sort.TableSort;
 
 /** The profit on green parts, by nation and year. */
 final class Query9 {
@@ -62,6 +63,7 @@ final class Query9 {
                 GroupBy.on(sales.get("n_name"), year(math, sales.get("o_orderdate")))
                         .sum(profit),
                 "nation, year, profit");
-        return engine.sort(groups, OrderBy.of(groups.get("nation")).then(groups.get("year"), DESCENDING));
+        OrderBy order = OrderBy.of(groups.get("nation")).then(groups.get("year"), DESCENDING);
+        return engine.sort(TableSort.by(order), groups);
     }
 }
