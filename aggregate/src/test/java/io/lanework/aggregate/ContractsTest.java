@@ -299,6 +299,14 @@ class ContractsTest {
 
     @Test
     void refusesBadInputByName() {
+        for (int code : new int[] {-1, 2}) {
+            Column codes = Column.of(IntStream.range(0, 100)
+                    .map(row -> row == 77 ? code : row % 2)
+                    .toArray());
+            assertThatIllegalArgumentException()
+                    .isThrownBy(GroupBy.on(Column.ofDictionary(codes, Column.of("a", "b")))::run)
+                    .withMessageContaining("the code of row 77 is " + code);
+        }
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> GroupBy.on(Column.of(new int[2])).sum(Column.of(new int[3])))
                 .withMessageContaining("3 rows");

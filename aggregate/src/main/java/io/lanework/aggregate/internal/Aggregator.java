@@ -205,8 +205,8 @@ final class Aggregator implements AutoCloseable {
 
     long bytesAside() {
         long bytes = 0;
-        for (SetAside some : aside) {
-            bytes += some.bytes();
+        for (int i = 0; i < aside.size(); i++) {
+            bytes += aside.get(i).bytes();
         }
         return bytes;
     }

@@ -12,10 +12,10 @@ import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.radix.internal.rows.RowBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -64,8 +64,8 @@ public final class GroupTable implements AutoCloseable {
     /** The memory that does not follow from the number of groups: that of strings, and of lists of values. */
     long extraBytes() {
         long bytes = keys == null ? 0 : keys.stringBytes();
-        for (Accumulator accumulator : accumulators) {
-            bytes += accumulator.extraBytes();
+        for (int i = 0; i < accumulators.size(); i++) {
+            bytes += accumulators.get(i).extraBytes();
         }
         return bytes;
     }
@@ -114,14 +114,11 @@ public final class GroupTable implements AutoCloseable {
         }
 
         void add(BatchSelection selection) {
-            if (selection.isDense && numberAll(selection)) {
+            if (selection.isDense && (keys == null || numberAll(keys, selection))) {
                 rows.batch.selectFrom(selection.first, selection.span);
-                rows.finish(selection.isWhole() ? null : selection.bits);
+                rows.assign(lookup == null ? null : lookup.ids, selection.isWhole() ? null : selection.bits);
             } else {
-                int[] picks = selection.picks();
-                numberPicked(selection.first, picks, selection.count);
-                rows.batch.select(selection.first, picks, selection.count);
-                rows.finish(null);
+                numberPicked(selection.first, selection.picks(), selection.count);
             }
             slots.growTo(size());
             for (int i = 0; i < accumulators.size(); i++) {
@@ -133,38 +130,31 @@ public final class GroupTable implements AutoCloseable {
          * Finds the groups of consecutive rows, and returns whether it has. Looking up the gaps too is cheaper than
          * leaving them out, but must add no key.
          */
-        private boolean numberAll(BatchSelection selection) {
-            if (keys == null) {
-                Arrays.fill(rows.groups, 0);
-                return true;
-            }
+        private boolean numberAll(DistinctKeys table, BatchSelection selection) {
             if (!selection.isWhole() && foundNewKeys) {
                 return false;
             }
-            lookup = lookup == null ? keys.lookUp(input.columns().subList(0, layout.keyCount()), step) : lookup;
-            boolean foundAll = true;
+            lookup = lookup == null ? table.lookUp(input.columns().subList(0, layout.keyCount()), step) : lookup;
             if (selection.isWhole()) {
-                keys.add(lookup, selection.first, selection.span);
-            } else {
-                keys.prepareToFind(step);
-                foundAll = lookup.find(selection.first, selection.span) == selection.span
-                        || areFound(lookup.ids, selection.picks(), selection.count);
+                table.add(lookup, selection.first, selection.span);
+                return true;
             }
-            System.arraycopy(lookup.ids, 0, rows.groups, 0, selection.span);
-            return foundAll;
+            table.prepareToFind(step);
+            return lookup.find(selection.first, selection.span) == selection.span || areFound(lookup.ids, selection);
         }
 
-        private static boolean areFound(int[] ids, int[] picks, int count) {
-            int all = 0;
-            for (int i = 0; i < count; i++) {
-                all |= ids[picks[i]];
+        private static boolean areFound(int[] ids, BatchSelection selection) {
+            long missing = 0;
+            for (int i = 0; i < selection.span; i++) {
+                missing |= Bits.oneIfNegative(ids[i]) & (selection.bits[i / Long.SIZE] >>> i);
             }
-            return all >= 0;
+            return missing == 0;
         }
 
         private void numberPicked(int first, int[] picks, int count) {
+            rows.batch.select(first, picks, count);
             if (keys == null) {
-                Arrays.fill(rows.groups, 0);
+                rows.assign(null, null);
                 return;
             }
             int before = size();
@@ -173,7 +163,7 @@ public final class GroupTable implements AutoCloseable {
             try (Operation batch = step.nested();
                     KeyLookup selected = keys.lookUpByValue(selectedKeys.view().data(), batch)) {
                 keys.add(selected, 0, count);
-                System.arraycopy(selected.ids, 0, rows.groups, 0, count);
+                rows.assign(selected.ids, null);
             }
             foundNewKeys = size() > before;
         }

@@ -64,7 +64,7 @@ public record Layout(
             if (key != null) {
                 layout.numbered.put(place, key);
                 layout.inputs.set(place, key.numbers());
-                layout.types.set(place, ColumnType.INT);
+                layout.types.set(place, key.numbers().type());
             }
         }
         return layout;

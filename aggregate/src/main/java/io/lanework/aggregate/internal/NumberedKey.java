@@ -6,19 +6,20 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Dictionary;
 import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.select.Take;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A key column whose dictionary's distinct entries have been numbered. The rows are grouped, partitioned and spilled by
- * those ints, and only the groups get their values back.
+ * those numbers, and only the groups get their values back.
  *
- * @param numbers an int for each row
+ * @param numbers an integer for each row: its code itself, unless entries repeat
  * @param values the value of each number
+ * @param key the caller's column
  */
-record NumberedKey(ColumnData numbers, ColumnData values) {
+record NumberedKey(ColumnData numbers, ColumnData values, ColumnData key) {
     /** One thread numbers the entries, which pays from so many rows for each on. */
     private static final int ROWS_PER_ENTRY = 4;
 
@@ -44,11 +45,24 @@ record NumberedKey(ColumnData numbers, ColumnData values) {
         DistinctKeys distinct = new DistinctKeys(List.of(key.type()), operation);
         MemorySegment numbers = operation.memory.allocate((long) entries.size() * Integer.BYTES);
         distinct.add(new KeyColumns("entries", List.of(entries)), numbers, operation);
-        return new NumberedKey(compact.withEntries(ColumnData.of(ColumnType.INT, numbers)), distinct.keys(0));
+        boolean repeats = distinct.size() < entries.size();
+        return new NumberedKey(
+                repeats ? compact.withEntries(ColumnData.of(ColumnType.INT, numbers)) : compact.codesWithNulls(),
+                distinct.keys(0),
+                key);
     }
 
-    /** The values of some numbers, in the step's memory. */
+    /** The values of some numbers, in the step's memory. Codes that serve as numbers are checked only here. */
     ColumnData decode(ColumnData some, Operation step) {
-        return new Take(some.asRowIds("numbers", step), values.size(), step).flat(values, step.spill()::allocate);
+        try {
+            return key.withEntries(values).withCodes(some).flat(step);
+        } catch (IllegalArgumentException badCode) {
+            KeyBatch batch = new KeyBatch(key.size());
+            step.workers.forEachBatch(0, key.size(), (first, count) -> {
+                batch.selectFrom((int) first, count);
+                var _ = batch.atEntries(key); // names the caller's row
+            });
+            throw badCode;
+        }
     }
 }

@@ -42,13 +42,11 @@ final class ExtremeNumber extends Extreme {
             values[i] ^= flip;
         }
         if (rows.onlyGroup == GroupedRows.NO_GROUP) {
-            int[] groupOfRow = rows.groups;
-            for (int i = 0; i < count; i++) {
-                offer(groupOfRow[i], values[i]);
-            }
+            GroupLoops.max(values, rows.groups, count, slots.memory, slots.origin(firstWord), slots.rowBytes);
         } else {
             rows.fillGaps(values, Long.MIN_VALUE);
-            offer(rows.onlyGroup, greatest(values, count));
+            long best = Math.max(get(rows.onlyGroup, 0) ^ Long.MIN_VALUE, greatest(values, count));
+            set(rows.onlyGroup, 0, best ^ Long.MIN_VALUE);
         }
     }
 
@@ -58,10 +56,6 @@ final class ExtremeNumber extends Extreme {
             greatest = Math.max(greatest, values[i]);
         }
         return greatest;
-    }
-
-    private void offer(int group, long value) {
-        set(group, 0, Math.max(get(group, 0) ^ Long.MIN_VALUE, value) ^ Long.MIN_VALUE);
     }
 
     @Override

@@ -21,7 +21,7 @@ public class FewGroups {
     static final int AT_ONCE = 4;
 
     /** Each pass reads the batch again, so with more groups than this their slots are quicker. */
-    private static final int MAX_GROUPS = 2 * AT_ONCE;
+    static final int MAX_GROUPS = 2 * AT_ONCE;
 
     FewGroups() {}
 

@@ -2,6 +2,9 @@ package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
@@ -12,8 +15,11 @@ final class FloatSum extends Sum {
     private static final int TOTAL = 0;
     private static final int ERRORS = 1;
 
+    private final GrowableBuffer copies;
+
     FloatSum(Slots slots) {
         super(2, slots);
+        copies = new GrowableBuffer(slots.owner);
     }
 
     @Override
@@ -23,41 +29,48 @@ final class FloatSum extends Sum {
 
     @Override
     void add(List<ColumnData> inputs, GroupedRows rows) {
-        long[] bits = rows.load(inputs.getFirst());
+        ColumnData column = inputs.getFirst();
         int count = rows.batch.count;
-        for (int i = 0, end = inputs.getFirst().type() == ColumnType.FLOAT ? count : 0; i < end; i++) {
-            bits[i] = Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits[i]));
-        }
-        if (rows.onlyGroup == GroupedRows.NO_GROUP) {
-            addEach(bits, rows.groups, count);
+        boolean isOneGroup = rows.onlyGroup != GroupedRows.NO_GROUP;
+        boolean isInPlace = column.type() == ColumnType.DOUBLE
+                && rows.lieInPlace(column)
+                && !(isOneGroup && rows.liveCount < count);
+        MemorySegment values = isInPlace ? column.values() : copy(column, rows);
+        long first = isInPlace ? rows.batch.rows[0] : 0;
+        if (isOneGroup) {
+            addAll(values, first, count, rows.onlyGroup);
         } else {
-            rows.fillGaps(bits, 0);
-            addAll(bits, rows.onlyGroup, count);
+            addEach(values, first, count, rows.groups);
         }
     }
 
+    /** The values of some rows as doubles in native memory, with zeros in the gaps. */
+    private MemorySegment copy(ColumnData column, GroupedRows rows) {
+        long[] bits = rows.load(column);
+        for (int i = 0, end = column.type() == ColumnType.FLOAT ? rows.batch.count : 0; i < end; i++) {
+            bits[i] = Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits[i]));
+        }
+        rows.fillGaps(bits, 0);
+        rows.batch.store(bits, copies.atLeast((long) Segments.BATCH * Double.BYTES), Double.BYTES, 0);
+        return copies.memory();
+    }
+
     /** What an addition has rounded away. This is Knuth's two-sum, which is exact and has no branch. */
-    private static double error(double before, double value, double sum) {
+    static double error(double before, double value, double sum) {
         double added = sum - before;
         return (before - (sum - added)) + (value - added);
     }
 
-    private void addEach(long[] bits, int[] groupOfRow, int count) {
-        for (int i = 0; i < count; i++) {
-            int group = groupOfRow[i];
-            double before = getDouble(group, TOTAL);
-            double errors = getDouble(group, ERRORS);
-            double value = Double.longBitsToDouble(bits[i]);
-            setDouble(group, TOTAL, before + value);
-            setDouble(group, ERRORS, errors + error(before, value, before + value));
-        }
+    private void addEach(MemorySegment values, long first, int count, int[] groupOfRow) {
+        GroupLoops.addDoubles(values, first, groupOfRow, count, slots.memory, slots.origin(firstWord), slots.rowBytes);
     }
 
-    private void addAll(long[] bits, int group, int count) {
+    private void addAll(MemorySegment values, long first, int count, int group) {
+        values = Segments.asNative(values);
         double sum = getDouble(group, TOTAL);
         double errors = getDouble(group, ERRORS);
         for (int i = 0; i < count; i++) {
-            double value = Double.longBitsToDouble(bits[i]);
+            double value = values.get(Segments.DOUBLE, 8 * (first + i));
             errors += error(sum, value, sum + value);
             sum += value;
         }
@@ -67,7 +80,7 @@ final class FloatSum extends Sum {
 
     @Override
     void merge(List<ColumnData> states, GroupedRows rows) {
-        addEach(rows.load(states.get(TOTAL)), rows.groups, rows.batch.count);
+        addEach(copy(states.get(TOTAL), rows), 0, rows.batch.count, rows.groups);
         long[] errors = rows.load(states.get(ERRORS));
         for (int i = 0; i < rows.batch.count; i++) {
             setDouble(rows.groups[i], ERRORS, getDouble(rows.groups[i], ERRORS) + Double.longBitsToDouble(errors[i]));

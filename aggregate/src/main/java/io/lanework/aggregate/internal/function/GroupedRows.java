@@ -35,23 +35,36 @@ public final class GroupedRows {
 
     private @Nullable GroupedRows subset;
 
+    /** Whether every row has group 0, as without a key. */
+    private boolean areZeros = true;
+
     /** Whether reading all of some rows costs less than picking those that take part. */
     public static boolean isDense(int liveRows, int rows) {
         return 4L * liveRows >= 3L * rows;
     }
 
-    /** Ends the filling of {@link #batch} and {@link #groups}. Rows whose bit is clear, if bits are given, are gaps. */
-    public void finish(long @Nullable [] bits) {
+    /**
+     * Gives the rows of the {@link #batch} their groups.
+     *
+     * @param ids null if all have group 0
+     * @param bits if given, the rows whose bit is clear are gaps
+     */
+    public void assign(int @Nullable [] ids, long @Nullable [] bits) {
         int count = batch.count;
-        int first = groups[0];
-        int differences = first ^ groups[count - 1];
-        for (int i = 0, end = differences == 0 ? count : 0; i < end; i++) {
-            differences |= groups[i] ^ first;
+        if (ids != null) {
+            System.arraycopy(ids, 0, groups, 0, count);
+        } else if (!areZeros) {
+            Arrays.fill(groups, 0);
         }
-        onlyGroup = differences == 0 ? first : NO_GROUP;
+        areZeros = ids == null && bits == null;
+        onlyGroup = ids == null || areEqual(ids, count) ? groups[0] : NO_GROUP;
         Arrays.fill(live, -1);
         liveCount = bits == null ? clearPast(count) : keep(bits);
         markGaps();
+    }
+
+    private static boolean areEqual(int[] ids, int count) {
+        return Arrays.equals(ids, 0, count - 1, ids, 1, count);
     }
 
     private int clearPast(int count) {
@@ -93,8 +106,8 @@ public final class GroupedRows {
         some.batch.count = batch.count;
         some.liveCount = liveCount;
         some.onlyGroup = onlyGroup;
-        for (Bitmap condition : conditions) {
-            batch.loadValidity(condition);
+        for (int i = 0; i < conditions.size(); i++) {
+            batch.loadValidity(conditions.get(i));
             some.liveCount = some.keep(batch.present);
         }
         if (some.liveCount == liveCount && willDo) {
@@ -149,6 +162,17 @@ public final class GroupedRows {
                 }
             }
         }
+    }
+
+    /**
+     * Whether a loop can read these rows of a column where they lie, as ints or longs in native memory. It then waits for
+     * that memory while it works, which a {@link #load} cannot.
+     */
+    boolean lieInPlace(ColumnData column) {
+        return batch.isConsecutive()
+                && column.isFlat()
+                && column.values().isNative()
+                && (column.width() == Integer.BYTES || column.width() == Long.BYTES);
     }
 
     /** Gives the gaps among the loaded values one that changes no result. */

@@ -60,6 +60,9 @@ final class IntegerSum extends Sum {
 
     @Override
     void add(List<ColumnData> inputs, GroupedRows rows) {
+        if (rows.lieInPlace(inputs.getFirst()) && addInPlace(inputs.getFirst(), rows)) {
+            return;
+        }
         long[] values = rows.load(inputs.getFirst());
         addToFirstDigits(values, rows);
         if (digits > 2) {
@@ -71,6 +74,55 @@ final class IntegerSum extends Sum {
         }
     }
 
+    /** Adds the values without a copy or a check, and returns whether it has. It takes them back if they prove too large. */
+    private boolean addInPlace(ColumnData column, GroupedRows rows) {
+        int count = rows.batch.count;
+        boolean isOneGroup = rows.onlyGroup != GroupedRows.NO_GROUP && rows.liveCount == count;
+        if (headroom < 0
+                || (!isOneGroup && (groups <= FewGroups.MAX_GROUPS || rows.onlyGroup != GroupedRows.NO_GROUP))) {
+            return false;
+        }
+        long first = rows.batch.rows[0];
+        long bits = isOneGroup
+                ? addAll(column.values(), column.width(), first, count, rows.onlyGroup)
+                : addEach(column.values(), column.width(), first, count, rows.groups);
+        spendHeadroom(bits >= 0 ? bits : magnitude(rows.load(column), count), count);
+        if (headroom < 0) {
+            long[] values = rows.load(column);
+            for (int i = 0; i < count; i++) {
+                set(rows.groups[i], 0, get(rows.groups[i], 0) - values[i]);
+            }
+        }
+        return headroom >= 0;
+    }
+
+    /** Returns the bitwise or of the values, as {@link #addAll} does. */
+    private long addEach(MemorySegment values, int width, long first, int count, int[] groupOfRow) {
+        long origin = slots.origin(firstWord);
+        return width == Long.BYTES
+                ? GroupLoops.addLongs(values, first, groupOfRow, count, slots.memory, origin, slots.rowBytes)
+                : GroupLoops.addInts(values, first, groupOfRow, count, slots.memory, origin, slots.rowBytes);
+    }
+
+    private long addAll(MemorySegment values, int width, long first, int count, int group) {
+        values = Segments.asNative(values);
+        long sum = 0;
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            long value = width == Long.BYTES
+                    ? values.get(Segments.LONG, 8 * (first + i))
+                    : values.get(Segments.INT, 4 * (first + i));
+            sum += value;
+            bits |= value;
+        }
+        set(group, 0, get(group, 0) + sum);
+        return bits;
+    }
+
+    private void spendHeadroom(long magnitude, int count) {
+        headroom = magnitude >>> SAFE_BITS == 0 && headroom >= 0 ? headroom - (magnitude + 1) * count : -1;
+    }
+
     private void addToFirstDigits(long[] values, GroupedRows rows) {
         int count = rows.batch.count;
         boolean isOneGroup = rows.onlyGroup != GroupedRows.NO_GROUP;
@@ -78,9 +130,8 @@ final class IntegerSum extends Sum {
             rows.fillGaps(values, 0);
         }
         long magnitude = magnitude(values, count);
-        boolean isSmall = magnitude >>> SAFE_BITS == 0;
-        headroom = isSmall && headroom >= 0 ? headroom - (magnitude + 1) * count : -1;
-        if (isSmall && isOneGroup) {
+        spendHeadroom(magnitude, count);
+        if (magnitude >>> SAFE_BITS == 0 && isOneGroup) {
             addChecked(rows.onlyGroup, 0, total(values, count));
         } else if (headroom >= 0) {
             FewGroups.addTo(this, values, rows, sums);

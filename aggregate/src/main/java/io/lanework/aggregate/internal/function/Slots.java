@@ -16,8 +16,8 @@ public final class Slots {
     final Operation owner;
 
     private final GrowableBuffer buffer;
-    private MemorySegment memory = MemorySegment.NULL;
-    private long rowBytes;
+    MemorySegment memory = MemorySegment.NULL;
+    long rowBytes;
 
     /** Those that are in use, with the one before the groups. */
     private long rows;
@@ -46,20 +46,22 @@ public final class Slots {
         rows = 0;
     }
 
+    /** Where a long of group 0 lies. */
+    long origin(int word) {
+        return rowBytes + 8L * word;
+    }
+
     long get(int group, int word) {
-        return Segments.asNative(memory).get(Segments.LONG, group * rowBytes + (rowBytes + 8L * word));
+        return Segments.asNative(memory).get(Segments.LONG, group * rowBytes + origin(word));
     }
 
     void set(int group, int word, long value) {
-        Segments.asNative(memory).set(Segments.LONG, group * rowBytes + (rowBytes + 8L * word), value);
+        Segments.asNative(memory).set(Segments.LONG, group * rowBytes + origin(word), value);
     }
 
     /** Adds each value to a long of its row's group. */
     void add(GroupedRows rows, int word, long[] values) {
-        int[] groups = rows.groups;
-        for (int i = 0, count = rows.batch.count; i < count; i++) {
-            set(groups[i], word, get(groups[i], word) + values[i]);
-        }
+        GroupLoops.add(values, rows.groups, rows.batch.count, memory, origin(word), rowBytes);
     }
 
     /** Copies one long of each group. */

@@ -2,6 +2,7 @@ package io.lanework.kernels.internal.column;
 
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,20 @@ public class ByteRows {
     /** The bits of a word that belong to a row with {@code bytes} left, from -8 to 16. */
     public static long mask(int bytes) {
         return MASKS[(Long.BYTES + bytes) & (2 * READABLE - 1)];
+    }
+
+    /** As {@link #mask}, for the word after {@code skipped} bytes of rows of any lengths. Often those are all the same. */
+    public static void masks(long[] lengths, int skipped, int count, long[] masks) {
+        if (Arrays.equals(lengths, 0, count - 1, lengths, 1, count)) {
+            Arrays.fill(masks, 0, count, mask(Math.clamp(lengths[0] - skipped, 0, Long.BYTES)));
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            masks[i] = Math.min(lengths[i] - skipped, Long.BYTES);
+        }
+        for (int i = 0; i < count; i++) {
+            masks[i] = mask((int) masks[i]);
+        }
     }
 
     /** The {@code bytes} bytes before {@code end}, from 0 to 7, as a little-endian number. */

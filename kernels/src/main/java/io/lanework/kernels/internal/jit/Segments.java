@@ -12,6 +12,8 @@ public final class Segments {
     public static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ORDER);
     public static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ORDER);
 
+    public static final ValueLayout.OfDouble DOUBLE = ValueLayout.JAVA_DOUBLE_UNALIGNED.withOrder(ORDER);
+
     /** Rows in a batch: few enough that several columns of them fit in L1, enough to hide the cost of a call. */
     public static final int BATCH = 1024;
 

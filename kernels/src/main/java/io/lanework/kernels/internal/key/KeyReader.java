@@ -39,6 +39,7 @@ public final class KeyReader {
     private final CodedColumn codes;
     private final @Nullable StringRows strings;
     private byte[] flags = {};
+    private long[] masks = {};
 
     public KeyReader(CodedColumn codes, Operation operation) {
         this.codes = codes;
@@ -82,6 +83,7 @@ public final class KeyReader {
             while (strings.next()) {
                 readRun(strings, words);
             }
+            finishWords(strings.lengths, batch.count, words);
             return;
         }
         codes.read(batch);
@@ -148,7 +150,18 @@ public final class KeyReader {
         long[] offsets = rows.offsets;
         long base = rows.base;
         for (int i = rows.from, to = rows.to; i < to; i++) {
-            words[i] = word(data.get(Segments.LONG, base + offsets[i]), offsets[i + 1] - offsets[i]);
+            words[i] = data.get(Segments.LONG, base + offsets[i]);
+        }
+    }
+
+    /** Turns the first 8 bytes of each string into its {@link #word}, in loops that C2 vectorizes. */
+    private void finishWords(long[] lengths, int count, long[] words) {
+        masks = masks.length < count ? new long[Segments.roomFor(count)] : masks;
+        long[] kept = masks;
+        ByteRows.masks(lengths, 0, count, kept);
+        for (int i = 0; i < count; i++) {
+            long mask = kept[i] & (-1L >>> Byte.SIZE);
+            words[i] = (words[i] & mask) | (mask + 1) | (TOO_WIDE & (Long.BYTES - 1 - lengths[i]));
         }
     }
 

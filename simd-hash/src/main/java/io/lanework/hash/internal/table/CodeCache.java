@@ -159,11 +159,7 @@ final class CodeCache {
             learn(lookup, fromRow, count, numbered.newRows, adds);
         }
         System.arraycopy(numbered.ids, 0, lookup.ids, 0, count);
-        MemorySegment map = Segments.asNative(ids.memory());
-        int[] found = lookup.ids;
-        for (int i = 0, end = idsAreNumbers ? 0 : count; i < end; i++) {
-            found[i] = map.get(Segments.INT, 4L * found[i]);
-        }
+        TableLoops.map(ids.memory(), lookup.ids, idsAreNumbers ? 0 : count);
         return true;
     }
 

@@ -99,8 +99,8 @@ public final class DistinctKeys {
 
     public long stringBytes() {
         long bytes = 0;
-        for (ColumnStore column : columns) {
-            bytes += column.stringBytes(size);
+        for (int i = 0; i < columns.size(); i++) {
+            bytes += columns.get(i).stringBytes(size);
         }
         return bytes;
     }

@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.predicate.Comparer;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /**
  * The hash table proper: maps the <em>word</em> of each key, which is the key itself or its hash, to its id. It holds
@@ -140,6 +141,10 @@ final class KeyIndex {
     }
 
     private int numberRuns(long[] words, int count, int next, int[] ids, long[] before, int[] rows) {
+        if (next > 0 && words[0] == lastWord && Arrays.equals(words, 0, count - 1, words, 1, count)) {
+            Arrays.fill(ids, 0, count, next - 1);
+            return 0;
+        }
         widenRange(words, count);
         before[0] = next == 0 ? words[0] : lastWord;
         System.arraycopy(words, 0, before, 1, count - 1);
@@ -210,17 +215,11 @@ final class KeyIndex {
     }
 
     /**
-     * Writes the id in each word's first slot, lists the rows for which that is not the answer, and counts those. The
-     * loop that reads the table has no branch, so that its cache misses overlap.
+     * Writes the id in each word's first slot, lists the rows for which that is not the answer, and counts those.
      */
     private int readHomes(long[] words, int count, int[] ids, Scratch scratch) {
-        MemorySegment table = Segments.asNative(memory);
-        long[] homes = scratch.homes;
         long[] found = scratch.found;
-        for (int i = 0; i < count; i++) {
-            ids[i] = table.get(Segments.INT, homes[i]);
-            found[i] = table.get(Segments.LONG, homes[i] + Integer.BYTES);
-        }
+        TableLoops.readSlots(memory, scratch.homes, count, ids, found);
         long[] bits = scratch.bits;
         Comparer.ofArrays().pick(count).equal(found, 0, words, 0, count, bits);
         for (int first = 0; first < count; first += Long.SIZE) {
@@ -254,14 +253,7 @@ final class KeyIndex {
 
     /** Reads the id at each home, and returns whether none is empty. */
     private boolean readIds(long[] homes, int count, int[] ids) {
-        MemorySegment array = Segments.asNative(memory);
-        int all = 0;
-        for (int i = 0; i < count; i++) {
-            int id = array.get(Segments.INT, homes[i]);
-            ids[i] = id;
-            all |= id;
-        }
-        return all >= 0;
+        return TableLoops.readInts(memory, homes, count, ids) >= 0;
     }
 
     private int addToArray(long[] homes, int count, int next, int[] ids, int[] rows) {

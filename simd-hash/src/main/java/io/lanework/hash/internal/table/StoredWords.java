@@ -69,13 +69,11 @@ final class StoredWords {
 
     /** Writes -1 in place of each id that has another value in this word. */
     void confirm(int word, long[] values, int count, int[] ids, long[] scratch) {
-        MemorySegment memory = Segments.asNative(buffer.memory());
-        long stride = rowBytes;
-        long first = stride + offsets[word];
-        for (int i = 0, end = has(word) ? count : 0; i < end; i++) {
-            scratch[i] = memory.get(Segments.LONG, first + ids[i] * stride);
+        if (has(word)) {
+            TableLoops.readLongs(buffer.memory(), rowBytes + offsets[word], rowBytes, ids, count, scratch);
+        } else {
+            Arrays.fill(scratch, 0, count, 0);
         }
-        Arrays.fill(scratch, 0, has(word) ? 0 : count, 0);
         for (int i = 0, end = Arrays.equals(scratch, 0, count, values, 0, count) ? 0 : count; i < end; i++) {
             long difference = scratch[i] ^ values[i];
             ids[i] |= (int) Bits.maskIfNegative(difference | -difference);

@@ -143,12 +143,29 @@ final class WideWords {
         isZero[second] = Long.compareUnsigned(lengths, FIRST_BYTES) <= 0;
         mayBeLong[index] = Long.compareUnsigned(lengths, LONG) >= 0;
         while (rows.next()) {
-            readFirstWords(rows, words[second - 1]);
+            TableLoops.readBytes(rows, 0, words[second - 1]);
             if (!isZero[second]) {
-                readSecondWords(rows, words[second]);
+                TableLoops.readBytes(rows, FIRST_BYTES, words[second]);
             }
             if (mayBeLong[index]) {
                 hashLongStrings(rows, words[second], seed, operation);
+            }
+        }
+        finishWords(rows.lengths, words[second - 1], isZero[second] ? null : words[second]);
+    }
+
+    /** Clears the bytes past the end of each short string, and adds its length. */
+    private void finishWords(long[] lengths, long[] firsts, long @Nullable [] seconds) {
+        int count = batch.count;
+        long[] masks = batch.packed;
+        ByteRows.masks(lengths, 0, count, masks);
+        for (int i = 0; i < count; i++) {
+            firsts[i] = (firsts[i] & masks[i] & (-1L >>> Byte.SIZE)) | (Math.min(lengths[i], LONG) << LENGTH_SHIFT);
+        }
+        if (seconds != null) {
+            ByteRows.masks(lengths, FIRST_BYTES, count, masks);
+            for (int i = 0; i < count; i++) {
+                seconds[i] &= masks[i];
             }
         }
     }
@@ -169,26 +186,6 @@ final class WideWords {
 
     private static long firstWord(long bytes, int length) {
         return (bytes & ByteRows.mask(length) & Bitmap.lowBits(LENGTH_SHIFT)) | ((long) length << LENGTH_SHIFT);
-    }
-
-    private static void readFirstWords(StringRows rows, long[] out) {
-        MemorySegment data = Segments.asNative(rows.data);
-        long[] offsets = rows.offsets;
-        long[] lengths = rows.lengths;
-        long base = rows.base;
-        for (int i = rows.from, to = rows.to; i < to; i++) {
-            out[i] = firstWord(data.get(Segments.LONG, base + offsets[i]), Math.min((int) lengths[i], LONG));
-        }
-    }
-
-    private static void readSecondWords(StringRows rows, long[] out) {
-        MemorySegment data = Segments.asNative(rows.data);
-        long[] offsets = rows.offsets;
-        long[] lengths = rows.lengths;
-        long base = rows.base + FIRST_BYTES;
-        for (int i = rows.from, to = rows.to; i < to; i++) {
-            out[i] = data.get(Segments.LONG, base + offsets[i]) & ByteRows.mask((int) lengths[i] - FIRST_BYTES);
-        }
     }
 
     private void hashLongStrings(StringRows rows, long[] out, long seed, Operation operation) {

@@ -1,0 +1,67 @@
+// #variants type=long
+package io.lanework.hash.internal.table;
+
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
+import io.lanework.kernels.internal.column.StringRows;
+
+/**
+ * The loops of a table that read memory for each row. They do little else and have no branch, so that their cache misses
+ * overlap; arithmetic is left to loops over arrays, which C2 vectorizes. Each stands alone.
+ */
+final class TableLoops {
+    private TableLoops() {}
+
+    /** Reads the int at each byte offset, and returns the bitwise or of all. */
+    static int readInts(MemorySegment memory, long[] offsets, int count, int[] ints) {
+        $standAlone();
+        $asNative(memory);
+        int all = 0;
+        for (int i = 0; i < count; i++) {
+            int value = memory.get(Segments.INT, offsets[i]);
+            ints[i] = value;
+            all |= value;
+        }
+        return all;
+    }
+
+    /** Reads the id and the word of the slot at each byte offset. */
+    static void readSlots(MemorySegment memory, long[] offsets, int count, int[] ids, long[] words) {
+        $standAlone();
+        $asNative(memory);
+        for (int i = 0; i < count; i++) {
+            long at = offsets[i];
+            words[i] = memory.get(Segments.LONG, at + Integer.BYTES);
+            ids[i] = memory.get(Segments.INT, at);
+        }
+    }
+
+    /** Reads the long at {@code origin + id * stride} for each id. */
+    static void readLongs(MemorySegment memory, long origin, long stride, int[] ids, int count, long[] longs) {
+        $standAlone();
+        $asNative(memory);
+        for (int i = 0; i < count; i++) {
+            longs[i] = memory.get(Segments.LONG, origin + ids[i] * stride);
+        }
+    }
+
+    /** Replaces each index by the int that it names. */
+    static void map(MemorySegment ints, int[] indexes, int count) {
+        $standAlone();
+        $asNative(ints);
+        for (int i = 0; i < count; i++) {
+            indexes[i] = ints.get(Segments.INT, 4L * indexes[i]);
+        }
+    }
+
+    /** Reads 8 bytes of each string of a run, from byte {@code skipped} on. Other bytes follow a string's last. */
+    static void readBytes(StringRows rows, int skipped, long[] words) {
+        $standAlone();
+        MemorySegment data = Segments.asNative(rows.data);
+        long[] offsets = rows.offsets;
+        long base = rows.base + skipped;
+        for (int i = rows.from, to = rows.to; i < to; i++) {
+            words[i] = data.get(Segments.LONG, base + offsets[i]);
+        }
+    }
+}
