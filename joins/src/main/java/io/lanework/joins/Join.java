@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * An immutable description of an equi-join, which returns {@linkplain #select columns} or row ids. Each method that changes it returns a new one, and
+ * An immutable description of a join, which returns {@linkplain #select columns} or row ids. Each method that changes it returns a new one, and
  * any thread may run one any number of times. A join never changes its input.
  *
  * {@snippet :
@@ -54,6 +54,14 @@ public final class Join {
         return new Join(JoinSpec.on(key.key), Workspace.temporary());
     }
 
+/**
+     * {@return an inner join on the calling thread, in which only {@link #where} and {@link #asOf} decide who are partners} It needs at least
+     * one comparison of two columns before it runs.
+     */
+    public static Join withoutKeys() {
+        return new Join(new JoinSpec(), Workspace.temporary());
+    }
+
     /** {@return this join, with a further pair of columns that must be equal} */
     public Join and(Column left, Column right) {
         return and(JoinKey.of(left, right));
@@ -64,7 +72,10 @@ public final class Join {
         return with(spec.and(key.key));
     }
 
-    /** {@return this join, with a comparison that partners must pass} See {@link Residual#compare}. */
+    /**
+     * {@return this join, with a comparison that partners must pass} See {@link Residual#compare}. Where many rows share their keys, or there are
+     * no keys, up to two inequalities are settled by sorting and not pair by pair.
+     */
     public Join where(Column left, Comparison comparison, Column right) {
         return where(Residual.compare(left, comparison, right));
     }
@@ -72,6 +83,40 @@ public final class Join {
     /** {@return this join, with a further condition that partners must meet} */
     public Join where(Residual residual) {
         return with(spec.and((Condition) residual));
+    }
+
+/**
+     * {@return this join, in which a left row's only candidate is the right row with equal keys whose time is nearest to its own, of those that
+     * pass a comparison} {@code GREATER_OR_EQUAL} and {@code GREATER} look back, and of equal times take the last row. {@code LESS_OR_EQUAL} and
+     * {@code LESS} look ahead, and take the first. Times compare as in {@link Residual#compare}, and a null matches nothing.
+     *
+     * <p>Residuals test that one candidate: if it fails, the left row has no partner. Restrictions come before the choice. The rows may be in
+     * any order, but if the times of both sides ascend, the join is one merge and needs memory only for its keys. The null-aware kinds are
+     * refused when the join is planned.
+     *
+     * @throws IllegalArgumentException if the comparison is {@code EQUAL} or {@code NOT_EQUAL}, or the columns cannot be compared
+     * @throws IllegalStateException if this is an as-of join already
+     */
+    public Join asOf(Column leftTimes, Comparison comparison, Column rightTimes) {
+        return with(spec.and(Condition.AsOf.of(leftTimes, comparison, rightTimes)));
+    }
+
+    /**
+     * {@return this as-of join, in which the times of partners are at most {@code distance} apart} For integers, that is exact.
+     *
+     * @throws IllegalArgumentException if the distance is negative, or the times are not numbers
+     * @throws IllegalStateException unless {@link #asOf} has been called
+     */
+    public Join tolerance(long distance) {
+        return with(spec.withTolerance(distance));
+    }
+
+    /**
+     * As {@link #tolerance(long)}, for times that are floats or doubles. They are subtracted as doubles. Equal times are always near enough,
+     * even infinities and NaNs.
+     */
+    public Join tolerance(double distance) {
+        return with(spec.withTolerance(distance));
     }
 
     /**
@@ -99,7 +144,10 @@ public final class Join {
      * @throws IllegalArgumentException unless the bitmap has a bit for each row of that side
      */
     public Join restrict(JoinSide side, MemorySegment bitmap, long bitOffset) {
-        return restrict(side, Column.ofBooleans(bitmap, bitOffset, spec.rows(Objects.requireNonNull(side, "side"))));
+        if (spec.firstColumn(Objects.requireNonNull(side, "side")) == null) {
+ throw new IllegalStateException("the join has no columns yet, so its rows are not known; call where or asOf first");
+}
+return restrict(side, Column.ofBooleans(bitmap, bitOffset, spec.rows(side)));
     }
 
     /**
@@ -171,7 +219,7 @@ public final class Join {
         return call(operation -> MemoryBound.of(JoinDriver.of(spec, operation).plan, operation));
     }
 
-    /** {@return the number of rows} Without a residual, the time is linear in the input however many rows there are. */
+    /** {@return the number of rows} Its time does not grow with that number, unless there are residuals other than one or two inequalities. */
     public long count() {
         return RowCounting.count(spec, workspace());
     }

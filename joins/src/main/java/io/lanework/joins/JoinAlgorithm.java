@@ -1,6 +1,6 @@
 package io.lanework.joins;
 
-/** How a join finds equal keys. All algorithms give the same rows, and more may be added. */
+/** How a join finds partners. All algorithms give the same rows, and more may be added. */
 public enum JoinAlgorithm {
     /** The planner chooses, and {@link Join#explain} says what and why. Its choices may change between releases. */
     AUTO,
@@ -15,5 +15,10 @@ public enum JoinAlgorithm {
     M_PASS,
 
     /** The build side is partitioned by range and sorted. Each worker sorts its chunk of the probe side, and none is merged. */
-    MPSM
+    MPSM,
+    /**
+     * The build side is grouped by key, and each group sorted by up to two inequalities, in which probe rows then search. It is the
+     * algorithm of range joins and of as-of joins, whose sides it simply merges if both are in time order.
+     */
+    INEQUALITY
 }

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 @OnEveryPath
 @RunsOn(KernelGroup.JOINS)
 class DifferentialTest {
-    private static final String DENIES_NATIVE_ACCESS = "this JVM denies the native access that DuckDB needs";
+    static final String DENIES_NATIVE_ACCESS = "this JVM denies the native access that DuckDB needs";
 
     @TempDir
     Path spillDirectory;
@@ -155,7 +155,7 @@ class DifferentialTest {
         }
     }
 
-    private static void checkStreamed(
+    static void checkStreamed(
             Selection selection,
             Join join,
             List<Row> expected,
@@ -177,7 +177,7 @@ class DifferentialTest {
                 .isEqualTo(selection.expected(expected));
     }
 
-    private static void checkColumns(
+    static void checkColumns(
             Selection selection, Join join, List<String> values, int threads, SplittableRandom random) {
         String description = join.explain();
         List<String> found = random.nextBoolean() ? selection.collect(join) : selection.stream(join, threads);
@@ -216,7 +216,7 @@ class DifferentialTest {
         }
         return switch (algorithm) {
             case AUTO, NO_PARTITION_HASH -> random.nextBoolean() ? tuning : tuning.table(anyHashedTable(random));
-            case M_WAY, M_PASS, MPSM -> tuning.scatter(Problem.any(Scatter.values(), random));
+            case INEQUALITY -> tuning; case M_WAY, M_PASS, MPSM -> tuning.scatter(Problem.any(Scatter.values(), random));
             case RADIX_HASH -> {
                 tuning = random.nextBoolean() ? tuning : tuning.table(anyHashedTable(random));
                 if (random.nextBoolean()) {

@@ -1,5 +1,7 @@
 package io.lanework.joins;
 
+import java.math.BigInteger;
+import java.util.IdentityHashMap;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.Values;
@@ -22,6 +24,7 @@ import java.util.stream.Stream;
 /**
  * Two random tables and the conditions that join them, in a form that oracles can read.
  *
+ * @param nearest the as-of condition, or null
  * @param excluded the rows of a side that take no part, if it is restricted
  * @param payloads the columns of each side that can be selected
  */
@@ -31,8 +34,31 @@ record Problem(
         List<Equality> keys,
         List<Check> residuals,
         Map<JoinSide, BitSet> excluded,
-        Map<JoinSide, List<Values>> payloads) {
-    record Equality(Values left, Values right, boolean nullSafe, FloatEquality floats) {
+        Map<JoinSide, List<Values>> payloads, Nearest nearest) {
+
+Problem(int leftRows, int rightRows, List<Equality> keys, List<Check> residuals, Map<JoinSide, BitSet> excluded, Map<JoinSide, List<Values>> payloads) {
+ this(leftRows, rightRows, keys, residuals, excluded, payloads, null);
+}
+
+/** @param tolerance null for none */
+record Nearest(Check times, Number tolerance) {
+ boolean looksBack() {
+  return times.comparison == Comparison.GREATER || times.comparison == Comparison.GREATER_OR_EQUAL;
+ }
+
+ boolean isNearEnough(int leftRow, int rightRow) {
+  Object a = times.left.rows().get(leftRow);
+  Object b = times.right.rows().get(rightRow);
+  if (tolerance == null || Values.compare(a, b) == 0) {
+   return true;
+  }
+  return times.left.areFloats()
+    ? Math.abs(((Number) a).doubleValue() - ((Number) b).doubleValue()) <= tolerance.doubleValue()
+    : new BigInteger(a.toString()).subtract(new BigInteger(b.toString())).abs().compareTo(BigInteger.valueOf(tolerance.longValue())) <= 0;
+ }
+}
+
+record Equality(Values left, Values right, boolean nullSafe, FloatEquality floats) {
         Values on(JoinSide side) {
             return side == JoinSide.LEFT ? left : right;
         }
@@ -102,7 +128,12 @@ record Problem(
             Values[] sides = columns(leftRows, rightRows, random.nextInt(2, 20), random);
             residuals.add(new Check(sides[0], any(Comparison.values(), random), sides[1], random.nextInt(3) == 0));
         }
-        Map<JoinSide, BitSet> excluded = new EnumMap<>(JoinSide.class);
+        return withAnyRows(leftRows, rightRows, keys, residuals, null, random);
+}
+
+/** Draws restrictions and columns to select. */
+static Problem withAnyRows(int leftRows, int rightRows, List<Equality> keys, List<Check> residuals, Nearest nearest, SplittableRandom random) {
+Map<JoinSide, BitSet> excluded = new EnumMap<>(JoinSide.class);
         Map<JoinSide, List<Values>> payloads = new EnumMap<>(JoinSide.class);
         for (JoinSide side : JoinSide.values()) {
             int rows = side == JoinSide.LEFT ? leftRows : rightRows;
@@ -119,10 +150,9 @@ record Problem(
                             .limit(random.nextInt(1, 4))
                             .toList());
         }
-        return new Problem(leftRows, rightRows, keys, residuals, excluded, payloads);
-    }
+        return new Problem(leftRows, rightRows, keys, residuals, excluded, payloads, nearest); } 
 
-    /** Half are integers that lie close together, so that several can be packed. */
+/** Half are integers that lie close together, so that several can be packed. */
     private static Values payload(int rows, SplittableRandom random) {
         Values any = columns(rows, 0, random.nextInt(1, 300), random)[0];
         if (random.nextBoolean()) {
@@ -143,7 +173,7 @@ record Problem(
     }
 
     Problem unrestricted() {
-        return new Problem(leftRows, rightRows, keys, residuals, Map.of(), payloads);
+        return new Problem(leftRows, rightRows, keys, residuals, Map.of(), payloads, nearest);
     }
 
     /** Adds the restrictions to what {@link #toJoin} gave, in one bitmap a side or in two. */
@@ -180,7 +210,7 @@ record Problem(
         return choices[random.nextInt(choices.length)];
     }
 
-    private static Values[] columns(int leftRows, int rightRows, int distinct, SplittableRandom random) {
+    static Values[] columns(int leftRows, int rightRows, int distinct, SplittableRandom random) {
         ColumnType type = any(ColumnType.values(), random);
         List<Object> pool = Values.pool(type, distinct, random);
         return IntStream.of(leftRows, rightRows)
@@ -205,7 +235,9 @@ record Problem(
     }
 
     Join toJoin(Sandbox sandbox, SplittableRandom random) {
-        Join join = null;
+        Map<Values, Column> made = new IdentityHashMap<>();
+Function<Values, Column> column = values -> made.computeIfAbsent(values, _ -> values.toAnyColumn(sandbox, random));
+Join join = keys.isEmpty() ? Join.withoutKeys() : null;
         for (Equality equality : keys) {
             JoinKey key = JoinKey.of(
                             equality.left.toAnyColumn(sandbox, random), equality.right.toAnyColumn(sandbox, random))
@@ -218,21 +250,23 @@ record Problem(
             Residual residual = check.custom
                     ? Residual.of("own", (pairs, keep) -> decide(check, new Row(0, 0), pairs, keep))
                     : Residual.compare(
-                            check.left.toAnyColumn(sandbox, random),
-                            check.comparison,
-                            check.right.toAnyColumn(sandbox, random));
+                            column.apply(check.left), check.comparison, column.apply(check.right));
             join = join.where(
-                    random.nextInt(3) == 0 ? residual.selectivity(Math.pow(random.nextDouble(), 8)) : residual);
-        }
-        return join;
+                    random.nextInt(3) == 0 ? residual.selectivity(Math.pow(random.nextDouble(), 8)) : residual); }
+if (nearest == null) { return join; }
+join = join.asOf(column.apply(nearest.times.left), nearest.times.comparison, column.apply(nearest.times.right));
+return switch (nearest.tolerance) {
+ case null -> join;
+ case Double distance -> join.tolerance(distance);
+ default -> join.tolerance(nearest.tolerance.longValue());
+};
     }
 
     /** The columns of one side that a streamed join takes. */
     List<Column> columns(JoinSide side, Sandbox sandbox, SplittableRandom random) {
         return Stream.concat(
                         keys.stream().map(key -> key.on(side)),
-                        residuals.stream()
-                                .filter(check -> !check.custom)
+                        Stream.concat(residuals.stream(), Stream.ofNullable(nearest).map(Nearest::times)).filter(check -> !check.custom)
                                 .map(check -> side == JoinSide.LEFT ? check.left : check.right))
                 .map(values -> values.toAnyColumn(sandbox, random))
                 .toList();

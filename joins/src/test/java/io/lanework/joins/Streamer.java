@@ -19,7 +19,7 @@ final class Streamer {
     private Streamer() {}
 
     static List<Row> rows(Problem problem, Join join, JoinKind kind, Sandbox sandbox, SplittableRandom random) {
-        JoinSide built = Problem.any(JoinSide.values(), random);
+        JoinSide built = anyBuildSide(problem, random);
         int room = Problem.any(new Integer[] {1, 7, 1024, 5000}, random);
         Row[] origin = {new Row(0, 0)};
         List<Row> rows = new ArrayList<>();
@@ -56,7 +56,7 @@ final class Streamer {
     static List<String> values(
             Selection selection, Join join, boolean maySpill, Sandbox sandbox, SplittableRandom random) {
         Problem problem = selection.problem();
-        JoinSide built = Problem.any(JoinSide.values(), random);
+        JoinSide built = anyBuildSide(problem, random);
         Function<JoinSide, List<Column>> columns =
                 side -> Stream.concat(problem.columns(side, sandbox, random).stream(), selection.columns(side).stream())
                         .toList();
@@ -121,4 +121,8 @@ final class Streamer {
         }
         return rows;
     }
+
+private static JoinSide anyBuildSide(Problem problem, SplittableRandom random) {
+ return problem.nearest() != null ? JoinSide.RIGHT : Problem.any(JoinSide.values(), random);
+}
 }

@@ -1,5 +1,7 @@
 package io.lanework.joins.internal.driver;
 
+import io.lanework.joins.JoinAlgorithm;
+import io.lanework.joins.internal.plan.InequalityPlanner;
 import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinPhase;
@@ -8,7 +10,6 @@ import io.lanework.joins.internal.filter.PairFilters;
 import io.lanework.joins.internal.flow.JoinMetrics;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
-import io.lanework.joins.internal.keys.ExtremeRows;
 import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.match.Lookups;
@@ -89,7 +90,7 @@ public final class JoinDriver {
         filter = new PairFilters(spec, operation);
         selectivities = new Selectivities(spec, filter, operation);
         conditions = ConditionPlan.choose(spec, selectivities, operation);
-        plan = new JoinPlan(spec, conditions, side -> conditions.normalizedKey().source(side, spec), true, operation);
+        plan = new JoinPlan(spec, conditions, side -> conditions.normalizedKey().source(side, spec), spec::takingPart, true, operation);
         if (operation.memory.limit() < Long.MAX_VALUE) {
             operation.memory.reserveAtMost(MemoryBound.of(plan, operation) + MemoryBound.ofUsualResult(spec));
         }
@@ -171,7 +172,7 @@ public final class JoinDriver {
         if (!match(
                 plan,
                 probe.firstPass(plan.conditions).kind(),
-                mayGiveUp || hasExtremes(operation),
+                mayGiveUp || mayStartOver(plan, operation),
                 sink,
                 operation,
                 metrics)) {
@@ -193,9 +194,9 @@ public final class JoinDriver {
         return true;
     }
 
-    private boolean hasExtremes(Operation step) {
-        return ExtremeRows.sideOf(spec) != null && step.memory.available() >= ExtremeRows.MIN_BYTES;
-    }
+private boolean mayStartOver(JoinPlan tried, Operation step) {
+ return tried.algorithm() != JoinAlgorithm.INEQUALITY && InequalityPlanner.mayTakeOver(spec, step);
+}
 
     /** Passes all partners to {@code kind}. */
     void match(KindStage kind) {
@@ -203,14 +204,16 @@ public final class JoinDriver {
     }
 
     /** A further pass is planned as a join of its own, and has an operation of its own so that its memory is free for the next. */
-    private boolean matchInStep(ProbePass pass, boolean byExtremes, Sink sink) {
-        JoinSide reduced = byExtremes ? ExtremeRows.sideOf(spec) : null;
+    private boolean matchInStep(ProbePass pass, boolean byInequalities, Sink sink) {
+JoinSpec ofPass = spec.forStep();
+if (byInequalities) {
+ ofPass.algorithm = JoinAlgorithm.INEQUALITY;
+ ofPass.tuning.buildSide = null;
+}
         JoinMetrics ofStep = new JoinMetrics();
         try (Operation step = operation.nested()) {
-            Function<JoinSide, TupleSource> keys = side ->
-                    side == reduced ? pass.keysOfExtremes(side, spec.rows(side.other()), step) : pass.keys(side, step);
-            JoinPlan stepPlan = new JoinPlan(spec.forStep(), pass.conditions(), keys, false, step);
-            return match(stepPlan, pass.kind(), !byExtremes && hasExtremes(step), sink, step, ofStep);
+            JoinPlan stepPlan = new JoinPlan(ofPass, pass.conditions(), side -> pass.keys(side, step), side -> pass.takingPart(side, step), false, step);
+            return match(stepPlan, pass.kind(), mayStartOver(stepPlan, step), sink, step, ofStep);
         } finally {
             metrics.addTask(0, 0, ofStep.lookups, ofStep.candidates, ofStep.matches);
         }
@@ -282,6 +285,6 @@ public final class JoinDriver {
     }
 
     private ResultBudget newBudget() {
-        return new ResultBudget(spec.inputRows(), () -> RowCounting.forecast(spec, operation.asWorkspace()), operation);
+        return new ResultBudget(spec.inputRows(), () -> spec.residuals().isEmpty() || plan.counter() != null ? RowCounting.forecast(spec, operation.asWorkspace()) : 0, operation);
     }
 }

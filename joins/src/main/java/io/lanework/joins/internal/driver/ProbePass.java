@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.driver;
 
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.joins.JoinSide;
-import io.lanework.joins.internal.keys.ExtremeRows;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.keys.RowSet;
 import io.lanework.joins.internal.kind.KindStage;
@@ -26,18 +26,10 @@ public record ProbePass(JoinSpec spec, ConditionPlan conditions, KindStage kind,
                 : nullStep.rows(side, operation).keys(key, side, spec, operation);
     }
 
-    /** As {@link #keys}, but only of the {@link ExtremeRows}, which must apply to that side. */
-    public TupleSource keysOfExtremes(JoinSide side, int otherRows, Operation operation) {
-        RowSet extremes = nullStep == null
-                ? ExtremeRows.of(spec, spec.keys(), spec.takingPart(side), otherRows, operation)
-                : ExtremeRows.of(
-                        spec,
-                        nullStep.compared(),
-                        List.of(nullStep.rows(side, operation).toBitmap(operation)),
-                        otherRows,
-                        operation);
-        return extremes.keys(conditions.normalizedKey(), side, spec, operation);
-    }
+/** The bitmaps in all of which the rows of those keys are set. */
+public List<Bitmap> takingPart(JoinSide side, Operation operation) {
+ return nullStep == null ? spec.takingPart(side) : List.of(nullStep.rows(side, operation).toBitmap(operation));
+}
 
     /** Equal for the passes, of any batches, that give the same {@link #keys} for a side. */
     public Object identityOf(JoinSide side) {

@@ -1,5 +1,7 @@
 package io.lanework.joins.internal.driver;
 
+import io.lanework.joins.JoinKind;
+import io.lanework.joins.internal.inequality.IndexedJoin;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.MatchFlags;
@@ -17,7 +19,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
-/** Counts the rows of a join, in time linear in its input unless it has residuals. It lists them unless they are many. */
+/** Counts the rows of a join, without listing many of them unless it has residuals that only a filter decides. */
 public final class RowCounting {
 
     private RowCounting() {}
@@ -28,23 +30,30 @@ public final class RowCounting {
             copy.order = JoinOrder.ANY;
             copy.output = OutputSpec.ROW_IDS;
         });
-        try (Operation operation = Operation.begin(workspace)) {
-            Sink counter = Sink.discarding(operation);
-            boolean hasClasses = OutputShape.of(spec.kind) == OutputShape.PAIRS
-                    && spec.residuals().isEmpty();
-            if (JoinDriver.of(spec, operation).emit(counter, hasClasses)) {
-                return counter.rows();
-            }
-        }
+        long pairs = -1;
+try (Operation operation = Operation.begin(workspace)) {
+ JoinDriver driver = JoinDriver.of(spec, operation);
+ IndexedJoin ranges = driver.plan.counter();
+ Sink counter = Sink.discarding(operation);
+ boolean hasClasses = OutputShape.of(spec.kind) == OutputShape.PAIRS && spec.residuals().isEmpty();
+ if (ranges != null) {
+  pairs = ranges.countPairs(operation);
+ } else if (driver.emit(counter, hasClasses)) {
+  return counter.rows();
+ }
+}
+if (pairs >= 0) {
+ return pairs + unmatched(spec, JoinSide.LEFT, workspace) + unmatched(spec, JoinSide.RIGHT, workspace);
+}
         try (Operation operation = Operation.begin(workspace)) {
             return countByClasses(spec.open(operation), operation);
         }
     }
 
-    /** The count, or 0 if it cannot be had cheaply. */
+    /** The count, or 0 if there is no room to find it. */
     static long forecast(JoinSpec spec, Workspace workspace) {
         try {
-            return spec.residuals().isEmpty() ? count(spec, workspace) : 0;
+            return count(spec, workspace);
         } catch (MemoryLimitException e) {
             return 0;
         }
@@ -90,4 +99,12 @@ public final class RowCounting {
         }
         return rows[0];
     }
+
+/** The same, from an anti join. */
+private static long unmatched(JoinSpec spec, JoinSide side, Workspace workspace) {
+ JoinSpec anti = spec.forStep();
+ anti.kind = side == JoinSide.LEFT ? JoinKind.LEFT_ANTI : JoinKind.RIGHT_ANTI;
+ anti.tuning.buildSide = null;
+ return KindStage.needsFlags(spec.kind, side, false) ? count(anti, workspace) : 0;
+}
 }

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.filter;
 
+import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
@@ -25,10 +26,11 @@ public final class PairFilters {
     /** Returns one worker's filter. It keeps the pairs that pass all the conditions, which it applies in order. */
     public Consumer<RowPairs> of(List<Condition> conditions) {
         List<Consumer<RowPairs>> tests = conditions.stream()
-                .map(condition -> condition instanceof Condition.Custom custom
-                        ? new PredicateFilter(custom.predicate(), spec.subsets)
-                        : new ComparisonFilter(condition, this::sharedCopy, operation))
-                .toList();
+                .<Consumer<RowPairs>>map(condition -> switch (condition) {
+ case Condition.Custom custom -> new PredicateFilter(custom.predicate(), spec.subsets);
+ case Condition.AsOf asOf -> new ToleranceFilter(asOf);
+ case KeyCondition _, Condition.Compared _ -> new ComparisonFilter(condition, this::sharedCopy, operation);
+}).toList();
         return pairs -> {
             for (int i = 0; i < tests.size() && pairs.size > 0; i++) {
                 tests.get(i).accept(pairs);

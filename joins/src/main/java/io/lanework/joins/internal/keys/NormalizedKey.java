@@ -67,7 +67,7 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
 
     /** Reads no data, so the normalized key suits any columns of these types. */
     public static NormalizedKey ofTypes(List<KeyCondition> keys) {
-        return keys.stream().allMatch(key -> key.columns().fitInLong())
+        return !keys.isEmpty() && keys.stream().allMatch(key -> key.columns().fitInLong())
                 ? packed(keys, keys.stream().map(key -> whole(key.columns())).toArray(MinMax[]::new))
                 : hashOf(keys);
     }

@@ -48,7 +48,7 @@ public final class CandidateCursor {
     public void begin(Lookups next, @Nullable MatchFlags settled) {
         lookups = next;
         buildFlags = settled != null && settled.side() == buildSide ? settled : null;
-        probeFlags = buildFlags == null ? settled : null;
+        hits.probeFlags = probeFlags = buildFlags == null ? settled : null;
         at = takenOfQuota = hits.size = 0;
         hits.lookedUp = 0;
     }
@@ -79,14 +79,13 @@ public final class CandidateCursor {
     }
 
     private boolean nextHits() {
-        at = hits.size = 0;
-        if (!lookups.next(hits)) {
+        at = hits.size = 0; hits.areRanges = false; if (!lookups.next(hits)) {
             return false;
         }
         hits.dropMisses();
         if (hits.groups != null) {
-            ends = ends.length == 0 ? new int[hits.rows.length] : ends;
-            hits.groups.locate(hits.values, hits.size, ends);
+            ends = hits.ends();
+if (!hits.areRanges) { hits.groups.locate(hits.values, hits.size, ends); }
         }
         quota = probeFlags == null ? Integer.MAX_VALUE : 1;
         return true;

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The build rows of duplicate keys, laid out so that those of one key lie together. Group {@code g} has the positions from {@code starts[g]} up
  * to {@code starts[g + 1]}. All algorithms keep their duplicates in this form.
  */
-final class DuplicateGroups {
+public final class DuplicateGroups {
     /** The counters of so many groups, and their rows, stay in L2 while they are sorted. */
     private static final int CACHE_BYTES_PER_GROUP = 16;
 
@@ -49,6 +49,14 @@ final class DuplicateGroups {
         spareRows = new GrowableBuffer(operation, maySpill);
         skipBuffer = new GrowableBuffer(operation, maySpill);
     }
+
+/** Wraps so many rows that are laid out already, with room for an overrun. Lookups must then give ranges of their positions. */
+public static DuplicateGroups over(MemorySegment rows, int count, Operation operation) {
+ DuplicateGroups groups = new DuplicateGroups(false, operation);
+ groups.rows = rows;
+ groups.capacity = count;
+ return groups;
+}
 
     /** Forgets the contents, and makes room for {@code count} rows in as many groups. */
     void reset(int count) {
@@ -197,8 +205,8 @@ final class DuplicateGroups {
         return get(rows, position);
     }
 
-    /** For each position, a later one before which all rows of its group are settled; or 0. Workers share these. */
-    synchronized MemorySegment skips() {
+    /** For each position, a later one up to which all rows are settled; or 0. Workers share these. */
+    public synchronized MemorySegment skips() {
         if (skips == null) {
             long bytes = (long) capacity * Integer.BYTES;
             skips = operation.workers.fill(skipBuffer.atLeast(bytes).asSlice(0, bytes), (byte) 0, 1);
@@ -207,7 +215,7 @@ final class DuplicateGroups {
     }
 
     /**
-     * Returns the first position from {@code from} on whose row is open, or {@code end}. It leaves a shortcut over the
+     * Returns the first position from {@code from} on whose row is open, or {@code end}. It leaves shortcuts over the
      * settled ones, or each probe row of a hot key would walk past them all. Races only lose shortcuts.
      */
     int firstOpen(int from, int end, MatchFlags flags, MemorySegment shortcuts) {
@@ -215,10 +223,11 @@ final class DuplicateGroups {
         while (position < end && flags.isSettled(row(position))) {
             position = Math.max(position + 1, get(shortcuts, position));
         }
-        if (position > from + 1 && position != get(shortcuts, from)) {
-            set(shortcuts, from, position);
-        }
-        return position;
+        for (int at = from, next; at < position - 1 && get(shortcuts, at) < position; at = next) {
+ next = Math.max(at + 1, get(shortcuts, at));
+ set(shortcuts, at, position);
+}
+return Math.min(position, end);
     }
 
     private static int get(MemorySegment ints, long index) {

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  */
 public record MatchRounds(Operation operation, JoinMetrics metrics, Consumer<MatchTasks> probe) {
     /** Runs all tasks of a match. */
-    void run(MatchTasks match) {
+    public void run(MatchTasks match) {
         probe.accept(match);
     }
 

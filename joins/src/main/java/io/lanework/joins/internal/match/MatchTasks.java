@@ -10,4 +10,16 @@ import java.util.function.Supplier;
  * @param preparation the phase that preparing a task belongs to
  * @param newProber called once by each worker, for what prepares its tasks. Their lookups are good until the next.
  */
-public record MatchTasks(int count, JoinPhase preparation, Supplier<IntFunction<Lookups>> newProber) {}
+public record MatchTasks(int count, JoinPhase preparation, Supplier<IntFunction<Lookups>> newProber) {
+    /** Enough for the workers to finish together. */
+    private static final int MORSELS_PER_WORKER = 32;
+
+    /** Each task is a morsel of consecutive probe rows. */
+    public static MatchTasks ofMorsels(int rows, int workers, Supplier<Morsels> newProber) {
+        int morsel = Math.max(1, Math.ceilDiv(rows, workers == 1 ? 1 : MORSELS_PER_WORKER * workers));
+        return new MatchTasks(Math.ceilDiv(rows, morsel), JoinPhase.MATCH, () -> {
+            Morsels prober = newProber.get();
+            return task -> prober.start(task * morsel, (int) Math.min((task + 1L) * morsel, rows));
+        });
+    }
+}

@@ -11,8 +11,7 @@ import io.lanework.kernels.internal.exec.Operation;
  * with a morsel of consecutive rows, in order.
  */
 public record NoPartitionJoin(TableFormat table, long distinct) implements Strategy {
-    /** Enough for the workers to finish together. */
-    private static final int MORSELS_PER_WORKER = 32;
+    
 
     @Override
     public JoinAlgorithm algorithm() {
@@ -39,13 +38,7 @@ public record NoPartitionJoin(TableFormat table, long distinct) implements Strat
         HashIndex index = HashIndex.of(
                 inputs.build(), table, inputs.oneRowPerKey(), inputs.carriedBits(), distinct, duplicates, operation);
         rounds.metrics().lap(JoinPhase.BUILD);
-        int rows = inputs.probe().rows();
-        int workers = operation.workers.countFor(inputs.rows());
-        int morsel = Math.max(1, Math.ceilDiv(rows, workers == 1 ? 1 : MORSELS_PER_WORKER * workers));
-        rounds.run(new MatchTasks(Math.ceilDiv(rows, morsel), JoinPhase.MATCH, () -> {
-            HashProber prober = new HashProber(index, inputs.probe().open(operation), operation);
-            return task -> prober.start(task * morsel, (int) Math.min((task + 1L) * morsel, rows));
-        }));
-        return index.rows();
+        rounds.run(MatchTasks.ofMorsels(inputs.probe().rows(), operation.workers.countFor(inputs.rows()), () -> new HashProber(index, inputs.probe().open(operation), operation)::start));
+return index.rows();
     }
 }

@@ -1,10 +1,11 @@
 package io.lanework.joins.internal.match;
 
+import io.lanework.joins.internal.inequality.InequalityJoin;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.kernels.internal.exec.Operation;
 
 /** A join algorithm with the settings that the planner chose for it. */
-public sealed interface Strategy permits NoPartitionJoin, RadixHashJoin, SortMergeJoin {
+public sealed interface Strategy permits NoPartitionJoin, RadixHashJoin, SortMergeJoin, InequalityJoin {
     JoinAlgorithm algorithm();
 
     /** The memory that it needs if the sample is right. With less, it is not tried. */

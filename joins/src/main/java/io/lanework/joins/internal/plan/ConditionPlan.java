@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.plan;
 
+import io.lanework.joins.internal.inequality.InequalityMatch;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.PredicateOrder;
@@ -25,7 +26,10 @@ import java.util.function.ToDoubleFunction;
 public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters, String reason) {
     public static ConditionPlan choose(JoinSpec spec, Selectivities selectivities, Operation operation) {
         List<KeyCondition> keys = spec.keys();
-        PredicateOrder order = spec.tuning.predicateOrder;
+        if (keys.isEmpty()) {
+ return around(NormalizedKey.hashOf(keys), keys, spec, selectivities::selectivity, "there is none");
+}
+PredicateOrder order = spec.tuning.predicateOrder;
         if (order == PredicateOrder.AS_WRITTEN) {
             NormalizedKey normalized = NormalizedKey.of(keys.subList(0, 1), operation);
             List<Condition> filters = new ArrayList<>(normalized.unproven());
@@ -112,7 +116,16 @@ public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters
         return Collections.min(keys, Comparator.comparingDouble(selectivities::selectivity));
     }
 
-    /** Whether all candidates are partners. */
+    /** Returns this plan without the filters that an inequality join makes needless. */
+public ConditionPlan after(InequalityMatch match) {
+ List<Condition> left = new ArrayList<>(filters);
+ left.removeAll(match.keys());
+ left.removeAll(match.inequalities());
+ left.removeIf(filter -> filter instanceof Condition.AsOf asOf && asOf.tolerance() == null);
+ return new ConditionPlan(normalizedKey, left, reason);
+}
+
+/** Whether all candidates are partners. */
     public boolean areExact() {
         return filters.isEmpty();
     }

@@ -1,5 +1,10 @@
 package io.lanework.joins.internal.plan;
 
+import io.lanework.joins.internal.inequality.IndexedJoin;
+import io.lanework.joins.internal.inequality.InequalityJoin;
+import io.lanework.joins.internal.inequality.InequalityMatch;
+import io.lanework.kernels.internal.column.Bitmap;
+import org.jspecify.annotations.Nullable;
 import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinKind;
@@ -56,31 +61,33 @@ public final class JoinPlan {
 
     /**
      * @param keys gives the keys of a side, as {@code given} has them made
+     * @param takingPart gives the rows of those keys, as bitmaps in all of which they are set
      * @param keysAreWhole whether those are all rows that take part in {@code spec}, on all of its keys
      */
     public JoinPlan(
             JoinSpec spec,
             ConditionPlan given,
-            Function<JoinSide, TupleSource> keys,
-            boolean keysAreWhole,
+            Function<JoinSide, TupleSource> keys, Function<JoinSide, List<Bitmap>> takingPart, boolean keysAreWhole,
             Operation operation) {
         this.spec = spec;
         bytesHeld = operation.memory.meter().peakBytes();
 
         TupleSource left = keys.apply(JoinSide.LEFT);
         TupleSource right = keys.apply(JoinSide.RIGHT);
-        buildSide = chooseBuildSide(
-                spec,
-                Math.min(left.rows(), spec.rowsTakingPart(JoinSide.LEFT)),
+        JoinSide usual = chooseBuildSide( spec, Math.min(left.rows(), spec.rowsTakingPart(JoinSide.LEFT)),
                 Math.min(right.rows(), spec.rowsTakingPart(JoinSide.RIGHT)));
-        TupleSource build = buildSide == JoinSide.LEFT ? left : right;
+        KeyStatistics ofUsual = usual == JoinSide.LEFT ? new KeyStatistics(left, right, operation) : new KeyStatistics(right, left, operation);
+InequalityPlanner inequalities = new InequalityPlanner(spec, given, takingPart, operation);
+String byInequalities = inequalities.reason(ofUsual);
+buildSide = byInequalities == null ? usual : inequalities.buildSide(usual);
+TupleSource build = buildSide == JoinSide.LEFT ? left : right;
         TupleSource probe = buildSide == JoinSide.LEFT ? right : left;
 
-        statistics = new KeyStatistics(build, probe, operation);
+        statistics = buildSide == usual ? ofUsual : new KeyStatistics(build, probe, operation);
         Planner planner = new Planner(spec, given, buildSide, inputsOf(given, build, probe), statistics, operation);
-        Planner.Choice choice = planner.choose(probingYieldsOrder());
+        Planner.Choice choice = byInequalities == null ? planner.choose(probingYieldsOrder()) : inequalities.choose(buildSide, statistics, byInequalities);
         reason = choice.reason();
-        usesBloomFilter = planner.usesBloomFilter(choice.strategy());
+        usesBloomFilter = byInequalities == null && planner.usesBloomFilter(choice.strategy());
 
         boolean mayInline = keysAreWhole
                 && !given.areExact()
@@ -88,7 +95,7 @@ public final class JoinPlan {
                 && choice.strategy() instanceof NoPartitionJoin whole
                 && whole.table().isHashed()
                 && !statistics.bothRoughlyAscend();
-        conditions = mayInline ? given.inlined(spec, buildSide, operation) : given;
+        conditions = choice.strategy() instanceof InequalityJoin join ? given.after(join.match()) : mayInline ? given.inlined(spec, buildSide, operation) : given;
         NormalizedKey normalized = conditions.normalizedKey();
         boolean inlined = !normalized.equals(given.normalizedKey());
         inputs = inlined
@@ -181,15 +188,24 @@ public final class JoinPlan {
             case ANY -> false;
             case LEFT_ROWS ->
                 OutputShape.of(spec.kind) == OutputShape.PAIRS
-                        && !(probingYieldsOrder() && algorithm() == JoinAlgorithm.NO_PARTITION_HASH);
+                        && !(probingYieldsOrder() && keepsProbeOrder());
             case KEYS ->
                 !(inputs.ordered() && (algorithm() == JoinAlgorithm.M_WAY || algorithm() == JoinAlgorithm.M_PASS));
         };
     }
 
-    /** Whether a semi join can emit each probe row as it is found: it gets at most one partner, and no order is wanted. */
+    private boolean keepsProbeOrder() {
+ return strategy instanceof NoPartitionJoin || (strategy instanceof InequalityJoin join && join.keepsProbeOrder());
+}
+
+/** The strategy, if it can count the partners without listing them. */
+public @Nullable IndexedJoin counter() {
+ return strategy instanceof IndexedJoin join && join.match().goal() == InequalityMatch.Goal.ALL && conditions.areExact() && OutputShape.of(spec.kind) == OutputShape.PAIRS ? join : null;
+}
+
+/** Whether a semi join can emit each probe row as it is found: it gets at most one partner, and no order is wanted. */
     public boolean emitsAtOnce() {
-        return inputs.oneRowPerKey() && !mayWorkInBlocks && spec.order == JoinOrder.ANY;
+        return inputs.oneRowPerKey() && !mayWorkInBlocks && algorithm() != JoinAlgorithm.INEQUALITY && spec.order == JoinOrder.ANY;
     }
 
     public JoinAlgorithm algorithm() {
@@ -204,7 +220,7 @@ public final class JoinPlan {
     public void run(
             Operation operation, Function<JoinSide, RowMover> movers, JoinMetrics metrics, Consumer<MatchTasks> probe) {
         // A long join has its vector kernels compiled at once. A first merge join has its scalar sorts to compile too.
-        long scalarNanosPerRow = strategy instanceof SortMergeJoin ? 250 : 15;
+        long scalarNanosPerRow = strategy instanceof SortMergeJoin || strategy instanceof IndexedJoin ? 250 : 15;
         HandOverPolicy.expect(inputs.rows() * scalarNanosPerRow / workers(operation));
         new MatchRounds(operation, metrics, probe).nested(rounds -> run(movers, rounds));
     }

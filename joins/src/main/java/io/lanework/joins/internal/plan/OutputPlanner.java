@@ -1,5 +1,7 @@
 package io.lanework.joins.internal.plan;
 
+import io.lanework.joins.internal.inequality.AsOfSweep;
+import io.lanework.joins.internal.inequality.InequalityJoin;
 import io.lanework.hash.internal.scheme.PackedFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinSide;
@@ -99,8 +101,7 @@ public final class OutputPlanner {
     private SidePlan choose() {
         boolean wanted = asked.contains(Materialization.EARLY);
         String obstacle = plan.needsSorting()
-                ? "the rows are sorted by their ids"
-                : obstacleToEarly(spec, side, plan.conditions, plan.emitsAtOnce());
+                ? "the rows are sorted by their ids" : plan.algorithm() == JoinAlgorithm.INEQUALITY ? "an inequality join needs the row ids" : obstacleToEarly(spec, side, plan.conditions, plan.emitsAtOnce());
         if (obstacle == null && (wanted || travellingPays())) {
             SidePlan early = carried(wanted);
             early = early != null || !(wanted || areWorthMoving(columns)) ? early : partitioned();
@@ -162,7 +163,7 @@ public final class OutputPlanner {
     }
 
     private boolean isReadInOrder() {
-        return side != plan.buildSide && plan.algorithm() == JoinAlgorithm.NO_PARTITION_HASH;
+        return side != plan.buildSide && (plan.algorithm() == JoinAlgorithm.NO_PARTITION_HASH || plan.algorithm() == JoinAlgorithm.INEQUALITY);
     }
 
     /** It saves a cache miss a row, so the rows must come in a random order, from columns that outgrow the cache. */
@@ -194,7 +195,7 @@ public final class OutputPlanner {
         boolean hasPartitions = switch (plan.strategy) {
             case RadixHashJoin radix -> radix.plan() != null && !radix.plan().spills();
             case SortMergeJoin merge -> merge.algorithm() != JoinAlgorithm.MPSM || side == plan.buildSide;
-            case NoPartitionJoin _ -> false;
+            case NoPartitionJoin _, InequalityJoin _ -> false;
         };
         SidePlan moved = new SidePlan(columns, ways(Materialization.EARLY), null, false, mayBeMissing);
         long room = (operation.memory.available() - plan.strategy.maxBytes(plan.inputs, operation)) / 4;
@@ -206,8 +207,7 @@ public final class OutputPlanner {
     /** The copy is made in order, and is repaid if each row is then fetched about once, at random. */
     private boolean layoutByRowPays() {
         return !isReadInOrder()
-                && !spec.restoresIds(side)
-                && RowLayout.fits(columns, operation)
+                && !(plan.strategy instanceof AsOfSweep) && !spec.restoresIds(side) && RowLayout.fits(columns, operation)
                 && OutputShape.of(spec.kind) == OutputShape.PAIRS
                 && plan.inputs.probe().rows() >= plan.inputs.build().rows()
                 && !plan.statistics.bothRoughlyAscend()

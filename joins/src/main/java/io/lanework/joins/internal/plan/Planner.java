@@ -71,12 +71,12 @@ final class Planner {
      * @param inProbeOrder whether the no-partition join's own order would be the one wanted
      */
     Choice choose(boolean inProbeOrder) {
-        JoinAlgorithm fixed = fixedAlgorithm();
+        JoinAlgorithm fixed = fixedAlgorithm(spec);
         if (fixed != JoinAlgorithm.AUTO) {
             TuningChecks.check(spec, fixed, operation);
         }
         Choice fastest = switch (fixed) {
-            case AUTO -> fastest(inProbeOrder);
+            case AUTO -> fastest(inProbeOrder); case INEQUALITY -> throw new AssertionError("that has a planner of its own");
             case NO_PARTITION_HASH -> new Choice(unpartitioned(), "as asked");
             case RADIX_HASH -> new Choice(partitioned(), "as asked");
             case M_WAY, M_PASS, MPSM -> new Choice(new SortMergeJoin(fixed, tuning.scatter), "as asked");
@@ -87,14 +87,14 @@ final class Planner {
     }
 
     /** The algorithm that the caller named, or that only the tuning makes sense for; or else AUTO. */
-    private JoinAlgorithm fixedAlgorithm() {
+    static JoinAlgorithm fixedAlgorithm(JoinSpec spec) { TuningValues tuning = spec.tuning;
         if (spec.algorithm != JoinAlgorithm.AUTO) {
             return spec.algorithm;
         }
         if (tuning.partitioning == PartitionScheme.NONE) {
             return JoinAlgorithm.NO_PARTITION_HASH;
         }
-        return tuning.partitioning != PartitionScheme.AUTO || tunesPartitioning()
+        return tuning.partitioning != PartitionScheme.AUTO || tunesPartitioning(tuning)
                 ? JoinAlgorithm.RADIX_HASH
                 : JoinAlgorithm.AUTO;
     }
@@ -240,7 +240,7 @@ final class Planner {
         if (spec.partitions.isEmpty()
                 || tuning.partitioning != PartitionScheme.AUTO
                 || tuning.table == TableScheme.ARRAY
-                || tunesPartitioning()) {
+                || tunesPartitioning(tuning)) {
             return false;
         }
         int partitions = inputs.declared().getFirst().length - 1;
@@ -248,7 +248,7 @@ final class Planner {
                 && tables.bytes() / partitions <= operation.caches().level3() / operation.workers.threads();
     }
 
-    private boolean tunesPartitioning() {
+    private static boolean tunesPartitioning(TuningValues tuning) {
         return tuning.radixBits != null
                 || tuning.passes != null
                 || tuning.scatter != Scatter.AUTO

@@ -62,7 +62,7 @@ public final class Selectivities {
                 yield Overlap.of(hash.source(JoinSide.LEFT, spec), hash.source(JoinSide.RIGHT, spec), operation);
             }
             case Condition.Compared compared -> new Overlap(samplePairs(compared), false);
-            case Condition.Custom _ -> new Overlap(UNKNOWN_PREDICATE, false);
+            case Condition.Custom _, Condition.AsOf _ -> new Overlap(UNKNOWN_PREDICATE, false);
         });
     }
 

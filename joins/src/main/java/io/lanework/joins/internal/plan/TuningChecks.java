@@ -27,10 +27,9 @@ final class TuningChecks {
         refuseIf(hasBits && !radix, "sets radixBits or passes", algorithm + " has neither", "use RADIX_HASH");
         refuseIf(spills && !radix, "asks to spill", algorithm + " cannot", "use RADIX_HASH");
         refuseIf(
-                tuning.scatter != Scatter.AUTO && whole,
+                tuning.scatter != Scatter.AUTO && (whole || algorithm == JoinAlgorithm.INEQUALITY),
                 "sets scatter to " + tuning.scatter,
-                algorithm + " moves no rows",
-                "use another algorithm");
+                algorithm + (whole ? " moves no rows" : " has no partitions"), "use another algorithm");
         refuseIf(
                 tuning.table != TableScheme.AUTO && !radix && !whole,
                 "sets a table",

@@ -283,22 +283,18 @@ final class BatchProbe implements TableProbe {
             if (step != null && step.comparesNothing()) {
                 return () -> step.settleAll(memory);
             }
-            HashIndex index = table.index(pass);
+            PassIndex index = table.index(pass);
+if (step != null) {
+ return () -> {
+  PassIndex.Probe open = index.open(pass, side, memory); // only now is it known which rows are still open
+  operator.prepare(pass.kind(), filters.of(open.filters())).accept(open.morsels().start(0, open.rows()));
+ };
+}
+PassIndex.Probe all = index.open(pass, side, memory);
+Consumer<Lookups> start = operator.prepare(pass.kind(), filters.of(all.filters()));
+return () -> start.accept(all.morsels().start(0, rows));
+}
 
-            if (step != null) {
-                return () -> {
-                    TupleSource keys = pass.keys(side, memory); // only now is it known which rows are still open
-                    prepare(pass, filters)
-                            .accept(new HashProber(index, keys.open(memory), memory).start(0, keys.rows()));
-                };
-            }
-            Consumer<Lookups> start = prepare(pass, filters);
-            HashProber prober = new HashProber(index, pass.keys(side, memory).open(memory), memory);
-            return () -> start.accept(prober.start(0, rows));
-        }
 
-        private Consumer<Lookups> prepare(ProbePass pass, PairFilters filters) {
-            return operator.prepare(pass.kind(), filters.of(pass.conditions().filters()));
-        }
     }
 }

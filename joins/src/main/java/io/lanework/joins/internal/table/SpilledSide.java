@@ -54,8 +54,13 @@ final class SpilledSide implements AutoCloseable {
     private static PartitionedStore.Scheme schemeOf(JoinSpec shape, JoinSide side, Operation operation) {
         long runBytes = Math.min(MAX_RUN_BYTES, operation.memory.limit() / RUNS_IN_LIMIT);
         return new PartitionedStore.Scheme(
-                (rows, seed, hashes, step) ->
-                        Hashes.defaultHash().withSeed(seed).hash(keysOf(rows, shape, step), hashes, step.asWorkspace()),
+                (rows, seed, hashes, step) -> {
+ if (shape.keys().isEmpty()) {
+  hashes.fill((byte) 0);
+ } else {
+  Hashes.defaultHash().withSeed(seed).hash(keysOf(rows, shape, step), hashes, step.asWorkspace());
+ }
+},
                 Math.clamp(Bitmap.bitsFor(runBytes / BYTES_PER_PIECE) - 1, 3, 7),
                 0,
                 Math.clamp(

@@ -1,5 +1,11 @@
 package io.lanework.joins.internal.table;
 
+import io.lanework.joins.Comparison;
+import io.lanework.joins.internal.inequality.InequalityIndex;
+import io.lanework.joins.internal.inequality.InequalityMatch;
+import io.lanework.joins.internal.inequality.SideRows;
+import io.lanework.joins.internal.plan.InequalityPlanner;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinSide;
@@ -9,7 +15,6 @@ import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.driver.ProbePass;
 import io.lanework.joins.internal.driver.ProbeSide;
 import io.lanework.joins.internal.flow.OutputShape;
-import io.lanework.joins.internal.keys.ExtremeRows;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.HashIndex;
 import io.lanework.joins.internal.output.CarriedColumns;
@@ -40,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table in memory: copies of the build columns, the {@link BuildSide} over them, and a hash table for each pass. */
 public final class StoredTable implements BuiltTable {
-    /** So many more candidates for each probe row are not worth finding the {@link ExtremeRows}. */
+    /** So many more candidates for each probe row are not worth an {@link InequalityIndex}. */
     private static final int FEW_DUPLICATES = 16;
 
     final RowBuffer columns;
@@ -56,10 +61,10 @@ public final class StoredTable implements BuiltTable {
 
     private final JoinSpec spec;
     private final Operation operation;
-    private final Map<Object, HashIndex> indexes = new HashMap<>();
+    private final Map<Object, PassIndex> indexes = new HashMap<>();
     private final List<Operation> partOwners = new ArrayList<>();
     private final Map<Integer, KeyNumbers> keyNumbers = new ConcurrentHashMap<>();
-    private final long distinctKeys;
+    private long distinctKeys;
     private boolean hasUniqueKeys;
 
     /** Takes over {@code operation}, which holds all memory but that of the columns and the hash tables, if it succeeds. */
@@ -78,37 +83,64 @@ public final class StoredTable implements BuiltTable {
 
         output = SideOutput.prepare(OutputPlanner.ofTable(spec, side, conditions, operation), operation);
         ProbeSide noRows = new ProbeSide(spec, build, false, Selectivities::assumed, operation);
-        distinctKeys = index(noRows.firstPass(conditions)).distinctKeys();
+        index(noRows.firstPass(conditions));
     }
 
-    /** The table that a pass looks its rows up in. It is built when it is first wanted, and any thread may then probe it. */
-    synchronized HashIndex index(ProbePass pass) {
-        return indexes.computeIfAbsent(
-                List.of(pass.identityOf(build.side), pass.spec().batchTypes(build.side)), _ -> {
-                    HashIndex index = newIndex(pass, false);
-                    long duplicates = index.rows() - index.distinctKeys();
-                    hasUniqueKeys |= pass.nullStep() == null && duplicates == 0;
-                    if (duplicates <= FEW_DUPLICATES
-                            || ExtremeRows.sideOf(spec) != build.side
-                            || operation.memory.available() < ExtremeRows.MIN_BYTES) {
-                        return index;
-                    }
-                    partOwners.removeLast().close();
-                    return newIndex(pass, true);
-                });
-    }
+/** The table that a pass looks its rows up in. It is built when it is first wanted, and any thread may then probe it. */
+synchronized PassIndex index(ProbePass pass) {
+ return indexes.computeIfAbsent(List.of(pass.identityOf(build.side), pass.spec().batchTypes(build.side)), _ -> newIndex(pass));
+}
 
-    private HashIndex newIndex(ProbePass pass, boolean byExtremes) {
-        CarriedColumns carried = output.plan().carried();
-        return make(owner -> {
-            TupleSource keys = carried != null
-                    ? pass.conditions().normalizedKey().source(build.side, pass.spec(), carried::attachTo)
-                    : byExtremes
-                            ? pass.keysOfExtremes(build.side, Integer.MAX_VALUE, owner)
-                            : pass.keys(build.side, owner);
-            return fill(pass, keys, owner);
-        });
-    }
+/** A hash table comes first, and shows how many rows share their keys. */
+private PassIndex newIndex(ProbePass pass) {
+ HashIndex hashed = make(owner -> fill(pass, keysOf(pass, owner), owner));
+ long keys = hashed.distinctKeys();
+ if (indexes.isEmpty()) {
+  distinctKeys = keys;
+  hasUniqueKeys = keys == hashed.rows();
+ }
+ InequalityMatch match = InequalityPlanner.matchOf(pass.spec(), pass.conditions(), build.side, false);
+ if (match.goal() != InequalityMatch.Goal.NEAREST && (hashed.rows() - keys <= FEW_DUPLICATES || !pays(pass, match, keys))) {
+  return PassIndex.of(hashed);
+ }
+ partOwners.removeLast().close();
+ return PassIndex.of(this.<InequalityIndex>make(owner -> {
+  SideRows rows = match.rows(build.side, pass.takingPart(build.side, owner), spec.rows(build.side));
+  InequalityIndex index = new InequalityIndex(match, rows, keys, Integer.MAX_VALUE, owner);
+  if (skipsBuildRows()) {
+   index.prepareToSkip();
+  }
+  return index;
+ }));
+}
+
+private TupleSource keysOf(ProbePass pass, Operation owner) {
+ CarriedColumns carried = output.plan().carried();
+ return carried != null ? pass.conditions().normalizedKey().source(build.side, pass.spec(), carried::attachTo) : pass.keys(build.side, owner);
+}
+
+/** Whether an index of inequalities fits, and saves enough. The probe rows are taken to have keys like those of the build rows. */
+private boolean pays(ProbePass pass, InequalityMatch match, long keys) {
+ if (match.inequalities().isEmpty() || spec.tuning.table != TableScheme.AUTO) {
+  return false;
+ }
+ long bytes = InequalityIndex.bytesPerRow(match) * spec.rows(build.side) + InequalityIndex.bytesPerKey(match) * (keys + Segments.BATCH);
+ if (bytes > operation.memory.available() && !operation.workspace.overflowsToFiles()) {
+  return false;
+ }
+ if (match.inequalities().getFirst().comparison() == Comparison.NOT_EQUAL || match.keepsOnlyExtremes()) {
+  return match.keepsOnlyExtremes();
+ }
+ try (Operation step = Operation.beginLasting(workspace)) {
+  TupleSource rows = pass.keys(build.side, step);
+  return InequalityPlanner.hasManyCandidates(new KeyStatistics(rows, rows, step));
+ }
+}
+
+/** Whether probes skip the build rows that are settled. An index prepares for that, so that probing allocates nothing here. */
+private boolean skipsBuildRows() {
+ return build.flags.rows() > 0 && OutputShape.of(spec.kind) != OutputShape.PAIRS;
+}
 
     /**
      * The numbers of a string key, or null if they are not worth their time and memory.
@@ -163,8 +195,7 @@ public final class StoredTable implements BuiltTable {
                 statistics.distinct(),
                 HashIndex.Duplicates.APART_IF_FEW,
                 owner);
-        if (build.flags.rows() > 0 && OutputShape.of(spec.kind) != OutputShape.PAIRS) {
-            index.prepareToSkip(); // so that probing allocates nothing here
+        if (skipsBuildRows()) { index.prepareToSkip();
         }
         return index;
     }

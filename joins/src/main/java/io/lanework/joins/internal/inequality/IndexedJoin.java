@@ -1,0 +1,76 @@
+package io.lanework.joins.internal.inequality;
+
+import io.lanework.joins.JoinPhase;
+import io.lanework.joins.internal.flow.JoinMetrics;
+import io.lanework.joins.internal.match.JoinInputs;
+import io.lanework.joins.internal.match.LookupResults;
+import io.lanework.joins.internal.match.Lookups;
+import io.lanework.joins.internal.match.MatchRounds;
+import io.lanework.joins.internal.match.MatchTasks;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+/**
+ * A range join, or an as-of join of rows in any order: all workers build an {@link InequalityIndex}, and then probe it in morsels. What
+ * memory does not hold lies in files. If there may be none, a range join indexes one block of build rows after another.
+ *
+ * @param expectedKeys about how many keys the build rows have
+ */
+public record IndexedJoin(InequalityMatch match, SideRows build, SideRows probe, long expectedKeys) implements InequalityJoin {
+    @Override
+    public boolean keepsProbeOrder() {
+        return match.goal() == InequalityMatch.Goal.NEAREST;
+    }
+
+    @Override
+    public long maxBytes(JoinInputs inputs, Operation operation) {
+        return (InequalityIndex.bytesPerRow(match) + InequalityIndex.bytesPerKey(match)) * build.span();
+    }
+
+    @Override
+    public int run(JoinInputs inputs, MatchRounds rounds) {
+        run(rounds);
+        return build.span();
+    }
+
+    private void run(MatchRounds rounds) {
+        int workers = rounds.operation().workers.countFor((long) build.span() + probe.span());
+        for (int from = build.from(); from < build.to(); ) {
+            try (Operation step = InequalityJoin.beginStep(rounds.operation())) {
+                InequalityIndex index = indexFrom(from, step);
+                rounds.metrics().lap(JoinPhase.SORT);
+                rounds.run(MatchTasks.ofMorsels(probe.span(), workers, () -> index.newProber(match, probe, step)::start));
+                from = index.end();
+            }
+        }
+    }
+
+    /** The rows get half of the memory and the keys a quarter, which leaves some to the later stages. */
+    private InequalityIndex indexFrom(int from, Operation operation) {
+        long room = operation.memory.available();
+        if (room == Long.MAX_VALUE || operation.spill().isAllowed() || match.goal() == InequalityMatch.Goal.NEAREST) {
+            return new InequalityIndex(match, build, expectedKeys, Integer.MAX_VALUE, operation);
+        }
+        long rows = Math.max(Segments.BATCH, room / 2 / Math.max(1, InequalityIndex.bytesPerRow(match)));
+        SideRows block = build.between(from, (int) Math.min(from + rows, build.to()));
+        return new InequalityIndex(match, block, expectedKeys, Math.clamp(room / 4 / Math.max(1, InequalityIndex.bytesPerKey(match)), 1, Integer.MAX_VALUE), operation);
+    }
+
+    /** Returns the number of pairs that it would propose, without listing them. */
+    public long countPairs(Operation operation) {
+        LongAdder pairs = new LongAdder();
+        Consumer<MatchTasks> counter = tasks -> operation.workers.parallel(operation.workers.threads(), tasks.count(), () -> {
+            IntFunction<Lookups> prober = tasks.newProber().get();
+            LookupResults hits = new LookupResults(probe.span());
+            return task -> {
+                for (Lookups lookups = prober.apply(task); lookups.next(hits); operation.checkCancelled()) {
+                    pairs.add(hits.rowsInRanges());
+                }
+            };
+        });
+        new IndexedJoin(match.withGoal(InequalityMatch.Goal.COUNT), build, probe, expectedKeys).run(new MatchRounds(operation, new JoinMetrics(), counter));
+        return pairs.sum();
+    }
+}

@@ -1,0 +1,33 @@
+package io.lanework.joins.internal.inequality;
+
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
+/** Arrays of ints in scratch memory. */
+final class Ints {
+    private Ints() {}
+
+    static MemorySegment allocate(long count, Operation operation) {
+        return operation.memory.allocate(count * Integer.BYTES);
+    }
+
+    /** @param value 0 or -1 */
+    static MemorySegment filled(long count, int value, Operation operation) {
+        return operation.workers.fill(allocate(count, operation), (byte) value, operation.workers.countFor(count / 16));
+    }
+
+    static int get(MemorySegment ints, long index) {
+        return Segments.asNative(ints).get(Segments.INT, index * Integer.BYTES);
+    }
+
+    static void set(MemorySegment ints, long index, int value) {
+        Segments.asNative(ints).set(Segments.INT, index * Integer.BYTES, value);
+    }
+
+    /** Adds one to an element, and returns what it was. */
+    static int increment(MemorySegment ints, long index) {
+        int before = get(ints, index);
+        set(ints, index, before + 1);
+        return before;
+    }
+}

@@ -1,0 +1,174 @@
+package io.lanework.joins.internal.plan;
+
+import io.lanework.joins.Comparison;
+import io.lanework.joins.JoinAlgorithm;
+import io.lanework.joins.JoinSide;
+import io.lanework.joins.JoinTuning.PredicateOrder;
+import io.lanework.joins.JoinTuning.Switch;
+import io.lanework.joins.TableScheme;
+import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.inequality.AsOfSweep;
+import io.lanework.joins.internal.inequality.IndexedJoin;
+import io.lanework.joins.internal.inequality.InequalityJoin;
+import io.lanework.joins.internal.inequality.InequalityMatch;
+import io.lanework.joins.internal.inequality.SideRows;
+import io.lanework.joins.internal.spec.Condition;
+import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.exec.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+/** Decides whether a join matches by its inequalities, and if so by which, and which side it builds. */
+public final class InequalityPlanner {
+    /** From so many candidates for each input row on, sorting costs less than testing them. */
+    private static final double CANDIDATES_PER_ROW = 2;
+
+    /** With less memory than for a few batches of keys, an index is not tried. */
+    private static final long MIN_BYTES = 1 << 20;
+
+    /** So few pairs are tested sooner than a sample is drawn. */
+    private static final long FEW_PAIRS = 1 << 12;
+
+    private final JoinSpec spec;
+    private final ConditionPlan conditions;
+    private final Function<JoinSide, List<Bitmap>> takingPart;
+    private final Operation operation;
+
+    InequalityPlanner(JoinSpec spec, ConditionPlan conditions, Function<JoinSide, List<Bitmap>> takingPart, Operation operation) {
+        this.spec = spec;
+        this.conditions = conditions;
+        this.takingPart = takingPart;
+        this.operation = operation;
+    }
+
+    /** Why the join matches by inequalities, or null if it does not. */
+    @Nullable
+    String reason(KeyStatistics statistics) {
+        if (spec.asOf() != null || spec.algorithm == JoinAlgorithm.INEQUALITY) {
+            TuningChecks.check(spec, JoinAlgorithm.INEQUALITY, operation);
+            return spec.asOf() != null ? "an as-of join" : "as asked";
+        }
+        if (orderings(conditions.filters()).isEmpty() || !isLeftOpen() || !hasRoom(operation)) {
+            return null;
+        }
+        if (conditions.normalizedKey().keys().isEmpty()) {
+            return "a range join without keys";
+        }
+        boolean arePairsFew = (long) spec.rows(JoinSide.LEFT) * spec.rows(JoinSide.RIGHT) <= FEW_PAIRS;
+        return !arePairsFew && hasManyCandidates(statistics) ? "a range join, since many rows share their keys" : null;
+    }
+
+    public static boolean hasManyCandidates(KeyStatistics statistics) {
+        return statistics.pairsExceed(CANDIDATES_PER_ROW);
+    }
+
+    /** Whether the caller has asked for nothing that only another algorithm has. */
+    private boolean isLeftOpen() {
+        PredicateOrder order = spec.tuning.predicateOrder;
+        return Planner.fixedAlgorithm(spec) == JoinAlgorithm.AUTO
+                && spec.tuning.table == TableScheme.AUTO
+                && spec.tuning.bloomFilter != Switch.ON
+                && (order == PredicateOrder.AUTO || order == PredicateOrder.KEYS_TOGETHER);
+    }
+
+    private static boolean hasRoom(Operation operation) {
+        return operation.memory.available() >= MIN_BYTES || operation.spill().isAllowed();
+    }
+
+    /** Whether a join may start over by inequalities once it meets many candidates. A one-sided kind has then returned no row yet. */
+    public static boolean mayTakeOver(JoinSpec spec, Operation operation) {
+        if (OutputShape.of(spec.kind) == OutputShape.PAIRS) {
+            return false;
+        }
+        List<Condition> residuals = spec.residuals();
+        return residuals.stream().allMatch(Condition.Compared.class::isInstance)
+                && !inequalities(residuals, false).isEmpty()
+                && hasRoom(operation);
+    }
+
+    /**
+     * A one-sided kind probes with its own side, whose rows then stop at their first partner. Otherwise points are best built, since
+     * those in an interval lie next to each other.
+     *
+     * @param smaller the side that a hash join would build
+     */
+    JoinSide buildSide(JoinSide smaller) {
+        if (spec.asOf() != null) {
+            TuningChecks.refuseIf(spec.tuning.buildSide == JoinSide.LEFT, "builds the left side", "an as-of join searches the right one", "use RIGHT");
+            return JoinSide.RIGHT;
+        }
+        if (spec.tuning.buildSide != null) {
+            return spec.tuning.buildSide;
+        }
+        OutputShape shape = OutputShape.of(spec.kind);
+        if (shape != OutputShape.PAIRS) {
+            return shape.keptSide().other();
+        }
+        JoinSide larger = smaller.other();
+        List<Condition.Compared> inequalities = inequalities(conditions.filters(), true);
+        boolean buildsPoints = InequalityMatch.isBand(inequalities, larger)
+                && !InequalityMatch.isBand(inequalities, smaller)
+                && TableChoice.isPlentiful(operation.memory.available(), spec.rows(larger));
+        return buildsPoints ? larger : smaller;
+    }
+
+    Planner.Choice choose(JoinSide buildSide, KeyStatistics statistics, String reason) {
+        InequalityMatch match = matchOf(spec, conditions, buildSide, true);
+        IndexedJoin indexed = new IndexedJoin(match, rows(match, buildSide), rows(match, buildSide.other()), statistics.distinct());
+        if (spec.asOf() == null) {
+            return new Planner.Choice(indexed, reason);
+        }
+        InequalityJoin join = AsOfSweep.ifOrdered(indexed, operation);
+        return new Planner.Choice(join, reason + (join instanceof AsOfSweep ? ", in one pass since both sides are in time order" : ", which sorts the right side"));
+    }
+
+    private SideRows rows(InequalityMatch match, JoinSide side) {
+        return match.rows(side, takingPart.apply(side), spec.rows(side));
+    }
+
+    /**
+     * The conditions that an index would settle: all keys that must be equal, and some inequalities.
+     *
+     * @param mayRead whether the choice may depend on the columns, which a table's must not since each batch has others
+     */
+    public static InequalityMatch matchOf(JoinSpec spec, ConditionPlan conditions, JoinSide buildSide, boolean mayRead) {
+        List<KeyCondition> keys = new ArrayList<>(spec.keys());
+        keys.removeIf(key -> !conditions.normalizedKey().keys().contains(key) && !conditions.filters().contains(key));
+        Condition.AsOf asOf = spec.asOf();
+        if (asOf != null) {
+            return new InequalityMatch(keys, List.of(asOf.times()), buildSide, InequalityMatch.Goal.NEAREST);
+        }
+        InequalityMatch all = new InequalityMatch(keys, inequalities(conditions.filters(), mayRead), buildSide, InequalityMatch.Goal.ALL);
+        return conditions.after(all).needOneRowPerKey(spec.kind, buildSide) ? all.withGoal(InequalityMatch.Goal.ANY) : all;
+    }
+
+    /** Picks two orderings that make a band, or else the first two. {@code NOT_EQUAL} passes most pairs, and so is taken only alone. */
+    private static List<Condition.Compared> inequalities(List<Condition> filters, boolean mayRead) {
+        List<Condition.Compared> orderings = orderings(filters);
+        for (int second = 1; mayRead && orderings.size() > 2 && second < orderings.size(); second++) {
+            for (Condition.Compared first : orderings.subList(0, second)) {
+                List<Condition.Compared> pair = List.of(first, orderings.get(second));
+                if (InequalityMatch.isBand(pair, JoinSide.LEFT) || InequalityMatch.isBand(pair, JoinSide.RIGHT)) {
+                    return pair;
+                }
+            }
+        }
+        List<Condition> residuals = filters.stream().filter(filter -> !(filter instanceof KeyCondition)).toList();
+        return residuals.size() == 1 && residuals.getFirst() instanceof Condition.Compared only && only.comparison() == Comparison.NOT_EQUAL
+                ? List.of(only)
+                : orderings.subList(0, Math.min(2, orderings.size()));
+    }
+
+    private static List<Condition.Compared> orderings(List<Condition> filters) {
+        List<Condition.Compared> orderings = new ArrayList<>();
+        for (Condition filter : filters) {
+            if (filter instanceof Condition.Compared compared && compared.isOrdering()) {
+                orderings.add(compared);
+            }
+        }
+        return orderings;
+    }
+}
