@@ -54,7 +54,7 @@ public final class Join {
         return new Join(JoinSpec.on(key.key), Workspace.temporary());
     }
 
-/**
+    /**
      * {@return an inner join on the calling thread, in which only {@link #where} and {@link #asOf} decide who are partners} It needs at least
      * one comparison of two columns before it runs.
      */
@@ -85,7 +85,7 @@ public final class Join {
         return with(spec.and((Condition) residual));
     }
 
-/**
+    /**
      * {@return this join, in which a left row's only candidate is the right row with equal keys whose time is nearest to its own, of those that
      * pass a comparison} {@code GREATER_OR_EQUAL} and {@code GREATER} look back, and of equal times take the last row. {@code LESS_OR_EQUAL} and
      * {@code LESS} look ahead, and take the first. Times compare as in {@link Residual#compare}, and a null matches nothing.
@@ -145,9 +145,10 @@ public final class Join {
      */
     public Join restrict(JoinSide side, MemorySegment bitmap, long bitOffset) {
         if (spec.firstColumn(Objects.requireNonNull(side, "side")) == null) {
- throw new IllegalStateException("the join has no columns yet, so its rows are not known; call where or asOf first");
-}
-return restrict(side, Column.ofBooleans(bitmap, bitOffset, spec.rows(side)));
+            throw new IllegalStateException(
+                    "the join has no columns yet, so its rows are not known; call where or asOf first");
+        }
+        return restrict(side, Column.ofBooleans(bitmap, bitOffset, spec.rows(side)));
     }
 
     /**

@@ -77,9 +77,10 @@ public final class JoinTable implements AutoCloseable {
                     "the join is restricted by a bitmap, but a table has no rows yet; filter each batch instead");
         }
         if (join.spec.asOf() != null && buildSide == JoinSide.LEFT) {
- throw new IllegalArgumentException("buildSide is LEFT, but an as-of join needs all right rows to find the nearest; build RIGHT");
-}
-join.spec.checkOutput();
+            throw new IllegalArgumentException(
+                    "buildSide is LEFT, but an as-of join needs all right rows to find the nearest; build RIGHT");
+        }
+        join.spec.checkOutput();
         return new Builder(join, Objects.requireNonNull(buildSide, "buildSide"));
     }
 

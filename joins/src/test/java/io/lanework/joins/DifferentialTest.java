@@ -216,7 +216,8 @@ class DifferentialTest {
         }
         return switch (algorithm) {
             case AUTO, NO_PARTITION_HASH -> random.nextBoolean() ? tuning : tuning.table(anyHashedTable(random));
-            case INEQUALITY -> tuning; case M_WAY, M_PASS, MPSM -> tuning.scatter(Problem.any(Scatter.values(), random));
+            case INEQUALITY -> tuning;
+            case M_WAY, M_PASS, MPSM -> tuning.scatter(Problem.any(Scatter.values(), random));
             case RADIX_HASH -> {
                 tuning = random.nextBoolean() ? tuning : tuning.table(anyHashedTable(random));
                 if (random.nextBoolean()) {

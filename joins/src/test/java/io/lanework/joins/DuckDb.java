@@ -47,7 +47,9 @@ final class DuckDb implements AutoCloseable {
             lefts.add(floats == FloatEquality.RAW_BITS ? asBits(key.left()) : key.left());
             rights.add(floats == FloatEquality.RAW_BITS ? asBits(key.right()) : key.right());
         }
-        for (Problem.Check check : problem.nearest() == null ? problem.residuals() : List.of(problem.nearest().times())) {
+        for (Problem.Check check : problem.nearest() == null
+                ? problem.residuals()
+                : List.of(problem.nearest().times())) {
             String operator = List.of("=", "<>", "<", "<=", ">", ">=")
                     .get(Arrays.asList(Comparison.values()).indexOf(check.comparison()));
             String holds = "l.c" + lefts.size() + " " + operator + " r.c" + lefts.size();
@@ -153,13 +155,18 @@ final class DuckDb implements AutoCloseable {
     }
 
     /** Returns the rows in {@link Row}'s order. */
-    List<Row> rows(JoinKind kind) throws SQLException { return rows(query(kind)); }
+    List<Row> rows(JoinKind kind) throws SQLException {
+        return rows(query(kind));
+    }
 
-/** The pairs of an as-of problem, with no regard to its residuals and tolerance. Of equal times, any may be taken. */
-List<Row> nearestRows() throws SQLException { return rows("SELECT l.id, r.id FROM l ASOF JOIN r ON " + partners); }
+    /** The pairs of an as-of problem, with no regard to its residuals and tolerance. Of equal times, any may be taken. */
+    List<Row> nearestRows() throws SQLException {
+        return rows("SELECT l.id, r.id FROM l ASOF JOIN r ON " + partners);
+    }
 
-private List<Row> rows(String query) throws SQLException {
- List<Row> rows = new ArrayList<>(); try (ResultSet result = statement.executeQuery(query)) {
+    private List<Row> rows(String query) throws SQLException {
+        List<Row> rows = new ArrayList<>();
+        try (ResultSet result = statement.executeQuery(query)) {
             while (result.next()) {
                 rows.add(new Row(result.getInt(1), result.getInt(2)));
             }

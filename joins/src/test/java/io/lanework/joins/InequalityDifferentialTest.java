@@ -1,5 +1,7 @@
 package io.lanework.joins;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
@@ -24,12 +26,14 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Random range joins and as-of joins, with few keys or none, against a nested loop and DuckDB. */
 @OnEveryPath
 @RunsOn(KernelGroup.JOINS)
 class InequalityDifferentialTest {
-    private static final Comparison[] ORDERINGS = {Comparison.LESS, Comparison.LESS_OR_EQUAL, Comparison.GREATER, Comparison.GREATER_OR_EQUAL};
+    private static final Comparison[] ORDERINGS = {
+        Comparison.LESS, Comparison.LESS_OR_EQUAL, Comparison.GREATER, Comparison.GREATER_OR_EQUAL
+    };
 
     @TempDir
     Path spillDirectory;
@@ -47,33 +51,53 @@ class InequalityDifferentialTest {
     @Test
     @Tag("long")
     void bothAgreeAtLength(SplittableRandom random, Sandbox sandbox) {
-        check(Integer.getInteger("turns", 2000), _ -> random.nextInt(3) == 0 ? range(random) : asOf(random), random, sandbox);
+        check(
+                Integer.getInteger("turns", 2000),
+                _ -> random.nextInt(3) == 0 ? range(random) : asOf(random),
+                random,
+                sandbox);
     }
 
     @Test
     @Tag("once")
-    @DisabledIfSystemProperty(named = "lanework.test.bits", matches = "0", disabledReason = DifferentialTest.DENIES_NATIVE_ACCESS)
+    @DisabledIfSystemProperty(
+            named = "lanework.test.bits",
+            matches = "0",
+            disabledReason = DifferentialTest.DENIES_NATIVE_ACCESS)
     void bothAgreeWithDuckDb(SplittableRandom random, Sandbox sandbox) throws SQLException {
         try (DuckDb duckDb = new DuckDb()) {
             for (int turn = 0; turn < 20; turn++) {
                 Problem range = range(random);
-                JoinKind kind = Problem.any(new JoinKind[] {JoinKind.INNER, JoinKind.LEFT_SEMI, JoinKind.RIGHT_ANTI}, random);
+                JoinKind kind =
+                        Problem.any(new JoinKind[] {JoinKind.INNER, JoinKind.LEFT_SEMI, JoinKind.RIGHT_ANTI}, random);
                 duckDb.load(range);
-                Join join = range.restrict(range.toJoin(sandbox, random), sandbox, random).kind(kind);
+                Join join = range.restrict(range.toJoin(sandbox, random), sandbox, random)
+                        .kind(kind);
                 assertThat(Row.sorted(Row.collect(join))).as(join::explain).isEqualTo(duckDb.rows(kind));
 
                 Problem asOf = plain(asOf(random));
                 duckDb.load(asOf);
                 Join nearest = asOf.restrict(asOf.toJoin(sandbox, random), sandbox, random);
-                assertThat(withTimes(Row.sorted(Row.collect(nearest)), asOf)).as(nearest::explain).isEqualTo(withTimes(duckDb.nearestRows(), asOf));
+                assertThat(withTimes(Row.sorted(Row.collect(nearest)), asOf))
+                        .as(nearest::explain)
+                        .isEqualTo(withTimes(duckDb.nearestRows(), asOf));
             }
         }
     }
 
     /** Leaves out what DuckDB's as-of join has no words for. */
     private static Problem plain(Problem asOf) {
-        List<Problem.Equality> keys = asOf.keys().stream().map(key -> new Problem.Equality(key.left(), key.right(), key.nullSafe(), FloatEquality.SQL)).toList();
-        return new Problem(asOf.leftRows(), asOf.rightRows(), keys, List.of(), asOf.excluded(), Map.of(), new Problem.Nearest(asOf.nearest().times(), null));
+        List<Problem.Equality> keys = asOf.keys().stream()
+                .map(key -> new Problem.Equality(key.left(), key.right(), key.nullSafe(), FloatEquality.SQL))
+                .toList();
+        return new Problem(
+                asOf.leftRows(),
+                asOf.rightRows(),
+                keys,
+                List.of(),
+                asOf.excluded(),
+                Map.of(),
+                new Problem.Nearest(asOf.nearest().times(), null));
     }
 
     /** Replaces each right row by the first that has its time, so that ties leave one answer. */
@@ -81,10 +105,13 @@ class InequalityDifferentialTest {
         List<Object> times = asOf.nearest().times().right().rows();
         Map<Object, Integer> firsts = new TreeMap<>(Comparator.nullsLast(Values::compare));
         IntStream.range(0, times.size()).forEach(row -> firsts.putIfAbsent(times.get(row), row));
-        return pairs.stream().map(pair -> new Row(pair.left(), firsts.get(times.get(pair.right())))).toList();
+        return pairs.stream()
+                .map(pair -> new Row(pair.left(), firsts.get(times.get(pair.right()))))
+                .toList();
     }
 
-    private void check(int turns, Function<SplittableRandom, Problem> problems, SplittableRandom random, Sandbox sandbox) {
+    private void check(
+            int turns, Function<SplittableRandom, Problem> problems, SplittableRandom random, Sandbox sandbox) {
         List<Workspace> workspaces = List.of(
                 Workspace.temporary(),
                 sandbox.shrunkWorkspace(2),
@@ -105,7 +132,10 @@ class InequalityDifferentialTest {
                 JoinTuning tuning = JoinTuning.defaults().batchSize(batchSize);
                 Join join = base.kind(kind)
                         .algorithm(random.nextBoolean() ? JoinAlgorithm.AUTO : JoinAlgorithm.INEQUALITY)
-                        .tuning(problem.nearest() == null && random.nextBoolean() ? tuning.buildSide(Problem.any(JoinSide.values(), random)) : tuning)
+                        .tuning(
+                                problem.nearest() == null && random.nextBoolean()
+                                        ? tuning.buildSide(Problem.any(JoinSide.values(), random))
+                                        : tuning)
                         .order(order)
                         .using(workspace);
 
@@ -114,8 +144,14 @@ class InequalityDifferentialTest {
                 assertThat(rows).as(join::explain).isSortedAccordingTo(loop.order(kind, order));
                 assertThat(join.count()).as(join::explain).isEqualTo(expected.size());
                 if (expected.size() < 5000) {
-                    DifferentialTest.checkColumns(selection, selection.applyTo(join), selection.expected(expected), workspace.threads(), random);
-                    DifferentialTest.checkStreamed(selection, unrestricted.kind(kind), ofAllRows.rows(kind), workspaces, random, sandbox);
+                    DifferentialTest.checkColumns(
+                            selection,
+                            selection.applyTo(join),
+                            selection.expected(expected),
+                            workspace.threads(),
+                            random);
+                    DifferentialTest.checkStreamed(
+                            selection, unrestricted.kind(kind), ofAllRows.rows(kind), workspaces, random, sandbox);
                 }
             }
         }
@@ -123,7 +159,8 @@ class InequalityDifferentialTest {
 
     private static List<JoinKind> kinds(Problem problem, SplittableRandom random) {
         if (problem.nearest() == null) {
-            return List.of(JoinKind.INNER, Problem.any(JoinKind.values(), random), Problem.any(JoinKind.values(), random));
+            return List.of(
+                    JoinKind.INNER, Problem.any(JoinKind.values(), random), Problem.any(JoinKind.values(), random));
         }
         JoinKind[] others = {JoinKind.LEFT, JoinKind.LEFT, JoinKind.FULL, JoinKind.LEFT_ANTI, JoinKind.RIGHT_SEMI};
         return List.of(JoinKind.INNER, Problem.any(others, random));
@@ -141,10 +178,18 @@ class InequalityDifferentialTest {
             Values[] sides = Problem.columns(2 * leftRows, 2 * rightRows, random.nextInt(2, 200), random);
             Values left = half(sides[0], 0);
             Values right = half(sides[1], 0);
-            checks.add(new Problem.Check(left, random.nextInt(8) == 0 ? Comparison.NOT_EQUAL : Problem.any(ORDERINGS, random), right, count == 2 && random.nextBoolean()));
+            checks.add(new Problem.Check(
+                    left,
+                    random.nextInt(8) == 0 ? Comparison.NOT_EQUAL : Problem.any(ORDERINGS, random),
+                    right,
+                    count == 2 && random.nextBoolean()));
             int shape = random.nextInt(4); // one bound, a band on either side, or two of their own
             if (shape > 0) {
-                checks.add(new Problem.Check(shape == 1 ? left : half(sides[0], 1), Problem.any(ORDERINGS, random), shape == 2 ? right : half(sides[1], 1), false));
+                checks.add(new Problem.Check(
+                        shape == 1 ? left : half(sides[0], 1),
+                        Problem.any(ORDERINGS, random),
+                        shape == 2 ? right : half(sides[1], 1),
+                        false));
             }
         }
         return Problem.withAnyRows(leftRows, rightRows, keys(leftRows, rightRows, random), checks, null, random);
@@ -168,31 +213,46 @@ class InequalityDifferentialTest {
         List<Problem.Check> residuals = new ArrayList<>();
         if (random.nextInt(3) == 0) {
             Values[] sides = Problem.columns(leftRows, rightRows, 3, random);
-            residuals.add(new Problem.Check(sides[0], Problem.any(Comparison.values(), random), sides[1], random.nextInt(3) == 0));
+            residuals.add(new Problem.Check(
+                    sides[0], Problem.any(Comparison.values(), random), sides[1], random.nextInt(3) == 0));
         }
-        Problem.Nearest nearest = new Problem.Nearest(new Problem.Check(times[0], Problem.any(ORDERINGS, random), times[1], false), tolerance(times[0], random));
+        Problem.Nearest nearest = new Problem.Nearest(
+                new Problem.Check(times[0], Problem.any(ORDERINGS, random), times[1], false),
+                tolerance(times[0], random));
         return Problem.withAnyRows(leftRows, rightRows, keys(leftRows, rightRows, random), residuals, nearest, random);
     }
 
     /** The nulls stay where they are. */
     private static Values inOrder(Values values) {
-        Iterator<Object> sorted = values.rows().stream().filter(Objects::nonNull).sorted(Values::compare).iterator();
-        return new Values(values.type(), values.rows().stream().map(value -> value == null ? null : sorted.next()).toList());
+        Iterator<Object> sorted = values.rows().stream()
+                .filter(Objects::nonNull)
+                .sorted(Values::compare)
+                .iterator();
+        return new Values(
+                values.type(),
+                values.rows().stream()
+                        .map(value -> value == null ? null : sorted.next())
+                        .toList());
     }
 
     private static Number tolerance(Values times, SplittableRandom random) {
         if (times.type() == ColumnType.BINARY || times.type() == ColumnType.BOOLEAN || random.nextBoolean()) {
             return null;
         }
-        long distance = Problem.any(new Long[] {0L, 1L, Long.MAX_VALUE, random.nextLong() >>> random.nextInt(1, 64)}, random);
-        return times.areFloats() && random.nextBoolean() ? (Number) Math.scalb(1.0, random.nextInt(-10, 1100)) : (Number) distance;
+        long distance =
+                Problem.any(new Long[] {0L, 1L, Long.MAX_VALUE, random.nextLong() >>> random.nextInt(1, 64)}, random);
+        return times.areFloats() && random.nextBoolean()
+                ? (Number) Math.scalb(1.0, random.nextInt(-10, 1100))
+                : (Number) distance;
     }
 
     private static List<Problem.Equality> keys(int leftRows, int rightRows, SplittableRandom random) {
         List<Problem.Equality> keys = new ArrayList<>();
         for (int count = random.nextInt(3); count > 0; count--) {
-            Values[] sides = Problem.columns(leftRows, rightRows, random.nextInt(1, random.nextInt(4) == 0 ? 100 : 6), random);
-            keys.add(new Problem.Equality(sides[0], sides[1], random.nextInt(4) == 0, Problem.any(FloatEquality.values(), random)));
+            Values[] sides =
+                    Problem.columns(leftRows, rightRows, random.nextInt(1, random.nextInt(4) == 0 ? 100 : 6), random);
+            keys.add(new Problem.Equality(
+                    sides[0], sides[1], random.nextInt(4) == 0, Problem.any(FloatEquality.values(), random)));
         }
         return keys;
     }

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -144,7 +145,8 @@ class MemoryTest {
                 .isEqualTo(JoinAlgorithm.NO_PARTITION_HASH);
         assertThat(expected.verify(join.using(limited.apply(3_200_000))).algorithm())
                 .isEqualTo(JoinAlgorithm.RADIX_HASH);
-        for (JoinAlgorithm algorithm : JoinAlgorithm.values()) {
+        expected.verify(join.algorithm(JoinAlgorithm.INEQUALITY).using(limited.apply(LIMIT))); // it works in blocks
+        for (JoinAlgorithm algorithm : EnumSet.complementOf(EnumSet.of(JoinAlgorithm.INEQUALITY))) {
             assertThatThrownBy(join.algorithm(algorithm).using(limited.apply(LIMIT))::count)
                     .isInstanceOf(MemoryLimitException.class)
                     .hasMessageMatching(

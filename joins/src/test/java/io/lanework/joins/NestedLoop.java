@@ -20,10 +20,10 @@ final class NestedLoop {
         this.problem = problem;
         for (int left = 0; left < problem.leftRows(); left++) {
             if (problem.nearest() != null) {
- tryNearest(left, problem.nearest());
- continue;
-}
-for (int right = 0; right < problem.rightRows(); right++) {
+                tryNearest(left, problem.nearest());
+                continue;
+            }
+            for (int right = 0; right < problem.rightRows(); right++) {
                 tryPair(left, right);
             }
         }
@@ -31,20 +31,22 @@ for (int right = 0; right < problem.rightRows(); right++) {
     }
 
     private void tryNearest(int left, Problem.Nearest nearest) {
- List<Object> times = nearest.times().right().rows();
- int best = -1;
- for (int right = 0; right < problem.rightRows(); right++) {
-  if (problem.takesPart(JoinSide.RIGHT, right) && nearest.times().test(left, right) && Boolean.TRUE.equals(problem.keysEqual(left, right))) {
-   boolean isLater = best >= 0 && Values.compare(times.get(right), times.get(best)) >= 0;
-   best = best < 0 || isLater == nearest.looksBack() ? right : best;
-  }
- }
- if (best >= 0 && nearest.isNearEnough(left, best)) {
-  tryPair(left, best);
- }
-}
+        List<Object> times = nearest.times().right().rows();
+        int best = -1;
+        for (int right = 0; right < problem.rightRows(); right++) {
+            if (problem.takesPart(JoinSide.RIGHT, right)
+                    && nearest.times().test(left, right)
+                    && Boolean.TRUE.equals(problem.keysEqual(left, right))) {
+                boolean isLater = best >= 0 && Values.compare(times.get(right), times.get(best)) >= 0;
+                best = best < 0 || isLater == nearest.looksBack() ? right : best;
+            }
+        }
+        if (best >= 0 && nearest.isNearEnough(left, best)) {
+            tryPair(left, best);
+        }
+    }
 
-private void tryPair(int left, int right) {
+    private void tryPair(int left, int right) {
         if (!problem.takesPart(JoinSide.LEFT, left) || !problem.takesPart(JoinSide.RIGHT, right)) {
             return;
         }

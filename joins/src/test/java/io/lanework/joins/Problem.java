@@ -1,16 +1,16 @@
 package io.lanework.joins;
 
-import java.math.BigInteger;
-import java.util.IdentityHashMap;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.Values;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -34,31 +34,42 @@ record Problem(
         List<Equality> keys,
         List<Check> residuals,
         Map<JoinSide, BitSet> excluded,
-        Map<JoinSide, List<Values>> payloads, Nearest nearest) {
+        Map<JoinSide, List<Values>> payloads,
+        Nearest nearest) {
 
-Problem(int leftRows, int rightRows, List<Equality> keys, List<Check> residuals, Map<JoinSide, BitSet> excluded, Map<JoinSide, List<Values>> payloads) {
- this(leftRows, rightRows, keys, residuals, excluded, payloads, null);
-}
+    Problem(
+            int leftRows,
+            int rightRows,
+            List<Equality> keys,
+            List<Check> residuals,
+            Map<JoinSide, BitSet> excluded,
+            Map<JoinSide, List<Values>> payloads) {
+        this(leftRows, rightRows, keys, residuals, excluded, payloads, null);
+    }
 
-/** @param tolerance null for none */
-record Nearest(Check times, Number tolerance) {
- boolean looksBack() {
-  return times.comparison == Comparison.GREATER || times.comparison == Comparison.GREATER_OR_EQUAL;
- }
+    /** @param tolerance null for none */
+    record Nearest(Check times, Number tolerance) {
+        boolean looksBack() {
+            return times.comparison == Comparison.GREATER || times.comparison == Comparison.GREATER_OR_EQUAL;
+        }
 
- boolean isNearEnough(int leftRow, int rightRow) {
-  Object a = times.left.rows().get(leftRow);
-  Object b = times.right.rows().get(rightRow);
-  if (tolerance == null || Values.compare(a, b) == 0) {
-   return true;
-  }
-  return times.left.areFloats()
-    ? Math.abs(((Number) a).doubleValue() - ((Number) b).doubleValue()) <= tolerance.doubleValue()
-    : new BigInteger(a.toString()).subtract(new BigInteger(b.toString())).abs().compareTo(BigInteger.valueOf(tolerance.longValue())) <= 0;
- }
-}
+        boolean isNearEnough(int leftRow, int rightRow) {
+            Object a = times.left.rows().get(leftRow);
+            Object b = times.right.rows().get(rightRow);
+            if (tolerance == null || Values.compare(a, b) == 0) {
+                return true;
+            }
+            return times.left.areFloats()
+                    ? Math.abs(((Number) a).doubleValue() - ((Number) b).doubleValue()) <= tolerance.doubleValue()
+                    : new BigInteger(a.toString())
+                                    .subtract(new BigInteger(b.toString()))
+                                    .abs()
+                                    .compareTo(BigInteger.valueOf(tolerance.longValue()))
+                            <= 0;
+        }
+    }
 
-record Equality(Values left, Values right, boolean nullSafe, FloatEquality floats) {
+    record Equality(Values left, Values right, boolean nullSafe, FloatEquality floats) {
         Values on(JoinSide side) {
             return side == JoinSide.LEFT ? left : right;
         }
@@ -129,11 +140,17 @@ record Equality(Values left, Values right, boolean nullSafe, FloatEquality float
             residuals.add(new Check(sides[0], any(Comparison.values(), random), sides[1], random.nextInt(3) == 0));
         }
         return withAnyRows(leftRows, rightRows, keys, residuals, null, random);
-}
+    }
 
-/** Draws restrictions and columns to select. */
-static Problem withAnyRows(int leftRows, int rightRows, List<Equality> keys, List<Check> residuals, Nearest nearest, SplittableRandom random) {
-Map<JoinSide, BitSet> excluded = new EnumMap<>(JoinSide.class);
+    /** Draws restrictions and columns to select. */
+    static Problem withAnyRows(
+            int leftRows,
+            int rightRows,
+            List<Equality> keys,
+            List<Check> residuals,
+            Nearest nearest,
+            SplittableRandom random) {
+        Map<JoinSide, BitSet> excluded = new EnumMap<>(JoinSide.class);
         Map<JoinSide, List<Values>> payloads = new EnumMap<>(JoinSide.class);
         for (JoinSide side : JoinSide.values()) {
             int rows = side == JoinSide.LEFT ? leftRows : rightRows;
@@ -150,9 +167,10 @@ Map<JoinSide, BitSet> excluded = new EnumMap<>(JoinSide.class);
                             .limit(random.nextInt(1, 4))
                             .toList());
         }
-        return new Problem(leftRows, rightRows, keys, residuals, excluded, payloads, nearest); } 
+        return new Problem(leftRows, rightRows, keys, residuals, excluded, payloads, nearest);
+    }
 
-/** Half are integers that lie close together, so that several can be packed. */
+    /** Half are integers that lie close together, so that several can be packed. */
     private static Values payload(int rows, SplittableRandom random) {
         Values any = columns(rows, 0, random.nextInt(1, 300), random)[0];
         if (random.nextBoolean()) {
@@ -235,9 +253,10 @@ Map<JoinSide, BitSet> excluded = new EnumMap<>(JoinSide.class);
     }
 
     Join toJoin(Sandbox sandbox, SplittableRandom random) {
-        Map<Values, Column> made = new IdentityHashMap<>();
-Function<Values, Column> column = values -> made.computeIfAbsent(values, _ -> values.toAnyColumn(sandbox, random));
-Join join = keys.isEmpty() ? Join.withoutKeys() : null;
+        IdentityHashMap<Values, Column> made = new IdentityHashMap<>();
+        Function<Values, Column> column =
+                values -> made.computeIfAbsent(values, _ -> values.toAnyColumn(sandbox, random));
+        Join join = keys.isEmpty() ? Join.withoutKeys() : null;
         for (Equality equality : keys) {
             JoinKey key = JoinKey.of(
                             equality.left.toAnyColumn(sandbox, random), equality.right.toAnyColumn(sandbox, random))
@@ -249,24 +268,29 @@ Join join = keys.isEmpty() ? Join.withoutKeys() : null;
         for (Check check : residuals) {
             Residual residual = check.custom
                     ? Residual.of("own", (pairs, keep) -> decide(check, new Row(0, 0), pairs, keep))
-                    : Residual.compare(
-                            column.apply(check.left), check.comparison, column.apply(check.right));
+                    : Residual.compare(column.apply(check.left), check.comparison, column.apply(check.right));
             join = join.where(
-                    random.nextInt(3) == 0 ? residual.selectivity(Math.pow(random.nextDouble(), 8)) : residual); }
-if (nearest == null) { return join; }
-join = join.asOf(column.apply(nearest.times.left), nearest.times.comparison, column.apply(nearest.times.right));
-return switch (nearest.tolerance) {
- case null -> join;
- case Double distance -> join.tolerance(distance);
- default -> join.tolerance(nearest.tolerance.longValue());
-};
+                    random.nextInt(3) == 0 ? residual.selectivity(Math.pow(random.nextDouble(), 8)) : residual);
+        }
+        if (nearest == null) {
+            return join;
+        }
+        join = join.asOf(column.apply(nearest.times.left), nearest.times.comparison, column.apply(nearest.times.right));
+        return switch (nearest.tolerance) {
+            case null -> join;
+            case Double distance -> join.tolerance(distance);
+            default -> join.tolerance(nearest.tolerance.longValue());
+        };
     }
 
     /** The columns of one side that a streamed join takes. */
     List<Column> columns(JoinSide side, Sandbox sandbox, SplittableRandom random) {
         return Stream.concat(
                         keys.stream().map(key -> key.on(side)),
-                        Stream.concat(residuals.stream(), Stream.ofNullable(nearest).map(Nearest::times)).filter(check -> !check.custom)
+                        Stream.concat(
+                                        residuals.stream(),
+                                        Stream.ofNullable(nearest).map(Nearest::times))
+                                .filter(check -> !check.custom)
                                 .map(check -> side == JoinSide.LEFT ? check.left : check.right))
                 .map(values -> values.toAnyColumn(sandbox, random))
                 .toList();

@@ -122,7 +122,7 @@ final class Streamer {
         return rows;
     }
 
-private static JoinSide anyBuildSide(Problem problem, SplittableRandom random) {
- return problem.nearest() != null ? JoinSide.RIGHT : Problem.any(JoinSide.values(), random);
-}
+    private static JoinSide anyBuildSide(Problem problem, SplittableRandom random) {
+        return problem.nearest() != null ? JoinSide.RIGHT : Problem.any(JoinSide.values(), random);
+    }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Selections;
+import io.lanework.kernels.Workspace;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -70,6 +72,54 @@ public final class RandomTables {
             x = x.with("k" + log2, longs(random.ints(rows, 0, count).mapToLong(key -> keys[key])));
         }
         return new Database(Map.of("x", x), Map.of());
+    }
+
+    /** As many trades as quotes, of 1,000 symbols, in time order and also shuffled. No two rows of a table have the same time. */
+    public Database forAsOfJoins(int rows) {
+        Map<String, Table> tables = new LinkedHashMap<>();
+        for (String name : List.of("trades", "quotes")) {
+            long[] times = random.longs(rows, 1, 2000).toArray();
+            Arrays.parallelPrefix(times, Long::sum);
+            Table ordered = Table.NO_COLUMNS
+                    .with("symbol", ints(upTo(1000, rows)))
+                    .with("moment", longs(LongStream.of(times)))
+                    .with("amount", measures(rows));
+            MemorySegment order =
+                    MemorySegment.ofArray(shuffled(IntStream.range(0, rows).toArray()));
+            tables.put(name, ordered);
+            tables.put(
+                    "shuffled_" + name,
+                    new Table(
+                            ordered.names(),
+                            Selections.take(ordered, order, arena, Workspace.temporary())
+                                    .columns()));
+        }
+        return new Database(tables, Map.of());
+    }
+
+    /**
+     * Points, and an interval for each 100 of them, both with one of 1,000 keys. The lengths spread evenly over five powers of ten. A point lies in one or two
+     * intervals on average: in any up to their {@code stop}, or in those of its key up to their {@code late_stop}.
+     */
+    public Database forRangeJoins(int rows) {
+        long span = 1000L * rows;
+        int count = Math.ceilDiv(rows, 100);
+        long[] starts = random.longs(count, 0, span).toArray();
+        double[] lengths = random.doubles(count, -5, 0)
+                .map(power -> 20.0 * span / count * Math.pow(10, power))
+                .toArray();
+        IntFunction<Column> stops =
+                scale -> longs(IntStream.range(0, count).mapToLong(row -> starts[row] + (long) (scale * lengths[row])));
+        Table points = Table.NO_COLUMNS
+                .with("id", ints(upTo(1000, rows)))
+                .with("moment", longs(random.longs(rows, 0, span)))
+                .with("amount", measures(rows));
+        Table intervals = Table.NO_COLUMNS
+                .with("id", ints(upTo(1000, count)))
+                .with("start", longs(LongStream.of(starts)))
+                .with("stop", stops.apply(1))
+                .with("late_stop", stops.apply(1000));
+        return new Database(Map.of("points", points, "intervals", intervals), Map.of());
     }
 
     /** Each key has all of its values at least once. */

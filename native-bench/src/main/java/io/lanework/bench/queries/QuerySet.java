@@ -17,7 +17,9 @@ public enum QuerySet {
     DB_BENCHMARK_GROUP_BYS(10_000_000),
     DB_BENCHMARK_JOINS(10_000_000),
     SUMS_BY_RANDOM_KEYS(1 << QuerySet.MOST_LOG2_KEYS),
-    SUMS_BY_DENSE_KEYS(1 << QuerySet.MOST_LOG2_KEYS);
+    SUMS_BY_DENSE_KEYS(1 << QuerySet.MOST_LOG2_KEYS),
+    AS_OF_JOINS(10_000_000),
+    RANGE_JOINS(10_000_000);
 
     private static final int MOST_LOG2_KEYS = 24;
 
@@ -41,6 +43,8 @@ public enum QuerySet {
             case DB_BENCHMARK_JOINS -> random.forJoins(size);
             case SUMS_BY_RANDOM_KEYS -> random.forSums(size, MOST_LOG2_KEYS, false);
             case SUMS_BY_DENSE_KEYS -> random.forSums(size, MOST_LOG2_KEYS, true);
+            case AS_OF_JOINS -> random.forAsOfJoins(size);
+            case RANGE_JOINS -> random.forRangeJoins(size);
         };
     }
 
@@ -49,6 +53,8 @@ public enum QuerySet {
             case TPCH -> TpchQueries.ALL;
             case DB_BENCHMARK_GROUP_BYS -> GroupByQuestions.ALL;
             case DB_BENCHMARK_JOINS -> JoinQuestions.ALL;
+            case AS_OF_JOINS -> InequalityQuestions.AS_OF;
+            case RANGE_JOINS -> InequalityQuestions.RANGES;
             case SUMS_BY_RANDOM_KEYS -> sums("random").toList();
             case SUMS_BY_DENSE_KEYS ->
                 Stream.concat(Stream.of(total()), sums("dense")).toList();

@@ -26,6 +26,12 @@ record QueryTargets(Trials trials) {
                         Stream.of(QuerySet.SUMS_BY_DENSE_KEYS, QuerySet.SUMS_BY_RANDOM_KEYS)
                                 .flatMap(set -> each(set, 2).stream())),
                 Group.of(
+                        "As-of joins and range joins, speed over DuckDB's",
+                        each(QuerySet.AS_OF_JOINS, 10).getFirst(),
+                        each(QuerySet.AS_OF_JOINS, 3).getLast(),
+                        each(QuerySet.RANGE_JOINS, 6).getFirst(),
+                        each(QuerySet.RANGE_JOINS, 6).getLast()),
+                Group.of(
                         "Comparison with a constant, speed over a plain loop's",
                         comparison(4),
                         comparison(8).on(KERNELS)),

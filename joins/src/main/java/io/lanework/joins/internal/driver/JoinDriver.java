@@ -1,7 +1,6 @@
 package io.lanework.joins.internal.driver;
 
 import io.lanework.joins.JoinAlgorithm;
-import io.lanework.joins.internal.plan.InequalityPlanner;
 import io.lanework.joins.JoinBatch;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinPhase;
@@ -19,6 +18,7 @@ import io.lanework.joins.internal.output.ResultColumns;
 import io.lanework.joins.internal.output.SideOutput;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.plan.Explanation;
+import io.lanework.joins.internal.plan.InequalityPlanner;
 import io.lanework.joins.internal.plan.JoinPlan;
 import io.lanework.joins.internal.plan.MemoryBound;
 import io.lanework.joins.internal.plan.Selectivities;
@@ -34,7 +34,6 @@ import io.lanework.joins.internal.spec.Subset;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.key.TupleSource;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -90,7 +89,13 @@ public final class JoinDriver {
         filter = new PairFilters(spec, operation);
         selectivities = new Selectivities(spec, filter, operation);
         conditions = ConditionPlan.choose(spec, selectivities, operation);
-        plan = new JoinPlan(spec, conditions, side -> conditions.normalizedKey().source(side, spec), spec::takingPart, true, operation);
+        plan = new JoinPlan(
+                spec,
+                conditions,
+                side -> conditions.normalizedKey().source(side, spec),
+                spec::takingPart,
+                true,
+                operation);
         if (operation.memory.limit() < Long.MAX_VALUE) {
             operation.memory.reserveAtMost(MemoryBound.of(plan, operation) + MemoryBound.ofUsualResult(spec));
         }
@@ -194,9 +199,9 @@ public final class JoinDriver {
         return true;
     }
 
-private boolean mayStartOver(JoinPlan tried, Operation step) {
- return tried.algorithm() != JoinAlgorithm.INEQUALITY && InequalityPlanner.mayTakeOver(spec, step);
-}
+    private boolean mayStartOver(JoinPlan tried, Operation step) {
+        return tried.algorithm() != JoinAlgorithm.INEQUALITY && InequalityPlanner.mayTakeOver(spec, step);
+    }
 
     /** Passes all partners to {@code kind}. */
     void match(KindStage kind) {
@@ -205,14 +210,20 @@ private boolean mayStartOver(JoinPlan tried, Operation step) {
 
     /** A further pass is planned as a join of its own, and has an operation of its own so that its memory is free for the next. */
     private boolean matchInStep(ProbePass pass, boolean byInequalities, Sink sink) {
-JoinSpec ofPass = spec.forStep();
-if (byInequalities) {
- ofPass.algorithm = JoinAlgorithm.INEQUALITY;
- ofPass.tuning.buildSide = null;
-}
+        JoinSpec ofPass = spec.forStep();
+        if (byInequalities) {
+            ofPass.algorithm = JoinAlgorithm.INEQUALITY;
+            ofPass.tuning.buildSide = null;
+        }
         JoinMetrics ofStep = new JoinMetrics();
         try (Operation step = operation.nested()) {
-            JoinPlan stepPlan = new JoinPlan(ofPass, pass.conditions(), side -> pass.keys(side, step), side -> pass.takingPart(side, step), false, step);
+            JoinPlan stepPlan = new JoinPlan(
+                    ofPass,
+                    pass.conditions(),
+                    side -> pass.keys(side, step),
+                    side -> pass.takingPart(side, step),
+                    false,
+                    step);
             return match(stepPlan, pass.kind(), mayStartOver(stepPlan, step), sink, step, ofStep);
         } finally {
             metrics.addTask(0, 0, ofStep.lookups, ofStep.candidates, ofStep.matches);
@@ -285,6 +296,11 @@ if (byInequalities) {
     }
 
     private ResultBudget newBudget() {
-        return new ResultBudget(spec.inputRows(), () -> spec.residuals().isEmpty() || plan.counter() != null ? RowCounting.forecast(spec, operation.asWorkspace()) : 0, operation);
+        return new ResultBudget(
+                spec.inputRows(),
+                () -> spec.residuals().isEmpty() || plan.counter() != null
+                        ? RowCounting.forecast(spec, operation.asWorkspace())
+                        : 0,
+                operation);
     }
 }

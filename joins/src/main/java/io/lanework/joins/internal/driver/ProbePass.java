@@ -1,12 +1,11 @@
 package io.lanework.joins.internal.driver;
 
-import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.keys.NormalizedKey;
-import io.lanework.joins.internal.keys.RowSet;
 import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.plan.ConditionPlan;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.util.List;
@@ -26,10 +25,12 @@ public record ProbePass(JoinSpec spec, ConditionPlan conditions, KindStage kind,
                 : nullStep.rows(side, operation).keys(key, side, spec, operation);
     }
 
-/** The bitmaps in all of which the rows of those keys are set. */
-public List<Bitmap> takingPart(JoinSide side, Operation operation) {
- return nullStep == null ? spec.takingPart(side) : List.of(nullStep.rows(side, operation).toBitmap(operation));
-}
+    /** The bitmaps in all of which the rows of those keys are set. */
+    public List<Bitmap> takingPart(JoinSide side, Operation operation) {
+        return nullStep == null
+                ? spec.takingPart(side)
+                : List.of(nullStep.rows(side, operation).toBitmap(operation));
+    }
 
     /** Equal for the passes, of any batches, that give the same {@link #keys} for a side. */
     public Object identityOf(JoinSide side) {

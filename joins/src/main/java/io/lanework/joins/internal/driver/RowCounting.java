@@ -1,12 +1,12 @@
 package io.lanework.joins.internal.driver;
 
 import io.lanework.joins.JoinKind;
-import io.lanework.joins.internal.inequality.IndexedJoin;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.flow.RowPairs;
+import io.lanework.joins.internal.inequality.IndexedJoin;
 import io.lanework.joins.internal.kind.DeferredRows;
 import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.plan.MemoryBound;
@@ -31,20 +31,21 @@ public final class RowCounting {
             copy.output = OutputSpec.ROW_IDS;
         });
         long pairs = -1;
-try (Operation operation = Operation.begin(workspace)) {
- JoinDriver driver = JoinDriver.of(spec, operation);
- IndexedJoin ranges = driver.plan.counter();
- Sink counter = Sink.discarding(operation);
- boolean hasClasses = OutputShape.of(spec.kind) == OutputShape.PAIRS && spec.residuals().isEmpty();
- if (ranges != null) {
-  pairs = ranges.countPairs(operation);
- } else if (driver.emit(counter, hasClasses)) {
-  return counter.rows();
- }
-}
-if (pairs >= 0) {
- return pairs + unmatched(spec, JoinSide.LEFT, workspace) + unmatched(spec, JoinSide.RIGHT, workspace);
-}
+        try (Operation operation = Operation.begin(workspace)) {
+            JoinDriver driver = JoinDriver.of(spec, operation);
+            IndexedJoin ranges = driver.plan.counter();
+            Sink counter = Sink.discarding(operation);
+            boolean hasClasses = OutputShape.of(spec.kind) == OutputShape.PAIRS
+                    && spec.residuals().isEmpty();
+            if (ranges != null) {
+                pairs = ranges.countPairs(operation);
+            } else if (driver.emit(counter, hasClasses)) {
+                return counter.rows();
+            }
+        }
+        if (pairs >= 0) {
+            return pairs + unmatched(spec, JoinSide.LEFT, workspace) + unmatched(spec, JoinSide.RIGHT, workspace);
+        }
         try (Operation operation = Operation.begin(workspace)) {
             return countByClasses(spec.open(operation), operation);
         }
@@ -100,11 +101,11 @@ if (pairs >= 0) {
         return rows[0];
     }
 
-/** The same, from an anti join. */
-private static long unmatched(JoinSpec spec, JoinSide side, Workspace workspace) {
- JoinSpec anti = spec.forStep();
- anti.kind = side == JoinSide.LEFT ? JoinKind.LEFT_ANTI : JoinKind.RIGHT_ANTI;
- anti.tuning.buildSide = null;
- return KindStage.needsFlags(spec.kind, side, false) ? count(anti, workspace) : 0;
-}
+    /** The same, from an anti join. */
+    private static long unmatched(JoinSpec spec, JoinSide side, Workspace workspace) {
+        JoinSpec anti = spec.forStep();
+        anti.kind = side == JoinSide.LEFT ? JoinKind.LEFT_ANTI : JoinKind.RIGHT_ANTI;
+        anti.tuning.buildSide = null;
+        return KindStage.needsFlags(spec.kind, side, false) ? count(anti, workspace) : 0;
+    }
 }

@@ -1,9 +1,9 @@
 package io.lanework.joins.internal.filter;
 
-import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
@@ -27,10 +27,12 @@ public final class PairFilters {
     public Consumer<RowPairs> of(List<Condition> conditions) {
         List<Consumer<RowPairs>> tests = conditions.stream()
                 .<Consumer<RowPairs>>map(condition -> switch (condition) {
- case Condition.Custom custom -> new PredicateFilter(custom.predicate(), spec.subsets);
- case Condition.AsOf asOf -> new ToleranceFilter(asOf);
- case KeyCondition _, Condition.Compared _ -> new ComparisonFilter(condition, this::sharedCopy, operation);
-}).toList();
+                    case Condition.Custom custom -> new PredicateFilter(custom.predicate(), spec.subsets);
+                    case Condition.AsOf asOf -> new ToleranceFilter(asOf);
+                    case KeyCondition _, Condition.Compared _ ->
+                        new ComparisonFilter(condition, this::sharedCopy, operation);
+                })
+                .toList();
         return pairs -> {
             for (int i = 0; i < tests.size() && pairs.size > 0; i++) {
                 tests.get(i).accept(pairs);

@@ -11,6 +11,7 @@ import io.lanework.kernels.internal.key.KeyBatch;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
+
 /** Keeps the pairs of an as-of join whose times are near enough. It knows which of the two is the later. Each worker has its own. */
 final class ToleranceFilter implements Consumer<RowPairs> {
     private final JoinSide laterSide;

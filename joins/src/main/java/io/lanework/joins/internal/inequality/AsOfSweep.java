@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+
 /**
  * The as-of join of two sides that are in time order. It merges them by time, and keeps only the latest right row of each key. A forward
  * join does the same from the last rows to the first.
@@ -50,8 +51,10 @@ public final class AsOfSweep implements InequalityJoin {
         }
         Bound bound = new Bound(times, join.build(), operation);
         ColumnData probeTimes = times.columns().on(join.probe().side());
-        TimeOrder ofProbe = TimeOrder.of(join.probe(), bound.isComplemented, () -> bound.limits(probeTimes, operation), operation);
-        TimeOrder ofBuild = ofProbe == null ? null : TimeOrder.of(join.build(), bound.isComplemented, bound::codes, operation);
+        TimeOrder ofProbe =
+                TimeOrder.of(join.probe(), bound.isComplemented, () -> bound.limits(probeTimes, operation), operation);
+        TimeOrder ofBuild =
+                ofProbe == null ? null : TimeOrder.of(join.build(), bound.isComplemented, bound::codes, operation);
         return ofProbe == null || ofBuild == null ? join : new AsOfSweep(join, bound, ofBuild, ofProbe);
     }
 
@@ -59,8 +62,6 @@ public final class AsOfSweep implements InequalityJoin {
     public InequalityMatch match() {
         return match;
     }
-
-
 
     @Override
     public boolean keepsProbeOrder() {
@@ -76,11 +77,13 @@ public final class AsOfSweep implements InequalityJoin {
     @Override
     public int run(JoinInputs inputs, MatchRounds rounds) {
         try (Operation step = InequalityJoin.beginStep(rounds.operation())) {
-            NumberedRows rows = new NumberedRows(match.keys(), KeyIds.of(match.keys(), build, expectedKeys, Integer.MAX_VALUE, step), step);
+            NumberedRows rows = new NumberedRows(
+                    match.keys(), KeyIds.of(match.keys(), build, expectedKeys, Integer.MAX_VALUE, step), step);
             int workers = step.workers.countFor(inputs.rows());
             long fitting = step.memory.available() / 4 / Integer.BYTES / (rows.keyCount() + 1L);
             boolean keysAreFew = rows.keyCount() <= step.caches().level2() / Long.SIZE;
-            List<Cut> cuts = cut(rows.ids().chunks(Math.clamp(fitting, 1, workers > 1 && keysAreFew ? TASKS_PER_WORKER * workers : workers)));
+            List<Cut> cuts = cut(rows.ids()
+                    .chunks(Math.clamp(fitting, 1, workers > 1 && keysAreFew ? TASKS_PER_WORKER * workers : workers)));
             MemorySegment[] latest = latestBefore(cuts, rows);
             rounds.metrics().lap(JoinPhase.BUILD);
 
@@ -89,12 +92,21 @@ public final class AsOfSweep implements InequalityJoin {
                 KeyIds.Reader probeKeys = rows.ids().reader(match.keys(), probe.side(), step);
                 Sweeper sweeper = new Sweeper(
                         rows.open(bound.isComplemented, List.of(bound.codes()), step),
-                        new CodedRows(probe, bound.isComplemented, probeKeys, rows.keyCount(), List.of(bound.limits(probeTimes, step))),
+                        new CodedRows(
+                                probe,
+                                bound.isComplemented,
+                                probeKeys,
+                                rows.keyCount(),
+                                List.of(bound.limits(probeTimes, step))),
                         rows.keyCount(),
                         bound.isComplemented,
                         step);
                 return task -> sweeper.start(
-                        latest[task], cuts.get(task).buildRows, build.span(), cuts.get(task).probeRows, cuts.get(task + 1).probeRows);
+                        latest[task],
+                        cuts.get(task).buildRows,
+                        build.span(),
+                        cuts.get(task).probeRows,
+                        cuts.get(task + 1).probeRows);
             }));
         }
         return build.span();
@@ -124,7 +136,8 @@ public final class AsOfSweep implements InequalityJoin {
         Arrays.setAll(latest, _ -> Ints.filled(rows.keyCount() + 1L, -1, operation));
         operation.workers.parallel(operation.workers.countFor(build.span()), latest.length - 1, () -> {
             CodedRows batch = rows.open(bound.isComplemented, List.of(), operation);
-            return task -> findLatest(batch, cuts.get(task).buildRows, cuts.get(task + 1).buildRows, rows, latest[task + 1]);
+            return task ->
+                    findLatest(batch, cuts.get(task).buildRows, cuts.get(task + 1).buildRows, rows, latest[task + 1]);
         });
         operation.workers.shareBatches(rows.keyCount(), operation.workers.countFor(rows.keyCount()), (first, count) -> {
             for (int task = 2; task < latest.length; task++) {

@@ -9,6 +9,7 @@ import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One inequality, in the form {@code code <= limit}. A build row's code is its value as a signed long, complemented if it must be
  * the greater one. A probe row's limit is its own value in the same form, less one if the comparison is strict. Values that do not fit in a
@@ -95,6 +96,7 @@ final class Bound {
     /** Is -1 if a code passes a limit and otherwise 0, without a branch. */
     static int maskIfPasses(long code, long limit) {
         long room = limit - code;
-        return ~(int) Bits.maskIfNegative(room ^ ((limit ^ code) & (room ^ limit))); // its sign, unless it has overflowed
+        return ~(int)
+                Bits.maskIfNegative(room ^ ((limit ^ code) & (room ^ limit))); // its sign, unless it has overflowed
     }
 }

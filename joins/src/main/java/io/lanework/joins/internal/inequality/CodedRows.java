@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.util.Arrays;
 import java.util.List;
+
 /** One worker's batch of the rows that take part, each with the id of its key and its codes or limits. */
 final class CodedRows {
     final int[] rows;

@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+
 /** The row of each key that has the least code. Where any one partner will do, it answers for the others, and nothing is sorted. */
 record Extremes(MemorySegment codes, MemorySegment rows) implements Finder {
     static Extremes of(NumberedRows build, Bound bound) {

@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.inequality;
 
 import io.lanework.joins.internal.match.LookupResults;
+
 /** One worker's way to find the partners of probe rows in an index. */
 interface Finder {
     /** Writes the first hits of a batch. */

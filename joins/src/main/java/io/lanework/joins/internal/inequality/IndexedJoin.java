@@ -12,13 +12,15 @@ import io.lanework.kernels.internal.jit.Segments;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+
 /**
  * A range join, or an as-of join of rows in any order: all workers build an {@link InequalityIndex}, and then probe it in morsels. What
  * memory does not hold lies in files. If there may be none, a range join indexes one block of build rows after another.
  *
  * @param expectedKeys about how many keys the build rows have
  */
-public record IndexedJoin(InequalityMatch match, SideRows build, SideRows probe, long expectedKeys) implements InequalityJoin {
+public record IndexedJoin(InequalityMatch match, SideRows build, SideRows probe, long expectedKeys)
+        implements InequalityJoin {
     @Override
     public boolean keepsProbeOrder() {
         return match.goal() == InequalityMatch.Goal.NEAREST;
@@ -41,7 +43,8 @@ public record IndexedJoin(InequalityMatch match, SideRows build, SideRows probe,
             try (Operation step = InequalityJoin.beginStep(rounds.operation())) {
                 InequalityIndex index = indexFrom(from, step);
                 rounds.metrics().lap(JoinPhase.SORT);
-                rounds.run(MatchTasks.ofMorsels(probe.span(), workers, () -> index.newProber(match, probe, step)::start));
+                rounds.run(
+                        MatchTasks.ofMorsels(probe.span(), workers, () -> index.newProber(match, probe, step)::start));
                 from = index.end();
             }
         }
@@ -55,22 +58,29 @@ public record IndexedJoin(InequalityMatch match, SideRows build, SideRows probe,
         }
         long rows = Math.max(Segments.BATCH, room / 2 / Math.max(1, InequalityIndex.bytesPerRow(match)));
         SideRows block = build.between(from, (int) Math.min(from + rows, build.to()));
-        return new InequalityIndex(match, block, expectedKeys, Math.clamp(room / 4 / Math.max(1, InequalityIndex.bytesPerKey(match)), 1, Integer.MAX_VALUE), operation);
+        return new InequalityIndex(
+                match,
+                block,
+                expectedKeys,
+                Math.clamp(room / 4 / Math.max(1, InequalityIndex.bytesPerKey(match)), 1, Integer.MAX_VALUE),
+                operation);
     }
 
     /** Returns the number of pairs that it would propose, without listing them. */
     public long countPairs(Operation operation) {
         LongAdder pairs = new LongAdder();
-        Consumer<MatchTasks> counter = tasks -> operation.workers.parallel(operation.workers.threads(), tasks.count(), () -> {
-            IntFunction<Lookups> prober = tasks.newProber().get();
-            LookupResults hits = new LookupResults(probe.span());
-            return task -> {
-                for (Lookups lookups = prober.apply(task); lookups.next(hits); operation.checkCancelled()) {
-                    pairs.add(hits.rowsInRanges());
-                }
-            };
-        });
-        new IndexedJoin(match.withGoal(InequalityMatch.Goal.COUNT), build, probe, expectedKeys).run(new MatchRounds(operation, new JoinMetrics(), counter));
+        Consumer<MatchTasks> counter =
+                tasks -> operation.workers.parallel(operation.workers.threads(), tasks.count(), () -> {
+                    IntFunction<Lookups> prober = tasks.newProber().get();
+                    LookupResults hits = new LookupResults(probe.span());
+                    return task -> {
+                        for (Lookups lookups = prober.apply(task); lookups.next(hits); operation.checkCancelled()) {
+                            pairs.add(hits.rowsInRanges());
+                        }
+                    };
+                });
+        new IndexedJoin(match.withGoal(InequalityMatch.Goal.COUNT), build, probe, expectedKeys)
+                .run(new MatchRounds(operation, new JoinMetrics(), counter));
         return pairs.sum();
     }
 }

@@ -1,18 +1,19 @@
 package io.lanework.joins.internal.inequality;
 
-import io.lanework.joins.internal.spec.KeyCondition;
-import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.joins.internal.match.Lookups;
 import io.lanework.joins.internal.spec.Condition;
+import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.IntFunction;
+
 /** Some build rows, in the form in which a probe row finds its partners by a key and up to two inequalities. Any thread may probe it. */
 public final class InequalityIndex {
     /** Finds the partners under some bounds. {@code NOT_EQUAL} takes two of these, for the lesser and for the greater values. */
@@ -26,13 +27,18 @@ public final class InequalityIndex {
      * @param expectedKeys about how many keys there are
      * @param mostKeys how many there is room for; rows beyond those are left out
      */
-    public InequalityIndex(InequalityMatch match, SideRows rows, long expectedKeys, long mostKeys, Operation operation) {
+    public InequalityIndex(
+            InequalityMatch match, SideRows rows, long expectedKeys, long mostKeys, Operation operation) {
         ids = KeyIds.of(match.keys(), rows, expectedKeys, mostKeys, operation);
         NumberedRows build = new NumberedRows(match.keys(), ids, operation);
         List<Condition.Compared> inequalities = match.inequalities();
         if (isNotEqual(match)) {
             for (Comparison half : List.of(Comparison.LESS, Comparison.GREATER)) {
-                add(List.of(new Condition.Compared(inequalities.getFirst().columns(), half, OptionalDouble.empty())), match.goal(), build);
+                add(
+                        List.of(new Condition.Compared(
+                                inequalities.getFirst().columns(), half, OptionalDouble.empty())),
+                        match.goal(),
+                        build);
             }
         } else {
             add(inequalities, match.goal(), build);
@@ -44,9 +50,15 @@ public final class InequalityIndex {
     }
 
     private void add(List<Condition.Compared> inequalities, InequalityMatch.Goal goal, NumberedRows build) {
-        List<Bound> bounds = inequalities.stream().map(inequality -> new Bound(inequality, ids.rows, build.operation())).toList();
+        List<Bound> bounds = inequalities.stream()
+                .map(inequality -> new Bound(inequality, ids.rows, build.operation()))
+                .toList();
         boolean areIndependent = bounds.size() == 2 && !InequalityMatch.isBand(inequalities, ids.rows.side());
-        parts.add(new Part(bounds, areIndependent ? forIndependent(bounds.getFirst(), bounds.getLast(), goal, build) : forOneColumn(bounds, goal, build)));
+        parts.add(new Part(
+                bounds,
+                areIndependent
+                        ? forIndependent(bounds.getFirst(), bounds.getLast(), goal, build)
+                        : forOneColumn(bounds, goal, build)));
     }
 
     private IntFunction<Finder> forOneColumn(List<Bound> bounds, InequalityMatch.Goal goal, NumberedRows build) {
@@ -55,20 +67,23 @@ public final class InequalityIndex {
             return _ -> extremes;
         }
         SortedGroups groups = SortedGroups.of(build, bounds.isEmpty() ? null : bounds.getFirst());
+        SampledCodes codes = new SampledCodes(groups, build.operation());
         if (goal == InequalityMatch.Goal.NEAREST) {
-            return maxRows -> new NearestFinder(groups, new Searches(maxRows));
+            return maxRows -> new NearestFinder(groups, codes, new Searches(maxRows));
         }
         DuplicateGroups rows = rangesOf(groups, build.operation());
-        return maxRows -> new RangeFinder(groups, rows, bounds.size(), new Searches(maxRows));
+        return maxRows -> new RangeFinder(groups, codes, rows, bounds.size(), new Searches(maxRows));
     }
 
-    private IntFunction<Finder> forIndependent(Bound first, Bound second, InequalityMatch.Goal goal, NumberedRows build) {
+    private IntFunction<Finder> forIndependent(
+            Bound first, Bound second, InequalityMatch.Goal goal, NumberedRows build) {
         if (goal == InequalityMatch.Goal.COUNT) {
             return new PartnerCounts(build, first, second)::newFinder;
         }
         Layers layers = Layers.of(build, first, second);
         DuplicateGroups rows = rangesOf(layers.groups(), build.operation());
-        return maxRows -> new LayerFinder(layers, rows, maxRows);
+        SampledCodes codes = new SampledCodes(layers.groups(), build.operation());
+        return maxRows -> new LayerFinder(layers, codes, rows, maxRows);
     }
 
     private DuplicateGroups rangesOf(SortedGroups groups, Operation operation) {
@@ -79,7 +94,10 @@ public final class InequalityIndex {
     /** The most memory for each build row, keys aside. */
     public static long bytesPerRow(InequalityMatch match) {
         List<Condition.Compared> inequalities = match.inequalities();
-        long bytes = Ranks.BYTES_PER_ROW * inequalities.stream().filter(each -> !each.columns().fitInLong()).count();
+        long bytes = Ranks.BYTES_PER_ROW
+                * inequalities.stream()
+                        .filter(each -> !each.columns().fitInLong())
+                        .count();
         if (inequalities.size() == 2 && !InequalityMatch.isBand(inequalities, match.buildSide())) {
             return bytes + Math.max(Layers.BYTES_PER_ROW, PartnerCounts.BYTES_PER_ROW);
         }
@@ -87,15 +105,15 @@ public final class InequalityIndex {
         return isNotEqual(match) ? 2 * bytes : bytes;
     }
 
-/** The most memory for a key of the mean length. */
-public static long bytesPerKey(InequalityMatch match) {
- long bytes = 0;
- for (KeyCondition key : match.keys()) {
-  ColumnData values = key.columns().on(match.buildSide()).entries();
-  bytes += 4 * (Long.BYTES + values.usedBytes() / Math.max(1, values.size()));
- }
- return bytes == 0 ? 0 : bytes + KeyIds.BYTES_PER_KEY;
-}
+    /** The most memory for a key of the mean length. */
+    public static long bytesPerKey(InequalityMatch match) {
+        long bytes = 0;
+        for (KeyCondition key : match.keys()) {
+            ColumnData values = key.columns().on(match.buildSide()).entries();
+            bytes += 4 * (Long.BYTES + values.usedBytes() / Math.max(1, values.size()));
+        }
+        return bytes == 0 ? 0 : bytes + KeyIds.BYTES_PER_KEY;
+    }
 
     /** The row after the last that it holds. */
     int end() {
@@ -107,7 +125,7 @@ public static long bytesPerKey(InequalityMatch match) {
         ranges.forEach(DuplicateGroups::skips);
     }
 
-    /** @param match that of this index, perhaps with other probe columns */
+    /** Takes the match of this index, perhaps with other probe columns. */
     public Prober newProber(InequalityMatch match, SideRows probe, Operation operation) {
         return new Prober(match, probe, operation);
     }
@@ -128,7 +146,8 @@ public static long bytesPerKey(InequalityMatch match) {
             for (int i = 0; i < batches.length; i++) {
                 List<Bound.Reader> limits = new ArrayList<>();
                 for (Bound bound : parts.get(i).bounds) {
-                    limits.add(bound.limits(match.inequalities().get(limits.size()).columns().on(probe.side()), operation));
+                    limits.add(bound.limits(
+                            match.inequalities().get(limits.size()).columns().on(probe.side()), operation));
                 }
                 batches[i] = new CodedRows(probe, false, keys, ids.count, limits);
                 finders[i] = parts.get(i).newFinder.apply(batches[i].rows.length);

@@ -8,12 +8,14 @@ import io.lanework.kernels.internal.column.ColumnData;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+
 /**
  * The conditions that an inequality join settles by itself. Any others are left to the filters.
  *
  * @param inequalities up to two that order their columns, or one that is {@code NOT_EQUAL}
  */
-public record InequalityMatch(List<KeyCondition> keys, List<Condition.Compared> inequalities, JoinSide buildSide, Goal goal) {
+public record InequalityMatch(
+        List<KeyCondition> keys, List<Condition.Compared> inequalities, JoinSide buildSide, Goal goal) {
     /** What is wanted for each probe row. */
     public enum Goal {
         /** All build rows that pass. */
@@ -37,7 +39,8 @@ public record InequalityMatch(List<KeyCondition> keys, List<Condition.Compared> 
         }
         Condition.Compared first = inequalities.getFirst();
         Condition.Compared second = inequalities.getLast();
-        return first.isLess(side) != second.isLess(side) && areTheSame(first.columns().on(side), second.columns().on(side));
+        return first.isLess(side) != second.isLess(side)
+                && areTheSame(first.columns().on(side), second.columns().on(side));
     }
 
     /** A column that was named twice may since have been copied twice. */
@@ -56,7 +59,8 @@ public record InequalityMatch(List<KeyCondition> keys, List<Condition.Compared> 
         List<Condition> strict = new ArrayList<>(inequalities);
         keys.stream().filter(key -> !key.matchesNulls()).forEach(strict::add);
         for (Condition condition : strict) {
-            Bitmap validity = Objects.requireNonNull(condition.columns()).on(side).validity();
+            Bitmap validity =
+                    Objects.requireNonNull(condition.columns()).on(side).validity();
             if (validity != null && !bitmaps.contains(validity)) {
                 bitmaps.add(validity);
             }
@@ -64,8 +68,8 @@ public record InequalityMatch(List<KeyCondition> keys, List<Condition.Compared> 
         return new SideRows(side, bitmaps, 0, rows);
     }
 
-/** Whether the least or the greatest value of each key answers for all its rows. */
-public boolean keepsOnlyExtremes() {
- return goal == Goal.ANY && inequalities.size() == 1;
-}
+    /** Whether the least or the greatest value of each key answers for all its rows. */
+    public boolean keepsOnlyExtremes() {
+        return goal == Goal.ANY && inequalities.size() == 1;
+    }
 }

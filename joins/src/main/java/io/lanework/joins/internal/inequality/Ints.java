@@ -3,6 +3,7 @@ package io.lanework.joins.internal.inequality;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+
 /** Arrays of ints in scratch memory. */
 final class Ints {
     private Ints() {}

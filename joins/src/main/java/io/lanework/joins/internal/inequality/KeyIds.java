@@ -9,6 +9,7 @@ import io.lanework.kernels.internal.scan.MinMax;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Numbers the keys of some build rows from 0, exactly and whatever their types. A key that they lack has the id {@link #count}.
  * Integers that lie close together are their own ids, and other keys go into a hash table. Without keys, all rows have the id 0.
@@ -21,7 +22,6 @@ final class KeyIds {
     private static final int CACHED_SLOTS = 1 << 14;
 
     private static final int SLOTS_PER_KEY = 4;
-
 
     /** One worker's source of ids. */
     interface Reader {
@@ -60,8 +60,11 @@ final class KeyIds {
         }
         KeyCondition only = keys.getFirst();
         if (keys.size() == 1 && only.columns().areIntegers() && !only.matchesNulls()) {
-            long slots = Math.min(SLOTS_PER_KEY * Math.min(most, rows.span()), Math.clamp(SLOTS_PER_KEY * expected, CACHED_SLOTS, 1 << 30));
-            MinMax range = MinMax.around(only.columns().on(rows.side()).slice(rows.from(), rows.span()), slots, operation);
+            long slots = Math.min(
+                    SLOTS_PER_KEY * Math.min(most, rows.span()),
+                    Math.clamp(SLOTS_PER_KEY * expected, CACHED_SLOTS, 1 << 30));
+            MinMax range =
+                    MinMax.around(only.columns().on(rows.side()).slice(rows.from(), rows.span()), slots, operation);
             if (!range.isEmpty() && range.spansLessThan(slots)) {
                 return new KeyIds(keys, rows, (int) (range.max - range.min + 1), range.min, null);
             }
@@ -70,7 +73,6 @@ final class KeyIds {
         SideRows added = table.addAll(rows, most, operation);
         return new KeyIds(keys, added, table.size(), 0, table);
     }
-
 
     /** @param sameKeys the keys that were numbered, perhaps with other probe columns */
     Reader reader(List<KeyCondition> sameKeys, JoinSide side, Operation operation) {

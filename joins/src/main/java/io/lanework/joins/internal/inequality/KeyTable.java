@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
+
 /** The hash table behind {@link KeyIds}. It is a grouping's, so it is shown each key in a form that groups as the join compares. */
 final class KeyTable {
     /** One worker adds the keys of so many batches, before all look for those that are still missing. */
@@ -81,7 +82,8 @@ final class KeyTable {
         Lookup lookup = new Lookup(sameKeys, side, operation);
         int absent = table.size();
         List<ColumnData> ieee = sameKeys.stream()
-                .filter(key -> key.floats() == FloatEquality.IEEE && FloatFormat.of(key.columns().type()) != null)
+                .filter(key -> key.floats() == FloatEquality.IEEE
+                        && FloatFormat.of(key.columns().type()) != null)
                 .map(key -> key.columns().on(side))
                 .toList();
         return (batch, firstRow, count, ids) -> {
@@ -129,7 +131,8 @@ final class KeyTable {
         if (key.columns().areIntegers()) {
             return column.flat(operation).asLongs(operation);
         }
-        return ColumnData.of(typeOf(key), column.size(), column.flat(operation).values()).withNullsOf(column);
+        return ColumnData.of(typeOf(key), column.size(), column.flat(operation).values())
+                .withNullsOf(column);
     }
 
     /** One worker's lookup of the keys of a side. Columns of other types than the table's are converted a batch at a time. */
@@ -144,7 +147,8 @@ final class KeyTable {
             this.side = side;
             this.operation = operation;
             inPlace = sameKeys.stream().allMatch(key -> key.columns().on(side).type() == typeOf(key))
-                    ? table.lookUpByValue(sameKeys.stream().map(key -> key.columns().on(side)).toList(), operation)
+                    ? table.lookUpByValue(
+                            sameKeys.stream().map(key -> key.columns().on(side)).toList(), operation)
                     : null;
         }
 
@@ -156,7 +160,11 @@ final class KeyTable {
             }
             try (Operation step = operation.nested();
                     KeyLookup lookup = table.lookUpByValue(
-                            sameKeys.stream().map(key -> asTypeOf(key, key.columns().on(side).slice(first, count), step)).toList(), step)) {
+                            sameKeys.stream()
+                                    .map(key ->
+                                            asTypeOf(key, key.columns().on(side).slice(first, count), step))
+                                    .toList(),
+                            step)) {
                 action.accept(lookup, 0);
             }
         }

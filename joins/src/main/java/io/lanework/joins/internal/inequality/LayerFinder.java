@@ -3,9 +3,11 @@ package io.lanework.joins.internal.inequality;
 import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.kernels.internal.jit.Bits;
+
 /** Finds partners in {@link Layers}, one layer for all rows of a batch at a time. A row drops out once a layer has none for it. */
 final class LayerFinder implements Finder {
     private final Layers layers;
+    private final SampledCodes codes;
     private final DuplicateGroups ranges;
 
     /** Their starts and ends are those of each row's present layer. */
@@ -17,8 +19,9 @@ final class LayerFinder implements Finder {
     private final int[] groupEnds;
     private int depth;
 
-    LayerFinder(Layers layers, DuplicateGroups ranges, int maxRows) {
+    LayerFinder(Layers layers, SampledCodes codes, DuplicateGroups ranges, int maxRows) {
         this.layers = layers;
+        this.codes = codes;
         this.ranges = ranges;
         searches = new Searches(maxRows);
         groupStarts = new int[maxRows];
@@ -34,7 +37,7 @@ final class LayerFinder implements Finder {
             groupEnds[searches.places[i]] = searches.ends[i];
             searches.ends[i] = Ints.get(layers.ends(), searches.starts[i]);
         }
-        searches.searchGroups(layers.groups(), batch.values(0));
+        searches.searchAll(codes, batch.values(0));
         report(batch, hits);
     }
 
@@ -44,7 +47,7 @@ final class LayerFinder implements Finder {
         if (searches.size == 0) {
             return false;
         }
-        searches.search(layers.groups(), batch.values(0));
+        searches.search(codes, batch.values(0));
         report(batch, hits);
         return true;
     }
@@ -57,7 +60,8 @@ final class LayerFinder implements Finder {
         for (int i = 0; i < open.size; i++) {
             int place = open.places[i];
             int last = open.positions[i] - 1;
-            int passes = Bound.maskIfPasses(layers.secondCode(Math.max(last, 0)), limits[place]) & ~Bits.maskIfNegative(last - open.starts[i]);
+            int passes = Bound.maskIfPasses(layers.secondCode(Math.max(last, 0)), limits[place])
+                    & ~Bits.maskIfNegative(last - open.starts[i]);
             open.places[kept] = place;
             open.starts[kept] = open.starts[i];
             open.ends[kept] = open.ends[i];
@@ -104,7 +108,7 @@ final class LayerFinder implements Finder {
                 open.starts[kept] = start;
                 open.ends[kept] = end;
                 open.positions[kept] = from;
-                open.lengths[kept++] = to - from;
+                open.stops[kept++] = to;
             }
         }
         open.size = kept;

@@ -4,6 +4,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
+
 /**
  * An index for two independent bounds, such as the starts and the ends of intervals. Each group is peeled into <em>layers</em>
  * of maxima. The first has the rows that no other beats in both codes: the intervals that lie in no other. The second has those of the
@@ -32,9 +33,14 @@ record Layers(SortedGroups groups, MemorySegment secondCodes, MemorySegment ends
         try (Operation step = operation.nested()) {
             SortedGroups sorted = SortedGroups.of(new NumberedRows(build.keys(), build.ids(), step), first);
             int size = sorted.size();
-            MemorySegment starts = operation.workers.copy(sorted.starts(), operation.memory.allocate(sorted.starts().byteSize()));
+            MemorySegment starts = operation.workers.copy(
+                    sorted.starts(), operation.memory.allocate(sorted.starts().byteSize()));
             Layers layers = new Layers(
-                    new SortedGroups(starts, SortedGroups.allocateCodes(size, operation), SortedGroups.allocateRows(size, operation), size),
+                    new SortedGroups(
+                            starts,
+                            SortedGroups.allocateCodes(size, operation),
+                            SortedGroups.allocateRows(size, operation),
+                            size),
                     SortedGroups.allocateCodes(size, operation),
                     Ints.allocate(size, operation),
                     Ints.allocate(size + 1L, operation));
@@ -87,7 +93,14 @@ record Layers(SortedGroups groups, MemorySegment secondCodes, MemorySegment ends
     }
 
     /** Moves the rows of a group to their layers. Each layer's size becomes its start, which filling it moves to its end. */
-    private void fill(SortedGroups sorted, MemorySegment seconds, MemorySegment depths, int from, int to, int count, Operation operation) {
+    private void fill(
+            SortedGroups sorted,
+            MemorySegment seconds,
+            MemorySegment depths,
+            int from,
+            int to,
+            int count,
+            Operation operation) {
         for (int slot = from, start = from; slot < from + count; slot++) {
             int size = Ints.get(ends, slot);
             Ints.set(ends, slot, start);

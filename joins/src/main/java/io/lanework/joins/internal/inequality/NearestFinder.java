@@ -2,12 +2,13 @@ package io.lanework.joins.internal.inequality;
 
 import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.kernels.internal.jit.Bits;
+
 /** Finds the partner of an as-of join: the last row of a group whose code passes. */
-record NearestFinder(SortedGroups groups, Searches searches) implements Finder {
+record NearestFinder(SortedGroups groups, SampledCodes codes, Searches searches) implements Finder {
     @Override
     public void find(CodedRows batch, LookupResults hits) {
         searches.locate(batch, groups);
-        searches.searchGroups(groups, batch.values(0));
+        searches.searchAll(codes, batch.values(0));
         for (int i = 0; i < searches.size; i++) {
             int last = searches.positions[i] - 1;
             hits.rows[i] = batch.rows[searches.places[i]];

@@ -4,6 +4,7 @@ import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.exec.Operation;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
+
 /** Some build rows with their keys numbered, from which an index is made. */
 record NumberedRows(List<KeyCondition> keys, KeyIds ids, Operation operation) {
     int span() {
@@ -28,7 +29,8 @@ record NumberedRows(List<KeyCondition> keys, KeyIds ids, Operation operation) {
     void forEachBatch(boolean isReversed, List<Bound> bounds, ObjIntConsumer<CodedRows> action) {
         try (Operation step = operation.nested()) {
             step.workers.forEachChunk(span(), workers(), (chunk, from, to) -> {
-                CodedRows batch = open(isReversed, bounds.stream().map(Bound::codes).toList(), step);
+                CodedRows batch =
+                        open(isReversed, bounds.stream().map(Bound::codes).toList(), step);
                 step.workers.forEachBatch(from, to, (first, count) -> action.accept(batch.read(first, count), chunk));
             });
         }

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+
 /**
  * Counts the partners under two independent bounds without visiting them. The rows are sorted once by each, and those that pass a bound
  * are a prefix of its order. A wavelet matrix of each row's position in the second order, listed in the first, tells how many rows
@@ -21,6 +22,8 @@ final class PartnerCounts {
 
     private final SortedGroups byFirst;
     private final SortedGroups bySecond;
+    private final SampledCodes firstCodes;
+    private final SampledCodes secondCodes;
 
     /** For each level, words with the bits of 32 rows in their low half, and the number of ones before those in the high half. */
     private final MemorySegment[] levels;
@@ -31,6 +34,8 @@ final class PartnerCounts {
         Operation operation = build.operation();
         byFirst = SortedGroups.of(build, first);
         bySecond = SortedGroups.of(build, second);
+        firstCodes = new SampledCodes(byFirst, operation);
+        secondCodes = new SampledCodes(bySecond, operation);
         int size = byFirst.size();
         levels = new MemorySegment[Bitmap.bitsFor(size)];
         zeros = new int[levels.length];
@@ -71,7 +76,9 @@ final class PartnerCounts {
         operation.workers.forEachBatch(0, byFirst.size() / ROWS_PER_WORD + 1L, (first, count) -> {
             for (long word = first; word < first + count; word++) {
                 long bits = 0;
-                for (int i = 0, rows = (int) Math.min(ROWS_PER_WORD, byFirst.size() - word * ROWS_PER_WORD); i < rows; i++) {
+                for (int i = 0, rows = (int) Math.min(ROWS_PER_WORD, byFirst.size() - word * ROWS_PER_WORD);
+                        i < rows;
+                        i++) {
                     bits |= (long) ((Ints.get(positions, word * ROWS_PER_WORD + i) >>> bit) & 1) << i;
                 }
                 Segments.asNative(levels[bit]).setAtIndex(Segments.LONG, word, (ones[0] << Integer.SIZE) | bits);
@@ -105,9 +112,9 @@ final class PartnerCounts {
         return (batch, hits) -> {
             searches.locate(batch, byFirst);
             int size = searches.size;
-            searches.searchGroups(byFirst, batch.values(0));
+            searches.searchAll(firstCodes, batch.values(0));
             System.arraycopy(searches.positions, 0, to, 0, size);
-            searches.searchGroups(bySecond, batch.values(1));
+            searches.searchAll(secondCodes, batch.values(1));
 
             // The rows of all earlier groups lie in both prefixes.
             System.arraycopy(searches.starts, 0, hits.values, 0, size);

@@ -3,17 +3,19 @@ package io.lanework.joins.internal.inequality;
 import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.kernels.internal.jit.Bits;
+
 /**
  * Finds partners that lie next to each other in their group. With no bound they are all of it, and with one its start. Two bounds must be
  * a band, whose second codes are the complements of the first, and then the second cuts off a start again.
  */
-record RangeFinder(SortedGroups groups, DuplicateGroups ranges, int bounds, Searches searches) implements Finder {
+record RangeFinder(SortedGroups groups, SampledCodes codes, DuplicateGroups ranges, int bounds, Searches searches)
+        implements Finder {
     @Override
     public void find(CodedRows batch, LookupResults hits) {
         int[] ends = hits.ends();
         searches.locate(batch, groups);
         if (bounds > 0) {
-            searches.searchGroups(groups, batch.values(0));
+            searches.searchAll(codes, batch.values(0));
         }
         System.arraycopy(bounds > 0 ? searches.positions : searches.ends, 0, ends, 0, searches.size);
         int[] starts = bounds == 2 ? findStarts(batch) : searches.starts;
@@ -35,10 +37,11 @@ record RangeFinder(SortedGroups groups, DuplicateGroups ranges, int bounds, Sear
             limits[i] = ~limits[i] - 1;
         }
         for (int i = 0; i < searches.size; i++) {
-            searches.lengths[i] = limits[searches.places[i]] == Long.MAX_VALUE ? 0 : searches.positions[i] - searches.starts[i];
+            searches.stops[i] =
+                    limits[searches.places[i]] == Long.MAX_VALUE ? searches.starts[i] : searches.positions[i];
             searches.positions[i] = searches.starts[i];
         }
-        searches.search(groups, limits);
+        searches.search(codes, limits);
         return searches.positions;
     }
 }

@@ -12,6 +12,7 @@ import io.lanework.sort.Sorts;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Consumer;
+
 /**
  * Stands in for values that are wider than a long. The rank of a build row is its place in a stable sort, and a probe row counts
  * the build values below its own.

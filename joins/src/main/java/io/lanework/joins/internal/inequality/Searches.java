@@ -3,6 +3,7 @@ package io.lanework.joins.internal.inequality;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+
 /**
  * One worker's binary searches in {@link SortedGroups}, one for each probe row of a batch. They go in step and without a branch, so their cache
  * misses overlap.
@@ -11,25 +12,32 @@ final class Searches {
     /** The place in its batch of each row that is still of interest. The other arrays have an element for each of these. */
     final int[] places;
 
+    /** The rows among which each has its partners. */
     final int[] starts;
+
     final int[] ends;
-    final long[] limits;
 
     /** Where each search begins, and afterwards the first position whose code does not pass. */
     final int[] positions;
 
-    /** How many codes each search has to look at. */
-    final int[] lengths;
+    /** Where each search stops. */
+    final int[] stops;
 
     int size;
+
+    private final long[] limits;
+    private final int[] samplePositions;
+    private final int[] sampleStops;
 
     Searches(int maxRows) {
         places = new int[maxRows];
         starts = new int[maxRows];
         ends = new int[maxRows];
-        limits = new long[maxRows];
         positions = new int[maxRows];
-        lengths = new int[maxRows];
+        stops = new int[maxRows];
+        limits = new long[maxRows];
+        samplePositions = new int[maxRows];
+        sampleStops = new int[maxRows];
     }
 
     /** Looks up the group of each row, and keeps the rows whose group is not empty. */
@@ -46,37 +54,66 @@ final class Searches {
         size = kept;
     }
 
-    /** Searches each row's whole group for its limit, which is among those of the batch. */
-    void searchGroups(SortedGroups groups, long[] limitsOfBatch) {
-        for (int i = 0; i < size; i++) {
-            positions[i] = starts[i];
-            lengths[i] = ends[i] - starts[i];
-        }
-        search(groups, limitsOfBatch);
+    /** Searches from each start to its end for a limit, which is among those of the batch. */
+    void searchAll(SampledCodes codes, long[] limitsOfBatch) {
+        System.arraycopy(starts, 0, positions, 0, size);
+        System.arraycopy(ends, 0, stops, 0, size);
+        search(codes, limitsOfBatch);
     }
 
-    /** As {@link #searchGroups}, within the positions and lengths that are set. */
-    void search(SortedGroups groups, long[] limitsOfBatch) {
-        int longest = 0;
+    /** As {@link #searchAll}, between the positions and stops that are set. */
+    void search(SampledCodes codes, long[] limitsOfBatch) {
         for (int i = 0; i < size; i++) {
             limits[i] = limitsOfBatch[places[i]];
-            longest = Math.max(longest, lengths[i]);
         }
-        for (; longest > 1; longest -= longest / 2) {
-            halve(groups.codes());
+        int longest = longest(positions, stops);
+        for (int level = codes.levels() - 1; level > 0; level--) {
+            if (longest > 2 << (level * SampledCodes.BITS)) {
+                narrow(codes.level(level), level * SampledCodes.BITS);
+                longest = longest(positions, stops);
+            }
         }
+        search(codes.level(0), positions, stops, longest);
+    }
+
+    /** Leaves each search the codes between two neighbouring samples. */
+    private void narrow(MemorySegment samples, int shift) {
+        int below = (1 << shift) - 1;
         for (int i = 0; i < size; i++) {
-            positions[i] += lengths[i] & Bound.maskIfPasses(groups.code(positions[i]), limits[i]);
+            samplePositions[i] = (positions[i] + below) >>> shift;
+            sampleStops[i] = (stops[i] + below) >>> shift;
+        }
+        search(samples, samplePositions, sampleStops, longest(samplePositions, sampleStops));
+        for (int i = 0; i < size; i++) {
+            int passed = (samplePositions[i] - 1) << shift;
+            positions[i] = Math.max(positions[i], passed + 1);
+            stops[i] = Math.min(stops[i] - 1, passed + below) + 1;
         }
     }
 
-    private void halve(MemorySegment codes) {
+    private int longest(int[] from, int[] to) {
+        int longest = 0;
+        for (int i = 0; i < size; i++) {
+            longest = Math.max(longest, to[i] - from[i]);
+        }
+        return longest;
+    }
+
+    private void search(MemorySegment codes, int[] from, int[] to, int longest) {
+        for (int open = longest; open > 0; open /= 2) {
+            advance(codes, from, to, Math.ceilDiv(open, 2));
+        }
+    }
+
+    /** Moves each search ahead by a step, or to its stop, if the last code that it would skip passes. */
+    private void advance(MemorySegment codes, int[] from, int[] to, int step) {
         codes = Segments.asNative(codes);
         for (int i = 0; i < size; i++) {
-            int half = lengths[i] >>> 1;
-            long code = codes.get(Segments.LONG, (long) (positions[i] + half) * Long.BYTES);
-            positions[i] += half & Bound.maskIfPasses(code, limits[i]);
-            lengths[i] -= half;
+            int position = from[i];
+            int ahead = Math.min(position, to[i] - step) + step;
+            from[i] = codes.get(Segments.LONG, (long) Math.max(ahead - 1, 0) * Long.BYTES) <= limits[i]
+                    ? ahead
+                    : position;
         }
     }
 }

@@ -17,6 +17,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Build rows, grouped by key and within each group sorted by the code of one bound. Rows with equal codes ascend, or descend if the codes
  * are complemented, so the last one that passes a limit is the partner in an as-of join.
@@ -51,7 +52,10 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
             int size = Ints.get(starts, ids - 1);
             Ints.set(starts, ids, size);
             groups = new SortedGroups(starts, allocateCodes(rows, operation), allocateRows(rows, operation), size);
-            build.forEachBatch(isReversed, bound == null ? List.of() : List.of(bound), (batch, chunk) -> groups.place(batch, cursors[chunk]));
+            build.forEachBatch(
+                    isReversed,
+                    bound == null ? List.of() : List.of(bound),
+                    (batch, chunk) -> groups.place(batch, cursors[chunk]));
         }
         if (bound != null) {
             groups.sortAll(build.keyCount(), operation);
@@ -59,7 +63,7 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
         return groups;
     }
 
-    /** A search reads one past the end. */
+    /** There is one to read even if there are none. */
     static MemorySegment allocateCodes(int count, Operation operation) {
         return operation.memory.allocate((count + 1L) * Long.BYTES);
     }
@@ -174,7 +178,10 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
             });
         }
         for (Tuples group : large) {
-            Sorts.sort(Entries.ofLongs(group.keys()).withIntPayloads(group.payloads()), SortOrder.ASCENDING, operation.asWorkspace());
+            Sorts.sort(
+                    Entries.ofLongs(group.keys()).withIntPayloads(group.payloads()),
+                    SortOrder.ASCENDING,
+                    operation.asWorkspace());
         }
     }
 

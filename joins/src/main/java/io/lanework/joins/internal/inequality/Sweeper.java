@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+
 /** One worker's merge of the two sides of an {@link AsOfSweep}. */
 final class Sweeper implements Lookups {
     private final CodedRows build;
@@ -101,7 +102,10 @@ final class Sweeper implements Lookups {
         while (at < build.size && done < probe.size) {
             int passes = Bound.maskIfPasses(codes[at], limits[done]);
             partners[done] = rowOfKey.get(Segments.INT, (long) probe.ids[done] * Integer.BYTES);
-            rowOfKey.set(Segments.INT, (long) (absent + ((build.ids[at] - absent) & passes)) * Integer.BYTES, build.rows[at]);
+            rowOfKey.set(
+                    Segments.INT,
+                    (long) (absent + ((build.ids[at] - absent) & passes)) * Integer.BYTES,
+                    build.rows[at]);
             at -= passes;
             done += 1 + passes;
         }

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Proof that the codes or limits of a side never fall, in the direction in which a sweep reads them. It keeps the first and the last of
  * each block of rows, by which the sweep is cut into tasks.
@@ -38,12 +39,15 @@ final class TimeOrder {
     }
 
     /** Returns null if a value is less than one before it. Shuffled rows show that in their first batch. */
-    static @Nullable TimeOrder of(SideRows side, boolean isReversed, Supplier<Bound.Reader> values, Operation operation) {
+    static @Nullable TimeOrder of(
+            SideRows side, boolean isReversed, Supplier<Bound.Reader> values, Operation operation) {
         TimeOrder order = new TimeOrder(side.span());
         operation.workers.parallel(operation.workers.countFor(side.span()), order.blocks, () -> {
             CodedRows batch = new CodedRows(side, isReversed, (_, _, _, _) -> {}, 0, List.of(values.get()));
             return block -> {
-                for (long row = order.start(block); row < order.start(block + 1) && order.ascends; row += Segments.BATCH) {
+                for (long row = order.start(block);
+                        row < order.start(block + 1) && order.ascends;
+                        row += Segments.BATCH) {
                     operation.checkCancelled();
                     order.check(block, batch.read(row, Segments.batch(row, order.start(block + 1))));
                 }

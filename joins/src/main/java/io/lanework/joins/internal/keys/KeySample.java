@@ -138,22 +138,31 @@ public record KeySample(long[] keys, int drawn, boolean ascends) {
         return pairs;
     }
 
-/** Returns this sample with only the keys that {@link #hasHotKey} looks for. */
-public KeySample hotKeys() {
- return new KeySample(hasHotKey() ? Arrays.stream(keys).filter(key -> countOf(key) > HOT).toArray() : new long[0], drawn, ascends);
-}
+    /** Returns this sample with only the keys that {@link #hasHotKey} looks for. */
+    public KeySample hotKeys() {
+        return new KeySample(
+                hasHotKey()
+                        ? Arrays.stream(keys).filter(key -> countOf(key) > HOT).toArray()
+                        : new long[0],
+                drawn,
+                ascends);
+    }
 
-/** How often a key was drawn. */
-public int countOf(long key) {
- return Arrays.binarySearch(keys, key) < 0 ? 0 : placeOf(key, true) - placeOf(key, false);
-}
+    /** How often a key was drawn. */
+    public int countOf(long key) {
+        return Arrays.binarySearch(keys, key) < 0 ? 0 : placeOf(key, true) - placeOf(key, false);
+    }
 
-private int placeOf(long key, boolean afterEqual) {
- int low = 0;
- for (int high = keys.length; low < high; ) {
-  int middle = (low + high) >>> 1;
-  if (keys[middle] < key || (afterEqual && keys[middle] == key)) { low = middle + 1; } else { high = middle; }
- }
- return low;
-}
+    private int placeOf(long key, boolean afterEqual) {
+        int low = 0;
+        for (int high = keys.length; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (keys[middle] < key || (afterEqual && keys[middle] == key)) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
 }

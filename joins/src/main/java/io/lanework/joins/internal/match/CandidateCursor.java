@@ -79,13 +79,17 @@ public final class CandidateCursor {
     }
 
     private boolean nextHits() {
-        at = hits.size = 0; hits.areRanges = false; if (!lookups.next(hits)) {
+        at = hits.size = 0;
+        hits.areRanges = false;
+        if (!lookups.next(hits)) {
             return false;
         }
         hits.dropMisses();
         if (hits.groups != null) {
             ends = hits.ends();
-if (!hits.areRanges) { hits.groups.locate(hits.values, hits.size, ends); }
+            if (!hits.areRanges) {
+                hits.groups.locate(hits.values, hits.size, ends);
+            }
         }
         quota = probeFlags == null ? Integer.MAX_VALUE : 1;
         return true;

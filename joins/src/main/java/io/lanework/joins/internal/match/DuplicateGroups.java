@@ -50,13 +50,13 @@ public final class DuplicateGroups {
         skipBuffer = new GrowableBuffer(operation, maySpill);
     }
 
-/** Wraps so many rows that are laid out already, with room for an overrun. Lookups must then give ranges of their positions. */
-public static DuplicateGroups over(MemorySegment rows, int count, Operation operation) {
- DuplicateGroups groups = new DuplicateGroups(false, operation);
- groups.rows = rows;
- groups.capacity = count;
- return groups;
-}
+    /** Wraps so many rows that are laid out already, with room for an overrun. Lookups must then give ranges of their positions. */
+    public static DuplicateGroups over(MemorySegment rows, int count, Operation operation) {
+        DuplicateGroups groups = new DuplicateGroups(false, operation);
+        groups.rows = rows;
+        groups.capacity = count;
+        return groups;
+    }
 
     /** Forgets the contents, and makes room for {@code count} rows in as many groups. */
     void reset(int count) {
@@ -224,10 +224,10 @@ public static DuplicateGroups over(MemorySegment rows, int count, Operation oper
             position = Math.max(position + 1, get(shortcuts, position));
         }
         for (int at = from, next; at < position - 1 && get(shortcuts, at) < position; at = next) {
- next = Math.max(at + 1, get(shortcuts, at));
- set(shortcuts, at, position);
-}
-return Math.min(position, end);
+            next = Math.max(at + 1, get(shortcuts, at));
+            set(shortcuts, at, position);
+        }
+        return Math.min(position, end);
     }
 
     private static int get(MemorySegment ints, long index) {

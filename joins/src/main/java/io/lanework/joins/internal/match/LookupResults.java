@@ -26,14 +26,15 @@ public final class LookupResults {
     DuplicateGroups groups;
 
     /** Whether the values are no groups, but the positions at which ranges of their rows start. */
-boolean areRanges;
+    boolean areRanges;
 
-/** The flags of the probe rows, if each needs only one partner. */
-@Nullable MatchFlags probeFlags;
+    /** The flags of the probe rows, if each needs only one partner. */
+    @Nullable
+    MatchFlags probeFlags;
 
-private int[] ends = {};
+    private int[] ends = {};
 
-public LookupResults(int maxRows) {
+    public LookupResults(int maxRows) {
         rows = new int[Segments.batch(0, maxRows) + RowPairs.OVERRUN];
         values = new int[rows.length];
     }
@@ -51,37 +52,37 @@ public LookupResults(int maxRows) {
         }
     }
 
-/** For each range, the position after its last. */
-public int[] ends() {
- ends = ends.length == 0 ? new int[rows.length] : ends;
- return ends;
-}
+    /** For each range, the position after its last. */
+    public int[] ends() {
+        ends = ends.length == 0 ? new int[rows.length] : ends;
+        return ends;
+    }
 
-/** Takes so many rows, whose values are build rows or misses. */
-public void foundRows(int count) {
- size = count;
- groups = null;
- allFound = false;
-}
+    /** Takes so many rows, whose values are build rows or misses. */
+    public void foundRows(int count) {
+        size = count;
+        groups = null;
+        allFound = false;
+    }
 
-/** Takes so many rows, whose values and {@link #ends} are ranges of the positions of {@code among}. */
-public void foundRanges(int count, @Nullable DuplicateGroups among) {
- size = count;
- groups = among;
- allFound = areRanges = true;
-}
+    /** Takes so many rows, whose values and {@link #ends} are ranges of the positions of {@code among}. */
+    public void foundRanges(int count, @Nullable DuplicateGroups among) {
+        size = count;
+        groups = among;
+        allFound = areRanges = true;
+    }
 
-/** The length of all ranges together. */
-public long rowsInRanges() {
- long sum = 0;
- for (int i = 0; i < size; i++) {
-  sum += ends[i] - values[i];
- }
- return sum;
-}
+    /** The length of all ranges together. */
+    public long rowsInRanges() {
+        long sum = 0;
+        for (int i = 0; i < size; i++) {
+            sum += ends[i] - values[i];
+        }
+        return sum;
+    }
 
-/** Whether a probe row needs no further partners. */
-public boolean isSettled(int row) {
- return probeFlags != null && probeFlags.isSettled(row);
-}
+    /** Whether a probe row needs no further partners. */
+    public boolean isSettled(int row) {
+        return probeFlags != null && probeFlags.isSettled(row);
+    }
 }

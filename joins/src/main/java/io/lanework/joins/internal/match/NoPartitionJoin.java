@@ -11,7 +11,6 @@ import io.lanework.kernels.internal.exec.Operation;
  * with a morsel of consecutive rows, in order.
  */
 public record NoPartitionJoin(TableFormat table, long distinct) implements Strategy {
-    
 
     @Override
     public JoinAlgorithm algorithm() {
@@ -38,7 +37,10 @@ public record NoPartitionJoin(TableFormat table, long distinct) implements Strat
         HashIndex index = HashIndex.of(
                 inputs.build(), table, inputs.oneRowPerKey(), inputs.carriedBits(), distinct, duplicates, operation);
         rounds.metrics().lap(JoinPhase.BUILD);
-        rounds.run(MatchTasks.ofMorsels(inputs.probe().rows(), operation.workers.countFor(inputs.rows()), () -> new HashProber(index, inputs.probe().open(operation), operation)::start));
-return index.rows();
+        rounds.run(MatchTasks.ofMorsels(
+                inputs.probe().rows(),
+                operation.workers.countFor(inputs.rows()),
+                () -> new HashProber(index, inputs.probe().open(operation), operation)::start));
+        return index.rows();
     }
 }

@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.match;
 
-import io.lanework.joins.internal.inequality.InequalityJoin;
 import io.lanework.joins.JoinAlgorithm;
+import io.lanework.joins.internal.inequality.InequalityJoin;
 import io.lanework.kernels.internal.exec.Operation;
 
 /** A join algorithm with the settings that the planner chose for it. */

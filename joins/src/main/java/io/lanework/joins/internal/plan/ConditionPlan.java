@@ -1,11 +1,11 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.joins.internal.inequality.InequalityMatch;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.PredicateOrder;
 import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.inequality.InequalityMatch;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
@@ -27,9 +27,9 @@ public record ConditionPlan(NormalizedKey normalizedKey, List<Condition> filters
     public static ConditionPlan choose(JoinSpec spec, Selectivities selectivities, Operation operation) {
         List<KeyCondition> keys = spec.keys();
         if (keys.isEmpty()) {
- return around(NormalizedKey.hashOf(keys), keys, spec, selectivities::selectivity, "there is none");
-}
-PredicateOrder order = spec.tuning.predicateOrder;
+            return around(NormalizedKey.hashOf(keys), keys, spec, selectivities::selectivity, "there is none");
+        }
+        PredicateOrder order = spec.tuning.predicateOrder;
         if (order == PredicateOrder.AS_WRITTEN) {
             NormalizedKey normalized = NormalizedKey.of(keys.subList(0, 1), operation);
             List<Condition> filters = new ArrayList<>(normalized.unproven());
@@ -117,15 +117,15 @@ PredicateOrder order = spec.tuning.predicateOrder;
     }
 
     /** Returns this plan without the filters that an inequality join makes needless. */
-public ConditionPlan after(InequalityMatch match) {
- List<Condition> left = new ArrayList<>(filters);
- left.removeAll(match.keys());
- left.removeAll(match.inequalities());
- left.removeIf(filter -> filter instanceof Condition.AsOf asOf && asOf.tolerance() == null);
- return new ConditionPlan(normalizedKey, left, reason);
-}
+    public ConditionPlan after(InequalityMatch match) {
+        List<Condition> left = new ArrayList<>(filters);
+        left.removeAll(match.keys());
+        left.removeAll(match.inequalities());
+        left.removeIf(filter -> filter instanceof Condition.AsOf asOf && asOf.tolerance() == null);
+        return new ConditionPlan(normalizedKey, left, reason);
+    }
 
-/** Whether all candidates are partners. */
+    /** Whether all candidates are partners. */
     public boolean areExact() {
         return filters.isEmpty();
     }

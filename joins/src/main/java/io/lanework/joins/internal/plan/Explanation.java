@@ -1,12 +1,12 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.joins.internal.inequality.InequalityJoin;
-import io.lanework.joins.internal.inequality.InequalityMatch;
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.Materialization;
 import io.lanework.joins.internal.driver.NullPass;
+import io.lanework.joins.internal.inequality.InequalityJoin;
+import io.lanework.joins.internal.inequality.InequalityMatch;
 import io.lanework.joins.internal.keys.KeyFilter;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.NoPartitionJoin;
@@ -51,7 +51,8 @@ public final class Explanation {
     private void algorithm(Operation operation) {
         line("algorithm", "%s: %s", plan.algorithm(), plan.reason);
         switch (plan.strategy) {
-            case NoPartitionJoin whole -> table(whole.table(), whole.distinct()); case InequalityJoin _ -> {}
+            case NoPartitionJoin whole -> table(whole.table(), whole.distinct());
+            case InequalityJoin _ -> {}
             case RadixHashJoin radix -> {
                 line(
                         "partitions",
@@ -112,11 +113,13 @@ public final class Explanation {
     private void conditions() {
         NormalizedKey normalized = plan.conditions.normalizedKey();
         if (plan.strategy instanceof InequalityJoin join) {
- inequalities(join.match());
-} else { line("key", "%s: %s", normalized, plan.conditions.reason());
-        for (KeyCondition key : normalized.keys()) {
-            line("match", "%s", describe(key));
-        } }
+            inequalities(join.match());
+        } else {
+            line("key", "%s: %s", normalized, plan.conditions.reason());
+            for (KeyCondition key : normalized.keys()) {
+                line("match", "%s", describe(key));
+            }
+        }
         for (Condition condition : plan.conditions.filters()) {
             boolean confirms =
                     condition instanceof KeyCondition key && normalized.keys().contains(key);
@@ -128,22 +131,30 @@ public final class Explanation {
     }
 
     private void inequalities(InequalityMatch match) {
- match.keys().forEach(key -> line("match", "%s", describe(key)));
- Condition.AsOf asOf = plan.spec.asOf();
- if (asOf != null) {
-  line("nearest", "%s: the %s", asOf.times(), asOf.times().isLess(JoinSide.LEFT) ? "first row of the next time" : "last row of the latest time");
-  return;
- }
- 
- for (Condition inequality : match.inequalities()) {
-  line("range", "%s, by %s", describe(inequality), match.keepsOnlyExtremes() ? "each key's extreme" : "a search in sorted rows");
- }
-}
+        match.keys().forEach(key -> line("match", "%s", describe(key)));
+        Condition.AsOf asOf = plan.spec.asOf();
+        if (asOf != null) {
+            line(
+                    "nearest",
+                    "%s: the %s",
+                    asOf.times(),
+                    asOf.times().isLess(JoinSide.LEFT) ? "first row of the next time" : "last row of the latest time");
+            return;
+        }
 
-private String describe(Condition condition) {
-if (condition instanceof Condition.AsOf asOf) {
- return "the tolerance of " + asOf.tolerance();
-}
+        for (Condition inequality : match.inequalities()) {
+            line(
+                    "range",
+                    "%s, by %s",
+                    describe(inequality),
+                    match.keepsOnlyExtremes() ? "each key's extreme" : "a search in sorted rows");
+        }
+    }
+
+    private String describe(Condition condition) {
+        if (condition instanceof Condition.AsOf asOf) {
+            return "the tolerance of " + asOf.tolerance();
+        }
         String origin = condition.estimate().isPresent()
                 ? "given"
                 : condition instanceof Condition.Custom ? "assumed" : "sampled";

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /** Decides whether a join matches by its inequalities, and if so by which, and which side it builds. */
 public final class InequalityPlanner {
     /** From so many candidates for each input row on, sorting costs less than testing them. */
@@ -37,7 +38,8 @@ public final class InequalityPlanner {
     private final Function<JoinSide, List<Bitmap>> takingPart;
     private final Operation operation;
 
-    InequalityPlanner(JoinSpec spec, ConditionPlan conditions, Function<JoinSide, List<Bitmap>> takingPart, Operation operation) {
+    InequalityPlanner(
+            JoinSpec spec, ConditionPlan conditions, Function<JoinSide, List<Bitmap>> takingPart, Operation operation) {
         this.spec = spec;
         this.conditions = conditions;
         this.takingPart = takingPart;
@@ -97,7 +99,11 @@ public final class InequalityPlanner {
      */
     JoinSide buildSide(JoinSide smaller) {
         if (spec.asOf() != null) {
-            TuningChecks.refuseIf(spec.tuning.buildSide == JoinSide.LEFT, "builds the left side", "an as-of join searches the right one", "use RIGHT");
+            TuningChecks.refuseIf(
+                    spec.tuning.buildSide == JoinSide.LEFT,
+                    "builds the left side",
+                    "an as-of join searches the right one",
+                    "use RIGHT");
             return JoinSide.RIGHT;
         }
         if (spec.tuning.buildSide != null) {
@@ -117,12 +123,18 @@ public final class InequalityPlanner {
 
     Planner.Choice choose(JoinSide buildSide, KeyStatistics statistics, String reason) {
         InequalityMatch match = matchOf(spec, conditions, buildSide, true);
-        IndexedJoin indexed = new IndexedJoin(match, rows(match, buildSide), rows(match, buildSide.other()), statistics.distinct());
+        IndexedJoin indexed =
+                new IndexedJoin(match, rows(match, buildSide), rows(match, buildSide.other()), statistics.distinct());
         if (spec.asOf() == null) {
             return new Planner.Choice(indexed, reason);
         }
         InequalityJoin join = AsOfSweep.ifOrdered(indexed, operation);
-        return new Planner.Choice(join, reason + (join instanceof AsOfSweep ? ", in one pass since both sides are in time order" : ", which sorts the right side"));
+        return new Planner.Choice(
+                join,
+                reason
+                        + (join instanceof AsOfSweep
+                                ? ", in one pass since both sides are in time order"
+                                : ", which sorts the right side"));
     }
 
     private SideRows rows(InequalityMatch match, JoinSide side) {
@@ -134,15 +146,20 @@ public final class InequalityPlanner {
      *
      * @param mayRead whether the choice may depend on the columns, which a table's must not since each batch has others
      */
-    public static InequalityMatch matchOf(JoinSpec spec, ConditionPlan conditions, JoinSide buildSide, boolean mayRead) {
+    public static InequalityMatch matchOf(
+            JoinSpec spec, ConditionPlan conditions, JoinSide buildSide, boolean mayRead) {
         List<KeyCondition> keys = new ArrayList<>(spec.keys());
-        keys.removeIf(key -> !conditions.normalizedKey().keys().contains(key) && !conditions.filters().contains(key));
+        keys.removeIf(key -> !conditions.normalizedKey().keys().contains(key)
+                && !conditions.filters().contains(key));
         Condition.AsOf asOf = spec.asOf();
         if (asOf != null) {
             return new InequalityMatch(keys, List.of(asOf.times()), buildSide, InequalityMatch.Goal.NEAREST);
         }
-        InequalityMatch all = new InequalityMatch(keys, inequalities(conditions.filters(), mayRead), buildSide, InequalityMatch.Goal.ALL);
-        return conditions.after(all).needOneRowPerKey(spec.kind, buildSide) ? all.withGoal(InequalityMatch.Goal.ANY) : all;
+        InequalityMatch all = new InequalityMatch(
+                keys, inequalities(conditions.filters(), mayRead), buildSide, InequalityMatch.Goal.ALL);
+        return conditions.after(all).needOneRowPerKey(spec.kind, buildSide)
+                ? all.withGoal(InequalityMatch.Goal.ANY)
+                : all;
     }
 
     /** Picks two orderings that make a band, or else the first two. {@code NOT_EQUAL} passes most pairs, and so is taken only alone. */
@@ -156,8 +173,12 @@ public final class InequalityPlanner {
                 }
             }
         }
-        List<Condition> residuals = filters.stream().filter(filter -> !(filter instanceof KeyCondition)).toList();
-        return residuals.size() == 1 && residuals.getFirst() instanceof Condition.Compared only && only.comparison() == Comparison.NOT_EQUAL
+        List<Condition> residuals = filters.stream()
+                .filter(filter -> !(filter instanceof KeyCondition))
+                .toList();
+        return residuals.size() == 1
+                        && residuals.getFirst() instanceof Condition.Compared only
+                        && only.comparison() == Comparison.NOT_EQUAL
                 ? List.of(only)
                 : orderings.subList(0, Math.min(2, orderings.size()));
     }

@@ -1,10 +1,5 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.joins.internal.inequality.IndexedJoin;
-import io.lanework.joins.internal.inequality.InequalityJoin;
-import io.lanework.joins.internal.inequality.InequalityMatch;
-import io.lanework.kernels.internal.column.Bitmap;
-import org.jspecify.annotations.Nullable;
 import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinKind;
@@ -14,6 +9,9 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.joins.internal.flow.JoinMetrics;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.inequality.IndexedJoin;
+import io.lanework.joins.internal.inequality.InequalityJoin;
+import io.lanework.joins.internal.inequality.InequalityMatch;
 import io.lanework.joins.internal.keys.KeyFilter;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.Deduplicator;
@@ -28,12 +26,14 @@ import io.lanework.joins.internal.match.Strategy;
 import io.lanework.joins.internal.output.CarriedColumns;
 import io.lanework.joins.internal.output.SidePlan;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.HandOverPolicy;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** All choices for one run of a join. Making a plan reads the keys, but keeps nothing that grows with them. */
 public final class JoinPlan {
@@ -67,25 +67,33 @@ public final class JoinPlan {
     public JoinPlan(
             JoinSpec spec,
             ConditionPlan given,
-            Function<JoinSide, TupleSource> keys, Function<JoinSide, List<Bitmap>> takingPart, boolean keysAreWhole,
+            Function<JoinSide, TupleSource> keys,
+            Function<JoinSide, List<Bitmap>> takingPart,
+            boolean keysAreWhole,
             Operation operation) {
         this.spec = spec;
         bytesHeld = operation.memory.meter().peakBytes();
 
         TupleSource left = keys.apply(JoinSide.LEFT);
         TupleSource right = keys.apply(JoinSide.RIGHT);
-        JoinSide usual = chooseBuildSide( spec, Math.min(left.rows(), spec.rowsTakingPart(JoinSide.LEFT)),
+        JoinSide usual = chooseBuildSide(
+                spec,
+                Math.min(left.rows(), spec.rowsTakingPart(JoinSide.LEFT)),
                 Math.min(right.rows(), spec.rowsTakingPart(JoinSide.RIGHT)));
-        KeyStatistics ofUsual = usual == JoinSide.LEFT ? new KeyStatistics(left, right, operation) : new KeyStatistics(right, left, operation);
-InequalityPlanner inequalities = new InequalityPlanner(spec, given, takingPart, operation);
-String byInequalities = inequalities.reason(ofUsual);
-buildSide = byInequalities == null ? usual : inequalities.buildSide(usual);
-TupleSource build = buildSide == JoinSide.LEFT ? left : right;
+        KeyStatistics ofUsual = usual == JoinSide.LEFT
+                ? new KeyStatistics(left, right, operation)
+                : new KeyStatistics(right, left, operation);
+        InequalityPlanner inequalities = new InequalityPlanner(spec, given, takingPart, operation);
+        String byInequalities = inequalities.reason(ofUsual);
+        buildSide = byInequalities == null ? usual : inequalities.buildSide(usual);
+        TupleSource build = buildSide == JoinSide.LEFT ? left : right;
         TupleSource probe = buildSide == JoinSide.LEFT ? right : left;
 
         statistics = buildSide == usual ? ofUsual : new KeyStatistics(build, probe, operation);
         Planner planner = new Planner(spec, given, buildSide, inputsOf(given, build, probe), statistics, operation);
-        Planner.Choice choice = byInequalities == null ? planner.choose(probingYieldsOrder()) : inequalities.choose(buildSide, statistics, byInequalities);
+        Planner.Choice choice = byInequalities == null
+                ? planner.choose(probingYieldsOrder())
+                : inequalities.choose(buildSide, statistics, byInequalities);
         reason = choice.reason();
         usesBloomFilter = byInequalities == null && planner.usesBloomFilter(choice.strategy());
 
@@ -95,7 +103,9 @@ TupleSource build = buildSide == JoinSide.LEFT ? left : right;
                 && choice.strategy() instanceof NoPartitionJoin whole
                 && whole.table().isHashed()
                 && !statistics.bothRoughlyAscend();
-        conditions = choice.strategy() instanceof InequalityJoin join ? given.after(join.match()) : mayInline ? given.inlined(spec, buildSide, operation) : given;
+        conditions = choice.strategy() instanceof InequalityJoin join
+                ? given.after(join.match())
+                : mayInline ? given.inlined(spec, buildSide, operation) : given;
         NormalizedKey normalized = conditions.normalizedKey();
         boolean inlined = !normalized.equals(given.normalizedKey());
         inputs = inlined
@@ -187,25 +197,33 @@ TupleSource build = buildSide == JoinSide.LEFT ? left : right;
         return switch (spec.order) {
             case ANY -> false;
             case LEFT_ROWS ->
-                OutputShape.of(spec.kind) == OutputShape.PAIRS
-                        && !(probingYieldsOrder() && keepsProbeOrder());
+                OutputShape.of(spec.kind) == OutputShape.PAIRS && !(probingYieldsOrder() && keepsProbeOrder());
             case KEYS ->
                 !(inputs.ordered() && (algorithm() == JoinAlgorithm.M_WAY || algorithm() == JoinAlgorithm.M_PASS));
         };
     }
 
     private boolean keepsProbeOrder() {
- return strategy instanceof NoPartitionJoin || (strategy instanceof InequalityJoin join && join.keepsProbeOrder());
-}
+        return strategy instanceof NoPartitionJoin
+                || (strategy instanceof InequalityJoin join && join.keepsProbeOrder());
+    }
 
-/** The strategy, if it can count the partners without listing them. */
-public @Nullable IndexedJoin counter() {
- return strategy instanceof IndexedJoin join && join.match().goal() == InequalityMatch.Goal.ALL && conditions.areExact() && OutputShape.of(spec.kind) == OutputShape.PAIRS ? join : null;
-}
+    /** The strategy, if it can count the partners without listing them. */
+    public @Nullable IndexedJoin counter() {
+        return strategy instanceof IndexedJoin join
+                        && join.match().goal() == InequalityMatch.Goal.ALL
+                        && conditions.areExact()
+                        && OutputShape.of(spec.kind) == OutputShape.PAIRS
+                ? join
+                : null;
+    }
 
-/** Whether a semi join can emit each probe row as it is found: it gets at most one partner, and no order is wanted. */
+    /** Whether a semi join can emit each probe row as it is found: it gets at most one partner, and no order is wanted. */
     public boolean emitsAtOnce() {
-        return inputs.oneRowPerKey() && !mayWorkInBlocks && algorithm() != JoinAlgorithm.INEQUALITY && spec.order == JoinOrder.ANY;
+        return inputs.oneRowPerKey()
+                && !mayWorkInBlocks
+                && algorithm() != JoinAlgorithm.INEQUALITY
+                && spec.order == JoinOrder.ANY;
     }
 
     public JoinAlgorithm algorithm() {

@@ -21,8 +21,8 @@ public final class KeyStatistics {
 
     private static final int BATCHES_CHECKED = 8;
 
-/** Reading one part in so many of the probe side adds little to a join's time. */
-private static final int PART_OF_LARGER_SIDE = 32;
+    /** Reading one part in so many of the probe side adds little to a join's time. */
+    private static final int PART_OF_LARGER_SIDE = 32;
 
     /** So few keys show that a shuffled side does not ascend, which saves the cache misses of a whole sample. */
     private static final int KEYS_GLANCED_AT = 16;
@@ -165,32 +165,33 @@ private static final int PART_OF_LARGER_SIDE = 32;
         return seen.toString();
     }
 
-/**
- * Whether the pairs with equal keys seem to be more than so many for each row. Two samples show that, unless the pairs come from a few
- * keys that are hot on one side and rare on the other. Those are sought there.
- */
-boolean pairsExceed(double perRow) {
- KeySample builds = ofBuild();
- KeySample probes = KeySample.of(probe, builds.drawn(), 2, operation);
- double most = perRow * ((double) build.rows() + probe.rows()) / Math.max(1, (double) build.rows() * probe.rows());
- return builds.pairsWith(probes) > most * builds.drawn() * probes.drawn()
-   || shareOfHotPairs(probes, build, 1) > most
-   || shareOfHotPairs(builds, probe, PART_OF_LARGER_SIDE) > most;
-}
+    /**
+     * Whether the pairs with equal keys seem to be more than so many for each row. Two samples show that, unless the pairs come from a few
+     * keys that are hot on one side and rare on the other. Those are sought there.
+     */
+    boolean pairsExceed(double perRow) {
+        KeySample builds = ofBuild();
+        KeySample probes = KeySample.of(probe, builds.drawn(), 2, operation);
+        double most =
+                perRow * ((double) build.rows() + probe.rows()) / Math.max(1, (double) build.rows() * probe.rows());
+        return builds.pairsWith(probes) > most * builds.drawn() * probes.drawn()
+                || shareOfHotPairs(probes, build, 1) > most
+                || shareOfHotPairs(builds, probe, PART_OF_LARGER_SIDE) > most;
+    }
 
-/** The share of all pairs that the hot keys of a sample make with another side, of which one part in so many is read. */
-private double shareOfHotPairs(KeySample sample, TupleSource other, int parts) {
- KeySample hot = sample.hotKeys();
- if (hot.keys().length == 0 || other.rows() == 0) {
-  return 0;
- }
- long[] pairs = {0};
- int batches = Math.ceilDiv(other.rows(), Segments.BATCH * parts);
- long read = KeySample.readBatches(other, batches, operation, batch -> {
-  for (int i = 0; i < batch.size; i++) {
-   pairs[0] += hot.countOf(Segments.get(batch.keys, other.keyWidth(), batch.firstKey + i));
-  }
- });
- return (double) pairs[0] / read / sample.drawn();
-}
+    /** The share of all pairs that the hot keys of a sample make with another side, of which one part in so many is read. */
+    private double shareOfHotPairs(KeySample sample, TupleSource other, int parts) {
+        KeySample hot = sample.hotKeys();
+        if (hot.keys().length == 0 || other.rows() == 0) {
+            return 0;
+        }
+        long[] pairs = {0};
+        int batches = Math.ceilDiv(other.rows(), Segments.BATCH * parts);
+        long read = KeySample.readBatches(other, batches, operation, batch -> {
+            for (int i = 0; i < batch.size; i++) {
+                pairs[0] += hot.countOf(Segments.get(batch.keys, other.keyWidth(), batch.firstKey + i));
+            }
+        });
+        return (double) pairs[0] / read / sample.drawn();
+    }
 }

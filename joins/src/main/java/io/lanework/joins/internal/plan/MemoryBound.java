@@ -1,10 +1,10 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.filter.PairFilters;
+import io.lanework.joins.internal.flow.OutputShape;
 import io.lanework.joins.internal.keys.KeyFilter;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.spec.ColumnPair;
@@ -27,9 +27,9 @@ public final class MemoryBound {
     private static final long BYTES_PER_OUTPUT_COLUMN = 32 << 10;
 
     /** What an index of inequalities may take beyond such a step, if each row has a key of its own. */
-private static final long INDEX_BYTES_PER_ROW = 256;
+    private static final long INDEX_BYTES_PER_ROW = 256;
 
-private MemoryBound() {}
+    private MemoryBound() {}
 
     /** Enough to leave the planner a free choice. */
     public static long beforePlanning(JoinSpec spec, Operation operation) {
@@ -79,7 +79,10 @@ private MemoryBound() {}
         long furtherPasses = NullPass.isNeeded(spec) || mayStartOver
                 ? spec.inputRows() * (lists + STEP_BYTES_PER_ROW + 28L * operation.workers.threads())
                 : 0;
-        furtherPasses += mayStartOver ? INDEX_BYTES_PER_ROW * spec.rows(OutputShape.of(spec.kind).keptSide().other()) : 0;
+        furtherPasses += mayStartOver
+                ? INDEX_BYTES_PER_ROW
+                        * spec.rows(OutputShape.of(spec.kind).keptSide().other())
+                : 0;
         long workers = plan.workers(operation) * ofWorker(operation);
         long output = BYTES_PER_OUTPUT_COLUMN
                 * plan.workers(operation)

@@ -1,12 +1,12 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.joins.internal.inequality.AsOfSweep;
-import io.lanework.joins.internal.inequality.InequalityJoin;
 import io.lanework.hash.internal.scheme.PackedFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.Materialization;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.inequality.AsOfSweep;
+import io.lanework.joins.internal.inequality.InequalityJoin;
 import io.lanework.joins.internal.kind.KindStage;
 import io.lanework.joins.internal.match.NoPartitionJoin;
 import io.lanework.joins.internal.match.RadixHashJoin;
@@ -101,7 +101,10 @@ public final class OutputPlanner {
     private SidePlan choose() {
         boolean wanted = asked.contains(Materialization.EARLY);
         String obstacle = plan.needsSorting()
-                ? "the rows are sorted by their ids" : plan.algorithm() == JoinAlgorithm.INEQUALITY ? "an inequality join needs the row ids" : obstacleToEarly(spec, side, plan.conditions, plan.emitsAtOnce());
+                ? "the rows are sorted by their ids"
+                : plan.algorithm() == JoinAlgorithm.INEQUALITY
+                        ? "an inequality join needs the row ids"
+                        : obstacleToEarly(spec, side, plan.conditions, plan.emitsAtOnce());
         if (obstacle == null && (wanted || travellingPays())) {
             SidePlan early = carried(wanted);
             early = early != null || !(wanted || areWorthMoving(columns)) ? early : partitioned();
@@ -163,7 +166,9 @@ public final class OutputPlanner {
     }
 
     private boolean isReadInOrder() {
-        return side != plan.buildSide && (plan.algorithm() == JoinAlgorithm.NO_PARTITION_HASH || plan.algorithm() == JoinAlgorithm.INEQUALITY);
+        return side != plan.buildSide
+                && (plan.algorithm() == JoinAlgorithm.NO_PARTITION_HASH
+                        || plan.algorithm() == JoinAlgorithm.INEQUALITY);
     }
 
     /** It saves a cache miss a row, so the rows must come in a random order, from columns that outgrow the cache. */
@@ -207,7 +212,9 @@ public final class OutputPlanner {
     /** The copy is made in order, and is repaid if each row is then fetched about once, at random. */
     private boolean layoutByRowPays() {
         return !isReadInOrder()
-                && !(plan.strategy instanceof AsOfSweep) && !spec.restoresIds(side) && RowLayout.fits(columns, operation)
+                && !(plan.strategy instanceof AsOfSweep)
+                && !spec.restoresIds(side)
+                && RowLayout.fits(columns, operation)
                 && OutputShape.of(spec.kind) == OutputShape.PAIRS
                 && plan.inputs.probe().rows() >= plan.inputs.build().rows()
                 && !plan.statistics.bothRoughlyAscend()

@@ -76,7 +76,8 @@ final class Planner {
             TuningChecks.check(spec, fixed, operation);
         }
         Choice fastest = switch (fixed) {
-            case AUTO -> fastest(inProbeOrder); case INEQUALITY -> throw new AssertionError("that has a planner of its own");
+            case AUTO -> fastest(inProbeOrder);
+            case INEQUALITY -> throw new AssertionError("that has a planner of its own");
             case NO_PARTITION_HASH -> new Choice(unpartitioned(), "as asked");
             case RADIX_HASH -> new Choice(partitioned(), "as asked");
             case M_WAY, M_PASS, MPSM -> new Choice(new SortMergeJoin(fixed, tuning.scatter), "as asked");
@@ -87,7 +88,8 @@ final class Planner {
     }
 
     /** The algorithm that the caller named, or that only the tuning makes sense for; or else AUTO. */
-    static JoinAlgorithm fixedAlgorithm(JoinSpec spec) { TuningValues tuning = spec.tuning;
+    static JoinAlgorithm fixedAlgorithm(JoinSpec spec) {
+        TuningValues tuning = spec.tuning;
         if (spec.algorithm != JoinAlgorithm.AUTO) {
             return spec.algorithm;
         }

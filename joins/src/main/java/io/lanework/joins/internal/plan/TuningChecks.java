@@ -29,7 +29,8 @@ final class TuningChecks {
         refuseIf(
                 tuning.scatter != Scatter.AUTO && (whole || algorithm == JoinAlgorithm.INEQUALITY),
                 "sets scatter to " + tuning.scatter,
-                algorithm + (whole ? " moves no rows" : " has no partitions"), "use another algorithm");
+                algorithm + (whole ? " moves no rows" : " has no partitions"),
+                "use another algorithm");
         refuseIf(
                 tuning.table != TableScheme.AUTO && !radix && !whole,
                 "sets a table",

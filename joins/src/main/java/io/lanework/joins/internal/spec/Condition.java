@@ -1,11 +1,11 @@
 package io.lanework.joins.internal.spec;
 
+import io.lanework.joins.Comparison;
 import io.lanework.joins.JoinSide;
+import io.lanework.joins.Residual;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.key.FloatFormat;
-import io.lanework.joins.Comparison;
-import io.lanework.joins.Residual;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +34,15 @@ public sealed interface Condition permits KeyCondition, Condition.Compared, Cond
             return new Compared(columns, comparison, Condition.estimateOf(fraction));
         }
 
-/** Whether it asks for one value to be less than the other, strictly or not. */
-public boolean isOrdering() {
- return comparison != Comparison.EQUAL && comparison != Comparison.NOT_EQUAL;
-}
+        /** Whether it asks for one value to be less than the other, strictly or not. */
+        public boolean isOrdering() {
+            return comparison != Comparison.EQUAL && comparison != Comparison.NOT_EQUAL;
+        }
 
-/** Whether an ordering asks for the value of this side to be the lesser. */
-public boolean isLess(JoinSide side) {
- return (comparison == Comparison.LESS || comparison == Comparison.LESS_OR_EQUAL) == (side == JoinSide.LEFT);
-}
+        /** Whether an ordering asks for the value of this side to be the lesser. */
+        public boolean isLess(JoinSide side) {
+            return (comparison == Comparison.LESS || comparison == Comparison.LESS_OR_EQUAL) == (side == JoinSide.LEFT);
+        }
 
         @Override
         public String toString() {
@@ -67,7 +67,9 @@ public boolean isLess(JoinSide side) {
         public static AsOf of(Column left, Comparison comparison, Column right) {
             Compared times = (Compared) Residual.compare(left, comparison, right);
             if (!times.isOrdering()) {
-                throw new IllegalArgumentException("comparison is " + comparison + ", but an as-of join looks back with GREATER_OR_EQUAL or GREATER, and ahead with LESS_OR_EQUAL or LESS");
+                throw new IllegalArgumentException(
+                        "comparison is " + comparison
+                                + ", but an as-of join looks back with GREATER_OR_EQUAL or GREATER, and ahead with LESS_OR_EQUAL or LESS");
             }
             return new AsOf(times, null);
         }
@@ -79,10 +81,12 @@ public boolean isLess(JoinSide side) {
                 throw new IllegalArgumentException("tolerance is " + distance + ", but must be 0 or more");
             }
             if (type == ColumnType.BINARY || type == ColumnType.BOOLEAN) {
-                throw new IllegalArgumentException("the times have type " + type + ", which has no distances; leave the tolerance out");
+                throw new IllegalArgumentException(
+                        "the times have type " + type + ", which has no distances; leave the tolerance out");
             }
             if (!areFloats && distance instanceof Double) {
-                throw new IllegalArgumentException("tolerance is the double " + distance + ", but the times have type " + type + "; pass a long");
+                throw new IllegalArgumentException(
+                        "tolerance is the double " + distance + ", but the times have type " + type + "; pass a long");
             }
             return new AsOf(times, areFloats ? (Number) distance.doubleValue() : distance);
         }

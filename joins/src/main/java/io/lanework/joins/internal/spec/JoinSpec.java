@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.spec;
 
-import org.jspecify.annotations.Nullable;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.FloatEquality;
 import io.lanework.joins.JoinAlgorithm;
@@ -30,6 +29,7 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A whole join, as the caller described it. Only a fresh copy is ever changed. */
 public final class JoinSpec implements Cloneable {
@@ -77,34 +77,40 @@ public final class JoinSpec implements Cloneable {
             if (columns != null && !fits(side, columns.on(side))) {
                 throw new IllegalArgumentException(
                         "the " + name(side) + " column has " + columns.on(side).size()
-                                + " rows, but the first " + name(side) + (keys().isEmpty() ? " column" : " key") + " has " + rows(side)
+                                + " rows, but the first " + name(side) + (keys().isEmpty() ? " column" : " key")
+                                + " has " + rows(side)
                                 + "; all columns of one side must have the same length");
             }
         }
         if (condition instanceof Condition.AsOf && asOf() != null) {
- throw new IllegalStateException("the join is already " + asOf() + ", and only one row can be the nearest; add further comparisons with where");
-}
-List<Condition> more = new ArrayList<>(conditions);
+            throw new IllegalStateException("the join is already " + asOf()
+                    + ", and only one row can be the nearest; add further comparisons with where");
+        }
+        List<Condition> more = new ArrayList<>(conditions);
         more.add(condition);
         return withConditions(more);
     }
 
-public JoinSpec select(JoinSide side, List<Column> columns) {
- JoinSpec selecting = this;
- for (Column column : columns) {
-  List<OutputSpec.Selected> more = new ArrayList<>(selecting.output.columns());
-  if (!selecting.fits(side, column)) {
-   throw new IllegalArgumentException("output column " + more.size() + " has " + column.size() + " rows, but the " + name(side) + " side has " + selecting.rows(side) + "; all columns of one side must have the same length");
-  }
-  more.add(new OutputSpec.Selected(side, (ColumnData) column));
-  selecting = with(copy -> copy.output = new OutputSpec(more, output.rowIdsAsked()));
- }
- return selecting;
-}
+    public JoinSpec select(JoinSide side, List<Column> columns) {
+        JoinSpec selecting = this;
+        for (Column column : columns) {
+            List<OutputSpec.Selected> more = new ArrayList<>(selecting.output.columns());
+            if (!selecting.fits(side, column)) {
+                throw new IllegalArgumentException("output column " + more.size() + " has " + column.size()
+                        + " rows, but the " + name(side) + " side has " + selecting.rows(side)
+                        + "; all columns of one side must have the same length");
+            }
+            more.add(new OutputSpec.Selected(side, (ColumnData) column));
+            selecting = with(copy -> copy.output = new OutputSpec(more, output.rowIdsAsked()));
+        }
+        return selecting;
+    }
 
     public JoinSpec restrict(JoinSide side, Column condition) {
         List<Restriction> more = new ArrayList<>(restrictions);
-        more.add(new Restriction(side, ColumnData.condition("condition", condition, fits(side, condition) ? condition.size() : rows(side))));
+        more.add(new Restriction(
+                side,
+                ColumnData.condition("condition", condition, fits(side, condition) ? condition.size() : rows(side))));
         return with(copy -> copy.restrictions = more);
     }
 
@@ -191,8 +197,14 @@ public JoinSpec select(JoinSide side, List<Column> columns) {
                 new KeyCondition(key.columns().with(side, next.next()), key.nulls(), key.floats(), key.estimate());
             case Condition.Compared old ->
                 new Condition.Compared(old.columns().with(side, next.next()), old.comparison(), old.estimate());
-            case Condition.AsOf old -> new Condition.AsOf(new Condition.Compared(old.columns().with(side, next.next()), old.times().comparison(), old.estimate()), old.tolerance());
-case Condition.Custom custom -> custom;
+            case Condition.AsOf old ->
+                new Condition.AsOf(
+                        new Condition.Compared(
+                                old.columns().with(side, next.next()),
+                                old.times().comparison(),
+                                old.estimate()),
+                        old.tolerance());
+            case Condition.Custom custom -> custom;
         });
         List<OutputSpec.Selected> selected = new ArrayList<>(output.columns());
         selected.replaceAll(column -> column.side() == side ? new OutputSpec.Selected(side, next.next()) : column);
@@ -256,7 +268,9 @@ case Condition.Custom custom -> custom;
      * that depends on which keys there are leaves them as they were named, and so does an as-of join, in which a key would change which row is the nearest.
      */
     public JoinSpec withEqualitiesAsKeys() {
-        if ((conditions.size() == 1 && conditions.getFirst() instanceof KeyCondition) || asOf() != null || tuning.table == TableScheme.ARRAY
+        if ((conditions.size() == 1 && conditions.getFirst() instanceof KeyCondition)
+                || asOf() != null
+                || tuning.table == TableScheme.ARRAY
                 || tuning.predicateOrder == PredicateOrder.AS_WRITTEN
                 || tuning.predicateOrder == PredicateOrder.BY_SELECTIVITY) {
             return this;
@@ -326,54 +340,58 @@ case Condition.Custom custom -> custom;
         return residuals;
     }
 
-/** That of its first column. A join without keys may have none yet, and then this is 0. */
-public int rows(JoinSide side) {
- ColumnData first = firstColumn(side);
- return first == null ? 0 : first.size();
-}
+    /** That of its first column. A join without keys may have none yet, and then this is 0. */
+    public int rows(JoinSide side) {
+        ColumnData first = firstColumn(side);
+        return first == null ? 0 : first.size();
+    }
 
-/** Whether a column has the rows of a side, or is its first. */
-private boolean fits(JoinSide side, Column column) {
- return firstColumn(side) == null || column.size() == rows(side);
-}
+    /** Whether a column has the rows of a side, or is its first. */
+    private boolean fits(JoinSide side, Column column) {
+        return firstColumn(side) == null || column.size() == rows(side);
+    }
 
-public @Nullable ColumnData firstColumn(JoinSide side) {
- for (int i = 0; i < conditions.size(); i++) {
-  ColumnPair columns = conditions.get(i).columns();
-  if (columns != null) {
-   return columns.on(side);
-  }
- }
- return Stream.concat(output.of(side).stream(), restrictions.stream().filter(each -> each.side == side).map(Restriction::condition)).findFirst().orElse(null);
-}
+    public @Nullable ColumnData firstColumn(JoinSide side) {
+        for (int i = 0; i < conditions.size(); i++) {
+            ColumnPair columns = conditions.get(i).columns();
+            if (columns != null) {
+                return columns.on(side);
+            }
+        }
+        return Stream.concat(
+                        output.of(side).stream(),
+                        restrictions.stream().filter(each -> each.side == side).map(Restriction::condition))
+                .findFirst()
+                .orElse(null);
+    }
 
-public Condition.@Nullable AsOf asOf() {
- for (int i = 0; i < conditions.size(); i++) {
-  if (conditions.get(i) instanceof Condition.AsOf asOf) {
-   return asOf;
-  }
- }
- return null;
-}
+    public Condition.@Nullable AsOf asOf() {
+        for (int i = 0; i < conditions.size(); i++) {
+            if (conditions.get(i) instanceof Condition.AsOf asOf) {
+                return asOf;
+            }
+        }
+        return null;
+    }
 
-public JoinSpec withTolerance(Number tolerance) {
- if (asOf() == null) {
-  throw new IllegalStateException("the join has no times to be within a tolerance of; call asOf first");
- }
- List<Condition> changed = new ArrayList<>(conditions);
- changed.replaceAll(condition -> condition instanceof Condition.AsOf asOf ? asOf.within(tolerance) : condition);
- return withConditions(changed);
-}
+    public JoinSpec withTolerance(Number tolerance) {
+        if (asOf() == null) {
+            throw new IllegalStateException("the join has no times to be within a tolerance of; call asOf first");
+        }
+        List<Condition> changed = new ArrayList<>(conditions);
+        changed.replaceAll(condition -> condition instanceof Condition.AsOf asOf ? asOf.within(tolerance) : condition);
+        return withConditions(changed);
+    }
 
     public long inputRows() {
         return (long) rows(JoinSide.LEFT) + rows(JoinSide.RIGHT);
     }
 
     /** Checks what only the whole description shows, such as that the kind returns the side of each output column. */
-public void checkOutput() {
- if (!(conditions.size() == 1 && conditions.getFirst() instanceof KeyCondition)) {
-  checkConditions();
- }
+    public void checkOutput() {
+        if (!(conditions.size() == 1 && conditions.getFirst() instanceof KeyCondition)) {
+            checkConditions();
+        }
         for (int i = 0; i < output.columns().size(); i++) {
             JoinSide side = output.columns().get(i).side();
             if (!OutputShape.of(kind).has(side)) {
@@ -384,20 +402,23 @@ public void checkOutput() {
         }
     }
 
-private void checkConditions() {
- if (columns().isEmpty()) {
-  throw new IllegalArgumentException("the join has no keys and compares no columns; call where with two columns, or asOf");
- }
- if (order == JoinOrder.KEYS && conditions.stream().noneMatch(JoinSpec::wasNamedAsKey)) {
-  throw new IllegalArgumentException("the order is KEYS, but the join has none; use LEFT_ROWS");
- }
- if (asOf() != null && (kind == JoinKind.MARK || kind == JoinKind.NULL_AWARE_ANTI)) {
-  throw new IllegalArgumentException("the kind is " + kind + ", but in an as-of join a null is never unknown; use LEFT, LEFT_SEMI or LEFT_ANTI");
- }
- if (asOf() != null && algorithm != JoinAlgorithm.AUTO && algorithm != JoinAlgorithm.INEQUALITY) {
-  throw new IllegalArgumentException("the algorithm is " + algorithm + ", but an as-of join is always INEQUALITY; leave it at AUTO");
- }
-}
+    private void checkConditions() {
+        if (columns().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "the join has no keys and compares no columns; call where with two columns, or asOf");
+        }
+        if (order == JoinOrder.KEYS && conditions.stream().noneMatch(JoinSpec::wasNamedAsKey)) {
+            throw new IllegalArgumentException("the order is KEYS, but the join has none; use LEFT_ROWS");
+        }
+        if (asOf() != null && (kind == JoinKind.MARK || kind == JoinKind.NULL_AWARE_ANTI)) {
+            throw new IllegalArgumentException("the kind is " + kind
+                    + ", but in an as-of join a null is never unknown; use LEFT, LEFT_SEMI or LEFT_ANTI");
+        }
+        if (asOf() != null && algorithm != JoinAlgorithm.AUTO && algorithm != JoinAlgorithm.INEQUALITY) {
+            throw new IllegalArgumentException(
+                    "the algorithm is " + algorithm + ", but an as-of join is always INEQUALITY; leave it at AUTO");
+        }
+    }
 
     /** Returns this join with each column {@linkplain ColumnData#openEncoded opened}. Only restrictions are decoded. */
     public JoinSpec open(Operation operation) {
@@ -432,9 +453,9 @@ private void checkConditions() {
     /** Names a condition by its place among those that were named as keys, or as residuals, from 1. */
     public String label(Condition condition) {
         if (condition instanceof Condition.AsOf) {
- return "the as-of condition";
-}
-boolean isKey = wasNamedAsKey(condition);
+            return "the as-of condition";
+        }
+        boolean isKey = wasNamedAsKey(condition);
         int place = 0;
         for (Condition other : conditions.subList(0, conditions.indexOf(condition) + 1)) {
             place += wasNamedAsKey(other) == isKey && !(other instanceof Condition.AsOf) ? 1 : 0;

@@ -8,8 +8,6 @@ import io.lanework.joins.internal.driver.ProbeSide;
 import io.lanework.joins.internal.filter.PairFilters;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.kind.DeferredRows;
-import io.lanework.joins.internal.match.HashIndex;
-import io.lanework.joins.internal.match.HashProber;
 import io.lanework.joins.internal.match.Lookups;
 import io.lanework.joins.internal.output.Materializer;
 import io.lanework.joins.internal.output.SideOutput;
@@ -22,7 +20,6 @@ import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.radix.internal.rows.RowBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -284,17 +281,17 @@ final class BatchProbe implements TableProbe {
                 return () -> step.settleAll(memory);
             }
             PassIndex index = table.index(pass);
-if (step != null) {
- return () -> {
-  PassIndex.Probe open = index.open(pass, side, memory); // only now is it known which rows are still open
-  operator.prepare(pass.kind(), filters.of(open.filters())).accept(open.morsels().start(0, open.rows()));
- };
-}
-PassIndex.Probe all = index.open(pass, side, memory);
-Consumer<Lookups> start = operator.prepare(pass.kind(), filters.of(all.filters()));
-return () -> start.accept(all.morsels().start(0, rows));
-}
-
-
+            if (step != null) {
+                return () -> {
+                    PassIndex.Probe open =
+                            index.open(pass, side, memory); // only now is it known which rows are still open
+                    operator.prepare(pass.kind(), filters.of(open.filters()))
+                            .accept(open.morsels().start(0, open.rows()));
+                };
+            }
+            PassIndex.Probe all = index.open(pass, side, memory);
+            Consumer<Lookups> start = operator.prepare(pass.kind(), filters.of(all.filters()));
+            return () -> start.accept(all.morsels().start(0, rows));
+        }
     }
 }

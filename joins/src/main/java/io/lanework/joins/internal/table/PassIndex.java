@@ -13,6 +13,7 @@ import io.lanework.joins.internal.spec.Condition;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.util.List;
+
 /** What the probe rows of a pass are looked up in. */
 interface PassIndex {
     /**
@@ -28,15 +29,22 @@ interface PassIndex {
     static PassIndex of(HashIndex index) {
         return (pass, side, operation) -> {
             TupleSource keys = pass.keys(side, operation);
-            return new Probe(new HashProber(index, keys.open(operation), operation)::start, keys.rows(), pass.conditions().filters());
+            return new Probe(
+                    new HashProber(index, keys.open(operation), operation)::start,
+                    keys.rows(),
+                    pass.conditions().filters());
         };
     }
 
     static PassIndex of(InequalityIndex index) {
         return (pass, side, operation) -> {
             InequalityMatch match = InequalityPlanner.matchOf(pass.spec(), pass.conditions(), side.other(), false);
-            SideRows rows = match.rows(side, pass.takingPart(side, operation), pass.spec().rows(side));
-            return new Probe(index.newProber(match, rows, operation)::start, rows.to(), pass.conditions().after(match).filters());
+            SideRows rows = match.rows(
+                    side, pass.takingPart(side, operation), pass.spec().rows(side));
+            return new Probe(
+                    index.newProber(match, rows, operation)::start,
+                    rows.to(),
+                    pass.conditions().after(match).filters());
         };
     }
 }

@@ -55,12 +55,12 @@ final class SpilledSide implements AutoCloseable {
         long runBytes = Math.min(MAX_RUN_BYTES, operation.memory.limit() / RUNS_IN_LIMIT);
         return new PartitionedStore.Scheme(
                 (rows, seed, hashes, step) -> {
- if (shape.keys().isEmpty()) {
-  hashes.fill((byte) 0);
- } else {
-  Hashes.defaultHash().withSeed(seed).hash(keysOf(rows, shape, step), hashes, step.asWorkspace());
- }
-},
+                    if (shape.keys().isEmpty()) {
+                        hashes.fill((byte) 0);
+                    } else {
+                        Hashes.defaultHash().withSeed(seed).hash(keysOf(rows, shape, step), hashes, step.asWorkspace());
+                    }
+                },
                 Math.clamp(Bitmap.bitsFor(runBytes / BYTES_PER_PIECE) - 1, 3, 7),
                 0,
                 Math.clamp(

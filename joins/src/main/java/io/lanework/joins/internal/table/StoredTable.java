@@ -1,13 +1,8 @@
 package io.lanework.joins.internal.table;
 
-import io.lanework.joins.Comparison;
-import io.lanework.joins.internal.inequality.InequalityIndex;
-import io.lanework.joins.internal.inequality.InequalityMatch;
-import io.lanework.joins.internal.inequality.SideRows;
-import io.lanework.joins.internal.plan.InequalityPlanner;
-import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.hash.internal.scheme.TableFormat;
+import io.lanework.joins.Comparison;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.driver.BuildSide;
@@ -15,11 +10,15 @@ import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.driver.ProbePass;
 import io.lanework.joins.internal.driver.ProbeSide;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.inequality.InequalityIndex;
+import io.lanework.joins.internal.inequality.InequalityMatch;
+import io.lanework.joins.internal.inequality.SideRows;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.match.HashIndex;
 import io.lanework.joins.internal.output.CarriedColumns;
 import io.lanework.joins.internal.output.SideOutput;
 import io.lanework.joins.internal.plan.ConditionPlan;
+import io.lanework.joins.internal.plan.InequalityPlanner;
 import io.lanework.joins.internal.plan.KeyStatistics;
 import io.lanework.joins.internal.plan.OutputPlanner;
 import io.lanework.joins.internal.plan.Selectivities;
@@ -31,6 +30,7 @@ import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.radix.internal.rows.RowBuffer;
 import java.lang.foreign.MemorySegment;
@@ -86,61 +86,66 @@ public final class StoredTable implements BuiltTable {
         index(noRows.firstPass(conditions));
     }
 
-/** The table that a pass looks its rows up in. It is built when it is first wanted, and any thread may then probe it. */
-synchronized PassIndex index(ProbePass pass) {
- return indexes.computeIfAbsent(List.of(pass.identityOf(build.side), pass.spec().batchTypes(build.side)), _ -> newIndex(pass));
-}
+    /** The table that a pass looks its rows up in. It is built when it is first wanted, and any thread may then probe it. */
+    synchronized PassIndex index(ProbePass pass) {
+        return indexes.computeIfAbsent(
+                List.of(pass.identityOf(build.side), pass.spec().batchTypes(build.side)), _ -> newIndex(pass));
+    }
 
-/** A hash table comes first, and shows how many rows share their keys. */
-private PassIndex newIndex(ProbePass pass) {
- HashIndex hashed = make(owner -> fill(pass, keysOf(pass, owner), owner));
- long keys = hashed.distinctKeys();
- if (indexes.isEmpty()) {
-  distinctKeys = keys;
-  hasUniqueKeys = keys == hashed.rows();
- }
- InequalityMatch match = InequalityPlanner.matchOf(pass.spec(), pass.conditions(), build.side, false);
- if (match.goal() != InequalityMatch.Goal.NEAREST && (hashed.rows() - keys <= FEW_DUPLICATES || !pays(pass, match, keys))) {
-  return PassIndex.of(hashed);
- }
- partOwners.removeLast().close();
- return PassIndex.of(this.<InequalityIndex>make(owner -> {
-  SideRows rows = match.rows(build.side, pass.takingPart(build.side, owner), spec.rows(build.side));
-  InequalityIndex index = new InequalityIndex(match, rows, keys, Integer.MAX_VALUE, owner);
-  if (skipsBuildRows()) {
-   index.prepareToSkip();
-  }
-  return index;
- }));
-}
+    /** A hash table comes first, and shows how many rows share their keys. */
+    private PassIndex newIndex(ProbePass pass) {
+        HashIndex hashed = make(owner -> fill(pass, keysOf(pass, owner), owner));
+        long keys = hashed.distinctKeys();
+        if (indexes.isEmpty()) {
+            distinctKeys = keys;
+            hasUniqueKeys = keys == hashed.rows();
+        }
+        InequalityMatch match = InequalityPlanner.matchOf(pass.spec(), pass.conditions(), build.side, false);
+        if (match.goal() != InequalityMatch.Goal.NEAREST
+                && (hashed.rows() - keys <= FEW_DUPLICATES || !pays(pass, match, keys))) {
+            return PassIndex.of(hashed);
+        }
+        partOwners.removeLast().close();
+        return PassIndex.of(this.<InequalityIndex>make(owner -> {
+            SideRows rows = match.rows(build.side, pass.takingPart(build.side, owner), spec.rows(build.side));
+            InequalityIndex index = new InequalityIndex(match, rows, keys, Integer.MAX_VALUE, owner);
+            if (skipsBuildRows()) {
+                index.prepareToSkip();
+            }
+            return index;
+        }));
+    }
 
-private TupleSource keysOf(ProbePass pass, Operation owner) {
- CarriedColumns carried = output.plan().carried();
- return carried != null ? pass.conditions().normalizedKey().source(build.side, pass.spec(), carried::attachTo) : pass.keys(build.side, owner);
-}
+    private TupleSource keysOf(ProbePass pass, Operation owner) {
+        CarriedColumns carried = output.plan().carried();
+        return carried != null
+                ? pass.conditions().normalizedKey().source(build.side, pass.spec(), carried::attachTo)
+                : pass.keys(build.side, owner);
+    }
 
-/** Whether an index of inequalities fits, and saves enough. The probe rows are taken to have keys like those of the build rows. */
-private boolean pays(ProbePass pass, InequalityMatch match, long keys) {
- if (match.inequalities().isEmpty() || spec.tuning.table != TableScheme.AUTO) {
-  return false;
- }
- long bytes = InequalityIndex.bytesPerRow(match) * spec.rows(build.side) + InequalityIndex.bytesPerKey(match) * (keys + Segments.BATCH);
- if (bytes > operation.memory.available() && !operation.workspace.overflowsToFiles()) {
-  return false;
- }
- if (match.inequalities().getFirst().comparison() == Comparison.NOT_EQUAL || match.keepsOnlyExtremes()) {
-  return match.keepsOnlyExtremes();
- }
- try (Operation step = Operation.beginLasting(workspace)) {
-  TupleSource rows = pass.keys(build.side, step);
-  return InequalityPlanner.hasManyCandidates(new KeyStatistics(rows, rows, step));
- }
-}
+    /** Whether an index of inequalities fits, and saves enough. The probe rows are taken to have keys like those of the build rows. */
+    private boolean pays(ProbePass pass, InequalityMatch match, long keys) {
+        if (match.inequalities().isEmpty() || spec.tuning.table != TableScheme.AUTO) {
+            return false;
+        }
+        long bytes = InequalityIndex.bytesPerRow(match) * spec.rows(build.side)
+                + InequalityIndex.bytesPerKey(match) * (keys + Segments.BATCH);
+        if (bytes > operation.memory.available() && !operation.workspace.overflowsToFiles()) {
+            return false;
+        }
+        if (match.inequalities().getFirst().comparison() == Comparison.NOT_EQUAL || match.keepsOnlyExtremes()) {
+            return match.keepsOnlyExtremes();
+        }
+        try (Operation step = Operation.beginLasting(workspace)) {
+            TupleSource rows = pass.keys(build.side, step);
+            return InequalityPlanner.hasManyCandidates(new KeyStatistics(rows, rows, step));
+        }
+    }
 
-/** Whether probes skip the build rows that are settled. An index prepares for that, so that probing allocates nothing here. */
-private boolean skipsBuildRows() {
- return build.flags.rows() > 0 && OutputShape.of(spec.kind) != OutputShape.PAIRS;
-}
+    /** Whether probes skip the build rows that are settled. An index prepares for that, so that probing allocates nothing here. */
+    private boolean skipsBuildRows() {
+        return build.flags.rows() > 0 && OutputShape.of(spec.kind) != OutputShape.PAIRS;
+    }
 
     /**
      * The numbers of a string key, or null if they are not worth their time and memory.
@@ -195,7 +200,8 @@ private boolean skipsBuildRows() {
                 statistics.distinct(),
                 HashIndex.Duplicates.APART_IF_FEW,
                 owner);
-        if (skipsBuildRows()) { index.prepareToSkip();
+        if (skipsBuildRows()) {
+            index.prepareToSkip();
         }
         return index;
     }
