@@ -52,7 +52,15 @@ enum Work {
     NOT_IN_BY_GROUP;
 
     /** A call that is ready to be timed, the number that it must return, and its input and output rows. */
-    record Call(LongSupplier run, long expected, long rows) {}
+    record Call(LongSupplier run, long expected, long rows) {
+        /** Runs it, and throws on a wrong answer. */
+        void check(Object name) {
+            long answer = run.getAsLong();
+            if (answer != expected) {
+                throw new IllegalStateException("wrong answer: " + name + " gave " + answer + ", not " + expected);
+            }
+        }
+    }
 
     boolean isJoin() {
         return compareTo(JOIN) >= 0;
