@@ -33,7 +33,7 @@ public final class Cliffs implements Callable<Integer> {
     private static final long SPILL_LIMIT = 8 << 20;
     private static final int ROUNDS = 6;
 
-    /** An operator's cells get at least so much time for each row: about half a second in all. */
+    /** An operator's cells get at least so much time for each row: about half a second in all. Code that runs once a batch takes longer to be compiled. */
     private static final long NANOS_PER_ROW = 500;
 
     @Parameters(
@@ -137,8 +137,10 @@ public final class Cliffs implements Callable<Integer> {
             for (TimedOperator operator : chosen(TimedOperator.values())) {
                 Map<Cell, Work.Call> calls = new LinkedHashMap<>();
                 axis.cells(operator, samples).forEach(cell -> calls.put(cell, cell.call()));
-                Map<Cell, Timing> timings =
-                        Timing.inTurn(calls, ROUNDS, calls.isEmpty() ? 0 : NANOS_PER_ROW * samples.rows);
+                Map<Cell, Timing> timings = Timing.inTurn(
+                        calls,
+                        ROUNDS,
+                        calls.isEmpty() ? 0 : (axis == Axis.BATCHES ? 4 : 1) * NANOS_PER_ROW * samples.rows);
                 timings.forEach((cell, timing) -> {
                     out.printf(Locale.ROOT, "| %s | %s | %.2f |", operator, cell.input(), timing.nanos() / 1e6);
                     Cell plain = cell.plain();

@@ -19,14 +19,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param distinct the number of ranks
  * @param keyOfRank the first key's value, as a constant
- * @param left the columns {@code key} and {@code value}. The low bits of a value are the rank of its row.
- * @param right the column {@code key}, with the ranks that {@link #hasPartner} picks
+ * @param left the columns "key" and "value". The low bits of a value are the rank of its row.
+ * @param right the column "key", with the ranks that {@link #hasPartner} picks
  * @param dictionaries those of the tables
  * @param keys those of {@code left}, or several that together have their order
  * @param partners those of {@code right}, likewise
  * @param values that of {@code left}, and any further ones
  * @param condition the rows that count, unless all do
  */
+@SuppressWarnings("ArrayRecordComponent") // samples are never compared
 record Sample(
         int[] ranks,
         int distinct,

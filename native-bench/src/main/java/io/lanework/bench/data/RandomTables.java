@@ -16,6 +16,7 @@ import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Seeded tables in native memory. Two sets have the shapes of the db-benchmark's, without nulls and in random order. */
 public final class RandomTables {
@@ -120,6 +121,44 @@ public final class RandomTables {
                 .with("stop", stops.apply(1))
                 .with("late_stop", stops.apply(1000));
         return new Database(Map.of("points", points, "intervals", intervals), Map.of());
+    }
+
+    /**
+     * A table of strings: one of four short phrases, one of 100,000 {@linkplain #word words}, and a {@linkplain #url URL}. Those follow
+     * Zipf's law, so that most are rare. Beside them are a key of 100 values, and values {@code v}.
+     */
+    public Database forStrings(int rows) {
+        List<String> phrases = List.of("DELIVER IN PERSON", "COLLECT COD", "TAKE BACK RETURN", "NONE");
+        Table x = Table.NO_COLUMNS
+                .with("phrase", strings(random.ints(rows, 0, phrases.size()).mapToObj(phrases::get)))
+                .with("word", strings(random.ints(rows, 0, 100_000).mapToObj(RandomTables::word)))
+                .with("url", strings(random.doubles(rows).mapToObj(power -> url((int) Math.pow(rows, power)))))
+                .with("k", ints(upTo(100, rows)))
+                .with("v", longs(random.longs(rows, 0, 1_000_000)));
+        return new Database(Map.of("x", x), Map.of());
+    }
+
+    /** From 8 to 24 letters, which depend on the number alone. */
+    public static String word(int number) {
+        return letters(number, 8, 24);
+    }
+
+    /** From 30 to 100 bytes, on one of ten hosts. */
+    public static String url(int number) {
+        return "https://www" + number % 10 + ".example.com/" + letters(number, 5, 75);
+    }
+
+    private static String letters(int seed, int least, int most) {
+        SplittableRandom own = new SplittableRandom(seed);
+        char[] letters = new char[own.nextInt(least, most + 1)];
+        for (int i = 0; i < letters.length; i++) {
+            letters[i] = (char) own.nextInt('a', 'z' + 1);
+        }
+        return new String(letters);
+    }
+
+    private Column strings(Stream<String> values) {
+        return inArena(Column.of(values.toArray(String[]::new)));
     }
 
     /** Each key has all of its values at least once. */

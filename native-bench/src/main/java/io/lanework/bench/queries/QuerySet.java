@@ -19,7 +19,8 @@ public enum QuerySet {
     SUMS_BY_RANDOM_KEYS(1 << QuerySet.MOST_LOG2_KEYS),
     SUMS_BY_DENSE_KEYS(1 << QuerySet.MOST_LOG2_KEYS),
     AS_OF_JOINS(10_000_000),
-    RANGE_JOINS(10_000_000);
+    RANGE_JOINS(10_000_000),
+    STRINGS(4_000_000);
 
     private static final int MOST_LOG2_KEYS = 24;
 
@@ -41,6 +42,7 @@ public enum QuerySet {
             case TPCH -> TpchTables.generate(Math.max((double) size / rows, MIN_SCALE), arena);
             case DB_BENCHMARK_GROUP_BYS -> random.forGroupBys(size);
             case DB_BENCHMARK_JOINS -> random.forJoins(size);
+            case STRINGS -> random.forStrings(size);
             case SUMS_BY_RANDOM_KEYS -> random.forSums(size, MOST_LOG2_KEYS, false);
             case SUMS_BY_DENSE_KEYS -> random.forSums(size, MOST_LOG2_KEYS, true);
             case AS_OF_JOINS -> random.forAsOfJoins(size);
@@ -56,6 +58,7 @@ public enum QuerySet {
             case AS_OF_JOINS -> InequalityQuestions.AS_OF;
             case RANGE_JOINS -> InequalityQuestions.RANGES;
             case SUMS_BY_RANDOM_KEYS -> sums("random").toList();
+            case STRINGS -> StringQuestions.ALL;
             case SUMS_BY_DENSE_KEYS ->
                 Stream.concat(Stream.of(total()), sums("dense")).toList();
         };

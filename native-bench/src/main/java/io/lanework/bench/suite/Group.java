@@ -18,6 +18,7 @@ record Group(String title, boolean quick, List<Target> targets) {
                         new JoinTargets(trials).groups(),
                         new QueryTargets(trials).groups(),
                         new TableSortTargets(trials).groups(),
+                        new EncodingTargets(trials).groups(),
                         new FirstCallTargets(trials).groups(),
                         new GuestTargets(trials).groups())
                 .flatMap(List::stream)

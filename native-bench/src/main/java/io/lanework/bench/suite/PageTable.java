@@ -6,6 +6,7 @@ enum PageTable {
     KERNELS("Speed over the peer's, on one thread"),
     /** A copy joins nothing, so it is a yardstick and no peer. */
     COPY("Time over one thread's copy of both key columns"),
+    PLAIN("Time over that on plain input"),
     JDK("Time over the JDK's"),
     NEW_JVM("Milliseconds that a new JVM costs");
 
@@ -24,7 +25,7 @@ enum PageTable {
         return switch (this) {
             case DUCKDB, KERNELS -> figure < 1;
             case JDK -> figure > 1;
-            case COPY, NEW_JVM -> false;
+            case COPY, PLAIN, NEW_JVM -> false;
         };
     }
 }

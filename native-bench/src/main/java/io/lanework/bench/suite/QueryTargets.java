@@ -21,6 +21,7 @@ record QueryTargets(Trials trials) {
     List<Group> groups() {
         return List.of(
                 Group.of("Whole queries, speed over DuckDB's", wholeQueries()),
+                Group.of("Strings, speed over DuckDB's", each(QuerySet.STRINGS, 2).stream()),
                 Group.of(
                         "GroupBy with a sum, speed over DuckDB's",
                         Stream.of(QuerySet.SUMS_BY_DENSE_KEYS, QuerySet.SUMS_BY_RANDOM_KEYS)

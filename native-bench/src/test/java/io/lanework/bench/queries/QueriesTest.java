@@ -34,7 +34,8 @@ class QueriesTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"TPCH", "DB_BENCHMARK_GROUP_BYS", "DB_BENCHMARK_JOINS", "AS_OF_JOINS", "RANGE_JOINS"})
+    @EnumSource(
+            names = {"TPCH", "DB_BENCHMARK_GROUP_BYS", "DB_BENCHMARK_JOINS", "AS_OF_JOINS", "RANGE_JOINS", "STRINGS"})
     void plansAnswerAsDuckDbDoes(QuerySet set) throws SQLException {
         check(set, 20_000, set.queries());
     }

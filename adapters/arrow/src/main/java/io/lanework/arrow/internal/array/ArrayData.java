@@ -62,6 +62,9 @@ public record ArrayData(
 
     /** The field takes on those of the children. */
     public ArrayData withChildren(List<ArrayData> arrays) {
+        if (arrays.isEmpty()) {
+            return this;
+        }
         Field parent =
                 Fields.withChildren(field, arrays.stream().map(ArrayData::field).toList());
         return new ArrayData(parent, layout, width, rows, validity, buffers, viewData, arrays, dictionary);

@@ -32,8 +32,10 @@ public final class Fields {
         Field own = array.field();
         ArrayData dictionary = array.dictionary();
         if (dictionary == null) {
-            return withChildren(
-                    own, array.children().stream().map(Fields::decoded).toList());
+            return array.children().isEmpty()
+                    ? own
+                    : withChildren(
+                            own, array.children().stream().map(Fields::decoded).toList());
         }
         Field values = decoded(dictionary);
         Field field = new Field(

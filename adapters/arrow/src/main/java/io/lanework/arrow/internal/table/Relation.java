@@ -56,8 +56,12 @@ public record Relation(
 
     public TableColumn column(String name) {
         Objects.requireNonNull(name, "name");
-        List<TableColumn> named =
-                columns.stream().filter(column -> column.name().equals(name)).toList();
+        List<TableColumn> named = new ArrayList<>(1);
+        for (TableColumn column : columns) {
+            if (column.name().equals(name)) {
+                named.add(column);
+            }
+        }
         if (named.size() != 1) {
             throw new IllegalArgumentException((named.isEmpty() ? "no column is" : named.size() + " columns are")
                     + " named '" + name + "' in this " + this);
