@@ -109,8 +109,7 @@ final class RunFiles implements AutoCloseable {
                 longer.add(new RunMerge(
                         spec, sorted.subList(first, Math.min(first + fanIn, sorted.size())), share, operation));
             }
-            close();
-            return longer.merge();
+            discard(); return longer.merge();
         } catch (RuntimeException | Error e) {
             longer.close();
             throw e;
@@ -131,7 +130,10 @@ final class RunFiles implements AutoCloseable {
         runs.add(blocks);
     }
 
-    @Override
+    /** Closes the files on all workers, since freeing their pages takes time. */
+void discard() { operation.workers.parallel(operation.workers.threads(), stores.size(), () -> i -> stores.get(i).close()); }
+
+@Override
     public void close() {
         stores.forEach(RowStore::close);
     }

@@ -30,7 +30,8 @@ final class RunMerge {
     /** With fewer rows from each run, finding and copying them would cost more than another pass. */
     private static final int MIN_ROWS_PER_RUN = 128;
 
-    private static final int USUAL_ROWS_PER_RUN = 1024;
+    /** Larger slices lose more in the cache than their longer pieces gain. */
+private static final int USUAL_ROWS_PER_RUN = 384;
 
     private final SortSpec spec;
     private final RunCuts cuts;
