@@ -129,7 +129,7 @@ public final class Sorter implements AutoCloseable {
         Objects.requireNonNull(consumer, "consumer");
         try (var _ = guard.exclusive()) {
             var _ = sort(rows -> {
-                TableSort.deliver(rows, consumer, operation);
+                TableSort.deliver(rows, UnaryOperator.identity(), consumer, operation);
                 return this;
             });
         }

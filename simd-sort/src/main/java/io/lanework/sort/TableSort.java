@@ -1,5 +1,6 @@
 package io.lanework.sort;
 
+import java.util.function.UnaryOperator;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
@@ -147,7 +148,7 @@ public final class TableSort {
     public SortResult run() {
         try (Operation operation = Operation.begin(workspace);
                 SortedRows rows = sort(operation)) {
-            return new SortResult(rows, this::withDictionaries, operation);
+            return new SortResult(rows, withDictionaries(), operation);
         }
     }
 
@@ -159,24 +160,17 @@ public final class TableSort {
         Objects.requireNonNull(consumer, "consumer");
         try (Operation operation = Operation.begin(workspace);
                 SortedRows rows = sort(operation)) {
-            deliver(rows, batch -> Callbacks.call(consumer, withDictionaries(batch)), operation);
+            deliver(rows, withDictionaries(), consumer, operation);
         }
     }
 
-    static void deliver(SortedRows rows, Consumer<? super BatchData> consumer, Operation operation) {
-        rows.forEach(piece -> operation.workers.forEachBatch(0, piece.size(), (first, count) -> {
-            Lease lease = new Lease(Lease.BATCH_IS_OVER);
-            try {
-                Callbacks.call(
-                        consumer,
-                        piece.map(
-                                count,
-                                column -> column.slice((int) first, count).lentFor(lease)));
-            } finally {
-                lease.end();
-            }
-        }));
-    }
+/** @param encode turns the flat columns into those that the caller gets */
+static void deliver(SortedRows rows, UnaryOperator<BatchData> encode, Consumer<? super Batch> consumer, Operation operation) {
+rows.forEach(flat -> { BatchData piece = encode.apply(flat);
+operation.workers.forEachBatch(0, piece.size(), (first, count) -> {
+Lease lease = new Lease(Lease.BATCH_IS_OVER);
+try { Callbacks.call(consumer, piece.map(count, column -> column.slice((int) first, count).lentFor(lease))); } finally { lease.end(); }
+}); }); }
 
     /**
      * {@return an empty sort that takes its rows in batches, which the caller must close} The columns named here give only the types, and
@@ -229,10 +223,9 @@ public final class TableSort {
         return SortedRows.of(spec(order.columns(), places), BatchData.of(columns), order, operation);
     }
 
-    private BatchData withDictionaries(BatchData codes) {
-        Iterator<ColumnData> given = outputColumns().iterator();
-        return codes.map(codes.size(), column -> given.next().withCodes(column));
-    }
+private UnaryOperator<BatchData> withDictionaries() {
+List<ColumnData> columns = outputColumns();
+return codes -> { Iterator<ColumnData> given = columns.iterator(); return codes.map(codes.size(), column -> given.next().withCodes(column)); }; }
 
     @Override
     public String toString() {

@@ -1,5 +1,7 @@
 package io.lanework.sort.internal.table;
 
+import io.lanework.kernels.MemoryLimitException;
+import java.util.Objects;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
@@ -74,15 +76,26 @@ public final class SortBuffer implements AutoCloseable {
             if (cutoff != null && kept > 0) {
                 kept = cutoff.keepEarlier(spec.keysOf(batch), first, count, words);
             }
-            try (var _ = pinRoom()) {
-                if (kept == count) {
-                    buffer.append(batch.slice(first, count));
-                } else if (kept > 0) {
-                    buffer.append(batch, first, picks, Bitmap.list(words, count, picks));
-                }
-            }
-        }
-    }
+            if (kept > 0 && !tryAppend(batch.slice(first, count), kept)) { writePastBuffer(batch.slice(first, count)); } } }
+
+/** Appends the {@code kept} rows that are set in {@link #words}. Returns false if they must go to a file, for lack of memory. */
+private boolean tryAppend(BatchData rows, int kept) {
+RowStore.Pin pin = pinRoom();
+try (pin) {
+if (kept == rows.size()) { buffer.append(rows); } else { buffer.append(rows, 0, picks, Bitmap.list(words, rows.size(), picks)); }
+return true;
+} catch (MemoryLimitException e) {
+if (!operation.spill().isAllowed()) { throw e; }
+return false;
+}}
+
+/** The earlier rows go first. Only this thread may be able to read the batch. */
+private void writePastBuffer(BatchData rows) {
+store.spill(operation::checkCancelled);
+pinRoom().close();
+WorkerShare alone = new WorkerShare(1, WorkerShare.of(sharers.getAsInt(), operation).bytes());
+Objects.requireNonNull(runs).sortAndAdd(rows, new Bitmap(MemorySegment.ofArray(words), 0), alone);
+}
 
     /** Makes room for a batch, and keeps the buffer in memory until the pin is closed. */
     private RowStore.Pin pinRoom() {
@@ -95,12 +108,7 @@ public final class SortBuffer implements AutoCloseable {
             pin = store.pin();
             store.offered();
         }
-        if (spec.dropsRows()
-                && (isFull()
-                        ? buffer.size() > 2 * survivors
-                        : buffer.size() >= Math.max(MIN_ROWS_TO_PRUNE, 4 * survivors))) {
-            prune();
-        }
+        if (shouldPrune()) { prune(); }
         if (operation.spill().isAllowed() && isFull()) {
             writeRuns(buffer.view(), sharers.getAsInt());
             buffer.clear();
@@ -108,7 +116,14 @@ public final class SortBuffer implements AutoCloseable {
         return pin;
     }
 
-    /** The buffer must be able to double, and its rows to be sorted. */
+    /** A full buffer may lack the room to sort all its rows at once. Runs need less, and drop rows too. */
+private boolean shouldPrune() {
+if (!spec.dropsRows()) { return false; }
+if (!isFull()) { return buffer.size() >= Math.max(MIN_ROWS_TO_PRUNE, 4 * survivors); }
+return operation.spill().isAllowed() ? spec.groupColumns() == 0 && buffer.size() > 8 * survivors : buffer.size() > 2 * survivors;
+}
+
+/** The buffer must be able to double, and its rows to be sorted. */
     private boolean isFull() {
         long bytes = (long) buffer.size() * (fixedBytes + Long.BYTES) + buffer.stringBytes();
         return buffer.size() >= MAX_ROWS
