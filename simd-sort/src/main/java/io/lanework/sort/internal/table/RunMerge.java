@@ -35,7 +35,7 @@ private static final int USUAL_ROWS_PER_RUN = 384;
 
     private final SortSpec spec;
     private final RunCuts cuts;
-    private final int workers;
+    private final int workers; private final long maxBytes;
     private final long rowBytes;
     private final long sliceRows;
     private final Operation operation;
@@ -44,7 +44,7 @@ private static final int USUAL_ROWS_PER_RUN = 384;
         this.spec = spec;
         this.operation = operation;
         cuts = new RunCuts(spec, runs);
-        workers = share.workers();
+        workers = share.workers(); maxBytes = share.bytes();
         rowBytes = rowBytes(runs);
         long usual = Math.max(USUAL_SLICE_BYTES / rowBytes, (long) USUAL_ROWS_PER_RUN * runs.size());
         sliceRows = Math.min(usual, maxSliceRows(rowBytes, share));
@@ -77,7 +77,7 @@ private static final int USUAL_ROWS_PER_RUN = 384;
         long[] end = cuts.end();
         long[][] bounds = new long[workers + 1][end.length];
         try (Operation all = operation.nested()) {
-            long bytes = 3 * rowBytes * Math.min(sliceRows, RunCuts.rowsBetween(bounds[0], end));
+            long bytes = Math.min(maxBytes, 3 * rowBytes * Math.min(sliceRows, RunCuts.rowsBetween(bounds[0], end)));
             List<TaskMemory> memories = Stream.generate(() -> new TaskMemory(bytes, all))
                     .limit(workers)
                     .toList();

@@ -27,7 +27,7 @@ record TakenRows(BatchData rows, MemorySegment ids, Operation operation) impleme
         long rowBytes = TaskMemory.rowBytes(rows, 0);
         long bytes = Math.min((long) BYTES_PER_WORKER * operation.workers.threads(), operation.memory.available() / 4);
         int usual = (int) Math.max(1, Math.min(count, bytes / rowBytes));
-        TaskMemory memory = new TaskMemory(usual * rowBytes * 5 / 4, operation);
+        TaskMemory memory = new TaskMemory(Math.min(usual * rowBytes, bytes) * 5 / 4, operation);
         for (long first = 0; first < count; ) {
             first += deliver(first, (int) Math.min(usual, count - first), layout, memory, consumer);
         }
