@@ -1,6 +1,5 @@
 package io.lanework.sort;
 
-import java.util.function.UnaryOperator;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
@@ -21,6 +20,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -164,13 +164,25 @@ public final class TableSort {
         }
     }
 
-/** @param encode turns the flat columns into those that the caller gets */
-static void deliver(SortedRows rows, UnaryOperator<BatchData> encode, Consumer<? super Batch> consumer, Operation operation) {
-rows.forEach(flat -> { BatchData piece = encode.apply(flat);
-operation.workers.forEachBatch(0, piece.size(), (first, count) -> {
-Lease lease = new Lease(Lease.BATCH_IS_OVER);
-try { Callbacks.call(consumer, piece.map(count, column -> column.slice((int) first, count).lentFor(lease))); } finally { lease.end(); }
-}); }); }
+    /** @param encode turns the flat columns into those that the caller gets */
+    static void deliver(
+            SortedRows rows, UnaryOperator<BatchData> encode, Consumer<? super Batch> consumer, Operation operation) {
+        rows.forEach(flat -> {
+            BatchData piece = encode.apply(flat);
+            operation.workers.forEachBatch(0, piece.size(), (first, count) -> {
+                Lease lease = new Lease(Lease.BATCH_IS_OVER);
+                try {
+                    Callbacks.call(
+                            consumer,
+                            piece.map(
+                                    count,
+                                    column -> column.slice((int) first, count).lentFor(lease)));
+                } finally {
+                    lease.end();
+                }
+            });
+        });
+    }
 
     /**
      * {@return an empty sort that takes its rows in batches, which the caller must close} The columns named here give only the types, and
@@ -223,9 +235,13 @@ try { Callbacks.call(consumer, piece.map(count, column -> column.slice((int) fir
         return SortedRows.of(spec(order.columns(), places), BatchData.of(columns), order, operation);
     }
 
-private UnaryOperator<BatchData> withDictionaries() {
-List<ColumnData> columns = outputColumns();
-return codes -> { Iterator<ColumnData> given = columns.iterator(); return codes.map(codes.size(), column -> given.next().withCodes(column)); }; }
+    private UnaryOperator<BatchData> withDictionaries() {
+        List<ColumnData> columns = outputColumns();
+        return codes -> {
+            Iterator<ColumnData> given = columns.iterator();
+            return codes.map(codes.size(), column -> given.next().withCodes(column));
+        };
+    }
 
     @Override
     public String toString() {

@@ -5,6 +5,7 @@ import static io.lanework.sort.SortOrder.DESCENDING;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lanework.fixtures.Distribution;
 import io.lanework.fixtures.Encodings;
@@ -307,6 +308,21 @@ class ArgsortTest {
         int[] expected = stableOrder(codes.length, Comparator.comparing(row -> entries[codes[row]]));
         assertThat(work(Column.ofDictionary(Column.of(codes), Column.of(entries)), codes.length, expected, sandbox))
                 .isLessThan(entries.length / Segments.BATCH / 4);
+    }
+
+    @Test
+    void findsTheTopOfASmallDictionary(SplittableRandom random, Sandbox sandbox) {
+        for (ColumnType type : List.of(ColumnType.INT, ColumnType.BINARY, ColumnType.DOUBLE)) {
+            Values entries = Values.random(type, 300, 200, random);
+            int[] codes = random.ints(20_000, 0, 300).toArray();
+            Column column = Column.ofDictionary(Column.of(codes), entries.toColumn(sandbox, random));
+            Comparator<Integer> rows = Comparator.comparing(
+                    row -> entries.rows().get(codes[row]), Comparator.nullsLast((a, b) -> Values.compare(b, a)));
+            assertThat(topK(OrderBy.of(column, DESCENDING), 150, sandbox.workspace(1), sandbox))
+                    .isEqualTo(Arrays.copyOf(stableOrder(codes.length, rows), 150));
+            codes[19_000] = 300;
+            assertThatThrownBy(() -> Sorts.topK(OrderBy.of(column), 5)).hasMessageContaining("is 300");
+        }
     }
 
     /** The attempt to number them succeeds, or ends at too many entries or too many bytes, which the sample has not shown. */

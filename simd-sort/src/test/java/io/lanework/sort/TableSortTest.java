@@ -412,14 +412,24 @@ class TableSortTest {
         }
     }
 
-@Test @Tag("once")
-void aSorterTakesAStringLargerThanTheLimit(Sandbox sandbox, @TempDir Path directory) {
-String huge = "m".repeat(600_000);
-Workspace workspace = sandbox.own(sandbox.parallel(2).memoryLimit(300_000).spillDirectory(directory));
-try (Sorter sorter = TableSort.by(OrderBy.of(Column.empty(ColumnType.BINARY))).using(workspace).open()) {
-sorter.add(Column.of("z", huge, "a"));
-sorter.add(Column.of("n", "b"));
-try (SortResult rows = sorter.finish()) {
-assertThat(IntStream.range(0, rows.size()).mapToObj(rows.column(0)::getString).toList().equals(List.of("a", "b", huge, "n", "z"))).isTrue();
-}}}
+    @Test
+    @Tag("once")
+    void aSorterTakesAStringLargerThanTheLimit(Sandbox sandbox, @TempDir Path directory) {
+        String huge = "m".repeat(600_000);
+        Workspace workspace =
+                sandbox.own(sandbox.parallel(2).memoryLimit(300_000).spillDirectory(directory));
+        try (Sorter sorter = TableSort.by(OrderBy.of(Column.empty(ColumnType.BINARY)))
+                .using(workspace)
+                .open()) {
+            sorter.add(Column.of("z", huge, "a"));
+            sorter.add(Column.of("n", "b"));
+            try (SortResult rows = sorter.finish()) {
+                assertThat(IntStream.range(0, rows.size())
+                                .mapToObj(rows.column(0)::getString)
+                                .toList()
+                                .equals(List.of("a", "b", huge, "n", "z")))
+                        .isTrue();
+            }
+        }
+    }
 }

@@ -21,11 +21,13 @@ import java.lang.foreign.MemorySegment;
 public final class TupleSort {
 
     /** Fetches unsorted tuples by their positions. */
-private record Source(Gather keys, Gather payloads) {
-Source(Tuples tuples) { this(Gather.from(tuples.keys(), tuples.keyWidth()), Gather.from(tuples.payloads(), Integer.BYTES)); }
-}
+    private record Source(Gather keys, Gather payloads) {
+        Source(Tuples tuples) {
+            this(Gather.from(tuples.keys(), tuples.keyWidth()), Gather.from(tuples.payloads(), Integer.BYTES));
+        }
+    }
 
-private final MergeSort ofInts;
+    private final MergeSort ofInts;
     private final MergeSort ofLongs;
     private final GrowableBuffer spare;
     private final Operation operation;
@@ -57,14 +59,16 @@ private final MergeSort ofInts;
                         PackKernel.of(in.keyWidth(), layout).pick(size).pack(in.keys(), first, size, layout, words));
         (width == Integer.BYTES ? ofInts : ofLongs).sort(words, count, width == Long.BYTES ? room : keys, 1);
         operation.workers.forEachBatch(0, count, (first, size) -> Prefetch.range(in.payloads(), 4 * first, 4L * size));
-        Source source = new Source(in); operation.workers.forEachBatch(0, count, (first, size) -> unpack(words, first, size, layout, source, out));
+        Source source = new Source(in);
+        operation.workers.forEachBatch(0, count, (first, size) -> unpack(words, first, size, layout, source, out));
         if (layout.shift() > 0) {
             sortTies(out, layout);
         }
     }
 
     /** Writes the tuple that each word stands for. A key is fetched only if its word lacks some of its bits. */
-    private static void unpack(MemorySegment words, long first, int count, WordLayout layout, Source in, Tuples out) { PackKernel.of(out.keyWidth(), layout).pick(count).unpack(words, first, count, layout, out);
+    private static void unpack(MemorySegment words, long first, int count, WordLayout layout, Source in, Tuples out) {
+        PackKernel.of(out.keyWidth(), layout).pick(count).unpack(words, first, count, layout, out);
         if (layout.shift() > 0) {
             in.keys.gather(out.payloads(), first, count, out.keys(), first);
         }
@@ -74,7 +78,8 @@ private final MergeSort ofInts;
     /** Finds the runs of long keys that agree in their leading bits and are out of order. */
     private void sortTies(Tuples tuples, WordLayout layout) {
         MemorySegment keys = Segments.asNative(tuples.keys());
-        long count = tuples.count(); Source unsorted = new Source(new Tuples(keys, Long.BYTES, spare.memory(), Integer.BYTES));
+        long count = tuples.count();
+        Source unsorted = new Source(new Tuples(keys, Long.BYTES, spare.memory(), Integer.BYTES));
         Quicksort<MemorySegment> quicksort = new Quicksort<>(SortableKeys.of(keys, Long.BYTES), operation);
         for (long from, to = 0; (from = LongSort.DISPATCH.pick(0).ascendingUntil(keys, to, count)) < count; ) {
             operation.checkCancelled();
@@ -88,7 +93,7 @@ private final MergeSort ofInts;
             }
             WordLayout exact =
                     new WordLayout(Long.BYTES, layout.least() + (leading << layout.shift()), 0, layout.positionBits());
-            
+
             Segments.copy(tuples.payloads(), from, spare.memory(), from, to - from, Integer.BYTES);
             PackKernel.of(Long.BYTES, exact).pick(0).pack(keys, from, (int) (to - from), exact, keys);
             quicksort.sort(from, to, 1);

@@ -21,7 +21,8 @@ record MergedRows(
         implements SortedRows {
     @Override
     public void forEach(Consumer<BatchData> consumer) {
-        merge.forEachRound(spec::outputsOf, slices -> slices.forEach(consumer)); files.discard();
+        merge.forEachRound(spec::outputsOf, slices -> slices.forEach(consumer));
+        files.discard();
     }
 
     /** The runs tell how much room the columns need at most, so each slice is copied straight to its place. */
@@ -55,7 +56,8 @@ record MergedRows(
             operation.workers.parallel(
                     slices.size(), copies.size(), () -> copy -> copies.get(copy).run());
         });
-        files.discard(); return BatchData.of(columns.stream().map(FilledColumn::view).toList());
+        files.discard();
+        return BatchData.of(columns.stream().map(FilledColumn::view).toList());
     }
 
     @Override

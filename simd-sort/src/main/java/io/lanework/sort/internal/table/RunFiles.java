@@ -109,7 +109,8 @@ final class RunFiles implements AutoCloseable {
                 longer.add(new RunMerge(
                         spec, sorted.subList(first, Math.min(first + fanIn, sorted.size())), share, operation));
             }
-            discard(); return longer.merge();
+            discard();
+            return longer.merge();
         } catch (RuntimeException | Error e) {
             longer.close();
             throw e;
@@ -131,9 +132,14 @@ final class RunFiles implements AutoCloseable {
     }
 
     /** Closes the files on all workers, since freeing their pages takes time. */
-void discard() { operation.workers.parallel(operation.workers.threads(), stores.size(), () -> i -> stores.get(i).close()); }
+    void discard() {
+        operation.workers.parallel(
+                operation.workers.threads(),
+                stores.size(),
+                () -> i -> stores.get(i).close());
+    }
 
-@Override
+    @Override
     public void close() {
         stores.forEach(RowStore::close);
     }

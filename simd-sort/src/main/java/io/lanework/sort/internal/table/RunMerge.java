@@ -31,11 +31,12 @@ final class RunMerge {
     private static final int MIN_ROWS_PER_RUN = 128;
 
     /** Larger slices lose more in the cache than their longer pieces gain. */
-private static final int USUAL_ROWS_PER_RUN = 384;
+    private static final int USUAL_ROWS_PER_RUN = 384;
 
     private final SortSpec spec;
     private final RunCuts cuts;
-    private final int workers; private final long maxBytes;
+    private final int workers;
+    private final long maxBytes;
     private final long rowBytes;
     private final long sliceRows;
     private final Operation operation;
@@ -44,7 +45,8 @@ private static final int USUAL_ROWS_PER_RUN = 384;
         this.spec = spec;
         this.operation = operation;
         cuts = new RunCuts(spec, runs);
-        workers = share.workers(); maxBytes = share.bytes();
+        workers = share.workers();
+        maxBytes = share.bytes();
         rowBytes = rowBytes(runs);
         long usual = Math.max(USUAL_SLICE_BYTES / rowBytes, (long) USUAL_ROWS_PER_RUN * runs.size());
         sliceRows = Math.min(usual, maxSliceRows(rowBytes, share));

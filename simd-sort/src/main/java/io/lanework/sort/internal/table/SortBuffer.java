@@ -1,8 +1,7 @@
 package io.lanework.sort.internal.table;
 
-import io.lanework.kernels.MemoryLimitException;
-import java.util.Objects;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
@@ -17,6 +16,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -76,26 +76,38 @@ public final class SortBuffer implements AutoCloseable {
             if (cutoff != null && kept > 0) {
                 kept = cutoff.keepEarlier(spec.keysOf(batch), first, count, words);
             }
-            if (kept > 0 && !tryAppend(batch.slice(first, count), kept)) { writePastBuffer(batch.slice(first, count)); } } }
+            if (kept > 0 && !tryAppend(batch.slice(first, count), kept)) {
+                writePastBuffer(batch.slice(first, count));
+            }
+        }
+    }
 
-/** Appends the {@code kept} rows that are set in {@link #words}. Returns false if they must go to a file, for lack of memory. */
-private boolean tryAppend(BatchData rows, int kept) {
-RowStore.Pin pin = pinRoom();
-try (pin) {
-if (kept == rows.size()) { buffer.append(rows); } else { buffer.append(rows, 0, picks, Bitmap.list(words, rows.size(), picks)); }
-return true;
-} catch (MemoryLimitException e) {
-if (!operation.spill().isAllowed()) { throw e; }
-return false;
-}}
+    /** Appends the {@code kept} rows that are set in {@link #words}. Returns false if they must go to a file, for lack of memory. */
+    private boolean tryAppend(BatchData rows, int kept) {
+        RowStore.Pin pin = pinRoom();
+        try (pin) {
+            if (kept == rows.size()) {
+                buffer.append(rows);
+            } else {
+                buffer.append(rows, 0, picks, Bitmap.list(words, rows.size(), picks));
+            }
+            return true;
+        } catch (MemoryLimitException e) {
+            if (!operation.spill().isAllowed()) {
+                throw e;
+            }
+            return false;
+        }
+    }
 
-/** The earlier rows go first. Only this thread may be able to read the batch. */
-private void writePastBuffer(BatchData rows) {
-store.spill(operation::checkCancelled);
-pinRoom().close();
-WorkerShare alone = new WorkerShare(1, WorkerShare.of(sharers.getAsInt(), operation).bytes());
-Objects.requireNonNull(runs).sortAndAdd(rows, new Bitmap(MemorySegment.ofArray(words), 0), alone);
-}
+    /** The earlier rows go first. Only this thread may be able to read the batch. */
+    private void writePastBuffer(BatchData rows) {
+        store.spill(operation::checkCancelled);
+        pinRoom().close();
+        WorkerShare alone =
+                new WorkerShare(1, WorkerShare.of(sharers.getAsInt(), operation).bytes());
+        Objects.requireNonNull(runs).sortAndAdd(rows, new Bitmap(MemorySegment.ofArray(words), 0), alone);
+    }
 
     /** Makes room for a batch, and keeps the buffer in memory until the pin is closed. */
     private RowStore.Pin pinRoom() {
@@ -108,7 +120,9 @@ Objects.requireNonNull(runs).sortAndAdd(rows, new Bitmap(MemorySegment.ofArray(w
             pin = store.pin();
             store.offered();
         }
-        if (shouldPrune()) { prune(); }
+        if (shouldPrune()) {
+            prune();
+        }
         if (operation.spill().isAllowed() && isFull()) {
             writeRuns(buffer.view(), sharers.getAsInt());
             buffer.clear();
@@ -117,13 +131,19 @@ Objects.requireNonNull(runs).sortAndAdd(rows, new Bitmap(MemorySegment.ofArray(w
     }
 
     /** A full buffer may lack the room to sort all its rows at once. Runs need less, and drop rows too. */
-private boolean shouldPrune() {
-if (!spec.dropsRows()) { return false; }
-if (!isFull()) { return buffer.size() >= Math.max(MIN_ROWS_TO_PRUNE, 4 * survivors); }
-return operation.spill().isAllowed() ? spec.groupColumns() == 0 && buffer.size() > 8 * survivors : buffer.size() > 2 * survivors;
-}
+    private boolean shouldPrune() {
+        if (!spec.dropsRows()) {
+            return false;
+        }
+        if (!isFull()) {
+            return buffer.size() >= Math.max(MIN_ROWS_TO_PRUNE, 4 * survivors);
+        }
+        return operation.spill().isAllowed()
+                ? spec.groupColumns() == 0 && buffer.size() > 8 * survivors
+                : buffer.size() > 2 * survivors;
+    }
 
-/** The buffer must be able to double, and its rows to be sorted. */
+    /** The buffer must be able to double, and its rows to be sorted. */
     private boolean isFull() {
         long bytes = (long) buffer.size() * (fixedBytes + Long.BYTES) + buffer.stringBytes();
         return buffer.size() >= MAX_ROWS
