@@ -24,11 +24,14 @@ final class Aggregator implements AutoCloseable {
     /** Merging a group takes about as long as adding two rows. */
     private static final int ROWS_PER_MERGED_GROUP = 16;
 
+    /** After so many rows a table may be renumbered, and again whenever they have grown by half. */
+    private static final int FIRST_RENUMBERING = 4 * Segments.BATCH;
+
     private final Layout layout;
     private final Budget budget;
     private final PartitionedStore.Scheme scheme;
     private final Operation operation;
-    private final BatchSelection selection = new BatchSelection();
+    private final PassingRows passing = new PassingRows();
     private final GroupTable table;
 
     private final List<SetAside> aside = new ArrayList<>();
@@ -38,6 +41,11 @@ final class Aggregator implements AutoCloseable {
 
     private long rowsInTable;
     private boolean hasPassedTrial;
+
+    /** Whether the last rows that were filtered have brought new groups, and so a batch with gaps would be refused. */
+    private boolean expectsNewGroups;
+
+    private long rowsToRenumber = FIRST_RENUMBERING;
     private long rowsToBypass;
     private long bytesAfterCompaction;
 
@@ -79,9 +87,7 @@ final class Aggregator implements AutoCloseable {
                 GroupTable.Writer writer = table.new Writer(rows, step)) {
             while (from < to && bytesAside() == before) {
                 step.checkCancelled();
-                from += rowsToBypass > 0 && !rows.areStates()
-                        ? bypass(rows, from, to)
-                        : addToTable(writer, rows, from, to);
+                from += addBatch(writer, rows, from, to);
             }
         }
         return from;
@@ -97,42 +103,54 @@ final class Aggregator implements AutoCloseable {
         }
     }
 
-    /** Selects the next batch. One of long strings is cut short, since a table or a buffer takes all of it at once. */
-    private void select(InputRows rows, int from, int to) {
-        int most = Math.min(to - from, rows.restrictions().isEmpty() ? Segments.BATCH : BatchSelection.MAX_SPAN);
-        boolean hasLimit = operation.memory.limit() < Long.MAX_VALUE;
-        selection.select(
-                rows.restrictions(), from, hasLimit ? rows.batch().rowsWithin(budget.extraBytes(), from, most) : most);
-    }
-
     /** Takes some of the rows, and returns how many. */
-    private int addToTable(GroupTable.Writer writer, InputRows rows, int from, int to) {
-        select(rows, from, to);
-        if (selection.count > 0) {
-            writer.add(selection);
-            rowsInTable += selection.count;
-            flushTableIfFull();
+    private int addBatch(GroupTable.Writer writer, InputRows rows, int from, int to) {
+        if (rowsToBypass > 0 && !rows.areStates()) {
+            return rows.restrictions().isEmpty() ? bypass(rows, from, to) : addFiltered(rows, from, to);
         }
-        return selection.span;
+        int count = cut(rows, from, Segments.batch(from, to));
+        int passed = passing.read(rows, from, count);
+        if (passed < count && (expectsNewGroups || !PassingRows.areNearlyAll(passed, count))) {
+            return addFiltered(rows, from, to);
+        }
+        if (!writer.add(from, count, passed < count ? passing.bits : null)) {
+            return addFiltered(rows, from, to);
+        }
+        rowsInTable += passed;
+        flushTableIfFull();
+        if (rowsInTable > Math.max(rowsToRenumber, (long) ROWS_PER_MERGED_GROUP * table.size())) {
+            table.renumber(operation);
+            rowsToRenumber = rowsInTable + rowsInTable / 2;
+        }
+        return count;
     }
 
-    /** As {@link #addToTable}, but sets the rows aside as they are. Enough for a run need not be buffered first. */
+    /** Under a limit, rows of long strings are cut short, since a table or a buffer takes all of them at once. */
+    private int cut(InputRows rows, int from, int count) {
+        return operation.memory.limit() < Long.MAX_VALUE
+                ? rows.batch().rowsWithin(budget.extraBytes(), from, count)
+                : count;
+    }
+
+    private int addFiltered(InputRows rows, int from, int to) {
+        int before = table.size();
+        try (Operation step = operation.nested()) {
+            addAll(passing.filter(rows, from, cut(rows, from, Math.min(to - from, budget.runRows())), step));
+        }
+        expectsNewGroups = table.size() != before;
+        return passing.span;
+    }
+
+    /** Sets rows aside as they are. Enough for a run need not be buffered first. */
     private int bypass(InputRows rows, int from, int to) {
-        BatchData all = rows.batch();
-        if (rows.restrictions().isEmpty() && to - from > budget.runRows() / 2 && rows.areFlat()) {
-            int count = all.rowsWithin(budget.extraBytes(), from, Math.min(to - from, budget.runRows()));
-            open().rows.addRun(all.slice(from, count));
-            rowsToBypass -= count;
-            return count;
+        int count = rows.batch().rowsWithin(budget.extraBytes(), from, Math.min(to - from, budget.runRows()));
+        if (count > budget.runRows() / 2 && rows.areFlat()) {
+            open().rows.addRun(rows.batch().slice(from, count));
+        } else {
+            open().rows.append(rows.batch().slice(from, count));
         }
-        select(rows, from, to);
-        if (selection.isWhole()) {
-            open().rows.append(all.slice(from, selection.count));
-        } else if (selection.count > 0) {
-            open().rows.append(all, from, selection.picks(), selection.count);
-        }
-        rowsToBypass -= selection.count;
-        return selection.span;
+        rowsToBypass -= count;
+        return count;
     }
 
     private void flushTableIfFull() {
@@ -175,31 +193,43 @@ final class Aggregator implements AutoCloseable {
      */
     void compactIfDue() {
         long bytes = bytesAside();
-        boolean isDue = bytes > Math.max(budget.runBytes(), 2 * bytesAfterCompaction)
-                || (bytes > bytesAfterCompaction * 9 / 8
-                        && !operation.spill().isAllowed()
-                        && operation.memory.obtainable() < 2 * bytes);
-        if (isDue) {
-            seal();
-            List<SetAside> old = List.copyOf(aside);
-            SetAside compact = open();
-            try {
-                for (int p = 0, groups = 0; p < scheme.partitions(); p++) {
-                    int partition = p;
-                    groups = aggregate(
-                            old,
-                            partition,
-                            groups,
-                            operation,
-                            (merged, step) -> compact.states.addRun(partition, merged.states(step)));
+        boolean isUrgent = bytes > bytesAfterCompaction * 9 / 8
+                && !operation.spill().isAllowed()
+                && operation.memory.obtainable() < 2 * bytes;
+        if (!isUrgent && bytes <= Math.max(budget.runBytes(), 2 * bytesAfterCompaction)) {
+            return;
+        }
+        seal();
+        List<SetAside> old = List.copyOf(aside);
+        boolean hasRoom = operation.spill().isAllowed() || operation.memory.obtainable() / 4 > bytes;
+        if (compact(old, open(), hasRoom ? bytes * 3 / 4 : Long.MAX_VALUE)) {
+            old.forEach(SetAside::close);
+            aside.removeAll(old);
+        } else {
+            aside.removeLast().close();
+            open = null;
+        }
+        bytesAfterCompaction = bytesAside();
+    }
+
+    /** Gives up once the first partitions show that the groups will take more than so many bytes, or do not fit. */
+    private boolean compact(List<SetAside> old, SetAside compact, long mostBytes) {
+        try {
+            for (int p = 0, groups = 0; p < scheme.partitions(); p++) {
+                int partition = p;
+                groups = aggregate(
+                        old,
+                        partition,
+                        groups,
+                        operation,
+                        (merged, step) -> compact.states.addRun(partition, merged.states(step)));
+                if (compact.bytes() / (p + 1) > mostBytes / scheme.partitions()) {
+                    return false;
                 }
-                old.forEach(SetAside::close);
-                aside.removeAll(old);
-            } catch (MemoryLimitException e) {
-                aside.removeLast().close(); // the rows may still fit as they are
-                open = null;
             }
-            bytesAfterCompaction = bytesAside();
+            return true;
+        } catch (MemoryLimitException e) {
+            return false; // the rows may still fit as they are
         }
     }
 

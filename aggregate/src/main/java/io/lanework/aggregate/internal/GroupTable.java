@@ -14,7 +14,8 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.radix.internal.rows.RowBuffer;
+import io.lanework.kernels.internal.select.Take;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -32,15 +33,13 @@ public final class GroupTable implements AutoCloseable {
     private final Slots slots;
     private final List<Accumulator> accumulators = new ArrayList<>();
     private final GroupedRows rows = new GroupedRows();
-    private final RowBuffer selectedKeys;
-    private boolean foundNewKeys = true;
 
     GroupTable(Layout layout, Operation operation) {
         this.layout = layout;
         memory = operation.nested();
         List<ColumnType> keyTypes = layout.types().subList(0, layout.keyCount());
         keys = keyTypes.isEmpty() ? null : new DistinctKeys(keyTypes, memory);
-        selectedKeys = new RowBuffer(keyTypes, memory);
+
         slots = new Slots(memory);
         for (Layout.State state : layout.states()) {
             accumulators.add(state.factory().create(pick(layout.types(), state.columns()), slots));
@@ -113,65 +112,63 @@ public final class GroupTable implements AutoCloseable {
             }
         }
 
-        void add(BatchSelection selection) {
-            if (selection.isDense && (keys == null || numberAll(keys, selection))) {
-                rows.batch.selectFrom(selection.first, selection.span);
-                rows.assign(lookup == null ? null : lookup.ids, selection.isWhole() ? null : selection.bits);
-            } else {
-                numberPicked(selection.first, selection.picks(), selection.count);
+        /**
+         * Adds a batch of rows, and returns whether it has. Gaps are looked up too, which must add no key; so a batch
+         * with gaps is refused if it has a new one.
+         *
+         * @param passing null, or a bit for each row that is no gap
+         */
+        boolean add(int first, int count, long @Nullable [] passing) {
+            if (keys != null && !number(keys, first, count, passing)) {
+                return false;
             }
+            rows.batch.selectFrom(first, count);
+            rows.assign(lookup == null ? null : lookup.ids, passing);
             slots.growTo(size());
             for (int i = 0; i < accumulators.size(); i++) {
                 accumulators.get(i).update(columns.get(i), input.areStates(), conditions.get(i), rows, size());
             }
+            return true;
         }
 
-        /**
-         * Finds the groups of consecutive rows, and returns whether it has. Looking up the gaps too is cheaper than
-         * leaving them out, but must add no key.
-         */
-        private boolean numberAll(DistinctKeys table, BatchSelection selection) {
-            if (!selection.isWhole() && foundNewKeys) {
-                return false;
-            }
+        private boolean number(DistinctKeys table, int first, int count, long @Nullable [] passing) {
             lookup = lookup == null ? table.lookUp(input.columns().subList(0, layout.keyCount()), step) : lookup;
-            if (selection.isWhole()) {
-                table.add(lookup, selection.first, selection.span);
+            if (passing == null) {
+                table.add(lookup, first, count);
                 return true;
             }
             table.prepareToFind(step);
-            return lookup.find(selection.first, selection.span) == selection.span || areFound(lookup.ids, selection);
-        }
-
-        private static boolean areFound(int[] ids, BatchSelection selection) {
             long missing = 0;
-            for (int i = 0; i < selection.span; i++) {
-                missing |= Bits.oneIfNegative(ids[i]) & (selection.bits[i / Long.SIZE] >>> i);
+            for (int i = 0, end = lookup.find(first, count) == count ? 0 : count; i < end; i++) {
+                missing |= Bits.oneIfNegative(lookup.ids[i]) & (passing[i / Long.SIZE] >>> i);
             }
             return missing == 0;
-        }
-
-        private void numberPicked(int first, int[] picks, int count) {
-            rows.batch.select(first, picks, count);
-            if (keys == null) {
-                rows.assign(null, null);
-                return;
-            }
-            int before = size();
-            selectedKeys.clear();
-            selectedKeys.append(input.batch(), first, picks, count);
-            try (Operation batch = step.nested();
-                    KeyLookup selected = keys.lookUpByValue(selectedKeys.view().data(), batch)) {
-                keys.add(selected, 0, count);
-                rows.assign(selected.ids, null);
-            }
-            foundNewKeys = size() > before;
         }
 
         @Override
         public void close() {
             if (lookup != null) {
                 lookup.close();
+            }
+        }
+    }
+
+    /**
+     * Adds the groups again in the order of their keys, if those are all integers of a range, such as ids or codes. A row's
+     * group then follows from its key by a subtraction. Lists and strings are not worth copying for that.
+     */
+    void renumber(Operation operation) {
+        MemorySegment order = keys == null || extraBytes() > keys.stringBytes() ? null : keys.idsInBestOrder();
+        if (order == null) {
+            return;
+        }
+        try (Operation step = operation.nested()) {
+            Take take = new Take(order, size(), step);
+            BatchData ordered = states(step).map(size(), column -> take.flat(column, step.memory::allocate));
+            clear();
+
+            try (Writer writer = new Writer(new InputRows(ordered, List.of(), true), step)) {
+                step.workers.forEachBatch(0, ordered.size(), (first, count) -> writer.add((int) first, count, null));
             }
         }
     }

@@ -39,7 +39,7 @@ public final class GroupedRows {
     private boolean areZeros = true;
 
     /** Whether reading all of some rows costs less than picking those that take part. */
-    public static boolean isDense(int liveRows, int rows) {
+    private static boolean isDense(int liveRows, int rows) {
         return 4L * liveRows >= 3L * rows;
     }
 
@@ -94,7 +94,7 @@ public final class GroupedRows {
         }
     }
 
-    /** Those of these rows that are set in all of some bitmaps, until the next call. */
+    /** Those of these consecutive rows that are set in all of some bitmaps, until the next call. */
     GroupedRows where(List<Bitmap> conditions, boolean mayHaveGaps) {
         boolean willDo = mayHaveGaps || liveCount == batch.count;
         if (conditions.isEmpty() && willDo) {
@@ -113,7 +113,7 @@ public final class GroupedRows {
         if (some.liveCount == liveCount && willDo) {
             return this;
         }
-        if (mayHaveGaps && batch.isConsecutive() && isDense(some.liveCount, batch.count)) {
+        if (mayHaveGaps && isDense(some.liveCount, batch.count)) {
             some.batch.selectFrom(batch.rows[0], batch.count);
             System.arraycopy(groups, 0, some.groups, 0, batch.count);
             some.markGaps();
@@ -128,7 +128,7 @@ public final class GroupedRows {
         Bitmap.list(live, all.batch.count, rows);
         for (int i = 0; i < liveCount; i++) {
             groups[i] = all.groups[rows[i]];
-            rows[i] = all.batch.rows[rows[i]];
+            rows[i] += all.batch.rows[0];
         }
         batch.select(rows, liveCount);
     }

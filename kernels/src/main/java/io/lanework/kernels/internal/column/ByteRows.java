@@ -36,7 +36,11 @@ public class ByteRows {
     private @Nullable StringLanes lanes;
 
     protected ByteRows(int rows) {
-        offsets = new long[Segments.batch(0, rows) + 1];
+        this(new long[Segments.batch(0, rows) + 1]);
+    }
+
+    ByteRows(long[] offsets) {
+        this.offsets = offsets;
     }
 
     /** The bits of a word that belong to a row with {@code bytes} left, from -8 to 16. */

@@ -111,6 +111,7 @@ public final class ColumnStore {
             }
             return;
         }
+
         if (type == ColumnType.BINARY) {
             pickStrings(input, fromRow, picks, count, at);
         } else if (type == ColumnType.BOOLEAN) {
@@ -129,11 +130,17 @@ public final class ColumnStore {
 
     private void pickStrings(ColumnData input, int fromRow, int[] picks, int count, int at) {
         picked = picked == null || picked.rows.length < count ? new KeyBatch(Segments.roomFor(count)) : picked;
-        picked.select(fromRow, picks, count);
+        boolean areAdjacent = picks[count - 1] == count - 1 && input.validity() == null;
+        picked.select(fromRow, areAdjacent ? null : picks, count);
         StringGather strings = new StringGather(input, picked, owner);
         long end = values.memory().getAtIndex(Segments.LONG, at);
         long bytes = strings.locatePresent();
-        strings.copy(0, count, data.reserve(end, end + bytes + StringGather.STEP), end);
+        MemorySegment out = data.reserve(end, end + bytes + StringGather.STEP);
+        if (areAdjacent) {
+            owner.workers.copy(input.data().asSlice(picked.values[0], bytes), out, end);
+        } else {
+            strings.copy(0, count, out, end);
+        }
         strings.writeEnds(count, end, values.memory(), width, at + 1L);
     }
 

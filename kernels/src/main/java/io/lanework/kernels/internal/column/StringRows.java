@@ -35,12 +35,25 @@ public final class StringRows extends ByteRows {
     private int inOrderUpTo;
 
     public StringRows(ColumnData column, Operation operation) {
-        super(column.size());
+        this(column, new long[Segments.batch(0, column.size()) + 1], null, operation);
+    }
+
+    private StringRows(ColumnData column, long[] offsets, @Nullable StringRows spent, Operation operation) {
+        super(offsets);
         this.column = column;
-        buffer = new GrowableBuffer(operation);
-        lengths = new long[offsets.length - 1];
         this.operation = operation;
-        narrowOffsets = new int[column.width() == Integer.BYTES ? offsets.length : 0];
+        buffer = new GrowableBuffer(operation);
+        lengths = spent == null ? new long[offsets.length - 1] : spent.lengths;
+        int narrow = column.width() == Integer.BYTES ? offsets.length : 0;
+        narrowOffsets = spent == null || spent.narrowOffsets.length < narrow ? new int[narrow] : spent.narrowOffsets;
+    }
+
+    /** Returns the rows of another column. They take over these arrays, which cost as much to make as a batch to read. */
+    public StringRows turnTo(ColumnData other, Operation scope) {
+        int rows = Segments.batch(0, other.size());
+        return rows < offsets.length
+                ? new StringRows(other, offsets, this, scope)
+                : new StringRows(other, new long[Segments.roomFor(rows) + 1], null, scope);
     }
 
     @Override

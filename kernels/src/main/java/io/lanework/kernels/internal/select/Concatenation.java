@@ -10,7 +10,6 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -22,8 +21,11 @@ public final class Concatenation {
     private final LongFunction<MemorySegment> memory;
     private final Operation operation;
     private final int rows;
+    private final int workers;
 
-    private Concatenation(List<ColumnData> pieces, LongFunction<MemorySegment> memory, Operation operation) {
+    private Concatenation(
+            List<ColumnData> pieces, LongFunction<MemorySegment> memory, int workers, Operation operation) {
+        this.workers = workers;
         this.pieces = pieces;
         this.memory = memory;
         this.operation = operation;
@@ -39,9 +41,14 @@ public final class Concatenation {
      * the bytes need that.
      */
     public static ColumnData of(List<ColumnData> pieces, LongFunction<MemorySegment> memory, Operation operation) {
+        return ofColumn(pieces, memory, 1, operation);
+    }
+
+    private static ColumnData ofColumn(
+            List<ColumnData> pieces, LongFunction<MemorySegment> memory, int workers, Operation operation) {
         ColumnData first = pieces.getFirst();
         if (pieces.stream().allMatch(ColumnData::isFlat)) {
-            return ofFlat(pieces, memory, operation);
+            return ofFlat(pieces, memory, workers, operation);
         }
         if (pieces.stream()
                 .allMatch(piece -> piece.dictionaryOrNull() != null
@@ -49,15 +56,16 @@ public final class Concatenation {
                         && piece.codesWithNulls().type()
                                 == first.codesWithNulls().type())) {
             return first.withCodes(
-                    ofFlat(pieces.stream().map(ColumnData::codesWithNulls).toList(), memory, operation));
+                    ofFlat(pieces.stream().map(ColumnData::codesWithNulls).toList(), memory, workers, operation));
         }
         try (Operation step = operation.nested()) {
-            return ofFlat(pieces.stream().map(piece -> piece.flat(step)).toList(), memory, operation);
+            return ofFlat(pieces.stream().map(piece -> piece.flat(step)).toList(), memory, workers, operation);
         }
     }
 
-    private static ColumnData ofFlat(List<ColumnData> pieces, LongFunction<MemorySegment> memory, Operation operation) {
-        Concatenation all = new Concatenation(pieces, memory, operation);
+    private static ColumnData ofFlat(
+            List<ColumnData> pieces, LongFunction<MemorySegment> memory, int workers, Operation operation) {
+        Concatenation all = new Concatenation(pieces, memory, workers, operation);
         ColumnType type = pieces.getFirst().type();
         ColumnData values = switch (type) {
             case BINARY -> all.strings();
@@ -72,27 +80,33 @@ public final class Concatenation {
                 : values.withValidity(all.bits(ColumnData::validity), 0);
     }
 
-    /** As for columns, for each column of at least one batch. So many workers take a column each, and ask {@code memory} at once. */
+    /** As for columns, for each column of at least one batch. So many workers share the pieces; or if
+     * those are few, they take a column each and ask {@code memory} at once. */
     public static BatchData of(
             List<BatchData> pieces, LongFunction<MemorySegment> memory, int workers, Operation operation) {
         int rows = checked(pieces.stream().mapToLong(BatchData::size).sum());
         ColumnData[] columns = new ColumnData[pieces.getFirst().columnCount()];
+        boolean sharesPieces = pieces.size() >= 2 * workers;
         operation.workers.parallel(
-                workers,
+                sharesPieces ? 1 : workers,
                 columns.length,
-                () -> column -> columns[column] = of(
-                        pieces.stream().map(piece -> piece.data().get(column)).toList(), memory, operation));
+                () -> column -> columns[column] = ofColumn(
+                        pieces.stream().map(piece -> piece.data().get(column)).toList(),
+                        memory,
+                        sharesPieces ? workers : 1,
+                        operation));
         return new BatchData(rows, List.of(columns));
     }
 
     private MemorySegment endToEnd(List<MemorySegment> parts) {
         MemorySegment out =
                 memory.apply(parts.stream().mapToLong(MemorySegment::byteSize).sum());
-        long at = 0;
-        for (MemorySegment part : parts) {
-            operation.workers.copy(part, out, at);
-            at += part.byteSize();
+        long[] starts = new long[parts.size()];
+        for (int i = 1; i < starts.length; i++) {
+            starts[i] = starts[i - 1] + parts.get(i - 1).byteSize();
         }
+        operation.workers.parallel(
+                workers, starts.length, () -> i -> operation.workers.copy(parts.get(i), out, starts[i]));
         return out;
     }
 
@@ -112,14 +126,19 @@ public final class Concatenation {
                 || pieces.stream().anyMatch(piece -> piece.width() == Long.BYTES);
         int width = isLarge ? Long.BYTES : Integer.BYTES;
         MemorySegment offsets = memory.apply((rows + 1L) * width);
-        Segments.set(offsets, width, 0, 0);
-        List<MemorySegment> bytes = new ArrayList<>();
-        int at = 0;
-        for (ColumnData piece : pieces) {
-            bytes.add(appendOffsets(piece, offsets, width, at, operation));
-            at += piece.size();
+        int[] firstRows = new int[pieces.size() + 1];
+        long start = 0;
+        for (int i = 0; i < pieces.size(); i++) {
+            Segments.set(offsets, width, firstRows[i], start); // which the piece before writes too
+            firstRows[i + 1] = firstRows[i] + pieces.get(i).size();
+            start += pieces.get(i).stringBytes();
         }
-        return ColumnData.ofBinary(offsets, width, endToEnd(bytes));
+        MemorySegment[] bytes = new MemorySegment[pieces.size()];
+        operation.workers.parallel(
+                workers,
+                bytes.length,
+                () -> i -> bytes[i] = appendOffsets(pieces.get(i), offsets, width, firstRows[i], operation));
+        return ColumnData.ofBinary(offsets, width, endToEnd(List.of(bytes)));
     }
 
     /** Checks the offsets of a piece and writes them after those of {@code at} rows. Returns the bytes that go with them. */

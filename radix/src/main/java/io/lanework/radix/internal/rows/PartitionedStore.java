@@ -63,11 +63,6 @@ public final class PartitionedStore implements AutoCloseable {
         }
     }
 
-    /** As {@link RowBuffer#append(BatchData, int, int[], int)}. */
-    public void append(BatchData batch, int first, int[] picks, int count) {
-        bufferFor(batch, count).append(batch, first, picks, count);
-    }
-
     private RowBuffer bufferFor(BatchData batch, int count) {
         if (buffer == null) {
             buffer = new RowBuffer(batch.types(), bufferMemory);

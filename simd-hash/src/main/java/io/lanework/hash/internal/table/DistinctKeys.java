@@ -110,6 +110,14 @@ public final class DistinctKeys {
         return index.isArray() && isExact();
     }
 
+    /**
+     * The ids in the order of their keys, as ints, if the table would need no index had the keys come in that order; or else null.
+     * They last until the table changes.
+     */
+    public @Nullable MemorySegment idsInBestOrder() {
+        return indexed && isExact() ? index.idsOfFullRange(size) : null;
+    }
+
     public void clear() {
         size = 0;
         words.size = 0;

@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.predicate.Comparer;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The hash table proper: maps the <em>word</em> of each key, which is the key itself or its hash, to its id. It holds
@@ -15,6 +16,7 @@ import java.util.Arrays;
  *
  * <ul>
  *   <li>While they arrive in ascending order, none at all: a word is new if it differs from the one before.
+ *   <li>If those have no gaps, still none: a word's id is its distance from the least, in whatever order it comes again.
  *   <li>While they lie close together, an array of ids.
  *   <li>Otherwise slots of an id and a word, five to a cache line, which are probed linearly.
  * </ul>
@@ -46,6 +48,9 @@ final class KeyIndex {
 
     private boolean followsOrder = true;
     private long lastWord;
+
+    /** Whether they have come in order, and without gaps. */
+    private boolean areConsecutive;
 
     private boolean isArray;
 
@@ -85,15 +90,16 @@ final class KeyIndex {
         followsOrder = true;
     }
 
-    /** Only a real table can {@link #find}. Returns whether the index must now be reset. */
+    /** Words in order that have gaps need a real table to be {@linkplain #find found}. Returns whether the index must now be reset. */
     boolean stopFollowingOrder() {
-        boolean hasFollowed = followsOrder;
-        followsOrder = false;
-        return hasFollowed;
+        boolean mustStop = followsOrder && !areConsecutive;
+        followsOrder &= !mustStop;
+        return mustStop;
     }
 
     /** Empties the index, and makes room for some keys. An array gets room on both sides, and is seldom outgrown. */
     void reset(int capacity, Operation operation) {
+        areConsecutive = false;
         long linearBytes = (capacity / KEYS_IN_LINE + 1L) * LINE_BYTES;
         long cachedSlots = Math.min(Math.min(CACHED_SLOTS, 64L * capacity), owner.memory.limit() / 256);
         long maxSlots = Math.min(Math.max(linearBytes / Integer.BYTES - 1, cachedSlots), 1 << 30);
@@ -121,6 +127,9 @@ final class KeyIndex {
     int number(long[] words, int count, int next, int[] ids, Scratch scratch) {
         long[] homes = scratch.homes;
         int[] rows = scratch.rows;
+        if (areConsecutive && measureDistances(words, count, ids)) {
+            return 0;
+        }
         if (followsOrder) {
             return numberRuns(words, count, next, ids, homes, rows);
         }
@@ -140,6 +149,27 @@ final class KeyIndex {
         return fits ? addToArray(homes, count, next, ids, rows) : OUTGROWN;
     }
 
+    /** Writes each word's distance from the least as its id, and returns whether all lie within the range. */
+    private boolean measureDistances(long[] words, int count, int[] ids) {
+        long min = range.min;
+        long max = range.max;
+        long outside = 0;
+        for (int i = 0; i < count; i++) {
+            outside |= (words[i] - min) | (max - words[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            ids[i] = (int) (words[i] - min);
+        }
+        return outside >= 0;
+    }
+
+    /** The ids of so many words in their order, as ints, if those fill a part of the array without gaps; or else null. */
+    @Nullable
+    MemorySegment idsOfFullRange(int words) {
+        boolean isFull = isArray && !followsOrder && range.max - range.min == words - 1;
+        return isFull ? memory.asSlice((range.min - least) * Integer.BYTES, (long) words * Integer.BYTES) : null;
+    }
+
     private int numberRuns(long[] words, int count, int next, int[] ids, long[] before, int[] rows) {
         if (next > 0 && words[0] == lastWord && Arrays.equals(words, 0, count - 1, words, 1, count)) {
             Arrays.fill(ids, 0, count, next - 1);
@@ -154,6 +184,7 @@ final class KeyIndex {
         }
         if (descents != 0) {
             followsOrder = false;
+            areConsecutive = false;
             return OUTGROWN;
         }
         before[0] ^= next == 0 ? 1 : 0; // the first word of all is new
@@ -169,6 +200,7 @@ final class KeyIndex {
             ids[i] = next - 1 + added;
         }
         lastWord = words[count - 1];
+        areConsecutive = range.max - range.min == next + added - 1;
         return added;
     }
 
@@ -180,6 +212,12 @@ final class KeyIndex {
 
     /** Writes the id of each word, or -1. */
     void find(long[] words, int count, int[] ids, Scratch scratch) {
+        if (areConsecutive) {
+            for (int i = 0, end = measureDistances(words, count, ids) ? 0 : count; i < end; i++) {
+                ids[i] |= (int) Bits.maskIfNegative((words[i] - range.min) | (range.max - words[i]));
+            }
+            return;
+        }
         long[] homes = scratch.homes;
         int[] rows = scratch.rows;
         findHomes(words, count, homes);

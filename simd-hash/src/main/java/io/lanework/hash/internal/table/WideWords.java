@@ -49,8 +49,11 @@ final class WideWords {
     /** For each column, whether some of its strings may be long. */
     private final boolean[] mayBeLong;
 
-    // For the open columns.
     private final @Nullable StringRows[] strings;
+
+    /** Whether the rows of each column are those of the open one. */
+    private final boolean[] isOpen;
+
     private MemorySegment stringHashes = MemorySegment.NULL;
 
     WideWords(List<ColumnType> types, KeyBatch batch) {
@@ -60,6 +63,7 @@ final class WideWords {
         isZero = new boolean[words.length];
         mayBeLong = new boolean[types.size()];
         strings = new StringRows[types.size()];
+        isOpen = new boolean[types.size()];
     }
 
     /** The words of a key. */
@@ -75,9 +79,9 @@ final class WideWords {
         return words;
     }
 
-    /** Lets go of the open columns. */
+    /** Must come before other columns are read. */
     void forget() {
-        Arrays.fill(strings, null);
+        Arrays.fill(isOpen, false);
         stringHashes = MemorySegment.NULL;
     }
 
@@ -133,8 +137,10 @@ final class WideWords {
                 && readInline(views.views(), words[second - 1], words[second])) {
             return;
         }
-        StringRows rows = strings[index] == null ? new StringRows(column, operation) : strings[index];
+        StringRows rows = strings[index];
+        rows = rows == null ? new StringRows(column, operation) : isOpen[index] ? rows : rows.turnTo(column, operation);
         strings[index] = rows;
+        isOpen[index] = true;
         rows.load(batch.rows[0], batch.count);
         long lengths = 0;
         for (int i = 0, count = batch.count; i < count; i++) {
