@@ -15,6 +15,11 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.sort.internal.rows.GroupThresholds;
+import io.lanework.sort.internal.rows.RowOrder;
+import io.lanework.sort.internal.rows.SortColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -43,6 +48,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @OnEveryPath
 class TableSortTest {
@@ -57,10 +63,15 @@ class TableSortTest {
         private final TableSort sort;
 
         Problem(int rows, SplittableRandom random, Sandbox sandbox) {
-            keyCount = random.nextInt(1, 4);
+            this(rows, false, random, sandbox);
+        }
+
+        /** @param fewOfEach whether to ask for the first few rows of each group by some further key */
+        Problem(int rows, boolean fewOfEach, SplittableRandom random, Sandbox sandbox) {
+            keyCount = random.nextInt(fewOfEach ? 2 : 1, 4);
             List<Values> values = new ArrayList<>();
             for (int i = keyCount + random.nextInt(4); i > 0; i--) {
-                ColumnType type = random.nextInt(3) == 0
+                ColumnType type = !fewOfEach && random.nextInt(3) == 0
                         ? ColumnType.BINARY
                         : List.of(ColumnType.values()).get(random.nextInt(ColumnType.values().length));
                 values.add(Values.random(
@@ -82,8 +93,10 @@ class TableSortTest {
                 comparators.add(i == 0 ? byRow : comparators.getLast().thenComparing(byRow));
             }
             long limit = random.nextInt(3) == 0 ? random.nextInt(1 + (rows >> random.nextInt(10))) : Long.MAX_VALUE;
-            int groupKeys = random.nextInt(1, keyCount + 1);
-            long groupLimit = random.nextInt(3) == 0 ? random.nextInt(2 << random.nextInt(12)) : Long.MAX_VALUE;
+            int groupKeys = random.nextInt(1, fewOfEach ? keyCount : keyCount + 1);
+            long groupLimit = fewOfEach
+                    ? random.nextInt(1, 8)
+                    : random.nextInt(3) == 0 ? random.nextInt(2 << random.nextInt(12)) : Long.MAX_VALUE;
             TableSort all = TableSort.by(orderBy)
                     .selectKeys()
                     .select(columns.subList(keyCount, columns.size()))
@@ -179,6 +192,31 @@ class TableSortTest {
         for (int turn = 0; turn < 70; turn++) {
             new Problem(turn < 3 ? turn : random.nextInt(8 << random.nextInt(11)), random, sandbox)
                     .check(workspaces.get(random.nextInt(3)), random);
+        }
+    }
+
+    @Test
+    @Tag("once")
+    void keepsTheFirstFewOfEachGroup(SplittableRandom random, Sandbox sandbox) {
+        for (int turn = 0; turn < 40; turn++) {
+            new Problem(random.nextInt(200, 2500), true, random, sandbox)
+                    .check(sandbox.shrunkWorkspace(1 + turn % 3), random);
+        }
+    }
+
+    /** The values ascend, so each row is the best so far when it comes. Some of the sparse keys may share a slot. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 1_000_000_007L})
+    @Tag("once")
+    void sortsLittleMoreThanTheFirstFewOfEachGroup(long spacing, SplittableRandom random, Sandbox sandbox) {
+        Column groups = Column.of(
+                random.longs(20_000, 0, 40).map(group -> group * spacing).toArray());
+        Column values = Column.of(IntStream.range(0, groups.size()).toArray());
+        RowOrder all = RowOrder.of(List.of(
+                new SortColumn((ColumnData) groups, false, false, false, false),
+                new SortColumn((ColumnData) values, true, false, false, false)));
+        try (Operation operation = Operation.begin(sandbox.shrunkWorkspace(3))) {
+            assertThat(GroupThresholds.narrow(all, 1, 3, operation).count()).isBetween(120, spacing == 1 ? 120 : 3000);
         }
     }
 

@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.select.BitmapFilter;
 import io.lanework.kernels.internal.select.Outputs;
+import io.lanework.sort.internal.rows.GroupThresholds;
 import io.lanework.sort.internal.rows.PeerGroups;
 import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.sort.internal.rows.RowSort;
@@ -57,7 +58,8 @@ public record SortSpec(List<SortColumn> keys, List<Integer> outputs, long limit,
     }
 
     /** Returns the ids of the rows that are kept, in their order, as ints in scratch memory. */
-    MemorySegment sortedIds(RowOrder order, Operation operation) {
+    MemorySegment sortedIds(RowOrder all, Operation operation) {
+        RowOrder order = groupColumns > 0 ? GroupThresholds.narrow(all, groupColumns, groupLimit, operation) : all;
         MemorySegment ids = operation.memory.allocate((long) rowsToSort(order) * Integer.BYTES);
         if (ids.byteSize() == 0) {
             return ids;
