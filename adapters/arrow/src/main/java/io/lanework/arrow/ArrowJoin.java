@@ -3,6 +3,7 @@ package io.lanework.arrow;
 import io.lanework.arrow.internal.array.BatchOverflow;
 import io.lanework.arrow.internal.memory.ArrowBuffers;
 import io.lanework.arrow.internal.memory.Call;
+import io.lanework.arrow.internal.operator.AsOfTimes;
 import io.lanework.arrow.internal.operator.OperandPair;
 import io.lanework.arrow.internal.operator.ViewComparison;
 import io.lanework.arrow.internal.table.Projection;
@@ -12,7 +13,6 @@ import io.lanework.arrow.internal.table.TableColumn;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinAlgorithm;
-import io.lanework.joins.JoinKey;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinOrder;
 import io.lanework.joins.JoinResult;
@@ -24,6 +24,7 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.SortOrder;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,7 +38,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /**
- * An immutable description of an equi-join of two {@link ArrowTable}s. Each method that changes it returns a new one.
+ * An immutable description of a join of two {@link ArrowTable}s. Each method that changes it returns a new one.
  *
  * <p>The output has the left table's columns and then the right's, or one table's if the kind returns one side. A right column
  * whose name the left has too gets the suffix {@code _right}. {@link JoinKind#MARK} adds a boolean column {@code mark}. The schema has
@@ -61,6 +62,13 @@ public final class ArrowJoin {
         Join addTo(Join core, ArrowJoin join, Call call);
     }
 
+    private record AsOf(AsOfTimes times) implements Option {
+        @Override
+        public Join addTo(Join core, ArrowJoin join, Call call) {
+            return times.addTo(core, join.left, join.right, call);
+        }
+    }
+
     private ArrowJoin(
             Relation left,
             Relation right,
@@ -78,10 +86,9 @@ public final class ArrowJoin {
         this.workspace = Objects.requireNonNull(workspace, "workspace");
     }
 
-    static ArrowJoin of(Relation left, ArrowTable right, String leftKey, String rightKey, Workspace workspace) {
+    static ArrowJoin withoutKeys(Relation left, ArrowTable right, Workspace workspace) {
         Relation other = Objects.requireNonNull(right, "right").relation;
-        List<OperandPair> keys = List.of(OperandPair.ofKeys(left.column(leftKey), other.column(rightKey)));
-        return new ArrowJoin(left, other, keys, List.of(), JoinKind.INNER, JoinOrder.ANY, workspace);
+        return new ArrowJoin(left, other, List.of(), List.of(), JoinKind.INNER, JoinOrder.ANY, workspace);
     }
 
     /**
@@ -98,7 +105,8 @@ public final class ArrowJoin {
 
     /**
      * {@return this join, with a comparison that partners must pass} Types go together as those of {@linkplain #and keys} do, and
-     * so do any two integers, and strings with binaries. Columns of one ordered dictionary compare in its order.
+     * so do any two integers, and strings with binaries. Columns of one ordered dictionary compare in its order. Inequalities make
+     * it a range join, whose time does not follow the number of pairs that fail them.
      *
      * @throws IllegalArgumentException if a name is missing or ambiguous, or the types do not go together
      */
@@ -126,6 +134,51 @@ public final class ArrowJoin {
                         left.renumbered(workspace), right.renumbered(workspace), keys, options, kind, order, workspace)
                 .with((core, _, call) -> core.where(
                         views.map(comparison -> comparison.toResidual(call)).orElse(residual)));
+    }
+
+    /**
+     * {@return this join, in which a left row's only candidate is the right row with equal keys whose time is nearest to its own, of those that
+     * pass a comparison} {@link Join#asOf} has the rules. The types go together as in {@link #where(String, Comparison, String)}.
+     *
+     * @throws IllegalArgumentException as that does, or if the comparison is {@code EQUAL} or {@code NOT_EQUAL}
+     * @throws IllegalStateException if this is an as-of join already
+     */
+    public ArrowJoin asOf(String leftTime, Comparison comparison, String rightTime) {
+        if (options.stream().anyMatch(AsOf.class::isInstance)) {
+            throw new IllegalStateException("this is an as-of join already; add further comparisons with where");
+        }
+        OperandPair times = OperandPair.ofResidual(left.column(leftTime), right.column(rightTime));
+        checkOrders(times::sharedOrder);
+        return with(new AsOf(new AsOfTimes(times, Objects.requireNonNull(comparison, "comparison"), null)));
+    }
+
+    /**
+     * {@return this as-of join on dates, times, timestamps or durations, in which those of partners are at most {@code distance} apart}
+     *
+     * @throws IllegalArgumentException if the columns have another type, or the distance is negative or has 2<sup>63</sup> of their units
+     * @throws IllegalStateException unless {@link #asOf} has been called
+     */
+    public ArrowJoin tolerance(Duration distance) {
+        return within(distance);
+    }
+
+    /** As {@link #tolerance(Duration)}, for columns of integers, floats or decimals. */
+    public ArrowJoin tolerance(Number distance) {
+        return within(distance);
+    }
+
+    private ArrowJoin within(Object distance) {
+        Objects.requireNonNull(distance, "distance");
+        if (options.stream().noneMatch(AsOf.class::isInstance)) {
+            throw new IllegalStateException("only an as-of join has a tolerance; call asOf first");
+        }
+        try (Call call = Call.begin(workspace)) {
+            List<Option> changed = options.stream()
+                    .map(option ->
+                            option instanceof AsOf(AsOfTimes times) ? new AsOf(times.within(distance, call)) : option)
+                    .toList();
+            return new ArrowJoin(left, right, keys, changed, kind, order, workspace);
+        }
     }
 
     /** Refuses at once what a run would refuse: two columns whose dictionaries order them differently. */
@@ -186,7 +239,12 @@ public final class ArrowJoin {
      * @throws IllegalArgumentException as {@link #and} does
      */
     public ArrowJoin join(ArrowTable table, String leftKey, String rightKey) {
-        return of(relation(), table, leftKey, rightKey, workspace);
+        return joinWithoutKeys(table).and(leftKey, rightKey);
+    }
+
+    /** As {@link #join}, but {@linkplain ArrowTable#joinWithoutKeys without keys}. */
+    public ArrowJoin joinWithoutKeys(ArrowTable table) {
+        return withoutKeys(relation(), table, workspace);
     }
 
     /**
@@ -261,13 +319,10 @@ public final class ArrowJoin {
     private Join core(Call call) {
         call.read(left);
         call.read(right);
-        List<JoinKey> all = keys.stream()
-                .map(pair -> pair.in(left, right).columns(order == JoinOrder.KEYS, call))
-                .map(columns -> JoinKey.of(columns.getFirst(), columns.getLast()))
-                .toList();
-        Join join = Join.on(all.getFirst());
-        for (JoinKey key : all.subList(1, all.size())) {
-            join = join.and(key);
+        Join join = Join.withoutKeys();
+        for (OperandPair key : keys) {
+            List<Column> columns = key.in(left, right).columns(order == JoinOrder.KEYS, call);
+            join = join.and(columns.getFirst(), columns.getLast());
         }
         for (Option option : options) {
             join = option.addTo(join, this, call);
@@ -347,6 +402,7 @@ public final class ArrowJoin {
 
     @Override
     public String toString() {
-        return kind + " join of " + left.size() + " and " + right.size() + " rows on " + keys;
+        return kind + " join of " + left.size() + " and " + right.size() + " rows"
+                + (keys.isEmpty() ? "" : " on " + keys);
     }
 }

@@ -191,7 +191,15 @@ public final class ArrowTable {
      * @throws IllegalArgumentException as {@link ArrowJoin#and} does
      */
     public ArrowJoin join(ArrowTable right, String leftKey, String rightKey) {
-        return ArrowJoin.of(relation, right, leftKey, rightKey, workspace);
+        return joinWithoutKeys(right).and(leftKey, rightKey);
+    }
+
+    /**
+     * {@return an inner join of this table, on the left, with another, in which only {@link ArrowJoin#where} and {@link ArrowJoin#asOf} decide
+     * who are partners} It needs at least one comparison of two columns before it runs.
+     */
+    public ArrowJoin joinWithoutKeys(ArrowTable right) {
+        return ArrowJoin.withoutKeys(relation, right, workspace);
     }
 
     /** {@return a stable sort of this table by a column: ascending, with nulls last} */

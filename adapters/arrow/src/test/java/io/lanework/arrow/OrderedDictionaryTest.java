@@ -186,6 +186,38 @@ class OrderedDictionaryTest {
     }
 
     @Test
+    void ordersAnAsOfJoinButGivesNoDistances() throws IOException {
+        ArrowTable levels = readAll(reader("low mid high: 2 0 1", false));
+        ArrowJoin previous = levels.joinWithoutKeys(levels).asOf("level", Comparison.GREATER, "level");
+        assertThat(rows(previous.run(allocator))).containsExactlyInAnyOrder("[mid, low]", "[high, mid]");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> previous.tolerance(1))
+                .withMessageContaining("order of a dictionary");
+
+        ArrowTable tens = ArrowTable.of(
+                VectorSchemaRoot.of(own(ints("n", ORDERED, 0, 1, 2))),
+                dictionary(own(ints("values", null, 10, 20, 50))));
+        assertThat(rows(tens.joinWithoutKeys(tens)
+                        .asOf("n", Comparison.GREATER, "n")
+                        .tolerance(10)
+                        .run(allocator)))
+                .containsExactly("[20, 10]");
+    }
+
+    @Test
+    void holdsBetweenDictionariesThatListItInTwoWays() throws IOException {
+        ArrowTable plain = ArrowTable.of(
+                VectorSchemaRoot.of(own(ints("level", ORDERED, 0, 1))), dictionary(own(strings("low", "high"))));
+        ArrowTable padded = ArrowTable.of(
+                VectorSchemaRoot.of(own(ints("level", ORDERED, 2, 3))),
+                dictionary(own(strings("null", "low", "low", "high"))));
+        assertThat(rows(plain.joinWithoutKeys(padded)
+                        .where("level", Comparison.LESS, "level")
+                        .run(allocator)))
+                .containsExactly("[low, high]");
+    }
+
+    @Test
     void keepsNulls() throws IOException {
         ArrowTable table = readAll(reader("low null high: 2 1 -1 0", false));
         assertThat(rows(table.sort("level").run(allocator))).containsExactly("[low]", "[high]", "[null]", "[null]");

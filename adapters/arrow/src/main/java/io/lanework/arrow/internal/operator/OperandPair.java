@@ -88,12 +88,16 @@ public record OperandPair(TableColumn left, TableColumn right) {
      * @param ordered see {@link #needsOrder}
      */
     public List<Column> columns(boolean ordered, Call call) {
-        Optional<DictionaryOrder> order = ordered ? sharedOrder(call) : Optional.empty();
-        return Stream.of(left, right)
-                .map(column -> order.isPresent()
-                        ? column.ranks(column.order(call).orElseThrow(), call)
-                        : byValue(column, ordered, call))
-                .toList();
+        return ordered && sharedOrder(call).isPresent()
+                ? Stream.of(left, right)
+                        .map(column -> column.ranks(column.order(call).orElseThrow(), call))
+                        .toList()
+                : byValue(ordered, call);
+    }
+
+    /** As {@link #columns}, whatever the order of their dictionaries. */
+    List<Column> byValue(boolean ordered, Call call) {
+        return List.of(byValue(left, ordered, call), byValue(right, ordered, call));
     }
 
     private Column byValue(TableColumn column, boolean ordered, Call call) {
