@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.Values;
@@ -25,12 +26,14 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -92,6 +95,27 @@ class ContractsTest {
                     assertThatThrownBy(sum::run).hasMessageContaining("128 bits");
                 }
             }
+        }
+    }
+
+    /** Rows repeat every key of a range and then bring others, so that the table is renumbered and then outgrown. */
+    @Test
+    void keepsItsSumsWhenDenseKeysAreRenumbered(SplittableRandom random) {
+        int[] keys = IntStream.range(0, 60_000)
+                .map(row -> random.nextInt(row < 30_000 ? 0 : -3, row < 45_000 ? 20 : 40))
+                .toArray();
+        Column values = Column.of(IntStream.range(0, keys.length).toArray());
+        Column wanted = Predicates.into(Arena.ofAuto()).notEqual(Column.of(keys), 39);
+        Map<Long, Long> expected = IntStream.range(0, keys.length)
+                .filter(row -> keys[row] != 39)
+                .boxed()
+                .collect(Collectors.groupingBy(row -> (long) keys[row], Collectors.summingLong(row -> row)));
+        try (GroupResult groups =
+                GroupBy.on(Column.of(keys)).sum(values).restrict(wanted).run()) {
+            assertThat(IntStream.range(0, groups.size())
+                            .boxed()
+                            .collect(Collectors.toMap(groups.column(0)::getLong, groups.column(1)::getLong)))
+                    .isEqualTo(expected);
         }
     }
 
@@ -225,12 +249,15 @@ class ContractsTest {
 
     /** No batch overflows by itself, nor does the total. */
     @Test
-    void sumsLargeValuesThatOverflowOnTheWay() {
+    void sumsLargeValuesThatOverflowOnTheWay(Sandbox sandbox) {
         int rows = 1 << 17;
         Column keys = Column.of(IntStream.range(0, rows).map(row -> row % 10).toArray());
-        Column values = Column.of(LongStream.range(0, rows)
-                .map(row -> row < rows / 2 ? 1L << 51 : 1 - (1L << 51))
-                .toArray());
+        Column values = Column.ofLongs(sandbox.copy(
+                Memory.NATIVE,
+                Long.BYTES,
+                LongStream.range(0, rows)
+                        .map(row -> row < rows / 2 ? 1L << 51 : 1 - (1L << 51))
+                        .toArray()));
         assertThat(onlyColumn(GroupBy.on().sum(values))).containsExactly(String.valueOf(rows / 2));
         assertThat(onlyColumn(GroupBy.on(keys.slice(0, 60_000)).wideSum(values.slice(0, 60_000))))
                 .hasSize(10)

@@ -18,6 +18,7 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -28,6 +29,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -35,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random groupings against DuckDB, by every way that rows can take. */
 @OnEveryPath
-@RunsOn(KernelGroup.AGGREGATES)
+@RunsOn({KernelGroup.AGGREGATES, KernelGroup.SORTS})
 class GroupByTest {
     /** The number of rows of the input that is sorted by its first key. */
     private static final int SORTED = 9001;
@@ -202,6 +204,35 @@ class GroupByTest {
                     wanted.slice(first, count),
                     columns.stream().map(column -> column.slice(first, count)).toArray(Column[]::new));
             row += count;
+        }
+    }
+
+    /** The strings agree up to some byte before, at or after the end of what the kernel compares, or end there. */
+    @Test
+    void findsTheExtremesOfStringsWithALongStem(SplittableRandom random, Sandbox sandbox) {
+        for (int stem : new int[] {0, 6, 15, 30, 40}) {
+            int[] keys = random.ints(4000, 0, 50).toArray();
+            List<byte[]> strings = IntStream.range(0, keys.length)
+                    .mapToObj(_ -> {
+                        byte[] bytes = new byte[stem + random.nextInt(random.nextInt(40) == 0 ? 0 : 3, 5)];
+                        IntStream.range(stem, bytes.length).forEach(at -> bytes[at] = (byte) (random.nextInt(4) * 85));
+                        return bytes;
+                    })
+                    .toList();
+            Column column = new Values(ColumnType.BINARY, List.copyOf(strings)).toAnyColumn(sandbox, random);
+            try (GroupResult groups =
+                    GroupBy.on(Column.of(keys)).min(column).max(column).run()) {
+                for (int group = 0; group < groups.size(); group++) {
+                    long key = groups.column(0).getLong(group);
+                    List<byte[]> own = IntStream.range(0, keys.length)
+                            .filter(row -> keys[row] == key)
+                            .mapToObj(strings::get)
+                            .sorted(Arrays::compareUnsigned)
+                            .toList();
+                    assertThat(groups.column(1).get(group)).isEqualTo(own.getFirst());
+                    assertThat(groups.column(2).get(group)).isEqualTo(own.getLast());
+                }
+            }
         }
     }
 

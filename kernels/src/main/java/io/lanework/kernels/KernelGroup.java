@@ -24,6 +24,6 @@ public enum KernelGroup {
     JOINS,
     /** Comparisons and string tests. */
     PREDICATES,
-    /** Grouping by any keys. */
+    /** Grouping by any keys. Functions that order values, such as a median or the minimum of a dictionary, also use {@link #SORTS}. */
     AGGREGATES
 }

@@ -299,10 +299,10 @@ class HashTableTest {
     void tellsApartStringsOnBothSidesOfEachWord(SplittableRandom random, Sandbox sandbox) {
         Oracle oracle = new Oracle();
         try (HashTable table = HashTable.builder(BINARY, BINARY).build()) {
-            for (int longest = 1; longest < 20; longest++) {
+            for (int longest = 1; longest < 36; longest++) {
                 int bound = longest;
                 IntFunction<byte[]> string = _ -> {
-                    byte[] bytes = new byte[random.nextInt(bound + 1)];
+                    byte[] bytes = new byte[Math.max(0, bound - random.nextInt(random.nextBoolean() ? 3 : 40))];
                     if (bytes.length > 0) {
                         bytes[random.nextInt(bytes.length)] = (byte) (random.nextInt(3) << 6);
                     }

@@ -1,6 +1,7 @@
 package io.lanework.aggregate.internal;
 
 import io.lanework.aggregate.internal.function.FewGroups;
+import io.lanework.aggregate.internal.function.StringHeads;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.internal.jit.KernelCatalog;
 import io.lanework.kernels.internal.jit.KernelDispatch;
@@ -10,6 +11,6 @@ import java.util.List;
 public final class AggregateCatalog implements KernelCatalog {
     @Override
     public List<KernelDispatch<?>> kernels(KernelGroup group) {
-        return group == KernelGroup.AGGREGATES ? List.of(FewGroups.DISPATCH) : List.of();
+        return group == KernelGroup.AGGREGATES ? List.of(FewGroups.DISPATCH, StringHeads.DISPATCH) : List.of();
     }
 }

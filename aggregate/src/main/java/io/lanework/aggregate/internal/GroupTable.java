@@ -183,8 +183,9 @@ public final class GroupTable implements AutoCloseable {
     /** The output columns, which last as long as {@link #states}. */
     public BatchData results(Operation step) {
         List<ColumnData> columns = keyColumns();
-        layout.numbered().forEach((place, key) -> columns.set(place, key.decode(columns.get(place), step)));
+
         layout.outputs().forEach(output -> columns.add(result(output, columns.size(), step)));
+        layout.numbered().forEach((place, column) -> columns.set(place, column.decode(columns.get(place), step)));
         return new BatchData(size(), columns);
     }
 

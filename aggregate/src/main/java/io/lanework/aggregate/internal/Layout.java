@@ -4,6 +4,7 @@ import io.lanework.aggregate.internal.GroupSpec.Aggregate;
 import io.lanework.aggregate.internal.function.Accumulator;
 import io.lanework.aggregate.internal.function.AggregateFunction;
 import io.lanework.aggregate.internal.function.Count;
+import io.lanework.aggregate.internal.function.Extreme;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputs the keys, and then the columns that are aggregated
  * @param types those of the inputs
- * @param numbered the keys, by their place, whose input is only their numbers
+ * @param numbered the output columns, by their place, that are found as numbers
  * @param rows those of the inputs, or {@link Budget#UNKNOWN_ROWS}
  */
 public record Layout(
@@ -34,7 +35,7 @@ public record Layout(
         List<ColumnType> types,
         List<State> states,
         List<Output> outputs,
-        Map<Integer, NumberedKey> numbered,
+        Map<Integer, NumberedColumn> numbered,
         long rows) {
     /** The index takes about so much for a key, and a slot with its share of spare ones this much. */
     private static final int INDEX_BYTES = 32;
@@ -59,15 +60,33 @@ public record Layout(
             state.filters.forEach(filter ->
                     layout.inputs.set(filter, layout.inputs.get(filter).flat(operation)));
         }
-        for (int place = 0; place < layout.keyCount(); place++) {
-            NumberedKey key = NumberedKey.of(layout.inputs.get(place), operation);
-            if (key != null) {
-                layout.numbered.put(place, key);
-                layout.inputs.set(place, key.numbers());
-                layout.types.set(place, key.numbers().type());
-            }
+        for (int input = 0; input < layout.inputs.size(); input++) {
+            layout.number(input, operation);
         }
         return layout;
+    }
+
+    /** Puts numbers in place of a dictionary of keys, or of strings: every function of those needs only their order. */
+    private void number(int input, Operation operation) {
+        boolean isKey = input < keyCount();
+        NumberedColumn column = isKey || types.get(input) == ColumnType.BINARY
+                ? NumberedColumn.of(inputs.get(input), !isKey, operation)
+                : null;
+        if (column == null) {
+            return;
+        }
+        inputs.set(input, column.numbers());
+        types.set(input, column.numbers().type());
+        if (isKey) {
+            numbered.put(input, column);
+        }
+        for (int i = 0; i < outputs.size(); i++) {
+            Output output = outputs.get(i);
+            boolean givesValue = output.function.equals(Extreme.MIN) || output.function.equals(Extreme.MAX);
+            if (givesValue && states.get(output.state).columns.contains(input)) {
+                numbered.put(keyCount() + i, column);
+            }
+        }
     }
 
     /** The layout that groups the same keys, with no aggregate. */

@@ -8,11 +8,11 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.column.ColumnWindow;
 import io.lanework.kernels.internal.column.Dictionary;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.select.DictionaryGather;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ public final class RowHasher {
     // The rows are read by one of these three.
     private final @Nullable FixedWidthRows words;
     private final @Nullable ByteRows strings;
-    private final @Nullable ColumnWindow ready;
+    private final @Nullable DictionaryGather ready;
     private final @Nullable Bitmap validity;
     private final long[] present;
     private final MemorySegment nullHashes;
@@ -44,7 +44,7 @@ public final class RowHasher {
     public RowHasher(HashSpec spec, ColumnData column, @Nullable ColumnData hashed, Operation operation) {
         function = spec.function();
 
-        ready = hashed == null ? null : new ColumnWindow(hashed, operation);
+        ready = hashed == null ? null : new DictionaryGather(hashed, Segments.batch(0, hashed.size()), operation);
         strings = ready == null ? spec.readAsStrings(column, operation) : null;
         words = ready == null && strings == null
                 ? new FixedWidthRows(column, spec.formOf(column.type()), operation)
@@ -88,6 +88,8 @@ public final class RowHasher {
             function.words(words.width())
                     .pick(count)
                     .hash(words.memory(), words.read(fromRow, count), count, seed, hashes, at);
+        } else if (ready != null && !hasNulls(fromRow, count)) {
+            chainValues(fromRow, count, hashes, at);
         } else {
             WordKernel.fill(seed, function.width(), count, hashes, at);
             chain(fromRow, count, hashes, at);
@@ -120,7 +122,7 @@ public final class RowHasher {
                     .pick(count)
                     .chain(words.memory(), words.read(fromRow, count), count, hashes, at);
         } else if (ready != null) {
-            Segments.copy(ready.memory(), ready.read(fromRow, count), hashes, at, count, function.width());
+            ready.read(fromRow, count, hashes.asSlice(at * function.width()));
         } else if (strings != null) {
             bytesKernel = bytesKernel == null ? function.newBytesKernel() : bytesKernel;
             strings.load(fromRow, count);

@@ -1,5 +1,6 @@
 package io.lanework.aggregate.internal.function;
 
+import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.LocatedStrings;
 import io.lanework.kernels.internal.exec.Operation;
@@ -7,9 +8,7 @@ import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.scan.StringKernel;
-import io.lanework.kernels.internal.select.StringGather;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -22,16 +21,23 @@ final class ExtremeString extends Extreme {
     private static final int END = 1;
     private static final int ROOM = 2;
 
+    /** The first of the longs that hold its {@linkplain StringHeads head}. */
+    private static final int HEAD = 3;
+
     private final int better;
+    private final long flip;
     private final GrowableBuffer bytes;
     private final LocatedStrings strings;
     private final long[] bestStarts = new long[Segments.BATCH];
     private final long[] bestEnds = new long[Segments.BATCH];
     private final long[] orders = new long[Segments.BATCH];
+    private final int[] candidates = new int[Segments.BATCH];
+
     private long used;
 
     ExtremeString(boolean isMax, Slots slots) {
-        super(3, slots);
+        super(HEAD + StringHeads.BYTES / Long.BYTES, slots);
+        flip = isMax ? 0 : -1;
         better = isMax ? 1 : -1;
         bytes = new GrowableBuffer(slots.owner);
         strings = new LocatedStrings(slots.owner);
@@ -41,31 +47,49 @@ final class ExtremeString extends Extreme {
         return (int) (get(group, END) - get(group, START));
     }
 
-    /** Compares the whole batch with the strings so far first, since that leaves few rows to look at one by one. */
+    /** Rules rows out by their heads, and then by a comparison of the rest as a batch. Few are left to look at one by one. */
     @Override
     void add(List<ColumnData> inputs, GroupedRows rows) {
         strings.read(inputs.getFirst(), rows.batch);
         int count = rows.batch.count;
         long[] starts = rows.batch.values;
         long[] ends = rows.batch.packed;
-        if (used > 0 && strings.areTogether()) {
+        boolean areCompared = used > 0 && strings.areTogether();
+        if (areCompared) {
+            count = StringHeads.DISPATCH
+                    .pick(count)
+                    .listCandidates(
+                            strings.data,
+                            starts,
+                            ends,
+                            flip,
+                            rows.groups,
+                            count,
+                            slots.memory,
+                            slots.origin(firstWord + HEAD),
+                            slots.rowBytes,
+                            candidates);
             compare(starts, ends, rows.groups, count);
-        } else {
-            Arrays.fill(orders, 0, count, better);
         }
         for (int i = 0; i < count; i++) {
-            if (orders[i] * better > 0 || bestEnds[i] == 0) {
-                offer(rows.groups[i], strings.sourceOf(starts[i]), strings.offsetOf(starts[i]), (int)
-                        (ends[i] - starts[i]));
+            if (!areCompared || orders[i] * better > 0 || bestEnds[i] == 0) {
+                int group = rows.groups[areCompared ? candidates[i] : i];
+                offer(group, strings.sourceOf(starts[i]), strings.offsetOf(starts[i]), (int) (ends[i] - starts[i]));
             }
         }
     }
 
-    /** Leaves the sign of each difference in {@link #orders}. A group that has no string yet has the end 0. */
+    /**
+     * Moves the bounds of the candidates to the front, and leaves the sign of each difference in {@link #orders}. A group that
+     * has no string yet has the end 0.
+     */
     private void compare(long[] starts, long[] ends, int[] groupOfRow, int count) {
         for (int i = 0; i < count; i++) {
-            bestStarts[i] = get(groupOfRow[i], START);
-            bestEnds[i] = get(groupOfRow[i], END);
+            int row = candidates[i];
+            starts[i] = starts[row];
+            ends[i] = ends[row];
+            bestStarts[i] = get(groupOfRow[row], START);
+            bestEnds[i] = get(groupOfRow[row], END);
         }
         Prefetch.strings(
                 bytes.memory(),
@@ -87,13 +111,19 @@ final class ExtremeString extends Extreme {
         }
         if (room < Math.max(1, length)) {
             room = Math.max(2 * room, Math.max(1, length));
-            bytes.reserve(used, used + room + StringGather.STEP); // the kernel reads whole vectors where it can
+            bytes.reserve(used, used + room + StringHeads.BYTES); // a whole head can be read from any start
             set(group, START, used);
             set(group, ROOM, room);
             used += room;
         }
         MemorySegment.copy(data, from, bytes.memory(), get(group, START), length);
         set(group, END, get(group, START) + length);
+        MemorySegment kept = Segments.asNative(bytes.memory());
+        for (int at = 0; at < StringHeads.BYTES; at += Long.BYTES) {
+            long word = kept.get(Segments.LONG, get(group, START) + at)
+                    & ByteRows.mask(Math.clamp(length - at, 0, Long.BYTES));
+            set(group, HEAD + at / Long.BYTES, word ^ flip);
+        }
     }
 
     @Override

@@ -55,7 +55,7 @@ public class ByteRows {
             return;
         }
         for (int i = 0; i < count; i++) {
-            masks[i] = Math.min(lengths[i] - skipped, Long.BYTES);
+            masks[i] = Math.max(0, Math.min(lengths[i] - skipped, Long.BYTES));
         }
         for (int i = 0; i < count; i++) {
             masks[i] = mask((int) masks[i]);

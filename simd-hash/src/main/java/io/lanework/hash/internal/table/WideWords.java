@@ -1,5 +1,6 @@
 package io.lanework.hash.internal.table;
 
+import io.lanework.hash.internal.function.BytesKernel;
 import io.lanework.hash.internal.function.HashFunction;
 import io.lanework.hash.internal.function.WordKernel;
 import io.lanework.kernels.ColumnType;
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * number             its code
  * 16-byte number     low half                     | high half
- * short string       length, bytes 0 to 6         | bytes 7 to 14
- * long string        LONG, bytes 0 to 6           | hash of all bytes
+ * short string       length, bytes 0 to 6         | bytes 7 to 14       | 15 to 22 | 23 to 30
+ * long string        LONG                         | hash of all bytes   | 0        | 0
  * last of all        a bit for each null column, whose own words are zero
  * </pre>
  *
@@ -34,7 +35,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class WideWords {
     /** The least length of a long string. */
-    private static final int LONG = 16;
+    private static final int LONG = 32;
+
+    private static final int STRING_WORDS = LONG / Long.BYTES;
 
     private static final int FIRST_BYTES = Long.BYTES - 1;
     private static final int LENGTH_SHIFT = FIRST_BYTES * Byte.SIZE;
@@ -49,6 +52,9 @@ final class WideWords {
     /** For each column, whether some of its strings may be long. */
     private final boolean[] mayBeLong;
 
+    /** The length of each string of a column, or 0 if it is long. */
+    private final long[] shortLengths;
+
     private final @Nullable StringRows[] strings;
 
     /** Whether the rows of each column are those of the open one. */
@@ -62,6 +68,7 @@ final class WideWords {
         words = new long[count(types)][batch.rows.length];
         isZero = new boolean[words.length];
         mayBeLong = new boolean[types.size()];
+        shortLengths = new long[batch.rows.length];
         strings = new StringRows[types.size()];
         isOpen = new boolean[types.size()];
     }
@@ -74,7 +81,7 @@ final class WideWords {
     private static int firstWordOf(int column, List<ColumnType> types) {
         int words = column;
         for (int i = 0; i < column; i++) {
-            words += types.get(i) == ColumnType.BINARY || types.get(i) == ColumnType.INT128 ? 1 : 0;
+            words += types.get(i) == ColumnType.BINARY ? STRING_WORDS - 1 : types.get(i) == ColumnType.INT128 ? 1 : 0;
         }
         return words;
     }
@@ -94,7 +101,8 @@ final class WideWords {
             ColumnData column = columns.get(i);
             int first = word++;
             if (column.type() == ColumnType.BINARY) {
-                readStrings(i, column, word++, seed, operation);
+                readStrings(i, column, first, seed, operation);
+                word = first + STRING_WORDS;
             } else {
                 new CodedColumn(column).read(batch);
                 System.arraycopy(batch.values, 0, words[first], 0, count);
@@ -130,49 +138,78 @@ final class WideWords {
         return words[word];
     }
 
-    private void readStrings(int index, ColumnData column, int second, long seed, Operation operation) {
+    private void readStrings(int index, ColumnData column, int first, long seed, Operation operation) {
         mayBeLong[index] = false;
+        Arrays.fill(isZero, first + 2, first + STRING_WORDS, true);
         if (column.encoding() instanceof Views views
                 && views.isNative()
-                && readInline(views.views(), words[second - 1], words[second])) {
+                && readInline(views.views(), words[first], words[first + 1])) {
             return;
         }
+        StringRows rows = open(index, column, operation);
+        rows.load(batch.rows[0], batch.count);
+        long longest = greatest(rows.lengths, batch.count);
+        mayBeLong[index] = longest >= LONG;
+        long[] lengths = mayBeLong[index] ? zeroLongOnes(rows.lengths) : rows.lengths;
+        int used = (int) (mayBeLong[index] ? greatest(lengths, batch.count) : longest) / Long.BYTES + 1;
+        while (rows.next()) {
+            TableLoops.readFirstBytes(rows, words[first]);
+            for (int word = 1; word < used; word++) {
+                TableLoops.readBytes(rows, word * Long.BYTES - 1, words[first + word]);
+            }
+            if (mayBeLong[index]) {
+                hashLongStrings(rows, seed, operation);
+            }
+        }
+        finishFirstWords(lengths, rows.lengths, words[first]);
+        for (int word = 1; word < STRING_WORDS; word++) {
+            isZero[first + word] = word >= used;
+            if (word < used) {
+                clearPastEnds(lengths, word * Long.BYTES - 1, words[first + word]);
+            }
+        }
+        if (mayBeLong[index]) {
+            addHashes(rows.lengths, filled(first + 1));
+        }
+    }
+
+    private StringRows open(int index, ColumnData column, Operation operation) {
         StringRows rows = strings[index];
         rows = rows == null ? new StringRows(column, operation) : isOpen[index] ? rows : rows.turnTo(column, operation);
         strings[index] = rows;
         isOpen[index] = true;
-        rows.load(batch.rows[0], batch.count);
-        long lengths = 0;
-        for (int i = 0, count = batch.count; i < count; i++) {
-            lengths |= rows.lengths[i];
-        }
-        isZero[second] = Long.compareUnsigned(lengths, FIRST_BYTES) <= 0;
-        mayBeLong[index] = Long.compareUnsigned(lengths, LONG) >= 0;
-        while (rows.next()) {
-            TableLoops.readBytes(rows, 0, words[second - 1]);
-            if (!isZero[second]) {
-                TableLoops.readBytes(rows, FIRST_BYTES, words[second]);
-            }
-            if (mayBeLong[index]) {
-                hashLongStrings(rows, words[second], seed, operation);
-            }
-        }
-        finishWords(rows.lengths, words[second - 1], isZero[second] ? null : words[second]);
+        return rows;
     }
 
-    /** Clears the bytes past the end of each short string, and adds its length. */
-    private void finishWords(long[] lengths, long[] firsts, long @Nullable [] seconds) {
-        int count = batch.count;
-        long[] masks = batch.packed;
-        ByteRows.masks(lengths, 0, count, masks);
+    private static long greatest(long[] lengths, int count) {
+        long greatest = 0;
         for (int i = 0; i < count; i++) {
-            firsts[i] = (firsts[i] & masks[i] & (-1L >>> Byte.SIZE)) | (Math.min(lengths[i], LONG) << LENGTH_SHIFT);
+            greatest = Math.max(greatest, lengths[i]);
         }
-        if (seconds != null) {
-            ByteRows.masks(lengths, FIRST_BYTES, count, masks);
-            for (int i = 0; i < count; i++) {
-                seconds[i] &= masks[i];
-            }
+        return greatest;
+    }
+
+    private long[] zeroLongOnes(long[] lengths) {
+        long[] kept = shortLengths;
+        for (int i = 0, count = batch.count; i < count; i++) {
+            kept[i] = lengths[i] & Bits.maskIfNegative(lengths[i] - LONG);
+        }
+        return kept;
+    }
+
+    private void clearPastEnds(long[] lengths, int skipped, long[] bytes) {
+        long[] masks = batch.packed;
+        ByteRows.masks(lengths, skipped, batch.count, masks);
+        for (int i = 0, count = batch.count; i < count; i++) {
+            bytes[i] &= masks[i];
+        }
+    }
+
+    /** Puts the length in place of the eighth byte. */
+    private void finishFirstWords(long[] keptLengths, long[] lengths, long[] firsts) {
+        clearPastEnds(keptLengths, 0, firsts);
+        for (int i = 0, count = batch.count; i < count; i++) {
+            firsts[i] = (firsts[i] & (-1L >>> Byte.SIZE)) | (Math.min(lengths[i], LONG) << LENGTH_SHIFT);
         }
     }
 
@@ -194,18 +231,29 @@ final class WideWords {
         return (bytes & ByteRows.mask(length) & Bitmap.lowBits(LENGTH_SHIFT)) | ((long) length << LENGTH_SHIFT);
     }
 
-    private void hashLongStrings(StringRows rows, long[] out, long seed, Operation operation) {
+    /** Hashes at least the long strings of a run: all rows at once if many are long, and otherwise those one by one. */
+    private void hashLongStrings(StringRows rows, long seed, Operation operation) {
         if (stringHashes.byteSize() == 0) {
-            stringHashes = operation.memory.allocate((long) out.length * Long.BYTES);
+            stringHashes = operation.memory.allocate((long) shortLengths.length * Long.BYTES);
         }
-        int count = rows.to - rows.from;
-        WordKernel.fill(seed, Long.BYTES, count, stringHashes, rows.from);
-        HashFunction.DEFAULT.newBytesKernel().chain(rows, rows.from, rows.to, stringHashes, 0);
+        BytesKernel kernel = HashFunction.DEFAULT.newBytesKernel();
+        WordKernel.fill(seed, Long.BYTES, rows.to - rows.from, stringHashes, rows.from);
+        boolean areMany = rows.offsets[rows.to] - rows.offsets[rows.from] >= (LONG * 3L / 4) * (rows.to - rows.from);
+        if (areMany) {
+            kernel.chain(rows, rows.from, rows.to, stringHashes, 0);
+        }
+        for (int i = rows.from, to = areMany ? i : rows.to; i < to; i++) {
+            if (rows.lengths[i] >= LONG) {
+                kernel.chain(rows, i, i + 1, stringHashes, 0);
+            }
+        }
+    }
+
+    private void addHashes(long[] lengths, long[] seconds) {
         long[] hashes = batch.values;
-        long[] lengths = rows.lengths;
-        MemorySegment.copy(stringHashes, Segments.LONG, (long) rows.from * Long.BYTES, hashes, rows.from, count);
-        for (int i = rows.from, to = rows.to; i < to; i++) {
-            out[i] ^= (out[i] ^ hashes[i]) & Bits.maskIfNegative(LONG - 1 - lengths[i]);
+        MemorySegment.copy(stringHashes, Segments.LONG, 0, hashes, 0, stringHashes.byteSize() == 0 ? 0 : batch.count);
+        for (int i = 0, count = batch.count; i < count; i++) {
+            seconds[i] |= hashes[i] & Bits.maskIfNegative(LONG - 1 - lengths[i]);
         }
     }
 

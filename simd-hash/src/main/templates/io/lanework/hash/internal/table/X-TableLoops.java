@@ -54,14 +54,26 @@ final class TableLoops {
         }
     }
 
-    /** Reads 8 bytes of each string of a run, from byte {@code skipped} on. Other bytes follow a string's last. */
+    /** Reads the first 8 bytes of each string of a run. Other bytes follow a string's last. */
+    static void readFirstBytes(StringRows rows, long[] words) {
+        $standAlone();
+        MemorySegment data = Segments.asNative(rows.data);
+        long[] offsets = rows.offsets;
+        long base = rows.base;
+        for (int i = rows.from, to = rows.to; i < to; i++) {
+            words[i] = data.get(Segments.LONG, base + offsets[i]);
+        }
+    }
+
+    /** As {@link #readFirstBytes}, from byte {@code skipped} on. A string that ends before that gives any. */
     static void readBytes(StringRows rows, int skipped, long[] words) {
         $standAlone();
         MemorySegment data = Segments.asNative(rows.data);
         long[] offsets = rows.offsets;
         long base = rows.base + skipped;
+        long last = data.byteSize() - Long.BYTES;
         for (int i = rows.from, to = rows.to; i < to; i++) {
-            words[i] = data.get(Segments.LONG, base + offsets[i]);
+            words[i] = data.get(Segments.LONG, Math.min(base + offsets[i], last));
         }
     }
 }
