@@ -1,5 +1,6 @@
 package io.lanework.bench.suite;
 
+import io.lanework.bench.joins.RestrictedJoinBenchmark;
 import static io.lanework.bench.joins.Workload.A;
 import static io.lanework.bench.joins.Workload.B;
 import static io.lanework.bench.joins.Workload.FOUR_MILLION;
@@ -61,7 +62,8 @@ record JoinTargets(Trials trials) {
                         Stream.of(SMALL, MEDIUM, LARGE).map(this::againstFastutil)),
                 Group.of("Workloads A and B", papers()),
                 Group.of("Semi joins and two keys", semiJoinsAndTwoKeys()),
-                Group.of("AUTO, time over the best fixed algorithm's", planner()),
+                Group.of("A restricted join, time over that of filtering first", restricted()),
+Group.of("AUTO, time over the best fixed algorithm's", planner()),
                 Group.of("Skewed or patterned keys, time over that of random keys", patterns()),
                 Group.of(
                         "Two threads, speed over one's",
@@ -184,7 +186,14 @@ record JoinTargets(Trials trials) {
                         1.1));
     }
 
-    private static Target adaptive(String keys, Trial semi) {
+    private Stream<Target> restricted() {
+return Stream.of(1, 20, 70).map(percent -> {
+Trial join = trials.join(RestrictedJoinBenchmark.class, "restricted", MEDIUM.probeRows(), MEDIUM.rows()).with("percent", percent);
+return atMost("medium join, " + percent + "% of the probe rows", ratio(join, join.method("filteredFirst")), 1);
+});
+}
+
+private static Target adaptive(String keys, Trial semi) {
         return atMost(
                 "semi join, " + keys + ": time over the better fixed setting's",
                 overBest(semi, "DROPPING_DUPLICATES", "KEEPING_DUPLICATES"),

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.rewrite;
 
+import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning;
 import io.lanework.joins.internal.driver.NullPass;
@@ -129,7 +130,8 @@ public final class SideReduction {
         Outputs scratch = new Outputs((bytes, _) -> operation.memory.allocate(bytes), List.of(), operation.workspace);
         columns.subList(0, withOutput ? columns.size() : spec.columns().size())
                 .replaceAll(column -> filter.column(column, scratch));
-        MemorySegment ids = filter.rows();
+        boolean needsIds = !withOutput || spec.conditions.stream().anyMatch(Condition.Custom.class::isInstance);
+MemorySegment ids = needsIds ? filter.rows() : MemorySegment.NULL;
         spec = spec.withSubset(side, new Subset(ids, withOutput), columns)
                 .noting(String.format(
                         Locale.ROOT,

@@ -7,7 +7,7 @@ import java.lang.foreign.MemorySegment;
 /**
  * Some of the caller's rows of a side, which have taken its place.
  *
- * @param ids for each, its id among the caller's rows; as native ints that ascend
+ * @param ids for each, its id among the caller's rows; as native ints that ascend. It is empty if nothing asks for them.
  * @param hasOutput whether the selected columns were cut down too. Otherwise they are the caller's, and go by these ids.
  */
 public record Subset(MemorySegment ids, boolean hasOutput) {
