@@ -11,6 +11,7 @@ import java.lang.foreign.Arena;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
+
 /** A join whose probe side is restricted, beside one that filters it first. Both add up an int of each side. */
 public class RestrictedJoinBenchmark extends TimedJoin {
     /** The share of the probe rows that take part. */

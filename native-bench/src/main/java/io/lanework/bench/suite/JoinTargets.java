@@ -1,6 +1,5 @@
 package io.lanework.bench.suite;
 
-import io.lanework.bench.joins.RestrictedJoinBenchmark;
 import static io.lanework.bench.joins.Workload.A;
 import static io.lanework.bench.joins.Workload.B;
 import static io.lanework.bench.joins.Workload.FOUR_MILLION;
@@ -24,6 +23,7 @@ import static io.lanework.bench.suite.Target.reported;
 import static io.lanework.bench.suite.Words.words;
 
 import io.lanework.bench.joins.Payload;
+import io.lanework.bench.joins.RestrictedJoinBenchmark;
 import io.lanework.bench.joins.SemiJoinBenchmark;
 import io.lanework.bench.joins.TwoKeyJoinBenchmark;
 import io.lanework.bench.joins.Variation;
@@ -63,7 +63,7 @@ record JoinTargets(Trials trials) {
                 Group.of("Workloads A and B", papers()),
                 Group.of("Semi joins and two keys", semiJoinsAndTwoKeys()),
                 Group.of("A restricted join, time over that of filtering first", restricted()),
-Group.of("AUTO, time over the best fixed algorithm's", planner()),
+                Group.of("AUTO, time over the best fixed algorithm's", planner()),
                 Group.of("Skewed or patterned keys, time over that of random keys", patterns()),
                 Group.of(
                         "Two threads, speed over one's",
@@ -187,13 +187,15 @@ Group.of("AUTO, time over the best fixed algorithm's", planner()),
     }
 
     private Stream<Target> restricted() {
-return Stream.of(1, 20, 70).map(percent -> {
-Trial join = trials.join(RestrictedJoinBenchmark.class, "restricted", MEDIUM.probeRows(), MEDIUM.rows()).with("percent", percent);
-return atMost("medium join, " + percent + "% of the probe rows", ratio(join, join.method("filteredFirst")), 1);
-});
-}
+        return Stream.of(1, 20, 70).map(percent -> {
+            Trial join = trials.join(RestrictedJoinBenchmark.class, "restricted", MEDIUM.probeRows(), MEDIUM.rows())
+                    .with("percent", percent);
+            return atMost(
+                    "medium join, " + percent + "% of the probe rows", ratio(join, join.method("filteredFirst")), 1);
+        });
+    }
 
-private static Target adaptive(String keys, Trial semi) {
+    private static Target adaptive(String keys, Trial semi) {
         return atMost(
                 "semi join, " + keys + ": time over the better fixed setting's",
                 overBest(semi, "DROPPING_DUPLICATES", "KEEPING_DUPLICATES"),

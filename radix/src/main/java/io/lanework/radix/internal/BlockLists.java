@@ -20,7 +20,7 @@ final class BlockLists {
     /** For each list and partition, the place of the next tuple. At the edge of a block, that needs a new one. */
     private final int[][] tails;
 
-    /** For each block, its partition. */
+    /** For each block, its partition; which {@link #read} replaces by its extent. */
     private final MemorySegment owners;
 
     BlockLists(int rows, int partitions, int lists, Operation operation) {
@@ -70,30 +70,33 @@ final class BlockLists {
 
     /** Sorts the blocks by partition, once all are written. */
     Partitions read(Tuples out) {
+        MemorySegment ofBlock = Segments.asNative(owners);
         int blocks = taken.get();
         int[] firsts = new int[partitions + 1];
         for (int block = 0; block < blocks; block++) {
-            firsts[owners.getAtIndex(Segments.INT, block) + 1]++;
+            firsts[ofBlock.getAtIndex(Segments.INT, block) + 1]++;
         }
         for (int partition = 0; partition < partitions; partition++) {
             firsts[partition + 1] += firsts[partition];
         }
+
         Extents extents = new Extents(out, blocks, operation);
         int[] next = firsts.clone();
         for (int block = 0; block < blocks; block++) {
-            int partition = owners.getAtIndex(Segments.INT, block);
-            extents.set(next[partition]++, block * blockRows, length(block, partition));
+            int extent = next[ofBlock.getAtIndex(Segments.INT, block)]++;
+            extents.set(extent, block * blockRows, blockRows);
+            ofBlock.setAtIndex(Segments.INT, block, extent);
         }
-        return extents.seal(firsts);
-    }
 
-    private int length(int block, int partition) {
+        // Only the last block of a list may not be full.
         for (int[] list : tails) {
-            int filled = list[partition] - block * blockRows;
-            if (filled > 0 && filled < blockRows) {
-                return filled;
+            for (int tail : list) {
+                int filled = tail & (blockRows - 1);
+                if (filled > 0) {
+                    extents.set(ofBlock.getAtIndex(Segments.INT, tail / blockRows), tail - filled, filled);
+                }
             }
         }
-        return blockRows;
+        return extents.seal(firsts);
     }
 }

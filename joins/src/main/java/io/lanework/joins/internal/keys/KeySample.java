@@ -20,34 +20,34 @@ import java.util.stream.IntStream;
 public record KeySample(long[] keys, int drawn, boolean ascends) {
     private static final int HOT = 8;
 
+    /** Each draw misses the cache, so these take longer than waking a worker. */
+    private static final int DRAWS_PER_WORKER = 1024;
+
+    /** Well above what a reader needs. */
+    private static final int BYTES_PER_WORKER = 1 << 20;
+
     /** Folds the words of a wide key into one. */
     private static final long WORD_FACTOR = 0x9E3779B97F4A7C15L;
 
-    /** Draws one row from each of up to {@code count} even chunks. The same seed draws the same rows. */
+    /** Draws one row from each of up to {@code count} even chunks. The same seed and workers draw the same rows. */
     public static KeySample of(TupleSource source, int count, long seed, Operation operation) {
-        return of(source.open(operation), source.keyWidth(), 0, source.rows(), count, seed);
+        Draws draws = new Draws(source.keyWidth(), 0, source.rows(), count, seed);
+        long affordable =
+                Math.min(draws.keys.length / DRAWS_PER_WORKER, operation.memory.available() / BYTES_PER_WORKER);
+        int workers = Math.clamp(affordable, 1, operation.workers.threads());
+        operation.workers.forEachChunk(draws.keys.length, workers, (_, from, to) -> {
+            try (Operation step = operation.nested()) {
+                draws.draw(source.open(step), (int) from, (int) to);
+            }
+        });
+        return draws.sample();
     }
 
-    /** Draws from {@code rows} rows that start at {@code first}. */
+    /** Draws from {@code rows} rows that start at {@code first}, on this thread. */
     public static KeySample of(TupleSource.Reader reader, int width, int first, int rows, int count, long seed) {
-        SplittableRandom random = new SplittableRandom(seed);
-        int drawn = Math.min(count, rows);
-        long[] keys = new long[drawn];
-        int found = 0;
-        boolean ascends = true;
-        for (long i = 0; i < drawn; i++) {
-            TupleBatch batch = reader.keys(first + (int) random.nextLong(i * rows / drawn, (i + 1) * rows / drawn), 1);
-            if (batch.size > 0) {
-                for (int at = 0; at < width; at += Long.BYTES) {
-                    keys[found] = keys[found] * WORD_FACTOR
-                            + Segments.read(batch.keys, Math.min(width, Long.BYTES), batch.firstKey * width + at);
-                }
-                ascends = ascends && (found == 0 || keys[found - 1] <= keys[found]);
-                found++;
-            }
-        }
-        Arrays.sort(keys, 0, found);
-        return new KeySample(Arrays.copyOf(keys, found), drawn, ascends);
+        Draws draws = new Draws(width, first, rows, count, seed);
+        draws.draw(reader, 0, draws.keys.length);
+        return draws.sample();
     }
 
     /** Reads the keys of so many batches from all over a source, and returns the rows that they span. */
@@ -164,5 +164,50 @@ public record KeySample(long[] keys, int drawn, boolean ascends) {
             }
         }
         return low;
+    }
+
+    /** A sample in the making. Each worker makes some of its draws. */
+    private static final class Draws {
+        final long[] keys;
+        private final boolean[] found;
+        private final int width;
+        private final int first;
+        private final long rows;
+        private final long seed;
+
+        Draws(int width, int first, int rows, int count, long seed) {
+            this.width = width;
+            this.first = first;
+            this.rows = rows;
+            this.seed = seed;
+            keys = new long[Math.min(count, rows)];
+            found = new boolean[keys.length];
+        }
+
+        void draw(TupleSource.Reader reader, int from, int to) {
+            SplittableRandom random = new SplittableRandom(seed + from);
+            for (int i = from; i < to; i++) {
+                int row = (int) random.nextLong(i * rows / keys.length, (i + 1) * rows / keys.length);
+                TupleBatch batch = reader.keys(first + row, 1);
+                found[i] = batch.size > 0;
+                for (int at = 0; found[i] && at < width; at += Long.BYTES) {
+                    keys[i] = keys[i] * WORD_FACTOR
+                            + Segments.read(batch.keys, Math.min(width, Long.BYTES), batch.firstKey * width + at);
+                }
+            }
+        }
+
+        KeySample sample() {
+            int count = 0;
+            boolean ascends = true;
+            for (int i = 0; i < keys.length; i++) {
+                if (found[i]) {
+                    ascends &= count == 0 || keys[count - 1] <= keys[i];
+                    keys[count++] = keys[i];
+                }
+            }
+            Arrays.sort(keys, 0, count);
+            return new KeySample(Arrays.copyOf(keys, count), keys.length, ascends);
+        }
     }
 }

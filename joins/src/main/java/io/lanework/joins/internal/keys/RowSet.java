@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Some rows of a side, in scratch memory: as a list of ids if they are few, and otherwise as a bitmap. */
 public final class RowSet {
@@ -24,7 +25,7 @@ public final class RowSet {
         void visit(int firstRow, long bits);
     }
 
-    /** Gets such rows, and returns the bits of those to keep. */
+    /** Gets such rows, and returns the bits of those to keep. Several threads may call it at once. */
     public interface Selector {
         Selector ALL = (_, bits) -> bits;
 
@@ -63,7 +64,7 @@ public final class RowSet {
         long most = sets.stream().mapToLong(RowSet::size).sum();
         RowSet union = new RowSet(sideRows, most, most <= listedUpTo || isSparse(most, sideRows), operation);
         for (RowSet set : sets) {
-            set.forEachWord(operation, (firstRow, bits) -> union.add(firstRow, selector.select(firstRow, bits)));
+            union.addAll(set, selector, operation);
         }
         return union;
     }
@@ -78,7 +79,13 @@ public final class RowSet {
 
     /** Adds a row to a set that was {@link #empty}. Workers may do so at once, each for its own chunk; then comes {@link #recount}. */
     void mark(int row) {
-        Segments.asNative(memory).setAtIndex(Segments.LONG, row / Long.SIZE, word(row) | (1L << row));
+        mark(row, 1L << row);
+    }
+
+    /** Sets some bits in the word of a row, and returns them. */
+    private long mark(int row, long bits) {
+        Segments.asNative(memory).setAtIndex(Segments.LONG, row / Long.SIZE, word(row) | bits);
+        return bits;
     }
 
     void recount() {
@@ -91,25 +98,45 @@ public final class RowSet {
                 Segments.asNative(memory).setAtIndex(Segments.INT, size++, firstRow + Long.numberOfTrailingZeros(left));
             }
         } else {
-            Segments.asNative(memory).setAtIndex(Segments.LONG, firstRow / Long.SIZE, word(firstRow) | bits);
-            size += Long.bitCount(bits);
+            size += Long.bitCount(mark(firstRow, bits));
         }
     }
 
     /** Returns the rows whose bit is as wanted, which is this set itself if all are. */
     public RowSet where(Bitmap bitmap, boolean wanted, Operation operation) {
         long flip = wanted ? 0 : -1;
-        int[] count = {0};
-        forEachWord(
-                operation, (row, bits) -> count[0] += Long.bitCount(bits & (bitmap.word(row, wordLength(row)) ^ flip)));
-        if (count[0] == size) {
+        Selector selector = (row, bits) -> bits & (bitmap.word(row, wordLength(row)) ^ flip);
+        int count = count(selector, operation);
+        if (count == size) {
             return this;
         }
-        RowSet part = new RowSet(sideRows, count[0], isSparse(count[0], sideRows), operation);
-        if (count[0] > 0) {
-            forEachWord(operation, (row, bits) -> part.add(row, bits & (bitmap.word(row, wordLength(row)) ^ flip)));
+
+        RowSet part = new RowSet(sideRows, count, isSparse(count, sideRows), operation);
+        if (count > 0) {
+            part.addAll(this, selector, operation);
         }
         return part;
+    }
+
+    /** Adds the selected rows of another set, of which this has none. */
+    private void addAll(RowSet other, Selector selector, Operation operation) {
+        if (isList || other.isList) {
+            other.forEachWord(operation, (row, bits) -> add(row, selector.select(row, bits)));
+        } else {
+            size += other.count((row, bits) -> mark(row, selector.select(row, bits)), operation);
+        }
+    }
+
+    /** Counts the selected rows, on all workers. */
+    private int count(Selector selector, Operation operation) {
+        AtomicInteger total = new AtomicInteger();
+        operation.workers.shareBatches(
+                positions(), operation.workers.countFor(positions() / Byte.SIZE), (first, count) -> {
+                    int[] selected = {0};
+                    visit(first, count, (row, bits) -> selected[0] += Long.bitCount(selector.select(row, bits)));
+                    total.addAndGet(selected[0]);
+                });
+        return total.get();
     }
 
     /**
@@ -118,7 +145,7 @@ public final class RowSet {
      * @return its position, or -1
      */
     public int find(int position, Selector selector) {
-        for (long at = position; at < (isList ? size : sideRows); at = isList ? at + 1 : (at | (Long.SIZE - 1)) + 1) {
+        for (long at = position; at < positions(); at = isList ? at + 1 : (at | (Long.SIZE - 1)) + 1) {
             int row = isList ? listed(at) : (int) at;
             long selected = selector.select(row & -Long.SIZE, isList ? 1L << row : word(row) & (-1L << row));
             if (selected != 0) {
@@ -149,12 +176,18 @@ public final class RowSet {
     }
 
     public void forEachWord(Operation operation, WordVisitor visitor) {
-        operation.workers.forEachBatch(0, isList ? size : sideRows, (first, count) -> {
-            for (long at = first; at < first + count; at += isList ? 1 : Long.SIZE) {
-                int row = isList ? listed(at) : (int) at;
-                visitor.visit(row & -Long.SIZE, isList ? 1L << row : word(row));
-            }
-        });
+        operation.workers.forEachBatch(0, positions(), (first, count) -> visit(first, count, visitor));
+    }
+
+    private int positions() {
+        return isList ? size : sideRows;
+    }
+
+    private void visit(long first, int count, WordVisitor visitor) {
+        for (long at = first; at < first + count; at += isList ? 1 : Long.SIZE) {
+            int row = isList ? listed(at) : (int) at;
+            visitor.visit(row & -Long.SIZE, isList ? 1L << row : word(row));
+        }
     }
 
     private int listed(long index) {

@@ -1,10 +1,10 @@
 package io.lanework.joins.internal.output;
 
-import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.joins.Materialization;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.select.BatchTake;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class SideMaterializer {
     private static final int DENSE_STEP = 8;
 
-private final SidePlan plan;
+    private final SidePlan plan;
     private final List<ColumnData> selected;
     private final @Nullable RowLayout rows;
     private final Operation operation;
@@ -39,8 +39,9 @@ private final SidePlan plan;
     private int count;
     private boolean consecutive;
 
-/** Whether the rows ascend with such small gaps that nearly each cache line between them is read. */
-private boolean areDense;
+    /** Whether the rows ascend with such small gaps that nearly each cache line between them is read. */
+    private boolean areDense;
+
     private boolean idsLoaded;
 
     /** * @param selected the columns of which the plan has what is moved
@@ -64,7 +65,7 @@ private boolean areDense;
         payloads = batch;
         count = size;
         idsLoaded = false;
-areDense = followProbeOrder && batch[size - 1] - batch[0] < DENSE_STEP * size;
+        areDense = followProbeOrder && batch[size - 1] - batch[0] < DENSE_STEP * size;
 
         consecutive = plan.ways().contains(Materialization.IN_PLACE)
                 && (followProbeOrder
@@ -94,20 +95,20 @@ areDense = followProbeOrder && batch[size - 1] - batch[0] < DENSE_STEP * size;
                 : new BatchTake(column, rows == null ? null : rows.gather(column), buffer, scratch.length, operation);
         takes[place] = take;
         loadIds();
-if (areDense && plan.ways().get(place) == Materialization.IN_PLACE) {
-    prefetch(column);
-}
-return take.take(ids, places, count, plan.mayBeMissing() ? found : null, maxStringBytes);
+        if (areDense && plan.ways().get(place) == Materialization.IN_PLACE) {
+            prefetch(column);
+        }
+        return take.take(ids, places, count, plan.mayBeMissing() ? found : null, maxStringBytes);
     }
 
     private void prefetch(ColumnData column) {
-if (column.isFlat() && !column.isNarrow() && column.values().isNative()) {
-long width = column.width();
-Prefetch.range(column.values(), width * payloads[0], width * (payloads[count - 1] - payloads[0]));
-}
-}
+        if (column.isFlat() && !column.isNarrow() && column.values().isNative()) {
+            long width = column.width();
+            Prefetch.range(column.values(), width * payloads[0], width * (payloads[count - 1] - payloads[0]));
+        }
+    }
 
-/** Writes the row ids as native ints, with -1 where a row is missing. */
+    /** Writes the row ids as native ints, with -1 where a row is missing. */
     void copyRowIds(MemorySegment out, long at) {
         loadIds();
         for (int i = 0; i < count; i++) {

@@ -1,11 +1,11 @@
 package io.lanework.joins.internal.rewrite;
 
-import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning;
 import io.lanework.joins.internal.driver.NullPass;
 import io.lanework.joins.internal.filter.PairFilters;
 import io.lanework.joins.internal.kind.KindStage;
+import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.joins.internal.spec.Subset;
@@ -131,7 +131,7 @@ public final class SideReduction {
         columns.subList(0, withOutput ? columns.size() : spec.columns().size())
                 .replaceAll(column -> filter.column(column, scratch));
         boolean needsIds = !withOutput || spec.conditions.stream().anyMatch(Condition.Custom.class::isInstance);
-MemorySegment ids = needsIds ? filter.rows() : MemorySegment.NULL;
+        MemorySegment ids = needsIds ? filter.rows() : MemorySegment.NULL;
         spec = spec.withSubset(side, new Subset(ids, withOutput), columns)
                 .noting(String.format(
                         Locale.ROOT,
