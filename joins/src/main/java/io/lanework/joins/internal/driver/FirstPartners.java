@@ -17,8 +17,8 @@ import java.lang.foreign.MemorySegment;
  *
  * @param partners an int for each row, which is -1 if it has none
  */
-public record FirstPartners(MatchFlags flags, MemorySegment partners) {
-    public static FirstPartners of(JoinSpec spec, JoinSide side, Operation operation) {
+record FirstPartners(MatchFlags flags, MemorySegment partners) {
+    static FirstPartners of(JoinSpec spec, JoinSide side, Operation operation) {
         JoinSpec semi = spec.forStep();
         semi.kind = side == JoinSide.LEFT ? JoinKind.LEFT_SEMI : JoinKind.RIGHT_SEMI;
         semi.tuning.buildSide = side.other();
