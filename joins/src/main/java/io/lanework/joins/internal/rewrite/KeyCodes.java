@@ -20,6 +20,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Replaces a key that is a dictionary by ints, so that its values are compared once for each entry and not for each row.
  * Unless entries repeat, a value's int is the code which the rows have already. That of a value which the dictionary
@@ -57,7 +58,8 @@ public final class KeyCodes {
     /** Whether {@link DistinctKeys} has the key's own idea of equal values. */
     private static boolean canNumber(KeyCondition key) {
         ColumnType type = key.columns().left().type();
-        return type == key.columns().right().type() && (key.floats() == FloatEquality.SQL || FloatFormat.of(type) == null);
+        return type == key.columns().right().type()
+                && (key.floats() == FloatEquality.SQL || FloatFormat.of(type) == null);
     }
 
     /** Null unless a side with much of the rows is a dictionary with far fewer entries. */
@@ -83,7 +85,8 @@ public final class KeyCodes {
         boolean keepsCodes;
         try (Operation step = operation.nested()) {
             keepsCodes = own.entries().size() <= other.entries().size()
-                    ? number(own.entries(), ofOwn, other.entries(), ofOther, step) == own.entries().size()
+                    ? number(own.entries(), ofOwn, other.entries(), ofOther, step)
+                            == own.entries().size()
                     : renumber(number(other.entries(), ofOther, own.entries(), ofOwn, step), ofOwn, ofOther, step);
         }
         return columns.with(side, keepsCodes && hasGoodInts(own, operation) ? own.codesWithNulls() : rowsOf(own, ofOwn))
@@ -92,12 +95,15 @@ public final class KeyCodes {
 
     /** A table of strings has a copy of them, which grows by doubling. */
     private static boolean hasRoom(ColumnData entries, ColumnData others, Operation operation) {
-        long bytes = BYTES_PER_VALUE * ((long) entries.size() + others.size()) + 4 * (entries.usedBytes() + others.usedBytes());
-        return bytes <= operation.memory.available() / 4;
+        long values = (long) entries.size() + others.size();
+        return operation.memory.limit() == Long.MAX_VALUE
+                || BYTES_PER_VALUE * values + 4 * (entries.usedBytes() + others.usedBytes())
+                        <= operation.memory.available() / 4;
     }
 
     /** Numbers the distinct values among a few, in their order, and looks many others up. Returns how many there are. */
-    private static int number(ColumnData few, MemorySegment ofFew, ColumnData many, MemorySegment ofMany, Operation step) {
+    private static int number(
+            ColumnData few, MemorySegment ofFew, ColumnData many, MemorySegment ofMany, Operation step) {
         DistinctKeys values = new DistinctKeys(List.of(few.type()), step);
         values.reserve(few.size() + Segments.BATCH, step);
         values.add(new KeyColumns("entries", List.of(few)), ofFew, step);

@@ -3,6 +3,8 @@ package io.lanework.joins.internal.table;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,8 @@ final class DictionaryMemo {
     private final GrowableBuffer offsets;
     private final GrowableBuffer data;
     private final GrowableBuffer numberBuffer;
+    private final GrowableBuffer rowBuffer;
+    private @Nullable KeyBatch reader;
     private @Nullable ColumnData known;
     private @Nullable ColumnData numbers;
 
@@ -35,6 +39,7 @@ final class DictionaryMemo {
         offsets = new GrowableBuffer(operation);
         data = new GrowableBuffer(operation);
         numberBuffer = new GrowableBuffer(operation);
+        rowBuffer = new GrowableBuffer(operation);
     }
 
     /** Returns the numbers of an opened column's rows, until the next call; or the column itself, where that does not pay. */
@@ -59,7 +64,19 @@ final class DictionaryMemo {
             }
             numbers = ColumnData.of(ColumnType.INT, entries.size(), found);
         }
-        return numbers == null ? column : column.withEntries(numbers);
+        return numbers == null ? column : decode(column.withEntries(numbers));
+    }
+
+    /** Unlike a take, this allocates nothing for each batch. */
+    private ColumnData decode(ColumnData column) {
+        KeyBatch batch = reader = reader == null ? new KeyBatch(Segments.BATCH) : reader;
+        MemorySegment out = rowBuffer.atLeast((long) column.size() * Integer.BYTES);
+        operation.workers.forEachBatch(0, column.size(), (first, count) -> {
+            batch.selectFrom((int) first, count);
+            batch.load(column);
+            batch.store(ColumnType.INT, out, first);
+        });
+        return ColumnData.of(ColumnType.INT, column.size(), out).withNullsOf(column);
     }
 
     /** Which entries are null does not matter: the rows that have one are null by their own bitmap. */
