@@ -82,6 +82,25 @@ class IntegerJoinTest {
         }
     }
 
+    /** One worker meets too many pairs and stops listing them, while the others meet few. */
+    @Test
+    void aCountThatChangesItsWayLosesNoRow(Sandbox sandbox) {
+        int[] build = IntStream.range(0, 3000).map(row -> row < 2900 ? -1 : row).toArray();
+        int[] probe = IntStream.range(0, 40_000)
+                .map(row -> row % 10_000 < 12 ? -1 : row % 3000)
+                .toArray();
+        long expected = IntStream.of(probe)
+                .mapToLong(key -> key < 0 ? 2900 : key < 2900 ? 0 : 1)
+                .sum();
+        Join join = Join.on(Column.of(probe), Column.of(build))
+                .algorithm(JoinAlgorithm.NO_PARTITION_HASH)
+                .tuning(JoinTuning.defaults().bloomFilter(JoinTuning.Switch.OFF))
+                .using(sandbox.shrunkWorkspace(3));
+        for (int turn = 0; turn < 200; turn++) {
+            assertThat(join.count()).isEqualTo(expected);
+        }
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"NO_PARTITION_HASH", "RADIX_HASH", "M_WAY"})
     @Tag("slow")

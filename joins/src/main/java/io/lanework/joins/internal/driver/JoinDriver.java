@@ -247,8 +247,8 @@ public final class JoinDriver {
             sink.drain(plan.workers(operation), match.count(), worker -> {
                 IntFunction<Lookups> prober = match.newProber().get();
                 ProbeOperator operator = newOperator(plan, worker);
-                Consumer<RowPairs> counter =
-                        pairs -> allowance.addAndGet(CANDIDATES_PER_ROW * operator.takeNewLookups() - pairs.size);
+                Consumer<RowPairs> counter = pairs -> allowance.accumulateAndGet(
+                        CANDIDATES_PER_ROW * operator.takeNewLookups() - pairs.size, JoinDriver::topUp);
                 Consumer<RowPairs> filters = filter.of(plan.conditions.filters());
                 Consumer<Lookups> start = operator.prepare(kind, mayGiveUp ? counter.andThen(filters) : filters);
                 return (task, outlet) -> {
@@ -264,6 +264,11 @@ public final class JoinDriver {
             metrics.lapOfTasks(match.preparation());
         });
         return !givenUp.getAsBoolean();
+    }
+
+    /** An allowance that has run out stays so, since a worker may have dropped rows by then. */
+    private static long topUp(long allowance, long change) {
+        return allowance < 0 ? allowance : allowance + change;
     }
 
     /** Emits the rows in ascending order. */
