@@ -41,8 +41,7 @@ public final class RowSet {
                         operation.spill().allocate((long) Math.ceilDiv(sideRows, Long.SIZE) * Long.BYTES), (byte) 0, 1);
     }
 
-    /** Returns an empty set that any rows can be added to. */
-    public static RowSet empty(int sideRows, Operation operation) {
+    private static RowSet empty(int sideRows, Operation operation) {
         return new RowSet(sideRows, sideRows, false, operation);
     }
 
@@ -77,19 +76,10 @@ public final class RowSet {
         return size;
     }
 
-    /** Adds a row to a set that was {@link #empty}. Workers may do so at once, each for its own chunk; then comes {@link #recount}. */
-    void mark(int row) {
-        mark(row, 1L << row);
-    }
-
     /** Sets some bits in the word of a row, and returns them. */
     private long mark(int row, long bits) {
         Segments.asNative(memory).setAtIndex(Segments.LONG, row / Long.SIZE, word(row) | bits);
         return bits;
-    }
-
-    void recount() {
-        size = (int) new Bitmap(memory, 0).count(0, sideRows);
     }
 
     private void add(int firstRow, long bits) {

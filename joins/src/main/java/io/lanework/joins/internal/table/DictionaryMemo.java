@@ -70,7 +70,7 @@ final class DictionaryMemo {
     /** Unlike a take, this allocates nothing for each batch. */
     private ColumnData decode(ColumnData column) {
         KeyBatch batch = reader == null ? new KeyBatch(Segments.BATCH) : reader;
-reader = batch;
+        reader = batch;
         MemorySegment out = rowBuffer.atLeast((long) column.size() * Integer.BYTES);
         operation.workers.forEachBatch(0, column.size(), (first, count) -> {
             batch.selectFrom((int) first, count);
