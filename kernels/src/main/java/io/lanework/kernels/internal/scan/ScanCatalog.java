@@ -30,9 +30,11 @@ public final class ScanCatalog implements KernelCatalog {
                     LongEncoder.DISPATCH,
                     Comparer.of(Integer.BYTES)));
         }
+        if (group == KernelGroup.PREDICATES || group == KernelGroup.AGGREGATES) {
+            kernels.add(Comparer.of(Long.BYTES));
+        }
         if (group == KernelGroup.PREDICATES) {
-            kernels.addAll(
-                    List.of(Comparer.of(Long.BYTES), ByteSearch.DISPATCH, CodeSet.DISPATCH, StringEquality.DISPATCH));
+            kernels.addAll(List.of(ByteSearch.DISPATCH, CodeSet.DISPATCH, StringEquality.DISPATCH));
         }
         if (Set.of(KernelGroup.HASHES, KernelGroup.JOINS, KernelGroup.PREDICATES, KernelGroup.AGGREGATES)
                 .contains(group)) {
