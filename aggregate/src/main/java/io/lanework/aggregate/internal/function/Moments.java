@@ -5,7 +5,6 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
@@ -20,16 +19,16 @@ import java.util.function.IntToDoubleFunction;
  */
 public final class Moments extends Accumulator {
     /** Like the other words it is a double, and so exact up to 2<sup>53</sup>. */
-    private static final int COUNT = 0;
+    static final int COUNT = 0;
 
     // Each column has three words, from X or from Y on.
-    private static final int X = 1;
-    private static final int Y = 4;
-    private static final int ORIGIN = 0;
-    private static final int MEAN = 1;
-    private static final int SQUARES = 2;
+    static final int X = 1;
+    static final int Y = 4;
+    static final int ORIGIN = 0;
+    static final int MEAN = 1;
+    static final int SQUARES = 2;
 
-    private static final int PRODUCTS = 7;
+    static final int PRODUCTS = 7;
 
     private static final AggregateFunction.Factory<Moments> FACTORY =
             (inputs, slots) -> new Moments(inputs.size() == 2, slots);
@@ -50,20 +49,17 @@ public final class Moments extends Accumulator {
             FACTORY,
             (moments, output) -> moments.read(moments::varies, moments::correlation, output.step()));
 
-    private static final double[] ZEROS = new double[Segments.BATCH];
-
     private final boolean hasY;
+    private final double[] xs = new double[Segments.BATCH];
+    private final double[] ys;
 
-    // For each set of rows in a batch: its words, its share of its group's rows so far, and that times the rows before
-    // it.
-    private final double[][] words;
-    private final double[] shares = new double[Segments.BATCH];
-    private final double[] weights = new double[Segments.BATCH];
+    /** The words of some rows that are to be added to a group. */
+    private final double[] others = new double[PRODUCTS + 1];
 
     private Moments(boolean hasY, Slots slots) {
         super(hasY ? PRODUCTS + 1 : Y, slots);
         this.hasY = hasY;
-        words = new double[stateColumns()][Segments.BATCH];
+        ys = hasY ? new double[Segments.BATCH] : xs;
     }
 
     /** A sum over the number of rows, less one for a sample; or the root of that. */
@@ -89,37 +85,44 @@ public final class Moments extends Accumulator {
     @Override
     void add(List<ColumnData> inputs, GroupedRows rows) {
         int count = rows.batch.count;
-        rows.loadDoubles(inputs.getFirst(), words[X + ORIGIN]);
+        rows.loadDoubles(inputs.getFirst(), xs);
         if (hasY) {
-            rows.loadDoubles(inputs.getLast(), words[Y + ORIGIN]);
+            rows.loadDoubles(inputs.getLast(), ys);
         }
-        if (rows.onlyGroup == GroupedRows.NO_GROUP) {
-            combine(rows.groups, count, true);
-            return;
+        if (rows.onlyGroup != GroupedRows.NO_GROUP) {
+            addAll(rows.onlyGroup, count);
+        } else if (hasY) {
+            WelfordLoops.addRowsOf2(xs, ys, rows.groups, count, slots.memory, slots.origin(firstWord), slots.rowBytes);
+        } else {
+            WelfordLoops.addRowsOf1(xs, rows.groups, count, slots.memory, slots.origin(firstWord), slots.rowBytes);
         }
-        // Rows of one group would each wait for the last, so they are made one set first.
-        double[] dx = center(X, count, shares);
-        if (hasY) {
-            words[PRODUCTS][0] = sumOfProducts(dx, center(Y, count, weights), count);
-        }
-        words[COUNT][0] = count;
-        combine(rows.groups, 1, false);
     }
 
-    /** Writes the words of all loaded values of a column as those of the first set. Returns their deviations. */
-    private double[] center(int column, int count, double[] deviations) {
-        double[] values = words[column + ORIGIN];
+    /** Rows of one group would each wait for the division of the last, so their own moments are found first. */
+    private void addAll(int group, int count) {
+        others[COUNT] = count;
+        center(xs, count, X);
+        if (hasY) {
+            center(ys, count, Y);
+            others[PRODUCTS] = sumOfProducts(xs, ys, count);
+        }
+        addOthers(group);
+    }
+
+    /** Replaces values by their deviations, and writes their column's words among the {@link #others}. */
+    private void center(double[] values, int count, int column) {
+        double origin = values[0];
         double sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += values[i] - values[0];
+            sum += values[i] - origin;
         }
         double mean = sum / count;
         for (int i = 0; i < count; i++) {
-            deviations[i] = (values[i] - values[0]) - mean;
+            values[i] = (values[i] - origin) - mean;
         }
-        words[column + MEAN][0] = mean;
-        words[column + SQUARES][0] = sumOfProducts(deviations, deviations, count);
-        return deviations;
+        others[column + ORIGIN] = origin;
+        others[column + MEAN] = mean;
+        others[column + SQUARES] = sumOfProducts(values, values, count);
     }
 
     private static double sumOfProducts(double[] a, double[] b, int count) {
@@ -132,68 +135,43 @@ public final class Moments extends Accumulator {
 
     @Override
     void merge(List<ColumnData> states, GroupedRows rows) {
-        for (int word = 0; word < words.length; word++) {
-            MemorySegment bits = MemorySegment.ofArray(rows.load(states.get(word)));
-            MemorySegment.copy(bits, ValueLayout.JAVA_DOUBLE, 0, words[word], 0, rows.batch.count);
+        for (int i = 0; i < rows.batch.count; i++) {
+            for (int word = 0; word < states.size(); word++) {
+                others[word] = Double.longBitsToDouble(states.get(word).rawValue(rows.batch.rows[i]));
+            }
+            if (others[COUNT] > 0) {
+                addOthers(rows.groups[i]);
+            }
         }
-        combine(rows.groups, rows.batch.count, false);
+    }
+
+    private void addOthers(int group) {
+        double before = getDouble(group, COUNT);
+        double share = others[COUNT] / (before + others[COUNT]);
+        setDouble(group, COUNT, before + others[COUNT]);
+        double dx = addOthers(group, X, before, share);
+        if (hasY) {
+            double products = others[PRODUCTS] + share * before * dx * addOthers(group, Y, before, share);
+            setDouble(group, PRODUCTS, getDouble(group, PRODUCTS) + products);
+        }
     }
 
     /**
-     * Adds sets of rows to their groups. It takes a short loop for each word, which is faster than one long one.
+     * Updates one column, and returns how far the mean of the other rows lies from that of the group's own.
      *
-     * @param areSingle whether each set is one row, of which only the origins are given
+     * @param share the other rows' share of all
      */
-    private void combine(int[] groupOfSet, int count, boolean areSingle) {
-        addCounts(groupOfSet, count, areSingle);
-        for (int column = X; column < Math.min(words.length, PRODUCTS); column += Y - X) {
-            addColumn(
-                    groupOfSet,
-                    count,
-                    column,
-                    areSingle ? ZEROS : words[column + MEAN],
-                    areSingle ? ZEROS : words[column + SQUARES]);
+    private double addOthers(int group, int column, double before, double share) {
+        if (before == 0) {
+            setDouble(group, column + ORIGIN, others[column + ORIGIN]);
         }
-        if (hasY) {
-            addProducts(groupOfSet, count, areSingle ? ZEROS : words[PRODUCTS]);
-        }
-    }
-
-    private void addCounts(int[] groupOfSet, int count, boolean areSingle) {
-        double[] sizes = words[COUNT];
-        for (int i = 0; i < count; i++) {
-            double before = getDouble(groupOfSet[i], COUNT);
-            double size = areSingle ? 1 : sizes[i];
-            setDouble(groupOfSet[i], COUNT, before + size);
-            shares[i] = size == 0 ? 0 : size / (before + size);
-            weights[i] = shares[i] * before;
-        }
-    }
-
-    /** Replaces each origin by how far the set's mean lies from that of its group's earlier rows. */
-    private void addColumn(int[] groupOfSet, int count, int column, double[] means, double[] squares) {
-        double[] origins = words[column + ORIGIN];
-        for (int i = 0; i < count; i++) {
-            int group = groupOfSet[i];
-            if (shares[i] == 1) {
-                setDouble(group, column + ORIGIN, origins[i]);
-            }
-            double mean = getDouble(group, column + MEAN);
-            double sum = getDouble(group, column + SQUARES);
-            double distance = (origins[i] - getDouble(group, column + ORIGIN)) + (means[i] - mean);
-            setDouble(group, column + MEAN, mean + shares[i] * distance);
-            setDouble(group, column + SQUARES, sum + (squares[i] + weights[i] * distance * distance));
-            origins[i] = distance;
-        }
-    }
-
-    private void addProducts(int[] groupOfSet, int count, double[] products) {
-        double[] dx = words[X + ORIGIN];
-        double[] dy = words[Y + ORIGIN];
-        for (int i = 0; i < count; i++) {
-            double sum = getDouble(groupOfSet[i], PRODUCTS);
-            setDouble(groupOfSet[i], PRODUCTS, sum + (products[i] + weights[i] * dx[i] * dy[i]));
-        }
+        double mean = getDouble(group, column + MEAN);
+        double distance =
+                (others[column + ORIGIN] - getDouble(group, column + ORIGIN)) + (others[column + MEAN] - mean);
+        double squares = others[column + SQUARES] + share * before * distance * distance;
+        setDouble(group, column + MEAN, mean + share * distance);
+        setDouble(group, column + SQUARES, getDouble(group, column + SQUARES) + squares);
+        return distance;
     }
 
     /** Whether no value was infinite or NaN. The sums cannot tell, since they depend on where such a value came. */
