@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.inequality;
 
+import org.jspecify.annotations.Nullable;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.match.MatchRounds;
@@ -43,19 +44,17 @@ public final class AsOfSweep implements InequalityJoin {
         this.probeOrder = probeOrder;
     }
 
-    /** Returns a sweep in place of an as-of join if both sides prove to be in time order, and otherwise that join. */
-    public static InequalityJoin ifOrdered(IndexedJoin join, Operation operation) {
+    /** Returns a sweep in place of an as-of join if both sides prove to be in time order, and otherwise null. */ public static @Nullable AsOfSweep ifOrdered(IndexedJoin join, Operation operation) {
         Condition.Compared times = join.match().inequalities().getFirst();
         if (!times.columns().fitInLong()) {
-            return join;
-        }
+            return null; }
         Bound bound = new Bound(times, join.build(), operation);
         ColumnData probeTimes = times.columns().on(join.probe().side());
         TimeOrder ofProbe =
                 TimeOrder.of(join.probe(), bound.isComplemented, () -> bound.limits(probeTimes, operation), operation);
         TimeOrder ofBuild =
                 ofProbe == null ? null : TimeOrder.of(join.build(), bound.isComplemented, bound::codes, operation);
-        return ofProbe == null || ofBuild == null ? join : new AsOfSweep(join, bound, ofBuild, ofProbe);
+        return ofProbe == null || ofBuild == null ? null : new AsOfSweep(join, bound, ofBuild, ofProbe);
     }
 
     @Override
@@ -77,30 +76,17 @@ public final class AsOfSweep implements InequalityJoin {
     @Override
     public int run(JoinInputs inputs, MatchRounds rounds) {
         try (Operation step = InequalityJoin.beginStep(rounds.operation())) {
-            NumberedRows rows = new NumberedRows(
-                    match.keys(), KeyIds.of(match.keys(), build, expectedKeys, Integer.MAX_VALUE, step), step);
+            NumberedRows rows = NumberedRows.of(match.keys(), build, expectedKeys, Integer.MAX_VALUE, step);
             int workers = step.workers.countFor(inputs.rows());
             long fitting = step.memory.available() / 4 / Integer.BYTES / (rows.keyCount() + 1L);
             boolean keysAreFew = rows.keyCount() <= step.caches().level2() / Long.SIZE;
-            List<Cut> cuts = cut(rows.ids()
-                    .chunks(Math.clamp(fitting, 1, workers > 1 && keysAreFew ? TASKS_PER_WORKER * workers : workers)));
+            List<Cut> cuts = cut(rows.chunks(Math.clamp(fitting, 1, workers > 1 && keysAreFew ? TASKS_PER_WORKER * workers : workers)));
             MemorySegment[] latest = latestBefore(cuts, rows);
             rounds.metrics().lap(JoinPhase.BUILD);
 
             ColumnData probeTimes = match.inequalities().getFirst().columns().on(probe.side());
             rounds.run(new MatchTasks(latest.length, JoinPhase.MATCH, () -> {
-                KeyIds.Reader probeKeys = rows.ids().reader(match.keys(), probe.side(), step);
-                Sweeper sweeper = new Sweeper(
-                        rows.open(bound.isComplemented, List.of(bound.codes()), step),
-                        new CodedRows(
-                                probe,
-                                bound.isComplemented,
-                                probeKeys,
-                                rows.keyCount(),
-                                List.of(bound.limits(probeTimes, step))),
-                        rows.keyCount(),
-                        bound.isComplemented,
-                        step);
+                Sweeper sweeper = new Sweeper(rows.open(bound.isComplemented, List.of(bound.codes())), rows.with(probe).open(bound.isComplemented, List.of(bound.limits(probeTimes, step))), rows.keyCount(), bound.isComplemented, step);
                 return task -> sweeper.start(
                         latest[task],
                         cuts.get(task).buildRows,
@@ -135,7 +121,7 @@ public final class AsOfSweep implements InequalityJoin {
         MemorySegment[] latest = new MemorySegment[cuts.size() - 1];
         Arrays.setAll(latest, _ -> Ints.filled(rows.keyCount() + 1L, -1, operation));
         operation.workers.parallel(operation.workers.countFor(build.span()), latest.length - 1, () -> {
-            CodedRows batch = rows.open(bound.isComplemented, List.of(), operation);
+            CodedRows batch = rows.open(bound.isComplemented, List.of());
             return task ->
                     findLatest(batch, cuts.get(task).buildRows, cuts.get(task + 1).buildRows, rows, latest[task + 1]);
         });

@@ -23,9 +23,9 @@ final class Bound {
     }
 
     /** Whether codes fall as values rise. */
-    final boolean isComplemented;
+    final boolean isComplemented; 
 
-    private final boolean isStrict;
+    final boolean isStrict;
     private final ColumnData column;
     private final @Nullable Ranks ranks;
 
@@ -36,7 +36,19 @@ final class Bound {
         ranks = inequality.columns().fitInLong() ? null : new Ranks(column, build.from(), build.to(), operation);
     }
 
-    Reader codes() {
+    private Bound(Bound like, ColumnData other) {
+ isComplemented = like.isComplemented;
+ isStrict = like.isStrict;
+ column = other;
+ ranks = null;
+}
+
+/** Returns a bound whose codes are made in the same way from another column, whose values fit in a long. */
+Bound on(ColumnData other) {
+ return new Bound(this, other);
+}
+
+Reader codes() {
         CodedColumn coded = new CodedColumn(column);
         return (batch, _, _) -> {
             if (ranks == null) {

@@ -29,8 +29,7 @@ public final class InequalityIndex {
      */
     public InequalityIndex(
             InequalityMatch match, SideRows rows, long expectedKeys, long mostKeys, Operation operation) {
-        ids = KeyIds.of(match.keys(), rows, expectedKeys, mostKeys, operation);
-        NumberedRows build = new NumberedRows(match.keys(), ids, operation);
+        NumberedRows build = NumberedRows.of(match.keys(), rows, expectedKeys, mostKeys, operation); ids = build.ids();
         List<Condition.Compared> inequalities = match.inequalities();
         if (isNotEqual(match)) {
             for (Comparison half : List.of(Comparison.LESS, Comparison.GREATER)) {

@@ -7,7 +7,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.WorkspaceState;
 
 /** A strategy that matches by inequalities. It reads its columns itself, and has no use for normalized keys. */
-public sealed interface InequalityJoin extends Strategy permits IndexedJoin, AsOfSweep {
+public sealed interface InequalityJoin extends Strategy permits IndexedJoin, AsOfSweep, AsOfMerge {
     InequalityMatch match();
 
     /** Whether the pairs come in the order of their probe rows. */

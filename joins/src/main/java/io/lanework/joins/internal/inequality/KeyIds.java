@@ -101,8 +101,5 @@ final class KeyIds {
         }
     }
 
-    /** Into how many chunks the rows can be cut, if each needs an array with an element for each key. */
-    int chunks(int wanted) {
-        return Math.clamp(2L * rows.span() / (count + 1L), 1, wanted);
-    }
+
 }

@@ -31,7 +31,7 @@ record Layers(SortedGroups groups, MemorySegment secondCodes, MemorySegment ends
     static Layers of(NumberedRows build, Bound first, Bound second) {
         Operation operation = build.operation();
         try (Operation step = operation.nested()) {
-            SortedGroups sorted = SortedGroups.of(new NumberedRows(build.keys(), build.ids(), step), first);
+            SortedGroups sorted = SortedGroups.of(build.in(step), first);
             int size = sorted.size();
             MemorySegment starts = operation.workers.copy(
                     sorted.starts(), operation.memory.allocate(sorted.starts().byteSize()));
@@ -46,7 +46,7 @@ record Layers(SortedGroups groups, MemorySegment secondCodes, MemorySegment ends
                     Ints.allocate(size + 1L, operation));
             MemorySegment seconds = secondCodesOf(sorted, second, step);
             MemorySegment depths = Ints.allocate(size, step);
-            sorted.forEachGroup(build.keyCount(), step, () -> (from, to) -> {
+            sorted.forEachGroup(step, () -> (from, to) -> {
                 int count = layers.peel(seconds, from, to, depths, step);
                 layers.fill(sorted, seconds, depths, from, to, count, step);
             });

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.inequality;
 
+import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.kernels.internal.jit.Bits;
 
@@ -9,7 +10,7 @@ record NearestFinder(SortedGroups groups, SampledCodes codes, Searches searches)
     public void find(CodedRows batch, LookupResults hits) {
         searches.locate(batch, groups);
         searches.searchAll(codes, batch.values(0));
-        for (int i = 0; i < searches.size; i++) {
+        Prefetch.slots(groups.rows(), searches.positions, searches.size, Integer.BYTES, 0); for (int i = 0; i < searches.size; i++) {
             int last = searches.positions[i] - 1;
             hits.rows[i] = batch.rows[searches.places[i]];
             hits.values[i] = groups.row(Math.max(last, 0)) | Bits.maskIfNegative(last - searches.starts[i]);

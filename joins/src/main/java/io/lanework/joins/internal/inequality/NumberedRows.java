@@ -4,33 +4,51 @@ import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.exec.Operation;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
+/** Some rows of a side, and the ids of their keys. */
+record NumberedRows(List<KeyCondition> keys, KeyIds ids, SideRows rows, Operation operation) {
+    /** Numbers the keys of some build rows, as {@link KeyIds#of} does. */
+    static NumberedRows of(List<KeyCondition> keys, SideRows build, long expectedKeys, long mostKeys, Operation operation) {
+        KeyIds ids = KeyIds.of(keys, build, expectedKeys, mostKeys, operation);
+        return new NumberedRows(keys, ids, ids.rows, operation);
+    }
 
-/** Some build rows with their keys numbered, from which an index is made. */
-record NumberedRows(List<KeyCondition> keys, KeyIds ids, Operation operation) {
+    /** Rows of the other side, with the same ids. */
+    NumberedRows with(SideRows probe) {
+        return new NumberedRows(keys, ids, probe, operation);
+    }
+
+    /** These rows, for work whose memory ends with a step. */
+    NumberedRows in(Operation step) {
+        return new NumberedRows(keys, ids, rows, step);
+    }
+
     int span() {
-        return ids.rows.span();
+        return rows.span();
     }
 
     int keyCount() {
         return ids.count;
     }
 
-    /** The number of workers that can each have an array with an element for each key. */
+    /** Into how many of the wanted chunks the rows can be cut, if each needs an array with an element for each key. */
+    int chunks(int wanted) {
+        return Math.clamp(2L * span() / (keyCount() + 1L), 1, wanted);
+    }
+
     int workers() {
-        return ids.chunks(operation.workers.countFor(span()));
+        return chunks(operation.workers.countFor(span()));
     }
 
     /** Returns a worker's reader of these rows. */
-    CodedRows open(boolean isReversed, List<Bound.Reader> bounds, Operation scope) {
-        return new CodedRows(ids.rows, isReversed, ids.reader(keys, ids.rows.side(), scope), ids.count, bounds);
+    CodedRows open(boolean isReversed, List<Bound.Reader> bounds) {
+        return new CodedRows(rows, isReversed, ids.reader(keys, rows.side(), operation), ids.count, bounds);
     }
 
     /** Cuts the rows into one chunk for each of the {@link #workers}, and hands each its batches. */
     void forEachBatch(boolean isReversed, List<Bound> bounds, ObjIntConsumer<CodedRows> action) {
         try (Operation step = operation.nested()) {
             step.workers.forEachChunk(span(), workers(), (chunk, from, to) -> {
-                CodedRows batch =
-                        open(isReversed, bounds.stream().map(Bound::codes).toList(), step);
+                CodedRows batch = in(step).open(isReversed, bounds.stream().map(Bound::codes).toList());
                 step.workers.forEachBatch(from, to, (first, count) -> action.accept(batch.read(first, count), chunk));
             });
         }

@@ -41,7 +41,7 @@ final class PartnerCounts {
         zeros = new int[levels.length];
         try (Operation step = operation.nested()) {
             MemorySegment spare = Ints.allocate(build.span(), step);
-            MemorySegment positions = positionsInSecond(build.ids().rows.from(), spare, step);
+            MemorySegment positions = positionsInSecond(build.rows().from(), spare, step);
             for (int bit = levels.length - 1; bit >= 0; bit--) {
                 levels[bit] = operation.memory.allocate((size / ROWS_PER_WORD + 1L) * Long.BYTES);
                 zeros[bit] = size - fillLevel(bit, positions, step);

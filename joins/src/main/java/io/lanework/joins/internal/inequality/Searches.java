@@ -1,11 +1,12 @@
 package io.lanework.joins.internal.inequality;
 
+import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
 /**
- * One worker's binary searches in {@link SortedGroups}, one for each probe row of a batch. They go in step and without a branch, so their cache
+ * One worker's binary searches in {@link SortedGroups}, one for each probe row of a batch. They go in step, by conditional moves, so their cache
  * misses overlap.
  */
 final class Searches {
@@ -69,21 +70,21 @@ final class Searches {
         int longest = longest(positions, stops);
         for (int level = codes.levels() - 1; level > 0; level--) {
             if (longest > 2 << (level * SampledCodes.BITS)) {
-                narrow(codes.level(level), level * SampledCodes.BITS);
+                narrow(codes, level);
                 longest = longest(positions, stops);
             }
         }
-        search(codes.level(0), positions, stops, longest);
+        search(codes, 0, positions, stops, longest);
     }
 
     /** Leaves each search the codes between two neighbouring samples. */
-    private void narrow(MemorySegment samples, int shift) {
+    private void narrow(SampledCodes codes, int level) { int shift = level * SampledCodes.BITS;
         int below = (1 << shift) - 1;
         for (int i = 0; i < size; i++) {
             samplePositions[i] = (positions[i] + below) >>> shift;
             sampleStops[i] = (stops[i] + below) >>> shift;
         }
-        search(samples, samplePositions, sampleStops, longest(samplePositions, sampleStops));
+        search(codes, level, samplePositions, sampleStops, longest(samplePositions, sampleStops));
         for (int i = 0; i < size; i++) {
             int passed = (samplePositions[i] - 1) << shift;
             positions[i] = Math.max(positions[i], passed + 1);
@@ -99,9 +100,12 @@ final class Searches {
         return longest;
     }
 
-    private void search(MemorySegment codes, int[] from, int[] to, int longest) {
+    private void search(SampledCodes codes, int level, int[] from, int[] to, int longest) {
+if (level < codes.levels() - 1) {
+ Prefetch.slots(codes.level(level), from, size, Long.BYTES, 0);
+}
         for (int open = longest; open > 0; open /= 2) {
-            advance(codes, from, to, Math.ceilDiv(open, 2));
+            advance(codes.level(level), from, to, Math.ceilDiv(open, 2));
         }
     }
 
@@ -110,10 +114,9 @@ final class Searches {
         codes = Segments.asNative(codes);
         for (int i = 0; i < size; i++) {
             int position = from[i];
-            int ahead = Math.min(position, to[i] - step) + step;
-            from[i] = codes.get(Segments.LONG, (long) Math.max(ahead - 1, 0) * Long.BYTES) <= limits[i]
-                    ? ahead
-                    : position;
+int ahead = Math.min(position, to[i] - step) + step;
+long code = codes.get(Segments.LONG, (long) Math.max(ahead - 1, 0) * Long.BYTES);
+from[i] = code <= limits[i] ? ahead : position;
         }
     }
 }

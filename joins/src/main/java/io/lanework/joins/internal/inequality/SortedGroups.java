@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Build rows, grouped by key and within each group sorted by the code of one bound. Rows with equal codes ascend, or descend if the codes
+ * The rows of a side, grouped by key and within each group sorted by the code of one bound. Rows with equal codes ascend, or descend if the codes
  * are complemented, so the last one that passes a limit is the partner in an as-of join.
  *
  * @param starts for each id, the position of its first row; and twice the end, since absent keys have an empty group
@@ -28,37 +28,34 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
     /** A code and a row, and the most that sorting them takes. */
     static final int BYTES_PER_ROW = 36;
 
-    private static final int INSERTED_UP_TO = 24;
-
-    /** A larger group outgrows the cache, and is sorted by all workers. */
-    private static final int SHARED_FROM = 1 << 17;
+    
 
     private static final int TASKS_PER_WORKER = 8;
 
     /** Moves the rows to their groups by a stable counting sort, and sorts each group that is not in order. Without a bound, none is sorted. */
-    static SortedGroups of(NumberedRows build, @Nullable Bound bound) {
-        Operation operation = build.operation();
+    static SortedGroups of(NumberedRows side, @Nullable Bound bound) {
+        Operation operation = side.operation();
         boolean isReversed = bound != null && bound.isComplemented;
-        long ids = build.keyCount() + 1L;
+        long ids = side.keyCount() + 1L;
         MemorySegment starts = Ints.allocate(ids + 1, operation);
         SortedGroups groups;
         try (Operation step = operation.nested()) {
-            MemorySegment[] cursors = new MemorySegment[build.workers()];
+            MemorySegment[] cursors = new MemorySegment[side.workers()];
             Arrays.setAll(cursors, _ -> Ints.filled(ids, 0, step));
-            build.forEachBatch(isReversed, List.of(), (batch, chunk) -> count(batch, cursors[chunk]));
+            side.forEachBatch(isReversed, List.of(), (batch, chunk) -> count(batch, cursors[chunk]));
 
             // Rows that equal nothing go past the end, where no group leads.
             int rows = toStarts(cursors, ids, starts, operation);
             int size = Ints.get(starts, ids - 1);
             Ints.set(starts, ids, size);
             groups = new SortedGroups(starts, allocateCodes(rows, operation), allocateRows(rows, operation), size);
-            build.forEachBatch(
+            side.forEachBatch(
                     isReversed,
                     bound == null ? List.of() : List.of(bound),
                     (batch, chunk) -> groups.place(batch, cursors[chunk]));
         }
         if (bound != null) {
-            groups.sortAll(build.keyCount(), operation);
+            GroupSort.sortAll(groups, operation);
         }
         return groups;
     }
@@ -126,14 +123,14 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
     }
 
     /** Shares the groups that have rows among the workers, in tasks of about equally many rows. */
-    void forEachGroup(int keys, Operation operation, Supplier<GroupTask> newWorker) {
+    void forEachGroup(Operation operation, Supplier<GroupTask> newWorker) {
         int workers = operation.workers.countFor(size);
         int tasks = workers == 1 ? 1 : TASKS_PER_WORKER * workers;
         operation.workers.parallel(workers, tasks, () -> {
             GroupTask worker = newWorker.get();
             return task -> operation.workers.forEachBatch(
-                    firstGroupFrom((long) size * task / tasks, keys),
-                    firstGroupFrom((long) size * (task + 1) / tasks, keys),
+                    firstGroupFrom((long) size * task / tasks),
+                    firstGroupFrom((long) size * (task + 1) / tasks),
                     (first, count) -> {
                         for (int id = (int) first; id < first + count; id++) {
                             if (start(id + 1) > start(id)) {
@@ -144,9 +141,10 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
         });
     }
 
-    private int firstGroupFrom(long position, int keys) {
+    /** The id of the first group that starts at a position or later. */
+int firstGroupFrom(long position) {
         int low = 0;
-        for (int high = keys; low < high; ) {
+        for (int high = (int) (starts.byteSize() / Integer.BYTES) - 2; low < high; ) {
             int middle = (low + high) >>> 1;
             if (start(middle) < position) {
                 low = middle + 1;
@@ -157,66 +155,11 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
         return low;
     }
 
-    private void sortAll(int keys, Operation operation) {
-        Queue<Tuples> large = new ConcurrentLinkedQueue<>();
-        Tuples all = new Tuples(codes, Long.BYTES, rows, Integer.BYTES);
-        try (Operation step = operation.nested()) {
-            forEachGroup(keys, step, () -> {
-                TupleSort sort = new TupleSort(false, step);
-                GrowableBuffer buffer = new GrowableBuffer(step);
-                return (from, to) -> {
-                    if (to - from <= INSERTED_UP_TO) {
-                        sortByInsertion(from, to);
-                    } else if (ascends(from, to, step)) {
-                        return;
-                    } else if (to - from >= SHARED_FROM) {
-                        large.add(all.slice(from, to));
-                    } else {
-                        sort(all.slice(from, to), sort, buffer);
-                    }
-                };
-            });
-        }
-        for (Tuples group : large) {
-            Sorts.sort(
-                    Entries.ofLongs(group.keys()).withIntPayloads(group.payloads()),
-                    SortOrder.ASCENDING,
-                    operation.asWorkspace());
-        }
-    }
 
-    private boolean ascends(int from, int to, Operation operation) {
-        TupleBatch batch = new TupleBatch();
-        batch.keys = codes;
-        for (batch.firstKey = from; batch.firstKey < to - 1; batch.firstKey += Segments.BATCH - 1) {
-            operation.checkCancelled();
-            batch.size = Segments.batch(batch.firstKey, to);
-            if (!batch.ascends(Long.BYTES)) {
-                return false;
-            }
-        }
-        return true;
-    }
 
-    private static void sort(Tuples group, TupleSort sort, GrowableBuffer buffer) {
-        long codeBytes = group.keys().byteSize();
-        MemorySegment sorted = buffer.atLeast(codeBytes + group.payloads().byteSize());
-        MemorySegment sortedCodes = sorted.asSlice(0, codeBytes);
-        MemorySegment sortedRows = sorted.asSlice(codeBytes, group.payloads().byteSize());
-        sort.sort(group, sortedCodes, sortedRows);
-        group.keys().copyFrom(sortedCodes);
-        group.payloads().copyFrom(sortedRows);
-    }
 
-    private void sortByInsertion(int from, int to) {
-        for (int next = from + 1; next != to; next++) {
-            long code = code(next);
-            int row = row(next);
-            int at = next;
-            for (; at != from && code(at - 1) > code; at--) {
-                set(at, code(at - 1), row(at - 1));
-            }
-            set(at, code, row);
-        }
-    }
+
+
+
+
 }

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.plan;
 
+import io.lanework.joins.internal.inequality.AsOfMerge;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinSide;
@@ -128,13 +129,12 @@ public final class InequalityPlanner {
         if (spec.asOf() == null) {
             return new Planner.Choice(indexed, reason);
         }
-        InequalityJoin join = AsOfSweep.ifOrdered(indexed, operation);
-        return new Planner.Choice(
-                join,
-                reason
-                        + (join instanceof AsOfSweep
-                                ? ", in one pass since both sides are in time order"
-                                : ", which sorts the right side"));
+        AsOfSweep sweep = AsOfSweep.ifOrdered(indexed, operation);
+if (sweep != null) {
+ return new Planner.Choice(sweep, reason + ", in one pass since both sides are in time order");
+}
+AsOfMerge merge = AsOfMerge.ifLarge(indexed, operation);
+return merge != null ? new Planner.Choice(merge, reason + ", which sorts both sides") : new Planner.Choice(indexed, reason + ", which sorts the right side");
     }
 
     private SideRows rows(InequalityMatch match, JoinSide side) {
