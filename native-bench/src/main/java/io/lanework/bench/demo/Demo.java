@@ -99,7 +99,7 @@ public final class Demo implements Callable<Integer> {
             plain = peer == MapJoin.HASH_MAP ? times.getLast() : plain;
             printRow(peer.title, times, rows, plain);
         }
-        for (JoinAlgorithm algorithm : EnumSet.complementOf(EnumSet.of(JoinAlgorithm.AUTO))) {
+        for (JoinAlgorithm algorithm : EnumSet.complementOf(EnumSet.of(JoinAlgorithm.AUTO, JoinAlgorithm.INEQUALITY))) {
             printRow(algorithm.name(), best(() -> run(base.algorithm(algorithm), work, expected)), rows, plain);
         }
         print("%nEvery run found the same %,d matches as the HashMap.%n", matches(expected));

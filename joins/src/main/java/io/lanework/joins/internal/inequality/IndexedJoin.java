@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.inequality;
 
+import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.internal.flow.JoinMetrics;
 import io.lanework.joins.internal.match.JoinInputs;
@@ -21,14 +22,16 @@ import java.util.function.IntFunction;
  */
 public record IndexedJoin(InequalityMatch match, SideRows build, SideRows probe, long expectedKeys)
         implements InequalityJoin {
-    @Override
+    private static final int BUILD_ROWS_PER_FEW = 4;
+
+@Override
     public boolean keepsProbeOrder() {
         return match.goal() == InequalityMatch.Goal.NEAREST;
     }
 
     @Override
     public long maxBytes(JoinInputs inputs, Operation operation) {
-        return (InequalityIndex.bytesPerRow(match) + InequalityIndex.bytesPerKey(match)) * build.span();
+        return (InequalityIndex.bytesPerRow(match) + InequalityIndex.bytesPerKey(match)) * build.span() + (hasFewProbeRows() ? (long) OrderedRanges.BYTES_PER_ROW * probe.span() : 0);
     }
 
     @Override
@@ -43,14 +46,21 @@ public record IndexedJoin(InequalityMatch match, SideRows build, SideRows probe,
             try (Operation step = InequalityJoin.beginStep(rounds.operation())) {
                 InequalityIndex index = indexFrom(from, step);
                 rounds.metrics().lap(JoinPhase.SORT);
-                rounds.run(
-                        MatchTasks.ofMorsels(probe.span(), workers, () -> index.newProber(match, probe, step)::start));
+                MatchTasks morsels = MatchTasks.ofMorsels(probe.span(), workers, () -> index.newProber(match, probe, step)::start);
+DuplicateGroups ranges = index.rowsOfSingleRanges();
+boolean ordersRanges = hasFewProbeRows() && probe.span() <= step.memory.available() / 4 / OrderedRanges.BYTES_PER_ROW;
+rounds.run(ranges != null && ordersRanges ? new OrderedRanges(morsels, probe.span(), ranges, step).tasks(workers) : morsels);
                 from = index.end();
             }
         }
     }
 
-    /** The rows get half of the memory and the keys a quarter, which leaves some to the later stages. */
+    /** Whether the probe rows are so few that taking them out of order costs little. */
+private boolean hasFewProbeRows() {
+ return match.goal() == InequalityMatch.Goal.ALL && probe.span() <= build.span() / BUILD_ROWS_PER_FEW;
+}
+
+/** The rows get half of the memory and the keys a quarter, which leaves some to the later stages. */
     private InequalityIndex indexFrom(int from, Operation operation) {
         long room = operation.memory.available();
         if (room == Long.MAX_VALUE || operation.spill().isAllowed() || match.goal() == InequalityMatch.Goal.NEAREST) {
@@ -69,17 +79,7 @@ public record IndexedJoin(InequalityMatch match, SideRows build, SideRows probe,
     /** Returns the number of pairs that it would propose, without listing them. */
     public long countPairs(Operation operation) {
         LongAdder pairs = new LongAdder();
-        Consumer<MatchTasks> counter =
-                tasks -> operation.workers.parallel(operation.workers.threads(), tasks.count(), () -> {
-                    IntFunction<Lookups> prober = tasks.newProber().get();
-                    LookupResults hits = new LookupResults(probe.span());
-                    return task -> {
-                        for (Lookups lookups = prober.apply(task); lookups.next(hits); operation.checkCancelled()) {
-                            pairs.add(hits.rowsInRanges());
-                        }
-                    };
-                });
-        new IndexedJoin(match.withGoal(InequalityMatch.Goal.COUNT), build, probe, expectedKeys)
+        Consumer<MatchTasks> counter = tasks -> tasks.forEachHits(probe.span(), operation, hits -> pairs.add(hits.rowsInRanges())); new IndexedJoin(match.withGoal(InequalityMatch.Goal.COUNT), build, probe, expectedKeys)
                 .run(new MatchRounds(operation, new JoinMetrics(), counter));
         return pairs.sum();
     }

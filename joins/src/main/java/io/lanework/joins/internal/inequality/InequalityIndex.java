@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.inequality;
 
+import org.jspecify.annotations.Nullable;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.internal.match.LookupResults;
@@ -21,7 +22,7 @@ public final class InequalityIndex {
 
     private final KeyIds ids;
     private final List<Part> parts = new ArrayList<>();
-    private final List<DuplicateGroups> ranges = new ArrayList<>();
+    private final List<DuplicateGroups> ranges = new ArrayList<>(); private boolean isLayered;
 
     /**
      * @param expectedKeys about how many keys there are
@@ -79,8 +80,8 @@ public final class InequalityIndex {
         if (goal == InequalityMatch.Goal.COUNT) {
             return new PartnerCounts(build, first, second)::newFinder;
         }
-        Layers layers = Layers.of(build, first, second);
-        DuplicateGroups rows = rangesOf(layers.groups(), build.operation());
+        isLayered = true; Layers layers = Layers.of(build, first, second);
+        DuplicateGroups rows = goal == InequalityMatch.Goal.ANY ? null : rangesOf(layers.groups(), build.operation());
         SampledCodes codes = new SampledCodes(layers.groups(), build.operation());
         return maxRows -> new LayerFinder(layers, codes, rows, maxRows);
     }
@@ -97,7 +98,7 @@ public final class InequalityIndex {
                 * inequalities.stream()
                         .filter(each -> !each.columns().fitInLong())
                         .count();
-        if (inequalities.size() == 2 && !InequalityMatch.isBand(inequalities, match.buildSide())) {
+        if (match.hasIndependentBounds()) {
             return bytes + Math.max(Layers.BYTES_PER_ROW, PartnerCounts.BYTES_PER_ROW);
         }
         bytes += match.keepsOnlyExtremes() ? 0 : SortedGroups.BYTES_PER_ROW;
@@ -119,7 +120,12 @@ public final class InequalityIndex {
         return ids.rows.to();
     }
 
-    /** Allocates now what a cursor that skips settled build rows would allocate later. */
+    /** The rows in which each probe row has one range of partners at most, or null if they are found in another way. */
+@Nullable DuplicateGroups rowsOfSingleRanges() {
+ return ranges.size() == 1 && !isLayered ? ranges.getFirst() : null;
+}
+
+/** Allocates now what a cursor that skips settled build rows would allocate later. */
     public void prepareToSkip() {
         ranges.forEach(DuplicateGroups::skips);
     }

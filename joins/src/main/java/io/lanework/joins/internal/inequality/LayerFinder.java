@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.inequality;
 
+import org.jspecify.annotations.Nullable;
 import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.kernels.internal.jit.Bits;
@@ -8,7 +9,8 @@ import io.lanework.kernels.internal.jit.Bits;
 final class LayerFinder implements Finder {
     private final Layers layers;
     private final SampledCodes codes;
-    private final DuplicateGroups ranges;
+    /** Null if any one partner will do, which the first layer then has. */
+private final @Nullable DuplicateGroups ranges;
 
     /** Their starts and ends are those of each row's present layer. */
     private final Searches searches;
@@ -19,7 +21,7 @@ final class LayerFinder implements Finder {
     private final int[] groupEnds;
     private int depth;
 
-    LayerFinder(Layers layers, SampledCodes codes, DuplicateGroups ranges, int maxRows) {
+    LayerFinder(Layers layers, SampledCodes codes, @Nullable DuplicateGroups ranges, int maxRows) {
         this.layers = layers;
         this.codes = codes;
         this.ranges = ranges;
@@ -43,8 +45,7 @@ final class LayerFinder implements Finder {
 
     @Override
     public boolean findMore(CodedRows batch, LookupResults hits) {
-        descend(batch, hits);
-        if (searches.size == 0) {
+        if (ranges == null) { return false; } descend(batch, hits); if (searches.size == 0) {
             return false;
         }
         searches.search(codes, batch.values(0));
@@ -70,7 +71,15 @@ final class LayerFinder implements Finder {
         }
         open.size = kept;
 
-        System.arraycopy(open.positions, 0, hits.ends(), 0, kept);
+        if (ranges == null) {
+ for (int i = 0; i < kept; i++) {
+  hits.rows[i] = batch.rows[open.places[i]];
+  hits.values[i] = layers.groups().row(open.positions[i] - 1);
+ }
+ hits.foundRows(kept);
+ return;
+}
+System.arraycopy(open.positions, 0, hits.ends(), 0, kept);
         for (int i = 0; i < kept; i++) {
             hits.rows[i] = batch.rows[open.places[i]];
             hits.values[i] = firstPartner(open.starts[i], open.positions[i] - 1, limits[open.places[i]]);

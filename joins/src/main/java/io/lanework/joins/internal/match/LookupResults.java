@@ -34,7 +34,7 @@ public final class LookupResults {
 
     private int[] ends = {};
 
-    public LookupResults(int maxRows) {
+    LookupResults(int maxRows) {
         rows = new int[Segments.batch(0, maxRows) + RowPairs.OVERRUN];
         values = new int[rows.length];
     }
@@ -52,7 +52,9 @@ public final class LookupResults {
         }
     }
 
-    /** For each range, the position after its last. */
+    public int size() { return size; }
+
+/** For each range, the position after its last. */
     public int[] ends() {
         ends = ends.length == 0 ? new int[rows.length] : ends;
         return ends;

@@ -1,5 +1,7 @@
 package io.lanework.joins.internal.match;
 
+import io.lanework.kernels.internal.exec.Operation;
+import java.util.function.Consumer;
 import io.lanework.joins.JoinPhase;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -22,4 +24,17 @@ public record MatchTasks(int count, JoinPhase preparation, Supplier<IntFunction<
             return task -> prober.start(task * morsel, (int) Math.min((task + 1L) * morsel, rows));
         });
     }
+
+/** Runs the lookups of a side with so many rows, for a caller that wants their hits and no pairs. Several workers may call it at once. */
+public void forEachHits(int rows, Operation operation, Consumer<LookupResults> action) {
+ operation.workers.parallel(operation.workers.threads(), count, () -> {
+  IntFunction<Lookups> prober = newProber.get();
+  LookupResults hits = new LookupResults(rows);
+  return task -> {
+   for (Lookups lookups = prober.apply(task); lookups.next(hits); operation.checkCancelled()) {
+    action.accept(hits);
+   }
+  };
+ });
+}
 }

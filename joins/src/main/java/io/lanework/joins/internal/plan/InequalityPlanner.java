@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.plan;
 
+import io.lanework.kernels.MemoryLimitException;
 import io.lanework.joins.internal.inequality.AsOfMerge;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.JoinAlgorithm;
@@ -25,8 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides whether a join matches by its inequalities, and if so by which, and which side it builds. */
 public final class InequalityPlanner {
-    /** From so many candidates for each input row on, sorting costs less than testing them. */
-    private static final double CANDIDATES_PER_ROW = 2;
+    /** From so many candidates for each row of the larger side on, sorting costs less than testing them. */
+private static final double CANDIDATES_PER_ROW = 4;
+
+/** The same for independent bounds, whose index takes longer to build and to search. */
+private static final double CANDIDATES_PER_ROW_FOR_LAYERS = 12;
 
     /** With less memory than for a few batches of keys, an index is not tried. */
     private static final long MIN_BYTES = 1 << 20;
@@ -34,7 +38,9 @@ public final class InequalityPlanner {
     /** So few pairs are tested sooner than a sample is drawn. */
     private static final long FEW_PAIRS = 1 << 12;
 
-    private final JoinSpec spec;
+    private static final int FEW_INTERVALS = 128;
+
+private final JoinSpec spec;
     private final ConditionPlan conditions;
     private final Function<JoinSide, List<Bitmap>> takingPart;
     private final Operation operation;
@@ -47,9 +53,12 @@ public final class InequalityPlanner {
         this.operation = operation;
     }
 
-    /** Why the join matches by inequalities, or null if it does not. */
-    @Nullable
-    String reason(KeyStatistics statistics) {
+    /**
+ * Why the join matches by inequalities, or null if it does not.
+ *
+ * @param smaller the side that a hash join would build, and that the statistics take for the build side
+ */
+@Nullable String reason(JoinSide smaller, KeyStatistics statistics) {
         if (spec.asOf() != null || spec.algorithm == JoinAlgorithm.INEQUALITY) {
             TuningChecks.check(spec, JoinAlgorithm.INEQUALITY, operation);
             return spec.asOf() != null ? "an as-of join" : "as asked";
@@ -61,11 +70,10 @@ public final class InequalityPlanner {
             return "a range join without keys";
         }
         boolean arePairsFew = (long) spec.rows(JoinSide.LEFT) * spec.rows(JoinSide.RIGHT) <= FEW_PAIRS;
-        return !arePairsFew && hasManyCandidates(statistics) ? "a range join, since many rows share their keys" : null;
+        return !arePairsFew && hasManyCandidates(statistics, matchOf(spec, conditions, buildSide(smaller), true)) ? "a range join, since many rows share their keys" : null;
     }
 
-    public static boolean hasManyCandidates(KeyStatistics statistics) {
-        return statistics.pairsExceed(CANDIDATES_PER_ROW);
+    public static boolean hasManyCandidates(KeyStatistics statistics, InequalityMatch match) { return statistics.pairsExceed(match.hasIndependentBounds() ? CANDIDATES_PER_ROW_FOR_LAYERS : CANDIDATES_PER_ROW);
     }
 
     /** Whether the caller has asked for nothing that only another algorithm has. */
@@ -94,10 +102,8 @@ public final class InequalityPlanner {
 
     /**
      * A one-sided kind probes with its own side, whose rows then stop at their first partner. Otherwise points are best built, since
-     * those in an interval lie next to each other.
-     *
-     * @param smaller the side that a hash join would build
-     */
+     * those in an interval lie next to each other; unless the intervals are so few that a search among them is quicker than a sort.
+ */
     JoinSide buildSide(JoinSide smaller) {
         if (spec.asOf() != null) {
             TuningChecks.refuseIf(
@@ -116,7 +122,7 @@ public final class InequalityPlanner {
         }
         JoinSide larger = smaller.other();
         List<Condition.Compared> inequalities = inequalities(conditions.filters(), true);
-        boolean buildsPoints = InequalityMatch.isBand(inequalities, larger)
+        boolean buildsPoints = spec.rows(smaller) > FEW_INTERVALS && InequalityMatch.isBand(inequalities, larger)
                 && !InequalityMatch.isBand(inequalities, smaller)
                 && TableChoice.isPlentiful(operation.memory.available(), spec.rows(larger));
         return buildsPoints ? larger : smaller;
@@ -133,11 +139,20 @@ public final class InequalityPlanner {
 if (sweep != null) {
  return new Planner.Choice(sweep, reason + ", in one pass since both sides are in time order");
 }
-AsOfMerge merge = AsOfMerge.ifLarge(indexed, operation);
+checkRoomToSort(); AsOfMerge merge = AsOfMerge.ifLarge(indexed, operation);
 return merge != null ? new Planner.Choice(merge, reason + ", which sorts both sides") : new Planner.Choice(indexed, reason + ", which sorts the right side");
     }
 
-    private SideRows rows(InequalityMatch match, JoinSide side) {
+    /** An as-of join cannot work in blocks, since the nearest row may be in any. */
+private void checkRoomToSort() {
+ long need = (Long.BYTES + Integer.BYTES) * spec.rowsTakingPart(JoinSide.RIGHT);
+ if (!operation.spill().isAllowed() && need > operation.memory.available()) {
+  throw new MemoryLimitException("the as-of join needs at least " + need + " bytes of scratch memory to sort its right side, but the workspace's memoryLimit is "
+    + operation.memory.limit() + ", of which " + operation.memory.available() + " are free; raise the limit, give the workspace a spillDirectory, or pass both sides in time order");
+ }
+}
+
+private SideRows rows(InequalityMatch match, JoinSide side) {
         return match.rows(side, takingPart.apply(side), spec.rows(side));
     }
 

@@ -85,7 +85,7 @@ public final class JoinPlan {
                 ? new KeyStatistics(left, right, operation)
                 : new KeyStatistics(right, left, operation);
         InequalityPlanner inequalities = new InequalityPlanner(spec, given, takingPart, operation);
-        String byInequalities = inequalities.reason(ofUsual);
+        String byInequalities = inequalities.reason(usual, ofUsual);
         buildSide = byInequalities == null ? usual : inequalities.buildSide(usual);
         TupleSource build = buildSide == JoinSide.LEFT ? left : right;
         TupleSource probe = buildSide == JoinSide.LEFT ? right : left;

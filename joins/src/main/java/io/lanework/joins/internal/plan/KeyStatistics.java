@@ -166,14 +166,14 @@ public final class KeyStatistics {
     }
 
     /**
-     * Whether the pairs with equal keys seem to be more than so many for each row. Two samples show that, unless the pairs come from a few
+     * Whether the pairs with equal keys seem to be more than so many for each row of the larger side. Two samples show that, unless the pairs come from a few
      * keys that are hot on one side and rare on the other. Those are sought there.
      */
     boolean pairsExceed(double perRow) {
         KeySample builds = ofBuild();
         KeySample probes = KeySample.of(probe, builds.drawn(), 2, operation);
         double most =
-                perRow * ((double) build.rows() + probe.rows()) / Math.max(1, (double) build.rows() * probe.rows());
+                perRow / Math.max(1, Math.min(build.rows(), probe.rows()));
         return builds.pairsWith(probes) > most * builds.drawn() * probes.drawn()
                 || shareOfHotPairs(probes, build, 1) > most
                 || shareOfHotPairs(builds, probe, PART_OF_LARGER_SIDE) > most;

@@ -138,7 +138,7 @@ public final class StoredTable implements BuiltTable {
         }
         try (Operation step = Operation.beginLasting(workspace)) {
             TupleSource rows = pass.keys(build.side, step);
-            return InequalityPlanner.hasManyCandidates(new KeyStatistics(rows, rows, step));
+            return InequalityPlanner.hasManyCandidates(new KeyStatistics(rows, rows, step), match);
         }
     }
 
