@@ -4,6 +4,9 @@ import static io.lanework.joins.Comparison.GREATER;
 import static io.lanework.joins.Comparison.GREATER_OR_EQUAL;
 import static io.lanework.joins.Comparison.LESS;
 import static io.lanework.joins.Comparison.LESS_OR_EQUAL;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import io.lanework.fixtures.OnEveryPath;
@@ -34,8 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** As-of joins: small ones with their answers, refusals, and large ones against a tree of each key's times. */
 @OnEveryPath
 @Tag("once")
@@ -52,7 +54,8 @@ class AsOfTest {
 
     @Test
     void takesTheLastOfEqualTimesGoingBackAndTheFirstGoingForward() {
-        Function<Comparison, Join> asOf = comparison -> Join.withoutKeys().asOf(TIMES, comparison, TIMES).kind(JoinKind.LEFT);
+        Function<Comparison, Join> asOf =
+                comparison -> Join.withoutKeys().asOf(TIMES, comparison, TIMES).kind(JoinKind.LEFT);
         assertThat(rows(asOf.apply(GREATER_OR_EQUAL))).isEqualTo(Row.pairs(0, 0, 1, 2, 2, 2, 3, 3));
         assertThat(rows(asOf.apply(GREATER))).isEqualTo(Row.pairs(0, -1, 1, 0, 2, 0, 3, 2));
         assertThat(rows(asOf.apply(LESS_OR_EQUAL))).isEqualTo(Row.pairs(0, 0, 1, 1, 2, 1, 3, 3));
@@ -74,8 +77,10 @@ class AsOfTest {
         Column left = Column.of(new long[] {Long.MIN_VALUE, -1, 0, Long.MAX_VALUE});
         Column right = Column.of(new long[] {Long.MIN_VALUE});
 
-        assertThat(rows(Join.withoutKeys().asOf(left, GREATER, right).tolerance(Long.MAX_VALUE))).isEqualTo(Row.pairs(1, 0));
-        assertThat(rows(Join.withoutKeys().asOf(left, GREATER_OR_EQUAL, right).tolerance(0))).isEqualTo(Row.pairs(0, 0));
+        assertThat(rows(Join.withoutKeys().asOf(left, GREATER, right).tolerance(Long.MAX_VALUE)))
+                .isEqualTo(Row.pairs(1, 0));
+        assertThat(rows(Join.withoutKeys().asOf(left, GREATER_OR_EQUAL, right).tolerance(0)))
+                .isEqualTo(Row.pairs(0, 0));
     }
 
     @Test
@@ -84,21 +89,31 @@ class AsOfTest {
         Map<String, ThrowingCallable> refusals = new LinkedHashMap<>();
         refusals.put("comparison is EQUAL", () -> Join.withoutKeys().asOf(TIMES, Comparison.EQUAL, TIMES));
         refusals.put("cannot be compared", () -> Join.withoutKeys().asOf(TIMES, LESS, words));
-        refusals.put("the same length", () -> Join.withoutKeys().select(JoinSide.LEFT, words).asOf(TIMES, LESS, TIMES));
+        refusals.put(
+                "the same length",
+                () -> Join.withoutKeys().select(JoinSide.LEFT, words).asOf(TIMES, LESS, TIMES));
         refusals.put("already as of LONG >= LONG", () -> BACKWARD.asOf(TIMES, LESS, TIMES));
         refusals.put("call asOf first", () -> Join.on(TIMES, TIMES).tolerance(1));
         refusals.put("tolerance is -1", () -> BACKWARD.tolerance(-1));
         refusals.put("tolerance is NaN", () -> BACKWARD.tolerance(Double.NaN));
         refusals.put("pass a long", () -> BACKWARD.tolerance(0.5));
-        refusals.put("has no distances", () -> Join.withoutKeys().asOf(words, LESS, words).tolerance(1));
+        refusals.put(
+                "has no distances",
+                () -> Join.withoutKeys().asOf(words, LESS, words).tolerance(1));
         refusals.put("the kind is MARK", BACKWARD.kind(JoinKind.MARK)::count);
         refusals.put("the algorithm is M_WAY", BACKWARD.algorithm(JoinAlgorithm.M_WAY)::run);
-        refusals.put("builds the left side", BACKWARD.tuning(JoinTuning.defaults().buildSide(JoinSide.LEFT))::explain);
+        refusals.put(
+                "builds the left side", BACKWARD.tuning(JoinTuning.defaults().buildSide(JoinSide.LEFT))::explain);
         refusals.put("the order is KEYS", BACKWARD.order(JoinOrder.KEYS)::run);
         refusals.put("build RIGHT", () -> JoinTable.builder(BACKWARD, JoinSide.LEFT));
         refusals.put("compares no columns", Join.withoutKeys().select(JoinSide.LEFT, TIMES)::count);
-        refusals.put("rows are not known", () -> Join.withoutKeys().restrict(JoinSide.LEFT, MemorySegment.ofArray(new byte[1]), 0));
-        refusals.forEach((message, call) -> assertThatThrownBy(call).as(message).isInstanceOfAny(IllegalArgumentException.class, IllegalStateException.class).hasMessageContaining(message));
+        refusals.put(
+                "rows are not known",
+                () -> Join.withoutKeys().restrict(JoinSide.LEFT, MemorySegment.ofArray(new byte[1]), 0));
+        refusals.forEach((message, call) -> assertThatThrownBy(call)
+                .as(message)
+                .isInstanceOfAny(IllegalArgumentException.class, IllegalStateException.class)
+                .hasMessageContaining(message));
     }
 
     /** How keys and times are drawn. */
@@ -121,7 +136,7 @@ class AsOfTest {
         }
     }
 
-    /** Keys and times, indexed by the side's ordinal. */
+    /** Keys and times, of the left side and then the right. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Sides(long[][] keys, long[][] times, Comparison comparison) {
         static final int ROWS = 120_000;
@@ -129,32 +144,43 @@ class AsOfTest {
         static Sides of(Shape shape, boolean inOrder, SplittableRandom random) {
             long[][] keys = new long[2][ROWS];
             long[][] times = new long[2][];
-            for (JoinSide side : JoinSide.values()) {
-                Arrays.setAll(keys[side.ordinal()], row -> shape.key(row, side, random));
+            for (int index = 0; index < 2; index++) {
+                JoinSide side = index == 0 ? JoinSide.LEFT : JoinSide.RIGHT;
+                Arrays.setAll(keys[index], row -> shape.key(row, side, random));
                 LongStream drawn = random.longs(ROWS, 0, shape == Shape.EQUAL_TIMES ? 3 : 10 * ROWS);
-                times[side.ordinal()] = (inOrder ? drawn.sorted() : drawn).toArray();
+                times[index] = (inOrder ? drawn.sorted() : drawn).toArray();
             }
-            return new Sides(keys, times, Problem.any(new Comparison[] {LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL}, random));
+            return new Sides(
+                    keys,
+                    times,
+                    Problem.any(new Comparison[] {LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL}, random));
         }
 
         Join join() {
-            return Join.on(Column.of(keys[0]), Column.of(keys[1])).asOf(Column.of(times[0]), comparison, Column.of(times[1]));
+            return Join.on(Column.of(keys[0]), Column.of(keys[1]))
+                    .asOf(Column.of(times[0]), comparison, Column.of(times[1]));
         }
 
         /** Runs a join of these sides, and checks each left row's partner. */
         JoinStatistics verify(Join join) {
             int[] found = new int[ROWS];
             Arrays.fill(found, -1);
-            JoinStatistics statistics = join.forEachBatch(batch -> IntStream.range(0, batch.size()).forEach(i -> found[batch.leftRow(i)] = batch.rightRow(i)));
+            JoinStatistics statistics = join.forEachBatch(batch ->
+                    IntStream.range(0, batch.size()).forEach(i -> found[batch.leftRow(i)] = batch.rightRow(i)));
 
             boolean looksBack = comparison == GREATER || comparison == GREATER_OR_EQUAL;
             Map<Long, TreeMap<Long, Integer>> rowsOfKey = new HashMap<>();
             for (int row = 0; row < ROWS; row++) {
-                rowsOfKey.computeIfAbsent(keys[1][row], _ -> new TreeMap<>()).merge(times[1][row], row, looksBack ? Math::max : Math::min);
+                rowsOfKey
+                        .computeIfAbsent(keys[1][row], _ -> new TreeMap<>())
+                        .merge(times[1][row], row, looksBack ? Math::max : Math::min);
             }
-            int[] expected = IntStream.range(0, ROWS).map(row -> partner(rowsOfKey.getOrDefault(keys[0][row], new TreeMap<>()), times[0][row])).toArray();
+            int[] expected = IntStream.range(0, ROWS)
+                    .map(row -> partner(rowsOfKey.getOrDefault(keys[0][row], new TreeMap<>()), times[0][row]))
+                    .toArray();
             assertThat(Arrays.mismatch(found, expected)).as(join::explain).isEqualTo(-1);
-            assertThat(statistics.rows()).isEqualTo(IntStream.of(expected).filter(row -> row >= 0).count());
+            assertThat(statistics.rows())
+                    .isEqualTo(IntStream.of(expected).filter(row -> row >= 0).count());
             return statistics;
         }
 
@@ -175,10 +201,11 @@ class AsOfTest {
     @Tag("slow")
     void takesLinearWorkAndInTimeOrderTheMemoryOfItsKeys(Shape shape, SplittableRandom random, Sandbox sandbox) {
         LongAdder looks = new LongAdder();
-        Workspace workspace = sandbox.own(sandbox.parallel(3).cacheSizes(256 << 10, 1 << 20)).cancelledWhen(() -> {
-            looks.increment();
-            return false;
-        });
+        Workspace workspace = sandbox.own(sandbox.parallel(3).cacheSizes(256 << 10, 1 << 20))
+                .cancelledWhen(() -> {
+                    looks.increment();
+                    return false;
+                });
         for (boolean inOrder : new boolean[] {true, false}) {
             Sides sides = Sides.of(shape, inOrder, random);
             Join join = sides.join().using(workspace);
@@ -200,8 +227,14 @@ class AsOfTest {
             long[] other = times.clone();
             other[late] = -1;
             for (Comparison comparison : List.of(GREATER, LESS)) {
-                assertThat(Join.withoutKeys().asOf(Column.of(times), comparison, Column.of(other)).explain()).doesNotContain("one pass");
-                assertThat(Join.withoutKeys().asOf(Column.of(other), comparison, Column.of(times)).explain()).doesNotContain("one pass");
+                assertThat(Join.withoutKeys()
+                                .asOf(Column.of(times), comparison, Column.of(other))
+                                .explain())
+                        .doesNotContain("one pass");
+                assertThat(Join.withoutKeys()
+                                .asOf(Column.of(other), comparison, Column.of(times))
+                                .explain())
+                        .doesNotContain("one pass");
             }
         }
     }
@@ -210,7 +243,10 @@ class AsOfTest {
     @EnumSource
     @Tag("slow")
     void spillsToStayWithinItsLimit(Shape shape, SplittableRandom random, Sandbox sandbox) {
-        Workspace workspace = sandbox.own(sandbox.parallel(2).cacheSizes(256 << 10, 1 << 20).memoryLimit(1 << 20).spillDirectory(directory));
+        Workspace workspace = sandbox.own(sandbox.parallel(2)
+                .cacheSizes(256 << 10, 1 << 20)
+                .memoryLimit(1 << 20)
+                .spillDirectory(directory));
         for (boolean inOrder : new boolean[] {true, false}) {
             Sides sides = Sides.of(shape, inOrder, random);
             JoinStatistics statistics = sides.verify(sides.join().using(workspace));
@@ -222,12 +258,19 @@ class AsOfTest {
     @Test
     void reportsTooLittleMemoryAndAFullDisk(SplittableRandom random, Sandbox sandbox) throws IOException {
         Join shuffled = Sides.of(Shape.EVEN, false, random).join();
-        try (FileSystem tiny = Jimfs.newFileSystem(Configuration.unix().toBuilder().setMaxSize(64 << 10).build())) {
-            Workspace full = sandbox.own(sandbox.parallel(2).memoryLimit(1 << 20).spillDirectory(Files.createDirectory(tiny.getPath("/full"))));
+        try (FileSystem tiny = Jimfs.newFileSystem(
+                Configuration.unix().toBuilder().setMaxSize(64 << 10).build())) {
+            Workspace full = sandbox.own(sandbox.parallel(2)
+                    .memoryLimit(1 << 20)
+                    .spillDirectory(Files.createDirectory(tiny.getPath("/full"))));
             Workspace small = sandbox.own(sandbox.parallel(2).memoryLimit(1 << 20));
 
-            assertThatThrownBy(shuffled.using(full)::count).isInstanceOf(UncheckedIOException.class).hasMessageContaining("cannot spill to /full");
-            assertThatThrownBy(shuffled.using(small)::count).isInstanceOf(MemoryLimitException.class).hasMessageContainingAll("memoryLimit", "spillDirectory");
+            assertThatThrownBy(shuffled.using(full)::count)
+                    .isInstanceOf(UncheckedIOException.class)
+                    .hasMessageContaining("cannot spill to /full");
+            assertThatThrownBy(shuffled.using(small)::count)
+                    .isInstanceOf(MemoryLimitException.class)
+                    .hasMessageContainingAll("memoryLimit", "spillDirectory");
             for (Workspace workspace : List.of(full, small)) {
                 workspace.trim();
                 assertThat(workspace.currentBytes()).isZero();

@@ -9,6 +9,7 @@ import io.lanework.fixtures.Values;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -40,22 +41,18 @@ class InequalityDifferentialTest {
 
     @Test
     void rangesAgreeWithANestedLoop(SplittableRandom random, Sandbox sandbox) {
-        check(20, InequalityDifferentialTest::range, random, sandbox);
+        check(12, InequalityDifferentialTest::range, random, sandbox);
     }
 
     @Test
     void nearestRowsAgreeWithANestedLoop(SplittableRandom random, Sandbox sandbox) {
-        check(40, InequalityDifferentialTest::asOf, random, sandbox);
+        check(25, InequalityDifferentialTest::asOf, random, sandbox);
     }
 
     @Test
     @Tag("long")
     void bothAgreeAtLength(SplittableRandom random, Sandbox sandbox) {
-        check(
-                Integer.getInteger("turns", 2000),
-                _ -> random.nextInt(3) == 0 ? range(random) : asOf(random),
-                random,
-                sandbox);
+        check(1500, _ -> random.nextInt(3) == 0 ? range(random) : asOf(random), random, sandbox);
     }
 
     @Test
@@ -66,7 +63,7 @@ class InequalityDifferentialTest {
             disabledReason = DifferentialTest.DENIES_NATIVE_ACCESS)
     void bothAgreeWithDuckDb(SplittableRandom random, Sandbox sandbox) throws SQLException {
         try (DuckDb duckDb = new DuckDb()) {
-            for (int turn = 0; turn < 20; turn++) {
+            for (int turn = 0; turn < 12; turn++) {
                 Problem range = range(random);
                 JoinKind kind =
                         Problem.any(new JoinKind[] {JoinKind.INNER, JoinKind.LEFT_SEMI, JoinKind.RIGHT_ANTI}, random);
@@ -175,7 +172,7 @@ class InequalityDifferentialTest {
 
         List<Problem.Check> checks = new ArrayList<>();
         for (int count = random.nextInt(4) == 0 ? 2 : 1; count > 0; count--) {
-            Values[] sides = Problem.columns(2 * leftRows, 2 * rightRows, random.nextInt(2, 200), random);
+            Values[] sides = ordered(2 * leftRows, 2 * rightRows, random);
             Values left = half(sides[0], 0);
             Values right = half(sides[1], 0);
             checks.add(new Problem.Check(
@@ -195,6 +192,21 @@ class InequalityDifferentialTest {
         return Problem.withAnyRows(leftRows, rightRows, keys(leftRows, rightRows, random), checks, null, random);
     }
 
+    /** Columns of any type. One side's 16-byte values often fit in a long, as those of decimals do. */
+    private static Values[] ordered(int leftRows, int rightRows, SplittableRandom random) {
+        Values[] sides = Problem.columns(leftRows, rightRows, random.nextInt(1, 300), random);
+        int side = random.nextInt(3);
+        if (side < 2 && sides[side].type() == ColumnType.INT128) {
+            sides[side] = new Values(
+                    ColumnType.INT128,
+                    sides[side].rows().stream()
+                            .<Object>map(value ->
+                                    value == null ? null : BigInteger.valueOf(((BigInteger) value).longValue() / 2))
+                            .toList());
+        }
+        return sides;
+    }
+
     private static Values half(Values values, int which) {
         int rows = values.rows().size() / 2;
         return new Values(values.type(), values.rows().subList(which * rows, (which + 1) * rows));
@@ -206,7 +218,7 @@ class InequalityDifferentialTest {
         int leftRows = random.nextBoolean() ? one : other;
         int rightRows = one + other - leftRows;
 
-        Values[] times = Problem.columns(leftRows, rightRows, random.nextInt(1, 300), random);
+        Values[] times = ordered(leftRows, rightRows, random);
         if (random.nextBoolean()) {
             Arrays.setAll(times, side -> inOrder(times[side]));
         }

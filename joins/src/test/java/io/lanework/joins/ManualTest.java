@@ -32,4 +32,31 @@ class ManualTest {
         }
         assertThat(columns).containsExactly(Column.of(new long[] {7, 3}) + " " + Column.of("seven", "three"));
     }
+
+    @Test
+    void rangeJoins() {
+        Column times = Column.of(new long[] {5, 10, 20});
+        Column starts = Column.of(new long[] {0, 10});
+        Column ends = Column.of(new long[] {11, 20});
+        Join join = Join.withoutKeys()
+                .where(times, Comparison.GREATER_OR_EQUAL, starts)
+                .where(times, Comparison.LESS, ends);
+
+        assertThat(Row.sorted(Row.collect(join))).isEqualTo(Row.pairs(0, 0, 1, 0, 1, 1));
+        assertThat(join.explain()).contains("INEQUALITY", "  range ");
+    }
+
+    @Test
+    void asOfJoins() {
+        Column tradeSymbols = Column.of("A", "B", "A");
+        Column tradeTimes = Column.of(new long[] {2_000, 3_000, 9_000});
+        Column quoteSymbols = Column.of("A", "A", "B");
+        Column quoteTimes = Column.of(new long[] {1_000, 2_000, 4_000});
+        Join join = Join.on(tradeSymbols, quoteSymbols)
+                .asOf(tradeTimes, Comparison.GREATER_OR_EQUAL, quoteTimes)
+                .tolerance(5_000)
+                .kind(JoinKind.LEFT);
+
+        assertThat(Row.sorted(Row.collect(join))).isEqualTo(Row.pairs(0, 1, 1, -1, 2, -1));
+    }
 }

@@ -2,11 +2,15 @@ package io.lanework.joins;
 
 import static io.lanework.joins.Comparison.GREATER_OR_EQUAL;
 import static io.lanework.joins.Comparison.LESS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import io.lanework.fixtures.Memory;
 import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.Sandbox;
+import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
@@ -18,6 +22,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
@@ -30,8 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** Range joins that would be quadratic if their pairs were tried, and the planner's choice of them. */
 @OnEveryPath
 @Tag("once")
@@ -62,7 +66,9 @@ class RangeJoinTest {
     @Test
     void sortsWhereKeysHaveManyRowsAndNotWhereTheyAreNearlyUnique(SplittableRandom random) {
         Column times = column(ROWS, _ -> random.nextInt());
-        BiFunction<IntToLongFunction, IntToLongFunction, String> plan = (left, right) -> between(Join.on(column(ROWS, left), column(ROWS, right)), times, times, times).explain();
+        BiFunction<IntToLongFunction, IntToLongFunction, String> plan =
+                (left, right) -> between(Join.on(column(ROWS, left), column(ROWS, right)), times, times, times)
+                        .explain();
 
         assertThat(plan.apply(row -> row % 100, row -> row % 100)).contains("INEQUALITY", "range ");
         assertThat(plan.apply(row -> row / 40, row -> row / 40)).contains("INEQUALITY");
@@ -73,6 +79,7 @@ class RangeJoinTest {
     }
 
     /** Points at 0 to {@code ROWS - 1}, and as many intervals. */
+    @SuppressWarnings("ImmutableEnumChecker") // nothing changes the arrays
     enum Intervals {
         /** One spans all points, and the others one each. */
         ONE_LONG(row -> row, row -> row == 0 ? ROWS : row + 1),
@@ -101,7 +108,11 @@ class RangeJoinTest {
         /** The points are shuffled. */
         Join join(boolean hasKey) {
             Column key = column(ROWS, _ -> 5);
-            return between(hasKey ? Join.on(key, key) : Join.withoutKeys(), column(ROWS, row -> 7919L * row % ROWS), Column.of(starts), Column.of(ends));
+            return between(
+                    hasKey ? Join.on(key, key) : Join.withoutKeys(),
+                    column(ROWS, row -> 7919L * row % ROWS),
+                    Column.of(starts),
+                    Column.of(ends));
         }
     }
 
@@ -112,11 +123,15 @@ class RangeJoinTest {
         Join join = intervals.join(random.nextBoolean()).using(counting(sandbox.workspace(2)));
         for (JoinSide side : JoinSide.values()) {
             looks.reset();
-            JoinStatistics statistics = join.tuning(JoinTuning.defaults().buildSide(side)).forEachBatch(_ -> {});
+            JoinStatistics statistics =
+                    join.tuning(JoinTuning.defaults().buildSide(side)).forEachBatch(_ -> {});
             assertThat(List.of(statistics.rows(), statistics.candidates())).containsOnly(intervals.pairs());
             assertThat(looks.sum()).isLessThan(ROWS / 16);
         }
-        assertThat(join.kind(JoinKind.RIGHT_ANTI).count()).isEqualTo(IntStream.range(0, ROWS).filter(row -> intervals.points(row) == 0).count());
+        assertThat(join.kind(JoinKind.RIGHT_ANTI).count())
+                .isEqualTo(IntStream.range(0, ROWS)
+                        .filter(row -> intervals.points(row) == 0)
+                        .count());
     }
 
     /** Nested intervals that all overlap: the first bound of each side is below zero, and the second above. */
@@ -126,17 +141,23 @@ class RangeJoinTest {
     void countsAndDecidesWithoutListingAllPairs(JoinKind kind, Sandbox sandbox) {
         Column starts = column(ROWS, row -> row == 0 ? ROWS : -row);
         Column ends = column(ROWS, row -> row == 0 ? -ROWS : row);
-        Join join = Join.withoutKeys().where(starts, LESS, ends).where(ends, GREATER_OR_EQUAL, starts).kind(kind).using(counting(sandbox.workspace(2)));
+        Join join = Join.withoutKeys()
+                .where(starts, LESS, ends)
+                .where(ends, GREATER_OR_EQUAL, starts)
+                .kind(kind)
+                .using(counting(sandbox.workspace(2)));
         long pairs = (ROWS - 1L) * (ROWS - 1L);
 
-        assertThat(join.count()).isEqualTo(switch (kind) {
-            case INNER -> pairs;
-            case LEFT, RIGHT -> pairs + 1;
-            case FULL -> pairs + 2;
-            case LEFT_SEMI, RIGHT_SEMI -> ROWS - 1;
-            case LEFT_ANTI, RIGHT_ANTI, NULL_AWARE_ANTI -> 1;
-            case MARK -> ROWS;
-        });
+        assertThat(join.count())
+                .isEqualTo(
+                        switch (kind) {
+                            case INNER -> pairs;
+                            case LEFT, RIGHT -> pairs + 1;
+                            case FULL -> pairs + 2;
+                            case LEFT_SEMI, RIGHT_SEMI -> ROWS - 1;
+                            case LEFT_ANTI, RIGHT_ANTI, NULL_AWARE_ANTI -> 1;
+                            case MARK -> ROWS;
+                        });
         assertThat(looks.sum()).isLessThan(ROWS / 8);
     }
 
@@ -155,17 +176,23 @@ class RangeJoinTest {
     void aTableSearchesToo(JoinSide built) {
         Column points = column(ROWS, row -> 7919L * row % ROWS);
         Column key = column(ROWS, _ -> 5);
-        Column[][] batches = {{key, points, points}, {key, Column.of(Intervals.ONE_LONG.starts), Column.of(Intervals.ONE_LONG.ends)}};
+        Map<JoinSide, Batch> batches = Map.of(
+                JoinSide.LEFT,
+                Batch.of(key, points, points),
+                JoinSide.RIGHT,
+                Batch.of(key, Column.of(Intervals.ONE_LONG.starts), Column.of(Intervals.ONE_LONG.ends)));
         for (JoinKind kind : List.of(JoinKind.INNER, JoinKind.LEFT_SEMI, JoinKind.RIGHT_SEMI)) {
             looks.reset();
-            try (JoinTable.Builder builder = JoinTable.builder(Intervals.ONE_LONG.join(true).kind(kind).using(counting(Workspace.temporary())), built)) {
-                builder.add(batches[built.ordinal()]);
+            try (JoinTable.Builder builder = JoinTable.builder(
+                    Intervals.ONE_LONG.join(true).kind(kind).using(counting(Workspace.temporary())), built)) {
+                builder.add(batches.get(built));
                 try (JoinTable table = builder.build();
                         JoinProbe probe = table.newProbe()) {
-                    probe.start(batches[built.other().ordinal()]);
+                    probe.start(batches.get(built.other()));
                     int rows = Streamer.drain(probe, 1024).size();
                     probe.startUnmatched();
-                    assertThat(rows + Streamer.drain(probe, 1024).size()).isEqualTo(kind == JoinKind.INNER ? Intervals.ONE_LONG.pairs() : ROWS);
+                    assertThat(rows + Streamer.drain(probe, 1024).size())
+                            .isEqualTo(kind == JoinKind.INNER ? Intervals.ONE_LONG.pairs() : ROWS);
                 }
             }
             assertThat(looks.sum()).isLessThan(ROWS / 16);
@@ -179,8 +206,11 @@ class RangeJoinTest {
     void staysWithinItsLimit(boolean spills, SplittableRandom random, Sandbox sandbox) {
         Workspace.Builder limited = sandbox.parallel(2).memoryLimit(3 << 20);
         Workspace workspace = sandbox.own(spills ? limited.spillDirectory(directory) : limited);
-        Supplier<Column> longs = () -> Column.ofLongs(sandbox.copy(Memory.NATIVE, Long.BYTES, random.longs(ROWS, 0, 1000).toArray()));
-        Column keys = Column.of(random.ints(ROWS, 0, ROWS / 20).mapToObj(key -> "a long name " + key).toArray(String[]::new));
+        Supplier<Column> longs = () -> Column.ofLongs(sandbox.copy(
+                Memory.NATIVE, Long.BYTES, random.longs(ROWS, 0, 1000).toArray()));
+        Column keys = Column.of(random.ints(ROWS, 0, ROWS / 20)
+                .mapToObj(key -> "a long name " + key)
+                .toArray(String[]::new));
         Join one = Join.on(keys, keys).where(longs.get(), LESS, longs.get());
         for (Join join : List.of(one, one.where(longs.get(), GREATER_OR_EQUAL, longs.get()))) {
             for (JoinKind kind : List.of(JoinKind.FULL, JoinKind.LEFT_SEMI, JoinKind.RIGHT_ANTI)) {
@@ -197,15 +227,21 @@ class RangeJoinTest {
     /** The number of rows, and a sum over them. */
     private static List<Long> fingerprint(Join join) {
         LongAdder sum = new LongAdder();
-        JoinStatistics statistics = join.forEachBatch(batch -> IntStream.range(0, batch.size()).forEach(i -> sum.add((batch.leftRow(i) + 2L) * (batch.rightRow(i) + 3L))));
+        JoinStatistics statistics = join.forEachBatch(batch -> IntStream.range(0, batch.size())
+                .forEach(i -> sum.add((batch.leftRow(i) + 2L) * (batch.rightRow(i) + 3L))));
         return List.of(statistics.rows(), sum.sum());
     }
 
     @Test
     void reportsAFullDisk(Sandbox sandbox) throws IOException {
-        try (FileSystem tiny = Jimfs.newFileSystem(Configuration.unix().toBuilder().setMaxSize(64 << 10).build())) {
-            Workspace full = sandbox.own(sandbox.parallel(2).memoryLimit(2 << 20).spillDirectory(Files.createDirectory(tiny.getPath("/full"))));
-            assertThatThrownBy(Intervals.ONE_LONG.join(false).using(full)::count).isInstanceOf(UncheckedIOException.class).hasMessageContaining("cannot spill to /full");
+        try (FileSystem tiny = Jimfs.newFileSystem(
+                Configuration.unix().toBuilder().setMaxSize(64 << 10).build())) {
+            Workspace full = sandbox.own(sandbox.parallel(2)
+                    .memoryLimit(2 << 20)
+                    .spillDirectory(Files.createDirectory(tiny.getPath("/full"))));
+            assertThatThrownBy(Intervals.ONE_LONG.join(false).using(full)::count)
+                    .isInstanceOf(UncheckedIOException.class)
+                    .hasMessageContaining("cannot spill to /full");
             full.trim();
             assertThat(full.currentBytes()).isZero();
         }

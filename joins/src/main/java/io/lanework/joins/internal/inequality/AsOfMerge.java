@@ -10,6 +10,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The as-of join of two large sides in any order, whose keys have many rows. Both are sorted by key and time, and then merged. That
  * costs each left row one cache miss, to note its partner, where a search would cost several.
@@ -26,12 +27,14 @@ public record AsOfMerge(IndexedJoin join) implements InequalityJoin {
     /** Returns a merge in place of an as-of join if that pays and fits, and otherwise null. */
     public static @Nullable AsOfMerge ifLarge(IndexedJoin join, Operation operation) {
         long rows = join.build().span();
-        boolean pays = join.match().inequalities().getFirst().columns().fitInLong()
-                && rows * Long.BYTES > operation.caches().level2()
+        boolean pays = rows * Long.BYTES > operation.caches().level2()
                 && rows >= MIN_ROWS_PER_KEY * join.expectedKeys()
                 && rows <= (long) MAX_BUILD_ROWS_PER_PROBE_ROW * join.probe().span();
-        boolean fits = operation.spill().isAllowed() || SortedGroups.BYTES_PER_ROW * (rows + join.probe().span()) <= operation.memory.available();
-        return pays && fits ? new AsOfMerge(join) : null;
+        boolean fits = operation.spill().isAllowed()
+                || SortedGroups.BYTES_PER_ROW * (rows + join.probe().span()) <= operation.memory.available();
+        return pays && fits && Bound.needsNoRanks(join.match().inequalities().getFirst(), join.build(), operation)
+                ? new AsOfMerge(join)
+                : null;
     }
 
     @Override
@@ -46,7 +49,8 @@ public record AsOfMerge(IndexedJoin join) implements InequalityJoin {
 
     @Override
     public long maxBytes(JoinInputs inputs, Operation operation) {
-        return join.maxBytes(inputs, operation) + (long) SortedGroups.BYTES_PER_ROW * join.probe().span();
+        return join.maxBytes(inputs, operation)
+                + (long) SortedGroups.BYTES_PER_ROW * join.probe().span();
     }
 
     @Override
@@ -57,7 +61,8 @@ public record AsOfMerge(IndexedJoin join) implements InequalityJoin {
             try (Operation sorting = step.nested()) {
                 findPartners(partners, rounds, sorting);
             }
-            rounds.run(MatchTasks.ofMorsels(rows, step.workers.countFor(rows), () -> (from, to) -> list(partners, from, to)));
+            rounds.run(MatchTasks.ofMorsels(
+                    rows, step.workers.countFor(rows), () -> (from, to) -> list(partners, from, to)));
         }
         return join.build().span();
     }
@@ -65,9 +70,12 @@ public record AsOfMerge(IndexedJoin join) implements InequalityJoin {
     private void findPartners(MemorySegment partners, MatchRounds rounds, Operation operation) {
         Condition.Compared times = match().inequalities().getFirst();
         Bound bound = new Bound(times, join.build(), operation);
-        NumberedRows numbered = NumberedRows.of(match().keys(), join.build(), join.expectedKeys(), Integer.MAX_VALUE, operation);
+        NumberedRows numbered =
+                NumberedRows.of(match().keys(), join.build(), join.expectedKeys(), Integer.MAX_VALUE, operation);
         SortedGroups build = SortedGroups.of(numbered, bound);
-        SortedGroups probe = SortedGroups.of(numbered.with(join.probe()), bound.on(times.columns().on(join.probe().side())));
+        SortedGroups probe = SortedGroups.of(
+                numbered.with(join.probe()),
+                bound.on(times.columns().on(join.probe().side())));
         rounds.metrics().lap(JoinPhase.SORT);
 
         int workers = operation.workers.countFor(probe.size());
@@ -75,7 +83,9 @@ public record AsOfMerge(IndexedJoin join) implements InequalityJoin {
         operation.workers.parallel(workers, tasks, () -> {
             Merger merger = new Merger(build, probe, bound.isStrict, partners);
             return task -> operation.workers.forEachBatch(
-                    (long) probe.size() * task / tasks, (long) probe.size() * (task + 1) / tasks, (first, count) -> merger.merge((int) first, count));
+                    (long) probe.size() * task / tasks,
+                    (long) probe.size() * (task + 1) / tasks,
+                    (first, count) -> merger.merge((int) first, count));
         });
     }
 

@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.inequality;
 
-import org.jspecify.annotations.Nullable;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.internal.match.JoinInputs;
 import io.lanework.joins.internal.match.MatchRounds;
@@ -13,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The as-of join of two sides that are in time order. It merges them by time, and keeps only the latest right row of each key. A forward
@@ -44,10 +44,12 @@ public final class AsOfSweep implements InequalityJoin {
         this.probeOrder = probeOrder;
     }
 
-    /** Returns a sweep in place of an as-of join if both sides prove to be in time order, and otherwise null. */ public static @Nullable AsOfSweep ifOrdered(IndexedJoin join, Operation operation) {
+    /** Returns a sweep in place of an as-of join if both sides prove to be in time order, and otherwise null. */
+    public static @Nullable AsOfSweep ifOrdered(IndexedJoin join, Operation operation) {
         Condition.Compared times = join.match().inequalities().getFirst();
-        if (!times.columns().fitInLong()) {
-            return null; }
+        if (!Bound.needsNoRanks(times, join.build(), operation)) {
+            return null;
+        }
         Bound bound = new Bound(times, join.build(), operation);
         ColumnData probeTimes = times.columns().on(join.probe().side());
         TimeOrder ofProbe =
@@ -80,13 +82,19 @@ public final class AsOfSweep implements InequalityJoin {
             int workers = step.workers.countFor(inputs.rows());
             long fitting = step.memory.available() / 4 / Integer.BYTES / (rows.keyCount() + 1L);
             boolean keysAreFew = rows.keyCount() <= step.caches().level2() / Long.SIZE;
-            List<Cut> cuts = cut(rows.chunks(Math.clamp(fitting, 1, workers > 1 && keysAreFew ? TASKS_PER_WORKER * workers : workers)));
+            List<Cut> cuts = cut(rows.chunks(
+                    Math.clamp(fitting, 1, workers > 1 && keysAreFew ? TASKS_PER_WORKER * workers : workers)));
             MemorySegment[] latest = latestBefore(cuts, rows);
             rounds.metrics().lap(JoinPhase.BUILD);
 
             ColumnData probeTimes = match.inequalities().getFirst().columns().on(probe.side());
             rounds.run(new MatchTasks(latest.length, JoinPhase.MATCH, () -> {
-                Sweeper sweeper = new Sweeper(rows.open(bound.isComplemented, List.of(bound.codes())), rows.with(probe).open(bound.isComplemented, List.of(bound.limits(probeTimes, step))), rows.keyCount(), bound.isComplemented, step);
+                Sweeper sweeper = new Sweeper(
+                        rows.open(bound.isComplemented, List.of(bound.codes())),
+                        rows.with(probe).open(bound.isComplemented, List.of(bound.limits(probeTimes, step))),
+                        rows.keyCount(),
+                        bound.isComplemented,
+                        step);
                 return task -> sweeper.start(
                         latest[task],
                         cuts.get(task).buildRows,

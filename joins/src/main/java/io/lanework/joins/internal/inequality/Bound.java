@@ -2,11 +2,13 @@ package io.lanework.joins.internal.inequality;
 
 import io.lanework.joins.Comparison;
 import io.lanework.joins.internal.spec.Condition;
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.scan.MinMax;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,7 @@ final class Bound {
     }
 
     /** Whether codes fall as values rise. */
-    final boolean isComplemented; 
+    final boolean isComplemented;
 
     final boolean isStrict;
     private final ColumnData column;
@@ -33,26 +35,66 @@ final class Bound {
         isComplemented = !inequality.isLess(build.side());
         isStrict = inequality.comparison() == Comparison.LESS || inequality.comparison() == Comparison.GREATER;
         column = inequality.columns().on(build.side());
-        ranks = inequality.columns().fitInLong() ? null : new Ranks(column, build.from(), build.to(), operation);
+        ranks = needsNoRanks(inequality, build, operation)
+                ? null
+                : new Ranks(column, build.from(), build.to(), operation);
+    }
+
+    /** Whether the values are their own codes. Those of 16 bytes mostly are, as the digits of decimals fit in a long. */
+    static boolean needsNoRanks(Condition.Compared inequality, SideRows build, Operation operation) {
+        ColumnData column = inequality.columns().on(build.side());
+        if (column.type() != ColumnType.INT128) {
+            return inequality.columns().fitInLong();
+        }
+        MinMax range =
+                MinMax.of(build.span(), operation.workers.countFor(build.span()), MinMax.ANY_SPAN, operation, () -> {
+                    KeyBatch batch = new KeyBatch(build.span());
+                    return (seen, first, count) -> {
+                        batch.selectFrom(build.from() + first, count);
+                        read(column, batch);
+                        for (int i = 0; i < count; i++) {
+                            seen.min = Math.min(seen.min, batch.values[i]);
+                            seen.max = Math.max(seen.max, batch.values[i]);
+                        }
+                    };
+                });
+        return range.min > Long.MIN_VALUE && range.max < Long.MAX_VALUE;
+    }
+
+    /** A value that no long holds becomes the least or the greatest one. */
+    private static void read(ColumnData column, KeyBatch batch) {
+        if (column.type() != ColumnType.INT128) {
+            new CodedColumn(column).read(batch);
+            return;
+        }
+        long[] highs = batch.packed;
+        long[] values = batch.values;
+        batch.loadHigh(column);
+        System.arraycopy(values, 0, highs, 0, batch.count);
+        batch.load(column);
+        for (int i = 0; i < batch.count; i++) {
+            values[i] = highs[i] == Bits.maskIfNegative(values[i])
+                    ? values[i]
+                    : Long.MAX_VALUE ^ Bits.maskIfNegative(highs[i]);
+        }
     }
 
     private Bound(Bound like, ColumnData other) {
- isComplemented = like.isComplemented;
- isStrict = like.isStrict;
- column = other;
- ranks = null;
-}
+        isComplemented = like.isComplemented;
+        isStrict = like.isStrict;
+        column = other;
+        ranks = null;
+    }
 
-/** Returns a bound whose codes are made in the same way from another column, whose values fit in a long. */
-Bound on(ColumnData other) {
- return new Bound(this, other);
-}
+    /** Returns a bound whose codes are made in the same way from another column. This one must have no ranks. */
+    Bound on(ColumnData other) {
+        return new Bound(this, other);
+    }
 
-Reader codes() {
-        CodedColumn coded = new CodedColumn(column);
+    Reader codes() {
         return (batch, _, _) -> {
             if (ranks == null) {
-                coded.read(batch);
+                read(column, batch);
             } else {
                 ranks.read(batch);
             }
@@ -72,9 +114,8 @@ Reader codes() {
                 complementIfNeeded(batch);
             };
         }
-        CodedColumn coded = new CodedColumn(probe);
         return (batch, ids, absent) -> {
-            coded.read(batch);
+            read(probe, batch);
             complementIfNeeded(batch);
             if (isStrict) {
                 decrement(batch, ids, absent);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+
 /** One worker's stable sort of {@link SortedGroups}, a group at a time. */
 final class GroupSort {
     private static final int INSERTED_UP_TO = 24;
@@ -51,7 +52,8 @@ final class GroupSort {
                     if (to - from <= INSERTED_UP_TO) {
                         sortByInsertion(groups, from, to);
                     } else if (!worker.ascends(all.slice(from, to))) {
-                        Consumer<Tuples> sorter = to - from > RANGES_SORTED_ALONE * rowsPerRange(step) ? large::add : worker::sortInPlace;
+                        Consumer<Tuples> sorter =
+                                to - from > RANGES_SORTED_ALONE * rowsPerRange(step) ? large::add : worker::sortInPlace;
                         sorter.accept(all.slice(from, to));
                     }
                 };
@@ -94,7 +96,11 @@ final class GroupSort {
     private void sortInPlace(Tuples group) {
         long codeBytes = group.keys().byteSize();
         MemorySegment memory = buffer.atLeast(codeBytes + group.payloads().byteSize());
-        Tuples copy = new Tuples(memory.asSlice(0, codeBytes), Long.BYTES, memory.asSlice(codeBytes, group.payloads().byteSize()), Integer.BYTES);
+        Tuples copy = new Tuples(
+                memory.asSlice(0, codeBytes),
+                Long.BYTES,
+                memory.asSlice(codeBytes, group.payloads().byteSize()),
+                Integer.BYTES);
         copy(group, copy);
         sort.sort(copy, group.keys(), group.payloads());
     }
@@ -108,7 +114,8 @@ final class GroupSort {
     private static void sortByRanges(Tuples group, Operation operation) {
         TupleSource source = TupleSource.of(group);
         int ranges = (int) Math.min(MAX_RANGES, group.count() / rowsPerRange(operation));
-        RangeFunction rule = new RangeFunction(splitters(KeySample.of(source, ranges * SAMPLES_PER_RANGE, 0, operation).keys()));
+        RangeFunction rule = new RangeFunction(splitters(
+                KeySample.of(source, ranges * SAMPLES_PER_RANGE, 0, operation).keys()));
         Tuples parted = Tuples.allocate(group.count(), Long.BYTES, Integer.BYTES, operation);
         int[] starts = new Partitioning(List.of(rule), Scatter.AUTO).run(source, parted, operation);
 

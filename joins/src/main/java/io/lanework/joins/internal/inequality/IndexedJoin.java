@@ -1,18 +1,15 @@
 package io.lanework.joins.internal.inequality;
 
-import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.JoinPhase;
 import io.lanework.joins.internal.flow.JoinMetrics;
+import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.internal.match.JoinInputs;
-import io.lanework.joins.internal.match.LookupResults;
-import io.lanework.joins.internal.match.Lookups;
 import io.lanework.joins.internal.match.MatchRounds;
 import io.lanework.joins.internal.match.MatchTasks;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 
 /**
  * A range join, or an as-of join of rows in any order: all workers build an {@link InequalityIndex}, and then probe it in morsels. What
@@ -24,14 +21,15 @@ public record IndexedJoin(InequalityMatch match, SideRows build, SideRows probe,
         implements InequalityJoin {
     private static final int BUILD_ROWS_PER_FEW = 4;
 
-@Override
+    @Override
     public boolean keepsProbeOrder() {
         return match.goal() == InequalityMatch.Goal.NEAREST;
     }
 
     @Override
     public long maxBytes(JoinInputs inputs, Operation operation) {
-        return (InequalityIndex.bytesPerRow(match) + InequalityIndex.bytesPerKey(match)) * build.span() + (hasFewProbeRows() ? (long) OrderedRanges.BYTES_PER_ROW * probe.span() : 0);
+        return (InequalityIndex.bytesPerRow(match) + InequalityIndex.bytesPerKey(match)) * build.span()
+                + (hasFewProbeRows() ? (long) OrderedRanges.BYTES_PER_ROW * probe.span() : 0);
     }
 
     @Override
@@ -46,21 +44,26 @@ public record IndexedJoin(InequalityMatch match, SideRows build, SideRows probe,
             try (Operation step = InequalityJoin.beginStep(rounds.operation())) {
                 InequalityIndex index = indexFrom(from, step);
                 rounds.metrics().lap(JoinPhase.SORT);
-                MatchTasks morsels = MatchTasks.ofMorsels(probe.span(), workers, () -> index.newProber(match, probe, step)::start);
-DuplicateGroups ranges = index.rowsOfSingleRanges();
-boolean ordersRanges = hasFewProbeRows() && probe.span() <= step.memory.available() / 4 / OrderedRanges.BYTES_PER_ROW;
-rounds.run(ranges != null && ordersRanges ? new OrderedRanges(morsels, probe.span(), ranges, step).tasks(workers) : morsels);
+                MatchTasks morsels =
+                        MatchTasks.ofMorsels(probe.span(), workers, () -> index.newProber(match, probe, step)::start);
+                DuplicateGroups ranges = index.rowsOfSingleRanges();
+                boolean ordersRanges =
+                        hasFewProbeRows() && probe.span() <= step.memory.available() / 4 / OrderedRanges.BYTES_PER_ROW;
+                rounds.run(
+                        ranges != null && ordersRanges
+                                ? new OrderedRanges(morsels, probe.span(), ranges, step).tasks(workers)
+                                : morsels);
                 from = index.end();
             }
         }
     }
 
     /** Whether the probe rows are so few that taking them out of order costs little. */
-private boolean hasFewProbeRows() {
- return match.goal() == InequalityMatch.Goal.ALL && probe.span() <= build.span() / BUILD_ROWS_PER_FEW;
-}
+    private boolean hasFewProbeRows() {
+        return match.goal() == InequalityMatch.Goal.ALL && probe.span() <= build.span() / BUILD_ROWS_PER_FEW;
+    }
 
-/** The rows get half of the memory and the keys a quarter, which leaves some to the later stages. */
+    /** The rows get half of the memory and the keys a quarter, which leaves some to the later stages. */
     private InequalityIndex indexFrom(int from, Operation operation) {
         long room = operation.memory.available();
         if (room == Long.MAX_VALUE || operation.spill().isAllowed() || match.goal() == InequalityMatch.Goal.NEAREST) {
@@ -79,7 +82,9 @@ private boolean hasFewProbeRows() {
     /** Returns the number of pairs that it would propose, without listing them. */
     public long countPairs(Operation operation) {
         LongAdder pairs = new LongAdder();
-        Consumer<MatchTasks> counter = tasks -> tasks.forEachHits(probe.span(), operation, hits -> pairs.add(hits.rowsInRanges())); new IndexedJoin(match.withGoal(InequalityMatch.Goal.COUNT), build, probe, expectedKeys)
+        Consumer<MatchTasks> counter =
+                tasks -> tasks.forEachHits(probe.span(), operation, hits -> pairs.add(hits.rowsInRanges()));
+        new IndexedJoin(match.withGoal(InequalityMatch.Goal.COUNT), build, probe, expectedKeys)
                 .run(new MatchRounds(operation, new JoinMetrics(), counter));
         return pairs.sum();
     }

@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.inequality;
 
-import org.jspecify.annotations.Nullable;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.internal.match.LookupResults;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Some build rows, in the form in which a probe row finds its partners by a key and up to two inequalities. Any thread may probe it. */
 public final class InequalityIndex {
@@ -22,7 +22,8 @@ public final class InequalityIndex {
 
     private final KeyIds ids;
     private final List<Part> parts = new ArrayList<>();
-    private final List<DuplicateGroups> ranges = new ArrayList<>(); private boolean isLayered;
+    private final List<DuplicateGroups> ranges = new ArrayList<>();
+    private boolean isLayered;
 
     /**
      * @param expectedKeys about how many keys there are
@@ -30,7 +31,8 @@ public final class InequalityIndex {
      */
     public InequalityIndex(
             InequalityMatch match, SideRows rows, long expectedKeys, long mostKeys, Operation operation) {
-        NumberedRows build = NumberedRows.of(match.keys(), rows, expectedKeys, mostKeys, operation); ids = build.ids();
+        NumberedRows build = NumberedRows.of(match.keys(), rows, expectedKeys, mostKeys, operation);
+        ids = build.ids();
         List<Condition.Compared> inequalities = match.inequalities();
         if (isNotEqual(match)) {
             for (Comparison half : List.of(Comparison.LESS, Comparison.GREATER)) {
@@ -80,7 +82,8 @@ public final class InequalityIndex {
         if (goal == InequalityMatch.Goal.COUNT) {
             return new PartnerCounts(build, first, second)::newFinder;
         }
-        isLayered = true; Layers layers = Layers.of(build, first, second);
+        isLayered = true;
+        Layers layers = Layers.of(build, first, second);
         DuplicateGroups rows = goal == InequalityMatch.Goal.ANY ? null : rangesOf(layers.groups(), build.operation());
         SampledCodes codes = new SampledCodes(layers.groups(), build.operation());
         return maxRows -> new LayerFinder(layers, codes, rows, maxRows);
@@ -121,11 +124,12 @@ public final class InequalityIndex {
     }
 
     /** The rows in which each probe row has one range of partners at most, or null if they are found in another way. */
-@Nullable DuplicateGroups rowsOfSingleRanges() {
- return ranges.size() == 1 && !isLayered ? ranges.getFirst() : null;
-}
+    @Nullable
+    DuplicateGroups rowsOfSingleRanges() {
+        return ranges.size() == 1 && !isLayered ? ranges.getFirst() : null;
+    }
 
-/** Allocates now what a cursor that skips settled build rows would allocate later. */
+    /** Allocates now what a cursor that skips settled build rows would allocate later. */
     public void prepareToSkip() {
         ranges.forEach(DuplicateGroups::skips);
     }

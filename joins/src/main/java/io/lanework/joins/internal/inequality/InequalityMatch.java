@@ -73,8 +73,8 @@ public record InequalityMatch(
         return goal == Goal.ANY && inequalities.size() == 1;
     }
 
-/** Whether it has two inequalities on different build columns, so that a row's partners need not lie next to each other in any order. */
-public boolean hasIndependentBounds() {
- return inequalities.size() == 2 && !isBand(inequalities, buildSide);
-}
+    /** Whether it has two inequalities on different build columns, so that a row's partners need not lie next to each other in any order. */
+    public boolean hasIndependentBounds() {
+        return inequalities.size() == 2 && !isBand(inequalities, buildSide);
+    }
 }

@@ -100,6 +100,4 @@ final class KeyIds {
             ids[i] = (int) values[i];
         }
     }
-
-
 }

@@ -1,16 +1,16 @@
 package io.lanework.joins.internal.inequality;
 
-import org.jspecify.annotations.Nullable;
 import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.kernels.internal.jit.Bits;
+import org.jspecify.annotations.Nullable;
 
 /** Finds partners in {@link Layers}, one layer for all rows of a batch at a time. A row drops out once a layer has none for it. */
 final class LayerFinder implements Finder {
     private final Layers layers;
     private final SampledCodes codes;
     /** Null if any one partner will do, which the first layer then has. */
-private final @Nullable DuplicateGroups ranges;
+    private final @Nullable DuplicateGroups ranges;
 
     /** Their starts and ends are those of each row's present layer. */
     private final Searches searches;
@@ -45,7 +45,11 @@ private final @Nullable DuplicateGroups ranges;
 
     @Override
     public boolean findMore(CodedRows batch, LookupResults hits) {
-        if (ranges == null) { return false; } descend(batch, hits); if (searches.size == 0) {
+        if (ranges == null) {
+            return false;
+        }
+        descend(batch, hits);
+        if (searches.size == 0) {
             return false;
         }
         searches.search(codes, batch.values(0));
@@ -72,14 +76,14 @@ private final @Nullable DuplicateGroups ranges;
         open.size = kept;
 
         if (ranges == null) {
- for (int i = 0; i < kept; i++) {
-  hits.rows[i] = batch.rows[open.places[i]];
-  hits.values[i] = layers.groups().row(open.positions[i] - 1);
- }
- hits.foundRows(kept);
- return;
-}
-System.arraycopy(open.positions, 0, hits.ends(), 0, kept);
+            for (int i = 0; i < kept; i++) {
+                hits.rows[i] = batch.rows[open.places[i]];
+                hits.values[i] = layers.groups().row(open.positions[i] - 1);
+            }
+            hits.foundRows(kept);
+            return;
+        }
+        System.arraycopy(open.positions, 0, hits.ends(), 0, kept);
         for (int i = 0; i < kept; i++) {
             hits.rows[i] = batch.rows[open.places[i]];
             hits.values[i] = firstPartner(open.starts[i], open.positions[i] - 1, limits[open.places[i]]);

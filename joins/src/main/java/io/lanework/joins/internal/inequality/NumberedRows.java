@@ -4,10 +4,12 @@ import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.exec.Operation;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
+
 /** Some rows of a side, and the ids of their keys. */
 record NumberedRows(List<KeyCondition> keys, KeyIds ids, SideRows rows, Operation operation) {
     /** Numbers the keys of some build rows, as {@link KeyIds#of} does. */
-    static NumberedRows of(List<KeyCondition> keys, SideRows build, long expectedKeys, long mostKeys, Operation operation) {
+    static NumberedRows of(
+            List<KeyCondition> keys, SideRows build, long expectedKeys, long mostKeys, Operation operation) {
         KeyIds ids = KeyIds.of(keys, build, expectedKeys, mostKeys, operation);
         return new NumberedRows(keys, ids, ids.rows, operation);
     }
@@ -48,7 +50,8 @@ record NumberedRows(List<KeyCondition> keys, KeyIds ids, SideRows rows, Operatio
     void forEachBatch(boolean isReversed, List<Bound> bounds, ObjIntConsumer<CodedRows> action) {
         try (Operation step = operation.nested()) {
             step.workers.forEachChunk(span(), workers(), (chunk, from, to) -> {
-                CodedRows batch = in(step).open(isReversed, bounds.stream().map(Bound::codes).toList());
+                CodedRows batch = in(step).open(
+                                isReversed, bounds.stream().map(Bound::codes).toList());
                 step.workers.forEachBatch(from, to, (first, count) -> action.accept(batch.read(first, count), chunk));
             });
         }

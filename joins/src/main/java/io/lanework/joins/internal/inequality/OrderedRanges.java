@@ -12,6 +12,7 @@ import io.lanework.sort.SortOrder;
 import io.lanework.sort.Sorts;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicInteger;
+
 /**
  * The partners of all probe rows, as one range of positions each, in the order in which those start. Ranges that overlap then follow each
  * other, so the later stages find their build rows in the cache. Tasks get equally many pairs, however long a single range is.
@@ -43,21 +44,29 @@ final class OrderedRanges {
         lookups.forEachHits(rows, operation, hits -> add(hits, found.getAndAdd(hits.size())));
         count = found.get();
         if (count > 1) {
-            Sorts.sort(Entries.ofLongs(words.asSlice(0, (long) count * Long.BYTES)), SortOrder.ASCENDING, operation.asWorkspace());
+            Sorts.sort(
+                    Entries.ofLongs(words.asSlice(0, (long) count * Long.BYTES)),
+                    SortOrder.ASCENDING,
+                    operation.asWorkspace());
         }
 
         pairsBefore = operation.memory.allocate((count + 1L) * Long.BYTES);
         pairsBefore.setAtIndex(Segments.LONG, 0, 0);
         operation.workers.forEachBatch(0, count, (first, size) -> {
             for (int range = (int) first; range < first + size; range++) {
-                Segments.asNative(pairsBefore).setAtIndex(Segments.LONG, range + 1L, pairsBefore(range) + Ints.get(ends, row(range)) - start(range));
+                Segments.asNative(pairsBefore)
+                        .setAtIndex(
+                                Segments.LONG,
+                                range + 1L,
+                                pairsBefore(range) + Ints.get(ends, row(range)) - start(range));
             }
         });
     }
 
     private void add(LookupResults hits, int first) {
         for (int i = 0; i < hits.size(); i++) {
-            Segments.asNative(words).setAtIndex(Segments.LONG, first + i, ((long) hits.values[i] << Integer.SIZE) | hits.rows[i]);
+            Segments.asNative(words)
+                    .setAtIndex(Segments.LONG, first + i, ((long) hits.values[i] << Integer.SIZE) | hits.rows[i]);
             Ints.set(ends, hits.rows[i], hits.ends()[i]);
         }
     }
@@ -77,7 +86,10 @@ final class OrderedRanges {
     MatchTasks tasks(int workers) {
         long pairs = pairsBefore(count);
         long share = Math.max(Segments.BATCH, Math.ceilDiv(pairs, (long) TASKS_PER_WORKER * workers));
-        return new MatchTasks((int) Math.ceilDiv(pairs, share), JoinPhase.MATCH, () -> task -> new Share(task * share, Math.min((task + 1) * share, pairs)));
+        return new MatchTasks(
+                (int) Math.ceilDiv(pairs, share),
+                JoinPhase.MATCH,
+                () -> task -> new Share(task * share, Math.min((task + 1) * share, pairs)));
     }
 
     /** The pairs from {@code from} up to {@code to}, of all that the ranges have one after another. */

@@ -1,7 +1,7 @@
 package io.lanework.joins.internal.inequality;
 
-import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -78,7 +78,8 @@ final class Searches {
     }
 
     /** Leaves each search the codes between two neighbouring samples. */
-    private void narrow(SampledCodes codes, int level) { int shift = level * SampledCodes.BITS;
+    private void narrow(SampledCodes codes, int level) {
+        int shift = level * SampledCodes.BITS;
         int below = (1 << shift) - 1;
         for (int i = 0; i < size; i++) {
             samplePositions[i] = (positions[i] + below) >>> shift;
@@ -101,9 +102,9 @@ final class Searches {
     }
 
     private void search(SampledCodes codes, int level, int[] from, int[] to, int longest) {
-if (level < codes.levels() - 1) {
- Prefetch.slots(codes.level(level), from, size, Long.BYTES, 0);
-}
+        if (level < codes.levels() - 1) {
+            Prefetch.slots(codes.level(level), from, size, Long.BYTES, 0);
+        }
         for (int open = longest; open > 0; open /= 2) {
             advance(codes.level(level), from, to, Math.ceilDiv(open, 2));
         }
@@ -114,9 +115,9 @@ if (level < codes.levels() - 1) {
         codes = Segments.asNative(codes);
         for (int i = 0; i < size; i++) {
             int position = from[i];
-int ahead = Math.min(position, to[i] - step) + step;
-long code = codes.get(Segments.LONG, (long) Math.max(ahead - 1, 0) * Long.BYTES);
-from[i] = code <= limits[i] ? ahead : position;
+            int ahead = Math.min(position, to[i] - step) + step;
+            long code = codes.get(Segments.LONG, (long) Math.max(ahead - 1, 0) * Long.BYTES);
+            from[i] = code <= limits[i] ? ahead : position;
         }
     }
 }

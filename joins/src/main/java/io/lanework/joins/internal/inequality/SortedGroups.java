@@ -3,18 +3,9 @@ package io.lanework.joins.internal.inequality;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.key.TupleBatch;
-import io.lanework.kernels.internal.key.Tuples;
-import io.lanework.kernels.internal.memory.GrowableBuffer;
-import io.lanework.sort.Entries;
-import io.lanework.sort.SortOrder;
-import io.lanework.sort.Sorts;
-import io.lanework.sort.internal.TupleSort;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment rows, int size) {
     /** A code and a row, and the most that sorting them takes. */
     static final int BYTES_PER_ROW = 36;
-
-    
 
     private static final int TASKS_PER_WORKER = 8;
 
@@ -142,7 +131,7 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
     }
 
     /** The id of the first group that starts at a position or later. */
-int firstGroupFrom(long position) {
+    int firstGroupFrom(long position) {
         int low = 0;
         for (int high = (int) (starts.byteSize() / Integer.BYTES) - 2; low < high; ) {
             int middle = (low + high) >>> 1;
@@ -154,12 +143,4 @@ int firstGroupFrom(long position) {
         }
         return low;
     }
-
-
-
-
-
-
-
-
 }

@@ -90,28 +90,30 @@ final class Sweeper implements Lookups {
         return next < build.size;
     }
 
-/**
+    /**
      * Merges until either batch ends, and returns how many probe rows are done. Which side comes next cannot be predicted, so each step
      * does the work of both, and only that of one counts.
      */
-private int merge(int done, int[] partners) {
- MemorySegment rowOfKey = Segments.asNative(latest);
- long[] codes = build.values(0);
- long[] limits = probe.values(0);
- int[] buildIds = build.ids;
- int[] buildRows = build.rows;
- int[] probeIds = probe.ids;
- int builds = build.size;
- int probes = probe.size;
- int at = next;
- int unused = absent;
- while (at != builds && done != probes) {
-  int passes = codes[at] <= limits[done] ? 1 : 0;
-  partners[done] = rowOfKey.get(Segments.INT, (long) probeIds[done] * Integer.BYTES);
-  rowOfKey.set(Segments.INT, (long) Math.max(buildIds[at], unused & (passes - 1)) * Integer.BYTES, buildRows[at]);
-  at += passes;
-  done += 1 - passes; }
- next = at;
- return done;
-}
+    private int merge(int done, int[] partners) {
+        MemorySegment rowOfKey = Segments.asNative(latest);
+        long[] codes = build.values(0);
+        long[] limits = probe.values(0);
+        int[] buildIds = build.ids;
+        int[] buildRows = build.rows;
+        int[] probeIds = probe.ids;
+        int builds = build.size;
+        int probes = probe.size;
+        int at = next;
+        int unused = absent;
+        while (at != builds && done != probes) {
+            int passes = codes[at] <= limits[done] ? 1 : 0;
+            partners[done] = rowOfKey.get(Segments.INT, (long) probeIds[done] * Integer.BYTES);
+            rowOfKey.set(
+                    Segments.INT, (long) Math.max(buildIds[at], unused & (passes - 1)) * Integer.BYTES, buildRows[at]);
+            at += passes;
+            done += 1 - passes;
+        }
+        next = at;
+        return done;
+    }
 }

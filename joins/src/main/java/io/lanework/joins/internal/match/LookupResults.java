@@ -52,9 +52,11 @@ public final class LookupResults {
         }
     }
 
-    public int size() { return size; }
+    public int size() {
+        return size;
+    }
 
-/** For each range, the position after its last. */
+    /** For each range, the position after its last. */
     public int[] ends() {
         ends = ends.length == 0 ? new int[rows.length] : ends;
         return ends;

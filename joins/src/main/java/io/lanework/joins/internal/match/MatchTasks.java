@@ -1,8 +1,8 @@
 package io.lanework.joins.internal.match;
 
+import io.lanework.joins.JoinPhase;
 import io.lanework.kernels.internal.exec.Operation;
 import java.util.function.Consumer;
-import io.lanework.joins.JoinPhase;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
@@ -25,16 +25,16 @@ public record MatchTasks(int count, JoinPhase preparation, Supplier<IntFunction<
         });
     }
 
-/** Runs the lookups of a side with so many rows, for a caller that wants their hits and no pairs. Several workers may call it at once. */
-public void forEachHits(int rows, Operation operation, Consumer<LookupResults> action) {
- operation.workers.parallel(operation.workers.threads(), count, () -> {
-  IntFunction<Lookups> prober = newProber.get();
-  LookupResults hits = new LookupResults(rows);
-  return task -> {
-   for (Lookups lookups = prober.apply(task); lookups.next(hits); operation.checkCancelled()) {
-    action.accept(hits);
-   }
-  };
- });
-}
+    /** Runs the lookups of a side with so many rows, for a caller that wants their hits and no pairs. Several workers may call it at once. */
+    public void forEachHits(int rows, Operation operation, Consumer<LookupResults> action) {
+        operation.workers.parallel(operation.workers.threads(), count, () -> {
+            IntFunction<Lookups> prober = newProber.get();
+            LookupResults hits = new LookupResults(rows);
+            return task -> {
+                for (Lookups lookups = prober.apply(task); lookups.next(hits); operation.checkCancelled()) {
+                    action.accept(hits);
+                }
+            };
+        });
+    }
 }

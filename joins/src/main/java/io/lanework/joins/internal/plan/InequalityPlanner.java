@@ -1,7 +1,5 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.kernels.MemoryLimitException;
-import io.lanework.joins.internal.inequality.AsOfMerge;
 import io.lanework.joins.Comparison;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinSide;
@@ -9,14 +7,15 @@ import io.lanework.joins.JoinTuning.PredicateOrder;
 import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.joins.TableScheme;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.inequality.AsOfMerge;
 import io.lanework.joins.internal.inequality.AsOfSweep;
 import io.lanework.joins.internal.inequality.IndexedJoin;
-import io.lanework.joins.internal.inequality.InequalityJoin;
 import io.lanework.joins.internal.inequality.InequalityMatch;
 import io.lanework.joins.internal.inequality.SideRows;
 import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import java.util.ArrayList;
@@ -27,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** Decides whether a join matches by its inequalities, and if so by which, and which side it builds. */
 public final class InequalityPlanner {
     /** From so many candidates for each row of the larger side on, sorting costs less than testing them. */
-private static final double CANDIDATES_PER_ROW = 4;
+    private static final double CANDIDATES_PER_ROW = 4;
 
-/** The same for independent bounds, whose index takes longer to build and to search. */
-private static final double CANDIDATES_PER_ROW_FOR_LAYERS = 12;
+    /** The same for independent bounds, whose index takes longer to build and to search. */
+    private static final double CANDIDATES_PER_ROW_FOR_LAYERS = 12;
 
     /** With less memory than for a few batches of keys, an index is not tried. */
     private static final long MIN_BYTES = 1 << 20;
@@ -40,7 +39,7 @@ private static final double CANDIDATES_PER_ROW_FOR_LAYERS = 12;
 
     private static final int FEW_INTERVALS = 128;
 
-private final JoinSpec spec;
+    private final JoinSpec spec;
     private final ConditionPlan conditions;
     private final Function<JoinSide, List<Bitmap>> takingPart;
     private final Operation operation;
@@ -54,11 +53,12 @@ private final JoinSpec spec;
     }
 
     /**
- * Why the join matches by inequalities, or null if it does not.
- *
- * @param smaller the side that a hash join would build, and that the statistics take for the build side
- */
-@Nullable String reason(JoinSide smaller, KeyStatistics statistics) {
+     * Why the join matches by inequalities, or null if it does not.
+     *
+     * @param smaller the side that a hash join would build, and that the statistics take for the build side
+     */
+    @Nullable
+    String reason(JoinSide smaller, KeyStatistics statistics) {
         if (spec.asOf() != null || spec.algorithm == JoinAlgorithm.INEQUALITY) {
             TuningChecks.check(spec, JoinAlgorithm.INEQUALITY, operation);
             return spec.asOf() != null ? "an as-of join" : "as asked";
@@ -70,10 +70,14 @@ private final JoinSpec spec;
             return "a range join without keys";
         }
         boolean arePairsFew = (long) spec.rows(JoinSide.LEFT) * spec.rows(JoinSide.RIGHT) <= FEW_PAIRS;
-        return !arePairsFew && hasManyCandidates(statistics, matchOf(spec, conditions, buildSide(smaller), true)) ? "a range join, since many rows share their keys" : null;
+        return !arePairsFew && hasManyCandidates(statistics, matchOf(spec, conditions, buildSide(smaller), true))
+                ? "a range join, since many rows share their keys"
+                : null;
     }
 
-    public static boolean hasManyCandidates(KeyStatistics statistics, InequalityMatch match) { return statistics.pairsExceed(match.hasIndependentBounds() ? CANDIDATES_PER_ROW_FOR_LAYERS : CANDIDATES_PER_ROW);
+    public static boolean hasManyCandidates(KeyStatistics statistics, InequalityMatch match) {
+        return statistics.pairsExceed(
+                match.hasIndependentBounds() ? CANDIDATES_PER_ROW_FOR_LAYERS : CANDIDATES_PER_ROW);
     }
 
     /** Whether the caller has asked for nothing that only another algorithm has. */
@@ -103,7 +107,7 @@ private final JoinSpec spec;
     /**
      * A one-sided kind probes with its own side, whose rows then stop at their first partner. Otherwise points are best built, since
      * those in an interval lie next to each other; unless the intervals are so few that a search among them is quicker than a sort.
- */
+     */
     JoinSide buildSide(JoinSide smaller) {
         if (spec.asOf() != null) {
             TuningChecks.refuseIf(
@@ -122,7 +126,8 @@ private final JoinSpec spec;
         }
         JoinSide larger = smaller.other();
         List<Condition.Compared> inequalities = inequalities(conditions.filters(), true);
-        boolean buildsPoints = spec.rows(smaller) > FEW_INTERVALS && InequalityMatch.isBand(inequalities, larger)
+        boolean buildsPoints = spec.rows(smaller) > FEW_INTERVALS
+                && InequalityMatch.isBand(inequalities, larger)
                 && !InequalityMatch.isBand(inequalities, smaller)
                 && TableChoice.isPlentiful(operation.memory.available(), spec.rows(larger));
         return buildsPoints ? larger : smaller;
@@ -136,23 +141,29 @@ private final JoinSpec spec;
             return new Planner.Choice(indexed, reason);
         }
         AsOfSweep sweep = AsOfSweep.ifOrdered(indexed, operation);
-if (sweep != null) {
- return new Planner.Choice(sweep, reason + ", in one pass since both sides are in time order");
-}
-checkRoomToSort(); AsOfMerge merge = AsOfMerge.ifLarge(indexed, operation);
-return merge != null ? new Planner.Choice(merge, reason + ", which sorts both sides") : new Planner.Choice(indexed, reason + ", which sorts the right side");
+        if (sweep != null) {
+            return new Planner.Choice(sweep, reason + ", in one pass since both sides are in time order");
+        }
+        checkRoomToSort();
+        AsOfMerge merge = AsOfMerge.ifLarge(indexed, operation);
+        return merge != null
+                ? new Planner.Choice(merge, reason + ", which sorts both sides")
+                : new Planner.Choice(indexed, reason + ", which sorts the right side");
     }
 
     /** An as-of join cannot work in blocks, since the nearest row may be in any. */
-private void checkRoomToSort() {
- long need = (Long.BYTES + Integer.BYTES) * spec.rowsTakingPart(JoinSide.RIGHT);
- if (!operation.spill().isAllowed() && need > operation.memory.available()) {
-  throw new MemoryLimitException("the as-of join needs at least " + need + " bytes of scratch memory to sort its right side, but the workspace's memoryLimit is "
-    + operation.memory.limit() + ", of which " + operation.memory.available() + " are free; raise the limit, give the workspace a spillDirectory, or pass both sides in time order");
- }
-}
+    private void checkRoomToSort() {
+        long need = (Long.BYTES + Integer.BYTES) * spec.rowsTakingPart(JoinSide.RIGHT);
+        if (!operation.spill().isAllowed() && need > operation.memory.available()) {
+            throw new MemoryLimitException(
+                    "the as-of join needs at least " + need
+                            + " bytes of scratch memory to sort its right side, but the workspace's memoryLimit is "
+                            + operation.memory.limit() + ", of which " + operation.memory.available()
+                            + " are free; raise the limit, give the workspace a spillDirectory, or pass both sides in time order");
+        }
+    }
 
-private SideRows rows(InequalityMatch match, JoinSide side) {
+    private SideRows rows(InequalityMatch match, JoinSide side) {
         return match.rows(side, takingPart.apply(side), spec.rows(side));
     }
 

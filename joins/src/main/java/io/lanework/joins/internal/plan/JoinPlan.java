@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.joins.internal.inequality.AsOfMerge;
 import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinKind;
@@ -10,6 +9,7 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.JoinTuning.Switch;
 import io.lanework.joins.internal.flow.JoinMetrics;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.inequality.AsOfMerge;
 import io.lanework.joins.internal.inequality.IndexedJoin;
 import io.lanework.joins.internal.inequality.InequalityJoin;
 import io.lanework.joins.internal.inequality.InequalityMatch;
@@ -239,7 +239,10 @@ public final class JoinPlan {
     public void run(
             Operation operation, Function<JoinSide, RowMover> movers, JoinMetrics metrics, Consumer<MatchTasks> probe) {
         // A long join has its vector kernels compiled at once. A first merge join has its scalar sorts to compile too.
-        long scalarNanosPerRow = strategy instanceof SortMergeJoin || strategy instanceof IndexedJoin || strategy instanceof AsOfMerge ? 250 : 15;
+        long scalarNanosPerRow =
+                strategy instanceof SortMergeJoin || strategy instanceof IndexedJoin || strategy instanceof AsOfMerge
+                        ? 250
+                        : 15;
         HandOverPolicy.expect(inputs.rows() * scalarNanosPerRow / workers(operation));
         new MatchRounds(operation, metrics, probe).nested(rounds -> run(movers, rounds));
     }

@@ -45,9 +45,11 @@ public final class KeyStatistics {
 
     /** The distinct build keys that a table should have room for. Where it would fit in L2 anyway, that is all rows. */
     public long distinct() {
-        return build.rows() <= operation.caches().level2() / 8
-                ? build.rows()
-                : Math.min(build.rows(), ofBuild().distinct() * 3 / 2);
+        return isSmall() ? build.rows() : Math.min(build.rows(), ofBuild().distinct() * 3 / 2);
+    }
+
+    private boolean isSmall() {
+        return build.rows() <= operation.caches().level2() / 8;
     }
 
     /** The share of the probe rows whose keys are so hot that they stay in the cache. */
@@ -170,10 +172,10 @@ public final class KeyStatistics {
      * keys that are hot on one side and rare on the other. Those are sought there.
      */
     boolean pairsExceed(double perRow) {
-        KeySample builds = ofBuild();
+        KeySample builds =
+                isSmall() ? KeySample.of(build, (int) (2 * Math.sqrt(build.rows())), 1, operation) : ofBuild();
         KeySample probes = KeySample.of(probe, builds.drawn(), 2, operation);
-        double most =
-                perRow / Math.max(1, Math.min(build.rows(), probe.rows()));
+        double most = perRow / Math.max(1, Math.min(build.rows(), probe.rows()));
         return builds.pairsWith(probes) > most * builds.drawn() * probes.drawn()
                 || shareOfHotPairs(probes, build, 1) > most
                 || shareOfHotPairs(builds, probe, PART_OF_LARGER_SIDE) > most;

@@ -94,7 +94,8 @@ public final class StoredTable implements BuiltTable {
 
     /** A hash table comes first, and shows how many rows share their keys. */
     private PassIndex newIndex(ProbePass pass) {
-        HashIndex hashed = make(owner -> fill(pass, keysOf(pass, owner), owner));
+        boolean oneRowPerKey = spec.asOf() != null || pass.conditions().needOneRowPerKey(spec.kind, build.side);
+        HashIndex hashed = make(owner -> fill(pass, keysOf(pass, owner), oneRowPerKey, owner));
         long keys = hashed.distinctKeys();
         if (indexes.isEmpty()) {
             distinctKeys = keys;
@@ -185,13 +186,12 @@ public final class StoredTable implements BuiltTable {
         return ConditionPlan.ofTypes(joined, words);
     }
 
-    private HashIndex fill(ProbePass pass, TupleSource keys, Operation owner) {
+    private HashIndex fill(ProbePass pass, TupleSource keys, boolean oneRowPerKey, Operation owner) {
         KeyStatistics statistics = new KeyStatistics(keys, keys, owner);
         TableScheme wanted = pass.nullStep() == null ? spec.tuning.table : TableScheme.LINEAR;
         TableFormat format = keys.keyWidth() > Long.BYTES
                 ? new InlineFormat(keys.keyWidth())
                 : new TableChoice(wanted, keys, spec.rows(build.side), statistics).packed(0, owner.memory.available());
-        boolean oneRowPerKey = pass.conditions().needOneRowPerKey(spec.kind, build.side);
         HashIndex index = HashIndex.of(
                 keys,
                 format,
