@@ -270,15 +270,16 @@ class HashTableTest {
     @Test
     void tellsApartLongStringsWithOneHash(SplittableRandom random, Sandbox sandbox) {
         long factor = 0x243F6A8885A308D3L; // the first word is 0, and the seed too
-        Column strings = Sample.of(BINARY, 3000, _ -> {
-                    long word = random.nextLong();
-                    long keyed = word ^ (0x13198A2E03707344L + (0x9E3779B97F4A7C15L << 5));
-                    long state = ((factor * keyed) ^ Math.multiplyHigh(factor, keyed)) + factor + keyed;
-                    return MemorySegment.ofArray(new long[] {0, word, 0, state}).toArray(ValueLayout.JAVA_BYTE);
-                })
-                .column(sandbox, random);
-        assertThat(Arrays.stream(Hashes.hash(strings)).distinct()).hasSize(1);
-        checkKeysWithOneHash(List.of(strings));
+        Sample sample = Sample.of(BINARY, 3000, _ -> {
+            long word = random.nextLong();
+            long keyed = word ^ (0x13198A2E03707344L + (0x9E3779B97F4A7C15L << 5));
+            long state = ((factor * keyed) ^ Math.multiplyHigh(factor, keyed)) + factor + keyed;
+            return MemorySegment.ofArray(new long[] {0, word, 0, state}).toArray(ValueLayout.JAVA_BYTE);
+        });
+        for (Column strings : List.of(sample.column(Memory.NATIVE, sandbox, random), sample.column(sandbox, random))) {
+            assertThat(Arrays.stream(Hashes.hash(strings)).distinct()).hasSize(1);
+            checkKeysWithOneHash(List.of(strings));
+        }
     }
 
     private static void checkKeysWithOneHash(List<Column> key) {

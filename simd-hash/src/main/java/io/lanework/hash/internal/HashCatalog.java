@@ -7,6 +7,7 @@ import io.lanework.hash.internal.function.Stripes;
 import io.lanework.hash.internal.scheme.BucketKernel;
 import io.lanework.hash.internal.scheme.PackedKernel;
 import io.lanework.hash.internal.scheme.SlotKernel;
+import io.lanework.hash.internal.table.LongKeys;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.internal.jit.KernelCatalog;
 import io.lanework.kernels.internal.jit.KernelDispatch;
@@ -22,6 +23,9 @@ public final class HashCatalog implements KernelCatalog {
             return List.of();
         }
         List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(Stripes.DISPATCH));
+        if (group != KernelGroup.JOINS) {
+            kernels.add(LongKeys.DISPATCH);
+        }
         if (group == KernelGroup.JOINS) {
             for (int width : List.of(Integer.BYTES, Long.BYTES)) {
                 kernels.addAll(

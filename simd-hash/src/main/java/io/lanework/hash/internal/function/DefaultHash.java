@@ -3,6 +3,7 @@ package io.lanework.hash.internal.function;
 import static io.lanework.kernels.internal.jit.Segments.LONG;
 
 import io.lanework.kernels.internal.column.ByteRows;
+import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -21,6 +22,7 @@ final class DefaultHash implements BytesKernel {
     private static final long SECRET = 0x13198A2E03707344L;
 
     private static final int STEP = 32;
+    private static final int MAX_PREFETCHED = 1 << 18;
 
     static long ofInt(int key, long seed) {
         return ofLong(key, seed);
@@ -36,6 +38,10 @@ final class DefaultHash implements BytesKernel {
 
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
+        // Rows of a few steps each have unpredictable branches, behind which their cache misses would not overlap.
+        long bytes = rows.offsets[to] - rows.offsets[from];
+        boolean areMedium = bytes > (long) STEP * (to - from) && bytes <= MAX_PREFETCHED;
+        Prefetch.range(rows.data, rows.base + rows.offsets[from], areMedium ? bytes : 0);
         foldLeadingSteps(rows, from, to, hashes, at);
         foldLastStep(rows, from, to, hashes, at);
     }

@@ -56,6 +56,9 @@ public final class DistinctKeys {
 
     private final Operation owner;
 
+    /** For each column of keys that are hashed, whether the batch that first was had mostly long strings. */
+    final boolean[] areMostlyLong;
+
     /** That of the calls that add keys. */
     private @Nullable CodeCache codes;
 
@@ -75,6 +78,7 @@ public final class DistinctKeys {
             columns.add(new ColumnStore(type, owner));
         }
         nullable = new boolean[types.size()];
+        areMostlyLong = new boolean[types.size()];
         this.types = types;
         this.owner = owner;
         index = new KeyIndex(owner);
@@ -222,6 +226,9 @@ public final class DistinctKeys {
                     Objects.requireNonNull(packing).around(List.of(stored(), batch), lookup.batch, lookup.operation);
             if (wider == null) {
                 words.reserveAllWords(size); // if this fails, the table is as it was
+                for (int i = 0; i < batch.size(); i++) {
+                    areMostlyLong[i] = batch.get(i).stringBytes() >= (long) StringWords.LONG * count;
+                }
             }
             packing = wider;
             keyIsWord = false;

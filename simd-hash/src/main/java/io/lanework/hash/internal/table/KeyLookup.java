@@ -4,6 +4,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -67,7 +68,7 @@ public final class KeyLookup implements AutoCloseable {
     }
 
     private WideWords wide() {
-        wide = wide == null ? new WideWords(table.types, batch) : wide;
+        wide = wide == null ? new WideWords(table.types, table.areMostlyLong, batch) : wide;
         return wide;
     }
 
@@ -176,12 +177,26 @@ public final class KeyLookup implements AutoCloseable {
     private void compareStrings(ColumnData column, int fromRow, int pairs, ColumnData stored) {
         KeyBatch theirs = storedRows == null ? new KeyBatch(ids.length) : storedRows;
         storedRows = theirs;
-        comparer = comparer == null ? new ColumnComparer(batch, theirs, operation) : comparer;
+
         for (int i = 0; i < pairs; i++) {
             theirs.rows[i] = ids[batch.rows[i]];
         }
         theirs.select(theirs.rows, pairs);
         batch.select(fromRow, batch.rows, pairs);
+        if (column.isFlat() && column.data().isNative()) {
+            batch.loadBounds(column);
+            theirs.loadBounds(stored);
+            Prefetch.strings(
+                    stored.data(),
+                    theirs.values,
+                    theirs.packed,
+                    stored.data().byteSize() > operation.caches().level2() ? pairs : 0,
+                    0);
+            if (LongKeys.areEqual(column.data(), batch, stored.data(), theirs)) {
+                return;
+            }
+        }
+        comparer = comparer == null ? new ColumnComparer(batch, theirs, operation) : comparer;
         comparer.compare(new CodedColumn(column), RowTest.Order.EQUAL, new CodedColumn(stored), bits);
         for (int first = 0; first < pairs; first += Long.SIZE) {
             long differ = ~bits[first / Long.SIZE] & Bitmap.lowBits(Math.min(Long.SIZE, pairs - first));

@@ -1,20 +1,12 @@
 package io.lanework.hash.internal.table;
 
-import io.lanework.hash.internal.function.BytesKernel;
-import io.lanework.hash.internal.function.HashFunction;
-import io.lanework.hash.internal.function.WordKernel;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
-import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.column.StringRows;
-import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
-import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,21 +18,13 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * number             its code
  * 16-byte number     low half                     | high half
- * short string       length, bytes 0 to 6         | bytes 7 to 14       | 15 to 22 | 23 to 30
- * long string        LONG                         | hash of all bytes   | 0        | 0
+ * string             four, as {@link StringWords} has them
  * last of all        a bit for each null column, whose own words are zero
  * </pre>
  *
- * Equal words mean equal keys, unless a string is long.
+ * Equal words mean equal keys, unless a string was hashed.
  */
 final class WideWords {
-    /** The least length of a long string. */
-    private static final int LONG = 32;
-
-    private static final int STRING_WORDS = LONG / Long.BYTES;
-
-    private static final int FIRST_BYTES = Long.BYTES - 1;
-    private static final int LENGTH_SHIFT = FIRST_BYTES * Byte.SIZE;
 
     private final List<ColumnType> types;
     private final KeyBatch batch;
@@ -49,28 +33,24 @@ final class WideWords {
     /** Whether a word is zero in all rows, and then its array has any contents. */
     private final boolean[] isZero;
 
-    /** For each column, whether some of its strings may be long. */
-    private final boolean[] mayBeLong;
+    /** Whether a word is the hash of a string in all rows. */
+    private final boolean[] isHash;
 
-    /** The length of each string of a column, or 0 if it is long. */
-    private final long[] shortLengths;
+    /** The reader of each column that has strings. */
+    private final @Nullable StringWords[] strings;
 
-    private final @Nullable StringRows[] strings;
-
-    /** Whether the rows of each column are those of the open one. */
-    private final boolean[] isOpen;
-
-    private MemorySegment stringHashes = MemorySegment.NULL;
-
-    WideWords(List<ColumnType> types, KeyBatch batch) {
+    WideWords(List<ColumnType> types, boolean[] areMostlyLong, KeyBatch batch) {
         this.types = types;
         this.batch = batch;
         words = new long[count(types)][batch.rows.length];
         isZero = new boolean[words.length];
-        mayBeLong = new boolean[types.size()];
-        shortLengths = new long[batch.rows.length];
-        strings = new StringRows[types.size()];
-        isOpen = new boolean[types.size()];
+        strings = new StringWords[types.size()];
+        Arrays.setAll(
+                strings, i -> types.get(i) == ColumnType.BINARY ? new StringWords(areMostlyLong[i], batch) : null);
+        isHash = new boolean[words.length];
+        for (int i = 0; i < types.size(); i++) {
+            isHash[firstWordOf(i, types)] = areMostlyLong[i];
+        }
     }
 
     /** The words of a key. */
@@ -81,15 +61,20 @@ final class WideWords {
     private static int firstWordOf(int column, List<ColumnType> types) {
         int words = column;
         for (int i = 0; i < column; i++) {
-            words += types.get(i) == ColumnType.BINARY ? STRING_WORDS - 1 : types.get(i) == ColumnType.INT128 ? 1 : 0;
+            words += types.get(i) == ColumnType.BINARY
+                    ? StringWords.WORDS - 1
+                    : types.get(i) == ColumnType.INT128 ? 1 : 0;
         }
         return words;
     }
 
     /** Must come before other columns are read. */
     void forget() {
-        Arrays.fill(isOpen, false);
-        stringHashes = MemorySegment.NULL;
+        for (StringWords reader : strings) {
+            if (reader != null) {
+                reader.forget();
+            }
+        }
     }
 
     void read(List<ColumnData> columns, int fromRow, int count, long seed, Operation operation) {
@@ -100,9 +85,10 @@ final class WideWords {
         for (int i = 0, word = 0; i < columns.size(); i++) {
             ColumnData column = columns.get(i);
             int first = word++;
-            if (column.type() == ColumnType.BINARY) {
-                readStrings(i, column, first, seed, operation);
-                word = first + STRING_WORDS;
+            StringWords reader = strings[i];
+            if (reader != null) {
+                word = first + StringWords.WORDS;
+                Arrays.fill(isZero, first + reader.read(column, words, first, seed, operation), word, true);
             } else {
                 new CodedColumn(column).read(batch);
                 System.arraycopy(batch.values, 0, words[first], 0, count);
@@ -136,125 +122,6 @@ final class WideWords {
         Arrays.fill(words[word], 0, isZero[word] ? batch.count : 0, 0);
         isZero[word] = false;
         return words[word];
-    }
-
-    private void readStrings(int index, ColumnData column, int first, long seed, Operation operation) {
-        mayBeLong[index] = false;
-        Arrays.fill(isZero, first + 2, first + STRING_WORDS, true);
-        if (column.encoding() instanceof Views views
-                && views.isNative()
-                && readInline(views.views(), words[first], words[first + 1])) {
-            return;
-        }
-        StringRows rows = open(index, column, operation);
-        rows.load(batch.rows[0], batch.count);
-        long longest = greatest(rows.lengths, batch.count);
-        mayBeLong[index] = longest >= LONG;
-        long[] lengths = mayBeLong[index] ? zeroLongOnes(rows.lengths) : rows.lengths;
-        int used = (int) (mayBeLong[index] ? greatest(lengths, batch.count) : longest) / Long.BYTES + 1;
-        while (rows.next()) {
-            TableLoops.readFirstBytes(rows, words[first]);
-            for (int word = 1; word < used; word++) {
-                TableLoops.readBytes(rows, word * Long.BYTES - 1, words[first + word]);
-            }
-            if (mayBeLong[index]) {
-                hashLongStrings(rows, seed, operation);
-            }
-        }
-        finishFirstWords(lengths, rows.lengths, words[first]);
-        for (int word = 1; word < STRING_WORDS; word++) {
-            isZero[first + word] = word >= used;
-            if (word < used) {
-                clearPastEnds(lengths, word * Long.BYTES - 1, words[first + word]);
-            }
-        }
-        if (mayBeLong[index]) {
-            addHashes(rows.lengths, filled(first + 1));
-        }
-    }
-
-    private StringRows open(int index, ColumnData column, Operation operation) {
-        StringRows rows = strings[index];
-        rows = rows == null ? new StringRows(column, operation) : isOpen[index] ? rows : rows.turnTo(column, operation);
-        strings[index] = rows;
-        isOpen[index] = true;
-        return rows;
-    }
-
-    private static long greatest(long[] lengths, int count) {
-        long greatest = 0;
-        for (int i = 0; i < count; i++) {
-            greatest = Math.max(greatest, lengths[i]);
-        }
-        return greatest;
-    }
-
-    private long[] zeroLongOnes(long[] lengths) {
-        long[] kept = shortLengths;
-        for (int i = 0, count = batch.count; i < count; i++) {
-            kept[i] = lengths[i] & Bits.maskIfNegative(lengths[i] - LONG);
-        }
-        return kept;
-    }
-
-    private void clearPastEnds(long[] lengths, int skipped, long[] bytes) {
-        long[] masks = batch.packed;
-        ByteRows.masks(lengths, skipped, batch.count, masks);
-        for (int i = 0, count = batch.count; i < count; i++) {
-            bytes[i] &= masks[i];
-        }
-    }
-
-    /** Puts the length in place of the eighth byte. */
-    private void finishFirstWords(long[] keptLengths, long[] lengths, long[] firsts) {
-        clearPastEnds(keptLengths, 0, firsts);
-        for (int i = 0, count = batch.count; i < count; i++) {
-            firsts[i] = (firsts[i] & (-1L >>> Byte.SIZE)) | (Math.min(lengths[i], LONG) << LENGTH_SHIFT);
-        }
-    }
-
-    /** Reads strings from their views, and returns whether all lie there. */
-    private boolean readInline(MemorySegment views, long[] firsts, long[] seconds) {
-        views = Segments.asNative(views);
-        int outside = 0;
-        long at = (long) batch.rows[0] * Views.BYTES;
-        for (int i = 0, count = batch.count; i < count && outside >= 0; i++, at += Views.BYTES) {
-            int length = views.get(Segments.INT, at);
-            outside = length | (Views.INLINE - length);
-            firsts[i] = firstWord(views.get(Segments.LONG, at + Integer.BYTES), length);
-            seconds[i] = (views.get(Segments.LONG, at + Long.BYTES) >>> 24) & ByteRows.mask(length - FIRST_BYTES);
-        }
-        return outside >= 0;
-    }
-
-    private static long firstWord(long bytes, int length) {
-        return (bytes & ByteRows.mask(length) & Bitmap.lowBits(LENGTH_SHIFT)) | ((long) length << LENGTH_SHIFT);
-    }
-
-    /** Hashes at least the long strings of a run: all rows at once if many are long, and otherwise those one by one. */
-    private void hashLongStrings(StringRows rows, long seed, Operation operation) {
-        if (stringHashes.byteSize() == 0) {
-            stringHashes = operation.memory.allocate((long) shortLengths.length * Long.BYTES);
-        }
-        BytesKernel kernel = HashFunction.DEFAULT.newBytesKernel();
-        WordKernel.fill(seed, Long.BYTES, rows.to - rows.from, stringHashes, rows.from);
-        boolean areMany = rows.offsets[rows.to] - rows.offsets[rows.from] >= (LONG * 3L / 4) * (rows.to - rows.from);
-        if (areMany) {
-            kernel.chain(rows, rows.from, rows.to, stringHashes, 0);
-        }
-        for (int i = rows.from, to = areMany ? i : rows.to; i < to; i++) {
-            if (rows.lengths[i] >= LONG) {
-                kernel.chain(rows, i, i + 1, stringHashes, 0);
-            }
-        }
-    }
-
-    private void addHashes(long[] lengths, long[] seconds) {
-        long[] hashes = batch.values;
-        MemorySegment.copy(stringHashes, Segments.LONG, 0, hashes, 0, stringHashes.byteSize() == 0 ? 0 : batch.count);
-        for (int i = 0, count = batch.count; i < count; i++) {
-            seconds[i] |= hashes[i] & Bits.maskIfNegative(LONG - 1 - lengths[i]);
-        }
     }
 
     /** Writes a hash of each key: the sum of its words, each scrambled in another way but so that a zero adds nothing. */
@@ -313,22 +180,23 @@ final class WideWords {
         }
     }
 
-    /** Writes -1 in place of each id whose stored words differ from its row's. */
+    /** Writes -1 in place of each id whose stored words differ from its row's. A mere hash is left to the caller. */
     void confirm(StoredWords stored, int[] ids) {
         for (int word = 0; word < words.length; word++) {
-            if (!isZero[word] || stored.has(word)) {
+            if (!isHash[word] && (!isZero[word] || stored.has(word))) {
                 stored.confirm(word, filled(word), batch.count, ids, batch.packed);
             }
         }
     }
 
-    /** Lists the rows that have an id and a long string in a column, and returns their number. */
+    /** Lists the rows that have an id and a hashed string in a column, and returns their number. */
     int listLong(int column, int[] ids, int count, int[] rows) {
         int listed = 0;
         long[] firsts = words[firstWordOf(column, types)];
-        for (int i = 0, end = mayBeLong[column] ? count : 0; i < end; i++) {
+        StringWords reader = strings[column];
+        for (int i = 0, end = reader != null && reader.hasHashed ? count : 0; i < end; i++) {
             rows[listed] = i;
-            listed += (int) (firsts[i] >>> LENGTH_SHIFT) / LONG & Bits.oneIfNegative(~ids[i]);
+            listed += (int) (firsts[i] >>> StringWords.HASHED_BIT) & Bits.oneIfNegative(~ids[i]);
         }
         return listed;
     }
