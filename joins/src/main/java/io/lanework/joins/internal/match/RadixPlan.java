@@ -24,14 +24,20 @@ public record RadixPlan(Placement placement, int bits, int passes, Scatter scatt
     /** One pass keeps counters and buffers for no more partitions than this many bits give. */
     public static final int MAX_BITS_PER_PASS = 16;
 
+    /** Writing to more partitions at once is slower, however large L2 is. */
+    private static final int QUICK_PARTITIONS = 1024;
+
     /**
      * The bits after which a partition's table fills half of L2, and each worker has several. But partitioning slows down
-     * sooner than probing does, so tables first grow to four times L2 before the partitions outnumber an eighth of its lines.
+     * sooner than probing does, so tables first grow to four times L2 before the partitions outnumber an
+     * eighth of its lines, or {@link #QUICK_PARTITIONS}.
      */
     public static int bitsFor(long tableBytes, Operation operation) {
         long level2 = operation.caches().level2();
-        long forCache =
-                Math.clamp(level2 / 512, Math.ceilDiv(tableBytes, 4 * level2), Math.ceilDiv(tableBytes, level2 / 2));
+        long forCache = Math.clamp(
+                Math.min(level2 / 512, QUICK_PARTITIONS),
+                Math.ceilDiv(tableBytes, 4 * level2),
+                Math.ceilDiv(tableBytes, level2 / 2));
         long partitions = Math.max(forCache, 4L * operation.workers.threads());
         return Math.clamp(Bitmap.bitsFor(partitions - 1), 1, TuningValues.MAX_BITS);
     }
