@@ -194,6 +194,18 @@ class EncodedColumnsTest {
     }
 
     @Test
+    void takeOnlyNullsFromASideWithoutRows() throws Exception {
+        duck.execute("SET arrow_output_version = '1.4'; SET produce_arrow_string_view = true");
+        ArrowTable none = duck.query("SELECT 1 AS k, 'text' AS text, 'a'::ENUM('a') AS encoded").filter("k", LESS, 0);
+        for (ArrowTable right : List.of(none, ArrowTable.of(own(none.toBatch(allocator))))) {
+            ArrowJoin join = duck.query("SELECT 1 AS k").join(right, "k", "k").kind(JoinKind.LEFT);
+            assertThat(rows(join.run(allocator))).isEqualTo(rows(join.sort("text").then("encoded").run(allocator))).containsExactly("[1, null, null, null]");
+            assertThat(rows(join.groupBy("text", "encoded").min("text").count("text").run(allocator))).containsExactly("[null, null, null, 0]");
+        }
+        assertThat(own(none.groupBy().run(allocator)).getRowCount()).isOne();
+    }
+
+    @Test
     void areViewedWhereTheyLieAndOnlyWhileTheyDo() {
         ViewVarCharVector names = own(new ViewVarCharVector("names", allocator));
         names.setSafe(0, "longer than a view holds".getBytes(UTF_8));

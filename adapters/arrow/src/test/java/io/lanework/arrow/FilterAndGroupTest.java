@@ -1,5 +1,6 @@
 package io.lanework.arrow;
 
+import org.apache.arrow.vector.BaseIntVector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -217,6 +218,28 @@ class FilterAndGroupTest {
             assertThatThrownBy(() -> large.groupBy().sum("x").run(duck.allocator))
                     .isInstanceOf(ArithmeticException.class)
                     .hasMessageContaining("38 digits");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTINYINT, 8", "USMALLINT, 16", "UINTEGER, 32", "UBIGINT, 64"})
+    void filtersUnsignedIntegersAroundEachEdge(String type, int bits) throws Exception {
+        BigDecimal half = BigDecimal.TWO.pow(bits - 1);
+        List<BigDecimal> constants = Stream.of(BigDecimal.ZERO, half, half.add(half)).flatMap(edge -> Stream.of("-2", "-1", "-0.5", "-1e-400", "0", "0.5", "1").map(step -> edge.add(new BigDecimal(step)))).toList();
+        List<BigDecimal> values = constants.stream().filter(value -> value.scale() == 0 && value.signum() >= 0 && value.compareTo(half.add(half)) < 0).toList();
+        try (Duck duck = new Duck()) {
+            ArrowTable table = duck.query("SELECT unnest(" + values + " || [NULL, 7])::" + type + " AS c").filter("c", Comparison.NOT_EQUAL, 7);
+            for (BigDecimal constant : constants) {
+                for (Comparison comparison : Comparison.values()) {
+                    String signs = List.of("=", "<>", "<", "<=", ">", ">=").get(List.of(Comparison.values()).indexOf(comparison));
+                    try (VectorSchemaRoot rows = table.filter("c", comparison, constant).toBatch(duck.allocator)) {
+                        assertThat(IntStream.range(0, rows.getRowCount()).mapToObj(row -> Long.toUnsignedString(((BaseIntVector) rows.getVector(0)).getValueAsLong(row))))
+                                .as("%s %s", signs, constant)
+                                .containsExactlyElementsOf(values.stream().filter(value -> signs.indexOf("<=>".charAt(value.compareTo(constant) + 1)) >= 0).map(BigDecimal::toString).toList());
+                    }
+                }
+            }
+            assertThat(table.filter("c", Comparison.LESS, Double.NaN).size()).isEqualTo(values.size());
         }
     }
 

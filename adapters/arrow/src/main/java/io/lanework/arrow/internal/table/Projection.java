@@ -284,22 +284,13 @@ public final class Projection {
             IdentityHashMap<int @Nullable [], int[]> composed = new IdentityHashMap<>();
             for (Output output : outputsOf(side)) {
                 columns.add(output.column.withRowIds(
-                        composed.computeIfAbsent(output.column.rowIds, earlier -> toHeap(rows, earlier))));
+                        composed.computeIfAbsent(output.column.rowIds, earlier -> compose(rows, earlier, call).toArray(Segments.INT))));
             }
         }
         return new Relation(columns, count, metadata);
     }
 
-    private int[] toHeap(MemorySegment rows, int @Nullable [] earlier) {
-        int[] ids = new int[(int) (rows.byteSize() / Integer.BYTES)];
-        call.inParallel(ids.length, (first, count) -> {
-            MemorySegment.copy(rows, Segments.INT, first * Integer.BYTES, ids, (int) first, count);
-            for (int i = (int) first; earlier != null && i < first + count; i++) {
-                ids[i] = ids[i] < 0 ? -1 : earlier[ids[i]];
-            }
-        });
-        return ids;
-    }
+
 
     private List<Output> outputsOf(int side) {
         return outputs.stream().filter(output -> output.side == side).toList();
