@@ -1,5 +1,7 @@
 package io.lanework.sort;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
@@ -223,14 +225,13 @@ public final class TableSort {
         RowOrder order = given.ranked(limits.groupColumns > 0 ? Long.MAX_VALUE : limits.rows, operation);
         List<ColumnData> columns =
                 new ArrayList<>(order.columns().stream().map(SortColumn::column).toList());
+        Map<ColumnData, Integer> known = new HashMap<>();
+        for (int key = 0; key < columns.size(); key++) { known.putIfAbsent(columns.get(key), key); }
         List<Integer> places = new ArrayList<>();
         for (ColumnData output : outputColumns()) {
             ColumnData open = ColumnData.openEncoded("a selected column", output, operation)
                     .codesWithNulls();
-            if (!columns.contains(open)) {
-                columns.add(open);
-            }
-            places.add(columns.indexOf(open));
+            if (known.putIfAbsent(open, columns.size()) == null) { columns.add(open); } places.add(known.get(open));
         }
         return SortedRows.of(spec(order.columns(), places), BatchData.of(columns), order, operation);
     }

@@ -290,7 +290,7 @@ public final class ArrowJoin {
 
     /**
      * Hands the rows to {@code consumer} as they are found: one call at a time, on any of the workspace's threads. Each batch is
-     * closed once the consumer returns.
+     * closed once the consumer returns. Meanwhile each other thread may have a batch ready, if it has at most 16,384 rows.
      *
      * @param batchRows the rows of every batch but the last
      * @return what the join did, and how long it took

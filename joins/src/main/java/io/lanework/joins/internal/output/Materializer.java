@@ -36,7 +36,8 @@ public final class Materializer {
         scratch = new int[output.columns().isEmpty() ? 0 : maxRows];
         places = new int[output.columns().size()];
         columns = new ColumnData[places.length];
-        Arrays.setAll(places, output::placeInSide);
+        int[] ofSide = new int[JoinSide.values().length];
+        Arrays.setAll(places, column -> ofSide[output.columns().get(column).side().ordinal()]++);
         maxStringBytes = StringGather.bytesOfBatch(places.length, operation);
     }
 

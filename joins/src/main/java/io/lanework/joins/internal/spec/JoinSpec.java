@@ -92,18 +92,18 @@ public final class JoinSpec implements Cloneable {
     }
 
     public JoinSpec select(JoinSide side, List<Column> columns) {
-        JoinSpec selecting = this;
+        ColumnData first = firstColumn(side);
+        List<OutputSpec.Selected> more = new ArrayList<>(output.columns());
         for (Column column : columns) {
-            List<OutputSpec.Selected> more = new ArrayList<>(selecting.output.columns());
-            if (!selecting.fits(side, column)) {
+            first = first == null ? (ColumnData) column : first;
+            if (column.size() != first.size()) {
                 throw new IllegalArgumentException("output column " + more.size() + " has " + column.size()
-                        + " rows, but the " + name(side) + " side has " + selecting.rows(side)
+                        + " rows, but the " + name(side) + " side has " + first.size()
                         + "; all columns of one side must have the same length");
             }
             more.add(new OutputSpec.Selected(side, (ColumnData) column));
-            selecting = with(copy -> copy.output = new OutputSpec(more, output.rowIdsAsked()));
         }
-        return selecting;
+        return with(copy -> copy.output = new OutputSpec(more, output.rowIdsAsked()));
     }
 
     public JoinSpec restrict(JoinSide side, Column condition) {

@@ -1,5 +1,7 @@
 package io.lanework.kernels.internal.select;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
@@ -32,6 +34,10 @@ public final class RowLayout {
 
     private final List<InlineStrings> strings;
     private final List<ColumnData> columns;
+    /** Where each of those columns lies in a row, and where the last one ends. */
+    private final Map<ColumnData, Integer> byteOffsets = new HashMap<>();
+
+    private final int endOfColumns;
     private final boolean withRowIds;
     private final int rowBytes;
     private final MemorySegment rows;
@@ -56,6 +62,9 @@ public final class RowLayout {
         this.columns = columns.stream()
                 .sorted(Comparator.comparingInt(column -> -column.laneWidth()))
                 .toList();
+        int byteOffset = slotBytes(strings);
+        for (ColumnData column : this.columns) { byteOffsets.putIfAbsent(column, byteOffset); byteOffset += column.laneWidth(); }
+        endOfColumns = byteOffset;
         this.withRowIds = withRowIds;
         this.rowBytes = rowBytes;
         rows = operation.memory.allocate(Math.max(places, 1) * rowBytes);
@@ -218,19 +227,16 @@ public final class RowLayout {
         }
     }
 
-    private int byteOffset(int column) {
-        return slotBytes(strings) + valueBytes(columns.subList(0, column));
-    }
+
 
     /** What reads a column by the places of its rows, or null if it is not among these. */
     public @Nullable Gather gather(ColumnData column) {
-        int index = columns.indexOf(column);
-        return index < 0 ? null : Gather.strided(rows.asSlice(byteOffset(index)), column.laneWidth(), rowBytes);
+        Integer byteOffset = byteOffsets.get(column); return byteOffset == null ? null : Gather.strided(rows.asSlice(byteOffset), column.laneWidth(), rowBytes);
     }
 
     /** What reads the ids of the rows by their places, if they are kept. */
     public @Nullable Gather rowIds() {
-        return withRowIds ? Gather.strided(rows.asSlice(byteOffset(columns.size())), Integer.BYTES, rowBytes) : null;
+        return withRowIds ? Gather.strided(rows.asSlice(endOfColumns), Integer.BYTES, rowBytes) : null;
     }
 
     /** The strings of a column, or null if they are not among these. */
@@ -252,7 +258,7 @@ public final class RowLayout {
     }
 
     boolean holds(ColumnData column) {
-        return columns.contains(column) || strings(column) != null;
+        return byteOffsets.containsKey(column) || strings(column) != null;
     }
 
     /** Brings the rows at some places into the cache, all at once. */

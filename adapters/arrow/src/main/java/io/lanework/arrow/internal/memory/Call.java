@@ -1,5 +1,6 @@
 package io.lanework.arrow.internal.memory;
 
+import io.lanework.kernels.internal.select.BitmapFilter;
 import static io.lanework.kernels.internal.jit.Segments.LONG;
 
 import io.lanework.kernels.Predicates;
@@ -121,6 +122,13 @@ public final class Call implements SegmentAllocator, AutoCloseable {
             }
         });
         return values;
+    }
+
+    /** The ids of the rows that a filter keeps. */
+    public MemorySegment rowsOf(BitmapFilter filter) {
+        MemorySegment ids = allocate((long) filter.count() * Integer.BYTES);
+        filter.rows(ids);
+        return ids;
     }
 
     /** The row ids from 0 to {@code rows - 1}. */

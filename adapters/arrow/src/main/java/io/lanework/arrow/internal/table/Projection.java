@@ -1,5 +1,7 @@
 package io.lanework.arrow.internal.table;
 
+import io.lanework.kernels.internal.select.BitmapFilter;
+import io.lanework.kernels.internal.select.Outputs;
 import io.lanework.arrow.internal.array.ArrayData;
 import io.lanework.arrow.internal.array.ArrayTake;
 import io.lanework.arrow.internal.array.BatchOverflow;
@@ -170,12 +172,11 @@ public final class Projection {
     public Batch allRows(ArrowBuffers memory) {
         Relation all = sides.getFirst();
         List<Column> selected = select(0, true);
-        Column restriction = all.restriction();
-        if (restriction != null && !selected.isEmpty()) {
-            selected = Selections.filter(Batch.of(selected), restriction, memory, call.steps())
-                    .columns();
-        }
-        return rows(all.size(), selected, _ -> all.rowIds(call));
+        ColumnData restriction = all.restriction();
+        if (restriction == null) { return rows(all.rows(), selected, _ -> call.allRows(all.rows())); }
+        BitmapFilter filter = new BitmapFilter(restriction.bits(), all.rows(), call.operation);
+        Outputs buffers = new Outputs(memory, List.of(), call.operation.workspace); // fresh buffers overlap no column
+        return rows(all.size(), selected.stream().<Column>map(column -> filter.column((ColumnData) column, buffers)).toList(), _ -> call.rowsOf(filter));
     }
 
     public VectorSchemaRoot batch(Batch rows, ArrowBuffers memory) {

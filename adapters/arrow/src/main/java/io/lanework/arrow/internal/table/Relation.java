@@ -1,5 +1,6 @@
 package io.lanework.arrow.internal.table;
 
+import io.lanework.kernels.internal.select.BitmapFilter;
 import io.lanework.arrow.internal.array.Fields;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.kernels.Column;
@@ -105,15 +106,7 @@ public record Relation(
         return MemorySegment.ofArray(words);
     }
 
-    /** The ids of the rows that count, in the memory of the call. */
-    public MemorySegment rowIds(Call call) {
-        if (restriction == null) {
-            return call.allRows(rows);
-        }
-        MemorySegment ids = call.allocate((long) size * Integer.BYTES);
-        Selections.toRows(restriction.values(), 0, rows, ids, call.steps());
-        return ids;
-    }
+
 
     /** The rows that count as a relation without a restriction, in which they have the ids that the caller knows. */
     public Relation renumbered(Workspace workspace) {
@@ -121,7 +114,8 @@ public record Relation(
             return this;
         }
         try (Call call = Call.begin(workspace)) {
-            return new Projection(List.of(this), call).relation(_ -> rowIds(call));
+            MemorySegment ids = call.rowsOf(new BitmapFilter(restriction.bits(), rows, call.operation));
+ return new Projection(List.of(this), call).relation(_ -> ids);
         }
     }
 
