@@ -1,5 +1,8 @@
 package io.lanework.arrow;
 
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 import static io.lanework.joins.Comparison.GREATER;
 import static io.lanework.joins.Comparison.LESS;
 import static io.lanework.joins.Comparison.LESS_OR_EQUAL;
@@ -156,6 +159,28 @@ class EncodedColumnsTest {
                         .kind(JoinKind.LEFT_SEMI)
                         .run(allocator)),
                 "FROM l SEMI JOIN r ON l.k = r.k AND l.id < r.id");
+    }
+
+    /** So many rows that workers share each step, and that under the limit the operators spill. The 200 names need all 8 bits of their codes. */
+    @ParameterizedTest
+    @ValueSource(longs = {1L << 30, 4 << 20})
+    @Tag("slow")
+    void giveThoseAnswersOnManyRows(long limit, @TempDir Path directory, Sandbox sandbox) throws Exception {
+        duck.execute("SET arrow_output_version = '1.4'; SET produce_arrow_string_view = true;"
+                + " CREATE TYPE names AS ENUM (SELECT 'n' || (1000 + i) FROM range(200) t(i) ORDER BY i);"
+                + " CREATE TABLE t AS SELECT i, IF(i % 11 = 0, NULL, 'n' || (1000 + hash(i) % 200))::names AS name,"
+                + " IF(i % 13 = 0, NULL, repeat('x', i % 9) || hash(i // 2) % 100000000) AS text FROM range(100000) t(i)");
+        ArrowTable table = duck.query("FROM t").using(sandbox.own(sandbox.parallel(3).memoryLimit(limit).spillDirectory(directory))).filter("name", GREATER, "n1020");
+        duck.execute("CREATE VIEW v AS SELECT i, name::TEXT AS name, text FROM t WHERE name::TEXT > 'n1020'");
+        assertThat(rows(table.sort("name").then("text").run(allocator))).isEqualTo(duck.rows("FROM v ORDER BY name, text, i"));
+        assertRows(rows(table.groupBy("text", "name").count().run(allocator)), "SELECT text, name, count(*) FROM v GROUP BY ALL");
+        ArrowJoin join = table.join(table, "text", "text").and("name", "name").kind(JoinKind.LEFT);
+        List<String> streamed = new ArrayList<>();
+        join.forEachBatch(allocator, 2048, batch -> streamed.addAll(Duck.rows(batch)));
+        // A join that collects its rows needs room for them, whatever it spills.
+ for (List<String> found : List.of(streamed, rows(join.using(sandbox.workspace(3)).run(allocator)))) {
+            assertRows(found, "FROM v a LEFT JOIN v b ON a.text = b.text AND a.name = b.name");
+        }
     }
 
     /** DuckDB has none of these, so Arrow's own getters are the oracle. */

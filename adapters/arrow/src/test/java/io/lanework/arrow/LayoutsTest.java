@@ -1,5 +1,7 @@
 package io.lanework.arrow;
 
+import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,6 +24,7 @@ import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.SmallIntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ViewVarBinaryVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.MapVector;
 import org.apache.arrow.vector.complex.RunEndEncodedVector;
@@ -170,6 +173,22 @@ class LayoutsTest {
             // A key is bound by no batch.
             try (VectorSchemaRoot groups = join.groupBy("text").count().run(allocator)) {
                 assertThat(groups.getVector("count").getObject(0)).isEqualTo(2048L);
+            }
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void spreadsViewsOverBuffersOfUnder2GiB() {
+        byte[][] values = {new byte[1 << 20], new byte[(1 << 20) + 1], {1, 2, 3}};
+        Arrays.fill(values[1], (byte) 7);
+        try (ViewVarBinaryVector views = new ViewVarBinaryVector("views", allocator)) {
+            IntStream.range(0, values.length).forEach(row -> views.setSafe(row, values[row]));
+            views.setValueCount(values.length);
+            try (VectorSchemaRoot taken = take(views, IntStream.range(0, 3100).map(row -> row % 3).toArray())) {
+                ViewVarBinaryVector many = (ViewVarBinaryVector) taken.getVector(0);
+                assertThat(many.getDataBuffers()).hasSizeGreaterThan(1);
+                IntStream.range(0, 3100).filter(row -> row % 50 == 0).forEach(row -> assertThat(Arrays.equals(many.get(row), values[row % 3])).isTrue());
             }
         }
     }

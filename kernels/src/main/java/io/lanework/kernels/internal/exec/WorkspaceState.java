@@ -77,7 +77,9 @@ public final class WorkspaceState implements Workspace {
         return new WorkspaceState(pool, settings, cancelled, parent, allocator);
     }
 
-    public boolean overflowsToFiles() {
+    public boolean maySpill() { return settings.spillDirectory != null; }
+
+ public boolean overflowsToFiles() {
         return settings.overflowsToFiles;
     }
 

@@ -46,12 +46,17 @@ public final class Call implements SegmentAllocator, AutoCloseable {
     }
 
     public static Call begin(Workspace workspace) {
-        return new Call(workspace, Operation.begin(workspace), false);
+        return new Call(workspace, operationOn(workspace), false);
     }
 
     /** Begins a call whose converted columns are its result. */
     public static Call beginOnHeap(Workspace workspace) {
-        return new Call(workspace, Operation.begin(workspace), true);
+        return new Call(workspace, operationOn(workspace), true); }
+
+    /** An operator may plan with all the memory that a limit leaves, so the steps around it go to files if they must and can. */
+    private static Operation operationOn(Workspace workspace) {
+        WorkspaceState state = WorkspaceState.open(workspace);
+        return Operation.begin(state.maySpill() ? state.overflowingToFiles() : state);
     }
 
     /** Begins a step whose memory is free once it is closed. Several threads may each have one, if it is {@code serial}. */

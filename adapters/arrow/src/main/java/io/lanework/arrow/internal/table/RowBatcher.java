@@ -17,7 +17,10 @@ public final class RowBatcher {
     /** Up to so many rows, each worker fills a batch of its own. Larger ones are shared, so that memory does not grow with the threads. */
     private static final int MAX_OWN_ROWS = 1 << 14;
 
-    private final int batchRows;
+    /** Under a limit that leaves each worker less, they share their batches too. */
+ private static final long AMPLE_BYTES = 16 << 20;
+
+ private final int batchRows;
     private final Projection output;
     private final BufferAllocator allocator;
     private final Consumer<? super VectorSchemaRoot> consumer;
@@ -68,9 +71,8 @@ public final class RowBatcher {
         this.allocator = Objects.requireNonNull(allocator, "allocator");
         this.consumer = Objects.requireNonNull(consumer, "consumer");
         this.call = call;
-        pending = Stream.generate(Pending::new)
-                .limit(batchRows <= MAX_OWN_ROWS ? workers : 1)
-                .toList();
+        boolean isAmple = call.operation.memory.available() / workers >= AMPLE_BYTES;
+        pending = Stream.generate(Pending::new).limit(batchRows <= MAX_OWN_ROWS && isAmple ? workers : 1).toList();
     }
 
     public void add(int worker, Batch rows) {
