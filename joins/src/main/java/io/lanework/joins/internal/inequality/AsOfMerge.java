@@ -99,7 +99,7 @@ public record AsOfMerge(IndexedJoin join) implements InequalityJoin {
                 hits.rows[i] = first + i;
             }
             MemorySegment.copy(partners, Segments.INT, (long) first * Integer.BYTES, hits.values, 0, count);
-            hits.lookedUp += count;
+            hits.cover(first, count); hits.lookedUp += count;
             hits.foundRows(count);
             return count > 0;
         };

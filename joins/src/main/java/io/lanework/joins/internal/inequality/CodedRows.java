@@ -12,7 +12,10 @@ final class CodedRows {
     final int[] ids;
     int size;
 
-    private final SideRows side;
+/** The least row that the batch was read from, whether or not it takes part. */
+int first;
+
+private final SideRows side;
     private final boolean isReversed;
     private final KeyIds.Reader keys;
     private final int absent;
@@ -45,7 +48,7 @@ final class CodedRows {
 
     /** Reads those among up to a batch of rows that take part, after skipping {@code skipped} rows. Returns this. */
     CodedRows read(long skipped, int count) {
-        int first = (int) (isReversed ? side.to() - skipped - count : side.from() + skipped);
+        first = (int) (isReversed ? side.to() - skipped - count : side.from() + skipped);
         size = Bitmap.readAll(side.takingPart(), first, count, bits);
         if (size > 0) {
             int[] picked = size == count && !isReversed ? null : pick(count);

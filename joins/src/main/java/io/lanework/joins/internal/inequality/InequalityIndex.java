@@ -185,7 +185,7 @@ public final class InequalityIndex {
                 }
             }
             finders[part].find(batches[part].read(first, count), hits);
-            hits.lookedUp += part == 0 ? batches[part].size : 0;
+            hits.cover(first, count); hits.lookedUp += part == 0 ? batches[part].size : 0;
             return true;
         }
     }

@@ -70,6 +70,9 @@ final class KeyIds {
             }
         }
         KeyTable table = new KeyTable(keys, operation);
+if (expected < rows.span()) { // otherwise it may be no estimate, but only a bound
+ table.reserve((int) Math.min(expected, most), operation);
+}
         SideRows added = table.addAll(rows, most, operation);
         return new KeyIds(keys, added, table.size(), 0, table);
     }

@@ -32,7 +32,9 @@ final class KeyTable {
         table = new DistinctKeys(keys.stream().map(KeyTable::typeOf).toList(), operation);
     }
 
-    int size() {
+    void reserve(int keys, Operation operation) { table.reserve(keys, operation); }
+
+int size() {
         return table.size();
     }
 

@@ -74,7 +74,7 @@ final class Sweeper implements Lookups {
             CodedRows.reverse(hits.rows, size);
             CodedRows.reverse(partners, size);
         }
-        hits.lookedUp += size;
+        hits.cover(probe.first, count); hits.lookedUp += size;
         hits.foundRows(size);
         return true;
     }

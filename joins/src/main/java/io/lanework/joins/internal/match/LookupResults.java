@@ -22,6 +22,11 @@ public final class LookupResults {
     /** Whether the rows come in the order of their source. */
     boolean followProbeOrder;
 
+/** As in {@link RowPairs}. */
+int coveredRows;
+
+int firstCovered;
+
     @Nullable
     DuplicateGroups groups;
 
@@ -62,11 +67,17 @@ public final class LookupResults {
         return ends;
     }
 
-    /** Takes so many rows, whose values are build rows or misses. */
+    /** Notes the consecutive probe rows that a batch was read from, those that take no part included. */
+public void cover(int first, int count) {
+ firstCovered = first;
+ coveredRows = count;
+}
+
+/** Takes so many rows that ascend, whose values are build rows or misses. */
     public void foundRows(int count) {
         size = count;
         groups = null;
-        allFound = false;
+        allFound = false; followProbeOrder = true;
     }
 
     /** Takes so many rows, whose values and {@link #ends} are ranges of the positions of {@code among}. */

@@ -39,20 +39,42 @@ public final class InequalityPlanner {
 
     private static final int FEW_INTERVALS = 128;
 
+private static final int ORDERINGS_TRIED = 8;
+
     private final JoinSpec spec;
     private final ConditionPlan conditions;
     private final Function<JoinSide, List<Bitmap>> takingPart;
     private final Operation operation;
 
     InequalityPlanner(
-            JoinSpec spec, ConditionPlan conditions, Function<JoinSide, List<Bitmap>> takingPart, Operation operation) {
-        this.spec = spec;
-        this.conditions = conditions;
+            JoinSpec spec, ConditionPlan conditions, Selectivities selectivities, Function<JoinSide, List<Bitmap>> takingPart, Operation operation) { this.spec = spec; this.conditions = withBestPairFirst(conditions, selectivities);
         this.takingPart = takingPart;
         this.operation = operation;
     }
 
-    /**
+    /** Of more than two orderings, an index should take the two that pass the fewest pairs together, such as the bounds of an interval. */
+private static ConditionPlan withBestPairFirst(ConditionPlan conditions, Selectivities selectivities) {
+ List<Condition.Compared> orderings = orderings(conditions.filters());
+ if (orderings.size() <= 2) {
+  return conditions;
+ }
+ List<Condition> best = List.of();
+ double least = Double.POSITIVE_INFINITY;
+ for (int second = 1; second < Math.min(orderings.size(), ORDERINGS_TRIED); second++) {
+  for (Condition first : orderings.subList(0, second)) {
+   List<Condition> pair = List.of(first, orderings.get(second));
+   double share = selectivities.jointly(pair);
+   best = share < least ? pair : best;
+   least = Math.min(least, share);
+  }
+ }
+ List<Condition> filters = new ArrayList<>(conditions.filters());
+ filters.removeAll(best);
+ filters.addAll(0, best);
+ return new ConditionPlan(conditions.normalizedKey(), filters, conditions.reason());
+}
+
+/**
      * Why the join matches by inequalities, or null if it does not.
      *
      * @param smaller the side that a hash join would build, and that the statistics take for the build side
@@ -70,7 +92,7 @@ public final class InequalityPlanner {
             return "a range join without keys";
         }
         boolean arePairsFew = (long) spec.rows(JoinSide.LEFT) * spec.rows(JoinSide.RIGHT) <= FEW_PAIRS;
-        return !arePairsFew && hasManyCandidates(statistics, matchOf(spec, conditions, buildSide(smaller), true))
+        return !arePairsFew && hasManyCandidates(statistics, matchOf(spec, conditions, buildSide(smaller)))
                 ? "a range join, since many rows share their keys"
                 : null;
     }
@@ -100,7 +122,7 @@ public final class InequalityPlanner {
         }
         List<Condition> residuals = spec.residuals();
         return residuals.stream().allMatch(Condition.Compared.class::isInstance)
-                && !inequalities(residuals, false).isEmpty()
+                && !inequalities(residuals).isEmpty()
                 && hasRoom(operation);
     }
 
@@ -125,7 +147,7 @@ public final class InequalityPlanner {
             return shape.keptSide().other();
         }
         JoinSide larger = smaller.other();
-        List<Condition.Compared> inequalities = inequalities(conditions.filters(), true);
+        List<Condition.Compared> inequalities = inequalities(conditions.filters());
         boolean buildsPoints = spec.rows(smaller) > FEW_INTERVALS
                 && InequalityMatch.isBand(inequalities, larger)
                 && !InequalityMatch.isBand(inequalities, smaller)
@@ -134,7 +156,7 @@ public final class InequalityPlanner {
     }
 
     Planner.Choice choose(JoinSide buildSide, KeyStatistics statistics, String reason) {
-        InequalityMatch match = matchOf(spec, conditions, buildSide, true);
+        InequalityMatch match = matchOf(spec, conditions, buildSide);
         IndexedJoin indexed =
                 new IndexedJoin(match, rows(match, buildSide), rows(match, buildSide.other()), statistics.distinct());
         if (spec.asOf() == null) {
@@ -167,14 +189,8 @@ public final class InequalityPlanner {
         return match.rows(side, takingPart.apply(side), spec.rows(side));
     }
 
-    /**
-     * The conditions that an index would settle: all keys that must be equal, and some inequalities.
-     *
-     * @param mayRead whether the choice may depend on the columns, which a table's must not since each batch has others
-     */
-    public static InequalityMatch matchOf(
-            JoinSpec spec, ConditionPlan conditions, JoinSide buildSide, boolean mayRead) {
-        List<KeyCondition> keys = new ArrayList<>(spec.keys());
+    /** The conditions that an index would settle: all keys that must be equal, and the first inequalities. */
+public static InequalityMatch matchOf(JoinSpec spec, ConditionPlan conditions, JoinSide buildSide) { List<KeyCondition> keys = new ArrayList<>(spec.keys());
         keys.removeIf(key -> !conditions.normalizedKey().keys().contains(key)
                 && !conditions.filters().contains(key));
         Condition.AsOf asOf = spec.asOf();
@@ -182,24 +198,16 @@ public final class InequalityPlanner {
             return new InequalityMatch(keys, List.of(asOf.times()), buildSide, InequalityMatch.Goal.NEAREST);
         }
         InequalityMatch all = new InequalityMatch(
-                keys, inequalities(conditions.filters(), mayRead), buildSide, InequalityMatch.Goal.ALL);
+                keys, inequalities(conditions.filters()), buildSide, InequalityMatch.Goal.ALL);
         return conditions.after(all).needOneRowPerKey(spec.kind, buildSide)
                 ? all.withGoal(InequalityMatch.Goal.ANY)
                 : all;
     }
 
-    /** Picks two orderings that make a band, or else the first two. {@code NOT_EQUAL} passes most pairs, and so is taken only alone. */
-    private static List<Condition.Compared> inequalities(List<Condition> filters, boolean mayRead) {
-        List<Condition.Compared> orderings = orderings(filters);
-        for (int second = 1; mayRead && orderings.size() > 2 && second < orderings.size(); second++) {
-            for (Condition.Compared first : orderings.subList(0, second)) {
-                List<Condition.Compared> pair = List.of(first, orderings.get(second));
-                if (InequalityMatch.isBand(pair, JoinSide.LEFT) || InequalityMatch.isBand(pair, JoinSide.RIGHT)) {
-                    return pair;
-                }
-            }
-        }
-        List<Condition> residuals = filters.stream()
+    /** Up to two orderings. {@code NOT_EQUAL} passes most pairs, and so is taken only alone. */
+private static List<Condition.Compared> inequalities(List<Condition> filters) {
+List<Condition.Compared> orderings = orderings(filters);
+List<Condition> residuals = filters.stream()
                 .filter(filter -> !(filter instanceof KeyCondition))
                 .toList();
         return residuals.size() == 1

@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.plan;
 
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinKind;
@@ -67,8 +68,7 @@ public final class JoinPlan {
      */
     public JoinPlan(
             JoinSpec spec,
-            ConditionPlan given,
-            Function<JoinSide, TupleSource> keys,
+            ConditionPlan given, Selectivities selectivities, Function<JoinSide, TupleSource> keys,
             Function<JoinSide, List<Bitmap>> takingPart,
             boolean keysAreWhole,
             Operation operation) {
@@ -84,7 +84,7 @@ public final class JoinPlan {
         KeyStatistics ofUsual = usual == JoinSide.LEFT
                 ? new KeyStatistics(left, right, operation)
                 : new KeyStatistics(right, left, operation);
-        InequalityPlanner inequalities = new InequalityPlanner(spec, given, takingPart, operation);
+        InequalityPlanner inequalities = new InequalityPlanner(spec, given, selectivities, takingPart, operation);
         String byInequalities = inequalities.reason(usual, ofUsual);
         buildSide = byInequalities == null ? usual : inequalities.buildSide(usual);
         TupleSource build = buildSide == JoinSide.LEFT ? left : right;
@@ -198,13 +198,18 @@ public final class JoinPlan {
         return switch (spec.order) {
             case ANY -> false;
             case LEFT_ROWS ->
-                OutputShape.of(spec.kind) == OutputShape.PAIRS && !(probingYieldsOrder() && keepsProbeOrder());
+                OutputShape.of(spec.kind) == OutputShape.PAIRS && !((probingYieldsOrder() || completesProbeRows()) && keepsProbeOrder());
             case KEYS ->
                 !(inputs.ordered() && (algorithm() == JoinAlgorithm.M_WAY || algorithm() == JoinAlgorithm.M_PASS));
         };
     }
 
-    private boolean keepsProbeOrder() {
+    /** Whether a left join can emit a row without a partner at once: each batch of pairs has all that there are for some consecutive left rows. */
+public boolean completesProbeRows() {
+ return spec.kind == JoinKind.LEFT && spec.asOf() != null && spec.tuning.batchSize == Segments.BATCH && spec.rows(buildSide) > 0;
+}
+
+private boolean keepsProbeOrder() {
         return strategy instanceof NoPartitionJoin
                 || (strategy instanceof InequalityJoin join && join.keepsProbeOrder());
     }

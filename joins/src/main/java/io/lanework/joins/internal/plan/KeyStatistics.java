@@ -174,7 +174,10 @@ public final class KeyStatistics {
     boolean pairsExceed(double perRow) {
         KeySample builds =
                 isSmall() ? KeySample.of(build, (int) (2 * Math.sqrt(build.rows())), 1, operation) : ofBuild();
-        KeySample probes = KeySample.of(probe, builds.drawn(), 2, operation);
+        if (probe.rows() <= 2 * Segments.BATCH && build.rows() <= 2 * Segments.BATCH && builds.pairsWith(builds) == builds.keys().length) {
+ return false; // what a further look could find costs so small a join little
+}
+KeySample probes = KeySample.of(probe, builds.drawn(), 2, operation);
         double most = perRow / Math.max(1, Math.min(build.rows(), probe.rows()));
         return builds.pairsWith(probes) > most * builds.drawn() * probes.drawn()
                 || shareOfHotPairs(probes, build, 1) > most

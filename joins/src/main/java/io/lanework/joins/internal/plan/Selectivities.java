@@ -1,5 +1,6 @@
 package io.lanework.joins.internal.plan;
 
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.filter.PairFilters;
 import io.lanework.joins.internal.flow.RowPairs;
@@ -61,19 +62,24 @@ public final class Selectivities {
                 NormalizedKey hash = NormalizedKey.hashOf(List.of(key));
                 yield Overlap.of(hash.source(JoinSide.LEFT, spec), hash.source(JoinSide.RIGHT, spec), operation);
             }
-            case Condition.Compared compared -> new Overlap(samplePairs(compared), false);
+            case Condition.Compared compared -> new Overlap(samplePairs(List.of(compared), PAIRS_DRAWN), false);
             case Condition.Custom _, Condition.AsOf _ -> new Overlap(UNKNOWN_PREDICATE, false);
         });
     }
 
-    private double samplePairs(Condition condition) {
+    /** The share of all pairs that pass some comparisons together, which those of each do not tell. */
+double jointly(List<Condition> comparisons) {
+ return spec.rows(JoinSide.LEFT) == 0 || spec.rows(JoinSide.RIGHT) == 0 ? 0 : samplePairs(comparisons, Segments.BATCH);
+}
+
+private double samplePairs(List<Condition> conditions, int count) {
         SplittableRandom random = new SplittableRandom(0);
         RowPairs pairs = new RowPairs();
-        for (; pairs.size < PAIRS_DRAWN; pairs.size++) {
+        for (; pairs.size < count; pairs.size++) {
             pairs.left[pairs.size] = random.nextInt(spec.rows(JoinSide.LEFT));
             pairs.right[pairs.size] = random.nextInt(spec.rows(JoinSide.RIGHT));
         }
-        filter.of(List.of(condition)).accept(pairs);
-        return (double) pairs.size / PAIRS_DRAWN;
+        filter.of(conditions).accept(pairs);
+        return (double) pairs.size / count;
     }
 }

@@ -38,7 +38,7 @@ interface PassIndex {
 
     static PassIndex of(InequalityIndex index) {
         return (pass, side, operation) -> {
-            InequalityMatch match = InequalityPlanner.matchOf(pass.spec(), pass.conditions(), side.other(), false);
+            InequalityMatch match = InequalityPlanner.matchOf(pass.spec(), pass.conditions(), side.other());
             SideRows rows = match.rows(
                     side, pass.takingPart(side, operation), pass.spec().rows(side));
             return new Probe(

@@ -101,7 +101,7 @@ public final class StoredTable implements BuiltTable {
             distinctKeys = keys;
             hasUniqueKeys = keys == hashed.rows();
         }
-        InequalityMatch match = InequalityPlanner.matchOf(pass.spec(), pass.conditions(), build.side, false);
+        InequalityMatch match = InequalityPlanner.matchOf(pass.spec(), pass.conditions(), build.side);
         if (match.goal() != InequalityMatch.Goal.NEAREST
                 && (hashed.rows() - keys <= FEW_DUPLICATES || !pays(pass, match, keys))) {
             return PassIndex.of(hashed);
