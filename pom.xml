@@ -35,6 +35,7 @@
     <hash4j.version>0.31.0</hash4j.version>
     <parquet.version>1.18.2</parquet.version>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <picocli.version>4.7.7</picocli.version>
     <tpch.version>1.4</tpch.version>
     <errorprone.paths/>
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.Spec ${errorprone.paths}</errorprone>

@@ -10,10 +10,11 @@
   </parent>
 
   <artifactId>lanework-spark</artifactId>
-  <description>A columnar join and shuffle for Spark SQL</description>
+  <description>Columnar joins, aggregates and shuffles for Spark SQL</description>
 
   <properties>
     <lanework.root>${project.basedir}/../..</lanework.root>
+    <spark.benchmark.options/>
     <spark.flags>${vectors} ${arrow.flags} --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.flags>
   </properties>
 
@@ -21,6 +22,10 @@
     <dependency>
       <groupId>io.lanework</groupId>
       <artifactId>lanework-joins</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lanework</groupId>
+      <artifactId>lanework-aggregate</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
@@ -32,6 +37,12 @@
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
       <version>${tpch.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -130,7 +141,8 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>-XX:MaxRAMPercentage=50 ${spark.flags} -cp %classpath io.lanework.spark.SparkBenchmark</commandlineArgs>
+                  <commandlineArgs>-XX:MaxRAMPercentage=50 ${spark.flags} -cp %classpath io.lanework.spark.SparkBenchmark ${spark.benchmark.options}</commandlineArgs>
+                  <workingDirectory>${user.dir}</workingDirectory>
                   <environmentVariables>
                     <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
                   </environmentVariables>

@@ -86,7 +86,11 @@ final class Sessions {
     }
 
     static List<String> rows(Dataset<Row> query) {
-        return query.collectAsList().stream()
+        return sorted(query.collectAsList());
+    }
+
+    static List<String> sorted(List<Row> rows) {
+        return rows.stream()
                 .map(row -> Arrays.deepToString(
                         IntStream.range(0, row.size()).mapToObj(row::get).toArray()))
                 .sorted()

@@ -5,163 +5,195 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumMap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.concurrent.Callable;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.util.ListStatistics;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-/**
- * Times queries on Parquet files in a local Spark with two threads. The contenders are sessions of one JVM, and take turns, so that a drift in the
- * machine's speed touches all alike. Arguments: the fact table's rows as a power of two, the timed rounds, and any queries.
- */
-public final class SparkBenchmark {
-    private static final int WARM_UP_ROUNDS = 2;
+/** The contenders are sessions of one JVM. They take turns at each query, so that a drift in the machine's speed touches all alike. */
+@Command(
+        name = "./lanework spark-bench",
+        description = "Times TPC-H on Parquet files in a local Spark with two threads, with and without Lanework.",
+        showDefaultValues = true,
+        sortOptions = false)
+public final class SparkBenchmark implements Callable<Integer> {
+    enum Setting {
+        DEFAULTS("Spark's defaults"),
+        NO_BROADCASTS("No broadcasts");
 
-    enum Contender {
-        LANEWORK,
-        SPARK_DEFAULTS,
-        SPARK_HASH
-    }
+        private final String title;
 
-    /** Each has {@code HINT} where the hash join's hint goes. */
-    enum Query {
-        FOUR_TABLES("""
-                SELECT HINT(o, c, p) segment, count(*), sum(quantity * price), max(day) FROM items i JOIN orders o USING (order_id)
-                JOIN customers c USING (customer_id) JOIN parts p USING (part_id) GROUP BY segment"""),
-        WIDE_STRINGS(
-                "SELECT HINT(b) count(*), sum(ascii(a.text) + ascii(b.text)) FROM notes a JOIN notes b ON a.reply_to = b.id"),
-        HEAVY_SKEW(
-                "SELECT HINT(o) count(*), sum(quantity), max(day) FROM items JOIN orders o ON hot_order_id = o.order_id"),
-        TINY("SELECT HINT(b) count(*), sum(a.size + b.size) FROM tiny a FULL JOIN tiny b ON a.id = b.size");
-
-        private final String sql;
-
-        Query(String sql) {
-            this.sql = sql;
+        Setting(String title) {
+            this.title = title;
         }
     }
 
-    private final Map<Contender, SparkSession> sessions = new EnumMap<>(Contender.class);
-
-    /** All sessions have Spark's defaults, but for the loopback address and the one setting. */
-    SparkBenchmark(SparkSession.Builder builder, Path directory, long items) {
-        SparkSession stock = builder.create();
-        sessions.putAll(Map.of(
-                Contender.SPARK_DEFAULTS,
-                stock,
-                Contender.SPARK_HASH,
-                stock,
-                Contender.LANEWORK,
-                builder.withExtensions(new LaneworkExtensions()).create()));
-        String order = key("hash(id)", items / 4);
-        table(
-                directory,
-                "items",
-                items,
-                order + " AS order_id, IF(id % 2 = 0, xxhash64(0L), " + order + ") AS hot_order_id, "
-                        + key("hash(id, 1)", items / 4) + " AS part_id, int(id % 50) AS quantity");
-        table(
-                directory,
-                "orders",
-                items / 4,
-                "xxhash64(id) AS order_id, " + key("hash(id, 2)", items / 4)
-                        + " AS customer_id, int(id % 2400) AS day");
-        table(directory, "customers", items / 4, "xxhash64(id) AS customer_id, int(id % 25) AS segment");
-        table(directory, "parts", items / 4, "xxhash64(id) AS part_id, id % 1000 AS price");
-        table(
-                directory,
-                "notes",
-                items / 16,
-                "xxhash64(id) AS id, " + key("hash(id)", items / 16)
-                        + " AS reply_to, repeat(sha2(string(id), 512), 3) AS text");
-        table(directory, "tiny", 100, "id, id % 7 AS size");
+    enum Engine {
+        SPARK,
+        LANEWORK
     }
 
-    /** A random one of a table's keys. */
-    private static String key(String random, long rows) {
-        return "xxhash64(pmod(bigint(" + random + "), " + rows + "L))";
-    }
+    private record Contender(Setting setting, Engine engine) {}
 
-    private void table(Path directory, String name, long rows, String columns) {
-        String path = directory.resolve(name).toString();
-        session(Contender.SPARK_DEFAULTS)
-                .sql("SELECT " + columns + " FROM range(0, " + rows + ", 1, 2)")
-                .write()
-                .parquet(path);
-        sessions.values().forEach(session -> session.read().parquet(path).createOrReplaceTempView(name));
-    }
+    private record Cell(int query, Contender contender) {}
 
-    private SparkSession session(Contender contender) {
-        return Objects.requireNonNull(sessions.get(contender));
-    }
+    @Option(names = "--queries", split = ",", paramLabel = "N", description = "From 1 to 22.")
+    private List<Integer> queries =
+            IntStream.rangeClosed(1, Tpch.QUERIES).boxed().toList();
 
-    /** Returns the milliseconds of each contender, after checking that all give the same rows by the joins that they stand for. */
-    Map<Contender, ListStatistics> time(Query query, int warmUpRounds, int rounds) {
-        Map<Contender, ListStatistics> millis = new EnumMap<>(Contender.class);
-        List<String> expected = null;
-        for (int round = -warmUpRounds; round < rounds; round++) {
-            for (Contender contender : Contender.values()) {
-                long start = System.nanoTime();
-                Dataset<Row> run = session(contender)
-                        .sql(query.sql.replaceFirst(
-                                "HINT(\\(.*?\\))", contender == Contender.SPARK_HASH ? "/*+ SHUFFLE_HASH$1 */" : ""));
-                List<String> rows = Sessions.rows(run);
-                if (round >= 0) {
-                    millis.computeIfAbsent(contender, _ -> new ListStatistics())
-                            .addValue((System.nanoTime() - start) / 1e6);
+    @Option(names = "--settings", split = ",", paramLabel = "NAME", description = "Of Spark.")
+    private List<Setting> settings = List.of(Setting.values());
+
+    @Option(names = "--engines", split = ",", paramLabel = "NAME", description = "One alone suits a profiler.")
+    private List<Engine> engines = List.of(Engine.values());
+
+    @Option(names = "--warm-up", paramLabel = "N", description = "Rounds that do not count.")
+    private int warmUpRounds = 1;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Timed rounds, of which the median is shown.")
+    private int rounds = 3;
+
+    @Option(names = "--scale", paramLabel = "X", description = "At 1, the largest table has six million rows.")
+    private double scale = 1;
+
+    @Option(names = "--data", paramLabel = "FOLDER", description = "Keeps the tables there for the next run.")
+    private @Nullable Path data;
+
+    @Option(names = "--plans", description = "Prints the final plans.")
+    private boolean printsPlans;
+
+    @Option(names = "--help", usageHelp = true, description = "Shows this help.")
+    boolean showsHelp;
+
+    private final Map<Cell, ListStatistics> seconds = new HashMap<>();
+    private final Map<Integer, List<String>> answers = new HashMap<>();
+
+    @Override
+    public Integer call() throws IOException {
+        if (rounds < 1
+                || warmUpRounds < 0
+                || !queries.stream().allMatch(query -> query >= 1 && query <= Tpch.QUERIES)) {
+            System.err.println("--queries takes numbers from 1 to 22, --rounds 1 or more, and --warm-up 0 or more");
+            return CommandLine.ExitCode.USAGE;
+        }
+        Path directory = data == null ? Files.createTempDirectory("lanework-spark") : data;
+        SparkSession.Builder builder = Sessions.onLoopback("local[2]").config("spark.log.level", "WARN");
+        try (SparkSession stock = builder.create()) {
+            Map<Contender, SparkSession> sessions = sessions(
+                    stock, builder.withExtensions(new LaneworkExtensions()).create());
+            Tpch.load(List.copyOf(sessions.values()), scale, directory);
+            for (int round = -warmUpRounds; round < rounds; round++) {
+                System.err.println("Round " + (warmUpRounds + round + 1) + " of " + (warmUpRounds + rounds));
+                for (int query : queries) {
+                    List<Contender> turns = List.copyOf(sessions.keySet());
+                    for (Contender contender : round % 2 == 0 ? turns : turns.reversed()) {
+                        run(new Cell(query, contender), sessions.get(contender), round);
+                    }
                 }
-                expected = expected == null ? rows : expected;
-                assertThat(rows).as("%s by %s", query, contender).isEqualTo(expected);
-                assertThat(Sessions.joins(run))
-                        .map(SparkPlan::nodeName)
-                        .isNotEmpty()
-                        .allMatch(name -> name.startsWith(
-                                switch (contender) {
-                                    case LANEWORK -> query == Query.TINY ? "" : "LaneworkHashJoin";
-                                    case SPARK_DEFAULTS -> "SortMergeJoin";
-                                    case SPARK_HASH -> "ShuffledHashJoin";
-                                }));
-            }
-        }
-        return millis;
-    }
-
-    void stop() {
-        session(Contender.SPARK_DEFAULTS).stop();
-    }
-
-    public static void main(String[] arguments) throws IOException {
-        int log2Rows = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 23;
-        int rounds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 5;
-        Path directory = Files.createTempDirectory("lanework-spark");
-        SparkBenchmark benchmark = new SparkBenchmark(
-                Sessions.onLoopback("local[2]").config("spark.log.level", "WARN"), directory, 1L << log2Rows);
-        try {
-            for (Query query : arguments.length > 2
-                    ? Stream.of(arguments).skip(2).map(Query::valueOf).toList()
-                    : List.of(Query.values())) {
-                int turns = query == Query.TINY ? 10 : 1;
-                IO.println(query + ": mean milliseconds, and half of the 95% confidence interval");
-                benchmark
-                        .time(query, turns * WARM_UP_ROUNDS, turns * rounds)
-                        .forEach((contender, millis) -> IO.println(String.format(
-                                Locale.ROOT,
-                                "  %-15s %,8.0f +- %,.0f",
-                                contender,
-                                millis.getMean(),
-                                millis.getMeanErrorAt(0.95))));
             }
         } finally {
-            benchmark.stop();
-            FileUtils.deleteDirectory(directory.toFile());
+            if (data == null) {
+                FileUtils.deleteDirectory(directory.toFile());
+            }
         }
+        IO.print(table());
+        return CommandLine.ExitCode.OK;
+    }
+
+    private Map<Contender, SparkSession> sessions(SparkSession stock, SparkSession extended) {
+        Map<Contender, SparkSession> sessions = new LinkedHashMap<>();
+        for (Setting setting : settings) {
+            for (Engine engine : engines) {
+                SparkSession session = (engine == Engine.SPARK ? stock : extended).newSession();
+                if (setting == Setting.NO_BROADCASTS) {
+                    session.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
+                }
+                sessions.put(new Contender(setting, engine), session);
+            }
+        }
+        return sessions;
+    }
+
+    /** Times a query from its text to its last row, and checks that it has the answer of all other runs. */
+    private void run(Cell cell, SparkSession session, int round) {
+        long start = System.nanoTime();
+        Dataset<Row> query = Tpch.query(session, cell.query);
+        List<Row> rows = query.collectAsList();
+        if (round >= 0) {
+            seconds.computeIfAbsent(cell, _ -> new ListStatistics()).addValue((System.nanoTime() - start) / 1e9);
+        }
+        List<String> answer = Sessions.sorted(rows);
+        assertThat(answer).as("%s", cell).isEqualTo(answers.computeIfAbsent(cell.query, _ -> answer));
+        if (printsPlans && round == rounds - 1) {
+            IO.println(cell + "\n"
+                    + query.queryExecution().executedPlan().toString().split(".*== Initial Plan", 2)[0]);
+        }
+    }
+
+    /** In Markdown. */
+    String table() {
+        List<String> titles = new ArrayList<>();
+        for (Setting setting : settings) {
+            engines.forEach(
+                    engine -> titles.add(setting.title + (engine == Engine.SPARK ? ", s" : " with Lanework, s")));
+            if (engines.size() > 1) {
+                titles.add("Speed-up");
+            }
+        }
+        return line("Query", titles)
+                + "|---|" + "--:|".repeat(titles.size()) + "\n"
+                + queries.stream()
+                        .map(query -> figures(query.toString(), contender -> median(query, contender)))
+                        .collect(Collectors.joining())
+                + figures(
+                        "**Total**",
+                        contender -> queries.stream()
+                                .mapToDouble(query -> median(query, contender))
+                                .sum());
+    }
+
+    private double median(int query, Contender contender) {
+        return seconds.get(new Cell(query, contender)).getPercentile(50);
+    }
+
+    private String figures(String label, ToDoubleFunction<Contender> time) {
+        List<Double> figures = new ArrayList<>();
+        for (Setting setting : settings) {
+            ToDoubleFunction<Engine> timeOf = engine -> time.applyAsDouble(new Contender(setting, engine));
+            engines.forEach(engine -> figures.add(timeOf.applyAsDouble(engine)));
+            if (engines.size() > 1) {
+                figures.add(timeOf.applyAsDouble(Engine.SPARK) / timeOf.applyAsDouble(Engine.LANEWORK));
+            }
+        }
+        return line(
+                label,
+                figures.stream()
+                        .map(figure -> String.format(Locale.ROOT, "%.2f", figure))
+                        .toList());
+    }
+
+    private static String line(String label, List<String> cells) {
+        return "| " + label + " | " + String.join(" | ", cells) + " |\n";
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new SparkBenchmark())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
     }
 }

@@ -2,23 +2,22 @@ package io.lanework.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 
-@Tag("slow")
+@Tag("long")
 class SparkBenchmarkTest {
     @Test
-    @Tag("long")
-    void getsTheSameAnswersOnATinyInput(@TempDir Path directory) {
-        SparkBenchmark benchmark = new SparkBenchmark(Sessions.stock("local[2]"), directory, 1 << 10);
-        try {
-            for (SparkBenchmark.Query query : SparkBenchmark.Query.values()) {
-                assertThat(benchmark.time(query, 0, 1)).containsOnlyKeys(SparkBenchmark.Contender.values());
-            }
-        } finally {
-            benchmark.stop();
-        }
+    void reportsEachQueryAndTheTotal() {
+        SparkBenchmark benchmark = new SparkBenchmark();
+        assertThat(new CommandLine(benchmark).execute("--scale=0.01", "--queries=6,14", "--warm-up=0", "--rounds=1"))
+                .isZero();
+        assertThat(benchmark.table().lines().skip(2))
+                .map(line -> line.replaceAll("\\d+\\.\\d\\d", "x"))
+                .containsExactly(
+                        "| 6 | x | x | x | x | x | x |",
+                        "| 14 | x | x | x | x | x | x |",
+                        "| **Total** | x | x | x | x | x | x |");
     }
 }

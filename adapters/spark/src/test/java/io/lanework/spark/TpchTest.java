@@ -1,16 +1,11 @@
 package io.lanework.spark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanework.spark.internal.Scala;
-import io.trino.tpch.TpchTable;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -58,7 +53,7 @@ class TpchTest {
         ((org.apache.spark.sql.classic.SparkSession) planned)
                 .experimental()
                 .extraOptimizations_$eq(Scala.seq(List.of(new AskForHashJoins())));
-        Tables.tpch(List.of(stock, adaptive, planned), 0.02, directory);
+        Tpch.load(List.of(stock, adaptive, planned), 0.02, directory);
     }
 
     @AfterAll
@@ -67,32 +62,21 @@ class TpchTest {
     }
 
     static IntStream numbers() {
-        return IntStream.rangeClosed(1, 22);
+        return IntStream.rangeClosed(1, Tpch.QUERIES);
     }
 
     @ParameterizedTest
     @MethodSource("numbers")
-    void answersAsSparkDoes(int number) throws IOException {
-        List<String> expected = Sessions.rows(query(stock, number));
+    void answersAsSparkDoes(int number) {
+        List<String> expected = Sessions.rows(Tpch.query(stock, number));
         assertThat(expected).isNotEmpty();
         for (SparkSession spark : List.of(adaptive, planned)) {
-            Dataset<Row> query = query(spark, number);
+            Dataset<Row> query = Tpch.query(spark, number);
             assertThat(Sessions.rows(query)).isEqualTo(expected);
             assertThat(Sessions.joins(query).stream()
                             .anyMatch(join -> join.nodeName().startsWith("Lanework")))
                     .as("%s", query.queryExecution().executedPlan())
                     .isEqualTo(number != 1 && number != 6);
-        }
-    }
-
-    private static Dataset<Row> query(SparkSession spark, int number) throws IOException {
-        try (InputStream file = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
-            String script = new String(file.readAllBytes(), UTF_8)
-                    .replaceAll("--.*", "")
-                    .replaceAll("decimal '(.*?)'", "$1")
-                    .replace("REPLACE VIEW", "REPLACE TEMP VIEW")
-                    .strip();
-            return Stream.of(script.split(";")).map(spark::sql).toList().getLast();
         }
     }
 }
