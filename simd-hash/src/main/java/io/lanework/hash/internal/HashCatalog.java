@@ -22,10 +22,7 @@ public final class HashCatalog implements KernelCatalog {
         if (group != KernelGroup.HASHES && group != KernelGroup.JOINS && group != KernelGroup.AGGREGATES) {
             return List.of();
         }
-        List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(Stripes.DISPATCH));
-        if (group != KernelGroup.JOINS) {
-            kernels.add(LongKeys.DISPATCH);
-        }
+        List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(Stripes.DISPATCH, LongKeys.DISPATCH));
         if (group == KernelGroup.JOINS) {
             for (int width : List.of(Integer.BYTES, Long.BYTES)) {
                 kernels.addAll(
