@@ -225,6 +225,30 @@ class HashTableTest {
     }
 
     @Test
+    void idsVaryInEverMoreBytes(SplittableRandom random) {
+        Oracle oracle = new Oracle();
+        char[] model = "Customer#000000000/2027-01-01".toCharArray();
+        List<Integer> places = new ArrayList<>();
+        try (HashTable table = HashTable.builder(ColumnType.BINARY).build()) {
+            for (int round = 0; round < 40; round++) {
+                places.add(round < 4 ? 17 - round : random.nextInt(model.length));
+                String[] ids = new String[random.nextInt(1, 3000)];
+                for (int row = 0; row < ids.length; row++) {
+                    char[] id = model.clone();
+                    id[places.get(random.nextInt(places.size()))] = (char) random.nextInt('0', '9' + 1);
+                    id[places.get(random.nextInt(places.size()))] = (char) random.nextInt('0', 'z');
+                    int length = round > 8 && random.nextInt(5000) == 0 ? random.nextInt(id.length) : id.length;
+                    ids[row] = round > 6 && random.nextInt(5000) == 0 ? null : new String(id, 0, length);
+                }
+                List<Column> key = List.of(Column.of(ids));
+                oracle.checkFind(table, key, idsFor(key));
+                oracle.checkGroupIds(table, key, idsFor(key));
+            }
+            oracle.checkKeys(table, 1);
+        }
+    }
+
+    @Test
     void reservesNoKey() {
         Column keys = Column.of(new long[] {Long.MAX_VALUE, 0, Long.MIN_VALUE, 0, -1})
                 .withValidity(MemorySegment.ofArray(new byte[] {0b11101}), 0);

@@ -42,6 +42,9 @@ public final class DistinctKeys {
     /** Those of keys that are hashed. */
     final StoredWords words;
 
+    /** Of those words. */
+    VaryingBits varying;
+
     /** Whether a key is one value of up to 8 bytes that is never null, and so its own word. */
     boolean keyIsWord;
 
@@ -83,6 +86,7 @@ public final class DistinctKeys {
         this.owner = owner;
         index = new KeyIndex(owner);
         words = new StoredWords(WideWords.count(types), owner);
+        varying = new VaryingBits(WideWords.count(types));
         keyIsWord = types.size() == 1 && types.getFirst() != ColumnType.BINARY && types.getFirst() != ColumnType.INT128;
         packing = KeyPacking.empty(types.size());
     }
@@ -317,6 +321,7 @@ public final class DistinctKeys {
     /** The new seed is random, so that no keys can be chosen to collide again. No id depends on it. */
     private void reseed() {
         seed = ThreadLocalRandom.current().nextLong();
+        varying = new VaryingBits(WideWords.count(types));
         words.size = 0;
     }
 

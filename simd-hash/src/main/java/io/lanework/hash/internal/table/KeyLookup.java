@@ -53,6 +53,9 @@ public final class KeyLookup implements AutoCloseable {
     /** Whether each key of the last batch has a word. If not, the {@link #bits} of the others are set. */
     private boolean allFit;
 
+    /** Whether the last batch's wide words were packed without loss, and so need not be compared with the stored ones. */
+    private boolean areWordsExact;
+
     KeyLookup(DistinctKeys table, int maxRows) {
         this.table = table;
         ids = new int[Segments.roomFor(Math.max(1, maxRows))];
@@ -76,7 +79,7 @@ public final class KeyLookup implements AutoCloseable {
         KeyPacking packing = table.packing;
         if (packing == null) {
             wide().read(columns, fromRow, count, table.seed, operation);
-            return hashWideWords();
+            return foldWideWords();
         }
         if (table.keyIsWord) {
             return readValues(columns.getFirst(), fromRow, count);
@@ -88,8 +91,11 @@ public final class KeyLookup implements AutoCloseable {
         return batch.packed;
     }
 
-    private long[] hashWideWords() {
-        wide().hash(table.seed, batch.values);
+    private long[] foldWideWords() {
+        areWordsExact = table.varying.fit() && wide().pack(table.varying, batch.values);
+        if (!table.varying.fit()) {
+            wide().hash(table.seed, batch.values);
+        }
         allFit = true;
         return batch.values;
     }
@@ -115,6 +121,11 @@ public final class KeyLookup implements AutoCloseable {
         if (table.isExact()) {
             return table.index.number(words, count, next, ids, scratch);
         }
+        if (!areWordsExact && !table.varying.areTooMany()) {
+            wide().widen(table.varying);
+            table.index.forgetWords();
+            return KeyIndex.OUTGROWN;
+        }
         StoredWords stored = table.words;
         if (!wide().fitInto(stored) && next > 0) {
             return KeyIndex.OUTGROWN;
@@ -136,7 +147,7 @@ public final class KeyLookup implements AutoCloseable {
             return added;
         }
         wide().reload(table.words, firstId, count);
-        return table.index.number(hashWideWords(), count, firstId, ids, scratch);
+        return table.index.number(foldWideWords(), count, firstId, ids, scratch);
     }
 
     /** Writes the {@link #ids} of a batch, or -1, and returns how many have one. A key without a word is absent. */
@@ -154,7 +165,9 @@ public final class KeyLookup implements AutoCloseable {
      * @param added so many keys have just been stored from the {@link #newRows}
      */
     int confirm(int fromRow, int count, int added) {
-        wide().confirm(table.words, ids);
+        if (!areWordsExact) {
+            wide().confirm(table.words, ids);
+        }
         flipNewIds(added);
         for (int column = 0; column < columns.size(); column++) {
             int pairs = wide().listLong(column, ids, count, batch.rows);

@@ -124,6 +124,15 @@ final class WideWords {
         return words[word];
     }
 
+    /** Writes the varying bits of each key, and returns whether it differs from the table's keys in no others. */
+    boolean pack(VaryingBits varying, long[] packed) {
+        return varying.pack(words, isZero, batch.count, packed);
+    }
+
+    void widen(VaryingBits varying) {
+        varying.widen(words, isZero, batch.count);
+    }
+
     /** Writes a hash of each key: the sum of its words, each scrambled in another way but so that a zero adds nothing. */
     void hash(long seed, long[] hashes) {
         int count = batch.count;
