@@ -9,5 +9,7 @@ import io.lanework.sort.*;
 import static io.lanework.bench.shell.Generators.*;
 import static io.lanework.bench.shell.Loading.*;
 import static io.lanework.bench.shell.Printing.*;
+import static io.lanework.bench.shell.Saving.*;
 import static io.lanework.bench.shell.Shell.*;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 startWarmUp();

@@ -13,7 +13,6 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.sort.SortOrder;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -23,13 +22,13 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /**
- * An immutable description of SQL's {@code GROUP BY} on an {@link ArrowTable} or a join. Each method that changes it returns a new one.
+ * An immutable description of SQL's {@code GROUP BY} on some {@link ArrowRows}. Each method that changes it returns a new one.
  *
  * <p>The output has a row for each group, in any order. The keys come first, with their own fields, and then the aggregates, under
  * names such as {@code sum(price)}. Aggregates skip nulls, and give null for a group without a value. A column must have a type of {@link
  * ArrowColumns} that its function takes; any other is an {@link IllegalArgumentException}.
  */
-public final class ArrowGroupBy {
+public final class ArrowGroupBy extends ArrowRows {
     private final Relation input;
     private final List<TableColumn> keys;
     private final List<AggregateColumn> aggregates;
@@ -147,11 +146,11 @@ public final class ArrowGroupBy {
 
     /**
      * {@return this grouping, whose last aggregate takes only the rows in which a column compares so with a constant} This is SQL's
-     * {@code FILTER}. The arguments are those of {@link ArrowTable#filter(String, Comparison, Object)}.
+     * {@code FILTER}. The arguments are those of {@link #filter}, which tests the finished groups instead.
      *
      * @throws IllegalStateException if there is no aggregate
      */
-    public ArrowGroupBy filter(String column, Comparison comparison, Object constant) {
+    public ArrowGroupBy onlyWhere(String column, Comparison comparison, Object constant) {
         TableColumn tested = input.column(column);
         Objects.requireNonNull(comparison, "comparison");
         Objects.requireNonNull(constant, "constant");
@@ -161,8 +160,8 @@ public final class ArrowGroupBy {
                         ConstantFilter.test(tested, comparison, constant, input.narrow(call.predicates()), call)));
     }
 
-    /** As {@link #filter(String, Comparison, Object)}, by a boolean column with a row for each of the input's. */
-    public ArrowGroupBy filter(Column condition) {
+    /** As {@link #onlyWhere(String, Comparison, Object)}, by a boolean column with a row for each of the input's. */
+    public ArrowGroupBy onlyWhere(Column condition) {
         Column checked = ColumnData.condition("condition", condition, input.size());
         return withLast(
                 "filter",
@@ -185,15 +184,10 @@ public final class ArrowGroupBy {
         return new ArrowGroupBy(input, keys, aggregates, Objects.requireNonNull(workspace, "workspace"));
     }
 
-    /** {@return a sort of the groups by an output column: ascending, with nulls last} See {@link #sort(String, SortOrder)}. */
-    public ArrowSort sort(String key) {
-        return sort(key, SortOrder.ASCENDING);
-    }
-
-    /** {@return a sort of the groups by an output column, on the same workspace} This runs the grouping, and keeps its aggregates in native memory. */
-    public ArrowSort sort(String key, SortOrder order) {
+    @Override
+    public ArrowTable toTable() {
         try (Call call = Call.begin(workspace)) {
-            return ArrowSort.of(grouping(call).relation(), key, order, workspace);
+            return new ArrowTable(null, grouping(call).relation(), workspace);
         }
     }
 
@@ -210,7 +204,7 @@ public final class ArrowGroupBy {
         try (Call call = Call.begin(workspace)) {
             return grouping(call).batch(allocator);
         } catch (BatchOverflow e) {
-            throw e.advise("sort the groups, and use forEachBatch");
+            throw e.advise("use toTable, and then forEachBatch");
         }
     }
 

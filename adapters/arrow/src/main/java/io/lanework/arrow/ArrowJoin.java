@@ -22,7 +22,6 @@ import io.lanework.joins.JoinTuning;
 import io.lanework.joins.Residual;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
-import io.lanework.sort.SortOrder;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
@@ -38,13 +37,13 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /**
- * An immutable description of a join of two {@link ArrowTable}s. Each method that changes it returns a new one.
+ * An immutable description of a join of two tables, or of any other {@link ArrowRows}. Each method that changes it returns a new one.
  *
  * <p>The output has the left table's columns and then the right's, or one table's if the kind returns one side. A right column
  * whose name the left has too gets the suffix {@code _right}. {@link JoinKind#MARK} adds a boolean column {@code mark}. The schema has
  * the metadata of the tables that it returns; where both have a key, the left's value.
  */
-public final class ArrowJoin {
+public final class ArrowJoin extends ArrowRows {
     private static final Relation MARKS = new Relation(List.of(TableColumn.marks()), 2, Map.of());
 
     private final Relation left;
@@ -86,9 +85,8 @@ public final class ArrowJoin {
         this.workspace = Objects.requireNonNull(workspace, "workspace");
     }
 
-    static ArrowJoin withoutKeys(Relation left, ArrowTable right, Workspace workspace) {
-        Relation other = Objects.requireNonNull(right, "right").relation;
-        return new ArrowJoin(left, other, List.of(), List.of(), JoinKind.INNER, JoinOrder.ANY, workspace);
+    static ArrowJoin withoutKeys(Relation left, Relation right, Workspace workspace) {
+        return new ArrowJoin(left, right, List.of(), List.of(), JoinKind.INNER, JoinOrder.ANY, workspace);
     }
 
     /**
@@ -219,42 +217,6 @@ public final class ArrowJoin {
         return new ArrowJoin(left, right, keys, options, kind, order, workspace);
     }
 
-    /** {@return a stable sort of this join's rows by an output column: ascending, with nulls last} See {@link #sort(String, SortOrder)}. */
-    public ArrowSort sort(String key) {
-        return sort(key, SortOrder.ASCENDING);
-    }
-
-    /**
-     * {@return a stable sort of this join's rows by an output column, on the same workspace} This runs the join, and keeps its row
-     * ids on the heap. The output columns are gathered only once, at the end.
-     */
-    public ArrowSort sort(String key, SortOrder order) {
-        return ArrowSort.of(relation(), key, order, workspace);
-    }
-
-    /**
-     * {@return an inner join of this join's rows, on the left, with a further table, on the same workspace} This runs the first
-     * join, as {@link #sort(String, SortOrder)} does.
-     *
-     * @throws IllegalArgumentException as {@link #and} does
-     */
-    public ArrowJoin join(ArrowTable table, String leftKey, String rightKey) {
-        return joinWithoutKeys(table).and(leftKey, rightKey);
-    }
-
-    /** As {@link #join}, but {@linkplain ArrowTable#joinWithoutKeys without keys}. */
-    public ArrowJoin joinWithoutKeys(ArrowTable table) {
-        return withoutKeys(relation(), table, workspace);
-    }
-
-    /**
-     * {@return the groups of this join's rows by some output columns, on the same workspace} This runs the join, as {@link #sort(String,
-     * SortOrder)} does.
-     */
-    public ArrowGroupBy groupBy(String... keys) {
-        return ArrowGroupBy.of(relation(), List.of(keys), workspace);
-    }
-
     /** {@return the plan and its reasons, as text whose form may change} */
     public String explain() {
         try (Call call = Call.begin(workspace)) {
@@ -346,10 +308,11 @@ public final class ArrowJoin {
         return IntStream.range(0, returned.size()).anyMatch(output::needsRowIds) ? join.withRowIds() : join;
     }
 
-    private Relation relation() {
+    @Override
+    public ArrowTable toTable() {
         try (Call call = Call.begin(workspace);
                 JoinResult rows = core(call).run()) {
-            return new Projection(sides(), call).relation(rowIds(rows));
+            return new ArrowTable(null, new Projection(sides(), call).relation(rowIds(rows)), workspace);
         } catch (BatchOverflow e) {
             throw e.advise("filter the tables first, or use forEachBatch");
         }

@@ -11,10 +11,13 @@ import io.lanework.arrow.internal.table.TableColumn;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.sort.OrderBy;
 import io.lanework.sort.SortOrder;
 import io.lanework.sort.SortResult;
+import io.lanework.sort.Sorts;
 import io.lanework.sort.TableSort;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -23,8 +26,8 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
-/** An immutable description of a stable sort of an {@link ArrowTable}, which spills as a {@link TableSort} does. Each method that changes it returns a new one. */
-public final class ArrowSort {
+/** An immutable description of a stable sort of some {@link ArrowRows}, which spills as a {@link TableSort} does. Each method that changes it returns a new one. */
+public final class ArrowSort extends ArrowRows {
     private final Relation input;
     private final List<Key> keys;
     private final Workspace workspace;
@@ -112,16 +115,47 @@ public final class ArrowSort {
         }
     }
 
+    @Override
+    public ArrowTable toTable() {
+        return first(Integer.MAX_VALUE);
+    }
+
+    /** The ids of a few rows fit under any limit. More come from a sort that can spill. */
+    @Override
+    ArrowTable first(int count) {
+        try (Call call = Call.begin(workspace)) {
+            call.read(input);
+            if (count <= Segments.BATCH) {
+                MemorySegment ids = call.allocate((long) Math.min(count, input.size()) * Integer.BYTES);
+                Sorts.topK(orderBy(call), Math.min(count, input.size()), ids, workspace);
+                return tableOf(ids, call);
+            }
+            TableSort sort = TableSort.by(orderBy(call)).select(Column.ofInts(call.allRows(input.rows())));
+            try (SortResult ids = (count < input.size() ? sort.limit(count) : sort)
+                    .using(workspace)
+                    .run()) {
+                return tableOf(ids.column(0).values(), call);
+            }
+        }
+    }
+
+    private ArrowTable tableOf(MemorySegment ids, Call call) {
+        return new ArrowTable(null, new Projection(List.of(input), call).relation(_ -> ids), workspace);
+    }
+
     /** The sort that returns the rows of {@code output}. */
     private TableSort core(Projection output, Call call) {
+        Batch rows = output.rows(input.rows(), output.select(0, true), _ -> call.allRows(input.rows()));
+        return TableSort.by(orderBy(call)).select(rows.columns());
+    }
+
+    private OrderBy orderBy(Call call) {
         OrderBy orderBy = keys.getFirst().apply(OrderBy::of, call);
         for (Key key : keys.subList(1, keys.size())) {
             orderBy = key.apply(orderBy::then, call);
         }
-        Batch rows = output.rows(input.rows(), output.select(0, true), _ -> call.allRows(input.rows()));
-        TableSort sort = TableSort.by(orderBy).select(rows.columns());
         Column restriction = input.restriction();
-        return restriction == null ? sort : sort.restrict(restriction);
+        return restriction == null ? orderBy : orderBy.restrict(restriction);
     }
 
     @Override

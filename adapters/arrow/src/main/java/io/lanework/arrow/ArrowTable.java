@@ -6,6 +6,7 @@ import io.lanework.arrow.internal.memory.Call;
 import io.lanework.arrow.internal.operator.ConstantFilter;
 import io.lanework.arrow.internal.table.Projection;
 import io.lanework.arrow.internal.table.Relation;
+import io.lanework.arrow.internal.table.RowBatcher;
 import io.lanework.arrow.internal.table.TableReader;
 import io.lanework.arrow.internal.vector.Vectors;
 import io.lanework.joins.Comparison;
@@ -14,12 +15,14 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.sort.SortOrder;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.key.KeyBatch;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -27,7 +30,8 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable view of a batch of named Arrow vectors, and of the dictionaries that encode some of them.
+ * An immutable view of a batch of named Arrow vectors, and of the dictionaries that encode some of them; or of the rows that a
+ * {@linkplain ArrowRows chain} has made of such batches.
  *
  * {@snippet :
  * ArrowJoin join = ArrowTable.of(orders).join(ArrowTable.of(customers), "customer", "id").kind(JoinKind.LEFT);
@@ -40,15 +44,17 @@ import org.jspecify.annotations.Nullable;
  * the schema keeps its own. In all output, a dictionary-encoded column is decoded; fields nested in a column keep their encoding.
  * An ordered dictionary's order goes into the field's metadata, so that it also holds in a table of that output.
  */
-public final class ArrowTable {
-    private final VectorSchemaRoot vectors;
+public final class ArrowTable extends ArrowRows {
+    /** Null for the output of an operator. */
+    private final @Nullable VectorSchemaRoot vectors;
+
     final Relation relation;
-    private final Workspace workspace;
+    final Workspace workspace;
 
     /** See {@link #renumbered()}. */
     private volatile @Nullable Relation renumbered;
 
-    private ArrowTable(VectorSchemaRoot vectors, Relation relation, Workspace workspace) {
+    ArrowTable(@Nullable VectorSchemaRoot vectors, Relation relation, Workspace workspace) {
         this.vectors = vectors;
         this.relation = relation;
         this.workspace = workspace;
@@ -104,9 +110,27 @@ public final class ArrowTable {
         return new ArrowTable(vectors, relation, Objects.requireNonNull(workspace, "workspace"));
     }
 
-    /** {@return the batch that this table views} It still has the rows that a {@linkplain #filter(Column) filter} drops; {@link #toBatch} has not. */
+    /**
+     * {@return the batch that this table views} It still has what a filter, a {@link #limit} or a {@link #select} drops; {@link #toBatch} has not.
+     *
+     * @throws IllegalStateException if the table comes from a join, a grouping or a sort
+     */
     public VectorSchemaRoot vectors() {
+        if (vectors == null) {
+            throw new IllegalStateException(
+                    "the table comes from a join, a grouping or a sort, and has no batch of its own; call toBatch");
+        }
         return vectors;
+    }
+
+    /** {@return this table} */
+    @Override
+    public ArrowTable toTable() {
+        return this;
+    }
+
+    ArrowTable with(Relation narrowed) {
+        return new ArrowTable(vectors, narrowed, workspace);
     }
 
     /** {@return the number of rows} */
@@ -133,22 +157,14 @@ public final class ArrowTable {
         return known;
     }
 
-    /**
-     * {@return the rows in which a column compares so with a constant} A null fails. The constant is rounded to the type of a float column, and an
-     * ordered dictionary compares in its order. See {@link #filter(Column)}.
-     *
-     * @param constant a {@code Number} for integers, floats and decimals; a {@code String}, {@code byte[]}, {@code UUID} or {@code Boolean}; a
-     *     {@code LocalDate}, {@code LocalTime} or {@code Duration}; for a timestamp, an {@code Instant} if it has a zone and else a {@code LocalDateTime}
-     * @throws IllegalArgumentException if the constant does not suit the column, or an ordered dictionary leaves its place in the order open
-     */
-    public ArrowTable filter(String column, Comparison comparison, Object constant) {
+    ArrowTable filtered(String column, Comparison comparison, Object constant) {
         Objects.requireNonNull(comparison, "comparison");
         Objects.requireNonNull(constant, "constant");
         try (Call call = Call.begin(workspace)) {
             call.read(relation);
             Predicates is = relation.narrow(Predicates.into(Call.HEAP).using(call.steps()));
             Column truth = ConstantFilter.test(relation.column(column), comparison, constant, is, call);
-            return new ArrowTable(vectors, relation.restrictedTo(truth.values()), workspace);
+            return with(relation.restrictedTo(truth.values()));
         }
     }
 
@@ -160,17 +176,8 @@ public final class ArrowTable {
     public ArrowTable filter(Column condition) {
         try (Call call = Call.begin(workspace)) {
             call.read(relation);
-            return new ArrowTable(vectors, relation.restrictedTo(relation.spread(condition, call)), workspace);
+            return with(relation.restrictedTo(relation.spread(condition, call)));
         }
-    }
-
-    /**
-     * {@return the groups of this table's rows by some columns, or by none}
-     *
-     * @throws IllegalArgumentException as {@link #view} does
-     */
-    public ArrowGroupBy groupBy(String... keys) {
-        return ArrowGroupBy.of(relation, List.of(keys), workspace);
     }
 
     /** {@return a new batch with this table's rows, which the caller must close} */
@@ -181,35 +188,29 @@ public final class ArrowTable {
                     new Projection(List.of(relation), call).forRows(size()).describingOrders();
             return output.batch(output.allRows(memory), memory);
         } catch (BatchOverflow e) {
-            throw e.advise("take fewer rows at once");
+            throw e.advise("use forEachBatch");
         }
     }
 
     /**
-     * {@return an inner join of this table, on the left, with another} Nulls match nothing.
+     * Hands the rows to {@code consumer} in order, on the calling thread. Each batch is closed once the consumer returns.
      *
-     * @throws IllegalArgumentException as {@link ArrowJoin#and} does
+     * @param batchRows the rows of every batch but the last
      */
-    public ArrowJoin join(ArrowTable right, String leftKey, String rightKey) {
-        return joinWithoutKeys(right).and(leftKey, rightKey);
-    }
-
-    /**
-     * {@return an inner join of this table, on the left, with another, in which only {@link ArrowJoin#where} and {@link ArrowJoin#asOf} decide
-     * who are partners} It needs at least one comparison of two columns before it runs.
-     */
-    public ArrowJoin joinWithoutKeys(ArrowTable right) {
-        return ArrowJoin.withoutKeys(relation, right, workspace);
-    }
-
-    /** {@return a stable sort of this table by a column: ascending, with nulls last} */
-    public ArrowSort sort(String key) {
-        return sort(key, SortOrder.ASCENDING);
-    }
-
-    /** {@return a stable sort of this table by a column} Unsigned integers sort as such, and an ordered dictionary's values as it lists them. */
-    public ArrowSort sort(String key, SortOrder order) {
-        return ArrowSort.of(relation, key, order, workspace);
+    public void forEachBatch(BufferAllocator allocator, int batchRows, Consumer<? super VectorSchemaRoot> consumer) {
+        Relation all = renumbered();
+        try (Call call = Call.begin(workspace)) {
+            Projection output = Projection.ofOperator(List.of(all), call);
+            RowBatcher batcher = new RowBatcher(batchRows, 1, output, allocator, consumer, call);
+            MemorySegment ids = call.allocate((long) Segments.BATCH * Integer.BYTES);
+            call.operation.workers.forEachBatch(0, all.size(), (first, count) -> {
+                KeyBatch.sequence((int) first, count, ids);
+                batcher.add(0, output.rows(count, List.of(), _ -> ids.asSlice(0, (long) count * Integer.BYTES)));
+            });
+            batcher.finish();
+        } catch (BatchOverflow e) {
+            throw e.advise("lower batchRows");
+        }
     }
 
     /**

@@ -1,8 +1,5 @@
 package io.lanework.arrow;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import static io.lanework.joins.Comparison.GREATER;
 import static io.lanework.joins.Comparison.LESS;
 import static io.lanework.joins.Comparison.LESS_OR_EQUAL;
@@ -21,6 +18,7 @@ import io.lanework.kernels.Selections;
 import io.lanework.kernels.Workspace;
 import io.lanework.sort.SortOrder;
 import java.lang.foreign.Arena;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,7 +50,9 @@ import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.util.ValueVectorUtility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -134,7 +134,7 @@ class EncodedColumnsTest {
                 .count("text")
                 .max("text")
                 .sum("id")
-                .filter(Predicates.into(Arena.ofAuto()).greater(left.view("id"), 40));
+                .onlyWhere(Predicates.into(Arena.ofAuto()).greater(left.view("id"), 40));
         String grouped =
                 "SELECT k, few, count(text), max(text), (sum(id) FILTER (id > 40))::BIGINT FROM l GROUP BY ALL";
         assertRows(rows(groups.run(allocator)), grouped);
@@ -166,19 +166,26 @@ class EncodedColumnsTest {
     @ValueSource(longs = {1L << 30, 4 << 20})
     @Tag("slow")
     void giveThoseAnswersOnManyRows(long limit, @TempDir Path directory, Sandbox sandbox) throws Exception {
-        duck.execute("SET arrow_output_version = '1.4'; SET produce_arrow_string_view = true;"
-                + " CREATE TYPE names AS ENUM (SELECT 'n' || (1000 + i) FROM range(200) t(i) ORDER BY i);"
-                + " CREATE TABLE t AS SELECT i, IF(i % 11 = 0, NULL, 'n' || (1000 + hash(i) % 200))::names AS name,"
-                + " IF(i % 13 = 0, NULL, repeat('x', i % 9) || hash(i // 2) % 100000000) AS text FROM range(100000) t(i)");
-        ArrowTable table = duck.query("FROM t").using(sandbox.own(sandbox.parallel(3).memoryLimit(limit).spillDirectory(directory))).filter("name", GREATER, "n1020");
+        duck.execute(
+                "SET arrow_output_version = '1.4'; SET produce_arrow_string_view = true;"
+                        + " CREATE TYPE names AS ENUM (SELECT 'n' || (1000 + i) FROM range(200) t(i) ORDER BY i);"
+                        + " CREATE TABLE t AS SELECT i, IF(i % 11 = 0, NULL, 'n' || (1000 + hash(i) % 200))::names AS name,"
+                        + " IF(i % 13 = 0, NULL, repeat('x', i % 9) || hash(i // 2) % 100000000) AS text FROM range(100000) t(i)");
+        ArrowTable table = duck.query("FROM t")
+                .using(sandbox.own(sandbox.parallel(3).memoryLimit(limit).spillDirectory(directory)))
+                .filter("name", GREATER, "n1020");
         duck.execute("CREATE VIEW v AS SELECT i, name::TEXT AS name, text FROM t WHERE name::TEXT > 'n1020'");
-        assertThat(rows(table.sort("name").then("text").run(allocator))).isEqualTo(duck.rows("FROM v ORDER BY name, text, i"));
-        assertRows(rows(table.groupBy("text", "name").count().run(allocator)), "SELECT text, name, count(*) FROM v GROUP BY ALL");
+        assertThat(rows(table.sort("name").then("text").run(allocator)))
+                .isEqualTo(duck.rows("FROM v ORDER BY name, text, i"));
+        assertRows(
+                rows(table.groupBy("text", "name").count().run(allocator)),
+                "SELECT text, name, count(*) FROM v GROUP BY ALL");
         ArrowJoin join = table.join(table, "text", "text").and("name", "name").kind(JoinKind.LEFT);
         List<String> streamed = new ArrayList<>();
         join.forEachBatch(allocator, 2048, batch -> streamed.addAll(Duck.rows(batch)));
         // A join that collects its rows needs room for them, whatever it spills.
- for (List<String> found : List.of(streamed, rows(join.using(sandbox.workspace(3)).run(allocator)))) {
+        for (List<String> found :
+                List.of(streamed, rows(join.using(sandbox.workspace(3)).run(allocator)))) {
             assertRows(found, "FROM v a LEFT JOIN v b ON a.text = b.text AND a.name = b.name");
         }
     }
@@ -221,11 +228,18 @@ class EncodedColumnsTest {
     @Test
     void takeOnlyNullsFromASideWithoutRows() throws Exception {
         duck.execute("SET arrow_output_version = '1.4'; SET produce_arrow_string_view = true");
-        ArrowTable none = duck.query("SELECT 1 AS k, 'text' AS text, 'a'::ENUM('a') AS encoded").filter("k", LESS, 0);
+        ArrowTable none = duck.query("SELECT 1 AS k, 'text' AS text, 'a'::ENUM('a') AS encoded")
+                .filter("k", LESS, 0);
         for (ArrowTable right : List.of(none, ArrowTable.of(own(none.toBatch(allocator))))) {
             ArrowJoin join = duck.query("SELECT 1 AS k").join(right, "k", "k").kind(JoinKind.LEFT);
-            assertThat(rows(join.run(allocator))).isEqualTo(rows(join.sort("text").then("encoded").run(allocator))).containsExactly("[1, null, null, null]");
-            assertThat(rows(join.groupBy("text", "encoded").min("text").count("text").run(allocator))).containsExactly("[null, null, null, 0]");
+            assertThat(rows(join.run(allocator)))
+                    .isEqualTo(rows(join.sort("text").then("encoded").run(allocator)))
+                    .containsExactly("[1, null, null, null]");
+            assertThat(rows(join.groupBy("text", "encoded")
+                            .min("text")
+                            .count("text")
+                            .run(allocator)))
+                    .containsExactly("[null, null, null, 0]");
         }
         assertThat(own(none.groupBy().run(allocator)).getRowCount()).isOne();
     }

@@ -1,6 +1,5 @@
 package io.lanework.arrow;
 
-import org.apache.arrow.vector.BaseIntVector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,6 +19,7 @@ import java.time.LocalTime;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.DateMilliVector;
 import org.apache.arrow.vector.Float2Vector;
 import org.apache.arrow.vector.NullVector;
@@ -98,7 +98,7 @@ class FilterAndGroupTest {
                             .max("odd")
                             .countDistinct("n")
                             .sum("odd")
-                            .filter("n", Comparison.LESS, 99)
+                            .onlyWhere("n", Comparison.LESS, 99)
                             .run(duck.allocator),
                     duck,
                     "SELECT k, count(*), count(n), sum(price), sum(n)::BIGINT, max(odd), count(DISTINCT n),"
@@ -150,7 +150,7 @@ class FilterAndGroupTest {
                     .correlation("x", "y")
                     .median("x")
                     .quantile("x", 0.3)
-                    .filter(Predicates.into(Arena.ofAuto()).greater(table.view("y"), 90_00));
+                    .onlyWhere(Predicates.into(Arena.ofAuto()).greater(table.view("y"), 90_00));
             VectorSchemaRoot expected = duck.query("""
                 SELECT k, var_samp(x), var_pop(x), stddev_samp(x), stddev_pop(x), covar_samp(x, y), covar_pop(x, y), corr(x, y),
                   median(x::DOUBLE), quantile_cont(x::DOUBLE, 0.3) FILTER (y > 90) FROM t GROUP BY k ORDER BY k""").vectors();
@@ -225,17 +225,32 @@ class FilterAndGroupTest {
     @CsvSource({"UTINYINT, 8", "USMALLINT, 16", "UINTEGER, 32", "UBIGINT, 64"})
     void filtersUnsignedIntegersAroundEachEdge(String type, int bits) throws Exception {
         BigDecimal half = BigDecimal.TWO.pow(bits - 1);
-        List<BigDecimal> constants = Stream.of(BigDecimal.ZERO, half, half.add(half)).flatMap(edge -> Stream.of("-2", "-1", "-0.5", "-1e-400", "0", "0.5", "1").map(step -> edge.add(new BigDecimal(step)))).toList();
-        List<BigDecimal> values = constants.stream().filter(value -> value.scale() == 0 && value.signum() >= 0 && value.compareTo(half.add(half)) < 0).toList();
+        List<BigDecimal> constants = Stream.of(BigDecimal.ZERO, half, half.add(half))
+                .flatMap(edge -> Stream.of("-2", "-1", "-0.5", "-1e-400", "0", "0.5", "1")
+                        .map(step -> edge.add(new BigDecimal(step))))
+                .toList();
+        List<BigDecimal> values = constants.stream()
+                .filter(value -> value.scale() == 0 && value.signum() >= 0 && value.compareTo(half.add(half)) < 0)
+                .toList();
         try (Duck duck = new Duck()) {
-            ArrowTable table = duck.query("SELECT unnest(" + values + " || [NULL, 7])::" + type + " AS c").filter("c", Comparison.NOT_EQUAL, 7);
+            ArrowTable table = duck.query("SELECT unnest(" + values + " || [NULL, 7])::" + type + " AS c")
+                    .filter("c", Comparison.NOT_EQUAL, 7);
             for (BigDecimal constant : constants) {
                 for (Comparison comparison : Comparison.values()) {
-                    String signs = List.of("=", "<>", "<", "<=", ">", ">=").get(List.of(Comparison.values()).indexOf(comparison));
-                    try (VectorSchemaRoot rows = table.filter("c", comparison, constant).toBatch(duck.allocator)) {
-                        assertThat(IntStream.range(0, rows.getRowCount()).mapToObj(row -> Long.toUnsignedString(((BaseIntVector) rows.getVector(0)).getValueAsLong(row))))
+                    String signs = List.of("=", "<>", "<", "<=", ">", ">=")
+                            .get(List.of(Comparison.values()).indexOf(comparison));
+                    try (VectorSchemaRoot rows =
+                            table.filter("c", comparison, constant).toBatch(duck.allocator)) {
+                        assertThat(IntStream.range(0, rows.getRowCount())
+                                        .mapToObj(row -> Long.toUnsignedString(
+                                                ((BaseIntVector) rows.getVector(0)).getValueAsLong(row))))
                                 .as("%s %s", signs, constant)
-                                .containsExactlyElementsOf(values.stream().filter(value -> signs.indexOf("<=>".charAt(value.compareTo(constant) + 1)) >= 0).map(BigDecimal::toString).toList());
+                                .containsExactlyElementsOf(values.stream()
+                                        .filter(value -> signs.indexOf(
+                                                        "<=>".charAt(Integer.signum(value.compareTo(constant)) + 1))
+                                                >= 0)
+                                        .map(BigDecimal::toString)
+                                        .toList());
                     }
                 }
             }

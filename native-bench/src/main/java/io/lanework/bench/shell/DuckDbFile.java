@@ -1,5 +1,7 @@
 package io.lanework.bench.shell;
 
+import static io.lanework.bench.shell.DuckDbSql.identifier;
+import static io.lanework.bench.shell.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
 
 import io.lanework.arrow.ArrowTable;
@@ -10,7 +12,6 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Map;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBResultSet;
@@ -42,22 +43,6 @@ final class DuckDbFile implements AutoCloseable {
         Statement statement = duckDb.createStatement(); // closed with the connection
         return statement.executeQuery(
                 "SELECT " + columns + " FROM " + function + "(" + literal(path) + arguments + ")");
-    }
-
-    private static String identifier(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
-    }
-
-    private static String literal(Object value) {
-        return switch (value) {
-            case Boolean _, Integer _, Long _ -> value.toString();
-            case List<?> list -> list.stream().map(DuckDbFile::literal).collect(joining(", ", "[", "]"));
-            case Map<?, ?> map ->
-                map.entrySet().stream()
-                        .map(entry -> literal(entry.getKey().toString()) + ": " + literal(entry.getValue()))
-                        .collect(joining(", ", "{", "}"));
-            default -> "'" + value.toString().replace("'", "''") + "'";
-        };
     }
 
     @Override

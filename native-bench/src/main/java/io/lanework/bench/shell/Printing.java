@@ -3,9 +3,7 @@ package io.lanework.bench.shell;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import io.lanework.aggregate.GroupResult;
-import io.lanework.arrow.ArrowGroupBy;
-import io.lanework.arrow.ArrowJoin;
-import io.lanework.arrow.ArrowSort;
+import io.lanework.arrow.ArrowRows;
 import io.lanework.arrow.ArrowTable;
 import io.lanework.joins.Join;
 import io.lanework.joins.JoinPhase;
@@ -49,10 +47,10 @@ public final class Printing {
         show(Column.of(values));
     }
 
-    /** Prints the first rows of a table, with its dictionaries decoded. */
-    public static void show(ArrowTable table) {
-        try (VectorSchemaRoot first =
-                table.take(IntStream.range(0, Math.min(table.size(), ROWS)).toArray(), Shell.allocator)) {
+    /** Prints the first rows of a table, or of its join, grouping or sort, with dictionaries decoded. */
+    public static void show(ArrowRows rows) {
+        ArrowTable table = rows.toTable();
+        try (VectorSchemaRoot first = table.limit(ROWS).toBatch(Shell.allocator)) {
             show(first, table.size());
         }
     }
@@ -77,30 +75,9 @@ public final class Printing {
         IO.println(join.explain().stripTrailing());
     }
 
-    /** Prints the first rows of an Arrow join. */
-    public static void show(ArrowJoin join) {
-        try (VectorSchemaRoot rows = join.run(Shell.allocator)) {
-            show(rows);
-        }
-    }
-
-    /** Prints the first groups of an Arrow table. */
-    public static void show(ArrowGroupBy groups) {
-        try (VectorSchemaRoot rows = groups.run(Shell.allocator)) {
-            show(rows);
-        }
-    }
-
     /** Prints the first groups. */
     public static void show(GroupResult groups) {
         show(IntStream.range(0, groups.columnCount()).mapToObj(groups::column).toArray(Column[]::new));
-    }
-
-    /** Prints the first rows of an Arrow sort. */
-    public static void show(ArrowSort sort) {
-        try (VectorSchemaRoot rows = sort.run(Shell.allocator)) {
-            show(rows);
-        }
     }
 
     /** Prints the first rows of a join: their ids, columns and marks, as far as it has them. */

@@ -36,6 +36,8 @@ public final class Shell {
         IO.println("""
                 Data     randomInts(rows, bound)  randomLongs(rows)  shuffled(rows)  sample(column, rows)  zipf(column, rows, exponent)
                 Files    loadCsv(path)  loadCsv(path, Map.of(option, value))  loadParquet(path)  loadArrow(path)
+                         saveCsv(rows, path)  saveParquet(rows, path)  saveArrow(rows, path), each perhaps with REPLACE_EXISTING
+                Chains   table.filter(...)  .join(...)  .groupBy(...).sum(...)  .sort(...)  .limit(count)  .select(names...), in any order
                 Tables   show(columns...)  show(ints)  show(join)  show(result)  show(statistics)  show(table)  show(groups)
                          show(partitioner, keys)  histogram(counts)  show(network)  show(network, keys...)
                 Time     time(() -> join.count())  Simd.describe()  Simd.status()

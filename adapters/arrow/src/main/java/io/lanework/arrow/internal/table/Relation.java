@@ -1,20 +1,22 @@
 package io.lanework.arrow.internal.table;
 
-import io.lanework.kernels.internal.select.BitmapFilter;
 import io.lanework.arrow.internal.array.Fields;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
-import io.lanework.kernels.Selections;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Lifetime;
+import io.lanework.kernels.internal.select.BitmapFilter;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -22,7 +24,7 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operator reads: the columns of a table, or those of an earlier join.
+ * What an operator reads: the columns of a table, or those of an earlier operator.
  *
  * @param rows those of each column
  * @param metadata that of the schema
@@ -79,6 +81,42 @@ public record Relation(
         return new Relation(changed, rows, metadata, restriction, size);
     }
 
+    public Relation select(List<String> names) {
+        if (names.isEmpty() || Set.copyOf(names).size() < names.size()) {
+            throw new IllegalArgumentException(
+                    "the columns are " + names + ", but must be at least one, each named once");
+        }
+        return new Relation(names.stream().map(this::column).toList(), rows, metadata, restriction, size);
+    }
+
+    /** Keeps up to so many of the rows that count. */
+    public Relation first(int count) {
+        check();
+        if (count >= size) {
+            return this;
+        }
+        int end = restriction == null ? count : placeOf(count, restriction.bits());
+        // Columns that share their row ids are gathered together.
+        IdentityHashMap<int[], int[]> shortened = new IdentityHashMap<>();
+        List<TableColumn> kept = columns.stream()
+                .map(column -> column.rowIds == null
+                        ? column.withRows(end)
+                        : column.withRowIds(shortened.computeIfAbsent(column.rowIds, ids -> Arrays.copyOf(ids, end))))
+                .toList();
+        return new Relation(kept, end, metadata, restriction == null ? null : restriction.slice(0, end), count);
+    }
+
+    /** Finds the set bit that has so many before it. */
+    private int placeOf(int earlier, Bitmap bits) {
+        for (int first = 0; ; first += Long.SIZE) {
+            long word = bits.word(first, Math.min(Long.SIZE, rows - first));
+            if (earlier < Long.bitCount(word)) {
+                return first + Long.numberOfTrailingZeros(Long.expand(1L << earlier, word));
+            }
+            earlier -= Long.bitCount(word);
+        }
+    }
+
     /** Tests of only the rows that count. */
     public Predicates narrow(Predicates tests) {
         return restriction == null ? tests : tests.where(restriction);
@@ -106,8 +144,6 @@ public record Relation(
         return MemorySegment.ofArray(words);
     }
 
-
-
     /** The rows that count as a relation without a restriction, in which they have the ids that the caller knows. */
     public Relation renumbered(Workspace workspace) {
         if (restriction == null) {
@@ -115,7 +151,7 @@ public record Relation(
         }
         try (Call call = Call.begin(workspace)) {
             MemorySegment ids = call.rowsOf(new BitmapFilter(restriction.bits(), rows, call.operation));
- return new Projection(List.of(this), call).relation(_ -> ids);
+            return new Projection(List.of(this), call).relation(_ -> ids);
         }
     }
 

@@ -85,6 +85,11 @@ public final class TableColumn implements Lifetime {
         return new TableColumn(field, source, rows, ids);
     }
 
+    /** Of a column without row ids, the first rows. */
+    TableColumn withRows(int count) {
+        return new TableColumn(field, source, count, null);
+    }
+
     public String name() {
         return field.getName();
     }
