@@ -287,6 +287,15 @@ class StatisticsTest {
     }
 
     @Test
+    void aCorrelationWhoseSquaresOverflowIsNotZero() {
+        Column huge = Column.of(new double[] {1e200, 2e200, 3e200});
+        try (GroupResult groups =
+                GroupBy.on().correlation(huge, Column.of(new int[] {1, 2, 3})).run()) {
+            assertThat(groups.column(0).getDouble(0)).isNaN();
+        }
+    }
+
+    @Test
     void refusesWhatHasNoStatistic() {
         Column numbers = Column.of(new int[1]);
         for (double fraction : new double[] {-0.1, 50, Double.NaN}) {

@@ -185,7 +185,8 @@ public final class Moments extends Accumulator {
 
     private double correlation(int group) {
         double scale = Math.sqrt(getDouble(group, X + SQUARES)) * Math.sqrt(getDouble(group, Y + SQUARES));
-        return Math.clamp(getDouble(group, PRODUCTS) / scale, -1, 1);
+        // Squares that have overflowed would make any correlation look like 0.
+        return Double.isFinite(scale) ? Math.clamp(getDouble(group, PRODUCTS) / scale, -1, 1) : Double.NaN;
     }
 
     private ColumnData read(IntPredicate exists, IntToDoubleFunction value, Operation step) {
