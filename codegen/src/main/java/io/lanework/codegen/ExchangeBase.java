@@ -7,27 +7,33 @@ import static java.lang.constant.ConstantDescs.INIT_NAME;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassSignature;
+import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.attribute.SignatureAttribute;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 
 /**
- * Writes the one class of the Spark adapter that javac cannot compile: {@code abstract class JavaExchange<T> extends ShuffleExchangeExec}, with
- * nothing but a constructor. Scala has given Spark's exchanges a final method without its generic signature, so javac refuses any
- * subclass. It takes one that extends this class as a raw type, since that erases the signatures above it too.
+ * Writes the two classes of the Spark adapter that javac cannot compile: {@code abstract class JavaExchange<T> extends ShuffleExchangeExec}
+ * and its like for broadcasts, with nothing but a constructor. Scala has given Spark's exchanges a final method without its generic
+ * signature, so javac refuses any subclass. It takes one that extends such a class as a raw type, since that erases the signatures above it too.
  */
 public final class ExchangeBase {
-    private static final String NAME = "io/lanework/spark/internal/columnar/JavaExchange";
-    private static final ClassDesc PARENT = inSparkSql("execution.exchange.ShuffleExchangeExec");
-    private static final MethodTypeDesc CONSTRUCTOR = MethodTypeDesc.of(
+    private static final String PACKAGE = "io/lanework/spark/internal/columnar/";
+    private static final ClassDesc PLAN = inSparkSql("execution.SparkPlan");
+    private static final ClassDesc SHUFFLE = inSparkSql("execution.exchange.ShuffleExchangeExec");
+    private static final ClassDesc BROADCAST = inSparkSql("execution.exchange.BroadcastExchangeExec");
+    private static final MethodTypeDesc SHUFFLE_OF_4_2 = MethodTypeDesc.of(
             CD_void,
             inSparkSql("catalyst.plans.physical.Partitioning"),
-            inSparkSql("execution.SparkPlan"),
+            PLAN,
             inSparkSql("execution.exchange.ShuffleOrigin"),
-            ClassDesc.of("scala.Option"),
-            CD_boolean);
+            ClassDesc.of("scala.Option"));
+    private static final MethodTypeDesc SHUFFLE_OF_4_3 = SHUFFLE_OF_4_2.insertParameterTypes(4, CD_boolean);
+    private static final MethodTypeDesc NEW_BROADCAST =
+            MethodTypeDesc.of(CD_void, inSparkSql("catalyst.plans.physical.BroadcastMode"), PLAN);
 
     private ExchangeBase() {}
 
@@ -37,27 +43,46 @@ public final class ExchangeBase {
 
     /** Takes the folder of the adapter's classes. */
     public static void main(String[] arguments) throws IOException {
-        Path file = Path.of(arguments[0], NAME + ".class");
+        write(arguments[0], "JavaExchange", SHUFFLE, SHUFFLE_OF_4_3, ExchangeBase::newShuffle);
+        write(
+                arguments[0],
+                "JavaBroadcastExchange",
+                BROADCAST,
+                NEW_BROADCAST,
+                code -> code.aload(0)
+                        .aload(1)
+                        .aload(2)
+                        .invokespecial(BROADCAST, INIT_NAME, NEW_BROADCAST)
+                        .return_());
+    }
+
+    /** The last argument says whether this is Spark 4.2, whose constructor lacks {@code pipelined}. Only the call that runs is linked. */
+    private static void newShuffle(CodeBuilder code) {
+        code.aload(0)
+                .aload(1)
+                .aload(2)
+                .aload(3)
+                .aload(4)
+                .iload(5)
+                .ifThenElse(
+                        older -> older.invokespecial(SHUFFLE, INIT_NAME, SHUFFLE_OF_4_2),
+                        newer -> newer.iconst_0().invokespecial(SHUFFLE, INIT_NAME, SHUFFLE_OF_4_3))
+                .return_();
+    }
+
+    private static void write(
+            String folder, String name, ClassDesc parent, MethodTypeDesc constructor, Consumer<CodeBuilder> code)
+            throws IOException {
+        Path file = Path.of(folder, PACKAGE + name + ".class");
         Files.createDirectories(file.getParent());
         ClassFile.of()
                 .buildTo(
                         file,
-                        ClassDesc.ofInternalName(NAME),
+                        ClassDesc.ofInternalName(PACKAGE + name),
                         type -> type.withFlags(ClassFile.ACC_PUBLIC | ClassFile.ACC_ABSTRACT | ClassFile.ACC_SUPER)
-                                .withSuperclass(PARENT)
+                                .withSuperclass(parent)
                                 .with(SignatureAttribute.of(
-                                        ClassSignature.parseFrom("<T:Ljava/lang/Object;>" + PARENT.descriptorString())))
-                                .withMethodBody(
-                                        INIT_NAME,
-                                        CONSTRUCTOR,
-                                        ClassFile.ACC_PROTECTED,
-                                        code -> code.aload(0)
-                                                .aload(1)
-                                                .aload(2)
-                                                .aload(3)
-                                                .aload(4)
-                                                .iload(5)
-                                                .invokespecial(PARENT, INIT_NAME, CONSTRUCTOR)
-                                                .return_()));
+                                        ClassSignature.parseFrom("<T:Ljava/lang/Object;>" + parent.descriptorString())))
+                                .withMethodBody(INIT_NAME, constructor, ClassFile.ACC_PROTECTED, code));
     }
 }

@@ -1,41 +1,50 @@
 package io.lanework.spark;
 
-import io.lanework.spark.internal.plan.PreferHashJoins;
-import io.lanework.spark.internal.plan.ReplaceJoins;
-import io.lanework.spark.internal.plan.UseColumnarExchanges;
+import io.lanework.spark.internal.SparkVersion;
+import io.lanework.spark.internal.plan.MarkJoins;
+import io.lanework.spark.internal.plan.MarkShuffles;
+import io.lanework.spark.internal.plan.ReplaceOperators;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.ColumnarRule;
-import org.apache.spark.sql.execution.SparkPlan;
+import org.slf4j.LoggerFactory;
 import scala.runtime.BoxedUnit;
 
 /**
- * Puts Lanework's join and shuffle in the place of Spark's. Name it when the session starts:
+ * Puts Lanework's joins, aggregates and exchanges in the place of Spark's. Name it when the session starts:
  *
  * {@snippet :
  * SparkSession.builder().config("spark.sql.extensions", "io.lanework.spark.LaneworkExtensions");
  * }
  *
- * <p>It replaces shuffled hash joins, and under adaptive execution those sort-merge joins of which one side fits in memory. Plans show
- * {@code LaneworkHashJoin} and {@code LaneworkExchange}. Any other join stays with Spark, and the logger {@code io.lanework.spark} says why at
- * level INFO.
+ * <p>Plans show the operators with names that start with {@code Lanework}. For a join or an aggregate that stays with Spark, the logger
+ * {@code io.lanework.spark} says why at level INFO. On a Spark other than 4.2 and 4.3 it logs a warning, and changes nothing.
  */
 public final class LaneworkExtensions implements SparkSessionExtensionsProvider {
+    private final String sparkVersion;
+
     /** Spark calls this. */
-    public LaneworkExtensions() {}
+    public LaneworkExtensions() {
+        this(SparkVersion.RUNNING);
+    }
+
+    LaneworkExtensions(String sparkVersion) {
+        this.sparkVersion = sparkVersion;
+    }
 
     /** Adds the rules. Spark calls this. */
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
-        extensions.injectQueryPostPlannerStrategyRule(session -> new PreferHashJoins(session.sparkContext()));
-        extensions.injectQueryStagePrepRule(_ -> new UseColumnarExchanges(true));
-        extensions.injectColumnar(_ -> new ColumnarRule() {
-            @Override
-            public Rule<SparkPlan> preColumnarTransitions() {
-                return new ReplaceJoins();
-            }
-        });
+        if (SparkVersion.isKnown(sparkVersion)) {
+            extensions.injectQueryPostPlannerStrategyRule(_ -> new MarkJoins());
+            extensions.injectQueryStagePrepRule(_ -> new MarkShuffles());
+            extensions.injectColumnar(_ -> new ReplaceOperators());
+        } else {
+            LoggerFactory.getLogger("io.lanework.spark")
+                    .warn(
+                            "Lanework knows Spark {}, but this is {}. All plans stay Spark's own.",
+                            String.join(" and ", SparkVersion.KNOWN),
+                            sparkVersion);
+        }
         return BoxedUnit.UNIT;
     }
 }

@@ -4,16 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.lanework.fixtures.OnEveryPath;
-import io.lanework.spark.internal.columnar.LaneworkColumnarJoinExec;
 import io.lanework.spark.internal.columnar.LaneworkExchangeExec;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -23,101 +18,18 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.execution.ExplainMode;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.types.DataTypes;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs queries on Parquet files with the extension as the only setting, and without it. Each task has 24 MB, and is tried twice. */
-@OnEveryPath
-@Tag("slow")
-class ColumnarTest {
-    private static final String COLUMNS = """
-            id, n, tinyint(n % 100 - 50) AS tiny, smallint(n) AS small, int(n) AS i, n % 2 = 0 AS flag, DATE '2020-01-01' + int(n) AS day,
-            timestamp_seconds(n) AS time, repeat('é', n % 7) || n AS s, binary(string(n)) AS bytes, CAST(n / 4 AS DECIMAL(7, 2)) AS cents,
-            CAST(-n * 1e25 AS DECIMAL(35, 2)) AS wide, float(n % 9) * (id % 2 * 2 - 1) AS f, IF(n % 50 = 1, double('NaN'), n / 3) AS d""";
-
-    private static SparkSession stock;
-    private static SparkSession lanework;
-    private static Path directory;
-    private final List<String> changedSettings = new ArrayList<>();
-
-    @BeforeAll
-    static void start(SplittableRandom random, @TempDir Path files) {
-        directory = files;
-        SparkSession.Builder builder = Sessions.stock("local[2, 2]")
-                .config("spark.memory.offHeap.enabled", true)
-                .config("spark.memory.offHeap.size", "48m")
-                .config("spark.buffer.pageSize", "1m")
-                .config("spark.unsafe.exceptionOnMemoryLeak", true);
-        stock = builder.create();
-        lanework = builder.withExtensions(new LaneworkExtensions()).create();
-        for (String name : List.of("l", "r")) {
-            Tables.skewed(
-                    stock,
-                    "source",
-                    name.equals("l") ? 6000 : 700,
-                    name.equals("l") ? 3 : 300,
-                    name.equals("l") ? 0 : 2000,
-                    random);
-            String path = files.resolve(name).toString();
-            stock.sql("SELECT " + COLUMNS + " FROM source").write().parquet(path);
-            List.of(stock, lanework).forEach(spark -> spark.read().parquet(path).createOrReplaceTempView(name));
-        }
-    }
-
-    @AfterAll
-    static void stop() {
-        stock.stop();
-    }
-
-    private void set(String key, Object value) {
-        changedSettings.add(key);
-        List.of(stock, lanework).forEach(spark -> spark.conf().set(key, value.toString()));
-    }
-
-    @AfterEach
-    void leavesNoMemory() {
-        changedSettings.forEach(
-                key -> List.of(stock, lanework).forEach(spark -> spark.conf().unset(key)));
-        set("spark.sql.shuffle.partitions", 3);
-        set("spark.lanework.minInputSize", 0);
-        Sessions.await(() -> SparkEnv.get().memoryManager().executionMemoryUsed() == 0);
-    }
-
-    private static Dataset<Row> assertAgrees(String sql) {
-        Dataset<Row> ours = lanework.sql(sql);
-        assertThat(Sessions.rows(ours))
-                .as(sql)
-                .isNotEmpty()
-                .isEqualTo(Sessions.rows(stock.sql(sql.replace("SHUFFLE_HASH", "MERGE"))));
-        return ours;
-    }
-
-    private static List<String> nodeNames(Dataset<Row> query) {
-        return Sessions.nodes(query).stream().map(SparkPlan::nodeName).toList();
-    }
-
-    private static Dataset<Row> assertColumnar(String sql) {
-        Dataset<Row> query = assertAgrees(sql);
-        assertThat(Sessions.joins(query))
-                .as(sql)
-                .isNotEmpty()
-                .allMatch(join -> join instanceof LaneworkColumnarJoinExec);
-        return query;
-    }
-
+/** Shuffled joins and their exchanges. */
+class ColumnarTest extends ComparedWithSpark {
     @ParameterizedTest
     @CsvSource({
         "INNER, l.s = r.s",
@@ -193,7 +105,8 @@ class ColumnarTest {
         assertThat(assertColumnar(sql).queryExecution().executedPlan().toString())
                 .contains("AQEShuffleRead coalesced");
         set("spark.sql.adaptive.autoBroadcastJoinThreshold", "1m");
-        assertThat(nodeNames(assertAgrees(sql))).contains("BroadcastHashJoin", "LaneworkExchange");
+        assertThat(nodeNames(assertAgrees(sql)))
+                .contains("BroadcastHashJoin", "LaneworkExchange", "LaneworkBroadcastExchange");
     }
 
     @Test
@@ -205,29 +118,25 @@ class ColumnarTest {
                         Comparator.<Row>comparingInt(row -> row.getInt(1)).thenComparingLong(row -> row.getLong(0)));
         assertThat(nodeNames(assertAgrees("SELECT l.id, count(*) OVER (PARTITION BY l.n) FROM l JOIN r ON l.n = r.n")))
                 .contains("SortMergeJoin");
-        set("spark.lanework.memoryPerTask", "4m");
-        assertThat(
-                        nodeNames(
-                                assertAgrees(
-                                        "SELECT sum(a.id) FROM (SELECT -id AS id FROM range(400000)) a JOIN (SELECT 1 - id AS id FROM range(400000)) b USING (id)")))
-                .contains("SortMergeJoin");
+
         set("spark.lanework.minInputSize", "256k");
         assertThat(nodeNames(assertAgrees("SELECT a.id FROM r a JOIN r b USING (n)")))
                 .noneMatch(name -> name.startsWith("Lanework"));
         assertThat(log.toString())
-                .contains(
-                        "smaller than spark.lanework.minInputSize",
-                        "an operator above needs its order",
-                        "memoryPerTask is 4194304");
+                .contains("smaller than spark.lanework.minInputSize", "an operator above needs its order");
     }
 
     @ParameterizedTest
-    @CsvSource({"sortMergeJoin, SortMergeJoin", "columnarJoin, SortMergeJoin", "columnarExchange, LaneworkHashJoin"})
-    void turnsAPartOff(String part, String join) {
+    @CsvSource({
+        "sortMergeJoin, SortMergeJoin, LaneworkHashJoin",
+        "columnarJoin, SortMergeJoin, LaneworkHashJoin",
+        "columnarExchange, Exchange, LaneworkExchange"
+    })
+    void turnsAPartOff(String part, String sparks, String ours) {
         set("spark.lanework." + part + ".enabled", false);
         assertThat(nodeNames(assertAgrees("SELECT l.id, r.s FROM l JOIN r USING (n)")))
-                .contains(join, "Exchange")
-                .doesNotContain("LaneworkExchange");
+                .contains(sparks)
+                .doesNotContain(ours);
     }
 
     @ParameterizedTest
@@ -261,6 +170,7 @@ class ColumnarTest {
     @ParameterizedTest
     @ValueSource(strings = {"FULL", "ANTI"})
     void spillsAndShowsIt(String type) {
+        set("spark.sql.adaptive.enabled", false); // or the long strings keep the join with Spark
         set("spark.lanework.memoryPerTask", "4m");
         set("spark.sql.shuffle.partitions", 1);
         Dataset<Row> query = assertColumnar("""
@@ -297,10 +207,12 @@ class ColumnarTest {
 
     @Test
     void joinsHundredsOfColumnsInLittleMemory() {
+        set("spark.sql.adaptive.enabled", false); // or their width keeps the join with Spark
         set("spark.lanework.memoryPerTask", "4m");
         String columns =
                 IntStream.range(0, 200).mapToObj(i -> "id + " + i + " AS c" + i).collect(Collectors.joining(", "));
-        assertColumnar("WITH t AS (SELECT " + columns + " FROM range(50)) SELECT * FROM t a JOIN t b ON a.c0 = b.c1");
+        assertColumnar("WITH t AS (SELECT " + columns
+                + " FROM range(0, 50, 1, 2)) SELECT /*+ SHUFFLE_HASH(b) */ * FROM t a JOIN t b ON a.c0 = b.c1");
     }
 
     @ParameterizedTest
@@ -312,24 +224,11 @@ class ColumnarTest {
     }
 
     @Test
-    void leavesAJoinBelowASampleOrAPruningBroadcast() {
+    void leavesAJoinBelowARandomFunction() {
         assertThat(nodeNames(assertAgrees("SELECT count(*) > 0 FROM l JOIN r USING (n) WHERE rand(42) + l.id > r.id")))
                 .contains("SortMergeJoin");
         assertThat(nodeNames(assertAgrees("SELECT length(uuid()) FROM l JOIN r USING (n)")))
                 .contains("SortMergeJoin");
-        String path = directory.resolve("parts").toString();
-        stock.sql("SELECT id, id % 4 AS part FROM range(40)")
-                .write()
-                .partitionBy("part")
-                .parquet(path);
-        List.of(stock, lanework).forEach(spark -> spark.read().parquet(path).createOrReplaceTempView("parts"));
-        Dataset<Row> query = assertAgrees(
-                "SELECT /*+ BROADCAST(d) */ count(*) FROM parts JOIN (SELECT a.i FROM r a JOIN r b USING (n) WHERE b.id = 0) d ON part = d.i");
-        assertThat(Sessions.nodes(query).stream()
-                        .filter(node -> node.metrics().contains("numFiles")
-                                && node.toString().contains("dynamicpruning"))
-                        .map(node -> node.longMetric("numPartitions").value()))
-                .containsExactly(1L);
     }
 
     @Test

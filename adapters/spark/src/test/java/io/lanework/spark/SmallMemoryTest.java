@@ -62,8 +62,9 @@ class SmallMemoryTest {
                         try (JoinTable.Builder builder =
                                 JoinTable.builder(join, JoinSide.RIGHT).allowSpilling()) {
                             builder.add(keys, keys);
-                            boolean isGranted =
-                                    TaskMemory.of(task, Workspace.builder()).hasRoomFor(20 << 20);
+                            TaskMemory other = TaskMemory.of(task, Workspace.builder());
+                            boolean isGranted = other.acquireMemory(20 << 20) == 20 << 20;
+                            other.freeMemory(other.getUsed());
                             try (JoinTable table = builder.build()) {
                                 return List.of(isGranted, table.isSpilled(), table.size() == keys.size())
                                         .iterator();

@@ -12,6 +12,7 @@ public final class Settings {
     /** The parts that a session can turn off. */
     public enum Part {
         SORT_MERGE_JOIN("sortMergeJoin"),
+        BROADCAST_JOIN("broadcastJoin"),
         COLUMNAR_EXCHANGE("columnarExchange"),
         COLUMNAR_JOIN("columnarJoin");
 
@@ -46,7 +47,7 @@ public final class Settings {
 
     private Settings() {}
 
-    /** Setting up for columns takes some milliseconds, which a sort-merge join of less input than this would not repay. */
+    /** Setting up for columns takes some milliseconds, which a stage of less input than this would not repay. */
     public static long minInputBytes(SQLConf session) {
         return bytes(MIN_INPUT_SIZE, session.getConfString(MIN_INPUT_SIZE, "256k"));
     }

@@ -10,7 +10,6 @@ import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.ExplainUtils;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import org.json4s.JValue;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -111,9 +110,7 @@ public abstract class StandIn<P extends SparkPlan> extends SparkPlan {
 
     @Override
     public String simpleStringWithNodeId() {
-        return nodeName()
-                + (stock instanceof ShuffledHashJoinExec join ? " " + join.joinType() + " " + join.buildSide() : "")
-                + " (" + ExplainUtils.getOpId(this) + ")";
+        return nodeName() + " (" + ExplainUtils.getOpId(this) + ")";
     }
 
     /** Spark's details, such as the keys of a join, under this node's heading. */

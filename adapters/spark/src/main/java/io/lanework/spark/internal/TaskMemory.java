@@ -3,14 +3,20 @@ package io.lanework.spark.internal;
 import io.lanework.kernels.Allocator;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.memory.Block;
+import java.io.File;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Accounts for the native blocks of an operator's workspace with Spark. Its requests make the task's other consumers spill.
@@ -19,8 +25,15 @@ import org.apache.spark.util.TaskCompletionListener;
  * point where it can.
  */
 public final class TaskMemory extends MemoryConsumer implements Allocator, AutoCloseable {
+    /** A spilling operator reads and writes through buffers of about this size for each column. */
+    private static final long BYTES_PER_COLUMN = 128 << 10;
+
+    /** An operator copies each batch, so one takes at most this fraction of the limit. */
+    private static final int BATCHES_IN_LIMIT = 64;
+
     private final Map<Long, Block> blocks = new HashMap<>();
     private final Workspace workspace;
+    private long limit = Long.MAX_VALUE;
     private long blockBytes;
     private long grantedBytes;
 
@@ -29,6 +42,27 @@ public final class TaskMemory extends MemoryConsumer implements Allocator, AutoC
         TaskMemory memory = new TaskMemory(context, settings);
         context.addTaskCompletionListener((TaskCompletionListener) _ -> memory.close());
         return memory;
+    }
+
+    /** Memory for an operator that spills to Spark's local directories. Its limit is what the task's other operators have left of the budget. */
+    public static TaskMemory spilling(TaskContext context, long memoryPerTask, int columns) {
+        long left = memoryPerTask - context.taskMemoryManager().getMemoryConsumptionForThisTask();
+        long limit = Math.max(left, Settings.MIN_MEMORY + BYTES_PER_COLUMN * columns);
+        File[] directories = SparkEnv.get().blockManager().diskBlockManager().localDirs();
+        Path directory = directories[(int) (context.taskAttemptId() % directories.length)].toPath();
+        TaskMemory memory = of(context, Workspace.builder().memoryLimit(limit).spillDirectory(directory));
+        memory.limit = limit;
+        return memory;
+    }
+
+    /** Runs a call that is cancelled when the running task is killed, and then ends the task as Spark expects. */
+    public static <T extends @Nullable Object> T killable(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (CancellationException e) {
+            TaskContext.get().killTaskIfInterrupted();
+            throw e;
+        }
     }
 
     private TaskMemory(TaskContext context, Workspace.Builder settings) {
@@ -41,20 +75,13 @@ public final class TaskMemory extends MemoryConsumer implements Allocator, AutoC
         return workspace;
     }
 
-    /** The size of the pages that Spark's own operators take. */
-    public long sparkPageBytes() {
-        return taskMemoryManager.pageSizeBytes();
+    /** The most that one batch should take. */
+    public long batchBytes() {
+        return limit / BATCHES_IN_LIMIT;
     }
 
     public synchronized boolean isOverdrawn() {
         return grantedBytes < blockBytes;
-    }
-
-    /** Whether Spark would grant so much more now. */
-    public boolean hasRoomFor(long bytes) {
-        long granted = bytes == 0 ? 0 : acquireMemory(bytes);
-        freeMemory(granted);
-        return granted == bytes;
     }
 
     @Override

@@ -35,7 +35,7 @@ final class Batches extends Cursor<BatchData> {
             done = 0;
         }
         BatchData piece = batch.slice(done, Math.min(MAX_ROWS, batch.size() - done));
-        while (piece.size() > 1 && Columns.bytes(piece) > maxBytes) {
+        while (maxBytes < Long.MAX_VALUE && piece.size() > 1 && piece.usedBytes() > maxBytes) {
             piece = piece.slice(0, piece.size() / 2);
         }
         done += piece.size();

@@ -9,6 +9,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.radix.internal.rows.PartitionOrder;
 import io.lanework.radix.internal.rows.RowBuffer;
+import io.lanework.spark.internal.Settings;
 import io.lanework.spark.internal.TaskMemory;
 import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
@@ -18,15 +19,19 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.Iterator;
+import scala.reflect.ClassTag;
 
 /** One map task's blocks. It collects batches until each partition has many rows, orders those by partition, and gives a block for each. */
 final class BlockWriter extends Cursor<InternalRow> {
@@ -43,15 +48,14 @@ final class BlockWriter extends Cursor<InternalRow> {
      * @param keys the ordinals of the key columns
      * @param hashedAsLong for each, whether Spark casts it to a long first
      */
-    record Task(
+    private record Task(
             List<DataType> types,
             List<Integer> keys,
             List<Boolean> hashedAsLong,
             int partitions,
             long memory,
             boolean hasChecksums,
-            SQLMetric rows,
-            SQLMetric nanos)
+            BlockMetrics metrics)
             implements Function1<Iterator<ColumnarBatch>, Iterator<InternalRow>>, Serializable {
         @Override
         public Iterator<InternalRow> apply(Iterator<ColumnarBatch> batches) {
@@ -79,6 +83,22 @@ final class BlockWriter extends Cursor<InternalRow> {
     private long[] checksums = {};
     private int nextPartition;
 
+    /** @param keys none, if there is one partition */
+    static RDD<InternalRow> blocksOf(
+            SparkPlan input, List<Expression> keys, int partitions, boolean hasChecksums, BlockMetrics metrics) {
+        Task task = new Task(
+                SparkTypes.ofOutput(input),
+                keys.stream()
+                        .map(key -> SparkTypes.ordinalOfKey(key, input.output()))
+                        .toList(),
+                keys.stream().map(key -> key.dataType() instanceof LongType).toList(),
+                partitions,
+                Settings.memoryPerTask(input.sparkContext(), input.conf()),
+                hasChecksums,
+                metrics);
+        return InputBatches.of(input).mapPartitions(task, false, ClassTag.apply(InternalRow.class));
+    }
+
     private BlockWriter(Task task, Iterator<ColumnarBatch> input, TaskContext context) {
         this.task = task;
         this.context = context;
@@ -101,7 +121,7 @@ final class BlockWriter extends Cursor<InternalRow> {
             if (Objects.requireNonNull(order).size(partition) > 0) {
                 long start = System.nanoTime();
                 UnsafeRow block = ShuffleBlock.write(order, partition, checksums[partition], room);
-                task.nanos.add(System.nanoTime() - start);
+                task.metrics.nanos().add(System.nanoTime() - start);
                 return writesAtOnce ? block : block.copy();
             }
         }
@@ -118,7 +138,7 @@ final class BlockWriter extends Cursor<InternalRow> {
             context.killTaskIfInterrupted();
             BatchData rows = BatchData.open(input.next());
             buffer.append(rows);
-            bytes += Columns.bytes(rows);
+            bytes += rows.usedBytes();
             if (memory.isOverdrawn()) {
                 maxBytes = Math.clamp(
                         Math.max(bytes, room.byteSize() / 2),
@@ -129,9 +149,9 @@ final class BlockWriter extends Cursor<InternalRow> {
         if (bytes > 0) {
             long start = System.nanoTime();
             step = operation.nested();
-            room = step.memory.allocate(bytes + ShuffleBlock.overhead(task.types.size()));
+            room = step.memory.allocate(ShuffleBlock.maxBytes(buffer.view()));
             partition(buffer.view());
-            task.nanos.add(System.nanoTime() - start);
+            task.metrics.nanos().add(System.nanoTime() - start);
         }
         return bytes > 0;
     }
@@ -144,7 +164,11 @@ final class BlockWriter extends Cursor<InternalRow> {
                 })
                 .toList();
         MemorySegment ids = step.memory.allocate((long) rows.size() * Integer.BYTES);
-        Hashes.sparkPartitioner(task.partitions).assign(keys, ids, step.asWorkspace());
+        if (keys.isEmpty()) {
+            ids.fill((byte) 0);
+        } else {
+            Hashes.sparkPartitioner(task.partitions).assign(keys, ids, step.asWorkspace());
+        }
         order = PartitionOrder.of(rows, ids, Integer.BYTES, 0, Math.max(1, Bitmap.bitsFor(task.partitions - 1L)), step);
         checksums = new long[task.partitions];
         if (task.hasChecksums) {
@@ -154,7 +178,7 @@ final class BlockWriter extends Cursor<InternalRow> {
                 checksums[ids.getAtIndex(ValueLayout.JAVA_INT, row)] += hashes.getAtIndex(ValueLayout.JAVA_LONG, row);
             }
         }
-        task.rows.add(rows.size());
+        task.metrics.add(rows);
         nextPartition = 0;
     }
 

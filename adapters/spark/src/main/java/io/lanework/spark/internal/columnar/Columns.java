@@ -1,11 +1,9 @@
 package io.lanework.spark.internal.columnar;
 
-import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
-import java.lang.foreign.ValueLayout;
 
 /** Small things that the operators do with columns. */
 final class Columns {
@@ -29,26 +27,5 @@ final class Columns {
             case INT128 -> Column.ofInt128s(values);
             case BINARY -> throw new IllegalArgumentException("a binary column needs its data too");
         };
-    }
-
-    /** Where a row of a binary column starts. */
-    static long offset(Column strings, int row) {
-        return strings.offsetWidth() == Integer.BYTES
-                ? strings.values().getAtIndex(ValueLayout.JAVA_INT_UNALIGNED, row)
-                : strings.values().getAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, row);
-    }
-
-    /** At least what a copy of the columns takes, with long offsets and with validity. */
-    static long bytes(Batch batch) {
-        long bytes = 0;
-        for (Column column : batch.columns()) {
-            boolean isBinary = column.type() == ColumnType.BINARY;
-            bytes += (column.size() + 1L)
-                            * (isBinary ? Long.BYTES : Math.max(1, column.type().byteSize()))
-                    + column.size() / Byte.SIZE
-                    + 1;
-            bytes += isBinary ? offset(column, column.size()) - offset(column, 0) : 0;
-        }
-        return bytes;
     }
 }

@@ -17,6 +17,7 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -48,6 +49,14 @@ final class InputBatches {
                                 tag)
                 : child.executeColumnar();
         return batches.mapPartitions(new FromVectors(SparkTypes.ofOutput(child)), true, tag);
+    }
+
+    /** Reads rows that no operator gives. */
+    static Iterator<ColumnarBatch> of(Iterator<InternalRow> rows, StructType schema) {
+        SQLMetric unread = new SQLMetric("sum", 0);
+        return new FromVectors(
+                        Stream.of(schema.fields()).map(StructField::dataType).toList())
+                .apply(new FromRows(schema, unread, unread).apply(rows));
     }
 
     static Column column(ColumnarBatch batch, int ordinal) {

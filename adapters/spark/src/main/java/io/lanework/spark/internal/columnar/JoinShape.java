@@ -7,13 +7,12 @@ import io.lanework.joins.JoinSide;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.spark.internal.Scala;
-import io.lanework.spark.internal.Subexpressions;
 import io.lanework.spark.internal.Unsupported;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
@@ -23,7 +22,7 @@ import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
-import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.types.DataType;
 import scala.Option;
 import scala.collection.immutable.Seq;
@@ -34,13 +33,18 @@ import scala.collection.immutable.Seq;
  * @param comparisons those of the condition, whose operands follow the keys among the compared columns
  */
 public record JoinShape(JoinKind kind, Side left, Side right, List<Comparison> comparisons) implements Serializable {
-    /** @param compared the ordinals of the keys, and then those of the operands */
-    record Side(List<DataType> types, List<Integer> compared, boolean isReturned) implements Serializable {
+    /**
+     * @param compared the ordinals of the keys, and then those of the operands
+     * @param returned the ordinals of the output columns
+     */
+    record Side(List<DataType> types, List<Integer> compared, List<Integer> returned) implements Serializable {
         /** The columns of a batch, as a {@code JoinTable} takes them. */
         Batch arrange(Batch batch) {
-            Stream<Column> returned = isReturned ? batch.columns().stream() : Stream.empty();
-            return Batch.of(Stream.concat(compared.stream().map(batch::column), returned)
-                    .toList());
+            Column[] columns = new Column[compared.size() + returned.size()];
+            Arrays.setAll(
+                    columns,
+                    i -> batch.column(i < compared.size() ? compared.get(i) : returned.get(i - compared.size())));
+            return Batch.of(columns);
         }
 
         List<Column> noRows() {
@@ -51,7 +55,11 @@ public record JoinShape(JoinKind kind, Side left, Side right, List<Comparison> c
         }
     }
 
-    /** Throws {@link Unsupported} for its type, its columns, its keys or the condition. */
+    /**
+     * Returns a join without output columns, or throws {@link Unsupported} for its type, its columns or its keys.
+     *
+     * @param condition has only parts that {@link #comparesSides}
+     */
     public static JoinShape of(BaseJoinExec join, Option<Expression> condition) {
         JoinKind kind = switch (join.joinType()) {
             case InnerLike _ -> JoinKind.INNER;
@@ -59,52 +67,64 @@ public record JoinShape(JoinKind kind, Side left, Side right, List<Comparison> c
             case RightOuter$ _ -> JoinKind.RIGHT;
             case FullOuter$ _ -> JoinKind.FULL;
             case LeftSemi$ _ -> JoinKind.LEFT_SEMI;
-            case LeftAnti$ _ -> JoinKind.LEFT_ANTI;
+            case LeftAnti$ _ ->
+                join instanceof BroadcastHashJoinExec broadcast && broadcast.isNullAwareAntiJoin()
+                        ? JoinKind.NULL_AWARE_ANTI
+                        : JoinKind.LEFT_ANTI;
             default -> throw new Unsupported("the join type " + join.joinType() + " is not supported");
         };
-        SparkPlan leftInput = join.left();
-        SparkPlan rightInput = join.right();
-        Side left = side(leftInput, join.leftKeys(), true);
-        Side right = side(rightInput, join.rightKeys(), kind != JoinKind.LEFT_SEMI && kind != JoinKind.LEFT_ANTI);
+        Side left = side(join.left(), join.leftKeys());
+        Side right = side(join.right(), join.rightKeys());
         List<Comparison> comparisons = new ArrayList<>();
-        for (Expression part : condition.isEmpty()
-                ? List.<Expression>of()
-                : conjuncts(condition.get()).toList()) {
-            Unsupported refusal =
-                    new Unsupported("the condition " + part + " is no comparison of a left with a right column");
-            Comparison comparison = SparkTypes.comparison(part).orElseThrow(() -> refusal);
+        for (Expression part : JoinCondition.conjuncts(condition).toList()) {
+            Comparison comparison = SparkTypes.comparison(part).orElseThrow();
             List<Expression> operands = SparkTypes.operands(part);
-            boolean isMirrored = SparkTypes.ordinal(operands.getFirst(), leftInput.output()) < 0;
+            boolean isMirrored = !areSides(operands, join);
             comparisons.add(isMirrored ? SparkTypes.mirrored(comparison) : comparison);
-            left.compared.add(SparkTypes.ordinal(operands.get(isMirrored ? 1 : 0), leftInput.output()));
-            right.compared.add(SparkTypes.ordinal(operands.get(isMirrored ? 0 : 1), rightInput.output()));
-            if (left.compared.getLast() < 0 || right.compared.getLast() < 0) {
-                throw refusal;
-            }
+            left.compared.add(SparkTypes.ordinal(
+                    operands.get(isMirrored ? 1 : 0), join.left().output()));
+            right.compared.add(SparkTypes.ordinal(
+                    operands.get(isMirrored ? 0 : 1), join.right().output()));
         }
         return new JoinShape(kind, left, right, comparisons);
     }
 
-    /**
-     * Checks a sort-merge join. The condition of an inner one can be left to a filter, unless it repeats a part: a filter computes that
-     * part first, and so may fail on a pair for which the join would have skipped it.
-     */
-    public static void check(SortMergeJoinExec join) {
-        boolean suitsFilter =
-                join.joinType() instanceof InnerLike && !join.condition().exists(Subexpressions::repeatIn);
-        of(join, suitsFilter ? Option.empty() : join.condition());
+    /** Whether a part of a condition compares a left with a right column. */
+    static boolean comparesSides(Expression part, BaseJoinExec join) {
+        return SparkTypes.comparison(part).isPresent()
+                && Unsupported.attempt(() -> SparkTypes.operands(part))
+                        .filter(operands -> areSides(operands, join) || areSides(operands.reversed(), join))
+                        .isPresent();
     }
 
-    private static Side side(SparkPlan input, Seq<Expression> keys, boolean isReturned) {
+    private static boolean areSides(List<Expression> operands, BaseJoinExec join) {
+        return SparkTypes.ordinal(operands.getFirst(), join.left().output()) >= 0
+                && SparkTypes.ordinal(operands.getLast(), join.right().output()) >= 0;
+    }
+
+    private static Side side(SparkPlan input, Seq<Expression> keys) {
         List<Integer> ordinals = new ArrayList<>();
         Scala.list(keys).forEach(key -> ordinals.add(SparkTypes.ordinalOfKey(key, input.output())));
-        return new Side(SparkTypes.ofOutput(input), ordinals, isReturned);
+        return new Side(SparkTypes.ofOutput(input), ordinals, List.of());
     }
 
-    private static Stream<Expression> conjuncts(Expression condition) {
-        return condition instanceof And and
-                ? Stream.concat(conjuncts(and.left()), conjuncts(and.right()))
-                : Stream.of(condition);
+    /** @param ordinals ascend, and count the left columns and then the right */
+    JoinShape returning(List<Integer> ordinals) {
+        int lefts = left.types.size();
+        return new JoinShape(
+                kind,
+                new Side(
+                        left.types,
+                        left.compared,
+                        ordinals.stream().filter(i -> i < lefts).toList()),
+                new Side(
+                        right.types,
+                        right.compared,
+                        ordinals.stream()
+                                .filter(i -> i >= lefts)
+                                .map(i -> i - lefts)
+                                .toList()),
+                comparisons);
     }
 
     Side on(JoinSide side) {
@@ -113,8 +133,7 @@ public record JoinShape(JoinKind kind, Side left, Side right, List<Comparison> c
 
     List<DataType> outputTypes() {
         return Stream.of(left, right)
-                .filter(Side::isReturned)
-                .flatMap(side -> side.types.stream())
+                .flatMap(side -> side.returned.stream().map(side.types::get))
                 .toList();
     }
 
@@ -122,8 +141,13 @@ public record JoinShape(JoinKind kind, Side left, Side right, List<Comparison> c
     boolean keepsUnmatched(JoinSide side) {
         return kind == JoinKind.FULL
                 || (side == JoinSide.LEFT
-                        ? kind == JoinKind.LEFT || kind == JoinKind.LEFT_ANTI
+                        ? kind == JoinKind.LEFT || kind == JoinKind.LEFT_ANTI || kind == JoinKind.NULL_AWARE_ANTI
                         : kind == JoinKind.RIGHT);
+    }
+
+    /** Whether some rows of a build side come out only after the last probe. */
+    boolean defers(JoinSide buildSide) {
+        return keepsUnmatched(buildSide) || (kind == JoinKind.LEFT_SEMI && buildSide == JoinSide.LEFT);
     }
 
     Join toJoin() {
@@ -137,10 +161,12 @@ public record JoinShape(JoinKind kind, Side left, Side right, List<Comparison> c
                     ? join.and(lefts.get(i), rights.get(i))
                     : join.where(lefts.get(i), comparisons.get(i - keys), rights.get(i));
         }
-        join = join.select(JoinSide.LEFT, lefts.subList(compared, lefts.size()).toArray(Column[]::new));
-        return right.isReturned
-                ? join.select(
-                        JoinSide.RIGHT, rights.subList(compared, rights.size()).toArray(Column[]::new))
-                : join;
+        for (Column column : lefts.subList(compared, lefts.size())) {
+            join = join.select(JoinSide.LEFT, column);
+        }
+        for (Column column : rights.subList(compared, rights.size())) {
+            join = join.select(JoinSide.RIGHT, column);
+        }
+        return join;
     }
 }

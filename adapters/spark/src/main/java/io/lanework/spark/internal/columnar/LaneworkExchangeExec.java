@@ -1,13 +1,14 @@
 package io.lanework.spark.internal.columnar;
 
 import io.lanework.spark.internal.Scala;
-import io.lanework.spark.internal.Settings;
+import io.lanework.spark.internal.SparkVersion;
 import io.lanework.spark.internal.Unsupported;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.PartitionIdPassthrough;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.rdd.RDD;
@@ -21,42 +22,48 @@ import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnsafeRowSerializer;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
-import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.Product2;
 import scala.jdk.javaapi.CollectionConverters;
-import scala.math.BigInt;
 import scala.reflect.ClassTag;
 
 /** A shuffle of batches by the hash of their keys. It gives each row the partition that Spark would, and Spark's own shuffle moves the blocks. */
 @SuppressWarnings({"serial", "rawtypes", "unchecked"
 }) // Spark serializes its own plans; ExchangeBase in codegen explains the raw type
 public final class LaneworkExchangeExec extends JavaExchange {
-    private static final String ROWS = "numOutputRows";
-    private static final String TIME = "partitionTime";
+
+    /** Spark 4.3 has added this element to the product of an exchange. */
+    private static final int PIPELINED = 4;
 
     /** The radix partitioner's limit. With far fewer, a block already has few rows. */
     private static final int MAX_PARTITIONS = 1 << 14;
 
-    private volatile scala.collection.immutable.@Nullable Map<String, SQLMetric> allMetrics;
+    private final AtomicReference<@Nullable BlockMetrics> blockMetrics = new AtomicReference<>();
     private transient @Nullable RDD<InternalRow> blocks;
     private transient @Nullable ShuffleDependency<Object, InternalRow, InternalRow> dependency;
     private transient @Nullable RDD<ColumnarBatch> shuffled;
 
-    /** Spark copies a node by reflection, through a constructor that takes the elements of its product. */
+    /** Spark copies a node by reflection, through a constructor that takes the elements of its product. This is the one for Spark 4.2. */
+    public LaneworkExchangeExec(
+            Partitioning partitioning, SparkPlan child, ShuffleOrigin origin, Option<Object> advisoryPartitionSize) {
+        super(partitioning, child, origin, advisoryPartitionSize, SparkVersion.RUNNING.startsWith("4.2."));
+    }
+
+    /** The one for Spark 4.3. Lanework's exchange is never pipelined. */
     public LaneworkExchangeExec(
             Partitioning partitioning,
             SparkPlan child,
             ShuffleOrigin origin,
             Option<Object> advisoryPartitionSize,
             boolean pipelined) {
-        super(partitioning, child, origin, advisoryPartitionSize, pipelined);
+        this(partitioning, child, origin, advisoryPartitionSize);
     }
 
     /** Throws {@link Unsupported} for its partitioning or its types. */
@@ -64,24 +71,21 @@ public final class LaneworkExchangeExec extends JavaExchange {
         Unsupported.unless(
                 stock.outputPartitioning() instanceof HashPartitioning hash
                         && hash.numPartitions() <= MAX_PARTITIONS
-                        && !stock.pipelined(),
+                        && stock.shuffleOrigin() instanceof ENSURE_REQUIREMENTS$
+                        && !(stock.productArity() > PIPELINED
+                                && stock.productElement(PIPELINED).equals(true)),
                 "it is no plain shuffle by a hash");
         LaneworkExchangeExec exchange = new LaneworkExchangeExec(
-                stock.outputPartitioning(), stock.child(), stock.shuffleOrigin(), stock.advisoryPartitionSize(), false);
+                stock.outputPartitioning(), stock.child(), stock.shuffleOrigin(), stock.advisoryPartitionSize());
         SparkTypes.ofOutput(exchange);
-        exchange.keyOrdinals();
+        exchange.keys()
+                .forEach(key -> SparkTypes.ordinalOfKey(key, stock.child().output()));
         exchange.copyTagsFrom(stock);
         return exchange;
     }
 
     private List<Expression> keys() {
         return Scala.list(((HashPartitioning) outputPartitioning()).expressions());
-    }
-
-    private List<Integer> keyOrdinals() {
-        return keys().stream()
-                .map(key -> SparkTypes.ordinalOfKey(key, child().output()))
-                .toList();
     }
 
     @Override
@@ -97,18 +101,8 @@ public final class LaneworkExchangeExec extends JavaExchange {
     @Override
     public synchronized RDD<InternalRow> inputRDD() {
         if (blocks == null) {
-            BlockWriter.Task task = new BlockWriter.Task(
-                    SparkTypes.ofOutput(this),
-                    keyOrdinals(),
-                    keys().stream()
-                            .map(key -> key.dataType() instanceof LongType)
-                            .toList(),
-                    outputPartitioning().numPartitions(),
-                    Settings.memoryPerTask(sparkContext(), conf()),
-                    hasChecksums(),
-                    longMetric(ROWS),
-                    longMetric(TIME));
-            blocks = InputBatches.of(child()).mapPartitions(task, false, ClassTag.apply(InternalRow.class));
+            blocks = BlockWriter.blocksOf(
+                    child(), keys(), outputPartitioning().numPartitions(), hasChecksums(), blockMetrics());
         }
         return blocks;
     }
@@ -167,35 +161,39 @@ public final class LaneworkExchangeExec extends JavaExchange {
         return read.map(new ShuffleBlock.Reader(SparkTypes.ofOutput(this)), ClassTag.apply(ColumnarBatch.class));
     }
 
-    /** Spark's own would count blocks. The size is about what the rows would take in Spark's format, so that the same sides are broadcast. */
+    /** Spark's own would count blocks. */
     @Override
     public Statistics runtimeStatistics() {
-        long rows = longMetric(ROWS).value();
-        long bytes = longMetric("dataSize").value() + rows * SparkTypes.extraBytesOfRow(SparkTypes.ofOutput(this));
-        return new Statistics(
-                BigInt.apply(bytes), Option.apply(BigInt.apply(rows)), Statistics.apply$default$3(), false);
+        return blockMetrics().statistics();
     }
 
-    /** It takes no lock once they exist, since {@link #inputRDD} may hold that while a subquery runs. */
+    /** Whether any of the strings that it has written is very long. */
+    public boolean hasLongStrings() {
+        return blockMetrics().longStrings().value() > 0;
+    }
+
     @Override
     public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-        return Objects.requireNonNullElseGet(allMetrics, this::createMetrics);
+        Map<String, SQLMetric> all = new HashMap<>(CollectionConverters.asJava(super.metrics()));
+        all.putAll(blockMetrics().byName());
+        return Scala.map(all);
     }
 
-    private synchronized scala.collection.immutable.Map<String, SQLMetric> createMetrics() {
-        if (allMetrics == null) {
-            Map<String, SQLMetric> all = new HashMap<>(CollectionConverters.asJava(super.metrics()));
-            all.put(ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
-            all.put(TIME, SQLMetrics.createNanoTimingMetric(sparkContext(), "time to partition", -1));
-            allMetrics = Scala.map(all);
-        }
-        return allMetrics;
+    /** It takes no lock, since {@link #inputRDD} may hold that while a subquery runs. */
+    private BlockMetrics blockMetrics() {
+        return Objects.requireNonNull(
+                blockMetrics.updateAndGet(known -> known == null ? BlockMetrics.create(sparkContext()) : known));
     }
 
     @Override
     public ShuffleExchangeExec withNewChildInternal(SparkPlan child) {
-        return new LaneworkExchangeExec(
-                outputPartitioning(), child, shuffleOrigin(), advisoryPartitionSize(), pipelined());
+        return new LaneworkExchangeExec(outputPartitioning(), child, shuffleOrigin(), advisoryPartitionSize());
+    }
+
+    /** Spark would look for the names of the fields in a constructor. */
+    @Override
+    public scala.collection.immutable.List jsonFields() {
+        return super.withNewChildInternal(child()).jsonFields();
     }
 
     /** Spark reuses an equal exchange, which must have the same format. */

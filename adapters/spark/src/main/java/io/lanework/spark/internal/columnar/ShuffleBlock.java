@@ -3,11 +3,14 @@ package io.lanework.spark.internal.columnar;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.radix.internal.rows.PartitionOrder;
+import io.lanework.spark.internal.Scala;
 import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.shuffle.checksum.RowBasedChecksum;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -18,6 +21,7 @@ import org.apache.spark.unsafe.Platform;
 import scala.Function1;
 import scala.Product2;
 import scala.Tuple2;
+import scala.collection.Iterator;
 
 /**
  * The rows of one partition, as one record of Spark's shuffle. That moves them as an {@code UnsafeRow}, of which only the bytes count:
@@ -37,9 +41,11 @@ final class ShuffleBlock {
 
     private ShuffleBlock() {}
 
-    /** What a block takes beside {@link Columns#bytes}: its header, and the padding of its buffers. */
-    static long overhead(int columns) {
-        return (FIXED_CELLS + 3L * BUFFERS * columns) * Long.BYTES;
+    /** The most that a block of some of these rows takes: their values and nulls, its header, and the padding of its buffers. */
+    static long maxBytes(BatchData rows) {
+        return rows.usedBytes()
+                + FIXED_CELLS * Long.BYTES
+                + rows.columnCount() * (rows.size() / Byte.SIZE + (3L * BUFFERS + 1) * Long.BYTES);
     }
 
     /** Takes one partition of columns with long offsets, into native {@code room} that could hold all rows. The block lies there. */
@@ -79,6 +85,10 @@ final class ShuffleBlock {
         UnsafeRow row = (UnsafeRow) block;
         return MemorySegment.ofArray((byte[]) row.getBaseObject())
                 .asSlice(row.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET, row.getSizeInBytes());
+    }
+
+    static Iterator<ColumnarBatch> read(InternalRow[] blocks, List<DataType> types) {
+        return Scala.seq(Arrays.asList(blocks)).iterator().map(new Reader(types));
     }
 
     /** Gives a block the key that Spark's shuffle goes by. */

@@ -60,20 +60,6 @@ final class SparkTypes {
         };
     }
 
-    /**
-     * About how much more one of Spark's rows takes than its values do in columns. It has a word of null bits and a word for each field,
-     * and pads to whole words what does not fit there.
-     */
-    static long extraBytesOfRow(List<DataType> types) {
-        return Long.BYTES
-                + types.stream()
-                        .mapToLong(type -> switch (of(type)) {
-                            case BINARY, INT128 -> Long.BYTES;
-                            default -> Long.BYTES - type.defaultSize();
-                        })
-                        .sum();
-    }
-
     /** The types of an operator's output, all of which must be supported. */
     static List<DataType> ofOutput(SparkPlan plan) {
         List<DataType> types = Scala.list(plan.output()).stream()
