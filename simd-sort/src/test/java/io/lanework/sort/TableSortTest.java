@@ -14,6 +14,7 @@ import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.MemoryLimitException;
+import io.lanework.kernels.Predicates;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
@@ -22,6 +23,8 @@ import io.lanework.sort.internal.rows.RowOrder;
 import io.lanework.sort.internal.rows.SortColumn;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -288,6 +291,75 @@ class TableSortTest {
                     .forEachBatch(batch -> IntStream.range(0, batch.size())
                             .forEach(row -> found.add(batch.column(0).getString(row))));
             assertThat(found.equals(Stream.of(strings).sorted().toList())).isTrue();
+        }
+    }
+
+    /** The dictionary is refilled in place from time to time, and some batches come without one. */
+    @ParameterizedTest
+    @ValueSource(longs = {400_000, 2_000_000, Long.MAX_VALUE})
+    @Tag("once")
+    void sortsBatchesWhoseDictionaryChanges(
+            long limit, SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
+        Workspace workspace = sandbox.own(sandbox.shrunk(2).memoryLimit(limit).spillDirectory(directory));
+        byte[] letters = new byte[3 * 200];
+        Column entries = Column.ofBinary(
+                MemorySegment.ofArray(
+                        IntStream.rangeClosed(0, 200).map(entry -> 3 * entry).toArray()),
+                MemorySegment.ofArray(letters));
+        List<String> expected = new ArrayList<>();
+        try (Sorter sorter = TableSort.by(OrderBy.of(entries.slice(0, 0)))
+                .selectKeys()
+                .select(Column.empty(ColumnType.INT))
+                .using(workspace)
+                .open()) {
+            for (int batch = 0, first = 0; batch < 60; batch++) {
+                for (int i = 0; batch % 7 == 0 && i < letters.length; i++) {
+                    letters[i] = (byte) random.nextInt('a', 'h');
+                }
+                int[] codes = random.ints(batch % 3 == 0 ? 1500 : 70, 0, entries.size())
+                        .toArray();
+                String[] words =
+                        IntStream.of(codes).mapToObj(entries::getString).toArray(String[]::new);
+                Column rows =
+                        Column.of(IntStream.range(first, first + codes.length).toArray());
+                Column isKept = Predicates.into(Arena.ofAuto()).greaterOrEqual(Column.of(codes), batch % 2 * 50);
+                sorter.addWhere(
+                        0,
+                        isKept,
+                        Batch.of(
+                                batch % 5 == 4 ? Column.of(words) : Column.ofDictionary(Column.of(codes), entries),
+                                rows));
+                for (int i = 0; i < codes.length; i++, first++) {
+                    if (codes[i] >= batch % 2 * 50) {
+                        expected.add(words[i] + first);
+                    }
+                }
+                if (limit < Long.MAX_VALUE && batch % 25 == 24) {
+                    workspace.spill(Long.MAX_VALUE);
+                }
+            }
+            List<String> found = new ArrayList<>();
+            sorter.finish(rows -> IntStream.range(0, rows.size())
+                    .forEach(row -> found.add(
+                            rows.column(0).getString(row) + rows.column(1).getLong(row))));
+            expected.sort(Comparator.comparing(row -> row.substring(0, 3)));
+            assertThat(found.equals(expected)).isTrue();
+        }
+    }
+
+    @Test
+    @Tag("once")
+    void buffersOnlyTheCodesOfADictionary(SplittableRandom random, Sandbox sandbox) {
+        Column entries = Column.of(IntStream.range(0, 50)
+                .mapToObj(entry -> "x".repeat(500) + entry)
+                .toArray(String[]::new));
+        Workspace workspace = sandbox.own(Workspace.builder());
+        try (Sorter sorter = TableSort.by(OrderBy.of(entries)).using(workspace).open()) {
+            for (int batch = 0; batch < 20; batch++) {
+                sorter.add(
+                        Column.ofDictionary(Column.of(random.ints(2048, 0, 50).toArray()), entries));
+            }
+            assertThat(workspace.peakBytes()).isLessThan(20 * 2048 * 500 / 10);
         }
     }
 

@@ -126,7 +126,7 @@ public final class RowHasher {
         } else if (strings != null) {
             bytesKernel = bytesKernel == null ? function.newBytesKernel() : bytesKernel;
             strings.load(fromRow, count);
-            while (strings.next()) {
+            while (bytesKernel.takesGaps() ? strings.nextWithGaps() : strings.next()) {
                 bytesKernel.chain(strings, strings.from, strings.to, hashes, at);
             }
         }

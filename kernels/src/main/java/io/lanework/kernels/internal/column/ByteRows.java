@@ -25,6 +25,10 @@ public class ByteRows {
     private static final ByteRows FOR_WARM_UP = new ByteRows(Segments.BATCH);
 
     public final long[] offsets;
+
+    /** Where row {@code i} ends, at {@code i + 1}. These are the {@link #offsets}, except in a run {@linkplain #nextWithGaps with gaps}. */
+    public long[] ends;
+
     public MemorySegment data = MemorySegment.NULL;
     public long base;
 
@@ -33,6 +37,7 @@ public class ByteRows {
     public int to;
 
     int count;
+    boolean hasGaps;
     private @Nullable StringLanes lanes;
 
     protected ByteRows(int rows) {
@@ -41,6 +46,7 @@ public class ByteRows {
 
     ByteRows(long[] offsets) {
         this.offsets = offsets;
+        ends = offsets;
     }
 
     /** The bits of a word that belong to a row with {@code bytes} left, from -8 to 16. */
@@ -80,6 +86,8 @@ public class ByteRows {
     /** Moves to before the first run of a batch. */
     public void load(int fromRow, int count) {
         this.count = count;
+        hasGaps = false;
+        ends = offsets;
         to = 0;
     }
 
@@ -88,6 +96,16 @@ public class ByteRows {
         from = to;
         to = count;
         return from < to;
+    }
+
+    /** As {@link #next}, for a caller that reads the {@link #ends}. The rows of a run then need not lie end to end, nor in order. */
+    public boolean nextWithGaps() {
+        return next();
+    }
+
+    /** The bytes from the start of one row of this run to that of a later one, or 0 if the run has gaps. */
+    public final long span(int firstRow, int endRow) {
+        return hasGaps ? 0 : offsets[endRow] - offsets[firstRow];
     }
 
     /** Scratch for vector kernels, which keep no state of their own. */

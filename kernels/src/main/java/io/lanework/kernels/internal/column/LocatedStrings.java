@@ -70,6 +70,11 @@ public final class LocatedStrings {
             gather = new StringGather(column, batch, operation);
         }
         gather.locate();
+        MemorySegment inBulk = gather.copyInBulk(copy, maxCopy);
+        if (inBulk != null) {
+            data = inBulk;
+            return;
+        }
         long bytes = 0;
         for (int i = 0; i < batch.count; i++) {
             bytes += gather.length(i);

@@ -24,6 +24,7 @@ public final class StringRows extends ByteRows {
     private final int[] narrowOffsets;
     private final Operation operation;
     private @Nullable StringGather gather;
+    private long[] ownEnds = {};
     private boolean areGathered;
     private int fromRow;
     private boolean areSingleBytes;
@@ -123,6 +124,27 @@ public final class StringRows extends ByteRows {
     /** Whether each row of the batch has one byte. */
     public boolean areSingleBytes() {
         return areSingleBytes && checked == count;
+    }
+
+    /** This spares views a copy of each string. */
+    @Override
+    public boolean nextWithGaps() {
+        MemorySegment inBulk = to == 0 && count > 0 && areGathered
+                ? gather().copyInBulk(buffer, StringGather.bytesOfBatch(2, operation))
+                : null;
+        if (inBulk == null) {
+            return next();
+        }
+        ownEnds = ownEnds.length < offsets.length ? new long[offsets.length] : ownEnds;
+        ends = ownEnds;
+        hasGaps = true;
+        System.arraycopy(gather().batch.values, 0, offsets, 0, count);
+        System.arraycopy(gather().batch.packed, 0, ends, 1, count);
+        data = inBulk;
+        base = 0;
+        from = 0;
+        to = count;
+        return true;
     }
 
     @Override

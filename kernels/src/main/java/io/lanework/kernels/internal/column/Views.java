@@ -85,6 +85,16 @@ public final class Views implements Encoding {
         return number >= 0 && number < sources.length - 1 ? sources[number + 1] : MemorySegment.NULL;
     }
 
+    /** Source 0 holds the views, and the buffers follow. There are no bytes past those. */
+    public MemorySegment sourceOrEmpty(int source) {
+        return source >= 0 && source < sources.length ? sources[source] : MemorySegment.NULL;
+    }
+
+    /** Where in source 0 the view of row 0 starts. */
+    public long firstViewByte() {
+        return firstView * BYTES;
+    }
+
     public MemorySegment sourceOf(long place) {
         return sources[(int) (place >>> OFFSET_BITS)];
     }

@@ -47,7 +47,8 @@ public final class Prefetch {
         keep(sum);
     }
 
-    private static void keep(int sum) {
+    /** Takes the sum of the bytes that a loop has touched, so that C2 cannot drop its loads. */
+    public static void keep(int sum) {
         if (sum == Integer.MIN_VALUE) {
             sink = sum;
         }

@@ -177,7 +177,7 @@ public final class KeyReader {
             interleave(batch, out, byteOffset + Long.BYTES, stride);
         } else {
             strings.load(batch.rows[0], batch.count);
-            while (strings.next()) {
+            while (strings.nextWithGaps()) {
                 writeRun(strings, words, out, byteOffset, stride);
             }
         }
@@ -195,10 +195,11 @@ public final class KeyReader {
         MemorySegment data = Segments.asNative(rows.data);
         out = Segments.asNative(out);
         long[] offsets = rows.offsets;
+        long[] lengths = rows.lengths;
         long base = rows.base;
         for (int i = rows.from, to = rows.to; i < to; i++) {
             long start = base + offsets[i];
-            int length = Math.min((int) (offsets[i + 1] - offsets[i]), words * Long.BYTES);
+            int length = Math.min((int) lengths[i], words * Long.BYTES);
             int first = length * MAX_WORDS;
             long at = byteOffset + i * stride;
             out.set(Segments.LONG, at, (data.get(Segments.LONG, start) & MASKS[first]) | MARKS[first]);

@@ -33,13 +33,18 @@ public class CodeSet {
         }
         int firstWord = from;
         int endWord = words;
-        return _ -> {
+        RowTest.Source byLookup = _ -> {
             KeyBatch batch = new KeyBatch(column.size());
             return (firstRow, picks, count, bits) -> {
                 batch.select(firstRow, picks, count);
                 DISPATCH.pick(count).find(batch.atEntries(column).rows, count, set, firstWord, endWord, bits);
             };
         };
+        int low = from == words ? 0 : from * Integer.SIZE + Integer.numberOfTrailingZeros(set[from]);
+        int high = from == words ? 0 : words * Integer.SIZE - 1 - Integer.numberOfLeadingZeros(set[words - 1]);
+        return passes.bits().count(0, passes.size()) == high - low + 1
+                ? operation -> new CodeRange(column, low, high, byLookup, operation)
+                : byLookup;
     }
 
     /**

@@ -4,7 +4,6 @@ import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
-import io.lanework.kernels.internal.column.Dictionary;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.select.Outputs;
@@ -30,6 +29,9 @@ public record PredicateScan(
     // seldom pays there.
     private static final int SPARSE_NUMBERS = 12;
     private static final int SPARSE_STRINGS = 2;
+
+    /** Testing so many strings where they lie is quicker than fetching one by its code. */
+    private static final int STRING_ENTRIES_PER_ROW = 3;
 
     /** One worker's verdicts. */
     private interface Logic {
@@ -81,20 +83,21 @@ public record PredicateScan(
         });
     }
 
-    /** As {@link #test(RowTest.Source, boolean, boolean)}, for a test of the only input that looks at each value by itself. */
+    /**
+     * As {@link #test(RowTest.Source, boolean, boolean)}, for a test of the only input that looks at each value by itself. Of a dictionary it tests
+     * all entries, since finding those in use would take longer.
+     */
     public Column testValues(Function<ColumnData, RowTest.Source> test, boolean negated, boolean othersAreNull) {
         ColumnData column = inputs.getFirst();
-        boolean testsEntries =
-                column.dictionaryOrNull() != null && column.entries().size() <= rowsLeft();
-        ColumnData compact = testsEntries ? Dictionary.compact(column, operation) : column;
-        if (!testsEntries || compact.isFlat()) {
-            return test(test.apply(compact), negated, othersAreNull);
+        ColumnData entries = column.entries();
+        int entriesPerRow = column.type() == ColumnType.BINARY ? STRING_ENTRIES_PER_ROW : 1;
+        if (column.dictionaryOrNull() == null || entries.size() == 0 || entries.size() > entriesPerRow * rowsLeft()) {
+            return test(test.apply(column), negated, othersAreNull);
         }
-        ColumnData entries = compact.entries();
         PredicateScan scan = new PredicateScan(
                 List.of(entries), List.of(), (bytes, _) -> operation.memory.allocate(bytes), operation);
         return test(
-                CodeSet.test(compact, (ColumnData) scan.test(test.apply(entries), false, false)),
+                CodeSet.test(column, (ColumnData) scan.test(test.apply(entries), false, false)),
                 negated,
                 othersAreNull);
     }

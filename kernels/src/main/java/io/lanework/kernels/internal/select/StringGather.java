@@ -9,9 +9,11 @@ import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's gather of byte strings from a column of any encoding, a batch at a time: it first finds where they lie, and then copies them. */
@@ -128,6 +130,19 @@ public final class StringGather {
         } else {
             views.locate(column.dictionaryOrNull() == null ? batch : batch.atEntries(column));
         }
+    }
+
+    /** As {@link ViewGather#copyInBulk}, with the bounds left in the {@link #batch}. It returns null unless the located strings are views. */
+    public @Nullable MemorySegment copyInBulk(GrowableBuffer room, long maxBytes) {
+        MemorySegment copy = views == null ? null : views.copyInBulk(starts, room, maxBytes);
+        if (copy != null) {
+            for (int i = 0, count = batch.count; i < count; i++) {
+                ends[i] += starts[i];
+            }
+        } else if (views != null) {
+            Arrays.fill(starts, 0, batch.count, 0);
+        }
+        return copy;
     }
 
     /** Whether it was made for these very objects. */

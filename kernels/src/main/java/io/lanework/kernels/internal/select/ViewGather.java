@@ -5,18 +5,35 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a {@link StringGather} that knows views. It copies in two passes, so that no branch depends on where a string lies: first what
- * each view holds itself, and then the long strings over that.
+ * The part of a {@link StringGather} that knows views. No branch depends on whether a string lies in its view or in a buffer.
  */
 public final class ViewGather {
     /** Fewer strings than this are not worth a run of their own. */
     private static final int LEAST_RUN = 16;
+
+    /** The CPU fetches ahead by itself where rows ascend and span no more than so many times their number. */
+    private static final int SPREAD = 4;
+
+    /** Copying so many bytes of a buffer at once costs less than copying one string by itself. */
+    private static final int BULK_BYTES_PER_ROW = 64;
+
+    /** Where the string of each of a batch of views starts, if that holds it. C2 vectorizes no loop that uses its own index. */
+    private static final long[] INLINE_STARTS = new long[Segments.BATCH];
+
+    static {
+        for (int i = 0; i < INLINE_STARTS.length; i++) {
+            INLINE_STARTS[i] = (long) i * Views.BYTES + Integer.BYTES;
+        }
+    }
 
     private final ColumnData column;
     private final Views views;
@@ -26,26 +43,23 @@ public final class ViewGather {
 
     private final long[] tails;
 
-    /** The strings that lie in buffers, and where each goes. */
-    private final int[] longRows;
-
-    private final long[] targets;
     private int[] rows = {};
+    private int count;
+    private boolean areConsecutive;
 
     ViewGather(ColumnData column, Views views, int maxRows) {
         this.column = column;
         this.views = views;
         heads = new long[maxRows];
         tails = new long[maxRows];
-        longRows = new int[maxRows];
-        targets = new long[maxRows];
     }
 
     /** Reads the views of a batch, and leaves bounds in it that tell only their lengths. A null is empty. */
     void locate(KeyBatch batch) {
         rows = batch.rows;
-        int count = batch.count;
-        readHalves(views.views(), count);
+        count = batch.count;
+        areConsecutive = batch.isConsecutive();
+        readHalves(views.views());
         if (column.validity() != null) {
             batch.loadValidity(column.validity());
             Bitmap.fillNulls(batch.present, heads, count, 0);
@@ -63,10 +77,32 @@ public final class ViewGather {
         Arrays.fill(batch.values, 0, count, 0);
     }
 
-    private void readHalves(MemorySegment all, int count) {
-        for (int i = 0; i < count; i++) {
-            heads[i] = Segments.read(all, Long.BYTES, (long) rows[i] * Views.BYTES);
-            tails[i] = Segments.read(all, Long.BYTES, (long) rows[i] * Views.BYTES + Long.BYTES);
+    private void readHalves(MemorySegment all) {
+        if (!all.isNative()) {
+            for (int i = 0; i < count; i++) {
+                heads[i] = all.get(Segments.LONG, (long) rows[i] * Views.BYTES);
+                tails[i] = all.get(Segments.LONG, (long) rows[i] * Views.BYTES + Long.BYTES);
+            }
+        } else if (areConsecutive) {
+            readConsecutive(all.asSlice((long) rows[0] * Views.BYTES));
+        } else {
+            readAtRows(all);
+        }
+    }
+
+    private void readConsecutive(MemorySegment some) {
+        some = Segments.asNative(some);
+        for (int i = 0, size = count; i < size; i++) {
+            heads[i] = some.get(Segments.LONG, (long) i * Views.BYTES);
+            tails[i] = some.get(Segments.LONG, (long) i * Views.BYTES + Long.BYTES);
+        }
+    }
+
+    private void readAtRows(MemorySegment all) {
+        all = Segments.asNative(all);
+        for (int i = 0, size = count; i < size; i++) {
+            heads[i] = all.get(Segments.LONG, (long) rows[i] * Views.BYTES);
+            tails[i] = all.get(Segments.LONG, (long) rows[i] * Views.BYTES + Long.BYTES);
         }
     }
 
@@ -89,87 +125,167 @@ public final class ViewGather {
         return tails[index] >> Integer.SIZE;
     }
 
+    /**
+     * Brings the located strings into one native segment without touching them one by one, if the long ones lie close together in one buffer or two,
+     * as a writer leaves them. It copies the views and those stretches whole:
+     *
+     * <pre>
+     * | views | from the first long string on | up to the end of the last, if that is in another buffer | {@link StringGather#STEP} spare bytes |
+     * </pre>
+     *
+     * @param starts gets where each string starts in the result; it is overwritten in any case
+     * @return null if the strings lie too far apart, or need more than {@code maxBytes}
+     */
+    public @Nullable MemorySegment copyInBulk(long[] starts, GrowableBuffer room, long maxBytes) {
+        int first = 0;
+        int last = count - 1;
+        while (first <= last && lengthOf(first) <= Views.INLINE) {
+            first++;
+        }
+        while (first < last && lengthOf(last) <= Views.INLINE) {
+            last--;
+        }
+        Stretch front = Stretch.NONE;
+        Stretch back = Stretch.NONE;
+        if (first <= last) {
+            long end = offsetOf(last) + lengthOf(last);
+            boolean isOne = (int) tails[first] == (int) tails[last];
+            front = new Stretch(
+                    (int) tails[first],
+                    offsetOf(first),
+                    isOne ? end : bufferOf(first).byteSize());
+            back = isOne ? back : new Stretch((int) tails[last], 0, end);
+        }
+        long viewBytes = (long) count * Views.BYTES;
+        long bytes = viewBytes + front.bytes() + back.bytes();
+        if (!front.liesIn(views)
+                || !back.liesIn(views)
+                || bytes > Math.min(maxBytes, viewBytes + (long) BULK_BYTES_PER_ROW * count)
+                || !findStarts(front, back, viewBytes, starts)) {
+            return null;
+        }
+        MemorySegment out = room.atLeast(bytes + StringGather.STEP);
+        if (areConsecutive) {
+            MemorySegment.copy(views.views(), (long) rows[0] * Views.BYTES, out, 0, viewBytes);
+        } else {
+            writeViews(out);
+        }
+        MemorySegment.copy(views.bufferOrEmpty(front.buffer), front.from, out, viewBytes, front.bytes());
+        MemorySegment.copy(views.bufferOrEmpty(back.buffer), back.from, out, viewBytes + front.bytes(), back.bytes());
+        return out;
+    }
+
+    /** Some bytes of one buffer. */
+    private record Stretch(int buffer, long from, long to) {
+        static final Stretch NONE = new Stretch(-1, 0, 0);
+
+        long bytes() {
+            return to - from;
+        }
+
+        boolean liesIn(Views views) {
+            return 0 <= from && from <= to && to <= views.bufferOrEmpty(buffer).byteSize();
+        }
+    }
+
+    /** Returns whether each long string lies in one of two stretches, whose copies follow each other from {@code at} on. */
+    private boolean findStarts(Stretch front, Stretch back, long at, long[] starts) {
+        long frontBuffer = Integer.toUnsignedLong(front.buffer);
+        long backBuffer = Integer.toUnsignedLong(back.buffer);
+        long from = front.from;
+        long frontBytes = front.bytes();
+        long moreBytes = back.bytes() - frontBytes;
+        long faults = 0;
+        for (int i = 0, size = count; i < size; i++) {
+            long length = heads[i] & 0xFFFF_FFFFL;
+            long buffer = tails[i] & 0xFFFF_FFFFL;
+            long isLong = (Views.INLINE - length) >> 63;
+            long isBack = -(buffer ^ frontBuffer) >> 63;
+            long offset = (tails[i] >> Integer.SIZE) - (from & ~isBack);
+            long room = frontBytes + (moreBytes & isBack) - offset - length;
+            faults |= isLong & (offset | room | (isBack & -(buffer ^ backBuffer)));
+            starts[i] = ((at + (frontBytes & isBack) + offset) & isLong) | (INLINE_STARTS[i] & ~isLong);
+        }
+        return faults >= 0;
+    }
+
+    private void writeViews(MemorySegment out) {
+        out = Segments.asNative(out);
+        for (int i = 0, size = count; i < size; i++) {
+            out.set(Segments.LONG, (long) i * Views.BYTES, heads[i]);
+            out.set(Segments.LONG, (long) i * Views.BYTES + Long.BYTES, tails[i]);
+        }
+    }
+
     /** As {@link StringGather#copy}, given the strings' lengths. */
     long copy(long[] lengths, int from, int to, MemorySegment out, long at, Operation operation) {
-        long end = at;
+        boolean isNative = views.isNative() && out.isNative();
+        if (isNative && from == 0 && areScattered(operation)) {
+            prefetch();
+        }
         for (int i = from; i < to; i++) {
-            end += lengths[i];
-        }
-        int quick = to; // the rows from here on have no room for a whole view after their start
-        long rest = end;
-        while (quick > from && (!out.isNative() || rest - lengths[quick - 1] + Views.BYTES > out.byteSize())) {
-            rest -= lengths[--quick];
-        }
-        int count = quick > from ? copyInline(lengths, from, quick, out, at) : 0;
-        for (int i = 0; i < count; ) {
-            MemorySegment buffer = bufferOf(longRows[i]);
-            int next = buffer.isNative() ? copyFrom(buffer, i, count, out) : i;
-            if (next == i) {
-                copyExactly(longRows[i], out, targets[i], operation);
+            for (int next = isNative ? copySteps(lengths, i, to, out, at) : i; i < next; i++) {
+                at += lengths[i];
             }
-            i = Math.max(next, i + 1);
-        }
-        for (int i = quick; i < to; i++) {
-            if (lengths[i] > 0) {
-                copyExactly(i, out, rest, operation);
+            if (i < to && lengths[i] > 0) {
+                MemorySegment string = views.stringOf(rows[i]);
+                StringGather.copyExactly(string, 0, out, at, Math.min(string.byteSize(), lengths[i]), operation);
+                at += lengths[i];
             }
-            rest += lengths[i];
         }
-        return end;
+        return at;
     }
 
-    /** Writes the 12 bytes that each view has after its length, lists the rows for which those are not the string, and returns their number. */
-    private int copyInline(long[] lengths, int from, int to, MemorySegment out, long at) {
-        out = Segments.asNative(out);
-        int count = 0;
-        for (int i = from; i < to; i++) {
-            out.set(Segments.LONG, at, (heads[i] >>> Integer.SIZE) | (tails[i] << Integer.SIZE));
-            out.set(Segments.LONG, at + Long.BYTES, tails[i] >>> Integer.SIZE);
-            longRows[count] = i;
-            targets[count] = at;
-            count += (int) Bits.oneIfNegative(Views.INLINE - lengths[i]);
-            at += lengths[i];
-        }
-        return count;
+    /** Whether the rows lie far apart, in more memory than the cache holds. */
+    private boolean areScattered(Operation operation) {
+        return count > 0
+                && Integer.toUnsignedLong(rows[count - 1] - rows[0]) > (long) SPREAD * count
+                && (long) column.size() * Views.BYTES > operation.caches().level2();
     }
 
-    /**
-     * Copies the listed rows from {@code i} on, and returns the first that is very long, or does not lie in this buffer. A string's last words
-     * overlap, and so leave the next string as it is.
-     */
-    private int copyFrom(MemorySegment buffer, int i, int count, MemorySegment out) {
-        buffer = Segments.asNative(buffer);
+    /** Touches each string, so that their cache misses overlap. */
+    private void prefetch() {
+        int sum = 0;
+        for (int i = 0, size = count; i < size; i++) {
+            long isLong = Bits.maskIfNegative(Views.INLINE - lengthOf(i));
+            MemorySegment source = Segments.asNative(views.sourceOrEmpty((int) ((tails[i] + 1) & isLong)));
+            long start = offsetOf(i) & isLong;
+            if (start >= 0 && start + StringGather.STEP <= source.byteSize()) {
+                sum += source.get(Segments.BYTE, start) + source.get(Segments.BYTE, start + StringGather.STEP - 1);
+            }
+        }
+        Prefetch.keep(sum);
+    }
+
+    /** Copies strings from {@code i} on, and returns the first that is very long, or lies too near an end or beyond it. */
+    private int copySteps(long[] lengths, int i, int to, MemorySegment out, long at) {
         out = Segments.asNative(out);
-        int number = (int) tails[longRows[i]];
-        for (; i < count; i++) {
-            long tail = tails[longRows[i]];
-            long start = tail >>> Integer.SIZE;
-            long last = lengthOf(longRows[i]) - Long.BYTES;
-            if ((int) tail != number
-                    || last > StringGather.MEDIUM
-                    || tail < 0
-                    || start + last + Long.BYTES > buffer.byteSize()) {
+        long firstInline = views.firstViewByte() + Integer.BYTES;
+        for (; i < to; i++) {
+            long length = lengths[i];
+            long isLong = Bits.maskIfNegative(Views.INLINE - length);
+            MemorySegment source = Segments.asNative(views.sourceOrEmpty((int) ((tails[i] + 1) & isLong)));
+            long start = (offsetOf(i) & isLong) | ((firstInline + (long) rows[i] * Views.BYTES) & ~isLong);
+            long reach = length + StringGather.STEP;
+            if ((start
+                            | ((int) tails[i] & isLong)
+                            | (StringGather.MEDIUM - length)
+                            | (source.byteSize() - start - reach)
+                            | (out.byteSize() - at - reach))
+                    < 0) {
                 break;
             }
-            long at = targets[i];
-            long fourth = -Long.BYTES;
+            long done = 0;
             do {
-                long first = Math.min(fourth + 8, last);
-                long second = Math.min(fourth + 16, last);
-                long third = Math.min(fourth + 24, last);
-                fourth = Math.min(fourth + 32, last);
-                out.set(Segments.LONG, at + first, buffer.get(Segments.LONG, start + first));
-                out.set(Segments.LONG, at + second, buffer.get(Segments.LONG, start + second));
-                out.set(Segments.LONG, at + third, buffer.get(Segments.LONG, start + third));
-                out.set(Segments.LONG, at + fourth, buffer.get(Segments.LONG, start + fourth));
-            } while (fourth != last);
+                out.set(Segments.LONG, at + done, source.get(Segments.LONG, start + done));
+                out.set(Segments.LONG, at + done + 8, source.get(Segments.LONG, start + done + 8));
+                out.set(Segments.LONG, at + done + 16, source.get(Segments.LONG, start + done + 16));
+                out.set(Segments.LONG, at + done + 24, source.get(Segments.LONG, start + done + 24));
+                done += StringGather.STEP;
+            } while (Bits.oneIfNegative(done - length) != 0); // on "<", C2 would build a nest of loops
+            at += length;
         }
         return i;
-    }
-
-    private void copyExactly(int index, MemorySegment out, long at, Operation operation) {
-        MemorySegment string = views.stringOf(rows[index]);
-        StringGather.copyExactly(string, 0, out, at, Math.min(string.byteSize(), lengthOf(index)), operation);
     }
 
     private long lengthOf(int index) {

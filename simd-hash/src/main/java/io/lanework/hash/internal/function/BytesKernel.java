@@ -14,6 +14,11 @@ public interface BytesKernel {
     /** Replaces the hash at {@code at + i}, for each row {@code i} of a part of the current run, by the row's hash seeded by it. */
     void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at);
 
+    /** Whether it takes a run {@linkplain ByteRows#nextWithGaps with gaps}. */
+    default boolean takesGaps() {
+        return false;
+    }
+
     static BytesKernel pickingFrom(KernelDispatch<BytesKernel> dispatch) {
         return (rows, from, to, hashes, at) -> dispatch.pick(to - from).chain(rows, from, to, hashes, at);
     }

@@ -39,11 +39,16 @@ final class DefaultHash implements BytesKernel {
     @Override
     public void chain(ByteRows rows, int from, int to, MemorySegment hashes, long at) {
         // Rows of a few steps each have unpredictable branches, behind which their cache misses would not overlap.
-        long bytes = rows.offsets[to] - rows.offsets[from];
+        long bytes = rows.span(from, to);
         boolean areMedium = bytes > (long) STEP * (to - from) && bytes <= MAX_PREFETCHED;
         Prefetch.range(rows.data, rows.base + rows.offsets[from], areMedium ? bytes : 0);
         foldLeadingSteps(rows, from, to, hashes, at);
         foldLastStep(rows, from, to, hashes, at);
+    }
+
+    @Override
+    public boolean takesGaps() {
+        return true;
     }
 
     /** Folds all but the last step of each long row into its seed. */
@@ -51,11 +56,12 @@ final class DefaultHash implements BytesKernel {
         MemorySegment data = Segments.asNative(rows.data);
         hashes = Segments.asNative(hashes);
         long[] offsets = rows.offsets;
+        long[] ends = rows.ends;
         long base = rows.base;
         for (int i = from; i < to; i++) {
-            if (offsets[i + 1] - offsets[i] > STEP) {
+            if (ends[i + 1] - offsets[i] > STEP) {
                 long next = base + offsets[i];
-                long last = base + offsets[i + 1] - STEP; // overlaps the step before it
+                long last = base + ends[i + 1] - STEP; // overlaps the step before it
                 long front = start(hashes.get(LONG, (at + i) * Long.BYTES));
                 long back = Long.rotateLeft(front, 47) + SECRET;
                 long secret = Long.rotateLeft(front, 29) ^ SECRET;
@@ -74,10 +80,11 @@ final class DefaultHash implements BytesKernel {
         MemorySegment data = Segments.asNative(rows.data);
         hashes = Segments.asNative(hashes);
         long[] offsets = rows.offsets;
+        long[] ends = rows.ends;
         long base = rows.base;
         for (int i = from; i < to; i++) {
-            long end = base + offsets[i + 1];
-            int length = (int) (offsets[i + 1] - offsets[i]);
+            long end = base + ends[i + 1];
+            int length = (int) (ends[i + 1] - offsets[i]);
             long seed = hashes.get(LONG, (at + i) * Long.BYTES);
             long secret = seed + SEED_OFFSET;
             int half = Math.min(length, STEP / 2);

@@ -102,7 +102,7 @@ final class StringWords {
         hasHashed = longest >= LONG;
         long[] lengths = hasHashed ? zeroLongOnes(rows.lengths) : rows.lengths;
         int used = (int) (hasHashed ? Math.max(Long.BYTES, greatest(lengths, batch.count)) : longest) / Long.BYTES + 1;
-        while (rows.next()) {
+        while (hasHashed ? rows.next() : rows.nextWithGaps()) {
             TableLoops.readFirstBytes(rows, words[first]);
             for (int word = 1; word < used; word++) {
                 TableLoops.readBytes(rows, word * Long.BYTES - 1, words[first + word]);

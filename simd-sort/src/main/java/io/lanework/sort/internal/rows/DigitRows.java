@@ -54,6 +54,17 @@ record DigitRows(MemorySegment memory, int rowBits) {
         return to;
     }
 
+    /** Whether some words are sorted. */
+    boolean ascend(int from, int to) {
+        MemorySegment words = Segments.asNative(memory);
+        for (int i = from; i < to - 1; i++) {
+            if (words.getAtIndex(Segments.LONG, i) > words.getAtIndex(Segments.LONG, i + 1L)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Returns the first index in sorted words whose digit exceeds {@code digit}, or {@code to}. It gallops. */
     int after(long digit, int from, int to) {
         long low = from;

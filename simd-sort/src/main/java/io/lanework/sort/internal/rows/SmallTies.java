@@ -81,7 +81,7 @@ final class SmallTies {
             Arrays.fill(depths, 0, size, 0);
             if (digits[next] instanceof StringDigit strings) {
                 hasMoved |= sortByStrings(strings);
-            } else if (selectTies()) {
+            } else if (selectAllIfMostTie() || selectTies()) {
                 digits[next].read(batch, 0, PivotString.EMPTY);
                 hasMoved |= sortGroups();
             } else {
@@ -135,6 +135,22 @@ final class SmallTies {
         }
         batch.keys.select(selected, count);
         return count > 0;
+    }
+
+    /** Makes a batch of all rows, if the groups are so few that those of one row can be numbered too. That takes only loops on vectors. */
+    private boolean selectAllIfMostTie() {
+        operation.checkCancelled();
+        int tied = 0;
+        for (int place = 0; place < size; place++) {
+            tied += ties[place];
+        }
+        if (2 * tied < size) {
+            return false;
+        }
+        batch.keys.selectFrom(0, size);
+        System.arraycopy(batch.keys.rows, 0, places, 0, size);
+        batch.keys.select(rows, size);
+        return true;
     }
 
     /** Each round skips what all strings of a group share, so equal ones take a single round. */

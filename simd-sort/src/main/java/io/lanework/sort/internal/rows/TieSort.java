@@ -57,7 +57,9 @@ final class TieSort {
     /** Returns the bytes that the digit has skipped. */
     private int sortByDigit(int from, int to, int level, int depth, boolean maySkip) {
         fill(from, to, level, depth, prefixOf(from, to, level, depth, maySkip));
-        quicksort.sort(from, to, 1);
+        if (!words.ascend(from, to)) { // they do where whole keys tie
+            quicksort.sort(from, to, 1);
+        }
         return prefix.length();
     }
 

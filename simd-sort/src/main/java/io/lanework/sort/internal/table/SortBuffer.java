@@ -4,6 +4,8 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
+import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.column.Dictionary;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.select.Concatenation;
@@ -15,14 +17,20 @@ import io.lanework.sort.internal.rows.Threshold;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The batches that one worker has added to a sort. They gather in a buffer. If that is full, or the workspace has moved it to a file, its rows become
  * sorted runs. A sort with a limit drops the rows that have no chance from time to time.
+ *
+ * <p>A column of strings that first comes as a dictionary is buffered as codes, so that it is sorted by rank and decoded only for the output.
  */
 public final class SortBuffer implements AutoCloseable {
     /** Fewer rows are not worth looking for those that can be dropped. */
@@ -41,6 +49,11 @@ public final class SortBuffer implements AutoCloseable {
 
     private final long[] words = new long[Segments.BATCH / Long.SIZE];
     private final int[] picks = new int[Segments.BATCH];
+
+    /** By the places of the columns that are buffered as codes. In this order, they are the store's runs after the first. */
+    private final SortedMap<Integer, BufferedEntries> dictionaries = new TreeMap<>();
+
+    private boolean hasBegun;
     private RowStore store;
     private RowBuffer buffer;
     private @Nullable RunFiles runs;
@@ -67,6 +80,11 @@ public final class SortBuffer implements AutoCloseable {
     /** Adds those rows of an opened batch that are set in all of some bitmaps. */
     public void add(BatchData batch, List<Bitmap> conditions) {
         long maxBytes = operation.memory.limit() / 64 / sharers.getAsInt();
+        if (!hasBegun && batch.size() > 0) {
+            hasBegun = true;
+            keepDictionariesOf(batch, maxBytes / types.size());
+        }
+        dictionaries.forEach((place, entries) -> entries.begin(batch.data().get(place)));
         for (int first = 0, count; first < batch.size(); first += count) {
             operation.checkCancelled();
             count = Math.clamp(maxBytes / fixedBytes, 1, Segments.batch(first, batch.size()));
@@ -82,14 +100,54 @@ public final class SortBuffer implements AutoCloseable {
         }
     }
 
+    /** A limit drops most rows before they are decoded, and so gains nothing from codes. */
+    private void keepDictionariesOf(BatchData batch, long maxBytes) {
+        for (int place = 0; place < types.size() && !spec.dropsRows(); place++) {
+            if (BufferedEntries.suits(batch.data().get(place), maxBytes)) {
+                dictionaries.put(place, new BufferedEntries(maxBytes, operation));
+            }
+        }
+        if (!dictionaries.isEmpty()) {
+            renewStore().close();
+        }
+    }
+
+    /** Replaces the store by an empty one, and returns a pin of that. */
+    private RowStore.Pin renewStore() {
+        store.close();
+        store = new RowStore(operation);
+        buffer = store.newBuffer(IntStream.range(0, types.size())
+                .mapToObj(place -> dictionaries.containsKey(place) ? ColumnType.INT : types.get(place))
+                .toList());
+        dictionaries.values().forEach(entries -> entries.moveTo(store));
+        RowStore.Pin pin = store.pin();
+        store.offered();
+        return pin;
+    }
+
+    /** The rows in the store, which must be pinned or have spilled. */
+    private BatchData rows() {
+        Iterator<BatchData> runs = store.runs().iterator();
+        BatchData stored = runs.next();
+        List<ColumnData> columns = new ArrayList<>(stored.data());
+        for (int place : dictionaries.keySet()) {
+            columns.set(
+                    place,
+                    Dictionary.column(
+                            columns.get(place), runs.next().data().getFirst().withoutNulls()));
+        }
+        return new BatchData(stored.size(), columns);
+    }
+
     /** Appends the {@code kept} rows that are set in {@link #words}. Returns false if they must go to a file, for lack of memory. */
     private boolean tryAppend(BatchData rows, int kept) {
         RowStore.Pin pin = pinRoom();
         try (pin) {
             if (kept == rows.size()) {
-                buffer.append(rows);
+                buffer.append(withCodes(rows, null, kept));
             } else {
-                buffer.append(rows, 0, picks, Bitmap.list(words, rows.size(), picks));
+                Bitmap.list(words, rows.size(), picks);
+                buffer.append(withCodes(rows, picks, kept), 0, picks, kept);
             }
             return true;
         } catch (MemoryLimitException e) {
@@ -98,6 +156,12 @@ public final class SortBuffer implements AutoCloseable {
             }
             return false;
         }
+    }
+
+    private BatchData withCodes(BatchData rows, int @Nullable [] picked, int kept) {
+        List<ColumnData> columns = new ArrayList<>(rows.data());
+        dictionaries.forEach((place, entries) -> columns.set(place, entries.codesOf(columns.get(place), picked, kept)));
+        return new BatchData(rows.size(), columns);
     }
 
     /** The earlier rows go first. Only this thread may be able to read the batch. */
@@ -113,19 +177,16 @@ public final class SortBuffer implements AutoCloseable {
     private RowStore.Pin pinRoom() {
         RowStore.Pin pin = store.pin();
         while (store.isSpilled()) {
-            writeRuns(store.runs().getFirst(), sharers.getAsInt());
-            store.close();
-            store = new RowStore(operation);
-            buffer = store.newBuffer(types);
-            pin = store.pin();
-            store.offered();
+            writeRuns(rows(), sharers.getAsInt());
+            pin = renewStore();
         }
         if (shouldPrune()) {
             prune();
         }
         if (operation.spill().isAllowed() && isFull()) {
-            writeRuns(buffer.view(), sharers.getAsInt());
+            writeRuns(rows(), sharers.getAsInt());
             buffer.clear();
+            dictionaries.values().forEach(BufferedEntries::clear);
         }
         return pin;
     }
@@ -146,7 +207,12 @@ public final class SortBuffer implements AutoCloseable {
     /** The buffer must be able to double, and its rows to be sorted. */
     private boolean isFull() {
         long bytes = (long) buffer.size() * (fixedBytes + Long.BYTES) + buffer.stringBytes();
-        return buffer.size() >= MAX_ROWS
+        int longest = buffer.size();
+        for (BufferedEntries entries : dictionaries.values()) {
+            bytes += entries.bytes();
+            longest = Math.max(longest, entries.size());
+        }
+        return longest >= MAX_ROWS
                 || (buffer.size() > 0 && 2 * bytes * sharers.getAsInt() > operation.memory.available());
     }
 
@@ -178,13 +244,12 @@ public final class SortBuffer implements AutoCloseable {
     public static SortedRows sort(List<SortBuffer> buffers, Operation operation) {
         buffers.forEach(buffer -> buffer.store.pin()); // for good
         SortSpec spec = buffers.getFirst().spec;
-        List<BatchData> pieces =
-                buffers.stream().map(buffer -> buffer.store.runs().getFirst()).toList();
-        long bytes = pieces.stream().mapToLong(BatchData::usedBytes).sum();
+        List<BatchData> pieces = buffers.stream().map(SortBuffer::rows).toList();
         long count = pieces.stream().mapToLong(BatchData::size).sum();
         boolean canJoin = pieces.size() == 1
                 || !operation.spill().isAllowed()
-                || (bytes < operation.memory.available() / 2 && count < MAX_ROWS);
+                || (count < MAX_ROWS
+                        && pieces.stream().mapToLong(BatchData::usedBytes).sum() < operation.memory.available() / 2);
         if (canJoin && buffers.stream().allMatch(buffer -> buffer.runs == null)) {
             BatchData rows = pieces.getFirst();
             if (pieces.size() > 1) {
