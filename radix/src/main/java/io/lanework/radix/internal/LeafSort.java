@@ -6,7 +6,7 @@ import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.scan.RangeKernel;
 import java.util.Arrays;
 
 /**
@@ -56,7 +56,7 @@ final class LeafSort {
         operation.checkCancelled();
         range.min = Long.MAX_VALUE;
         range.max = Long.MIN_VALUE;
-        Scan.of(tuples.keyWidth()).pick(count).widen(range, tuples.keys(), 0, count);
+        RangeKernel.of(tuples.keyWidth()).pick(count).widen(range, tuples.keys(), 0, count);
         if (range.bits() == 0) {
             return 0;
         }

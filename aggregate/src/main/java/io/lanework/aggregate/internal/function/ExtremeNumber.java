@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.key.FloatFormat;
 import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,24 +39,16 @@ final class ExtremeNumber extends Extreme {
         if (floats != null) {
             floats.toOrdered(values, count, true);
         }
-        for (int i = 0; i < count; i++) {
+        for (int i = 0, end = flip == 0 ? 0 : count; i < end; i++) {
             values[i] ^= flip;
         }
         if (rows.onlyGroup == GroupedRows.NO_GROUP) {
             GroupLoops.max(values, rows.groups, count, slots.memory, slots.origin(firstWord), slots.rowBytes);
         } else {
             rows.fillGaps(values, Long.MIN_VALUE);
-            long best = Math.max(get(rows.onlyGroup, 0) ^ Long.MIN_VALUE, greatest(values, count));
+            long best = Math.max(get(rows.onlyGroup, 0) ^ Long.MIN_VALUE, new MinMax().widen(values, count).max);
             set(rows.onlyGroup, 0, best ^ Long.MIN_VALUE);
         }
-    }
-
-    private static long greatest(long[] values, int count) {
-        long greatest = Long.MIN_VALUE;
-        for (int i = 0; i < count; i++) {
-            greatest = Math.max(greatest, values[i]);
-        }
-        return greatest;
     }
 
     @Override

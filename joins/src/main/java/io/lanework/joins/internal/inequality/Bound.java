@@ -52,10 +52,7 @@ final class Bound {
                     return (seen, first, count) -> {
                         batch.selectFrom(build.from() + first, count);
                         read(column, batch);
-                        for (int i = 0; i < count; i++) {
-                            seen.min = Math.min(seen.min, batch.values[i]);
-                            seen.max = Math.max(seen.max, batch.values[i]);
-                        }
+                        seen.widen(batch.values, count);
                     };
                 });
         return range.min > Long.MIN_VALUE && range.max < Long.MAX_VALUE;

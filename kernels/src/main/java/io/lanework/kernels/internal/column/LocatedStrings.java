@@ -4,6 +4,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
+import io.lanework.kernels.internal.scan.MinMax;
 import io.lanework.kernels.internal.select.StringGather;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -50,12 +51,8 @@ public final class LocatedStrings {
             Prefetch.strings(data, starts, ends, batch.isConsecutive() ? 0 : count, 0);
             return;
         }
-        long first = Long.MAX_VALUE;
-        long last = 0;
-        for (int i = 0; i < count; i++) {
-            first = Math.min(first, starts[i]);
-            last = Math.max(last, ends[i]);
-        }
+        long first = new MinMax().widen(starts, count).min;
+        long last = new MinMax().widen(ends, count).max;
         if (count > 0 && last - first <= Math.min(maxCopy, (long) COPIED_BYTES_PER_ROW * count)) {
             data = copy.reserve(0, last - first + 1).copyFrom(data.asSlice(first, last - first));
             for (int i = 0; i < count; i++) {

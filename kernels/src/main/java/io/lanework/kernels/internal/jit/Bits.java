@@ -1,6 +1,6 @@
 package io.lanework.kernels.internal.jit;
 
-/** The steps of code that avoids a branch. Each is so short that C2 always inlines it, even where it inlines nothing else. */
+/** The steps of code that avoids a branch. Each step is so short that C2 always inlines it, even where it inlines nothing else. */
 public final class Bits {
     private Bits() {}
 
@@ -20,6 +20,15 @@ public final class Bits {
 
     public static long oneIfNegative(long value) {
         return value >>> 63;
+    }
+
+    /** Whether none of the first {@code count} values is negative. Without the shift, C2 would not vectorize the loop. */
+    public static boolean areNonNegative(int[] values, int count) {
+        int signs = 0;
+        for (int i = 0; i < count; i++) {
+            signs |= values[i] >> 31;
+        }
+        return signs == 0;
     }
 
     /** The highest {@code count} bits, from 1 to 64, as a number. */

@@ -60,8 +60,9 @@ public final class KeyReader {
                         batch.loadBounds(column);
                         range.min = 0;
                         for (int i = 0; i < batch.count; i++) {
-                            range.max = Math.max(range.max, batch.packed[i] - batch.values[i]);
+                            batch.packed[i] -= batch.values[i];
                         }
+                        range.widen(batch.packed, batch.count);
                     };
                 });
         return Math.clamp(lengths.max / Long.BYTES, 0, maxWords) + 1;

@@ -81,7 +81,7 @@ public final class MinMax {
             TupleSource.Reader reader = source.open(operation);
             return (range, firstRow, count) -> {
                 TupleBatch batch = reader.keys(firstRow, count);
-                Scan.of(source.keyWidth()).pick(batch.size).widen(range, batch.keys, batch.firstKey, batch.size);
+                RangeKernel.of(source.keyWidth()).pick(batch.size).widen(range, batch.keys, batch.firstKey, batch.size);
             };
         });
     }
@@ -113,7 +113,7 @@ public final class MinMax {
                 if (encoding.changesKeys()) {
                     Encoder.of(width).pick(size).encode(kept, 0, size, encoding);
                 }
-                Scan.of(width).pick(size).widen(range, kept, 0, size);
+                RangeKernel.of(width).pick(size).widen(range, kept, 0, size);
             };
         });
     }
@@ -125,6 +125,12 @@ public final class MinMax {
     public synchronized void include(MinMax other) {
         min = Math.min(min, other.min);
         max = Math.max(max, other.max);
+    }
+
+    /** Widens this range to hold the first {@code count} values. Below AVX-512, C2 leaves such a loop scalar and slow. */
+    public MinMax widen(long[] values, int count) {
+        LongArrayRange.DISPATCH.pick(count).widen(this, values, 0, count);
+        return this;
     }
 
     public boolean isEmpty() {

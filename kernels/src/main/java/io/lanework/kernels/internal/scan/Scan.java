@@ -16,16 +16,12 @@ public interface Scan {
     /** Writes running sums that exclude each value, and returns the total. May work in place. */
     long exclusive(MemorySegment values, long first, int count, long carry, MemorySegment sums, long at);
 
-    /** Widens {@code range} to hold the values. */
-    void widen(MinMax range, MemorySegment values, long first, int count);
-
     /** Writes element {@code i} of {@code others} to each row {@code i} of a batch whose bit in {@code present} is clear. */
     void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at);
 
     static void warmUp(Scan kernel, WarmUpData data, int count) {
         kernel.inclusive(data.random, 0, 2 * count, 0, data.spare, 0);
         kernel.exclusive(data.random, 0, 2 * count, 0, data.spare, 0);
-        kernel.widen(new MinMax(), data.random, 0, count);
 
         kernel.replaceNulls(data.randomLongs(), 3 * count, data.random, data.spare, 0);
     }

@@ -21,11 +21,13 @@ import java.util.Set;
 public final class ScanCatalog implements KernelCatalog {
     @Override
     public List<KernelDispatch<?>> kernels(KernelGroup group) {
-        List<KernelDispatch<?>> kernels = new ArrayList<>(List.of(IntScan.DISPATCH, LongScan.DISPATCH));
+        List<KernelDispatch<?>> kernels =
+                new ArrayList<>(List.of(IntScan.DISPATCH, LongScan.DISPATCH, IntRange.DISPATCH, LongRange.DISPATCH));
         if (group != KernelGroup.PARTITIONING) {
             kernels.addAll(List.of(
                     IntCompaction.DISPATCH,
                     LongCompaction.DISPATCH,
+                    LongArrayRange.DISPATCH,
                     IntEncoder.DISPATCH,
                     LongEncoder.DISPATCH,
                     Comparer.of(Integer.BYTES)));

@@ -28,11 +28,15 @@ final class ShortStringTake {
     private final long dataBytes;
     private final boolean isCached;
 
+    /** So much of every string is copied at once: two steps, if a branch after the first would often be mispredicted. */
+    private final int firstBytes;
+
     private ShortStringTake(MemorySegment offsets, MemorySegment data, long dataBytes, boolean isCached) {
         this.offsets = offsets;
         this.data = data;
         this.dataBytes = dataBytes;
         this.isCached = isCached;
+        firstBytes = dataBytes > 3 * STEP / 4 * (offsets.byteSize() / Integer.BYTES) ? 2 * STEP : STEP;
     }
 
     /** Returns null unless the column is flat with int offsets, and native or worth a copy for a take of so many rows. */
@@ -47,7 +51,7 @@ final class ShortStringTake {
         // In a copy, a whole step can be read from the last strings too.
         if (isCached && column.size() <= count && bytes <= operation.memory.available() / 8) {
             MemorySegment padded =
-                    operation.memory.allocate(data.byteSize() + STEP).copyFrom(data);
+                    operation.memory.allocate(data.byteSize() + 2 * STEP).copyFrom(data);
             return new ShortStringTake(NativeWindow.nativeInput(offsets, operation), padded, data.byteSize(), true);
         }
         return offsets.isNative() && data.isNative()
@@ -104,7 +108,8 @@ final class ShortStringTake {
         out = Segments.asNative(out);
         MemorySegment bounds = Segments.asNative(offsets);
         MemorySegment in = Segments.asNative(data);
-        long lastEnd = Math.min(dataBytes, in.byteSize() - STEP);
+        int firstBytes = this.firstBytes;
+        long lastEnd = Math.min(dataBytes, in.byteSize() - firstBytes);
         long lastAt = out.byteSize() - LONGEST;
         for (int i = 0; i < count; i++) {
             long both = bounds.get(Segments.LONG, 4L * ids.get(Segments.INT, 4 * (first + i)));
@@ -116,7 +121,11 @@ final class ShortStringTake {
             }
             out.set(Segments.LONG, at, in.get(Segments.LONG, start));
             out.set(Segments.LONG, at + Long.BYTES, in.get(Segments.LONG, start + Long.BYTES));
-            if (length > STEP) {
+            if (firstBytes > STEP) {
+                out.set(Segments.LONG, at + 16, in.get(Segments.LONG, start + 16));
+                out.set(Segments.LONG, at + 24, in.get(Segments.LONG, start + 24));
+            }
+            if (length > firstBytes) {
                 copyRest(in, start, length, out, at);
             }
             at += present == null ? length : length & -((present[i >>> 6] >>> i) & 1);

@@ -2,9 +2,9 @@
 package io.lanework.kernels.internal.scan;
 
 import io.lanework.kernels.internal.column.Bitmap;
-import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import java.lang.foreign.MemorySegment;
 
 /** The scalar {@link Scan} of $type$s. */
 class $Type$Scan implements Scan {
@@ -30,25 +30,6 @@ class $Type$Scan implements Scan {
 
     // #end
 
-
-    @Override
-    public void widen(MinMax range, MemorySegment values, long first, int count) {
-        $asNative(values);
-        long min = range.min;
-        long max = range.max;
-        for (int i = 0; i < count; i++) {
-            $type$ value = $get(values, first + i);
-            min = Math.min(min, value);
-            max = Math.max(max, value);
-        }
-        range.min = min;
-        range.max = max;
-    }
-
-
-
-
-
     @Override
     public void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at) {
         replaceFrom(0, present, count, others, out, at);
@@ -65,6 +46,4 @@ class $Type$Scan implements Scan {
             }
         }
     }
-
-
 }

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.jit.Species;
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
+
 /** The vector {@link Scan} of $type$s. */
 final class Vector$Type$Scan extends $Type$Scan {
     private static final int LANES = $SPECIES$.length();
@@ -77,35 +78,6 @@ final class Vector$Type$Scan extends $Type$Scan {
     }
 
     // #end
-
-
-    @Override
-    public void widen(MinMax range, MemorySegment values, long first, int count) {
-        if (count < LANES) {
-            super.widen(range, values, first, count);
-            return;
-        }
-        $standAlone();
-        $asNative(values);
-        $Vector$ min = $load(values, first + count - LANES);
-        $Vector$ max = min;
-        for (int i = 0, end = count & -LANES; i < end; i += LANES) {
-            $Vector$ value = $load(values, first + i);
-            min = $carried(min.min(value));
-            max = $carried(max.max(value));
-        }
-        // AVX2 cannot reduce long lanes to a minimum, so fold them by rotating.
-        // #for n=1,2,4,8
-        if (LANES > $n$) {
-            min = min.min(min.rearrange(ROTATE_$n$));
-            max = max.max(max.rearrange(ROTATE_$n$));
-        }
-        // #end
-        range.min = Math.min(range.min, min.lane(0));
-        range.max = Math.max(range.max, max.lane(0));
-    }
-
-
 
     @Override
     public void replaceNulls(long[] present, int count, MemorySegment others, MemorySegment out, long at) {

@@ -1,9 +1,10 @@
 package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
-import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.scan.RangeKernel;
 import java.lang.foreign.MemorySegment;
 
 /** A handle on an {@link ArrayFormat} that has a few keys far from all others, such as a sentinel. */
@@ -47,12 +48,12 @@ final class ArrayWithOutliers implements TableHandle {
             return allFound;
         }
         pick(keys, first, count, true).findIn(linear, keys, first, values);
-        return StripedTable.allFound(values, count);
+        return Bits.areNonNegative(values, count);
     }
 
     private boolean hasOutlier(MemorySegment keys, long first, int count) {
         range.min = range.max = format.least();
-        Scan.of(format.keyWidth()).pick(count).widen(range, keys, first, count);
+        RangeKernel.of(format.keyWidth()).pick(count).widen(range, keys, first, count);
         return isOutlier(range.min) || isOutlier(range.max);
     }
 

@@ -43,8 +43,8 @@ public interface BucketKernel {
      */
     int place(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values, int[] states);
 
-    /** Probes linearly, as the next two do. Writes the value of each key, or a negative number. Returns the bitwise or of those, and spoils {@code homes}. */
-    int find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
+    /** Probes linearly, as the next two do. Writes the value of each key, or a negative number. Returns whether all were found, and spoils {@code homes}. */
+    boolean find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);
 
     /** Adds each absent key with its value, and replaces the value of a present one by the table's. Returns the keys added. */
     int insert(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values);

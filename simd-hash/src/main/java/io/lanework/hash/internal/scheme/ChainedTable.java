@@ -60,7 +60,7 @@ final class ChainedTable extends BucketTable {
             }
             findFurther(values);
         }
-        return allFound(values, count);
+        return Bits.areNonNegative(values, count);
     }
 
     private void followLinks(MemorySegment keys, long first, int count) {

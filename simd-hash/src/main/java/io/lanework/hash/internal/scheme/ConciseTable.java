@@ -84,7 +84,7 @@ final class ConciseTable extends StripedTable {
         if (overflowed.selectAtMost(values, count, TAKEN_BY_ANOTHER)) {
             overflowed.findIn(overflow, keys, first, values);
         }
-        return allFound(values, count);
+        return Bits.areNonNegative(values, count);
     }
 
     private void readEntries(MemorySegment keys, long first, int count, int[] values) {

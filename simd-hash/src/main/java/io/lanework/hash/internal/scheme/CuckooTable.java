@@ -54,7 +54,7 @@ final class CuckooTable extends BucketTable {
             aimAtSecond(keys, first, values);
             findFurther(values);
         }
-        return allFound(values, count);
+        return Bits.areNonNegative(values, count);
     }
 
     private void aimAtSecond(MemorySegment keys, long first, int[] values) {

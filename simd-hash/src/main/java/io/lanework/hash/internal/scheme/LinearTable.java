@@ -66,7 +66,7 @@ public final class LinearTable implements TableHandle {
 
     @Override
     public boolean find(MemorySegment keys, long first, int count, int[] values) {
-        return locate(keys, first, count).find(memory, keys, first, count, homes, values) >= 0;
+        return locate(keys, first, count).find(memory, keys, first, count, homes, values);
     }
 
     private BucketKernel locate(MemorySegment keys, long first, int count) {

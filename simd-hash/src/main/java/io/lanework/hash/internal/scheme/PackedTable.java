@@ -2,6 +2,7 @@ package io.lanework.hash.internal.scheme;
 
 import io.lanework.hash.internal.scheme.PackedKernel.Slots;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -93,7 +94,7 @@ final class PackedTable implements TableHandle {
         kernel.decode(fetched, count, slots.limit(), values, further);
         collided.selectSet(further, count);
         collided.findIn(linear, keys, first, values);
-        return StripedTable.allFound(values, count);
+        return Bits.areNonNegative(values, count);
     }
 
     private void makeRoom(int count) {

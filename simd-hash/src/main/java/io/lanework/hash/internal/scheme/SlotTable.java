@@ -1,6 +1,7 @@
 package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Prefetch;
 import java.lang.foreign.MemorySegment;
 
@@ -56,7 +57,7 @@ abstract class SlotTable extends StripedTable {
                 values[i] = findOne(keyAt(keys, (first + i) * keyWidth), homes[i]);
             }
         }
-        return allFound(values, count);
+        return Bits.areNonNegative(values, count);
     }
 
     @Override

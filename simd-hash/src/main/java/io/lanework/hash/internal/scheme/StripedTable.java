@@ -74,14 +74,6 @@ abstract class StripedTable implements TableHandle {
         Segments.asNative(memory).set(Segments.INT, byteOffset, value);
     }
 
-    static boolean allFound(int[] values, int count) {
-        int all = 0;
-        for (int i = 0; i < count; i++) {
-            all |= values[i];
-        }
-        return all >= 0;
-    }
-
     /** As {@link #insert}, while no other worker inserts into the stripes of these keys. */
     abstract int insertAlone(MemorySegment keys, long first, int count, int[] values);
 

@@ -139,10 +139,10 @@ final class KeyIndex {
         }
         if (!isArray) {
             int added = addToSlots(words, homes, rows, readHomes(words, count, ids, scratch), next, ids);
-            widenRange(words, added > 0 ? count : 0);
+            range.widen(words, added > 0 ? count : 0);
             return added;
         }
-        widenRange(words, count);
+        range.widen(words, count);
         boolean fits = Long.compareUnsigned(range.min - least, size) < 0
                 && Long.compareUnsigned(range.max - least, size) < 0
                 && range.spansLessThan(size);
@@ -175,7 +175,7 @@ final class KeyIndex {
             Arrays.fill(ids, 0, count, next - 1);
             return 0;
         }
-        widenRange(words, count);
+        range.widen(words, count);
         before[0] = next == 0 ? words[0] : lastWord;
         System.arraycopy(words, 0, before, 1, count - 1);
         long descents = 0;
@@ -276,17 +276,6 @@ final class KeyIndex {
             any |= words[i] & ~(words[i] + 1);
         }
         return any < 0;
-    }
-
-    private void widenRange(long[] words, int count) {
-        long min = range.min;
-        long max = range.max;
-        for (int j = 0; j < count; j++) {
-            min = Math.min(min, words[j]);
-            max = Math.max(max, words[j]);
-        }
-        range.min = min;
-        range.max = max;
     }
 
     /** Reads the id at each home, and returns whether none is empty. */

@@ -220,12 +220,8 @@ public final class KeyLookup implements AutoCloseable {
     }
 
     int countFound(int count) {
-        int all = 0;
-        for (int i = 0; i < count; i++) {
-            all |= ids[i];
-        }
         int found = count;
-        for (int i = 0, end = all < 0 ? count : 0; i < end; i++) {
+        for (int i = 0, end = Bits.areNonNegative(ids, count) ? 0 : count; i < end; i++) {
             found += Bits.maskIfNegative(ids[i]);
         }
         return found;

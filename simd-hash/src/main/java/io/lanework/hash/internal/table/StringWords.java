@@ -12,6 +12,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -98,10 +99,10 @@ final class StringWords {
     }
 
     private int readWords(StringRows rows, long[][] words, int first, long seed, Operation operation) {
-        long longest = greatest(rows.lengths, batch.count);
+        long longest = greatest(rows.lengths);
         hasHashed = longest >= LONG;
         long[] lengths = hasHashed ? zeroLongOnes(rows.lengths) : rows.lengths;
-        int used = (int) (hasHashed ? Math.max(Long.BYTES, greatest(lengths, batch.count)) : longest) / Long.BYTES + 1;
+        int used = (int) (hasHashed ? Math.max(Long.BYTES, greatest(lengths)) : longest) / Long.BYTES + 1;
         while (hasHashed ? rows.next() : rows.nextWithGaps()) {
             TableLoops.readFirstBytes(rows, words[first]);
             for (int word = 1; word < used; word++) {
@@ -121,12 +122,8 @@ final class StringWords {
         return used;
     }
 
-    private static long greatest(long[] lengths, int count) {
-        long greatest = 0;
-        for (int i = 0; i < count; i++) {
-            greatest = Math.max(greatest, lengths[i]);
-        }
-        return greatest;
+    private long greatest(long[] lengths) {
+        return new MinMax().widen(lengths, batch.count).max;
     }
 
     private long[] zeroLongOnes(long[] lengths) {

@@ -1,12 +1,12 @@
 // #variants type=int,long path=Scalar,Vector
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.jit.Species;
-import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.Species;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.VectorSpecies;
@@ -75,7 +75,7 @@ final class $path$$Type$Buckets implements BucketKernel {
     // #end
 
     @Override
-    public int find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
+    public boolean find(MemorySegment table, MemorySegment keys, long first, int count, int[] homes, int[] values) {
         findAtHome(table, keys, first, count, homes, values);
         int overflowed = listOverflowed(count, homes, values);
         $asNative(keys);
@@ -83,11 +83,7 @@ final class $path$$Type$Buckets implements BucketKernel {
             int i = homes[j];
             values[i] = findAfter(table, (long) values[i] * BYTES, $get(keys, first + i));
         }
-        int all = 0;
-        for (int i = 0; i < count; i++) {
-            all |= values[i];
-        }
-        return all;
+        return Bits.areNonNegative(values, count);
     }
 
     @Override
@@ -196,8 +192,6 @@ final class $path$$Type$Buckets implements BucketKernel {
         }
         return added;
     }
-
-
 
     @Override
     public int insertLatched(

@@ -82,7 +82,7 @@ final class InlineTable$words$ implements TableHandle {
             fetch(open);
             compare(keys, first, open, values);
         }
-        return StripedTable.allFound(values, count);
+        return Bits.areNonNegative(values, count);
     }
 
     /** Looks in one bucket for each open key, without a branch. */

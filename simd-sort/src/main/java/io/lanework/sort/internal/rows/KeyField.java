@@ -99,19 +99,8 @@ record KeyField(SortColumn by, Part part, long least, int bits) {
             return (range, firstRow, count) -> {
                 batch.selectFrom(firstRow, count);
                 readValues(batch);
-                widen(range, batch.values, count);
+                range.widen(batch.values, count);
             };
         });
-    }
-
-    private static void widen(MinMax range, long[] keys, int count) {
-        long min = range.min;
-        long max = range.max;
-        for (int i = 0; i < count; i++) {
-            min = Math.min(min, keys[i]);
-            max = Math.max(max, keys[i]);
-        }
-        range.min = min;
-        range.max = max;
     }
 }
