@@ -83,7 +83,10 @@ public final class GroupBy {
         return and(Sum.WIDE_SUM, column);
     }
 
-    /** {@return this grouping, with the mean of a column of numbers as a {@code DOUBLE}} Integers are summed exactly first, however large their sum, and floats as by {@link #sum}. */
+    /** As {@link #wideSum}, but a total beyond 128 bits gives the least or the greatest {@code INT128} instead of an exception. */
+public GroupBy saturatingSum(Column column) { return and(Sum.SATURATING_SUM, column); }
+
+/** {@return this grouping, with the mean of a column of numbers as a {@code DOUBLE}} Integers are summed exactly first, however large their sum, and floats as by {@link #sum}. */
     public GroupBy average(Column column) {
         return and(Sum.AVERAGE, column);
     }

@@ -61,10 +61,10 @@ public final class Calculation {
     public Column apply(Operator operator, boolean widens) {
         Operand left = operands.getFirst();
         Operand right = operands.getLast();
-        for (Operand operand : operands) {
-            if (!Operand.isNumber(operand.type()) || (widens && Conversions.isFloat(operand.type()))) {
+        boolean needsIntegers = widens || operator == Operator.DIVIDE_ROUNDED;
+for (Operand operand : operands) { if (!Operand.isNumber(operand.type()) || (needsIntegers && Conversions.isFloat(operand.type()))) {
                 throw new IllegalArgumentException(
-                        "an operand has type " + operand.type() + ", but must hold " + (widens ? "integers" : "numbers")
+                        "an operand has type " + operand.type() + ", but must hold " + (needsIntegers ? "integers" : "numbers")
                                 + (operand.type() == ColumnType.BINARY ? "" : "; cast it first"));
             }
         }

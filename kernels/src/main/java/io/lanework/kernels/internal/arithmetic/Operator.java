@@ -6,7 +6,8 @@ public enum Operator {
     SUBTRACT("-", new SubtractLoops()),
     MULTIPLY("*", new MultiplyLoops()),
     DIVIDE("/", new DivideLoops()),
-    REMAINDER("%", new RemainderLoops());
+    DIVIDE_ROUNDED("/", new DivideRoundedLoops()),
+REMAINDER("%", new RemainderLoops());
 
     final String symbol;
 

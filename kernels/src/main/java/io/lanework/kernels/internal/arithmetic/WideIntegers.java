@@ -12,7 +12,9 @@ final class WideIntegers {
     /** Shrinks a quotient of doubles by more than all their rounding can have added. */
     private static final double JUST_BELOW_ONE = 1 - 0x1p-48;
 
-    private WideIntegers() {}
+    private enum Wanted { QUOTIENT, NEAREST, REMAINDER }
+
+private WideIntegers() {}
 
     static boolean isLong(long[] values, int at) {
         return values[at + 1] == Bits.maskIfNegative(values[at]);
@@ -56,20 +58,28 @@ final class WideIntegers {
     }
 
     static boolean divide(long[] a, long[] b, long[] out, int at) {
-        return divide(a, b, out, at, false);
-    }
+        return divide(a, b, out, at, Wanted.QUOTIENT); }
+
+static boolean divideRounded(long[] a, long[] b, long[] out, int at) { return divide(a, b, out, at, Wanted.NEAREST); }
+
+/** Turns the quotient of two longs, rounded toward zero, into the nearest one. The magnitudes are unsigned. */
+static long rounded(long quotient, long dividend, long divisor) {
+long roundsAway = 1 - borrow(2 * Math.abs(dividend - quotient * divisor), Math.abs(divisor));
+return quotient + roundsAway * (Bits.maskIfNegative(dividend ^ divisor) | 1);
+}
 
     static boolean remainder(long[] a, long[] b, long[] out, int at) {
-        return divide(a, b, out, at, true);
+        return divide(a, b, out, at, Wanted.REMAINDER);
     }
 
     /** Long division of the magnitudes, in which a division of doubles guesses some 47 bits a step, never too high. */
-    private static boolean divide(long[] a, long[] b, long[] out, int at, boolean wantsRest) {
+    private static boolean divide(long[] a, long[] b, long[] out, int at, Wanted wanted) {
         if ((b[at] | b[at + 1]) == 0) {
             return false;
         }
         if (isLong(a, at) && isLong(b, at) && a[at] != Long.MIN_VALUE) {
-            out[at] = wantsRest ? a[at] % b[at] : a[at] / b[at];
+            long quotient = a[at] / b[at];
+out[at] = wanted == Wanted.QUOTIENT ? quotient : wanted == Wanted.NEAREST ? rounded(quotient, a[at], b[at]) : a[at] - quotient * b[at];
             out[at + 1] = Bits.maskIfNegative(out[at]);
             return true;
         }
@@ -82,7 +92,7 @@ final class WideIntegers {
         long low = 0;
         long high = 0;
         double reciprocal = JUST_BELOW_ONE / Math.abs(estimate(divisorLow, divisorHigh));
-        while ((restHigh == divisorHigh ? borrow(restLow, divisorLow) : borrow(restHigh, divisorHigh)) == 0) {
+        while (isAtLeast(restLow, restHigh, divisorLow, divisorHigh)) {
             double guess = Math.max(1, Math.floor(Math.abs(estimate(restLow, restHigh)) * reciprocal));
             long guessLow = lowHalf(guess);
             long guessHigh = highHalf(guess);
@@ -92,16 +102,23 @@ final class WideIntegers {
             low += guessLow;
             high += guessHigh + borrow(low, guessLow);
         }
-        if (wantsRest) {
+        if (wanted == Wanted.REMAINDER) {
             setSigned(restLow, restHigh, a[at + 1] < 0, out, at);
             return true;
         }
-        boolean negative = (a[at + 1] ^ b[at + 1]) < 0;
+        if (wanted == Wanted.NEAREST && isAtLeast(restLow << 1, (restHigh << 1) | (restLow >>> 63), divisorLow, divisorHigh)) {
+low++;
+high += low == 0 ? 1 : 0;
+}
+boolean negative = (a[at + 1] ^ b[at + 1]) < 0;
         setSigned(low, high, negative, out, at);
         return negative || high >= 0;
     }
 
-    /** The low half of a whole number that fits in 128 bits. One beyond a long is even, so halving it loses nothing. */
+    /** Compares two magnitudes. */
+private static boolean isAtLeast(long aLow, long aHigh, long bLow, long bHigh) { return (aHigh == bHigh ? borrow(aLow, bLow) : borrow(aHigh, bHigh)) == 0; }
+
+/** The low half of a whole number that fits in 128 bits. One beyond a long is even, so halving it loses nothing. */
     static long lowHalf(double whole) {
         return Math.abs(whole) < 0x1p63 ? (long) whole : (long) ((whole - (double) highHalf(whole) * 0x1p64) / 2) << 1;
     }

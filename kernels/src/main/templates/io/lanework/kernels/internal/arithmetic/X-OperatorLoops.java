@@ -1,4 +1,4 @@
-// #variants Op=Add,Subtract,Multiply,Divide,Remainder
+// #variants Op=Add,Subtract,Multiply,Divide,DivideRounded,Remainder
 package io.lanework.kernels.internal.arithmetic;
 
 /** The {@link OperatorLoops} of $Op$. */
@@ -8,18 +8,21 @@ final class $Op$Loops implements OperatorLoops {
         $define(Subtract, x, y, x - y);
         $define(Multiply, x, y, x * y);
         $define(Divide, x, y, x / y);
+        $define(DivideRounded, x, y, x / y);
         $define(Remainder, x, y, x % y);
 
         $define(AddExactly, x, y, Math.addExact(x, y));
         $define(SubtractExactly, x, y, Math.subtractExact(x, y));
         $define(MultiplyExactly, x, y, Math.multiplyExact(x, y));
         $define(DivideExactly, x, y, Math.divideExact(x, y));
+        $define(DivideRoundedExactly, x, y, WideIntegers.rounded(Math.divideExact(x, y), x, y));
         $define(RemainderExactly, x, y, x % y);
 
         $define(AddWide, x, y, z, at, WideIntegers.add(x, y, z, at));
         $define(SubtractWide, x, y, z, at, WideIntegers.subtract(x, y, z, at));
         $define(MultiplyWide, x, y, z, at, WideIntegers.multiply(x, y, z, at));
         $define(DivideWide, x, y, z, at, WideIntegers.divide(x, y, z, at));
+        $define(DivideRoundedWide, x, y, z, at, WideIntegers.divideRounded(x, y, z, at));
         $define(RemainderWide, x, y, z, at, WideIntegers.remainder(x, y, z, at));
     }
 
@@ -81,7 +84,7 @@ final class $Op$Loops implements OperatorLoops {
     }
     // #end
     // #end
-    // #if Op=Divide,Remainder
+    // #if Op=Divide,DivideRounded,Remainder
     /** Only doubles divide on vectors. Below 2<sup>53</sup>, their rounding never carries a quotient to the next integer. */
     @Override
     public boolean tryOn$Type$s($type$[] a, $type$[] b, $type$[] out, int count) {
@@ -99,7 +102,11 @@ final class $Op$Loops implements OperatorLoops {
             $type$ quotient = ($type$) ((double) a[i] / (double) b[i]);
             // #if Op=Divide
             out[i] = quotient;
-            // #else
+            // #end
+            // #if Op=DivideRounded
+            out[i] = ($type$) WideIntegers.rounded(quotient, a[i], b[i]);
+            // #end
+            // #if Op=Remainder
             out[i] = a[i] - quotient * b[i];
             // #end
         }

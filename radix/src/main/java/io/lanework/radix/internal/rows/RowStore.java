@@ -146,7 +146,8 @@ public final class RowStore implements Spillable, AutoCloseable {
         return runs.stream().map(Supplier::get).toList();
     }
 
-    synchronized BatchData run(int index) {
+    /** One of the {@link #runs}. */
+public synchronized BatchData run(int index) {
         return runs.get(index).get();
     }
 
