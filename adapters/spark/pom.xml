@@ -14,6 +14,7 @@
 
   <properties>
     <lanework.root>${project.basedir}/../..</lanework.root>
+    <spark.version>4.3.0</spark.version>
     <spark.benchmark.options/>
     <spark.flags>${vectors} ${arrow.flags} --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.flags>
   </properties>
@@ -30,7 +31,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

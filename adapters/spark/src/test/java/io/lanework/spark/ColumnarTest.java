@@ -174,11 +174,11 @@ class ColumnarTest extends ComparedWithSpark {
         set("spark.lanework.memoryPerTask", "4m");
         set("spark.sql.shuffle.partitions", 1);
         Dataset<Row> query = assertColumnar("""
-                WITH t AS (SELECT id, id DIV 2 AS k, id %% 3 = 0 AS flag, repeat('x', IF(id %% 50000 = 7, 900000, 40)) AS text FROM range(0, 250000, 1, 2))
+                WITH t AS (SELECT id, id DIV 2 AS k, id %% 3 = 0 AS flag, repeat('x', IF(id %% 50000 = 7, 900000, 40)) AS text FROM range(0, 500000, 1, 2))
                 SELECT /*+ SHUFFLE_HASH(b) */ a.id %% 5000, count(*), sum(hash(a.text, a.flag%s)) FROM t a %s JOIN t b ON a.id = b.k GROUP BY 1
                 """.formatted(type.equals("FULL") ? ", b.text, b.flag" : "", type));
         assertThat(Sessions.joins(query).getFirst().longMetric("numBuildRows").value())
-                .isEqualTo(250_000);
+                .isEqualTo(500_000);
         assertThat(Sessions.joins(query).getFirst().longMetric("spillSize").value())
                 .isPositive();
     }

@@ -29,6 +29,8 @@ class TpchTest {
     private static SparkSession stock;
     private static SparkSession adaptive;
     private static SparkSession planned;
+    private static SparkSession broadcasting;
+    private static SparkSession cramped;
 
     /** Without adaptive execution, only hash joins are replaced. */
     private static final class AskForHashJoins extends Rule<LogicalPlan> {
@@ -53,7 +55,11 @@ class TpchTest {
         ((org.apache.spark.sql.classic.SparkSession) planned)
                 .experimental()
                 .extraOptimizations_$eq(Scala.seq(List.of(new AskForHashJoins())));
-        Tpch.load(List.of(stock, adaptive, planned), 0.02, directory);
+        broadcasting = adaptive.newSession();
+        broadcasting.conf().set("spark.sql.autoBroadcastJoinThreshold", "300k");
+        cramped = adaptive.newSession();
+        cramped.conf().set("spark.lanework.memoryPerTask", "4m");
+        Tpch.load(List.of(stock, adaptive, planned, broadcasting, cramped), 0.02, directory);
     }
 
     @AfterAll
@@ -70,7 +76,7 @@ class TpchTest {
     void answersAsSparkDoes(int number) {
         List<String> expected = Sessions.rows(Tpch.query(stock, number));
         assertThat(expected).isNotEmpty();
-        for (SparkSession spark : List.of(adaptive, planned)) {
+        for (SparkSession spark : List.of(adaptive, planned, broadcasting, cramped)) {
             Dataset<Row> query = Tpch.query(spark, number);
             assertThat(Sessions.rows(query)).isEqualTo(expected);
             assertThat(Sessions.joins(query).stream()

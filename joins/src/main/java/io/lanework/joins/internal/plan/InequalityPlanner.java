@@ -28,6 +28,8 @@ public final class InequalityPlanner {
     /** From so many candidates for each row of the larger side on, sorting costs less than testing them. */
     private static final double CANDIDATES_PER_ROW = 4;
 
+    private static final double CANDIDATES_PER_ROW_FOR_EXTREMES = 16;
+
     /** The same for independent bounds, whose index takes longer to build and to search. */
     private static final double CANDIDATES_PER_ROW_FOR_LAYERS = 12;
 
@@ -39,7 +41,7 @@ public final class InequalityPlanner {
 
     private static final int FEW_INTERVALS = 128;
 
-private static final int ORDERINGS_TRIED = 8;
+    private static final int ORDERINGS_TRIED = 8;
 
     private final JoinSpec spec;
     private final ConditionPlan conditions;
@@ -47,34 +49,40 @@ private static final int ORDERINGS_TRIED = 8;
     private final Operation operation;
 
     InequalityPlanner(
-            JoinSpec spec, ConditionPlan conditions, Selectivities selectivities, Function<JoinSide, List<Bitmap>> takingPart, Operation operation) { this.spec = spec; this.conditions = withBestPairFirst(conditions, selectivities);
+            JoinSpec spec,
+            ConditionPlan conditions,
+            Selectivities selectivities,
+            Function<JoinSide, List<Bitmap>> takingPart,
+            Operation operation) {
+        this.spec = spec;
+        this.conditions = withBestPairFirst(conditions, selectivities);
         this.takingPart = takingPart;
         this.operation = operation;
     }
 
     /** Of more than two orderings, an index should take the two that pass the fewest pairs together, such as the bounds of an interval. */
-private static ConditionPlan withBestPairFirst(ConditionPlan conditions, Selectivities selectivities) {
- List<Condition.Compared> orderings = orderings(conditions.filters());
- if (orderings.size() <= 2) {
-  return conditions;
- }
- List<Condition> best = List.of();
- double least = Double.POSITIVE_INFINITY;
- for (int second = 1; second < Math.min(orderings.size(), ORDERINGS_TRIED); second++) {
-  for (Condition first : orderings.subList(0, second)) {
-   List<Condition> pair = List.of(first, orderings.get(second));
-   double share = selectivities.jointly(pair);
-   best = share < least ? pair : best;
-   least = Math.min(least, share);
-  }
- }
- List<Condition> filters = new ArrayList<>(conditions.filters());
- filters.removeAll(best);
- filters.addAll(0, best);
- return new ConditionPlan(conditions.normalizedKey(), filters, conditions.reason());
-}
+    private static ConditionPlan withBestPairFirst(ConditionPlan conditions, Selectivities selectivities) {
+        List<Condition.Compared> orderings = orderings(conditions.filters());
+        if (orderings.size() <= 2) {
+            return conditions;
+        }
+        List<Condition> best = List.of();
+        double least = Double.POSITIVE_INFINITY;
+        for (int second = 1; second < Math.min(orderings.size(), ORDERINGS_TRIED); second++) {
+            for (Condition first : orderings.subList(0, second)) {
+                List<Condition> pair = List.of(first, orderings.get(second));
+                double share = selectivities.jointly(pair);
+                best = share < least ? pair : best;
+                least = Math.min(least, share);
+            }
+        }
+        List<Condition> filters = new ArrayList<>(conditions.filters());
+        filters.removeAll(best);
+        filters.addAll(0, best);
+        return new ConditionPlan(conditions.normalizedKey(), filters, conditions.reason());
+    }
 
-/**
+    /**
      * Why the join matches by inequalities, or null if it does not.
      *
      * @param smaller the side that a hash join would build, and that the statistics take for the build side
@@ -97,7 +105,14 @@ private static ConditionPlan withBestPairFirst(ConditionPlan conditions, Selecti
                 : null;
     }
 
-    public static boolean hasManyCandidates(KeyStatistics statistics, InequalityMatch match) {
+    /** Whether an index of inequalities repays building it after a hash table. Where any partner will do, that table stops at the first. */
+    public static boolean beatsBuiltHashTable(KeyStatistics statistics, InequalityMatch match) {
+        return match.keepsOnlyExtremes()
+                ? statistics.pairsExceed(CANDIDATES_PER_ROW_FOR_EXTREMES)
+                : hasManyCandidates(statistics, match);
+    }
+
+    private static boolean hasManyCandidates(KeyStatistics statistics, InequalityMatch match) {
         return statistics.pairsExceed(
                 match.hasIndependentBounds() ? CANDIDATES_PER_ROW_FOR_LAYERS : CANDIDATES_PER_ROW);
     }
@@ -190,24 +205,25 @@ private static ConditionPlan withBestPairFirst(ConditionPlan conditions, Selecti
     }
 
     /** The conditions that an index would settle: all keys that must be equal, and the first inequalities. */
-public static InequalityMatch matchOf(JoinSpec spec, ConditionPlan conditions, JoinSide buildSide) { List<KeyCondition> keys = new ArrayList<>(spec.keys());
+    public static InequalityMatch matchOf(JoinSpec spec, ConditionPlan conditions, JoinSide buildSide) {
+        List<KeyCondition> keys = new ArrayList<>(spec.keys());
         keys.removeIf(key -> !conditions.normalizedKey().keys().contains(key)
                 && !conditions.filters().contains(key));
         Condition.AsOf asOf = spec.asOf();
         if (asOf != null) {
             return new InequalityMatch(keys, List.of(asOf.times()), buildSide, InequalityMatch.Goal.NEAREST);
         }
-        InequalityMatch all = new InequalityMatch(
-                keys, inequalities(conditions.filters()), buildSide, InequalityMatch.Goal.ALL);
+        InequalityMatch all =
+                new InequalityMatch(keys, inequalities(conditions.filters()), buildSide, InequalityMatch.Goal.ALL);
         return conditions.after(all).needOneRowPerKey(spec.kind, buildSide)
                 ? all.withGoal(InequalityMatch.Goal.ANY)
                 : all;
     }
 
     /** Up to two orderings. {@code NOT_EQUAL} passes most pairs, and so is taken only alone. */
-private static List<Condition.Compared> inequalities(List<Condition> filters) {
-List<Condition.Compared> orderings = orderings(filters);
-List<Condition> residuals = filters.stream()
+    private static List<Condition.Compared> inequalities(List<Condition> filters) {
+        List<Condition.Compared> orderings = orderings(filters);
+        List<Condition> residuals = filters.stream()
                 .filter(filter -> !(filter instanceof KeyCondition))
                 .toList();
         return residuals.size() == 1

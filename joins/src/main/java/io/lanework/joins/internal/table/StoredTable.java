@@ -134,12 +134,12 @@ public final class StoredTable implements BuiltTable {
         if (bytes > operation.memory.available() && !operation.workspace.overflowsToFiles()) {
             return false;
         }
-        if (match.inequalities().getFirst().comparison() == Comparison.NOT_EQUAL || match.keepsOnlyExtremes()) {
-            return match.keepsOnlyExtremes();
+        if (match.inequalities().getFirst().comparison() == Comparison.NOT_EQUAL && !match.keepsOnlyExtremes()) {
+            return false;
         }
         try (Operation step = Operation.beginLasting(workspace)) {
             TupleSource rows = pass.keys(build.side, step);
-            return InequalityPlanner.hasManyCandidates(new KeyStatistics(rows, rows, step), match);
+            return InequalityPlanner.beatsBuiltHashTable(new KeyStatistics(rows, rows, step), match);
         }
     }
 

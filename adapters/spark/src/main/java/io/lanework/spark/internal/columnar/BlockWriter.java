@@ -14,8 +14,8 @@ import io.lanework.spark.internal.TaskMemory;
 import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
@@ -35,8 +35,8 @@ import scala.reflect.ClassTag;
 
 /** One map task's blocks. It collects batches until each partition has many rows, orders those by partition, and gives a block for each. */
 final class BlockWriter extends Cursor<InternalRow> {
-    /** Rows are picked from so many bytes at random, which should stay in the cache. */
-    private static final long MAX_BYTES = 8 << 20;
+    /** Rows are picked from so many bytes at random. Each column of them should stay in the cache. */
+    private static final long MAX_BYTES = 4 << 20;
 
     /** So much is collected even if Spark grants nothing. */
     private static final long MIN_BYTES = 1 << 18;
@@ -75,15 +75,20 @@ final class BlockWriter extends Cursor<InternalRow> {
 
     private final Operation operation;
     private final RowBuffer buffer;
+    private final BlockEncoder encoder = new BlockEncoder();
 
     // The rows that are being handed out.
-    private @Nullable PartitionOrder order;
+    private BatchData ordered = BatchData.of(List.of());
+
+    /** Where each partition starts among them, and where the last ends. */
+    private int[] starts = {};
+
     private Operation step;
-    private MemorySegment room = MemorySegment.NULL;
+
     private long[] checksums = {};
     private int nextPartition;
 
-    /** @param keys none, if there is one partition */
+    /** Without keys, all rows go to the one partition, and have no checksum. */
     static RDD<InternalRow> blocksOf(
             SparkPlan input, List<Expression> keys, int partitions, boolean hasChecksums, BlockMetrics metrics) {
         Task task = new Task(
@@ -118,9 +123,10 @@ final class BlockWriter extends Cursor<InternalRow> {
         operation.resume();
         while (nextPartition < task.partitions || collect()) {
             int partition = nextPartition++;
-            if (Objects.requireNonNull(order).size(partition) > 0) {
+            int count = starts[partition + 1] - starts[partition];
+            if (count > 0) {
                 long start = System.nanoTime();
-                UnsafeRow block = ShuffleBlock.write(order, partition, checksums[partition], room);
+                UnsafeRow block = encoder.encode(ordered, starts[partition], count, partition, checksums[partition]);
                 task.metrics.nanos().add(System.nanoTime() - start);
                 return writesAtOnce ? block : block.copy();
             }
@@ -140,17 +146,22 @@ final class BlockWriter extends Cursor<InternalRow> {
             buffer.append(rows);
             bytes += rows.usedBytes();
             if (memory.isOverdrawn()) {
-                maxBytes = Math.clamp(
-                        Math.max(bytes, room.byteSize() / 2),
-                        MIN_BYTES,
-                        maxBytes); // so that the buffer grows no further
+                maxBytes = Math.clamp(bytes, MIN_BYTES, maxBytes); // so that the buffer grows no further
             }
         }
         if (bytes > 0) {
             long start = System.nanoTime();
             step = operation.nested();
-            room = step.memory.allocate(ShuffleBlock.maxBytes(buffer.view()));
-            partition(buffer.view());
+            BatchData rows = buffer.view();
+            checksums = new long[task.partitions];
+            nextPartition = 0;
+            task.metrics.add(rows);
+            if (task.keys.isEmpty()) {
+                ordered = rows;
+                starts = new int[] {0, rows.size()};
+            } else {
+                partition(rows);
+            }
             task.metrics.nanos().add(System.nanoTime() - start);
         }
         return bytes > 0;
@@ -164,22 +175,24 @@ final class BlockWriter extends Cursor<InternalRow> {
                 })
                 .toList();
         MemorySegment ids = step.memory.allocate((long) rows.size() * Integer.BYTES);
-        if (keys.isEmpty()) {
-            ids.fill((byte) 0);
-        } else {
-            Hashes.sparkPartitioner(task.partitions).assign(keys, ids, step.asWorkspace());
-        }
-        order = PartitionOrder.of(rows, ids, Integer.BYTES, 0, Math.max(1, Bitmap.bitsFor(task.partitions - 1L)), step);
-        checksums = new long[task.partitions];
+        Hashes.sparkPartitioner(task.partitions).assign(keys, ids, step.asWorkspace());
+        PartitionOrder order =
+                PartitionOrder.of(rows, ids, Integer.BYTES, 0, Math.max(1, Bitmap.bitsFor(task.partitions - 1L)), step);
+        starts = order.offsets();
+        ordered = order.take(0, task.partitions, (bytes, _) -> step.memory.allocate(bytes));
         if (task.hasChecksums) {
             MemorySegment hashes = step.memory.allocate((long) rows.size() * Long.BYTES);
-            Hashes.defaultHash().hash(rows.columns(), hashes, step.asWorkspace());
-            for (int row = 0; row < rows.size(); row++) {
-                checksums[ids.getAtIndex(ValueLayout.JAVA_INT, row)] += hashes.getAtIndex(ValueLayout.JAVA_LONG, row);
-            }
+            Hashes.defaultHash().hash(ordered.columns(), hashes, step.asWorkspace());
+            Arrays.setAll(checksums, partition -> sum(hashes, starts[partition], starts[partition + 1]));
         }
-        task.metrics.add(rows);
-        nextPartition = 0;
+    }
+
+    private static long sum(MemorySegment hashes, int first, int end) {
+        long sum = 0;
+        for (int row = first; row < end; row++) {
+            sum += hashes.getAtIndex(ValueLayout.JAVA_LONG, row);
+        }
+        return sum;
     }
 
     private synchronized void close() {

@@ -6,6 +6,7 @@ import io.lanework.spark.internal.Subexpressions;
 import io.lanework.spark.internal.Unsupported;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -32,7 +33,8 @@ public record JoinCondition(Option<Expression> comparisons, Option<Expression> r
     public static JoinCondition of(BaseJoinExec join) {
         Map<Boolean, List<Expression>> parts = conjuncts(join.condition())
                 .collect(Collectors.partitioningBy(part -> JoinShape.comparesSides(part, join)));
-        JoinCondition condition = new JoinCondition(all(parts.get(true)), all(parts.get(false)));
+        JoinCondition condition = new JoinCondition(
+                all(Objects.requireNonNull(parts.get(true))), all(Objects.requireNonNull(parts.get(false))));
         if (condition.rest.isDefined()) {
             Expression rest = condition.rest.get();
             String refusal = "the condition " + rest + " is no comparison of a left with a right column";
@@ -47,8 +49,8 @@ public record JoinCondition(Option<Expression> comparisons, Option<Expression> r
 
     /** A string counts as too many. */
     private static long otherBytes(BaseJoinExec join, Expression rest) {
-        AttributeSet compared = AttributeSet.apply(
-                        join.leftKeys().concat(join.rightKeys()).toSeq())
+        AttributeSet compared = AttributeSet.apply(join.leftKeys())
+                .$plus$plus(AttributeSet.apply(join.rightKeys()))
                 .$plus$plus(rest.references());
         return Scala.list(((SparkPlan) join).output()).stream()
                 .filter(field -> !compared.contains(field))

@@ -41,7 +41,7 @@ public final class LaneworkBroadcastExchangeExec extends JavaBroadcastExchange {
         Unsupported.unless(!SparkTypes.ofOutput(stock).isEmpty(), "it has no columns");
     }
 
-    /** @param rows the child of {@code stock} */
+    /** Takes one of Spark's exchanges and its child. */
     public static LaneworkBroadcastExchangeExec of(BroadcastExchangeExec stock, ColumnarToRowExec rows) {
         LaneworkBroadcastExchangeExec exchange =
                 new LaneworkBroadcastExchangeExec(stock.mode(), new LaneworkBlocksExec(rows));
@@ -62,9 +62,10 @@ public final class LaneworkBroadcastExchangeExec extends JavaBroadcastExchange {
     private synchronized Broadcast<Object> relation(Broadcast<Object> blocks) {
         if (relation == null) {
             UnsafeProjection toRow = UnsafeProjection.create(schema());
-            Iterator<InternalRow> rows = ShuffleBlock.read((InternalRow[]) blocks.value(), SparkTypes.ofOutput(this))
+            Iterator<InternalRow> rows = new BlockReader(SparkTypes.ofOutput(this))
+                    .read((InternalRow[]) blocks.value())
                     .flatMap(batch -> CollectionConverters.asScala(batch.rowIterator()))
-                    .map(toRow::apply);
+                    .map(toRow);
             Option<Object> count =
                     Option.apply(runtimeStatistics().rowCount().get().longValue());
             relation = sparkContext().broadcastInternal(hashed.transform(rows, count), true, ClassTag.Any());
@@ -95,7 +96,7 @@ public final class LaneworkBroadcastExchangeExec extends JavaBroadcastExchange {
 
     @Override
     public SparkPlan doCanonicalize() {
-        return new LaneworkBroadcastExchangeExec(hashed.canonicalized(), (SparkPlan) child().canonicalized());
+        return new LaneworkBroadcastExchangeExec(hashed.canonicalized(), child().canonicalized());
     }
 
     @Override

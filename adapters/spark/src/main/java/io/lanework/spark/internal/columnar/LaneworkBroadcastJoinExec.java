@@ -80,7 +80,7 @@ public final class LaneworkBroadcastJoinExec extends JoinExec<BroadcastHashJoinE
             JoinShape.Side side = shape.on(buildSide);
             Iterator<ColumnarBatch> batches = broadcast.value() instanceof HashedRelation relation
                     ? InputBatches.of(rowsOf(relation.asReadOnlyCopy()), schema)
-                    : ShuffleBlock.read((InternalRow[]) broadcast.value(), side.types());
+                    : new BlockReader(side.types()).read((InternalRow[]) broadcast.value());
             try (JoinTable.Builder builder = JoinTable.builder(shape.toJoin().using(workspace), buildSide)
                     .expectedRows(rows)) {
                 new Batches(batches, Long.MAX_VALUE).forEachRemaining(batch -> builder.add(side.arrange(batch)));

@@ -158,7 +158,8 @@ public final class LaneworkExchangeExec extends JavaExchange {
     }
 
     private RDD<ColumnarBatch> asBatches(RDD<InternalRow> read) {
-        return read.map(new ShuffleBlock.Reader(SparkTypes.ofOutput(this)), ClassTag.apply(ColumnarBatch.class));
+        return read.mapPartitions(
+                new BlockReader(SparkTypes.ofOutput(this)), true, ClassTag.apply(ColumnarBatch.class));
     }
 
     /** Spark's own would count blocks. */

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.optimizer.BuildSide;
@@ -122,7 +123,7 @@ final class StageRewrite {
         // A union of batches does not keep the partitioning that the plan counts on.
         return parent.supportsColumnar() && parent.children().nonEmpty() && !plan.supportsColumnar()
                 ? parent.mapChildren(child ->
-                        new ProjectExec(child.output().map(field -> field).toSeq(), child))
+                        new ProjectExec(Scala.seq(List.<NamedExpression>copyOf(Scala.list(child.output()))), child))
                 : parent;
     }
 
