@@ -161,7 +161,10 @@ class GroupByTest {
             Column wanted = condition.toAnyColumn(sandbox, random);
             GroupBy whole = kept < 1 ? groupBy.restrict(wanted) : groupBy;
 
-            try (GroupResult groups = whole.using(sandbox.changingOver(sandbox.shrunkWorkspace(3)))
+            try (GroupResult groups = whole.using(
+                            random.nextInt(3) == 0
+                                    ? sandbox.crowdedWorkspace()
+                                    : sandbox.changingOver(sandbox.shrunkWorkspace(3)))
                     .run()) {
                 assertThat(text(rows(groups.size(), select.size(), groups::column)))
                         .as("%s", whole)

@@ -117,6 +117,7 @@ class StatisticsTest {
             GroupBy groupBy, List<Column> inputs, Sandbox sandbox, Path spill, Consumer<GroupResult> check) {
         for (Workspace workspace : List.of(
                 sandbox.changingOver(sandbox.shrunkWorkspace(3)),
+                sandbox.crowdedWorkspace(),
                 sandbox.own(sandbox.parallel(2).memoryLimit(6 << 20).spillDirectory(spill)))) {
             try (GroupResult groups = groupBy.using(workspace).run()) {
                 check.accept(groups);

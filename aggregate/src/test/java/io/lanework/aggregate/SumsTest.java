@@ -35,6 +35,7 @@ class SumsTest {
                 Workspace.temporary(),
                 sandbox.workspace(3),
                 sandbox.shrunkWorkspace(3),
+                sandbox.crowdedWorkspace(),
                 sandbox.own(sandbox.parallel(2).memoryLimit(4 << 20).spillDirectory(directory)));
     }
 

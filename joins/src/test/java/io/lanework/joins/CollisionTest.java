@@ -3,13 +3,14 @@ package io.lanework.joins;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanework.fixtures.OnEveryPath;
+import io.lanework.fixtures.Sandbox;
 import io.lanework.joins.internal.keys.NormalizedKey;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.exec.Operation;
-import io.lanework.kernels.internal.key.TupleBatch;
+import io.lanework.kernels.internal.key.TupleSource;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -17,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Different keys that hash to the same word, which random input never has. */
 @OnEveryPath
@@ -26,11 +28,12 @@ class CollisionTest {
     private static long[] words(Column first, Column second) {
         JoinSpec spec = JoinSpec.on(KeyCondition.of(first, first)).and(KeyCondition.of(second, second));
         try (Operation operation = Operation.begin(Workspace.temporary())) {
-            TupleBatch batch = NormalizedKey.hashOf(spec.keys())
+            TupleSource.Reader reader = NormalizedKey.hashOf(spec.keys())
                     .source(JoinSide.LEFT, spec)
-                    .open(operation)
-                    .keys(0, first.size());
-            return batch.keys.toArray(ValueLayout.JAVA_LONG);
+                    .open(operation);
+            return IntStream.range(0, first.size())
+                    .mapToLong(row -> reader.keys(row, 1).keys.get(ValueLayout.JAVA_LONG, 0))
+                    .toArray();
         }
     }
 
@@ -66,5 +69,26 @@ class CollisionTest {
                         .isEqualTo(3 * COPIES * COPIES);
             }
         }
+    }
+
+    /** Colliding keys may both be on the right side, or only meet when the left one is looked up. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void workersThatNumberManyKeysTellThemApart(boolean rightSideCollides, SplittableRandom random, Sandbox sandbox) {
+        int rows = 4000;
+        Column first = Column.of(random.longs(2 * rows).toArray());
+        long[] cancelling = words(first, Column.of(new long[2 * rows]));
+        // The word of a row is its number, modulo the rows of the right side or of its half.
+        int period = rightSideCollides ? rows / 2 : rows;
+        Column second = Column.of(IntStream.range(0, 2 * rows)
+                .mapToLong(row -> row % period - cancelling[row])
+                .toArray());
+        assertThat(words(first, second)[period + 7]).isEqualTo(7);
+        Column times = Column.of(new long[2 * rows]);
+        Join join = Join.on(first, first.slice(0, rows))
+                .and(second, second.slice(0, rows))
+                .asOf(times, Comparison.GREATER_OR_EQUAL, times.slice(0, rows))
+                .using(sandbox.shrunkWorkspace(3));
+        assertThat(Row.collect(join)).hasSize(rows).allMatch(row -> row.left() == row.right());
     }
 }

@@ -52,7 +52,7 @@ class DifferentialTest {
     @Test
     @Tag("once")
     void agreesWhereOneSideIsFarLonger(SplittableRandom random, Sandbox sandbox) throws SQLException {
-        List<Workspace> shrunk = workspaces(sandbox).subList(2, 6);
+        List<Workspace> shrunk = workspaces(sandbox).subList(2, 8);
         for (int turn = 0; turn < 6; turn++) {
             check(Problem.lopsided(random), (_, _) -> {}, shrunk, random, sandbox);
         }
@@ -109,6 +109,8 @@ class DifferentialTest {
                 sandbox.shrunkWorkspace(1),
                 sandbox.shrunkWorkspace(2),
                 sandbox.shrunkWorkspace(3),
+                sandbox.shrunkWorkspace(32),
+                sandbox.shrunkWorkspace(64),
                 sandbox.own(sandbox.shrunk(2).spillDirectory(spillDirectory)));
     }
 

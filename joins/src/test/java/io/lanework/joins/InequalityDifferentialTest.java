@@ -49,10 +49,17 @@ class InequalityDifferentialTest {
         check(25, InequalityDifferentialTest::asOf, random, sandbox);
     }
 
+    /** All workers number so many keys, and group their rows in two passes. */
+    @Test
+    void manyKeysAgreeWithANestedLoop(SplittableRandom random, Sandbox sandbox) {
+        check(6, InequalityDifferentialTest::withManyKeys, random, sandbox);
+    }
+
     @Test
     @Tag("long")
     void bothAgreeAtLength(SplittableRandom random, Sandbox sandbox) {
         check(1500, _ -> random.nextInt(3) == 0 ? range(random) : asOf(random), random, sandbox);
+        check(100, InequalityDifferentialTest::withManyKeys, random, sandbox);
     }
 
     @Test
@@ -113,6 +120,8 @@ class InequalityDifferentialTest {
                 Workspace.temporary(),
                 sandbox.shrunkWorkspace(2),
                 sandbox.shrunkWorkspace(3),
+                sandbox.shrunkWorkspace(32),
+                sandbox.shrunkWorkspace(64),
                 sandbox.own(sandbox.shrunk(2).spillDirectory(spillDirectory)));
         for (int turn = 0; turn < turns; turn++) {
             Problem problem = problems.apply(random);
@@ -232,6 +241,24 @@ class InequalityDifferentialTest {
                 new Problem.Check(times[0], Problem.any(ORDERINGS, random), times[1], false),
                 tolerance(times[0], random));
         return Problem.withAnyRows(leftRows, rightRows, keys(leftRows, rightRows, random), residuals, nearest, random);
+    }
+
+    private static Problem withManyKeys(SplittableRandom random) {
+        int leftRows = random.nextInt(100, 400);
+        int rightRows = random.nextInt(1200, 3000);
+        List<Problem.Equality> keys = new ArrayList<>();
+        for (int distinct : random.nextBoolean() ? new int[] {2000} : new int[] {300, 3}) {
+            Values[] sides = Problem.columns(leftRows, rightRows, distinct, random);
+            keys.add(new Problem.Equality(sides[0], sides[1], false, Problem.any(FloatEquality.values(), random)));
+        }
+        Values[] times = ordered(leftRows, rightRows, random);
+        if (random.nextBoolean()) {
+            Arrays.setAll(times, side -> inOrder(times[side]));
+        }
+        Problem.Check check = new Problem.Check(times[0], Problem.any(ORDERINGS, random), times[1], false);
+        return random.nextBoolean()
+                ? Problem.withAnyRows(leftRows, rightRows, keys, List.of(check), null, random)
+                : Problem.withAnyRows(leftRows, rightRows, keys, List.of(), new Problem.Nearest(check, null), random);
     }
 
     /** The nulls stay where they are. */

@@ -66,7 +66,9 @@ class PartitionerTest {
     @ParameterizedTest
     @CsvSource({"4,NOTHING", "4,ROW_IDS", "4,INTS", "4,LONGS", "8,NOTHING", "8,ROW_IDS", "8,INTS", "8,LONGS"})
     void partitionsEveryLengthByEveryRule(int width, Cargo cargo, SplittableRandom random, Sandbox sandbox) {
-        Workspace[] workspaces = {Workspace.temporary(), sandbox.changingOver(sandbox.shrunkWorkspace(3))};
+        Workspace[] workspaces = {
+            Workspace.temporary(), sandbox.changingOver(sandbox.shrunkWorkspace(3)), sandbox.crowdedWorkspace()
+        };
         int turn = random.nextInt(3);
         for (int count : Lengths.past(64)) {
             long[] keys = Distribution.forTurn(random.nextInt(100)).keys(width, count, random);

@@ -42,7 +42,9 @@ class RadixSortsTest {
     @ParameterizedTest
     @ValueSource(ints = {4, 8})
     void sortsEveryLength(int width, SplittableRandom random, Sandbox sandbox) {
-        Workspace[] workspaces = {Workspace.temporary(), sandbox.changingOver(sandbox.shrunkWorkspace(3))};
+        Workspace[] workspaces = {
+            Workspace.temporary(), sandbox.changingOver(sandbox.shrunkWorkspace(3)), sandbox.crowdedWorkspace()
+        };
         for (int count : Lengths.past(64)) {
             long[] keys = Distribution.forTurn(random.nextInt(100)).keys(width, count, random);
             sortAndCheck(keys, width, workspaces[random.nextInt(2)], random, sandbox);

@@ -165,7 +165,10 @@ class ArgsortTest {
     @ValueSource(ints = {1, 2, 4})
     void ordersRowsAsAComparatorDoes(int columns, SplittableRandom random, Sandbox sandbox) {
         List<Workspace> workspaces = List.of(
-                Workspace.temporary(), sandbox.shrunkWorkspace(1), sandbox.changingOver(sandbox.shrunkWorkspace(3)));
+                Workspace.temporary(),
+                sandbox.shrunkWorkspace(1),
+                sandbox.changingOver(sandbox.shrunkWorkspace(3)),
+                sandbox.crowdedWorkspace());
         Generator generator = new Generator(random, sandbox);
         for (int count : IntStream.concat(IntStream.of(Lengths.past(40)), random.ints(20, 2100, 9000))
                 .toArray()) {

@@ -42,7 +42,11 @@ class SortsTest {
     private static final List<Sort> SORTS = List.of(Sorts::sort, Sorts::mergeSort);
 
     private static List<Workspace> workspaces(Sandbox sandbox) {
-        return List.of(Workspace.temporary(), sandbox.shrunkWorkspace(1), sandbox.shrunkWorkspace(3));
+        return List.of(
+                Workspace.temporary(),
+                sandbox.shrunkWorkspace(1),
+                sandbox.shrunkWorkspace(3),
+                sandbox.crowdedWorkspace());
     }
 
     private static void assertSorted(KeyType type, long[] keys, Order order, MemorySegment result) {

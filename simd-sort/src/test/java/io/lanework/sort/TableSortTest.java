@@ -190,8 +190,11 @@ class TableSortTest {
 
     @Test
     void sortsInMemoryAsTheJdkDoes(SplittableRandom random, Sandbox sandbox) {
-        List<Workspace> workspaces =
-                List.of(Workspace.temporary(), sandbox.shrunkWorkspace(1), sandbox.shrunkWorkspace(3));
+        List<Workspace> workspaces = List.of(
+                Workspace.temporary(),
+                sandbox.shrunkWorkspace(1),
+                sandbox.shrunkWorkspace(3),
+                sandbox.crowdedWorkspace());
         for (int turn = 0; turn < 70; turn++) {
             new Problem(turn < 3 ? turn : random.nextInt(8 << random.nextInt(11)), random, sandbox)
                     .check(workspaces.get(random.nextInt(3)), random);

@@ -7,7 +7,6 @@ import io.lanework.kernels.internal.predicate.ColumnComparer;
 import io.lanework.kernels.internal.predicate.RowTest;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * rows in two. Each range is then aggregated by itself, in the cache, and nothing is partitioned or merged.
  */
 final class SortedRanges implements Groups {
+    private static final int TASKS_PER_WORKER = 8;
+
     private final Layout layout;
     private final Budget budget;
     private final InputRows rows;
@@ -112,30 +113,33 @@ final class SortedRanges implements Groups {
 
     @Override
     public void finish(Operation operation, Supplier<Sink> newSink) {
-        AtomicInteger next = new AtomicInteger();
-        operation.workers.parallel(budget.workers(), budget.workers(), () -> {
+        long ranges = starts.length - 1;
+        int tasks = (int) Math.min(ranges, budget.workers() == 1 ? 1 : TASKS_PER_WORKER * budget.workers());
+        operation.workers.parallel(budget.workers(), tasks, () -> {
             Sink sink = newSink.get();
-            return _ -> {
-                while (next.get() < starts.length - 1) {
+            return task -> {
+                for (int range = (int) (ranges * task / tasks), end = (int) (ranges * (task + 1) / tasks);
+                        range < end; ) {
                     try (Operation serial = operation.nestedSerial()) {
-                        aggregate(next, serial, sink);
+                        range = aggregate(range, end, serial, sink);
                     }
                 }
             };
         });
     }
 
-    /** Takes ranges with one table, until none is left or one has outgrown that. */
-    private void aggregate(AtomicInteger next, Operation serial, Sink sink) {
+    /** Takes ranges with one table, until none is left or one has outgrown that. Returns the next. */
+    private int aggregate(int from, int to, Operation serial, Sink sink) {
         try (Aggregator aggregator = new Aggregator(layout, budget, 0, serial)) {
-            for (int range; (range = next.getAndIncrement()) < starts.length - 1; aggregator.clearTable()) {
+            for (int range = from; range < to; range++, aggregator.clearTable()) {
                 aggregator.addAll(rows, starts[range], starts[range + 1]);
                 boolean isInTable = aggregator.onlyTable() != null;
                 Aggregator.finish(List.of(aggregator), 1, serial, () -> sink);
                 if (!isInTable) {
-                    return;
+                    return range + 1;
                 }
             }
+            return to;
         }
     }
 

@@ -20,6 +20,20 @@ public enum Placement {
     /** In one scan, in one list of blocks for each partition. */
     SHARED_BLOCKS;
 
+    private static final int WORKERS_FOR_BLOCKS = 4;
+
+    /**
+     * One scan saves the histogram, where there are rows enough to fill its blocks and to leave room for their ends. But blocks get shorter with
+     * each worker, and all workers' blocks share pages. In chunks, a partition's pieces are eight times as long, and a worker writes only pages
+     * that it has touched first.
+     */
+    public static Placement fastest(long rows, Operation operation) {
+        if (rows <= 2 * operation.caches().level2()) {
+            return CONTIGUOUS;
+        }
+        return operation.workers.threads() <= WORKERS_FOR_BLOCKS && rows < 1 << 30 ? PRIVATE_BLOCKS : CHUNKED;
+    }
+
     public boolean scansOnce() {
         return this == PRIVATE_BLOCKS || this == SHARED_BLOCKS;
     }

@@ -1,13 +1,13 @@
 // #variants type=int,long payload=0,4,8
 package io.lanework.radix.internal;
 
-import io.lanework.kernels.internal.jit.Segments;
-import io.lanework.kernels.internal.jit.Unchecked;
-import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.jit.Unchecked;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.Tuples;
+import java.lang.foreign.MemorySegment;
 
 /** The scalar {@link ScatterKernel} for $type$ keys with $payload$ bytes of payload. */
 class $Type$Scatter$payload$ implements ScatterKernel {
@@ -62,12 +62,10 @@ class $Type$Scatter$payload$ implements ScatterKernel {
         // #end
         long base = writer.base;
         int[] fills = writer.fills;
-        int capacityBits = writer.capacityBits;
-        int last = (1 << capacityBits) - 1;
+        int last = writer.capacity - 1;
         for (int i = from, count = batch.size; i < count; i++) {
-            int digit = digits[i];
-            int place = fills[digit]++ & last;
-            long slot = Integer.toUnsignedLong((digit << capacityBits) + place);
+            int place = fills[digits[i]]++;
+            long slot = Integer.toUnsignedLong(place);
             // #if payload=0
             Unchecked.set$Type$(buffers, base, slot * $bytes$, $get(keys, firstKey + i));
             // #else
@@ -78,7 +76,7 @@ class $Type$Scatter$payload$ implements ScatterKernel {
             Unchecked.setLong(buffers, base, slot * 16 + 8, packed[2 * i + 1]);
             // #end
             // #end
-            if (place == last) {
+            if ((place & last) == last) {
                 return i;
             }
         }

@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.jit.HandOverPolicy;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyEncoding;
 import java.lang.foreign.MemorySegment;
+import java.util.function.LongBinaryOperator;
 
 /** Sorts bare keys of any type, order and storage: encodes them where they lie, sorts them as signed, decodes them. */
 public record KeySort(int width, KeyEncoding code, Operation operation) {
@@ -56,20 +57,33 @@ public record KeySort(int width, KeyEncoding code, Operation operation) {
         try {
             operation.workers.forEachChunk(keys.count(), workers, (part, from, to) -> {
                 encodedFrom[part] = from;
-                operation.workers.forEachBatch(from, to, (at, count) -> encodedTo[part] = keys.encode(at, count, code));
+                recode(from, to, encodedTo, part, (at, count) -> keys.encode(at, (int) count, code));
             });
             sort.run();
             operation.workers.forEachChunk(
                     keys.count(),
                     workers,
-                    (part, from, to) -> operation.workers.forEachBatch(
-                            from, to, (at, count) -> encodedFrom[part] = keys.decode(at, count, code)));
+                    (part, from, to) ->
+                            recode(from, to, encodedFrom, part, (at, count) -> keys.decode(at, (int) count, code)));
         } finally {
             for (int part = 0; part < workers; part++) {
                 for (long at = encodedFrom[part]; at < encodedTo[part]; ) {
                     at = keys.decode(at, Segments.batch(at, encodedTo[part]), code);
                 }
             }
+        }
+    }
+
+    /** Notes how far a worker got, even if it fails. It does so once, since the workers' notes share cache lines. */
+    private void recode(long from, long to, long[] reached, int part, LongBinaryOperator batch) {
+        long at = from;
+        try {
+            while (at < to) {
+                operation.checkCancelled();
+                at = batch.applyAsLong(at, Segments.batch(at, to));
+            }
+        } finally {
+            reached[part] = at;
         }
     }
 }

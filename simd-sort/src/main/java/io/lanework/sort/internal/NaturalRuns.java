@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Sorts keys that are a few runs already, each ascending or descending, by merging those. */
 record NaturalRuns<D>(SortableKeys<D> keys, int workers, Operation operation) {
@@ -13,6 +14,11 @@ record NaturalRuns<D>(SortableKeys<D> keys, int workers, Operation operation) {
 
     /** Fewer keys a run, on average, do not repay the search and a tree. */
     private static final int KEYS_PER_RUN = 512;
+
+    /** A scan passes so many keys in the time of a row of other work. */
+    private static final int KEYS_PER_ROW_OF_WORK = 8;
+
+    private static final int GROWTH = 8;
 
     /** Returns whether the keys are now sorted. If not, some runs may have been turned round. */
     boolean sort() {
@@ -38,17 +44,46 @@ record NaturalRuns<D>(SortableKeys<D> keys, int workers, Operation operation) {
     private long nextRun(long from) {
         long ascending = runEnd(from, true);
         long descending = ascending == keys.first() + keys.count() ? from : runEnd(from, false);
-        long half = descending > ascending ? (descending - from) / 2 : 0;
-        for (long done = 0; done < half; done += ParallelPartition.maxAtOnce(operation)) {
-            operation.checkCancelled();
-            long count = Math.min(half - done, ParallelPartition.maxAtOnce(operation));
-            keys.dispatch().pick(count).mirror(keys.data(), from + done, descending - done, count);
+        if (descending > ascending) {
+            long half = (descending - from) / 2;
+            operation.workers.forEachChunk(half, workersFor(half), (_, first, end) -> {
+                for (long done = first; done < end; done += ParallelPartition.maxAtOnce(operation)) {
+                    operation.checkCancelled();
+                    long count = Math.min(end - done, ParallelPartition.maxAtOnce(operation));
+                    keys.dispatch().pick(count).mirror(keys.data(), from + done, descending - done, count);
+                }
+            });
         }
         return Math.max(ascending, descending);
     }
 
+    private int workersFor(long count) {
+        return Math.min(workers, operation.workers.countFor(count / KEYS_PER_ROW_OF_WORK));
+    }
+
+    /** Most runs end at once. The workers share ever longer stretches of one that goes on, so few keys are read in vain. */
     private long runEnd(long from, boolean ascending) {
         long end = keys.first() + keys.count();
+        long to = workersFor(end - from) == 1
+                ? end
+                : Math.min(end, from + 2 + operation.caches().level2() / Long.SIZE);
+        long reached = runEnd(from, to, ascending);
+        while (reached == to && to < end) {
+            long start = to - 1;
+            to = Math.min(end, from + GROWTH * (to - from));
+            AtomicLong earliest = new AtomicLong(to);
+            operation.workers.forEachChunk(to - start - 1, workersFor(to - start), (_, first, last) -> {
+                long own = runEnd(start + first, start + last + 1, ascending);
+                if (own <= start + last) {
+                    earliest.accumulateAndGet(own, Math::min);
+                }
+            });
+            reached = earliest.get();
+        }
+        return reached;
+    }
+
+    private long runEnd(long from, long end, boolean ascending) {
         for (long at = from; ; ) {
             SortKernel<D> kernel = keys.dispatch().pick(0);
             long to = Math.min(end, at + ParallelPartition.maxAtOnce(operation));

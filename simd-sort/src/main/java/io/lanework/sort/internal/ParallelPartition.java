@@ -24,8 +24,8 @@ final class ParallelPartition<D> {
         }
     }
 
-    /** With this many pieces a worker, the last to finish keeps the others waiting only briefly. */
-    private static final int PIECES_PER_WORKER = 8;
+    /** The largest piece has this fraction of a worker's keys. Most are smaller and come last, so the workers finish together. */
+    private static final int PIECES_PER_WORKER = 2;
 
     private final SortableKeys<D> keys;
     private final int workers;
@@ -43,7 +43,7 @@ final class ParallelPartition<D> {
         return Math.min(1 << 25, 32 * operation.caches().level2());
     }
 
-    /** Partitions level by level until the pieces are small, and returns those that need sorting, largest first. */
+    /** Partitions until the pieces are small, and returns those that need sorting, largest first. */
     List<Piece> cut(long from, long to) {
         long chunk = Math.min(Math.ceilDiv(to - from, workers), maxAtOnce(operation));
         long smallEnough =
@@ -51,12 +51,16 @@ final class ParallelPartition<D> {
         List<Piece> done = new ArrayList<>();
         List<Piece> level = List.of(new Piece(from, to, keys.least(), keys.greatest()));
         for (int depthLeft = Quicksort.depthLimit((to - from) / smallEnough); !level.isEmpty(); depthLeft--) {
-            boolean sampled = depthLeft > 0;
-            List<Split> splits = level.stream()
-                    .map(piece -> new Split(piece, chunk, sampled))
-                    .toList();
-            runAll(splits.stream().flatMap(split -> split.partitions().stream()).toList());
-            runAll(splits.stream().flatMap(split -> split.swaps().stream()).toList());
+            List<Split> splits = new ArrayList<>();
+            List<Runnable> partitions = new ArrayList<>();
+            for (Piece piece : level) {
+                splits.add(new Split(piece, chunk, depthLeft > 0));
+                splits.getLast().addPartitions(partitions);
+            }
+            runAll(partitions);
+            List<Runnable> swaps = new ArrayList<>();
+            splits.forEach(split -> split.addSwaps(swaps));
+            runAll(swaps);
             level = new ArrayList<>();
             for (Split split : splits) {
                 for (Piece half : split.halves()) {
@@ -99,23 +103,20 @@ final class ParallelPartition<D> {
             return piece.from + Workers.chunkStart(piece.size(), middles.length, chunk);
         }
 
-        List<Runnable> partitions() {
-            List<Runnable> tasks = new ArrayList<>();
+        void addPartitions(List<Runnable> tasks) {
             for (int i = 0; i < middles.length; i++) {
                 int chunk = i;
                 tasks.add(() -> middles[chunk] = keys.dispatch()
                         .pick(start(chunk + 1) - start(chunk))
                         .partition(keys.data(), start(chunk), start(chunk + 1), threshold));
             }
-            return tasks;
         }
 
-        List<Runnable> swaps() {
+        void addSwaps(List<Runnable> tasks) {
             middle = piece.from;
             for (int chunk = 0; chunk < middles.length; chunk++) {
                 middle += middles[chunk] - start(chunk);
             }
-            List<Runnable> tasks = new ArrayList<>();
             long share = Math.ceilDiv(piece.size() / middles.length, 4);
             int lowChunk = middles.length;
             long lowFrom = 0;
@@ -134,7 +135,6 @@ final class ParallelPartition<D> {
                     lowTo -= count;
                 }
             }
-            return tasks;
         }
 
         private Runnable swap(long first, long end, long count) {

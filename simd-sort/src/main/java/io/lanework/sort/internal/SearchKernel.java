@@ -11,6 +11,9 @@ interface SearchKernel {
         return keyWidth == Integer.BYTES ? IntSearch.DISPATCH : LongSearch.DISPATCH;
     }
 
+    /** Counts the keys from {@code from} up to {@code to} that equal the one before. */
+    int countRepeats(MemorySegment keys, int from, int to);
+
     /**
      * Keeps those of the keys from {@code from} up to {@code to} that differ from the one before, and notes the index of
      * each as an int. Leaves the last key where it was, for the next call to compare with.
@@ -30,6 +33,7 @@ interface SearchKernel {
         for (int i = 0; i < 256; i++) {
             data.spare.set(Segments.LONG, (long) i * keyWidth, i);
         }
+        kernel.countRepeats(data.random, 1, 1 + count);
         kernel.find(new RunCursor(data.spare, 0, count), data.spare, 0, count * 7 % 256, data.ints(0));
     }
 }

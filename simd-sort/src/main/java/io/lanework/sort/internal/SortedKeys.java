@@ -17,11 +17,14 @@ public final class SortedKeys {
     /**
      * Drops the duplicates from sorted keys, in place.
      *
-     * @param starts receives, as ints, the index at which each distinct key was first, and then {@code count}
+     * @param starts receives, as ints, the index at which each distinct key was first, and then {@code count}; or nothing if all keys differ
      */
     public static SortedKeys distinct(
             MemorySegment sorted, int width, int count, MemorySegment starts, Operation operation) {
-        int distinct = Math.min(count, 1);
+        if (!hasRepeats(sorted, width, count, operation)) {
+            return new SortedKeys(new RunCursor(sorted, 0, count), width);
+        }
+        int distinct = 1;
         starts.setAtIndex(Segments.INT, 0, 0);
         for (int from = 1, size; from < count; from += size) {
             operation.checkCancelled();
@@ -30,6 +33,17 @@ public final class SortedKeys {
         }
         starts.setAtIndex(Segments.INT, distinct, count);
         return new SortedKeys(new RunCursor(sorted, 0, distinct), width);
+    }
+
+    private static boolean hasRepeats(MemorySegment sorted, int width, int count, Operation operation) {
+        for (int from = 1, size; from < count; from += size) {
+            operation.checkCancelled();
+            size = Segments.batch(from, count);
+            if (SearchKernel.of(width).pick(size).countRepeats(sorted, from, from + size) > 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public int size() {

@@ -1,10 +1,10 @@
 // #variants type=int,long
 package io.lanework.sort.internal;
 
-import io.lanework.kernels.internal.jit.Segments;
-import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
 
 /** The scalar {@link SearchKernel} for $type$ keys. */
 class $Type$Search implements SearchKernel {
@@ -13,8 +13,17 @@ class $Type$Search implements SearchKernel {
             new $Type$Search(),
             () -> new Vector$Type$Search(),
             (kernel, data, count) -> SearchKernel.warmUp(kernel, data, count, $bytes$),
-            
             CpuFeature.$TYPE$_SHUFFLES);
+
+    @Override
+    public int countRepeats(MemorySegment keys, int from, int to) {
+        $asNative(keys);
+        int repeats = 0;
+        for (int i = from; i < to; i++) {
+            repeats += $get(keys, i) == $get(keys, i - 1) ? 1 : 0;
+        }
+        return repeats;
+    }
 
     @Override
     public final int distinct(MemorySegment keys, int from, int to, int kept, MemorySegment starts) {

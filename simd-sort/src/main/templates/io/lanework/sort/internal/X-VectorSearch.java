@@ -3,11 +3,21 @@ package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+
 /** The vector {@link SearchKernel} for $type$ keys. */
 final class Vector$Type$Search extends $Type$Search {
     private static final int LANES = $SPECIES$.length();
 
-
+    @Override
+    public int countRepeats(MemorySegment keys, int from, int to) {
+        $asNative(keys);
+        int repeats = 0;
+        int i = from;
+        for (int last = to - LANES; i <= last; i += LANES) {
+            repeats += $load(keys, i).eq($load(keys, i - 1)).trueCount();
+        }
+        return repeats + super.countRepeats(keys, i, to);
+    }
 
     /** Searches a vector of the run for a vector of keys at once, by bisecting with shuffles. */
     @Override

@@ -83,11 +83,13 @@ class JoinPartsTest {
             }
 
             assertThat(keys.size()).isEqualTo(distinct.length);
-            assertThat(Sandbox.read(starts.asSlice(0, 4L * distinct.length + 4), 4))
-                    .isEqualTo(IntStream.rangeClosed(0, count)
-                            .filter(i -> i == 0 || i == count || known[i] != known[i - 1])
-                            .asLongStream()
-                            .toArray());
+            if (distinct.length < count) {
+                assertThat(Sandbox.read(starts.asSlice(0, 4L * distinct.length + 4), 4))
+                        .isEqualTo(IntStream.rangeClosed(0, count)
+                                .filter(i -> i == 0 || i == count || known[i] != known[i - 1])
+                                .asLongStream()
+                                .toArray());
+            }
             MemorySegment ascending = sandbox.copy(Memory.NATIVE, width, wanted);
             for (int first = 0; first < wanted.length; ) {
                 int[] indexes = new int[Math.min(random.nextInt(1, 200), wanted.length - first)];

@@ -155,7 +155,7 @@ public final class NullPass {
         /** Does the work of a step that {@link #comparesNothing}. */
         public void settleAll(Operation operation) {
             for (NullPattern pattern : patterns(JoinSide.LEFT)) {
-                pattern.rows.forEachWord(
+                pattern.rows.shareWords(
                         operation, (firstRow, rows) -> pass.leftFlags.settle(firstRow, rows, MatchFlags.UNKNOWN));
                 pattern.markSettled();
             }

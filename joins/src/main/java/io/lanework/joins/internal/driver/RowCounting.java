@@ -16,8 +16,12 @@ import io.lanework.joins.internal.spec.OutputSpec;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Counts the rows of a join, without listing many of them unless it has residuals that only a filter decides. */
 public final class RowCounting {
@@ -68,37 +72,85 @@ public final class RowCounting {
         operation.memory.reserve(MemoryBound.beforePlanning(spec, operation));
         FirstPartners ofLeft = FirstPartners.of(spec, JoinSide.LEFT, operation);
         FirstPartners ofRight = FirstPartners.of(spec, JoinSide.RIGHT, operation);
-        MemorySegment sizes = operation.workers.fill(
-                operation.spill().allocate((long) spec.rows(JoinSide.RIGHT) * Integer.BYTES), (byte) 0, 1);
-        operation.workers.forEachBatch(0, spec.rows(JoinSide.LEFT), (first, count) -> {
-            for (long row = first; row < first + count; row++) {
-                int name = ofLeft.partnerOf(row);
-                if (name >= 0) {
-                    sizes.setAtIndex(Segments.INT, name, sizes.getAtIndex(Segments.INT, name) + 1);
+        Workers workers = operation.workers;
+        int leftRows = spec.rows(JoinSide.LEFT);
+        int rightRows = spec.rows(JoinSide.RIGHT);
+        MemorySegment sizes = workers.fill(
+                operation.spill().allocate((long) rightRows * Integer.BYTES), (byte) 0, workers.countFor(rightRows));
+        workers.forEachChunk(leftRows, workers.countFor(leftRows), (_, from, to) -> {
+            Tally tally = new Tally(sizes);
+            workers.forEachBatch(from, to, (first, count) -> {
+                for (long row = first; row < first + count; row++) {
+                    tally.add(ofLeft.partnerOf(row));
                 }
-            }
+            });
+            tally.flush();
         });
-        long[] pairs = {0};
-        operation.workers.forEachBatch(0, spec.rows(JoinSide.RIGHT), (first, count) -> {
+        LongAdder pairs = new LongAdder();
+        workers.shareBatches(rightRows, workers.countFor(rightRows), (first, count) -> {
+            long ofBatch = 0;
             for (long row = first; row < first + count; row++) {
                 int partner = ofRight.partnerOf(row);
-                pairs[0] += partner < 0 ? 0 : sizes.getAtIndex(Segments.INT, ofLeft.partnerOf(partner));
+                ofBatch += partner < 0 ? 0 : sizes.getAtIndex(Segments.INT, ofLeft.partnerOf(partner));
             }
+            pairs.add(ofBatch);
         });
-        return pairs[0] + unmatched(spec, ofLeft.flags(), operation) + unmatched(spec, ofRight.flags(), operation);
+        return pairs.sum() + unmatched(spec, ofLeft.flags(), operation) + unmatched(spec, ofRight.flags(), operation);
+    }
+
+    /** One worker's additions to shared counters. It holds those of recent classes back, so that workers do not queue for a hot one. */
+    private static final class Tally {
+        private static final VarHandle COUNTER =
+                ValueLayout.JAVA_INT.withOrder(Segments.ORDER).varHandle();
+        private static final int SLOTS = 1 << 12;
+
+        private final MemorySegment sizes;
+        private final int[] names = new int[SLOTS];
+        private final int[] counts = new int[SLOTS];
+
+        Tally(MemorySegment sizes) {
+            this.sizes = sizes;
+        }
+
+        /** A negative name stands for no class. */
+        void add(int name) {
+            if (name >= 0) {
+                int slot = name & (SLOTS - 1);
+                if (names[slot] != name) {
+                    flush(slot);
+                    names[slot] = name;
+                }
+                counts[slot]++;
+            }
+        }
+
+        void flush() {
+            for (int slot = 0; slot < SLOTS; slot++) {
+                flush(slot);
+            }
+        }
+
+        private void flush(int slot) {
+            if (counts[slot] > 0) {
+                int _ = (int) COUNTER.getAndAdd(sizes, (long) names[slot] * Integer.BYTES, counts[slot]);
+                counts[slot] = 0;
+            }
+        }
     }
 
     /** The rows of a side that an outer join returns without a partner. */
     private static long unmatched(JoinSpec spec, MatchFlags flags, Operation operation) {
         DeferredRows deferred =
                 KindStage.needsFlags(spec.kind, flags.side(), false) ? DeferredRows.of(spec, flags) : null;
-        RowPairs batch = new RowPairs();
-        long[] rows = {0};
+        LongAdder rows = new LongAdder();
         if (deferred != null) {
-            operation.workers.forEachBatch(
-                    0, flags.rows(), (first, count) -> rows[0] += deferred.select((int) first, count, batch).size);
+            operation.workers.forEachChunk(flags.rows(), operation.workers.countFor(flags.rows()), (_, from, to) -> {
+                RowPairs batch = new RowPairs();
+                operation.workers.forEachBatch(
+                        from, to, (first, count) -> rows.add(deferred.select((int) first, count, batch).size));
+            });
         }
-        return rows[0];
+        return rows.sum();
     }
 
     /** The same, from an anti join. */

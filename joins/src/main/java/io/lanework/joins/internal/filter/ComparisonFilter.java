@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the pairs in which a left and a right value compare as wanted. Each worker has its own. */
-final class ComparisonFilter implements Consumer<RowPairs> {
+public final class ComparisonFilter implements Consumer<RowPairs> {
     private final CodedColumn left;
     private final CodedColumn right;
     private final RowTest.Order order;
@@ -34,7 +34,7 @@ final class ComparisonFilter implements Consumer<RowPairs> {
     private @Nullable ColumnComparer comparer;
 
     /** Takes a key, or a residual that compares two columns. */
-    ComparisonFilter(Condition condition, UnaryOperator<ColumnData> copy, Operation operation) {
+    public ComparisonFilter(Condition condition, UnaryOperator<ColumnData> copy, Operation operation) {
         this.operation = operation;
         ColumnPair columns = Objects.requireNonNull(condition.columns());
         FloatEquality floats = condition instanceof KeyCondition key ? key.floats() : FloatEquality.SQL;

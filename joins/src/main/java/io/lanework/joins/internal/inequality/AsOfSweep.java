@@ -10,7 +10,6 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +43,13 @@ public final class AsOfSweep implements InequalityJoin {
         this.probeOrder = probeOrder;
     }
 
-    /** Returns a sweep in place of an as-of join if both sides prove to be in time order, and otherwise null. */
+    /** Returns a sweep in place of an as-of join if both sides prove to be in time order and its workers can share them, and otherwise null. */
     public static @Nullable AsOfSweep ifOrdered(IndexedJoin join, Operation operation) {
         Condition.Compared times = join.match().inequalities().getFirst();
-        if (!Bound.needsNoRanks(times, join.build(), operation)) {
+        // The keys of a small side are not estimated.
+        boolean isSmall = join.expectedKeys() <= operation.caches().level2() / Long.BYTES;
+        if (!Bound.needsNoRanks(times, join.build(), operation)
+                || (!isSmall && NumberedRows.hasTooManyKeys(join.build(), join.expectedKeys(), operation))) {
             return null;
         }
         Bound bound = new Bound(times, join.build(), operation);
@@ -127,20 +129,23 @@ public final class AsOfSweep implements InequalityJoin {
     private MemorySegment[] latestBefore(List<Cut> cuts, NumberedRows rows) {
         Operation operation = rows.operation();
         MemorySegment[] latest = new MemorySegment[cuts.size() - 1];
-        Arrays.setAll(latest, _ -> Ints.filled(rows.keyCount() + 1L, -1, operation));
-        operation.workers.parallel(operation.workers.countFor(build.span()), latest.length - 1, () -> {
+        operation.workers.parallel(operation.workers.countFor(build.span()), latest.length, () -> {
             CodedRows batch = rows.open(bound.isComplemented, List.of());
-            return task ->
-                    findLatest(batch, cuts.get(task).buildRows, cuts.get(task + 1).buildRows, rows, latest[task + 1]);
+            return task -> {
+                latest[task] = Ints.filledAlone(rows.keyCount() + 1L, -1, operation);
+                findLatest(
+                        batch, cuts.get(Math.max(0, task - 1)).buildRows, cuts.get(task).buildRows, rows, latest[task]);
+            };
         });
-        operation.workers.shareBatches(rows.keyCount(), operation.workers.countFor(rows.keyCount()), (first, count) -> {
-            for (int task = 2; task < latest.length; task++) {
-                for (long id = first; id < first + count; id++) {
-                    int own = Ints.get(latest[task], id);
-                    Ints.set(latest[task], id, own < 0 ? Ints.get(latest[task - 1], id) : own);
-                }
-            }
-        });
+        operation.workers.shareBatches(
+                rows.keyCount(), operation.workers.countFor((long) rows.keyCount() * latest.length), (first, count) -> {
+                    for (int task = 2; task < latest.length; task++) {
+                        for (long id = first; id < first + count; id++) {
+                            int own = Ints.get(latest[task], id);
+                            Ints.set(latest[task], id, own < 0 ? Ints.get(latest[task - 1], id) : own);
+                        }
+                    }
+                });
         return latest;
     }
 

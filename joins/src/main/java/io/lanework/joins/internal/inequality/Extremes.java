@@ -4,7 +4,6 @@ import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 
 /** The row of each key that has the least code. Where any one partner will do, it answers for the others, and nothing is sorted. */
@@ -14,11 +13,14 @@ record Extremes(MemorySegment codes, MemorySegment rows) implements Finder {
         int ids = build.keyCount() + 1;
         try (Operation step = operation.nested()) {
             Extremes[] ofChunk = new Extremes[build.workers()];
-            Arrays.setAll(ofChunk, chunk -> allocate(ids, chunk == 0 ? operation : step));
-            build.forEachBatch(false, List.of(bound), (batch, chunk) -> ofChunk[chunk].offer(batch));
+            step.workers.parallel(
+                    ofChunk.length,
+                    ofChunk.length,
+                    () -> chunk -> ofChunk[chunk] = allocate(ids, chunk == 0 ? operation : step));
+            build.forEachBatch(ofChunk.length, false, List.of(bound), (batch, chunk) -> ofChunk[chunk].offer(batch));
 
             Extremes all = ofChunk[0];
-            step.workers.shareBatches(ids, step.workers.countFor(ids), (first, count) -> {
+            step.workers.shareBatches(ids, step.workers.countFor((long) ids * ofChunk.length), (first, count) -> {
                 for (int chunk = 1; chunk < ofChunk.length; chunk++) {
                     all.merge(ofChunk[chunk], (int) first, count);
                 }
@@ -29,7 +31,7 @@ record Extremes(MemorySegment codes, MemorySegment rows) implements Finder {
     }
 
     private static Extremes allocate(int ids, Operation operation) {
-        return new Extremes(operation.memory.allocate((long) ids * Long.BYTES), Ints.filled(ids, -1, operation));
+        return new Extremes(operation.memory.allocate((long) ids * Long.BYTES), Ints.filledAlone(ids, -1, operation));
     }
 
     private void offer(CodedRows batch) {

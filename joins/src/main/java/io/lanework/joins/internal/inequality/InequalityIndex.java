@@ -64,7 +64,9 @@ public final class InequalityIndex {
     }
 
     private IntFunction<Finder> forOneColumn(List<Bound> bounds, InequalityMatch.Goal goal, NumberedRows build) {
-        if (goal == InequalityMatch.Goal.ANY && bounds.size() == 1) {
+        if (goal == InequalityMatch.Goal.ANY
+                && bounds.size() == 1
+                && !NumberedRows.hasTooManyKeys(build.rows(), build.keyCount(), build.operation())) {
             Extremes extremes = Extremes.of(build, bounds.getFirst());
             return _ -> extremes;
         }
@@ -185,7 +187,8 @@ public final class InequalityIndex {
                 }
             }
             finders[part].find(batches[part].read(first, count), hits);
-            hits.cover(first, count); hits.lookedUp += part == 0 ? batches[part].size : 0;
+            hits.cover(first, count);
+            hits.lookedUp += part == 0 ? batches[part].size : 0;
             return true;
         }
     }

@@ -17,6 +17,11 @@ final class Ints {
         return operation.workers.fill(allocate(count, operation), (byte) value, operation.workers.countFor(count / 16));
     }
 
+    /** As {@link #filled}, by the one worker that will use it. */
+    static MemorySegment filledAlone(long count, int value, Operation operation) {
+        return operation.workers.fill(allocate(count, operation), (byte) value, 1);
+    }
+
     static int get(MemorySegment ints, long index) {
         return Segments.asNative(ints).get(Segments.INT, index * Integer.BYTES);
     }

@@ -23,6 +23,9 @@ final class KeyIds {
 
     private static final int SLOTS_PER_KEY = 4;
 
+    /** Keys are few while L2 has so many bytes for each. */
+    static final int CACHE_BYTES_PER_KEY = 64;
+
     /** One worker's source of ids. */
     interface Reader {
         /**
@@ -33,6 +36,11 @@ final class KeyIds {
         void read(KeyBatch batch, int first, int count, int[] ids);
     }
 
+    /** A table that gives the ids. */
+    private interface Table {
+        Reader reader(List<KeyCondition> sameKeys, JoinSide side, Operation operation);
+    }
+
     final int count;
 
     /** The rows whose keys were numbered. They end early if there was no room for more keys. */
@@ -40,9 +48,9 @@ final class KeyIds {
 
     private final List<KeyCondition> keys;
     private final long least;
-    private final @Nullable KeyTable table;
+    private final @Nullable Table table;
 
-    private KeyIds(List<KeyCondition> keys, SideRows rows, int count, long least, @Nullable KeyTable table) {
+    private KeyIds(List<KeyCondition> keys, SideRows rows, int count, long least, @Nullable Table table) {
         this.keys = keys;
         this.rows = rows;
         this.count = count;
@@ -69,12 +77,28 @@ final class KeyIds {
                 return new KeyIds(keys, rows, (int) (range.max - range.min + 1), range.min, null);
             }
         }
+        if (most >= rows.span() && SharedKeyTable.suits(keys, rows, operation)) {
+            long few = operation.caches().level2() / CACHE_BYTES_PER_KEY;
+            KeyIds leading = onOneWorker(keys, rows, Math.min(expected, few), few, operation);
+            if (leading.rows.to() == rows.to()) {
+                return leading;
+            }
+            SharedKeyTable shared = SharedKeyTable.of(keys, rows, Math.max(expected, 2 * few), operation);
+            if (shared != null) {
+                return new KeyIds(keys, rows, shared.size(), 0, shared::reader);
+            }
+        }
+        return onOneWorker(keys, rows, expected, most, operation);
+    }
+
+    private static KeyIds onOneWorker(
+            List<KeyCondition> keys, SideRows rows, long expected, long most, Operation operation) {
         KeyTable table = new KeyTable(keys, operation);
-if (expected < rows.span()) { // otherwise it may be no estimate, but only a bound
- table.reserve((int) Math.min(expected, most), operation);
-}
+        if (expected < rows.span()) { // otherwise it may be no estimate, but only a bound
+            table.reserve((int) Math.min(expected, most), operation);
+        }
         SideRows added = table.addAll(rows, most, operation);
-        return new KeyIds(keys, added, table.size(), 0, table);
+        return new KeyIds(keys, added, table.size(), 0, table::reader);
     }
 
     /** @param sameKeys the keys that were numbered, perhaps with other probe columns */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The hash table behind {@link KeyIds}. It is a grouping's, so it is shown each key in a form that groups as the join compares. */
 final class KeyTable {
-    /** One worker adds the keys of so many batches, before all look for those that are still missing. */
+    /** One worker adds the keys of so many batches, before all look for those that are still missing. They look again after twice as many, and so on. */
     private static final int LEADING_BATCHES = 32;
 
     private final List<KeyCondition> keys;
@@ -32,9 +32,11 @@ final class KeyTable {
         table = new DistinctKeys(keys.stream().map(KeyTable::typeOf).toList(), operation);
     }
 
-    void reserve(int keys, Operation operation) { table.reserve(keys, operation); }
+    void reserve(int keys, Operation operation) {
+        table.reserve(keys, operation);
+    }
 
-int size() {
+    int size() {
         return table.size();
     }
 
@@ -48,8 +50,10 @@ int size() {
             Lookup lookup = new Lookup(keys, rows.side(), step);
             for (int batch = 0; batch < batches && table.size() < most; batch++) {
                 step.checkCancelled();
-                if (batch == LEADING_BATCHES && step.workers.countFor(rows.span()) > 1) {
-                    findKnown(rows, isKnown, step);
+                if (batch >= LEADING_BATCHES
+                        && Integer.bitCount(batch) == 1
+                        && step.workers.countFor(rows.span()) > 1) {
+                    findKnown(rows, batch, isKnown, step);
                 }
                 int count = Segments.batch(end, rows.to());
                 if (!isKnown[batch] && Bitmap.readAll(rows.takingPart(), end, count, bits) > 0) {
@@ -63,13 +67,16 @@ int size() {
     }
 
     /** Only one worker can add keys, but all can find the batches that have none to add. A worker stops where those are rare. */
-    private void findKnown(SideRows rows, boolean[] isKnown, Operation operation) {
+    private void findKnown(SideRows rows, int firstBatch, boolean[] isKnown, Operation operation) {
         table.prepareToFind(operation);
         int workers = operation.workers.countFor(rows.span());
         operation.workers.forEachChunk(isKnown.length, workers, (_, from, to) -> {
             Lookup lookup = new Lookup(keys, rows.side(), operation);
             int credit = LEADING_BATCHES;
-            for (int batch = (int) Math.max(from, LEADING_BATCHES); batch < to && credit > 0; batch++) {
+            for (int batch = (int) Math.max(from, firstBatch); batch < to && credit > 0; batch++) {
+                if (isKnown[batch]) {
+                    continue;
+                }
                 operation.checkCancelled();
                 int index = batch;
                 int row = rows.from() + batch * Segments.BATCH;

@@ -32,9 +32,19 @@ record NumberedRows(List<KeyCondition> keys, KeyIds ids, SideRows rows, Operatio
         return ids.count;
     }
 
-    /** Into how many of the wanted chunks the rows can be cut, if each needs an array with an element for each key. */
     int chunks(int wanted) {
-        return Math.clamp(2L * span() / (keyCount() + 1L), 1, wanted);
+        return chunks(span(), keyCount(), wanted);
+    }
+
+    private static int chunks(int rows, long keys, int wanted) {
+        return Math.clamp(2L * rows / (keys + 1), 1, wanted);
+    }
+
+    /** Whether an array of all keys for each chunk would leave most workers idle, and there is room to make {@link SortedGroups} instead. */
+    static boolean hasTooManyKeys(SideRows rows, long keys, Operation operation) {
+        int workers = operation.workers.countFor(rows.span());
+        return 2 * chunks(rows.span(), keys, workers) < workers
+                && (long) SortedGroups.BYTES_PER_ROW * rows.span() <= operation.memory.available() / 4;
     }
 
     int workers() {
@@ -46,10 +56,10 @@ record NumberedRows(List<KeyCondition> keys, KeyIds ids, SideRows rows, Operatio
         return new CodedRows(rows, isReversed, ids.reader(keys, rows.side(), operation), ids.count, bounds);
     }
 
-    /** Cuts the rows into one chunk for each of the {@link #workers}, and hands each its batches. */
-    void forEachBatch(boolean isReversed, List<Bound> bounds, ObjIntConsumer<CodedRows> action) {
+    /** Cuts the rows into so many chunks, and hands each its batches. */
+    void forEachBatch(int chunks, boolean isReversed, List<Bound> bounds, ObjIntConsumer<CodedRows> action) {
         try (Operation step = operation.nested()) {
-            step.workers.forEachChunk(span(), workers(), (chunk, from, to) -> {
+            step.workers.forEachChunk(span(), chunks, (chunk, from, to) -> {
                 CodedRows batch = in(step).open(
                                 isReversed, bounds.stream().map(Bound::codes).toList());
                 step.workers.forEachBatch(from, to, (first, count) -> action.accept(batch.read(first, count), chunk));

@@ -5,6 +5,7 @@ import io.lanework.joins.internal.match.DuplicateGroups;
 import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.joins.internal.match.Lookups;
 import io.lanework.joins.internal.match.MatchTasks;
+import io.lanework.kernels.PrefixSums;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.sort.Entries;
@@ -52,15 +53,13 @@ final class OrderedRanges {
 
         pairsBefore = operation.memory.allocate((count + 1L) * Long.BYTES);
         pairsBefore.setAtIndex(Segments.LONG, 0, 0);
-        operation.workers.forEachBatch(0, count, (first, size) -> {
+        operation.workers.shareBatches(count, operation.workers.countFor(count), (first, size) -> {
             for (int range = (int) first; range < first + size; range++) {
                 Segments.asNative(pairsBefore)
-                        .setAtIndex(
-                                Segments.LONG,
-                                range + 1L,
-                                pairsBefore(range) + Ints.get(ends, row(range)) - start(range));
+                        .setAtIndex(Segments.LONG, range + 1L, Ints.get(ends, row(range)) - start(range));
             }
         });
+        PrefixSums.inclusiveLongs(pairsBefore, 0, pairsBefore, operation.asWorkspace());
     }
 
     private void add(LookupResults hits, int first) {

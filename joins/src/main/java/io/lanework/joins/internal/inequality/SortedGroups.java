@@ -4,8 +4,6 @@ import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,28 +21,9 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
 
     /** Moves the rows to their groups by a stable counting sort, and sorts each group that is not in order. Without a bound, none is sorted. */
     static SortedGroups of(NumberedRows side, @Nullable Bound bound) {
-        Operation operation = side.operation();
-        boolean isReversed = bound != null && bound.isComplemented;
-        long ids = side.keyCount() + 1L;
-        MemorySegment starts = Ints.allocate(ids + 1, operation);
-        SortedGroups groups;
-        try (Operation step = operation.nested()) {
-            MemorySegment[] cursors = new MemorySegment[side.workers()];
-            Arrays.setAll(cursors, _ -> Ints.filled(ids, 0, step));
-            side.forEachBatch(isReversed, List.of(), (batch, chunk) -> count(batch, cursors[chunk]));
-
-            // Rows that equal nothing go past the end, where no group leads.
-            int rows = toStarts(cursors, ids, starts, operation);
-            int size = Ints.get(starts, ids - 1);
-            Ints.set(starts, ids, size);
-            groups = new SortedGroups(starts, allocateCodes(rows, operation), allocateRows(rows, operation), size);
-            side.forEachBatch(
-                    isReversed,
-                    bound == null ? List.of() : List.of(bound),
-                    (batch, chunk) -> groups.place(batch, cursors[chunk]));
-        }
+        SortedGroups groups = CountingSort.of(side, bound);
         if (bound != null) {
-            GroupSort.sortAll(groups, operation);
+            GroupSort.sortAll(groups, side.operation());
         }
         return groups;
     }
@@ -56,37 +35,6 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
 
     static MemorySegment allocateRows(int count, Operation operation) {
         return Ints.allocate((long) count + RowPairs.OVERRUN, operation);
-    }
-
-    private static void count(CodedRows batch, MemorySegment counts) {
-        for (int i = 0; i < batch.size; i++) {
-            Ints.increment(counts, batch.ids[i]);
-        }
-    }
-
-    /** Turns each chunk's counts into the positions where its rows go, and returns the number of all. */
-    private static int toStarts(MemorySegment[] counts, long ids, MemorySegment starts, Operation operation) {
-        int[] next = {0};
-        operation.workers.forEachBatch(0, ids, (first, size) -> {
-            int position = next[0];
-            for (long id = first; id < first + size; id++) {
-                Ints.set(starts, id, position);
-                for (MemorySegment ofChunk : counts) {
-                    int count = Ints.get(ofChunk, id);
-                    Ints.set(ofChunk, id, position);
-                    position += count;
-                }
-            }
-            next[0] = position;
-        });
-        return next[0];
-    }
-
-    private void place(CodedRows batch, MemorySegment cursors) {
-        long[] values = batch.values(0);
-        for (int i = 0; i < batch.size; i++) {
-            set(Ints.increment(cursors, batch.ids[i]), values[i], batch.rows[i]);
-        }
     }
 
     int start(int id) {

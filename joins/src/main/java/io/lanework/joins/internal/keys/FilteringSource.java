@@ -1,7 +1,5 @@
 package io.lanework.joins.internal.keys;
 
-import io.lanework.joins.JoinSide;
-import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
@@ -11,9 +9,8 @@ import io.lanework.kernels.internal.scan.Compaction;
 import java.util.List;
 
 /** The tuples of a source that leaves no row out, less those that a restriction rules out or a null keeps from matching. */
-record FilteringSource(TupleSource input, List<Bitmap> bitmaps) implements TupleSource.Wrapper {
-    static TupleSource takingPart(TupleSource input, JoinSide side, JoinSpec spec) {
-        List<Bitmap> bitmaps = spec.takingPart(side);
+public record FilteringSource(TupleSource input, List<Bitmap> bitmaps) implements TupleSource.Wrapper {
+    public static TupleSource of(TupleSource input, List<Bitmap> bitmaps) {
         return bitmaps.isEmpty() ? input : new FilteringSource(input, bitmaps);
     }
 

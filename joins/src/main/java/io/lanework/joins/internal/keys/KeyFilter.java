@@ -10,6 +10,7 @@ import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.io.Reader;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.LongAdder;
 
 /** A Bloom filter of normalized keys. What it costs is the cache miss, so it gives up accuracy to stay small. */
 public record KeyFilter(SplitBlocks blocks) {
@@ -60,9 +61,9 @@ public record KeyFilter(SplitBlocks blocks) {
 
     /** The share of the probe rows that pass, in a few batches from all over. */
     public double passRate(TupleSource probe, Operation operation) {
-        long[] passed = {0};
-        long tried = KeySample.readBatches(applyTo(probe), BATCHES_TRIED, operation, batch -> passed[0] += batch.size);
-        return (double) passed[0] / tried;
+        LongAdder passed = new LongAdder();
+        long tried = KeySample.readBatches(applyTo(probe), BATCHES_TRIED, operation, batch -> passed.add(batch.size));
+        return (double) passed.sum() / tried;
     }
 
     private record Passing(SplitBlocks blocks, TupleSource input) implements TupleSource.Wrapper {

@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -21,7 +22,9 @@ public record KeySample(long[] keys, int drawn, boolean ascends) {
     private static final int HOT = 8;
 
     /** Each draw misses the cache, so these take longer than waking a worker. */
-    private static final int DRAWS_PER_WORKER = 1024;
+    private static final int DRAWS_PER_WORKER = 512;
+
+    private static final int BATCHES_PER_WORKER = 32;
 
     /** Well above what a reader needs. */
     private static final int BYTES_PER_WORKER = 1 << 20;
@@ -32,9 +35,7 @@ public record KeySample(long[] keys, int drawn, boolean ascends) {
     /** Draws one row from each of up to {@code count} even chunks. The same seed and workers draw the same rows. */
     public static KeySample of(TupleSource source, int count, long seed, Operation operation) {
         Draws draws = new Draws(source.keyWidth(), 0, source.rows(), count, seed);
-        long affordable =
-                Math.min(draws.keys.length / DRAWS_PER_WORKER, operation.memory.available() / BYTES_PER_WORKER);
-        int workers = Math.clamp(affordable, 1, operation.workers.threads());
+        int workers = workersForDraws(draws.keys.length, operation);
         operation.workers.forEachChunk(draws.keys.length, workers, (_, from, to) -> {
             try (Operation step = operation.nested()) {
                 draws.draw(source.open(step), (int) from, (int) to);
@@ -50,20 +51,33 @@ public record KeySample(long[] keys, int drawn, boolean ascends) {
         return draws.sample();
     }
 
-    /** Reads the keys of so many batches from all over a source, and returns the rows that they span. */
+    /** Reads the keys of so many batches from all over a source, and returns the rows that they span. Several workers may call the consumer at once. */
     public static long readBatches(
             TupleSource source, int batches, Operation operation, Consumer<TupleBatch> consumer) {
-        try (Operation step = operation.nested()) {
-            TupleSource.Reader reader = source.open(step);
-            long rows = 0;
-            for (long batch = 0; batch < batches; batch++) {
-                step.checkCancelled();
-                int first = (int) (batch * source.rows() / batches);
-                rows += Segments.batch(first, source.rows());
-                consumer.accept(reader.keys(first, Segments.batch(first, source.rows())));
+        LongAdder rows = new LongAdder();
+        int workers = workersFor(batches / BATCHES_PER_WORKER, operation);
+        operation.workers.parallel(workers, workers, () -> part -> {
+            try (Operation step = operation.nested()) {
+                TupleSource.Reader reader = source.open(step);
+                for (long batch = (long) batches * part / workers; batch < batches * (part + 1L) / workers; batch++) {
+                    step.checkCancelled();
+                    int first = (int) (batch * source.rows() / batches);
+                    rows.add(Segments.batch(first, source.rows()));
+                    consumer.accept(reader.keys(first, Segments.batch(first, source.rows())));
+                }
             }
-            return rows;
-        }
+        });
+        return rows.sum();
+    }
+
+    /** The workers that share so many draws. */
+    public static int workersForDraws(long draws, Operation operation) {
+        return workersFor(draws / DRAWS_PER_WORKER, operation);
+    }
+
+    private static int workersFor(long wanted, Operation operation) {
+        return Math.clamp(
+                Math.min(wanted, operation.memory.available() / BYTES_PER_WORKER), 1, operation.workers.threads());
     }
 
     /**

@@ -165,14 +165,23 @@ public record NormalizedKey(List<KeyCondition> keys, List<BitField> fields, List
 
     /** As {@link #source(JoinSide, JoinSpec)}, with the payloads that {@code attach} gives the keys of all rows. */
     public TupleSource source(JoinSide side, JoinSpec spec, UnaryOperator<TupleSource> attach) {
-        return FilteringSource.takingPart(attach.apply(ofEveryRow(side, spec)), side, spec);
+        return FilteringSource.of(attach.apply(ofEveryRow(side, spec)), spec.takingPart(side));
     }
 
     /** Returns the normalized keys of all rows. Those of rows that take no part mean nothing. */
     public TupleSource ofEveryRow(JoinSide side, JoinSpec spec) {
+        return ofEveryRow(side, spec.rows(side));
+    }
+
+    /** As {@link #ofEveryRow(JoinSide, JoinSpec)}, where there is a key to tell the number of rows. */
+    public TupleSource ofEveryRow(JoinSide side) {
+        return ofEveryRow(side, keys.getFirst().columns().on(side).size());
+    }
+
+    private TupleSource ofEveryRow(JoinSide side, int rows) {
         return isTheColumn() && keys.getFirst().columns().on(side).isFlat()
                 ? TupleSource.numbered(keys.getFirst().columns().on(side).values(), width)
-                : new ComputedKeys(this, columns(side, column -> column), spec.rows(side), null);
+                : new ComputedKeys(this, columns(side, column -> column), rows, null);
     }
 
     /** Returns the normalized keys of the rows that some native ints name, from a copy of those rows. */

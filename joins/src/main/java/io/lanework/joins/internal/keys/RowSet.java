@@ -4,6 +4,7 @@ import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.lang.foreign.MemorySegment;
@@ -38,7 +39,9 @@ public final class RowSet {
         memory = isList
                 ? operation.spill().allocate(capacity * Integer.BYTES)
                 : operation.workers.fill(
-                        operation.spill().allocate((long) Math.ceilDiv(sideRows, Long.SIZE) * Long.BYTES), (byte) 0, 1);
+                        operation.spill().allocate((long) Math.ceilDiv(sideRows, Long.SIZE) * Long.BYTES),
+                        (byte) 0,
+                        operation.workers.countFor(sideRows / Long.SIZE));
     }
 
     private static RowSet empty(int sideRows, Operation operation) {
@@ -47,9 +50,7 @@ public final class RowSet {
 
     public static RowSet all(int sideRows, Operation operation) {
         RowSet all = empty(sideRows, operation);
-        for (long row = 0; row < sideRows; row += Long.SIZE) {
-            all.add((int) row, Bitmap.lowBits(all.wordLength(row)));
-        }
+        all.size = all.count((row, _) -> all.mark(row, Bitmap.lowBits(all.wordLength(row))), operation);
         return all;
     }
 
@@ -84,9 +85,7 @@ public final class RowSet {
 
     private void add(int firstRow, long bits) {
         if (isList) {
-            for (long left = bits; left != 0; left &= left - 1) {
-                Segments.asNative(memory).setAtIndex(Segments.INT, size++, firstRow + Long.numberOfTrailingZeros(left));
-            }
+            size = list(firstRow, bits, size);
         } else {
             size += Long.bitCount(mark(firstRow, bits));
         }
@@ -110,11 +109,52 @@ public final class RowSet {
 
     /** Adds the selected rows of another set, of which this has none. */
     private void addAll(RowSet other, Selector selector, Operation operation) {
-        if (isList || other.isList) {
+        if (other.isList) {
             other.forEachWord(operation, (row, bits) -> add(row, selector.select(row, bits)));
+        } else if (isList) {
+            listAll(other, selector, operation);
         } else {
             size += other.count((row, bits) -> mark(row, selector.select(row, bits)), operation);
         }
+    }
+
+    /** Writes the ids of some rows from a position on, and returns the next. */
+    private int list(int firstRow, long bits, int position) {
+        for (long left = bits; left != 0; left &= left - 1) {
+            Segments.asNative(memory).setAtIndex(Segments.INT, position++, firstRow + Long.numberOfTrailingZeros(left));
+        }
+        return position;
+    }
+
+    /** Each worker lists its chunk of a bitmap, once those before it have been counted. */
+    private void listAll(RowSet bitmap, Selector selector, Operation operation) {
+        Workers workers = operation.workers;
+        int[] starts = new int[workers.countFor(sideRows / Byte.SIZE)];
+        starts[0] = size;
+        workers.forEachChunk(sideRows, starts.length, (part, from, to) -> {
+            if (part + 1 < starts.length) {
+                int[] selected = {0};
+                workers.forEachBatch(
+                        from,
+                        to,
+                        (first, count) -> bitmap.visit(
+                                first, count, (row, bits) -> selected[0] += Long.bitCount(selector.select(row, bits))));
+                starts[part + 1] = selected[0];
+            }
+        });
+        for (int part = 1; part < starts.length; part++) {
+            starts[part] += starts[part - 1];
+        }
+        workers.forEachChunk(sideRows, starts.length, (part, from, to) -> {
+            int[] next = {starts[part]};
+            workers.forEachBatch(
+                    from,
+                    to,
+                    (first, count) -> bitmap.visit(
+                            first, count, (row, bits) -> next[0] = list(row, selector.select(row, bits), next[0])));
+            starts[part] = next[0];
+        });
+        size = starts[starts.length - 1];
     }
 
     /** Counts the selected rows, on all workers. */
@@ -165,7 +205,15 @@ public final class RowSet {
         operation.memory.release(memory);
     }
 
-    public void forEachWord(Operation operation, WordVisitor visitor) {
+    /** As {@link #forEachWord}, on all workers unless the rows are a list. No two of them get the same word. */
+    public void shareWords(Operation operation, WordVisitor visitor) {
+        operation.workers.shareBatches(
+                positions(),
+                isList ? 1 : operation.workers.countFor(sideRows / Byte.SIZE),
+                (first, count) -> visit(first, count, visitor));
+    }
+
+    private void forEachWord(Operation operation, WordVisitor visitor) {
         operation.workers.forEachBatch(0, positions(), (first, count) -> visit(first, count, visitor));
     }
 

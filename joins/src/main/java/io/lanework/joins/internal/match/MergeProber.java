@@ -28,6 +28,8 @@ final class MergeProber implements IntFunction<Lookups>, Lookups {
     private final GrowableBuffer buildKeys;
     private final GrowableBuffer probeKeys;
     private final GrowableBuffer probeRows;
+    private final GrowableBuffer gathered;
+    private final TupleSource.Reader rangeReader;
     private TupleSource.Reader probeReader;
     private @Nullable SortedKeys distinct;
     private boolean unique;
@@ -51,7 +53,9 @@ final class MergeProber implements IntFunction<Lookups>, Lookups {
         this.operation = operation;
         width = build.ranges().source().keyWidth();
         buildReader = build.ranges().source().open(operation);
-        probeReader = probe.ranges().source().open(operation);
+        rangeReader = probe.ranges().source().open(operation);
+        probeReader = rangeReader;
+        gathered = new GrowableBuffer(operation);
         groups = new DuplicateGroups(false, operation);
         buildKeys = new GrowableBuffer(operation);
         probeKeys = new GrowableBuffer(operation);
@@ -70,9 +74,8 @@ final class MergeProber implements IntFunction<Lookups>, Lookups {
     private void prepareBuild(int first, int count) {
         MemorySegment keys = buildKeys.atLeast((long) count * Long.BYTES);
         groups.reset(count);
-        Tuples unsorted = build.unsorted();
         int size = count;
-        if (unsorted == null) {
+        if (build.isSorted()) {
             size = TupleSource.copy(
                     buildReader,
                     first,
@@ -80,24 +83,39 @@ final class MergeProber implements IntFunction<Lookups>, Lookups {
                     new Tuples(keys, width, groups.rows(), Integer.BYTES),
                     operation);
         } else {
-            sort.sort(unsorted.slice(first, first + count), keys, groups.rows());
+            sort.sort(together(build, buildReader, first, count), keys, groups.rows());
         }
         distinct = SortedKeys.distinct(keys, width, size, groups.starts(), operation);
         unique = distinct.size() == size;
     }
 
     private void prepareProbe(int first, int count) {
-        Tuples unsorted = probe.unsorted();
-        row = unsorted == null ? first : 0;
+        row = probe.isSorted() ? first : 0;
         end = row + count;
         runEnd = row;
-        if (unsorted != null) {
+        if (!probe.isSorted()) {
             MemorySegment keys = probeKeys.atLeast((long) count * Long.BYTES);
             MemorySegment rows = probeRows.atLeast((long) count * Integer.BYTES);
-            sort.sort(unsorted.slice(first, first + count), keys, rows);
+            sort.sort(together(probe, rangeReader, first, count), keys, rows);
             probeReader =
                     TupleSource.of(new Tuples(keys, width, rows, Integer.BYTES)).open(operation);
         }
+    }
+
+    /** Returns the tuples of a range in one piece. */
+    private Tuples together(SortMergeJoin.MergeSide side, TupleSource.Reader reader, int first, int count) {
+        if (side.ranges().source() instanceof TupleSource.Stored stored) {
+            return stored.tuples().slice(first, first + count);
+        }
+        long keyBytes = (long) count * width;
+        MemorySegment memory = gathered.atLeast(keyBytes + (long) count * Integer.BYTES);
+        Tuples copy = new Tuples(
+                memory.asSlice(0, keyBytes),
+                width,
+                memory.asSlice(keyBytes, (long) count * Integer.BYTES),
+                Integer.BYTES);
+        TupleSource.copy(reader, first, first + count, copy, operation);
+        return copy;
     }
 
     @Override
@@ -106,7 +124,9 @@ final class MergeProber implements IntFunction<Lookups>, Lookups {
             return false;
         }
         if (row == runEnd) {
-            runEnd = probe.ranges().source() instanceof Extents runs ? Math.min(end, runs.endOfExtent(row)) : end;
+            runEnd = probe.isSorted() && probe.ranges().source() instanceof Extents runs
+                    ? Math.min(end, runs.endOfExtent(row))
+                    : end;
             distinct.rewind();
         }
         int count = Segments.batch(row, runEnd);

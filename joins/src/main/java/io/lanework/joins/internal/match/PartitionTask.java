@@ -5,8 +5,10 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.radix.internal.Partitions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One task of a partitioned join: a whole partition of the build side, and all or some of the same partition of the probe side.
@@ -28,21 +30,39 @@ record PartitionTask(int buildFrom, int buildTo, int probeFrom, int probeTo, dou
             Partitions build, Partitions probe, int maxBuildRows, boolean ordered, Operation operation) {
         int workers = operation.workers.countFor((long) build.rows() + probe.rows());
         boolean balance = workers > 1 && !ordered;
-        TupleSource.Reader reader = build.source().open(operation);
+        double[] partners = balance ? partnersPerRow(build, operation) : null;
         List<PartitionTask> whole = new ArrayList<>();
         for (int i = 0; i < build.count(); i++) {
             if (probe.rows(i) > 0 && build.rows(i) > 0 && build.rows(i) <= maxBuildRows) {
-                operation.checkCancelled();
-                // Only a partition that stands out can hold many duplicates, unless all are large.
-                boolean suspect = build.count() <= 256 || build.rows(i) > 1.1 * build.rows() / build.count();
-                double partners = balance && suspect ? partnersPerRow(build, i, reader) : 1;
+
                 int[] builds = build.offsets();
                 int[] probes = probe.offsets();
                 whole.add(new PartitionTask(
-                        builds[i], builds[i + 1], probes[i], probes[i + 1], build.rows(i) + probe.rows(i) * partners));
+                        builds[i],
+                        builds[i + 1],
+                        probes[i],
+                        probes[i + 1],
+                        build.rows(i) + probe.rows(i) * (partners == null ? 1 : partners[i])));
             }
         }
         return balance ? balanced(whole, workers) : whole;
+    }
+
+    private static double[] partnersPerRow(Partitions build, Operation operation) {
+        double[] partners = new double[build.count()];
+        Arrays.fill(partners, 1);
+        // Only a partition that stands out can hold many duplicates, unless all are large.
+        int[] suspects = IntStream.range(0, build.count())
+                .filter(i -> build.count() <= 256 || build.rows(i) > 1.1 * build.rows() / build.count())
+                .toArray();
+        try (Operation step = operation.nested()) {
+            step.workers.parallel(
+                    KeySample.workersForDraws((long) KEYS_SAMPLED * suspects.length, step), suspects.length, () -> {
+                        TupleSource.Reader reader = build.source().open(step);
+                        return task -> partners[suspects[task]] = partnersPerRow(build, suspects[task], reader);
+                    });
+        }
+        return partners;
     }
 
     private static double partnersPerRow(Partitions build, int partition, TupleSource.Reader reader) {

@@ -51,6 +51,7 @@ final class PresortedRanges {
         TupleSource.Reader reader = side.open(operation);
         int width = side.keyWidth();
         int splitter = 0;
+        long last = Long.MIN_VALUE;
         for (long row = from; row < to && !refuted; row += Segments.BATCH) {
             operation.checkCancelled();
             TupleBatch batch = reader.tuples((int) row, Segments.batch(row, to));
@@ -58,18 +59,21 @@ final class PresortedRanges {
                 continue;
             }
             long first = Segments.get(batch.keys, width, batch.firstKey);
-            if (first < lastKeys[chunk] || !batch.ascends(width)) {
+            if (first < last || !batch.ascends(width)) {
                 refuted = true;
             }
-            firstKeys[chunk] = Math.min(firstKeys[chunk], first);
-            lastKeys[chunk] = Segments.get(batch.keys, width, batch.firstKey + batch.size - 1);
-            for (int i = 0; splitter < splitters.length && splitters[splitter] <= lastKeys[chunk]; splitter++) {
+            if (first < firstKeys[chunk]) {
+                firstKeys[chunk] = first;
+            }
+            last = Segments.get(batch.keys, width, batch.firstKey + batch.size - 1);
+            for (int i = 0; splitter < splitters.length && splitters[splitter] <= last; splitter++) {
                 while (Segments.get(batch.keys, width, batch.firstKey + i) < splitters[splitter]) {
                     i++;
                 }
                 startAt(splitter + 1, batch.payloads.getAtIndex(Segments.INT, batch.firstPayload + i));
             }
         }
+        lastKeys[chunk] = last;
     }
 
     /** Each chunk reports its first row that reaches a splitter, and the earliest counts. */

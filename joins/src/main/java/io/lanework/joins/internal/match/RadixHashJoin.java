@@ -16,6 +16,7 @@ import io.lanework.radix.internal.ExternalPartitioning;
 import io.lanework.radix.internal.Partitions;
 import io.lanework.radix.internal.Placement;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,17 +159,22 @@ public record RadixHashJoin(TableFormat table, @Nullable RadixPlan plan, boolean
     }
 
     private static long countOtherThan(long key, TupleSource side, Operation operation) {
-        TupleSource.Reader reader = side.open(operation);
-        long[] others = {0};
-        operation.workers.forEachBatch(0, side.rows(), (first, count) -> {
-            TupleBatch batch = reader.keys((int) first, count);
-            for (int i = 0; i < batch.size; i++) {
-                others[0] += Segments.read(batch.keys, side.keyWidth(), (batch.firstKey + i) * side.keyWidth()) == key
-                        ? 0
-                        : 1;
-            }
-        });
-        return others[0];
+        LongAdder others = new LongAdder();
+        int width = side.keyWidth();
+        try (Operation step = operation.nested()) {
+            step.workers.forEachChunk(side.rows(), step.workers.countFor(side.rows()), (_, from, to) -> {
+                TupleSource.Reader reader = side.open(step);
+                step.workers.forEachBatch(from, to, (first, count) -> {
+                    TupleBatch batch = reader.keys((int) first, count);
+                    int ofBatch = 0;
+                    for (int i = 0; i < batch.size; i++) {
+                        ofBatch += Segments.read(batch.keys, width, (batch.firstKey + i) * width) == key ? 0 : 1;
+                    }
+                    others.add(ofBatch);
+                });
+            });
+        }
+        return others.sum();
     }
 
     /** Returns how to split a partition again, or null if there is no room. */

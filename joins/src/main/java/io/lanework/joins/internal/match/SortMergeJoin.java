@@ -5,7 +5,6 @@ import io.lanework.joins.JoinPhase;
 import io.lanework.joins.internal.keys.KeySample;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.key.TupleSource;
-import io.lanework.kernels.internal.key.Tuples;
 import io.lanework.radix.Scatter;
 import io.lanework.radix.internal.Partitioning;
 import io.lanework.radix.internal.Partitions;
@@ -16,7 +15,6 @@ import io.lanework.sort.internal.TupleSort;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The sort-merge joins. Both sides are cut into ranges of keys, whose bounds come from a sample. Each task sorts one range
@@ -42,8 +40,8 @@ public record SortMergeJoin(JoinAlgorithm algorithm, Scatter scatter) implements
 
     private static final int BUILD_SORT_BYTES = 28;
 
-    /** @param unsorted the tuples of the ranges, or null if they ascend already */
-    record MergeSide(Partitions ranges, @Nullable Tuples unsorted) {}
+    /** @param isSorted whether the ranges ascend already */
+    record MergeSide(Partitions ranges, boolean isSorted) {}
 
     @Override
     public long minBytes(JoinInputs inputs, Operation operation) {
@@ -55,20 +53,28 @@ public record SortMergeJoin(JoinAlgorithm algorithm, Scatter scatter) implements
     /** A hot key may put all rows in one range, whose build side every worker then sorts. */
     @Override
     public long maxBytes(JoinInputs inputs, Operation operation) {
-        return inputs.rows() * inputs.tupleBytes()
+        long workers = operation.workers.countFor(inputs.rows());
+        // The ends of blocks, and a copy of a range in one piece.
+        long ofPieces = placement(inputs, operation) == Placement.CONTIGUOUS
+                ? 0
+                : inputs.rows() / 8
+                        + inputs.probe().rows()
+                        + workers * inputs.build().rows();
+        return (inputs.rows() + ofPieces) * inputs.tupleBytes()
                 + (long) PROBE_SORT_BYTES * inputs.probe().rows()
-                + (long) BUILD_SORT_BYTES * inputs.build().rows() * operation.workers.countFor(inputs.rows());
+                + (long) BUILD_SORT_BYTES * inputs.build().rows() * workers;
     }
 
     @Override
     public int run(JoinInputs inputs, MatchRounds rounds) {
         Operation operation = rounds.operation();
+        Placement placement = placement(inputs, operation);
         long[] splitters = Splitters.choose(inputs, ranges(inputs, operation), operation);
         Partitions inPlace =
                 inputs.buildAscends() ? PresortedRanges.partition(inputs.build(), splitters, operation) : null;
         MergeSide build = inPlace != null
-                ? new MergeSide(inPlace, null)
-                : partition(inputs.build(), inputs.buildMover(), splitters, operation);
+                ? new MergeSide(inPlace, true)
+                : partition(inputs.build(), inputs.buildMover(), splitters, placement, operation);
         inPlace = inputs.probeAscends() ? PresortedRanges.partition(inputs.probe(), splitters, operation) : null;
         if (inPlace == null && algorithm == JoinAlgorithm.MPSM) {
             rounds.metrics().lap(JoinPhase.PARTITION);
@@ -76,19 +82,27 @@ public record SortMergeJoin(JoinAlgorithm algorithm, Scatter scatter) implements
             rounds.metrics().lap(JoinPhase.SORT);
         }
         MergeSide probe = inPlace != null
-                ? new MergeSide(inPlace, null)
-                : partition(inputs.probe(), inputs.probeMover(), splitters, operation);
+                ? new MergeSide(inPlace, true)
+                : partition(inputs.probe(), inputs.probeMover(), splitters, placement, operation);
         boolean ordered = inputs.ordered() && algorithm != JoinAlgorithm.MPSM;
         List<PartitionTask> tasks =
                 PartitionTask.list(build.ranges, probe.ranges, Integer.MAX_VALUE, ordered, operation);
         rounds.metrics().lap(JoinPhase.PARTITION);
 
-        JoinPhase preparation = build.unsorted == null && probe.unsorted == null ? JoinPhase.MATCH : JoinPhase.SORT;
+        JoinPhase preparation = build.isSorted && probe.isSorted ? JoinPhase.MATCH : JoinPhase.SORT;
         rounds.run(new MatchTasks(tasks.size(), preparation, () -> {
             TupleSort sort = new TupleSort(algorithm == JoinAlgorithm.M_PASS, operation);
             return new MergeProber(build, probe, tasks, inputs.oneRowPerKey(), sort, operation);
         }));
         return build.ranges.rows();
+    }
+
+    /** Only the contiguous placement takes no extra memory, and it keeps equal keys in the order of their rows. */
+    private Placement placement(JoinInputs inputs, Operation operation) {
+        return inputs.ordered() || scatter == Scatter.PLAIN || operation.memory.limit() < Long.MAX_VALUE
+                ? Placement.CONTIGUOUS
+                : Placement.fastest(
+                        Math.max(inputs.build().rows(), inputs.probe().rows()), operation);
     }
 
     /** The number of ranges that the inputs are cut into. */
@@ -113,10 +127,11 @@ public record SortMergeJoin(JoinAlgorithm algorithm, Scatter scatter) implements
         return ranges <= most ? (int) ranges : 0;
     }
 
-    private MergeSide partition(TupleSource side, RowMover mover, long[] splitters, Operation operation) {
+    private MergeSide partition(
+            TupleSource side, RowMover mover, long[] splitters, Placement placement, Operation operation) {
         RangeFunction rule = new RangeFunction(splitters);
-        Partitions ranges = new Partitioning(List.of(rule), scatter)
-                .run(mover.attachTo(side, rule), Placement.CONTIGUOUS, operation);
-        return new MergeSide(ranges, ((TupleSource.Stored) ranges.source()).tuples());
+        Partitions ranges =
+                new Partitioning(List.of(rule), scatter).run(mover.attachTo(side, rule), placement, operation);
+        return new MergeSide(ranges, false);
     }
 }

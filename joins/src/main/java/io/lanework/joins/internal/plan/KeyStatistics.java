@@ -8,9 +8,12 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.key.Tuples;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,9 +72,10 @@ public final class KeyStatistics {
     }
 
     private boolean neighboursAscend(TupleSource side) {
-        boolean[] ascend = {true};
-        KeySample.readBatches(side, BATCHES_CHECKED, operation, batch -> ascend[0] &= batch.ascends(side.keyWidth()));
-        return ascend[0];
+        AtomicBoolean ascend = new AtomicBoolean(true);
+        KeySample.readBatches(
+                side, BATCHES_CHECKED, operation, batch -> ascend.compareAndSet(true, batch.ascends(side.keyWidth())));
+        return ascend.get();
     }
 
     /** Whether sorting the pairs would cost less than sorting the input. */
@@ -110,7 +114,7 @@ public final class KeyStatistics {
 
     /** Counts the {@code sample} keys that occur in so many batches of the build side. */
     private int found(long[] sample, int read) {
-        BitSet found = new BitSet();
+        Set<Integer> found = ConcurrentHashMap.newKeySet();
         try (Operation step = operation.nested()) {
             Tuples keys = Tuples.allocate(sample.length, build.keyWidth(), 0, step);
             for (int i = 0; i < sample.length; i++) {
@@ -125,9 +129,9 @@ public final class KeyStatistics {
                     batch -> IntStream.range(0, batch.size)
                             .map(row -> Arrays.binarySearch(sample, Segments.get(batch.keys, build.keyWidth(), row)))
                             .filter(place -> place >= 0)
-                            .forEach(found::set));
+                            .forEach(found::add));
         }
-        return found.cardinality();
+        return found.size();
     }
 
     /** Two keys in a sample of a few times the square root of the rows are equal, if each key has two rows. A draw that meets a null or a restricted row gives no key, so where most do, more are needed. */
@@ -174,10 +178,12 @@ public final class KeyStatistics {
     boolean pairsExceed(double perRow) {
         KeySample builds =
                 isSmall() ? KeySample.of(build, (int) (2 * Math.sqrt(build.rows())), 1, operation) : ofBuild();
-        if (probe.rows() <= 2 * Segments.BATCH && build.rows() <= 2 * Segments.BATCH && builds.pairsWith(builds) == builds.keys().length) {
- return false; // what a further look could find costs so small a join little
-}
-KeySample probes = KeySample.of(probe, builds.drawn(), 2, operation);
+        if (probe.rows() <= 2 * Segments.BATCH
+                && build.rows() <= 2 * Segments.BATCH
+                && builds.pairsWith(builds) == builds.keys().length) {
+            return false; // what a further look could find costs so small a join little
+        }
+        KeySample probes = KeySample.of(probe, builds.drawn(), 2, operation);
         double most = perRow / Math.max(1, Math.min(build.rows(), probe.rows()));
         return builds.pairsWith(probes) > most * builds.drawn() * probes.drawn()
                 || shareOfHotPairs(probes, build, 1) > most
@@ -190,13 +196,15 @@ KeySample probes = KeySample.of(probe, builds.drawn(), 2, operation);
         if (hot.keys().length == 0 || other.rows() == 0) {
             return 0;
         }
-        long[] pairs = {0};
+        LongAdder pairs = new LongAdder();
         int batches = Math.ceilDiv(other.rows(), Segments.BATCH * parts);
         long read = KeySample.readBatches(other, batches, operation, batch -> {
+            long ofBatch = 0;
             for (int i = 0; i < batch.size; i++) {
-                pairs[0] += hot.countOf(Segments.get(batch.keys, other.keyWidth(), batch.firstKey + i));
+                ofBatch += hot.countOf(Segments.get(batch.keys, other.keyWidth(), batch.firstKey + i));
             }
+            pairs.add(ofBatch);
         });
-        return (double) pairs[0] / read / sample.drawn();
+        return (double) pairs.sum() / read / sample.drawn();
     }
 }

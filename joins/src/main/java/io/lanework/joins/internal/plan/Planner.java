@@ -222,19 +222,14 @@ final class Planner {
             case CHUNKED -> Placement.CHUNKED;
             case PRIVATE_ONE_SCAN -> Placement.PRIVATE_BLOCKS;
             case SHARED_ONE_SCAN -> Placement.SHARED_BLOCKS;
-            case AUTO -> scansOnce() ? Placement.PRIVATE_BLOCKS : Placement.CONTIGUOUS;
+            case AUTO ->
+                tuning.scatter == Scatter.PLAIN || tuning.radixBits != null
+                        ? Placement.CONTIGUOUS
+                        : Placement.fastest(
+                                Math.max(inputs.build().rows(), inputs.probe().rows()), operation);
             case RADIX, NONE, IMPLICIT -> Placement.CONTIGUOUS;
         };
         return radix(placement, tuning.spill == Switch.ON);
-    }
-
-    /** One scan saves the histogram, where there are rows enough to fill its blocks and to leave room for their ends. */
-    private boolean scansOnce() {
-        long rows = Math.max(inputs.build().rows(), inputs.probe().rows());
-        return tuning.scatter != Scatter.PLAIN
-                && tuning.radixBits == null
-                && rows > 2 * operation.caches().level2()
-                && rows < (1 << 30);
     }
 
     /** Declared partitions are taken if they are as small as a table should be, and enough for the workers. */

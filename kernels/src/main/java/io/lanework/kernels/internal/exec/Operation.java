@@ -84,7 +84,7 @@ public final class Operation implements AutoCloseable {
 
     /** Throws if the caller has cancelled, or another worker has failed. Cheap enough for every batch. */
     public void checkCancelled() {
-        if (!reservation.isLasting) {
+        if (reservation.isWatched) {
             reservation.batches++;
         }
         workers.checkCancelled();

@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * The threads that share one list of tasks. The caller works too, and waits only for helpers that have started, so a
  * busy executor delays nothing: a helper that starts late finds the work over and leaves.
  */
-final class TaskGroup {
+public final class TaskGroup implements Runnable {
     private final Workers workers;
+    private final int threads;
     private final int tasks;
     private final Supplier<IntConsumer> newWorker;
     private final AtomicInteger nextTask = new AtomicInteger();
@@ -22,21 +23,27 @@ final class TaskGroup {
     private boolean over;
     private @Nullable Throwable failure;
 
-    TaskGroup(Workers workers, int tasks, Supplier<IntConsumer> newWorker) {
+    TaskGroup(Workers workers, int threads, int tasks, Supplier<IntConsumer> newWorker) {
+        this.threads = threads;
         this.workers = workers;
         this.tasks = tasks;
         this.newWorker = newWorker;
     }
 
+    /** The most threads that may work, the caller among them. */
+    public int threads() {
+        return threads;
+    }
+
     /** Without helpers there is no one to stop, so the caller may recover from a failure. */
-    void run(Executor executor, int helpers) {
-        if (helpers <= 0) {
+    void runWith(Executor executor) {
+        if (threads <= 1) {
             work();
             return;
         }
         try {
-            for (int i = 0; i < helpers; i++) {
-                executor.execute(this::help);
+            for (int i = 1; i < threads; i++) {
+                executor.execute(this);
             }
             work();
         } catch (Throwable e) {
@@ -48,7 +55,9 @@ final class TaskGroup {
         }
     }
 
-    private void help() {
+    /** A helper's part. */
+    @Override
+    public void run() {
         synchronized (this) {
             if (over) {
                 return;
@@ -70,13 +79,29 @@ final class TaskGroup {
     }
 
     private void work() {
-        IntConsumer worker = null;
-        for (int task = nextTask.getAndIncrement(); task < tasks; task = nextTask.getAndIncrement()) {
+        Member member = new Member();
+        boolean found = true;
+        while (found) {
+            found = member.runNext();
+        }
+    }
+
+    /** One of the {@link #threads}. The benchmarks step through many of them on one real thread, to time a machine that they lack. */
+    public final class Member {
+        private @Nullable IntConsumer worker;
+
+        /** Runs the first task that no one has taken, and returns whether there was one. */
+        public boolean runNext() {
+            int task = nextTask.getAndIncrement();
+            if (task >= tasks) {
+                return false;
+            }
             workers.checkCancelled();
             if (worker == null) {
                 worker = newWorker.get();
             }
             worker.accept(task);
+            return true;
         }
     }
 

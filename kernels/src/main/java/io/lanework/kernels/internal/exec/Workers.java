@@ -87,7 +87,7 @@ public final class Workers {
      * @param newWorker called once on each thread that gets a task, for what runs that thread's tasks
      */
     public void parallel(int workers, int tasks, Supplier<IntConsumer> newWorker) {
-        new TaskGroup(this, tasks, newWorker).run(workspace.settings.executor(), Math.min(workers, tasks) - 1);
+        new TaskGroup(this, Math.min(workers, tasks), tasks, newWorker).runWith(workspace.settings.executor());
     }
 
     /** Cuts {@code rows} rows into {@code parts} even chunks, and runs each on a worker of its own. */

@@ -22,7 +22,10 @@ public final class Reservation {
     /** Whether it waits for what it has asked to reserve. */
     boolean isQueued;
 
-    /** Changes between any two batches of the call. Its threads race for it, since only a change matters. */
+    /** Whether a waiting call asks for {@link #batches}. Until then, many workers are spared passing that line to and fro. */
+    public volatile boolean isWatched;
+
+    /** Changes between any two batches of a call that is watched. Its threads race for it, since only a change matters. */
     public int batches;
 
     final Stalls stalls = new Stalls();

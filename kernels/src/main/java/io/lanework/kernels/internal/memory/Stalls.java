@@ -52,7 +52,7 @@ final class Stalls {
                     .flatMap(call -> call.threads.stream().filter(thread -> switch (haltOf(thread, isInTable)) {
                         case NONE -> false;
                         case MONITOR -> true;
-                        case SLEEP -> polls(thread, call.batches);
+                        case SLEEP -> polls(thread, call);
                     }))
                     .toList();
             heldUp = found.stream().filter(suspects::contains).toList();
@@ -62,7 +62,9 @@ final class Stalls {
     }
 
     /** Where sleeps cannot be counted, as on a virtual thread, each is taken for polling. */
-    private boolean polls(Thread thread, int batch) {
+    private boolean polls(Thread thread, Reservation call) {
+        call.isWatched = true;
+        int batch = call.batches;
         long sleeps = HotSpot.timesWaited(thread);
         Sleeper first = sleepers.merge(
                 thread, new Sleeper(batch, sleeps), (before, now) -> before.batch == batch ? before : now);

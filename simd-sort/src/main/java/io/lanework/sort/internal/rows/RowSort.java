@@ -2,6 +2,7 @@ package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
@@ -86,7 +87,7 @@ public final class RowSort {
         });
     }
 
-    /** Puts keys and payloads into the order of their rows. After a failure, both are as they were. */
+    /** Puts keys and payloads into the order of their rows. After a failure, each key still has its payload. */
     public void rearrange(
             MemorySegment keys, int keyWidth, MemorySegment payloads, int payloadWidth, boolean byMerging) {
         DigitRows words = sortAll(byMerging ? this::mergeSort : this::quicksort);
@@ -99,12 +100,22 @@ public final class RowSort {
             batch.load(payloads, payloadWidth, payloadWidth);
             batch.store(batch.values, words.memory(), Long.BYTES, first);
         });
-        keys.copyFrom(sortedKeys);
-        KeyBatch batch = new KeyBatch(rows);
-        for (long first = 0; first < rows; first += Segments.BATCH) {
-            batch.selectFrom((int) first, Segments.batch(first, rows));
-            batch.load(words.memory(), Long.BYTES, Long.BYTES);
-            batch.store(batch.values, payloads, payloadWidth, first);
+        // Once a key is overwritten, all have to be, even if the call is cancelled.
+        Workers.ChunkTask copyBack = (_, from, to) -> {
+            Segments.copy(sortedKeys, from, keys, from, to - from, keyWidth);
+            KeyBatch batch = new KeyBatch(rows);
+            for (long first = from; first < to; first += Segments.BATCH) {
+                batch.selectFrom((int) first, Segments.batch(first, to));
+                batch.load(words.memory(), Long.BYTES, Long.BYTES);
+                batch.store(batch.values, payloads, payloadWidth, first);
+            }
+        };
+        operation.checkCancelled();
+        try {
+            operation.workers.forEachChunk(rows, operation.workers.countFor(rows), copyBack);
+        } catch (RuntimeException | Error e) {
+            copyBack.run(0, 0, rows);
+            throw e;
         }
     }
 

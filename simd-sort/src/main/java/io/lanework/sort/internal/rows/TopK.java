@@ -4,6 +4,10 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /**
@@ -17,6 +21,9 @@ final class TopK {
     /** In standard deviations of a rank in the sample. About one call in a thousand then needs a second pass. */
     private static final int MARGIN = 3;
 
+    /** A larger sample costs more than the rows that it rules out. */
+    private static final int MAX_DRAWS = 1 << 15;
+
     /** The most rows that are skipped between two checks for cancelling. */
     private static final int MAX_SKIP = 16 * Segments.BATCH;
 
@@ -24,6 +31,8 @@ final class TopK {
     private static final int LONG_SKIP = 16;
 
     private static final int NO_THRESHOLD = -1;
+
+    private record Move(int from, int to, int length) {}
 
     private final RowOrder order;
     private final RowSort sort;
@@ -64,7 +73,7 @@ final class TopK {
     }
 
     private int sampleThreshold(DigitRows words) {
-        int draws = (int) Math.min(order.count() / 16, capacity(count));
+        int draws = (int) Math.min(Math.min(order.count() / 16, MAX_DRAWS), capacity(count));
         SplittableRandom random = new SplittableRandom(rows);
         int size = 0;
         for (long i = 0; i < draws; i++) {
@@ -100,12 +109,31 @@ final class TopK {
         int[] sizes = new int[workers];
         operation.workers.forEachChunk(
                 rows, workers, (part, from, to) -> sizes[part] = collect(from, to, words, start(part), thresholdRow));
-        int found = 0;
-        for (int part = 0; part < workers; part++) {
-            Segments.copy(words.memory(), start(part), words.memory(), found, sizes[part], Long.BYTES);
-            found += sizes[part];
-        }
+        int found = Arrays.stream(sizes).sum();
+        fillGaps(words.memory(), sizes, found);
         return found;
+    }
+
+    /** The order of the candidates does not matter. Those that lie past {@code found} fill the gaps before it, so no move waits for another. */
+    private void fillGaps(MemorySegment words, int[] sizes, int found) {
+        List<Move> moves = new ArrayList<>();
+        int gapOwner = 0;
+        int gap = sizes[0];
+        for (int part = 1; part < workers; part++) {
+            for (int from = Math.max(found, start(part)), end = start(part) + sizes[part]; from < end; ) {
+                while (gap == start(gapOwner + 1)) {
+                    gap += sizes[++gapOwner];
+                }
+                int length = Math.min(end - from, start(gapOwner + 1) - gap);
+                moves.add(new Move(from, gap, length));
+                from += length;
+                gap += length;
+            }
+        }
+        operation.workers.parallel(operation.workers.countFor(found / Long.BYTES), moves.size(), () -> task -> {
+            Move move = moves.get(task);
+            Segments.copy(words, move.from, words, move.to, move.length, Long.BYTES);
+        });
     }
 
     /** A worker has room for its capacity, or else for all of its rows. */
