@@ -1,6 +1,8 @@
 package io.lanework.codegen;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
@@ -11,6 +13,7 @@ import java.lang.classfile.attribute.RuntimeVisibleTypeAnnotationsAttribute;
 import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.constant.ClassDesc;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,10 +21,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The build's step after the compiler: turns the lambdas in a folder of classes into classes of their own. The JVM takes over
- * a millisecond to link each, which would be over a third of a program's first join.
+ * a millisecond to link each, which would be over a third of a program's first join. It also adds the {@link Ballast}.
  */
 public final class LambdaLinker {
     private final Path folder;
@@ -33,7 +37,19 @@ public final class LambdaLinker {
     LambdaLinker(Path folder, ClassLoader dependencies) {
         this.folder = folder;
         format = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(ClassHierarchyResolver.defaultResolver()
-                .orElse(ClassHierarchyResolver.ofResourceParsing(dependencies))));
+                .orElse(ClassHierarchyResolver.ofResourceParsing(dependencies))
+                .orElse(ClassHierarchyResolver.ofResourceParsing(LambdaLinker::inVectorModule))));
+    }
+
+    /** The build's own JVM has not resolved that module. */
+    private static @Nullable InputStream inVectorModule(ClassDesc type) {
+        Path file =
+                Path.of(URI.create("jrt:/jdk.incubator.vector/jdk/incubator/vector/" + type.displayName() + ".class"));
+        try {
+            return Files.exists(file) ? Files.newInputStream(file) : null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Takes the folder. The context class loader must see it and its dependencies. A second run changes nothing. */
@@ -49,6 +65,7 @@ public final class LambdaLinker {
         }
         for (Path file : classFiles()) {
             link(file);
+            addBallast(file);
         }
         for (Map.Entry<Path, List<ClassDesc>> nest : nests.entrySet()) {
             addMembers(nest.getKey(), nest.getValue());
@@ -118,6 +135,16 @@ public final class LambdaLinker {
         }
         if (!lambdas.isEmpty()) {
             Files.write(file, linked);
+        }
+    }
+
+    private void addBallast(Path file) throws IOException {
+        ClassModel model = format.parse(file);
+        if (model.methods().stream().anyMatch(Ballast::isWantedIn)) {
+            Files.write(
+                    file,
+                    format.transformClass(
+                            model, ClassTransform.transformingMethodBodies(Ballast::isWantedIn, new Ballast())));
         }
     }
 

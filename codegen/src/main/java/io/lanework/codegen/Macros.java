@@ -17,7 +17,7 @@ import javax.lang.model.SourceVersion;
  *
  * <ul>
  *   <li>{@code $asNative(a, b);} tells C2 that segments are native, and vanishes for arrays.
- *   <li>{@code $standAlone();} keeps C2 from inlining a short hot loop into its caller, where it would run short of registers.
+ *   <li>{@code $standAlone();} is {@code Inlining.standAlone()}. Each public method that has a loop gets it unasked.
  *   <li>{@code $get(data, i)}, {@code $set(data, i, value)}, {@code $load(data, i)} and {@code $store(data, i, vector)}
  *       access the variant's type and storage. With the suffix {@code Int} or {@code Long} they access a segment of
  *       that type. {@code $loadWide} and {@code $storeWide} move the type in long lanes, as {@code $loadWideInt} does.
@@ -40,11 +40,14 @@ import javax.lang.model.SourceVersion;
 final class Macros {
     private static final Pattern CALL = Pattern.compile("\\$(\\w+)\\(");
     private static final Pattern ACCESS = Pattern.compile("(get|set|load|store)(Wide)?(Int|Long)?");
+    private static final Pattern VECTORS = Pattern.compile("\\$load|\\b(Byte|Int|Long)Vector\\b");
     private static final Pattern VARIABLE = Pattern.compile("(?<![\\w.])[a-z]\\w*+(?!\\()");
     private static final Pattern DECLARATION = Pattern.compile("\\b(?:int|long|\\w+Vector) (\\w+)");
     private static final String TO_INTS = ".convertShape(VectorOperators.L2I, Species.HALF_INTS, 0)";
     private static final List<String> IMPORTS = List.of(
             "io.lanework.kernels.internal.jit.Bits",
+            "io.lanework.kernels.internal.jit.Inlining",
+            "io.lanework.kernels.internal.jit.NativeMemory",
             "io.lanework.kernels.internal.jit.Segments",
             "io.lanework.kernels.internal.jit.Unchecked",
             "io.lanework.kernels.internal.jit.CpuFeature",
@@ -68,23 +71,27 @@ final class Macros {
     private static final String NO_FAULTS_HERE =
             "@SuppressWarnings({\"UnnecessaryParentheses\", \"OperatorPrecedence\", \"NarrowCalculation\", \"ClassInitializationDeadlock\", \"cast\"})";
 
-    /** Dead code that takes a method past the 325 bytes of bytecode up to which C2 inlines. No annotation for that is public. */
-    private static final String BALLAST =
-            "assert Integer.signum(1) > 0 || java.util.Arrays.hashCode(new int[] {" + "9, ".repeat(60) + "}) != 0";
+    /** The head of a public method that has a loop. */
+    private static final Pattern PUBLIC_LOOP = Pattern.compile(
+            "(?m)^    public [^;{=]*\\) \\{\\n(?=(?:(?:        .*)?\\n)*? +(?:for|while|do) )(?! +Inlining)");
 
     private final Map<String, List<String>> definitions = new HashMap<>();
     private final Variables variant;
     private final List<String> constants = new ArrayList<>();
+
+    /** A method with vectors may grow past what C2 inlines into, and then only the JDK's own accessors are still inlined. */
+    private boolean hasVectors;
 
     Macros(Variables variant) {
         this.variant = variant;
     }
 
     String expandFile(String source) {
+        hasVectors = VECTORS.matcher(source).find();
         StringBuilder file = new StringBuilder();
         // An expansion that ends in its own semicolon leaves the template's behind as an empty statement.
         String expanded = expand(source).replaceAll("(?m)^ *;\n", "").replaceAll("(?m)^ *static \\{(\\s|//.*)*}\n", "");
-        file.append(IdleCalls.addTo(expanded));
+        file.append(IdleCalls.addTo(PUBLIC_LOOP.matcher(expanded).replaceAll("$0        Inlining.standAlone();\n")));
         for (String constant : new LinkedHashSet<>(constants)) {
             file.insert(file.lastIndexOf("}"), "\n    private static final " + constant + ";\n");
         }
@@ -159,7 +166,7 @@ final class Macros {
                     arguments.forEach(name -> code.append(name + " = Segments.asNative(" + name + ");\n"));
                 }
             }
-            case "standAlone" -> code.append(BALLAST);
+            case "standAlone" -> code.append("Inlining.standAlone()");
             case "exact" -> code.append(exact(arguments.get(0), arguments.get(1), arguments.get(2)));
             case "carried" -> code.append(variant.substitute(exact("$Vector$", "$SPECIES$", arguments.getFirst())));
             case "broadcast" -> {
@@ -239,16 +246,22 @@ final class Macros {
         return new Network(registers, variant.lanes(), new VectorCode(variant, constants, code));
     }
 
-    private static String access(String verb, Variables element) {
+    private String access(String verb, Variables element) {
         return switch (verb) {
             case "get" ->
                 element.byStorage(
-                        "%s.get(Segments.$TYPE$, %s * $bytes$L)",
-                        "%s[(int) %s]", "$Float$.$float$ToRaw$Type$Bits(%s[(int) %s])");
+                        hasVectors
+                                ? "%s.get(Segments.$TYPE$, %s * $bytes$L)"
+                                : "NativeMemory.get$Type$(%s, %s * $bytes$L)",
+                        "%s[(int) %s]",
+                        "$Float$.$float$ToRaw$Type$Bits(%s[(int) %s])");
             case "set" ->
                 element.byStorage(
-                        "%s.set(Segments.$TYPE$, %s * $bytes$L, %s)",
-                        "%s[(int) %s] = %s", "%s[(int) %s] = $Float$.$type$BitsTo$Float$(%s)");
+                        hasVectors
+                                ? "%s.set(Segments.$TYPE$, %s * $bytes$L, %s)"
+                                : "NativeMemory.set$Type$(%s, %s * $bytes$L, %s)",
+                        "%s[(int) %s] = %s",
+                        "%s[(int) %s] = $Float$.$type$BitsTo$Float$(%s)");
             case "load" ->
                 element.byStorage(
                         "$Vector$.fromMemorySegment($VEILED$, %s, %s * $bytes$L, Segments.ORDER)",

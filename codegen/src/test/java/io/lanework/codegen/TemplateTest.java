@@ -31,7 +31,7 @@ class TemplateTest {
         assertThat(sources).hasSize(6);
         assertThat(sources.get("LongLoop.java"))
                 .startsWith("// Generated from X-Loop.java")
-                .contains("a = Segments.asNative(a);", "a.get(Segments.LONG, (i + 1) * 8L);")
+                .contains("a = Segments.asNative(a);", "NativeMemory.getLong(a, (i + 1) * 8L);")
                 .containsOnlyOnce("import io.lanework.kernels.internal.jit.Segments;");
         assertThat(sources.get("IntArrayLoop.java"))
                 .contains("a[(int) (i + 1)];")
@@ -107,9 +107,11 @@ class TemplateTest {
                 }
                 """).get("IntLoop.java");
         Path file = Files.writeString(directory.resolve("IntLoop.java"), source);
+        String marker = "../kernels/src/main/java/io/lanework/kernels/internal/jit/Inlining.java";
         assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-d", directory.toString(), file.toString()))
+                        .run(null, null, null, "-d", directory.toString(), file.toString(), marker))
                 .isZero();
+        new LambdaLinker(directory, getClass().getClassLoader()).run();
         Process jvm = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xbatch",
@@ -124,6 +126,27 @@ class TemplateTest {
                 .containsPattern("IntLoop::plain .* inline \\(hot\\)")
                 .containsPattern("IntLoop::padded .* too big")
                 .doesNotContainPattern("IntLoop::padded .* inline \\(hot\\)");
+    }
+
+    @Test
+    void publicMethodsThatLoopStandAloneUnasked() {
+        String source = expand("type=int", """
+                    public int straight(int[] values) {
+                        return values[0];
+                    }
+
+                    private void helper(int[] values) {
+                        for (int i = 0; i < 4; i++) {}
+                    }
+
+                    public void batch(
+                            int[] values) {
+                        int count = values.length;
+
+                        for (int i = 0; i < count; i++) {}
+                    }
+                """).get("IntLoop.java");
+        assertThat(source).containsOnlyOnce("Inlining.standAlone();").containsPattern("standAlone\\(\\);\\s+int count");
     }
 
     @Test

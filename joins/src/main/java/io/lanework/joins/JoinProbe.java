@@ -219,11 +219,10 @@ public final class JoinProbe implements AutoCloseable {
             }
             int count = Math.min(room - written, rows.size - delivered);
             if (shape.fills(JoinSide.LEFT)) {
-                MemorySegment.copy(rows.left, delivered, leftRows, Segments.INT, (long) written * Integer.BYTES, count);
+                Segments.copy(rows.left, delivered, leftRows, Segments.INT, (long) written * Integer.BYTES, count);
             }
             if (shape.fills(JoinSide.RIGHT)) {
-                MemorySegment.copy(
-                        rows.right, delivered, rightRows, Segments.INT, (long) written * Integer.BYTES, count);
+                Segments.copy(rows.right, delivered, rightRows, Segments.INT, (long) written * Integer.BYTES, count);
             }
             written += count;
             delivered += count;

@@ -172,7 +172,7 @@ public final class BloomFilter {
 
     private static void write(long[] words, int bits, MemorySegment bitmap, long byteOffset) {
         int whole = bits / Long.SIZE;
-        MemorySegment.copy(words, 0, bitmap, Segments.LONG, byteOffset, whole);
+        Segments.copy(words, 0, bitmap, Segments.LONG, byteOffset, whole);
         for (int bit = whole * Long.SIZE; bit < bits; bit += Byte.SIZE) {
             bitmap.set(Segments.BYTE, byteOffset + bit / Byte.SIZE, (byte) (words[whole] >>> bit));
         }

@@ -14,6 +14,7 @@ import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Arguments;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -99,7 +100,7 @@ public final class HashPartitioner {
         for (int i = 0; i < count; i += Long.SIZE) {
             int rows = Math.min(Long.SIZE, count - i);
             for (long nulls = ~validity.word(first + i, rows) & Bitmap.lowBits(rows); nulls != 0; nulls &= nulls - 1) {
-                ids.setAtIndex(Segments.INT, at + i + Long.numberOfTrailingZeros(nulls), -1);
+                NativeMemory.setInt(ids, 4L * (at + i + Long.numberOfTrailingZeros(nulls)), -1);
             }
         }
     }

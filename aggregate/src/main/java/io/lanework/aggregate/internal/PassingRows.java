@@ -41,7 +41,7 @@ final class PassingRows {
         for (int passed = 0, count; span < most && passed < ENOUGH; span += count) {
             count = Segments.batch(span, most);
             passed += read(rows, first + span, count);
-            MemorySegment.copy(bits, 0, bitmap, Segments.LONG, span / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
+            Segments.copy(bits, 0, bitmap, Segments.LONG, span / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
         }
         BitmapFilter filter = new BitmapFilter(new Bitmap(bitmap, 0), span, step);
         Outputs outputs = new Outputs((bytes, _) -> step.spill().allocate(bytes), List.of(), step.workspace);

@@ -1,6 +1,7 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.Tuples;
 import java.lang.foreign.MemorySegment;
@@ -85,7 +86,7 @@ final class BlockLists {
         for (int block = 0; block < blocks; block++) {
             int extent = next[ofBlock.getAtIndex(Segments.INT, block)]++;
             extents.set(extent, block * blockRows, blockRows);
-            ofBlock.setAtIndex(Segments.INT, block, extent);
+            NativeMemory.setInt(ofBlock, 4L * block, extent);
         }
 
         // Only the last block of a list may not be full.
@@ -93,7 +94,7 @@ final class BlockLists {
             for (int tail : list) {
                 int filled = tail & (blockRows - 1);
                 if (filled > 0) {
-                    extents.set(ofBlock.getAtIndex(Segments.INT, tail / blockRows), tail - filled, filled);
+                    extents.set(NativeMemory.getInt(ofBlock, 4L * (tail / blockRows)), tail - filled, filled);
                 }
             }
         }

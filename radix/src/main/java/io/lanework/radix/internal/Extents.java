@@ -1,6 +1,7 @@
 package io.lanework.radix.internal;
 
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
@@ -67,7 +68,7 @@ public final class Extents implements TupleSource {
     }
 
     private int start(int extent) {
-        return Segments.asNative(starts).getAtIndex(Segments.INT, extent);
+        return NativeMemory.getInt(Segments.asNative(starts), 4L * extent);
     }
 
     private int find(int row) {
@@ -129,7 +130,7 @@ public final class Extents implements TupleSource {
             if (row < start(extent) || row >= start(extent + 1)) {
                 extent = row == start(extent + 1) && row < start(extent + 2) ? extent + 1 : find(row);
             }
-            return Segments.asNative(places).getAtIndex(Segments.INT, extent) + row - start(extent);
+            return NativeMemory.getInt(Segments.asNative(places), 4L * extent) + row - start(extent);
         }
     }
 }

@@ -74,7 +74,7 @@ public interface PartitionFunction {
 
         @Override
         public void extract(TupleBatch batch, int keyWidth, int[] digits) {
-            MemorySegment.copy(ids, Segments.INT, (long) batch.firstRow * Integer.BYTES, digits, 0, batch.size);
+            Segments.copy(ids, Segments.INT, (long) batch.firstRow * Integer.BYTES, digits, 0, batch.size);
             int outside = 0;
             for (int i = 0; i < batch.size; i++) {
                 outside |= digits[i] | (partitions - 1 - digits[i]);

@@ -95,8 +95,8 @@ class $Type$Scatter$payload$ implements ScatterKernel {
             $set(keys, at + i, $get(buffers, firstSlot + i));
             // #else
             long slot = (firstSlot + i) * 2L * $slotBytes$;
-            $set(keys, at + i, buffers.get(Segments.$TYPE$, slot));
-            $set$Payload$(payloads, at + i, buffers.get(Segments.$PAYLOAD$, slot + $slotBytes$));
+            $set(keys, at + i, NativeMemory.get$Type$(buffers, slot));
+            $set$Payload$(payloads, at + i, NativeMemory.get$Payload$(buffers, slot + $slotBytes$));
             // #end
         }
     }

@@ -2,6 +2,7 @@ package io.lanework.sort.internal;
 
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.Tuples;
@@ -83,12 +84,12 @@ public final class TupleSort {
         Quicksort<MemorySegment> quicksort = new Quicksort<>(SortableKeys.of(keys, Long.BYTES), operation);
         for (long from, to = 0; (from = LongSort.DISPATCH.pick(0).ascendingUntil(keys, to, count)) < count; ) {
             operation.checkCancelled();
-            long leading = layout.leadingBits(keys.getAtIndex(Segments.LONG, from));
+            long leading = layout.leadingBits(NativeMemory.getLong(keys, 8L * from));
             to = from;
-            while (from > 0 && layout.leadingBits(keys.getAtIndex(Segments.LONG, from - 1)) == leading) {
+            while (from > 0 && layout.leadingBits(NativeMemory.getLong(keys, 8L * (from - 1))) == leading) {
                 from--;
             }
-            while (to < count && layout.leadingBits(keys.getAtIndex(Segments.LONG, to)) == leading) {
+            while (to < count && layout.leadingBits(NativeMemory.getLong(keys, 8L * to)) == leading) {
                 to++;
             }
             WordLayout exact =

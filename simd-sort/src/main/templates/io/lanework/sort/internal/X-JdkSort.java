@@ -21,9 +21,9 @@ final class Jdk$Type$Sort {
             return false;
         }
         try {
-            MemorySegment.copy(keys, Segments.$TYPE$, 0, copy, 0, count);
+            Segments.copy(keys, Segments.$TYPE$, 0, copy, 0, count);
             Arrays.sort(copy, 0, count);
-            MemorySegment.copy(copy, 0, keys, Segments.$TYPE$, 0, count);
+            Segments.copy(copy, 0, keys, Segments.$TYPE$, 0, count);
             return true;
         } finally {
             COPIES.takeBack(copy, room * $bytes$L);

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
@@ -112,7 +113,7 @@ public abstract class Accumulator {
     final ColumnData doubles(IntToDoubleFunction value, Operation step) {
         MemorySegment out = Segments.asNative(step.memory.allocate((long) groups * Double.BYTES));
         for (int group = 0; group < groups; group++) {
-            out.setAtIndex(Segments.LONG, group, Double.doubleToRawLongBits(value.applyAsDouble(group)));
+            NativeMemory.setLong(out, 8L * group, Double.doubleToRawLongBits(value.applyAsDouble(group)));
         }
         return ColumnData.of(ColumnType.DOUBLE, groups, out);
     }
@@ -161,7 +162,7 @@ public abstract class Accumulator {
         MemorySegment flags = Segments.asNative(hasValue.memory());
         int lacking = groupsWithoutValue;
         for (int i = 0, count = lacking > 0 ? rows.batch.count : 0; i < count; i++) {
-            lacking -= 1 - flags.get(Segments.BYTE, 1L + rows.groups[i]);
+            lacking -= 1 - NativeMemory.getByte(flags, 1L + rows.groups[i]);
             flags.set(Segments.BYTE, 1L + rows.groups[i], (byte) 1);
         }
         groupsWithoutValue = lacking;
@@ -182,7 +183,8 @@ public abstract class Accumulator {
         MemorySegment flags = Segments.asNative(hasValue.memory());
         MemorySegment bitmap = step.memory.allocate(Math.ceilDiv(groups, Byte.SIZE));
         for (long at = 0; at < bitmap.byteSize(); at++) {
-            bitmap.set(Segments.BYTE, at, (byte) Bits.lowBitOfEachByte(flags.get(Segments.LONG, 1 + at * Long.BYTES)));
+            bitmap.set(Segments.BYTE, at, (byte)
+                    Bits.lowBitOfEachByte(NativeMemory.getLong(flags, 1 + at * Long.BYTES)));
         }
         return values.withValidity(bitmap, 0);
     }

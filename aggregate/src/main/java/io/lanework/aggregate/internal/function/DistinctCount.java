@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Int128;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.WorkspaceState;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.FloatFormat;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
@@ -167,8 +168,8 @@ public final class DistinctCount extends ListAccumulator {
 
     private void startLog() {
         memory.workers.forEachBatch(0, pairs.size(), (first, count) -> {
-            MemorySegment.copy(pairs.keys(0).values(), Segments.INT, first * Integer.BYTES, groupOfPair, 0, count);
-            MemorySegment.copy(pairs.keys(1).values(), Segments.LONG, first * Long.BYTES, longs, 0, count);
+            Segments.copy(pairs.keys(0).values(), Segments.INT, first * Integer.BYTES, groupOfPair, 0, count);
+            Segments.copy(pairs.keys(1).values(), Segments.LONG, first * Long.BYTES, longs, 0, count);
             log.append(longs, groupOfPair, count, groups);
         });
         pairs.clear();
@@ -219,7 +220,8 @@ public final class DistinctCount extends ListAccumulator {
         } else {
             forEachPair(
                     step,
-                    (group, _) -> counts.setAtIndex(Segments.LONG, group, counts.getAtIndex(Segments.LONG, group) + 1));
+                    (group, _) ->
+                            counts.setAtIndex(Segments.LONG, group, NativeMemory.getLong(counts, 8L * group) + 1));
         }
         return ColumnData.of(ColumnType.LONG, groups, counts);
     }
@@ -231,7 +233,7 @@ public final class DistinctCount extends ListAccumulator {
     private void forEachPair(Operation step, PairTask task) {
         MemorySegment ids = pairs.keys(0).values();
         step.workers.forEachBatch(0, pairs.size(), (first, count) -> {
-            MemorySegment.copy(ids, Segments.INT, first * Integer.BYTES, groupOfPair, 0, count);
+            Segments.copy(ids, Segments.INT, first * Integer.BYTES, groupOfPair, 0, count);
             for (int i = 0; i < count; i++) {
                 task.run(groupOfPair[i], (int) first + i);
             }

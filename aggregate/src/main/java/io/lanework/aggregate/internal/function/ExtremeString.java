@@ -4,6 +4,7 @@ import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.LocatedStrings;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
@@ -120,7 +121,7 @@ final class ExtremeString extends Extreme {
         set(group, END, get(group, START) + length);
         MemorySegment kept = Segments.asNative(bytes.memory());
         for (int at = 0; at < StringHeads.BYTES; at += Long.BYTES) {
-            long word = kept.get(Segments.LONG, get(group, START) + at)
+            long word = NativeMemory.getLong(kept, get(group, START) + at)
                     & ByteRows.mask(Math.clamp(length - at, 0, Long.BYTES));
             set(group, HEAD + at / Long.BYTES, word ^ flip);
         }

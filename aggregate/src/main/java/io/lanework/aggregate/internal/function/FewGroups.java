@@ -1,6 +1,7 @@
 package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.util.Arrays;
@@ -48,6 +49,7 @@ public class FewGroups {
 
     /** Other groups go to a fifth sum. */
     static void addFrom(int from, long[] values, int[] groups, int count, int firstGroup, long[] sums) {
+        Inlining.standAlone();
         for (int i = from; i < count; i++) {
             sums[Math.min((groups[i] - firstGroup) & Integer.MAX_VALUE, AT_ONCE)] += values[i];
         }

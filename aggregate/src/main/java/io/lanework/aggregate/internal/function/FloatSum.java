@@ -2,6 +2,7 @@ package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
@@ -70,7 +71,7 @@ final class FloatSum extends Sum {
         double sum = getDouble(group, TOTAL);
         double errors = getDouble(group, ERRORS);
         for (int i = 0; i < count; i++) {
-            double value = values.get(Segments.DOUBLE, 8 * (first + i));
+            double value = NativeMemory.getDouble(values, 8 * (first + i));
             errors += error(sum, value, sum + value);
             sum += value;
         }

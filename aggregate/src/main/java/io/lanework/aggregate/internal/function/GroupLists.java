@@ -2,6 +2,7 @@ package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -42,8 +43,8 @@ final class GroupLists {
 
     private long advance(long index, long bytes) {
         MemorySegment longs = Segments.asNative(offsets);
-        long before = longs.get(Segments.LONG, index * Long.BYTES);
-        longs.set(Segments.LONG, index * Long.BYTES, before + bytes);
+        long before = NativeMemory.getLong(longs, index * Long.BYTES);
+        NativeMemory.setLong(longs, index * Long.BYTES, before + bytes);
         return before;
     }
 

@@ -3,6 +3,7 @@ package io.lanework.aggregate.internal.function;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
@@ -76,6 +77,7 @@ public final class GroupedRows {
 
     /** Clears the live bits that are clear in {@code bits}, and counts the others. */
     private int keep(long[] bits) {
+        Inlining.standAlone();
         clearPast(batch.count);
         int kept = 0;
         for (int word = 0; word < live.length; word++) {
@@ -86,6 +88,7 @@ public final class GroupedRows {
     }
 
     private void markGaps() {
+        Inlining.standAlone();
         for (int first = 0; liveCount < batch.count && first < batch.count; first += Long.SIZE) {
             long gaps = ~live[first / Long.SIZE] & Bitmap.lowBits(Math.min(Long.SIZE, batch.count - first));
             for (; gaps != 0; gaps &= gaps - 1) {
@@ -150,7 +153,7 @@ public final class GroupedRows {
         }
         long[] raw = load(column);
         switch (column.type()) {
-            case DOUBLE -> MemorySegment.copy(MemorySegment.ofArray(raw), ValueLayout.JAVA_DOUBLE, 0, out, 0, count);
+            case DOUBLE -> Segments.copy(MemorySegment.ofArray(raw), ValueLayout.JAVA_DOUBLE, 0, out, 0, count);
             case FLOAT -> {
                 for (int i = 0; i < count; i++) {
                     out[i] = Float.intBitsToFloat((int) raw[i]);

@@ -6,6 +6,8 @@ import io.lanework.kernels.internal.column.Int128;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.SumOverflow;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
@@ -110,8 +112,8 @@ final class IntegerSum extends Sum {
         long bits = 0;
         for (int i = 0; i < count; i++) {
             long value = width == Long.BYTES
-                    ? values.get(Segments.LONG, 8 * (first + i))
-                    : values.get(Segments.INT, 4 * (first + i));
+                    ? NativeMemory.getLong(values, 8 * (first + i))
+                    : NativeMemory.getInt(values, 4 * (first + i));
             sum += value;
             bits |= value;
         }
@@ -142,6 +144,7 @@ final class IntegerSum extends Sum {
 
     /** At least each value, and its complement. */
     private static long magnitude(long[] values, int count) {
+        Inlining.standAlone();
         long bits = 0;
         for (int i = 0; i < count; i++) {
             bits |= values[i] ^ Bits.maskIfNegative(values[i]);

@@ -3,6 +3,7 @@ package io.lanework.aggregate.internal.function;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.sort.internal.Quicksort;
@@ -46,13 +47,13 @@ final class LongLog {
     /** @param groups the number of groups so far */
     void append(long[] more, int[] groupOfMore, int count, int groups) {
         MemorySegment memory = values.reserve(size * Long.BYTES, (size + count) * Long.BYTES);
-        MemorySegment.copy(more, 0, memory, Segments.LONG, size * Long.BYTES, count);
+        Segments.copy(more, 0, memory, Segments.LONG, size * Long.BYTES, count);
         if (groups > 1) {
             long used = size * Integer.BYTES;
             memory = groupOfValue.reserve(hasGroups ? used : 0, used + (long) count * Integer.BYTES);
             memory.asSlice(0, hasGroups ? 0 : used).fill((byte) 0);
             hasGroups = true;
-            MemorySegment.copy(groupOfMore, 0, memory, Segments.INT, used, count);
+            Segments.copy(groupOfMore, 0, memory, Segments.INT, used, count);
         }
         size += count;
     }
@@ -62,7 +63,7 @@ final class LongLog {
         for (long at = from; at < to; at += (long) Segments.BATCH * Long.BYTES) {
             owner.checkCancelled();
             int count = Segments.batch(0, (to - at) / Long.BYTES);
-            MemorySegment.copy(data, Segments.LONG, at, longs, 0, count);
+            Segments.copy(data, Segments.LONG, at, longs, 0, count);
             Arrays.fill(ids, 0, count, group);
             append(longs, ids, count, groups);
         }
@@ -78,7 +79,7 @@ final class LongLog {
             return lists.column(values.memory().asSlice(0, size * Long.BYTES));
         }
         step.workers.forEachBatch(0, size, (first, count) -> {
-            MemorySegment.copy(groupOfValue.memory(), Segments.INT, first * Integer.BYTES, ids, 0, count);
+            Segments.copy(groupOfValue.memory(), Segments.INT, first * Integer.BYTES, ids, 0, count);
             for (int i = 0; i < count; i++) {
                 lists.count(ids[i], Long.BYTES);
             }
@@ -86,8 +87,8 @@ final class LongLog {
         MemorySegment data = lists.allocate();
         long[] places = new long[Segments.batch(0, size)];
         step.workers.forEachBatch(0, size, (first, count) -> {
-            MemorySegment.copy(groupOfValue.memory(), Segments.INT, first * Integer.BYTES, ids, 0, count);
-            MemorySegment.copy(values.memory(), Segments.LONG, first * Long.BYTES, longs, 0, count);
+            Segments.copy(groupOfValue.memory(), Segments.INT, first * Integer.BYTES, ids, 0, count);
+            Segments.copy(values.memory(), Segments.LONG, first * Long.BYTES, longs, 0, count);
             for (int i = 0; i < count; i++) {
                 places[i] = lists.place(ids[i], Long.BYTES);
             }
@@ -120,10 +121,10 @@ final class LongLog {
     /** Moves the first of each run of equal longs down to {@code kept} and on, and returns where those end. */
     private static long keepDistinct(MemorySegment sorted, long from, long to, long kept) {
         sorted = Segments.asNative(sorted);
-        long last = from == to ? 0 : ~sorted.get(Segments.LONG, from * Long.BYTES);
+        long last = from == to ? 0 : ~NativeMemory.getLong(sorted, from * Long.BYTES);
         for (long i = from; i != to; i++) {
-            long value = sorted.get(Segments.LONG, i * Long.BYTES);
-            sorted.set(Segments.LONG, kept * Long.BYTES, value);
+            long value = NativeMemory.getLong(sorted, i * Long.BYTES);
+            NativeMemory.setLong(sorted, kept * Long.BYTES, value);
             kept += Bits.oneIfNegative((value - last) | (last - value));
             last = value;
         }

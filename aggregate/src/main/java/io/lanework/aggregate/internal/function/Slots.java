@@ -3,6 +3,7 @@ package io.lanework.aggregate.internal.function;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
@@ -52,11 +53,11 @@ public final class Slots {
     }
 
     long get(int group, int word) {
-        return Segments.asNative(memory).get(Segments.LONG, group * rowBytes + origin(word));
+        return NativeMemory.getLong(Segments.asNative(memory), group * rowBytes + origin(word));
     }
 
     void set(int group, int word, long value) {
-        Segments.asNative(memory).set(Segments.LONG, group * rowBytes + origin(word), value);
+        NativeMemory.setLong(Segments.asNative(memory), group * rowBytes + origin(word), value);
     }
 
     /** Adds each value to a long of its row's group. */
@@ -69,7 +70,7 @@ public final class Slots {
         int groups = (int) (rows - 1);
         MemorySegment out = Segments.asNative(step.memory.allocate((long) groups * Long.BYTES));
         for (int group = 0; group < groups; group++) {
-            out.set(Segments.LONG, 8L * group, get(group, word));
+            NativeMemory.setLong(out, 8L * group, get(group, word));
         }
         return ColumnData.of(ColumnType.LONG, groups, out);
     }

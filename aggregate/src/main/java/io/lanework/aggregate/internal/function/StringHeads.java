@@ -2,6 +2,7 @@ package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
@@ -48,8 +49,8 @@ public class StringHeads {
             boolean isWorse = false;
             long head = origin + groups[i] * stride;
             for (long at = starts[i] + BYTES <= data.byteSize() ? 0 : BYTES; at != BYTES; at += Long.BYTES) {
-                long word = data.get(Segments.LONG, starts[i] + at) ^ flip;
-                long best = slots.get(Segments.LONG, head + at);
+                long word = NativeMemory.getLong(data, starts[i] + at) ^ flip;
+                long best = NativeMemory.getLong(slots, head + at);
                 if (word != best) {
                     isWorse = at + Long.numberOfTrailingZeros(word ^ best) / Byte.SIZE < ends[i] - starts[i]
                             && Long.compareUnsigned(Long.reverseBytes(word), Long.reverseBytes(best)) < 0;

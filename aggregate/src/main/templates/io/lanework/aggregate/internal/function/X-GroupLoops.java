@@ -1,8 +1,8 @@
 // #variants type=long
 package io.lanework.aggregate.internal.function;
 
-import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+
 /**
  * The loops of the commonest aggregates, which update a long of each row's group. Each stands alone, since it takes up
  * to twice as long once C2 has inlined it into its driver. The long of group g lies at {@code origin + g * stride}.
@@ -15,7 +15,7 @@ final class GroupLoops {
         $asNative(slots);
         for (int i = 0; i < count; i++) {
             long at = origin + groups[i] * stride;
-            slots.set(Segments.LONG, at, slots.get(Segments.LONG, at) + values[i]);
+            NativeMemory.setLong(slots, at, NativeMemory.getLong(slots, at) + values[i]);
         }
     }
 
@@ -29,7 +29,7 @@ final class GroupLoops {
         for (int i = 0; i < count; i++) {
             long value = $get$Kind$(values, first + i);
             long at = origin + groups[i] * stride;
-            slots.set(Segments.LONG, at, slots.get(Segments.LONG, at) + value);
+            NativeMemory.setLong(slots, at, NativeMemory.getLong(slots, at) + value);
             bits |= value;
         }
         return bits;
@@ -43,11 +43,11 @@ final class GroupLoops {
         $asNative(values, slots);
         for (int i = 0; i < count; i++) {
             long at = origin + groups[i] * stride;
-            double errors = slots.get(Segments.DOUBLE, at + Double.BYTES);
-            double before = slots.get(Segments.DOUBLE, at);
-            double value = values.get(Segments.DOUBLE, (first + i) * Double.BYTES);
-            slots.set(Segments.DOUBLE, at, before + value);
-            slots.set(Segments.DOUBLE, at + Double.BYTES, errors + FloatSum.error(before, value, before + value));
+            double errors = NativeMemory.getDouble(slots, at + Double.BYTES);
+            double before = NativeMemory.getDouble(slots, at);
+            double value = NativeMemory.getDouble(values, (first + i) * Double.BYTES);
+            NativeMemory.setDouble(slots, at, before + value);
+            NativeMemory.setDouble(slots, at + Double.BYTES, errors + FloatSum.error(before, value, before + value));
         }
     }
 
@@ -57,8 +57,8 @@ final class GroupLoops {
         $asNative(slots);
         for (int i = 0; i < count; i++) {
             long at = origin + groups[i] * stride;
-            long best = slots.get(Segments.LONG, at) ^ Long.MIN_VALUE;
-            slots.set(Segments.LONG, at, Math.max(best, values[i]) ^ Long.MIN_VALUE);
+            long best = NativeMemory.getLong(slots, at) ^ Long.MIN_VALUE;
+            NativeMemory.setLong(slots, at, Math.max(best, values[i]) ^ Long.MIN_VALUE);
         }
     }
 }

@@ -3,6 +3,7 @@ package io.lanework.aggregate.internal.function;
 
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+
 /** Welford's update of the {@link Moments} of each row's group. The arguments are as for {@link GroupLoops}. */
 final class WelfordLoops {
     private WelfordLoops() {}
@@ -12,12 +13,16 @@ final class WelfordLoops {
             // #for c<$columns$
             double[] values$c$,
             // #end
-            int[] groups, int count, MemorySegment slots, long origin, long stride) {
+            int[] groups,
+            int count,
+            MemorySegment slots,
+            long origin,
+            long stride) {
         $standAlone();
         $asNative(slots);
         for (int i = 0; i < count; i++) {
             long at = origin + groups[i] * stride;
-            double before = slots.get(Segments.DOUBLE, at + 8 * Moments.COUNT);
+            double before = NativeMemory.getDouble(slots, at + 8 * Moments.COUNT);
             double share = 1 / (before + 1);
             double weight = share * before;
             // #for c<$columns$
@@ -26,17 +31,17 @@ final class WelfordLoops {
             if (before == 0) {
                 slots.set(Segments.DOUBLE, at$c$ + 8 * Moments.ORIGIN, value$c$);
             }
-            double mean$c$ = slots.get(Segments.DOUBLE, at$c$ + 8 * Moments.MEAN);
-            double squares$c$ = slots.get(Segments.DOUBLE, at$c$ + 8 * Moments.SQUARES);
-            double d$c$ = (value$c$ - slots.get(Segments.DOUBLE, at$c$ + 8 * Moments.ORIGIN)) - mean$c$;
-            slots.set(Segments.DOUBLE, at$c$ + 8 * Moments.MEAN, mean$c$ + share * d$c$);
-            slots.set(Segments.DOUBLE, at$c$ + 8 * Moments.SQUARES, squares$c$ + weight * d$c$ * d$c$);
+            double mean$c$ = NativeMemory.getDouble(slots, at$c$ + 8 * Moments.MEAN);
+            double squares$c$ = NativeMemory.getDouble(slots, at$c$ + 8 * Moments.SQUARES);
+            double d$c$ = (value$c$ - NativeMemory.getDouble(slots, at$c$ + 8 * Moments.ORIGIN)) - mean$c$;
+            NativeMemory.setDouble(slots, at$c$ + 8 * Moments.MEAN, mean$c$ + share * d$c$);
+            NativeMemory.setDouble(slots, at$c$ + 8 * Moments.SQUARES, squares$c$ + weight * d$c$ * d$c$);
             // #end
             // #if columns=2
-            double products = slots.get(Segments.DOUBLE, at + 8 * Moments.PRODUCTS);
-            slots.set(Segments.DOUBLE, at + 8 * Moments.PRODUCTS, products + weight * d0 * d1);
+            double products = NativeMemory.getDouble(slots, at + 8 * Moments.PRODUCTS);
+            NativeMemory.setDouble(slots, at + 8 * Moments.PRODUCTS, products + weight * d0 * d1);
             // #end
-            slots.set(Segments.DOUBLE, at + 8 * Moments.COUNT, before + 1);
+            NativeMemory.setDouble(slots, at + 8 * Moments.COUNT, before + 1);
         }
     }
 

@@ -10,6 +10,7 @@ import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -60,6 +61,7 @@ public final class ComparisonFilter implements Consumer<RowPairs> {
 
     @Override
     public void accept(RowPairs pairs) {
+        Inlining.standAlone();
         if (comparer == null || comparer.lefts.rows.length < pairs.size) {
             int room = Segments.roomFor(pairs.size);
             comparer = new ColumnComparer(new KeyBatch(room), new KeyBatch(room), operation);

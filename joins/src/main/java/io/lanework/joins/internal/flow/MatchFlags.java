@@ -3,6 +3,8 @@ package io.lanework.joins.internal.flow;
 import io.lanework.joins.JoinSide;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -32,7 +34,7 @@ public record MatchFlags(JoinSide side, MemorySegment states) {
     }
 
     public byte get(int row) {
-        return Segments.asNative(states).get(Segments.BYTE, row);
+        return NativeMemory.getByte(Segments.asNative(states), row);
     }
 
     public boolean isSettled(int row) {
@@ -50,9 +52,10 @@ public record MatchFlags(JoinSide side, MemorySegment states) {
 
     /** Settles those of the 64 rows from {@code firstRow} on whose bit is set. No other state may be given to them meanwhile. */
     public void settle(int firstRow, long rows, byte state) {
+        Inlining.standAlone();
         if (rows == -1) {
             for (long row = firstRow; row < firstRow + (long) Long.SIZE; row += Long.BYTES) {
-                long eight = Segments.asNative(states).get(Segments.LONG, row);
+                long eight = NativeMemory.getLong(Segments.asNative(states), row);
                 Segments.asNative(states)
                         .set(Segments.LONG, row, eight | ((~eight & LOW_BITS) * Byte.toUnsignedInt(state)));
             }
@@ -70,7 +73,7 @@ public record MatchFlags(JoinSide side, MemorySegment states) {
         long open = 0;
         if (rows == -1) {
             for (int bit = 0; bit < Long.SIZE; bit += Long.BYTES) {
-                long eight = Segments.asNative(states).get(Segments.LONG, (long) firstRow + bit);
+                long eight = NativeMemory.getLong(Segments.asNative(states), (long) firstRow + bit);
                 open |= (long) Bits.lowBitOfEachByte(~eight) << bit;
             }
             return open;
@@ -83,6 +86,7 @@ public record MatchFlags(JoinSide side, MemorySegment states) {
     }
 
     public void settle(RowPairs pairs, byte state) {
+        Inlining.standAlone();
         int[] rows = pairs.on(side);
         for (int i = 0; i < pairs.size; i++) {
             settle(rows[i], state);

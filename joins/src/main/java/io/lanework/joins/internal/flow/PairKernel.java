@@ -2,7 +2,9 @@ package io.lanework.joins.internal.flow;
 
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
@@ -29,6 +31,7 @@ public class PairKernel {
 
     /** Moves the pairs whose bit is set to the front, and returns their number. */
     public int keep(int[] left, int[] right, int count, long[] bits) {
+        Inlining.standAlone();
         int kept = 0;
         for (int i = 0; i < count; i++) {
             left[kept] = left[i];
@@ -40,6 +43,7 @@ public class PairKernel {
 
     /** Moves the pairs whose value is not negative to the front, and returns their number. */
     public int keepFound(int[] rows, int[] values, int count) {
+        Inlining.standAlone();
         int kept = 0;
         for (int i = 0; i < count; i++) {
             int value = values[i];
@@ -57,10 +61,11 @@ public class PairKernel {
      */
     public void spread(
             int row, MemorySegment partners, int first, int count, int[] rowsOut, int[] partnersOut, int at) {
+        Inlining.standAlone();
         partners = Segments.asNative(partners);
         for (int i = 0; i < count; i++) {
             rowsOut[at + i] = row;
-            partnersOut[at + i] = partners.getAtIndex(Segments.INT, (long) first + i);
+            partnersOut[at + i] = NativeMemory.getInt(partners, 4L * ((long) first + i));
         }
     }
 

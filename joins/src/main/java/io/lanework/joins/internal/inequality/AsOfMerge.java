@@ -98,8 +98,9 @@ public record AsOfMerge(IndexedJoin join) implements InequalityJoin {
             for (int i = 0; i < count; i++) {
                 hits.rows[i] = first + i;
             }
-            MemorySegment.copy(partners, Segments.INT, (long) first * Integer.BYTES, hits.values, 0, count);
-            hits.cover(first, count); hits.lookedUp += count;
+            Segments.copy(partners, Segments.INT, (long) first * Integer.BYTES, hits.values, 0, count);
+            hits.cover(first, count);
+            hits.lookedUp += count;
             hits.foundRows(count);
             return count > 0;
         };

@@ -2,6 +2,7 @@ package io.lanework.joins.internal.inequality;
 
 import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -57,7 +58,7 @@ record Extremes(MemorySegment codes, MemorySegment rows) implements Finder {
     }
 
     private long code(int id) {
-        return Segments.asNative(codes).get(Segments.LONG, (long) id * Long.BYTES);
+        return NativeMemory.getLong(Segments.asNative(codes), (long) id * Long.BYTES);
     }
 
     @Override

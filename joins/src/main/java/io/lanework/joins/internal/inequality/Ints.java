@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.inequality;
 
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -23,11 +24,11 @@ final class Ints {
     }
 
     static int get(MemorySegment ints, long index) {
-        return Segments.asNative(ints).get(Segments.INT, index * Integer.BYTES);
+        return NativeMemory.getInt(Segments.asNative(ints), index * Integer.BYTES);
     }
 
     static void set(MemorySegment ints, long index, int value) {
-        Segments.asNative(ints).set(Segments.INT, index * Integer.BYTES, value);
+        NativeMemory.setInt(Segments.asNative(ints), index * Integer.BYTES, value);
     }
 
     /** Adds one to an element, and returns what it was. */

@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.inequality;
 
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
@@ -85,7 +86,7 @@ record Layers(SortedGroups groups, MemorySegment secondCodes, MemorySegment ends
             if (slot == end) {
                 Ints.set(ends, end++, 0);
             }
-            Segments.asNative(secondCodes).setAtIndex(Segments.LONG, slot, code);
+            NativeMemory.setLong(Segments.asNative(secondCodes), 8L * slot, code);
             Ints.increment(ends, slot);
             Ints.set(depths, position, slot - from);
         }
@@ -111,7 +112,7 @@ record Layers(SortedGroups groups, MemorySegment secondCodes, MemorySegment ends
             int depth = Ints.get(depths, position);
             int target = Ints.increment(ends, from + depth);
             groups.set(target, sorted.code(position), sorted.row(position));
-            Segments.asNative(secondCodes).setAtIndex(Segments.LONG, target, codeAt(seconds, position));
+            NativeMemory.setLong(Segments.asNative(secondCodes), 8L * target, codeAt(seconds, position));
             Ints.set(below, target, depth + 1 < count ? Ints.get(ends, from + depth + 1L) : to);
         }
     }
@@ -123,7 +124,7 @@ record Layers(SortedGroups groups, MemorySegment secondCodes, MemorySegment ends
     }
 
     private static long codeAt(MemorySegment codes, int position) {
-        return Segments.asNative(codes).get(Segments.LONG, (long) position * Long.BYTES);
+        return NativeMemory.getLong(Segments.asNative(codes), (long) position * Long.BYTES);
     }
 
     long secondCode(int position) {

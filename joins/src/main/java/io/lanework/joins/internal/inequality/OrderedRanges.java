@@ -7,6 +7,7 @@ import io.lanework.joins.internal.match.Lookups;
 import io.lanework.joins.internal.match.MatchTasks;
 import io.lanework.kernels.PrefixSums;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.sort.Entries;
 import io.lanework.sort.SortOrder;
@@ -64,8 +65,8 @@ final class OrderedRanges {
 
     private void add(LookupResults hits, int first) {
         for (int i = 0; i < hits.size(); i++) {
-            Segments.asNative(words)
-                    .setAtIndex(Segments.LONG, first + i, ((long) hits.values[i] << Integer.SIZE) | hits.rows[i]);
+            NativeMemory.setLong(
+                    Segments.asNative(words), 8L * (first + i), ((long) hits.values[i] << Integer.SIZE) | hits.rows[i]);
             Ints.set(ends, hits.rows[i], hits.ends()[i]);
         }
     }
@@ -79,7 +80,7 @@ final class OrderedRanges {
     }
 
     private long pairsBefore(int range) {
-        return Segments.asNative(pairsBefore).getAtIndex(Segments.LONG, range);
+        return NativeMemory.getLong(Segments.asNative(pairsBefore), 8L * range);
     }
 
     MatchTasks tasks(int workers) {

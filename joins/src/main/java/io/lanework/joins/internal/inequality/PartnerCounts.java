@@ -2,6 +2,7 @@ package io.lanework.joins.internal.inequality;
 
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -81,7 +82,7 @@ final class PartnerCounts {
                         i++) {
                     bits |= (long) ((Ints.get(positions, word * ROWS_PER_WORD + i) >>> bit) & 1) << i;
                 }
-                Segments.asNative(levels[bit]).setAtIndex(Segments.LONG, word, (ones[0] << Integer.SIZE) | bits);
+                NativeMemory.setLong(Segments.asNative(levels[bit]), 8L * word, (ones[0] << Integer.SIZE) | bits);
                 ones[0] += Long.bitCount(bits);
             }
         });
@@ -99,7 +100,7 @@ final class PartnerCounts {
 
     /** Returns where an index leads on the next level: among the ones if the mask is -1, and among the zeros if it is 0. */
     private int follow(int bit, int index, int mask) {
-        long word = Segments.asNative(levels[bit]).getAtIndex(Segments.LONG, index / ROWS_PER_WORD);
+        long word = NativeMemory.getLong(Segments.asNative(levels[bit]), 8L * (index / ROWS_PER_WORD));
         int ones = (int) (word >>> Integer.SIZE) + Integer.bitCount((int) word & ((1 << index) - 1));
         return ((zeros[bit] + ones) & mask) | ((index - ones) & ~mask);
     }

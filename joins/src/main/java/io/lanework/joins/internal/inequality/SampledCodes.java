@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.inequality;
 
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -25,9 +26,10 @@ final class SampledCodes {
             MemorySegment samples = SortedGroups.allocateCodes(count, operation);
             operation.workers.shareBatches(count, operation.workers.countFor(count), (first, size) -> {
                 for (long i = first; i < first + size; i++) {
-                    Segments.asNative(samples)
-                            .setAtIndex(
-                                    Segments.LONG, i, Segments.asNative(below).getAtIndex(Segments.LONG, i << BITS));
+                    NativeMemory.setLong(
+                            Segments.asNative(samples),
+                            8L * i,
+                            NativeMemory.getLong(Segments.asNative(below), 8L * (i << BITS)));
                 }
             });
             levels.add(samples);

@@ -1,6 +1,7 @@
 package io.lanework.joins.internal.inequality;
 
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
@@ -116,7 +117,7 @@ final class Searches {
         for (int i = 0; i < size; i++) {
             int position = from[i];
             int ahead = Math.min(position, to[i] - step) + step;
-            long code = codes.get(Segments.LONG, (long) Math.max(ahead - 1, 0) * Long.BYTES);
+            long code = NativeMemory.getLong(codes, (long) Math.max(ahead - 1, 0) * Long.BYTES);
             from[i] = code <= limits[i] ? ahead : position;
         }
     }

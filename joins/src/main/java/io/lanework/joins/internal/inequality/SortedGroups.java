@@ -2,6 +2,7 @@ package io.lanework.joins.internal.inequality;
 
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
@@ -42,7 +43,7 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
     }
 
     long code(int position) {
-        return Segments.asNative(codes).get(Segments.LONG, (long) position * Long.BYTES);
+        return NativeMemory.getLong(Segments.asNative(codes), (long) position * Long.BYTES);
     }
 
     int row(int position) {
@@ -50,7 +51,7 @@ record SortedGroups(MemorySegment starts, MemorySegment codes, MemorySegment row
     }
 
     void set(int position, long code, int row) {
-        Segments.asNative(codes).set(Segments.LONG, (long) position * Long.BYTES, code);
+        NativeMemory.setLong(Segments.asNative(codes), (long) position * Long.BYTES, code);
         Ints.set(rows, position, row);
     }
 

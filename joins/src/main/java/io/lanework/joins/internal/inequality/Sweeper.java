@@ -4,6 +4,7 @@ import io.lanework.joins.internal.match.LookupResults;
 import io.lanework.joins.internal.match.Lookups;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -74,7 +75,8 @@ final class Sweeper implements Lookups {
             CodedRows.reverse(hits.rows, size);
             CodedRows.reverse(partners, size);
         }
-        hits.cover(probe.first, count); hits.lookedUp += size;
+        hits.cover(probe.first, count);
+        hits.lookedUp += size;
         hits.foundRows(size);
         return true;
     }
@@ -107,7 +109,7 @@ final class Sweeper implements Lookups {
         int unused = absent;
         while (at != builds && done != probes) {
             int passes = codes[at] <= limits[done] ? 1 : 0;
-            partners[done] = rowOfKey.get(Segments.INT, (long) probeIds[done] * Integer.BYTES);
+            partners[done] = NativeMemory.getInt(rowOfKey, (long) probeIds[done] * Integer.BYTES);
             rowOfKey.set(
                     Segments.INT, (long) Math.max(buildIds[at], unused & (passes - 1)) * Integer.BYTES, buildRows[at]);
             at += passes;

@@ -115,7 +115,7 @@ record ComputedKeys(
                     columns.get(key).read(batch);
                 } else {
                     hasher.hash((int) first, count, 0, out, 0);
-                    MemorySegment.copy(out, Segments.LONG, 0, batch.values, 0, count);
+                    Segments.copy(out, Segments.LONG, 0, batch.values, 0, count);
                 }
                 if (keys.get(key).matchesNulls()) {
                     batch.loadValidity(columns.get(key).data().validity());

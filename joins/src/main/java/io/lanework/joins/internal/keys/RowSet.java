@@ -5,6 +5,7 @@ import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.lang.foreign.MemorySegment;
@@ -79,7 +80,7 @@ public final class RowSet {
 
     /** Sets some bits in the word of a row, and returns them. */
     private long mark(int row, long bits) {
-        Segments.asNative(memory).setAtIndex(Segments.LONG, row / Long.SIZE, word(row) | bits);
+        NativeMemory.setLong(Segments.asNative(memory), 8L * (row / Long.SIZE), word(row) | bits);
         return bits;
     }
 
@@ -229,11 +230,11 @@ public final class RowSet {
     }
 
     private int listed(long index) {
-        return Segments.asNative(memory).getAtIndex(Segments.INT, index);
+        return NativeMemory.getInt(Segments.asNative(memory), 4L * index);
     }
 
     private long word(int row) {
-        return Segments.asNative(memory).getAtIndex(Segments.LONG, row / Long.SIZE);
+        return NativeMemory.getLong(Segments.asNative(memory), 8L * (row / Long.SIZE));
     }
 
     private int wordLength(long firstRow) {

@@ -5,6 +5,8 @@ import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.keys.KeySample;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.key.Tuples;
@@ -196,6 +198,7 @@ public final class DuplicateGroups {
 
     /** Replaces each group by its first row. Where all have one row, a group is its own position. */
     void toFirstRows(int[] groups, int count, boolean singletons) {
+        Inlining.standAlone();
         for (int i = 0; i < count; i++) {
             groups[i] = row(singletons ? groups[i] : get(starts, groups[i]));
         }
@@ -231,10 +234,10 @@ public final class DuplicateGroups {
     }
 
     private static int get(MemorySegment ints, long index) {
-        return Segments.asNative(ints).get(Segments.INT, index * Integer.BYTES);
+        return NativeMemory.getInt(Segments.asNative(ints), index * Integer.BYTES);
     }
 
     private static void set(MemorySegment ints, long index, int value) {
-        Segments.asNative(ints).set(Segments.INT, index * Integer.BYTES, value);
+        NativeMemory.setInt(Segments.asNative(ints), index * Integer.BYTES, value);
     }
 }

@@ -11,7 +11,6 @@ import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.key.Tuples;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -284,8 +283,7 @@ public final class HashIndex {
                     out[i] = place + i;
                 }
             } else {
-                MemorySegment.copy(
-                        batch.payloads, Segments.INT, batch.firstPayload * Integer.BYTES, out, 0, batch.size);
+                Segments.copy(batch.payloads, Segments.INT, batch.firstPayload * Integer.BYTES, out, 0, batch.size);
             }
         }
 
@@ -297,7 +295,7 @@ public final class HashIndex {
                 metDuplicate = true;
             }
             Arrays.fill(values, batch.size, count, -1); // the rows that the source left out
-            MemorySegment.copy(values, 0, ungrouped.keys(), Segments.INT, (long) place * Integer.BYTES, count);
+            Segments.copy(values, 0, ungrouped.keys(), Segments.INT, (long) place * Integer.BYTES, count);
         }
 
         private int insert(TableBuilder.Inserter inserter, TupleBatch batch) {

@@ -5,7 +5,6 @@ import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleBatch;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A batch of probe rows, and what the build side holds for the key of each. */
@@ -22,10 +21,10 @@ public final class LookupResults {
     /** Whether the rows come in the order of their source. */
     boolean followProbeOrder;
 
-/** As in {@link RowPairs}. */
-int coveredRows;
+    /** As in {@link RowPairs}. */
+    int coveredRows;
 
-int firstCovered;
+    int firstCovered;
 
     @Nullable
     DuplicateGroups groups;
@@ -45,7 +44,7 @@ int firstCovered;
     }
 
     void setRows(TupleBatch probed) {
-        MemorySegment.copy(probed.payloads, Segments.INT, probed.firstPayload * Integer.BYTES, rows, 0, probed.size);
+        Segments.copy(probed.payloads, Segments.INT, probed.firstPayload * Integer.BYTES, rows, 0, probed.size);
         size = probed.size;
         lookedUp += size;
     }
@@ -68,16 +67,17 @@ int firstCovered;
     }
 
     /** Notes the consecutive probe rows that a batch was read from, those that take no part included. */
-public void cover(int first, int count) {
- firstCovered = first;
- coveredRows = count;
-}
+    public void cover(int first, int count) {
+        firstCovered = first;
+        coveredRows = count;
+    }
 
-/** Takes so many rows that ascend, whose values are build rows or misses. */
+    /** Takes so many rows that ascend, whose values are build rows or misses. */
     public void foundRows(int count) {
         size = count;
         groups = null;
-        allFound = false; followProbeOrder = true;
+        allFound = false;
+        followProbeOrder = true;
     }
 
     /** Takes so many rows, whose values and {@link #ends} are ranges of the positions of {@code among}. */

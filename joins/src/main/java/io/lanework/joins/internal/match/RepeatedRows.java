@@ -3,6 +3,7 @@ package io.lanework.joins.internal.match;
 import io.lanework.hash.internal.scheme.TableFormat;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleBatch;
 import io.lanework.kernels.internal.key.TupleSource;
@@ -90,7 +91,7 @@ final class RepeatedRows {
         int listed = 0;
         for (int i = 0; i < count; i++) {
             int bit = bitOf(values[i]);
-            if (((bits.getAtIndex(Segments.LONG, bit >>> 6) >>> bit) & 1) != 0) {
+            if (((NativeMemory.getLong(bits, 8L * (bit >>> 6)) >>> bit) & 1) != 0) {
                 places[listed++] = i;
             }
         }

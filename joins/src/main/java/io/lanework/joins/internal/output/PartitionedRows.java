@@ -9,7 +9,6 @@ import io.lanework.kernels.internal.key.TupleSource;
 import io.lanework.kernels.internal.select.RowLayout;
 import io.lanework.radix.internal.PartitionFunction;
 import java.io.Reader;
-import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -95,11 +94,11 @@ public final class PartitionedRows implements RowMover {
             if (!withPayloads) {
                 return batch;
             }
-            MemorySegment.copy(batch.payloads, Segments.INT, batch.firstPayload * Integer.BYTES, ids, 0, batch.size);
+            Segments.copy(batch.payloads, Segments.INT, batch.firstPayload * Integer.BYTES, ids, 0, batch.size);
             rule.extract(batch, keyWidth, places);
             claimPlaces(batch.size);
             layout.write(ids, places, batch.size);
-            MemorySegment.copy(places, 0, moved.payloads, Segments.INT, 0, batch.size);
+            Segments.copy(places, 0, moved.payloads, Segments.INT, 0, batch.size);
             return moved.withKeysOf(batch);
         }
 

@@ -83,7 +83,7 @@ public final class ResultColumns {
         SideMaterializer materializer =
                 new SideMaterializer(side, side.plan().columns(), new int[batch.length], operation);
         operation.workers.forEachBatch(from, to, (first, count) -> {
-            MemorySegment.copy(payloads, Segments.INT, first * Integer.BYTES, batch, 0, count);
+            Segments.copy(payloads, Segments.INT, first * Integer.BYTES, batch, 0, count);
             materializer.start(batch, count, false);
             for (int i = 0; i < columns.length; i++) {
                 if (!isBinary(i)) {

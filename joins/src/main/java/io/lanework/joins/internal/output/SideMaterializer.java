@@ -119,7 +119,7 @@ final class SideMaterializer {
     private void loadIds() {
         if (!idsLoaded) {
             idsLoaded = true;
-            MemorySegment.copy(payloads, 0, places, Segments.INT, 0, count);
+            Segments.copy(payloads, 0, places, Segments.INT, 0, count);
             if (plan.mayBeMissing()) {
                 Take.zeroMissing(places, count, found);
             }

@@ -5,6 +5,8 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.ColumnWindow;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.Unchecked;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -72,10 +74,10 @@ final class KeyBitmap {
         MemorySegment memory = Segments.asNative(words);
         other = Segments.asNative(other);
         for (long word = firstWord; word < firstWord + count; word++) {
-            memory.setAtIndex(
-                    Segments.LONG,
-                    word,
-                    memory.getAtIndex(Segments.LONG, word) | other.getAtIndex(Segments.LONG, word));
+            NativeMemory.setLong(
+                    memory,
+                    8L * word,
+                    NativeMemory.getLong(memory, 8L * word) | NativeMemory.getLong(other, 8L * word));
         }
     }
 
@@ -88,7 +90,7 @@ final class KeyBitmap {
         MemorySegment memory = Segments.asNative(own);
         for (int i = 0; i < count; i++) {
             int word = ((int) keys[i] >>> 6) & wordMask;
-            memory.setAtIndex(Segments.LONG, word, memory.getAtIndex(Segments.LONG, word) | (1L << keys[i]));
+            NativeMemory.setLong(memory, 8L * word, NativeMemory.getLong(memory, 8L * word) | (1L << keys[i]));
         }
     }
 
@@ -112,7 +114,7 @@ final class KeyBitmap {
                     long start = window.read(first, count) * keys.laneWidth();
                     keepPassing(window.memory(), start, keys.laneWidth(), count, bits);
                 }
-                MemorySegment.copy(bits, 0, out, Segments.LONG, first / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
+                Segments.copy(bits, 0, out, Segments.LONG, first / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
             });
         });
         return new Bitmap(out, 0);
@@ -120,6 +122,7 @@ final class KeyBitmap {
 
     /** Keys are little-endian, so the first int of each has its low bits. */
     private void keepPassing(MemorySegment keys, long start, int stride, int count, long[] bits) {
+        Inlining.standAlone();
         for (int first = 0; first < count; first += Long.SIZE) {
             long rows = bits[first / Long.SIZE];
             long at = start + (long) first * stride;
@@ -133,26 +136,28 @@ final class KeyBitmap {
 
     /** C2 makes a copy of the loop for each width. */
     private long testAll(MemorySegment keys, long start, boolean areLongs) {
+        Inlining.standAlone();
         keys = Segments.asNative(keys);
         MemorySegment memory = Segments.asNative(words);
         long base = Unchecked.base(memory, (wordMask + 1L) * Long.BYTES, operation.memory.isOwn());
         int mask = wordMask;
         long passed = 0;
         for (int i = 0; i < Long.SIZE; i++) {
-            int key = areLongs ? keys.get(Segments.INT, start + 8L * i) : keys.get(Segments.INT, start + 4L * i);
+            int key = areLongs ? NativeMemory.getInt(keys, start + 8L * i) : NativeMemory.getInt(keys, start + 4L * i);
             passed = (passed >>> 1) | (Unchecked.getLong(memory, base, 8L * ((key >>> 6) & mask)) >>> key << 63);
         }
         return passed;
     }
 
     private long testSome(MemorySegment keys, long start, long stride, long rows) {
+        Inlining.standAlone();
         keys = Segments.asNative(keys);
         MemorySegment memory = Segments.asNative(words);
 
         long passed = 0;
         for (; rows != 0; rows &= rows - 1) {
             int i = Long.numberOfTrailingZeros(rows);
-            passed |= bitOf(memory, keys.get(Segments.INT, start + i * stride)) << i;
+            passed |= bitOf(memory, NativeMemory.getInt(keys, start + i * stride)) << i;
         }
         return passed;
     }

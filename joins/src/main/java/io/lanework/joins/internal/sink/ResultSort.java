@@ -124,7 +124,7 @@ public final class ResultSort implements AutoCloseable {
                     for (int first = 0; first < rows.size(); first += pairs.size) {
                         pairs.size = Math.min(spec.tuning.batchSize, rows.size() - first);
                         for (int i = 0; i < sides.size(); i++) {
-                            MemorySegment.copy(
+                            Segments.copy(
                                     rows.column(i).values(),
                                     Segments.INT,
                                     4L * first,

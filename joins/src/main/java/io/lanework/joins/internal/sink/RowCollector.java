@@ -124,7 +124,7 @@ public final class RowCollector implements Consumer<RowPairs> {
                 extentStart = size = 0;
             }
             for (JoinSide side : JoinSide.values()) {
-                MemorySegment.copy(
+                Segments.copy(
                         pairs.on(side),
                         0,
                         part(side, size, size + pairs.size),

@@ -1,6 +1,8 @@
 package io.lanework.joins.internal.spec;
 
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -13,9 +15,10 @@ import java.lang.foreign.MemorySegment;
 public record Subset(MemorySegment ids, boolean hasOutput) {
     /** Replaces rows of the subset by the caller's ids. A -1 stays. */
     public void restore(int[] rows, int count) {
+        Inlining.standAlone();
         MemorySegment callers = Segments.asNative(ids);
         for (int i = 0; callers.byteSize() > 0 && i < count; i++) {
-            rows[i] = callers.getAtIndex(Segments.INT, Math.max(rows[i], 0)) | Bits.maskIfNegative(rows[i]);
+            rows[i] = NativeMemory.getInt(callers, 4L * (Math.max(rows[i], 0))) | Bits.maskIfNegative(rows[i]);
         }
     }
 }

@@ -148,8 +148,7 @@ for (Operand operand : operands) { if (!Operand.isNumber(operand.type()) || (nee
 
     static void writeValidity(long[] present, @Nullable MemorySegment validity, long firstRow, int count) {
         if (validity != null) {
-            MemorySegment.copy(
-                    present, 0, validity, Segments.LONG, firstRow / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
+            Segments.copy(present, 0, validity, Segments.LONG, firstRow / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
         }
     }
 }

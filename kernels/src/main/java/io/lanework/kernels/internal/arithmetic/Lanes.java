@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.arithmetic;
 
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ final class Lanes {
     }
 
     void presentInBoth(Lanes a, Lanes b) {
+        Inlining.standAlone();
         for (int i = 0; i < present.length; i++) {
             present[i] = a.present[i] & b.present[i];
         }
@@ -55,18 +57,18 @@ final class Lanes {
     /** Reads values from {@code memory}, where those of fewer than four bytes lie as ints. */
     void load(ColumnType type, MemorySegment memory, long first, int count) {
         if (type.byteSize() >= Long.BYTES) {
-            MemorySegment.copy(memory, Segments.LONG, first * type.byteSize(), longs(), 0, count * longsPerValue(type));
+            Segments.copy(memory, Segments.LONG, first * type.byteSize(), longs(), 0, count * longsPerValue(type));
         } else {
-            MemorySegment.copy(memory, Segments.INT, first * Integer.BYTES, ints(), 0, count);
+            Segments.copy(memory, Segments.INT, first * Integer.BYTES, ints(), 0, count);
         }
     }
 
     /** Writes values of at least four bytes to a column's memory. */
     void store(ColumnType type, MemorySegment memory, long first, int count) {
         if (type.byteSize() >= Long.BYTES) {
-            MemorySegment.copy(longs(), 0, memory, Segments.LONG, first * type.byteSize(), count * longsPerValue(type));
+            Segments.copy(longs(), 0, memory, Segments.LONG, first * type.byteSize(), count * longsPerValue(type));
         } else {
-            MemorySegment.copy(ints(), 0, memory, Segments.INT, first * Integer.BYTES, count);
+            Segments.copy(ints(), 0, memory, Segments.INT, first * Integer.BYTES, count);
         }
     }
 

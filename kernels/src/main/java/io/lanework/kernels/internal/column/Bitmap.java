@@ -1,6 +1,8 @@
 package io.lanework.kernels.internal.column;
 
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -31,6 +33,7 @@ public record Bitmap(MemorySegment bytes, long offset) {
 
     /** Counts the set bits of so many words. */
     public static int count(long[] words, int length) {
+        Inlining.standAlone();
         int count = 0;
         for (int i = 0; i < length; i++) {
             count += Long.bitCount(words[i]);
@@ -40,6 +43,7 @@ public record Bitmap(MemorySegment bytes, long offset) {
 
     /** Lists the set bits of some words, which are clear past {@code count}, and returns their number. */
     public static int list(long[] words, int count, int[] places) {
+        Inlining.standAlone();
         int listed = 0;
         for (int first = 0; first < count; first += Long.SIZE) {
             for (long word = words[first / Long.SIZE]; word != 0; word &= word - 1) {
@@ -52,7 +56,7 @@ public record Bitmap(MemorySegment bytes, long offset) {
     public boolean get(long row) {
         long bit = offset + row;
         byte eight = bytes.isNative()
-                ? Segments.asNative(bytes).get(Segments.BYTE, bit >>> 3)
+                ? NativeMemory.getByte(Segments.asNative(bytes), bit >>> 3)
                 : bytes.get(Segments.BYTE, bit >>> 3);
         return ((eight >> (bit & 7)) & 1) != 0;
     }
@@ -79,10 +83,11 @@ public record Bitmap(MemorySegment bytes, long offset) {
 
     /** Copies the bits of a batch into words, as {@code Compaction} takes them, and returns how many are set. */
     public int read(long firstRow, int count, long[] words) {
+        Inlining.standAlone();
         int whole = count >>> 6;
         long first = (offset + firstRow) >>> 3;
         int shift = (int) (offset + firstRow) & 7;
-        MemorySegment.copy(bytes, Segments.LONG, first, words, 0, whole); // one access suits every kind of segment
+        Segments.copy(bytes, Segments.LONG, first, words, 0, whole); // one access suits every kind of segment
         if (shift > 0 && whole > 0) {
             for (int i = 0; i < whole - 1; i++) {
                 words[i] = (words[i] >>> shift) | (words[i + 1] << (Long.SIZE - shift));
@@ -119,13 +124,14 @@ public record Bitmap(MemorySegment bytes, long offset) {
         long[] words = new long[Segments.BATCH / Long.SIZE];
         operation.workers.forEachBatch(0, rows, (first, count) -> {
             readAll(bitmaps, first, count, words);
-            MemorySegment.copy(words, 0, out, Segments.LONG, first / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
+            Segments.copy(words, 0, out, Segments.LONG, first / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
         });
         return new Bitmap(out, 0);
     }
 
     /** As {@link #read}, for the rows that are set in each of some bitmaps. With none, that is all. */
     public static int readAll(List<Bitmap> bitmaps, long firstRow, int count, long[] words) {
+        Inlining.standAlone();
         if (bitmaps.isEmpty()) {
             for (int first = 0; first < count; first += Long.SIZE) {
                 words[first / Long.SIZE] = lowBits(Math.min(Long.SIZE, count - first));
@@ -141,6 +147,7 @@ public record Bitmap(MemorySegment bytes, long offset) {
 
     /** Counts the set bits of the rows from {@code from} up to {@code to}. */
     public long count(long from, long to) {
+        Inlining.standAlone();
         long[] words = new long[Math.clamp(Math.ceilDiv(to - from, Long.SIZE), 0, WORDS_AT_ONCE)];
         long set = 0;
         for (long row = from; row < to; row += WORDS_AT_ONCE * Long.SIZE) {
@@ -154,7 +161,7 @@ public record Bitmap(MemorySegment bytes, long offset) {
         rows = Segments.asNative(rows);
         long word = 0;
         for (int i = 0; i < count; i++) {
-            word |= (get(rows.get(Segments.INT, (first + i) * Integer.BYTES)) ? 1L : 0L) << i;
+            word |= (get(NativeMemory.getInt(rows, (first + i) * Integer.BYTES)) ? 1L : 0L) << i;
         }
         return word;
     }

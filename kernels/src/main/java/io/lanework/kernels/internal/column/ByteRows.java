@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.column;
 
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -70,7 +71,7 @@ public class ByteRows {
 
     /** The {@code bytes} bytes before {@code end}, from 0 to 7, as a little-endian number. */
     public static long tail(MemorySegment data, long end, int bytes) {
-        return Segments.asNative(data).get(Segments.LONG, end - bytes) & mask(bytes);
+        return NativeMemory.getLong(Segments.asNative(data), end - bytes) & mask(bytes);
     }
 
     /** Returns rows of up to 63 bytes in the memory of a warm-up. Warm-ups take turns, so all get the same object. */

@@ -45,7 +45,7 @@ public final class ColumnWindow {
             return window.read(firstRow, count);
         }
         narrow.read(column, firstRow, count);
-        MemorySegment.copy(narrow.ints, 0, memory(), Segments.INT, 0, count);
+        Segments.copy(narrow.ints, 0, memory(), Segments.INT, 0, count);
         return 0;
     }
 

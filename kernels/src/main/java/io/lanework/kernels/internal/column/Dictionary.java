@@ -3,6 +3,7 @@ package io.lanework.kernels.internal.column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.select.Take;
@@ -138,7 +139,7 @@ public record Dictionary(ColumnData codes, ColumnData entries, boolean hidesNull
     private static void mark(int[] entries, int count, MemorySegment marks) {
         marks = Segments.asNative(marks);
         for (int i = 0; i < count; i++) {
-            if (marks.get(Segments.INT, 4L * entries[i]) == 0) { // workers that only read a line can share it
+            if (NativeMemory.getInt(marks, 4L * entries[i]) == 0) { // workers that only read a line can share it
                 marks.set(Segments.INT, 4L * entries[i], 1);
             }
         }
@@ -150,9 +151,9 @@ public record Dictionary(ColumnData codes, ColumnData entries, boolean hidesNull
         marked = Segments.asNative(marked);
         int used = 0;
         for (int entry = 0; entry < marks.byteSize() / Integer.BYTES; entry++) {
-            int mark = marks.get(Segments.INT, 4L * entry);
-            marks.set(Segments.INT, 4L * entry, used);
-            marked.set(Segments.INT, 4L * used, entry);
+            int mark = NativeMemory.getInt(marks, 4L * entry);
+            NativeMemory.setInt(marks, 4L * entry, used);
+            NativeMemory.setInt(marked, 4L * used, entry);
             used += mark;
         }
         return used;

@@ -3,6 +3,7 @@ package io.lanework.kernels.internal.column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
@@ -50,7 +51,7 @@ public final class NarrowValues {
     static int get(MemorySegment values, int width, long row) {
         if (values.isNative()) {
             return width == Byte.BYTES
-                    ? Segments.asNative(values).get(Segments.BYTE, row)
+                    ? NativeMemory.getByte(Segments.asNative(values), row)
                     : Segments.asNative(values).get(Segments.SHORT, 2 * row);
         }
         return width == Byte.BYTES ? values.get(Segments.BYTE, row) : values.get(Segments.SHORT, 2 * row);
@@ -71,13 +72,13 @@ public final class NarrowValues {
                 }
             }
             case BYTE -> {
-                MemorySegment.copy(column.values(), Segments.BYTE, firstRow, bytes, 0, count);
+                Segments.copy(column.values(), Segments.BYTE, firstRow, bytes, 0, count);
                 for (int i = 0; i < count; i++) {
                     ints[i] = bytes[i];
                 }
             }
             default -> {
-                MemorySegment.copy(column.values(), Segments.SHORT, 2 * firstRow, shorts, 0, count);
+                Segments.copy(column.values(), Segments.SHORT, 2 * firstRow, shorts, 0, count);
                 for (int i = 0; i < count; i++) {
                     ints[i] = shorts[i];
                 }
@@ -121,19 +122,19 @@ public final class NarrowValues {
                 for (int i = 0; i < count; i++) {
                     bytes[i >>> 3] |= (byte) ((ints[i] & 1) << (i & 7));
                 }
-                MemorySegment.copy(bytes, 0, out, Segments.BYTE, firstRow / Byte.SIZE, length);
+                Segments.copy(bytes, 0, out, Segments.BYTE, firstRow / Byte.SIZE, length);
             }
             case BYTE -> {
                 for (int i = 0; i < count; i++) {
                     bytes[i] = (byte) ints[i];
                 }
-                MemorySegment.copy(bytes, 0, out, Segments.BYTE, firstRow, count);
+                Segments.copy(bytes, 0, out, Segments.BYTE, firstRow, count);
             }
             default -> {
                 for (int i = 0; i < count; i++) {
                     shorts[i] = (short) ints[i];
                 }
-                MemorySegment.copy(shorts, 0, out, Segments.SHORT, 2 * firstRow, count);
+                Segments.copy(shorts, 0, out, Segments.SHORT, 2 * firstRow, count);
             }
         }
     }

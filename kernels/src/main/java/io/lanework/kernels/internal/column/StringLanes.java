@@ -1,7 +1,6 @@
 package io.lanework.kernels.internal.column;
 
-import static io.lanework.kernels.internal.jit.Segments.LONG;
-
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -51,7 +50,7 @@ public final class StringLanes {
     public void readWords(int byteOffset) {
         MemorySegment bytes = Segments.asNative(data);
         for (int i = 0; i < count; i++) {
-            words[i] = bytes.get(LONG, starts[i] + Math.min(byteOffset, lengths[i]));
+            words[i] = NativeMemory.getLong(bytes, starts[i] + Math.min(byteOffset, lengths[i]));
         }
     }
 
@@ -59,7 +58,7 @@ public final class StringLanes {
     public void readTails() {
         MemorySegment bytes = Segments.asNative(data);
         for (int i = 0; i < count; i++) {
-            words[i] = bytes.get(LONG, starts[i] + (lengths[i] & -Long.BYTES));
+            words[i] = NativeMemory.getLong(bytes, starts[i] + (lengths[i] & -Long.BYTES));
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.column;
 
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import io.lanework.kernels.internal.select.StringGather;
@@ -69,9 +70,9 @@ public final class StringRows extends ByteRows {
         this.fromRow = fromRow;
         long byteOffset = (long) fromRow * column.width();
         if (column.width() == Long.BYTES) {
-            MemorySegment.copy(column.values(), Segments.LONG, byteOffset, offsets, 0, count + 1);
+            Segments.copy(column.values(), Segments.LONG, byteOffset, offsets, 0, count + 1);
         } else {
-            MemorySegment.copy(column.values(), Segments.INT, byteOffset, narrowOffsets, 0, count + 1);
+            Segments.copy(column.values(), Segments.INT, byteOffset, narrowOffsets, 0, count + 1);
             for (int i = 0; i < count + 1; i++) {
                 offsets[i] = narrowOffsets[i];
             }
@@ -108,6 +109,7 @@ public final class StringRows extends ByteRows {
     }
 
     private boolean allGood() {
+        Inlining.standAlone();
         System.arraycopy(offsets, 1, lengths, 0, count); // C2 vectorizes no loop that reads neighbours of one array
         long bits = 0;
         for (int i = 0; i < count; i++) {

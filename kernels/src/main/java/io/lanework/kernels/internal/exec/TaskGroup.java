@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.exec;
 
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.memory.Reservation;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
@@ -79,7 +80,8 @@ public final class TaskGroup implements Runnable {
     }
 
     private void work() {
-        Member member = new Member();
+        Inlining.standAlone();
+Member member = new Member();
         boolean found = true;
         while (found) {
             found = member.runNext();

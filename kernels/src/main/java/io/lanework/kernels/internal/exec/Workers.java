@@ -140,7 +140,7 @@ public final class Workers {
     public void copy(MemorySegment from, MemorySegment to, long byteOffset) {
         for (long done = 0; done < from.byteSize(); done += BYTES_PER_COPY) {
             checkCancelled();
-            MemorySegment.copy(from, done, to, byteOffset + done, Math.min(BYTES_PER_COPY, from.byteSize() - done));
+            Segments.copy(from, done, to, byteOffset + done, Math.min(BYTES_PER_COPY, from.byteSize() - done), 1);
         }
     }
 }

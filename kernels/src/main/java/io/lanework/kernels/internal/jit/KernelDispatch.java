@@ -53,6 +53,7 @@ public final class KernelDispatch<K> {
     }
 
     private K pickWhileCold(long rows) {
+        Inlining.standAlone();
         boolean prepared = ProfiledPredicates.prepare();
         SimdMode mode = SimdMode.current();
         if (mode == SimdMode.AUTO) {

@@ -17,32 +17,35 @@ public final class Prefetch {
 
     /** Fetches byte {@code byteOffset} of the slots with the given indexes. */
     public static void slots(MemorySegment memory, int[] indexes, int count, int slotBytes, int byteOffset) {
+        Inlining.standAlone();
         memory = Segments.asNative(memory);
         int sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += memory.get(Segments.BYTE, (long) indexes[i] * slotBytes + byteOffset);
+            sum += NativeMemory.getByte(memory, (long) indexes[i] * slotBytes + byteOffset);
         }
         keep(sum);
     }
 
     /** Fetches both ends of some strings, each of which counts as at least {@code leastBytes} long. */
     public static void strings(MemorySegment bytes, long[] starts, long[] ends, int count, int leastBytes) {
+        Inlining.standAlone();
         bytes = Segments.asNative(bytes);
         long last = bytes.byteSize() - 1;
         int sum = 0;
         for (int i = 0; i < count && last >= 0; i++) {
-            sum += bytes.get(Segments.BYTE, Math.min(starts[i], last))
-                    + bytes.get(Segments.BYTE, Math.min(Math.max(ends[i], starts[i] + leastBytes - 1), last));
+            sum += NativeMemory.getByte(bytes, Math.min(starts[i], last))
+                    + NativeMemory.getByte(bytes, Math.min(Math.max(ends[i], starts[i] + leastBytes - 1), last));
         }
         keep(sum);
     }
 
     /** Fetches {@code bytes} bytes in order, which is far quicker than the random reads that follow would. */
     public static void range(MemorySegment memory, long byteOffset, long bytes) {
+        Inlining.standAlone();
         memory = Segments.asNative(memory);
         int sum = 0;
         for (long at = byteOffset; at < byteOffset + bytes; at += LINE_BYTES) {
-            sum += memory.get(Segments.BYTE, at);
+            sum += NativeMemory.getByte(memory, at);
         }
         keep(sum);
     }

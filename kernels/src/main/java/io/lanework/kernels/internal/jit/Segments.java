@@ -17,8 +17,6 @@ public final class Segments {
     /** Rows in a batch: few enough that several columns of them fit in L1, enough to hide the cost of a call. */
     public static final int BATCH = 1024;
 
-    private static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
-
     static {
         // C2 builds on the segment classes that are loaded, and drops all such code when the first of another kind
         // appears.
@@ -34,7 +32,7 @@ public final class Segments {
      */
     public static MemorySegment asNative(MemorySegment segment) {
         ProfiledPredicates.turnOff();
-        return NATIVE.cast(segment);
+        return NativeMemory.CLASS.cast(segment);
     }
 
     /** Reads an int or a long, for code outside hot loops. */
@@ -46,8 +44,8 @@ public final class Segments {
     public static long read(MemorySegment segment, int width, long byteOffset) {
         if (segment.isNative()) {
             return width == Long.BYTES
-                    ? asNative(segment).get(LONG, byteOffset)
-                    : asNative(segment).get(INT, byteOffset);
+                    ? NativeMemory.getLong(asNative(segment), byteOffset)
+                    : NativeMemory.getInt(asNative(segment), byteOffset);
         }
         return width == Long.BYTES ? segment.get(LONG, byteOffset) : segment.get(INT, byteOffset);
     }
@@ -61,9 +59,26 @@ public final class Segments {
         }
     }
 
-    /** Copies {@code count} elements of {@code width} bytes, without allocating. */
+    /**
+     * Copies {@code count} elements of {@code width} bytes, without allocating. The JDK's own copies are a hundred methods each, which both
+     * compilers would inline at every call, so code that copies a batch uses these.
+     */
     public static void copy(MemorySegment from, long first, MemorySegment to, long at, long count, int width) {
+        Inlining.standAlone();
         MemorySegment.copy(from, first * width, to, at * width, count * width);
+    }
+
+    /** As {@link MemorySegment#copy(MemorySegment, ValueLayout, long, Object, int, int)}. */
+    public static void copy(
+            MemorySegment from, ValueLayout layout, long byteOffset, Object array, int index, int count) {
+        Inlining.standAlone();
+        MemorySegment.copy(from, layout, byteOffset, array, index, count);
+    }
+
+    /** As {@link MemorySegment#copy(Object, int, MemorySegment, ValueLayout, long, int)}. */
+    public static void copy(Object array, int index, MemorySegment to, ValueLayout layout, long byteOffset, int count) {
+        Inlining.standAlone();
+        MemorySegment.copy(array, index, to, layout, byteOffset, count);
     }
 
     /** The size of the batch that starts at {@code from}. */

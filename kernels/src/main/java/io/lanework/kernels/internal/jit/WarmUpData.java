@@ -33,7 +33,7 @@ public final class WarmUpData {
     }
 
     void reset() {
-        MemorySegment.copy(original, 0, random, Segments.LONG, 0, original.length);
+        Segments.copy(original, 0, random, Segments.LONG, 0, original.length);
     }
 
     /** Returns one of four arrays that hold a batch, full of zeros. */
@@ -50,23 +50,23 @@ public final class WarmUpData {
 
     /** Returns the first of the {@link #ints} arrays, full of random bits. */
     public int[] randomInts() {
-        MemorySegment.copy(random, Segments.INT, 0, ints[0], 0, Segments.BATCH);
+        Segments.copy(random, Segments.INT, 0, ints[0], 0, Segments.BATCH);
         return ints[0];
     }
 
     /** Returns the first of the {@link #longs} arrays, full of random bits. */
     public long[] randomLongs() {
-        MemorySegment.copy(random, Segments.LONG, 0, longs[0], 0, Segments.BATCH);
+        Segments.copy(random, Segments.LONG, 0, longs[0], 0, Segments.BATCH);
         return longs[0];
     }
 
     public float[] randomFloats() {
-        MemorySegment.copy(random, ValueLayout.JAVA_FLOAT, 0, floats, 0, Segments.BATCH);
+        Segments.copy(random, ValueLayout.JAVA_FLOAT, 0, floats, 0, Segments.BATCH);
         return floats;
     }
 
     public double[] randomDoubles() {
-        MemorySegment.copy(random, ValueLayout.JAVA_DOUBLE, 0, doubles, 0, Segments.BATCH);
+        Segments.copy(random, ValueLayout.JAVA_DOUBLE, 0, doubles, 0, Segments.BATCH);
         return doubles;
     }
 }

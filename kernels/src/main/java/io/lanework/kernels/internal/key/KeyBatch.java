@@ -7,6 +7,8 @@ import io.lanework.kernels.internal.column.Dictionary;
 import io.lanework.kernels.internal.column.NarrowValues;
 import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -68,15 +70,17 @@ public final class KeyBatch {
 
     /** Writes the row ids of a batch to the start of native memory. */
     public static void sequence(int firstRow, int count, MemorySegment out) {
+        Inlining.standAlone();
         out = Segments.asNative(out);
-        MemorySegment.copy(IOTA, 0, out, Segments.INT, 0, count);
+        Segments.copy(IOTA, 0, out, Segments.INT, 0, count);
         for (int i = 0; i < count; i++) {
-            out.set(Segments.INT, 4L * i, out.get(Segments.INT, 4L * i) + firstRow);
+            NativeMemory.setInt(out, 4L * i, NativeMemory.getInt(out, 4L * i) + firstRow);
         }
     }
 
     /** Shifts each packed key left by {@code bits}, and adds so many bits of {@code value - least}, from {@code fromBit} up. */
     public void pack(long least, int fromBit, int bits) {
+        Inlining.standAlone();
         long mask = Bitmap.lowBits(bits);
         for (int i = 0; i < count; i++) {
             packed[i] = (packed[i] << bits) | (((values[i] - least) >>> fromBit) & mask);
@@ -99,6 +103,7 @@ public final class KeyBatch {
 
     /** Takes the rows {@code first + picks[i]}, or consecutive ones without picks. */
     public void select(int first, int @Nullable [] picks, int size) {
+        Inlining.standAlone();
         int[] steps = picks == null ? IOTA : picks;
         count = size;
         consecutive = picks == null && size > 0; // there is a first row to start at
@@ -111,7 +116,7 @@ public final class KeyBatch {
     public void select(MemorySegment rowIds, long first, int size) {
         count = size;
         consecutive = false;
-        MemorySegment.copy(rowIds, Segments.INT, first * Integer.BYTES, rows, 0, size);
+        Segments.copy(rowIds, Segments.INT, first * Integer.BYTES, rows, 0, size);
     }
 
     /** Takes the rows in the low bits of native words. */
@@ -120,12 +125,13 @@ public final class KeyBatch {
         consecutive = false;
         MemorySegment pinned = Segments.asNative(words);
         for (int i = 0; i < size; i++) {
-            rows[i] = (int) pinned.getAtIndex(Segments.LONG, first + i) & rowMask;
+            rows[i] = (int) NativeMemory.getLong(pinned, 8L * (first + i)) & rowMask;
         }
     }
 
     /** Reads the {@linkplain ColumnData#rawValue raw value} of each row into {@link #values}; of a 16-byte one, the low half. */
     public void load(ColumnData column) {
+        Inlining.standAlone();
         if (!column.isFlat()) {
             atEntries(column).load(column.entries());
             return;
@@ -160,7 +166,7 @@ public final class KeyBatch {
         entries = entries == null ? new KeyBatch(values, packed) : entries;
         int[] codes = entries.rows;
         if (consecutive && dictionary.codes().type() == ColumnType.INT) {
-            MemorySegment.copy(dictionary.codes().values(), Segments.INT, 4L * rows[0], codes, 0, count);
+            Segments.copy(dictionary.codes().values(), Segments.INT, 4L * rows[0], codes, 0, count);
         } else {
             load(dictionary.codes());
             for (int i = 0; i < count; i++) {
@@ -183,6 +189,7 @@ public final class KeyBatch {
 
     /** Writes {@link #values} as the raw values of a type of up to 8 bytes, from a row that is a multiple of 8. */
     public void store(ColumnType type, MemorySegment out, long firstRow) {
+        Inlining.standAlone();
         if (type.byteSize() >= Integer.BYTES) {
             store(values, out, type.byteSize(), firstRow);
             return;
@@ -237,6 +244,7 @@ public final class KeyBatch {
     }
 
     private void loadOffsets(ColumnData column) {
+        Inlining.standAlone();
         int width = column.width();
         if (width == Integer.BYTES && !consecutive) {
             gather(column.values(), Long.BYTES, width, 0); // both offsets at once
@@ -263,12 +271,13 @@ public final class KeyBatch {
     }
 
     private void load(MemorySegment column, int width, int stride, long byteOffset) {
+        Inlining.standAlone();
         if (!consecutive || width != stride) {
             gather(column, width, stride, byteOffset);
         } else if (width == Long.BYTES) {
-            MemorySegment.copy(column, Segments.LONG, byteOffset + (long) rows[0] * width, values, 0, count);
+            Segments.copy(column, Segments.LONG, byteOffset + (long) rows[0] * width, values, 0, count);
         } else {
-            MemorySegment.copy(column, Segments.INT, byteOffset + (long) rows[0] * width, ints, 0, count);
+            Segments.copy(column, Segments.INT, byteOffset + (long) rows[0] * width, ints, 0, count);
             for (int i = 0; i < count; i++) {
                 values[i] = ints[i];
             }
@@ -276,6 +285,7 @@ public final class KeyBatch {
     }
 
     private void gather(MemorySegment column, int width, long stride, long byteOffset) {
+        Inlining.standAlone();
         if (!column.isNative()) {
             for (int i = 0; i < count; i++) {
                 values[i] = Segments.read(column, width, byteOffset + rows[i] * stride);
@@ -285,24 +295,26 @@ public final class KeyBatch {
         MemorySegment memory = Segments.asNative(column);
         for (int i = 0; i < count; i++) {
             long at = byteOffset + rows[i] * stride;
-            values[i] = width == Long.BYTES ? memory.get(Segments.LONG, at) : memory.get(Segments.INT, at);
+            values[i] = width == Long.BYTES ? NativeMemory.getLong(memory, at) : NativeMemory.getInt(memory, at);
         }
     }
 
     /** Writes {@link #values} or {@link #packed} as ints or longs, from element {@code first} on. */
     public void store(long[] longs, MemorySegment out, int width, long first) {
+        Inlining.standAlone();
         if (width == Long.BYTES) {
-            MemorySegment.copy(longs, 0, out, Segments.LONG, first * width, count);
+            Segments.copy(longs, 0, out, Segments.LONG, first * width, count);
         } else {
             for (int i = 0; i < count; i++) {
                 ints[i] = (int) longs[i];
             }
-            MemorySegment.copy(ints, 0, out, Segments.INT, first * width, count);
+            Segments.copy(ints, 0, out, Segments.INT, first * width, count);
         }
     }
 
     /** Reads the rows' bits, for {@link #presence}. Without a bitmap, all are set. */
     public void loadValidity(@Nullable Bitmap validity) {
+        Inlining.standAlone();
         if (validity == null) {
             Arrays.fill(present, -1);
             return;

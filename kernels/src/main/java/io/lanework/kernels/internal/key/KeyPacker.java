@@ -2,6 +2,7 @@ package io.lanework.kernels.internal.key;
 
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Inlining;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ public final class KeyPacker {
      * @param misfits gets the bit of each row that does not fit; null if all that matter are known to
      */
     public boolean pack(List<BitField> fields, int firstRow, int count, long @Nullable [] misfits) {
+        Inlining.standAlone();
         batch.selectFrom(firstRow, count);
         Arrays.fill(batch.packed, 0, count, 0);
         if (misfits != null) {
@@ -47,6 +49,7 @@ public final class KeyPacker {
 
     /** Takes a field that has been {@linkplain BitField#widened widened}, so that a null has its last code. */
     private boolean fit(BitField field, boolean hasNulls, long[] misfits) {
+        Inlining.standAlone();
         long[] codes = batch.values;
         long least = field.least();
         long beforeLeast = least - (field.hasNull() ? 1 : 0);

@@ -8,6 +8,8 @@ import io.lanework.kernels.internal.column.StringRows;
 import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.MinMax;
 import java.lang.foreign.MemorySegment;
@@ -123,9 +125,10 @@ public final class KeyReader {
 
     /** Flags such as "Y" and "N" lie side by side, and are read as a column of bytes. */
     private void readSingleBytes(long start, int count, long[] words) {
+        Inlining.standAlone();
         flags = flags.length < count ? new byte[Segments.roomFor(count)] : flags;
         byte[] bytes = flags;
-        MemorySegment.copy(column.data(), Segments.BYTE, start, bytes, 0, count);
+        Segments.copy(column.data(), Segments.BYTE, start, bytes, 0, count);
         for (int i = 0; i < count; i++) {
             words[i] = (bytes[i] & 0xFF) | (1 << Byte.SIZE);
         }
@@ -137,7 +140,8 @@ public final class KeyReader {
         for (int i = 0; i < count; i++) {
             long at = (first + i) * Views.BYTES;
             words[i] = word(
-                    views.get(Segments.LONG, at + Integer.BYTES), Integer.toUnsignedLong(views.get(Segments.INT, at)));
+                    NativeMemory.getLong(views, at + Integer.BYTES),
+                    Integer.toUnsignedLong(NativeMemory.getInt(views, at)));
         }
     }
 
@@ -147,11 +151,12 @@ public final class KeyReader {
     }
 
     private static void readRun(StringRows rows, long[] words) {
+        Inlining.standAlone();
         MemorySegment data = Segments.asNative(rows.data);
         long[] offsets = rows.offsets;
         long base = rows.base;
         for (int i = rows.from, to = rows.to; i < to; i++) {
-            words[i] = data.get(Segments.LONG, base + offsets[i]);
+            words[i] = NativeMemory.getLong(data, base + offsets[i]);
         }
     }
 
@@ -187,7 +192,7 @@ public final class KeyReader {
     private static void interleave(KeyBatch batch, MemorySegment out, long byteOffset, long stride) {
         out = Segments.asNative(out);
         for (int i = 0; i < batch.count; i++) {
-            out.set(Segments.LONG, byteOffset + i * stride, batch.values[i]);
+            NativeMemory.setLong(out, byteOffset + i * stride, batch.values[i]);
         }
     }
 
@@ -203,13 +208,13 @@ public final class KeyReader {
             int length = Math.min((int) lengths[i], words * Long.BYTES);
             int first = length * MAX_WORDS;
             long at = byteOffset + i * stride;
-            out.set(Segments.LONG, at, (data.get(Segments.LONG, start) & MASKS[first]) | MARKS[first]);
-            long last = (data.get(Segments.LONG, start + 8) & MASKS[first + 1]) | MARKS[first + 1];
+            NativeMemory.setLong(out, at, (NativeMemory.getLong(data, start) & MASKS[first]) | MARKS[first]);
+            long last = (NativeMemory.getLong(data, start + 8) & MASKS[first + 1]) | MARKS[first + 1];
             if (words > 2) {
                 out.set(Segments.LONG, at + 8, last);
-                last = (data.get(Segments.LONG, start + Math.min(16, length)) & MASKS[first + 2]) | MARKS[first + 2];
+                last = (NativeMemory.getLong(data, start + Math.min(16, length)) & MASKS[first + 2]) | MARKS[first + 2];
             }
-            out.set(Segments.LONG, at + 8L * (words - 1), last | (TOO_WIDE & (words * 8L - 1 - length)));
+            NativeMemory.setLong(out, at + 8L * (words - 1), last | (TOO_WIDE & (words * 8L - 1 - length)));
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.memory;
 
 import io.lanework.kernels.Allocator;
+import io.lanework.kernels.internal.jit.Inlining;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -101,6 +102,7 @@ public final class BlockPool {
 
     /** Takes the smallest idle block that is large enough, and not much larger. */
     private @Nullable Block takeIdle(long bytes) {
+        Inlining.standAlone();
         int best = -1;
         for (int i = 0; i < idle.size(); i++) {
             long size = idle.get(i).cost();

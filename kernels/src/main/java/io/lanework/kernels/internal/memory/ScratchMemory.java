@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.memory;
 
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Inlining;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,7 @@ public final class ScratchMemory {
 
     /** Returns memory with arbitrary contents that starts on a cache line. */
     public MemorySegment allocate(long bytes) {
+        Inlining.standAlone();
         if (operation.workspace.overflowsToFiles() && bytes > SLAB) {
             return operation.spill().allocate(bytes);
         }
@@ -138,6 +140,7 @@ public final class ScratchMemory {
     }
 
     public synchronized void releaseAll() {
+        Inlining.standAlone();
         while (!blocks.isEmpty()) {
             giveBack(blocks.removeLast());
         }

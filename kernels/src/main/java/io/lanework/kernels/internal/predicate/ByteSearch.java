@@ -2,6 +2,7 @@ package io.lanework.kernels.internal.predicate;
 
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
@@ -23,7 +24,8 @@ public class ByteSearch {
         data = Segments.asNative(data);
         long at = from;
         while (at < to
-                && ((data.get(Segments.BYTE, at) ^ first) | (data.get(Segments.BYTE, at + distance) ^ last)) != 0) {
+                && ((NativeMemory.getByte(data, at) ^ first) | (NativeMemory.getByte(data, at + distance) ^ last))
+                        != 0) {
             at++;
         }
         return at;

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.ColumnWindow;
 import io.lanework.kernels.internal.column.LocatedStrings;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -92,6 +93,7 @@ public final class ColumnComparer {
 
     /** Corrects the bits of the pairs that have a null. */
     public void settleNulls(ColumnData left, ColumnData right, Nulls nulls, long[] bits) {
+        Inlining.standAlone();
         lefts.loadValidity(left.validity());
         rights.loadValidity(right.validity());
         for (int i = 0; i < Math.ceilDiv(lefts.count, Long.SIZE); i++) {

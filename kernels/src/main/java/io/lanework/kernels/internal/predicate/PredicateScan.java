@@ -189,10 +189,10 @@ public record PredicateScan(
                     for (int i = 0; i < WORDS; i++) {
                         truth[i] &= known[i];
                     }
-                    MemorySegment.copy(known, 0, validity, Segments.LONG, first / Byte.SIZE, words);
+                    Segments.copy(known, 0, validity, Segments.LONG, first / Byte.SIZE, words);
                 }
                 truth[words - 1] &= -1L >>> -count;
-                MemorySegment.copy(truth, 0, values, Segments.LONG, first / Byte.SIZE, words);
+                Segments.copy(truth, 0, values, Segments.LONG, first / Byte.SIZE, words);
             });
         });
         return ColumnData.ofBits(values, 0, rows, mayBeNull ? new Bitmap(validity, 0) : null);

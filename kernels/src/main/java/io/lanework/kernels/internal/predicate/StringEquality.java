@@ -8,7 +8,9 @@ import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
@@ -85,6 +87,7 @@ public class StringEquality {
 
     /** Writes 0 for each row that has the constant's last 8 bytes in their place. Names and addresses mostly differ at their ends. */
     private static void compareLastWords(StringRows run, MemorySegment constant, int length, long[] differences) {
+        Inlining.standAlone();
         MemorySegment data = Segments.asNative(run.data);
         long[] offsets = run.offsets;
         int last = Math.max(0, length - Long.BYTES);
@@ -93,7 +96,7 @@ public class StringEquality {
         long shift = run.base + last;
         long end = run.base + offsets[run.to];
         for (int i = 0, from = run.from, count = run.to - from; i < count; i++) {
-            differences[i] = (data.get(Segments.LONG, Math.min(offsets[from + i] + shift, end)) ^ tail) & mask;
+            differences[i] = (NativeMemory.getLong(data, Math.min(offsets[from + i] + shift, end)) ^ tail) & mask;
         }
     }
 
@@ -123,6 +126,7 @@ public class StringEquality {
             int length,
             long[] left,
             int words) {
+        Inlining.standAlone();
         data = Segments.asNative(data);
         int last = Math.max(0, length - Long.BYTES);
         long mask = ByteRows.mask(length - last);
@@ -133,7 +137,7 @@ public class StringEquality {
             for (long rows = left[word]; rows != 0; rows &= rows - 1) {
                 long start = base + starts[first + word * Long.SIZE + Long.numberOfTrailingZeros(rows)];
                 long differs =
-                        ((data.get(Segments.LONG, start) ^ head) | (data.get(Segments.LONG, start + last) ^ tail))
+                        ((NativeMemory.getLong(data, start) ^ head) | (NativeMemory.getLong(data, start + last) ^ tail))
                                 & mask;
                 failed |= rows & -rows & Bits.maskIfNegative(differs | -differs);
             }
@@ -154,6 +158,7 @@ public class StringEquality {
             int length,
             long[] left,
             int words) {
+        Inlining.standAlone();
         data = Segments.asNative(data);
         constant = Segments.asNative(constant);
         int end = (length - 1) & -Long.BYTES;
@@ -161,7 +166,7 @@ public class StringEquality {
             for (long rows = left[word]; rows != 0; rows &= rows - 1) {
                 long start = base + starts[first + word * Long.SIZE + Long.numberOfTrailingZeros(rows)];
                 long at = Long.BYTES;
-                while (at != end && data.get(Segments.LONG, start + at) == constant.get(Segments.LONG, at)) {
+                while (at != end && NativeMemory.getLong(data, start + at) == NativeMemory.getLong(constant, at)) {
                     at += Long.BYTES;
                 }
                 left[word] ^= at == end ? 0 : rows & -rows;

@@ -4,6 +4,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.StringKernel;
 import java.lang.foreign.MemorySegment;
@@ -70,11 +71,11 @@ final class StringSet implements RowTest.Source {
             int length = (int) (bounds[i + 1] - bounds[i]);
             int last = Math.max(0, length - Long.BYTES);
             long mask = ByteRows.mask(length - last);
-            long hash = mix(seed + length * MULTIPLIER, data.get(Segments.LONG, start) & mask);
+            long hash = mix(seed + length * MULTIPLIER, NativeMemory.getLong(data, start) & mask);
             for (int at = Long.BYTES; reach > Long.BYTES && at < Math.min(reach, last); at += Long.BYTES) {
-                hash = mix(hash, data.get(Segments.LONG, start + at));
+                hash = mix(hash, NativeMemory.getLong(data, start + at));
             }
-            out[i - from] = hash + (data.get(Segments.LONG, start + last) & mask);
+            out[i - from] = hash + (NativeMemory.getLong(data, start + last) & mask);
         }
     }
 

@@ -6,6 +6,8 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.StringRows;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.scan.StringKernel;
 import java.lang.foreign.MemorySegment;
@@ -73,7 +75,7 @@ public final class StringTests {
         long base = rows.base;
         for (int i = 0, from = rows.from, count = rows.to - from; i < count; i++) {
             prefixes[i] =
-                    prefixOf(data.get(Segments.LONG, base + rows.offsets[from + i]), (int) rows.lengths[from + i]);
+                    prefixOf(NativeMemory.getLong(data, base + rows.offsets[from + i]), (int) rows.lengths[from + i]);
         }
     }
 
@@ -100,6 +102,7 @@ public final class StringTests {
 
     /** Sets the bits from {@code at} on that are set among the first {@code count} of {@code passed}. */
     static void include(long[] passed, int count, long[] bits, int at) {
+        Inlining.standAlone();
         for (int i = 0; i < count; i += Long.SIZE) {
             long word = passed[i >>> 6] & Bitmap.lowBits(Math.min(Long.SIZE, count - i));
             bits[(at + i) >>> 6] |= word << at;

@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.predicate;
 
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -42,7 +43,7 @@ public final class Substring {
                     break;
                 }
             }
-            matched = advance(matched, data.get(Segments.BYTE, at));
+            matched = advance(matched, NativeMemory.getByte(data, at));
             if (matched > last) {
                 return at + 1;
             }

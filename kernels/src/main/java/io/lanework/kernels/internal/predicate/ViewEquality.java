@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -107,8 +108,8 @@ final class ViewEquality implements RowTest {
             int end = Math.min(count, start + Long.SIZE);
             long failed = 0;
             for (int i = start; i < end; i++) {
-                long head = all.get(Segments.LONG, (firstRow + i) * Views.BYTES);
-                long tail = all.get(Segments.LONG, (firstRow + i) * Views.BYTES + Long.BYTES);
+                long head = NativeMemory.getLong(all, (firstRow + i) * Views.BYTES);
+                long tail = NativeMemory.getLong(all, (firstRow + i) * Views.BYTES + Long.BYTES);
                 long differs = ((head ^ firstHalf) & firstMask) | ((tail ^ secondHalf) & secondMask);
                 failed |= Bits.oneIfNegative(differs | -differs | ((int) head - least)) << i;
                 places[i] = Long.rotateLeft(tail, Integer.SIZE);

@@ -2,6 +2,7 @@ package io.lanework.kernels.internal.scan;
 
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import java.lang.foreign.MemorySegment;
@@ -41,15 +42,15 @@ public class StringKernel {
         long room = Math.min(a.byteSize() - aStart, b.byteSize() - bStart);
         long i = 0;
         for (; i < common && i + Long.BYTES <= room; i += Long.BYTES) {
-            long x = a.get(Segments.LONG, aStart + i);
-            long y = b.get(Segments.LONG, bStart + i);
+            long x = NativeMemory.getLong(a, aStart + i);
+            long y = NativeMemory.getLong(b, bStart + i);
             if (((x ^ y) & (-1L >>> (Byte.SIZE * Math.max(0, i + Long.BYTES - common)))) != 0) {
                 int shift = Long.numberOfTrailingZeros(x ^ y) & -Byte.SIZE;
                 return ((x >>> shift) & 0xFF) - ((y >>> shift) & 0xFF);
             }
         }
         for (; i < common; i++) {
-            int order = Byte.compareUnsigned(a.get(Segments.BYTE, aStart + i), b.get(Segments.BYTE, bStart + i));
+            int order = Byte.compareUnsigned(NativeMemory.getByte(a, aStart + i), NativeMemory.getByte(b, bStart + i));
             if (order != 0) {
                 return order;
             }

@@ -108,7 +108,7 @@ public final class BitmapFilter {
                     for (int i = 0; i < set; i++) {
                         places[i] += (int) row;
                     }
-                    MemorySegment.copy(places, 0, kept, Segments.INT, (long) at * Integer.BYTES, set);
+                    Segments.copy(places, 0, kept, Segments.INT, (long) at * Integer.BYTES, set);
                     at += set;
                     continue;
                 }

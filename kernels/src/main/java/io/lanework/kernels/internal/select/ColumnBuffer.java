@@ -36,7 +36,7 @@ public final class ColumnBuffer {
     /** Writes raw values of up to 4 bytes. */
     public void write(int[] ints, int count) {
         if (width == Integer.BYTES) {
-            MemorySegment.copy(ints, 0, values, Segments.INT, 0, count);
+            Segments.copy(ints, 0, values, Segments.INT, 0, count);
         } else {
             narrow = narrow == null ? new NarrowValues(Segments.BATCH) : narrow;
             System.arraycopy(ints, 0, narrow.ints, 0, count);
@@ -52,7 +52,7 @@ public final class ColumnBuffer {
     /** The first {@code count} rows, until the buffer is filled again. */
     public ColumnData view(int count, boolean withNulls) {
         if (withNulls) {
-            MemorySegment.copy(present, 0, validity.bytes(), Segments.LONG, 0, present.length);
+            Segments.copy(present, 0, validity.bytes(), Segments.LONG, 0, present.length);
         }
         long bytes = type == ColumnType.BINARY ? (count + 1L) * width : ColumnData.bytesFor(type, count);
         return new ColumnData(type, count, values.asSlice(0, bytes), width, data.memory(), withNulls ? validity : null);

@@ -60,7 +60,7 @@ private KeyBatch batch() {
 
     private void gatherSelected(MemorySegment out, long at) {
         KeyBatch checked = batch().atEntries(column);
-        MemorySegment.copy(checked.rows, 0, codes, Segments.INT, 0, checked.count);
+        Segments.copy(checked.rows, 0, codes, Segments.INT, 0, checked.count);
         entries.gather(codes, 0, checked.count, out, at);
     }
 }

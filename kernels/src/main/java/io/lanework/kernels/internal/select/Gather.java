@@ -2,6 +2,8 @@ package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -53,10 +55,10 @@ public interface Gather {
         rows = Segments.asNative(rows);
         out = Segments.asNative(out);
         for (int i = 0; i < count; i++) {
-            out.set(
-                    Segments.INT,
+            NativeMemory.setInt(
+                    out,
                     4 * (at + i),
-                    values.get(Segments.INT, stride * rows.get(Segments.INT, 4 * (first + i))));
+                    NativeMemory.getInt(values, stride * NativeMemory.getInt(rows, 4 * (first + i))));
         }
     }
 
@@ -74,24 +76,25 @@ public interface Gather {
         out = Segments.asNative(out);
         for (long word = 0; word < width; word += Long.BYTES) {
             for (int i = 0; i < count; i++) {
-                out.set(
-                        Segments.LONG,
+                NativeMemory.setLong(
+                        out,
                         width * (at + i) + word,
-                        values.get(Segments.LONG, stride * rows.get(Segments.INT, 4 * (first + i)) + word));
+                        NativeMemory.getLong(values, stride * NativeMemory.getInt(rows, 4 * (first + i)) + word));
             }
         }
     }
 
     /** Copies the values {@code first + places[i]}, of 4, 8 or 16 bytes, from any memory to native memory. */
     static void pick(MemorySegment in, long first, int[] places, int count, long width, MemorySegment out, long at) {
+        Inlining.standAlone();
         out = Segments.asNative(out);
         for (int i = 0; width == Integer.BYTES && i < count; i++) {
             out.set(Segments.INT, 4 * (at + i), (int) Segments.read(in, Integer.BYTES, 4 * (first + places[i])));
         }
         for (long word = 0; word + Long.BYTES <= width; word += Long.BYTES) {
             for (int i = 0; i < count; i++) {
-                out.set(
-                        Segments.LONG,
+                NativeMemory.setLong(
+                        out,
                         width * (at + i) + word,
                         Segments.read(in, Long.BYTES, width * (first + places[i]) + word));
             }

@@ -4,6 +4,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.LocatedStrings;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.scan.MinMax;
@@ -81,7 +82,7 @@ record InlineStrings(ColumnData column, long longest) {
         data = Segments.asNative(data);
         slots = Segments.asNative(slots);
         for (int i = 0; i < count; i++) {
-            slots.set(Segments.LONG, word + i * stride, data.get(Segments.LONG, starts[i] + word));
+            NativeMemory.setLong(slots, word + i * stride, NativeMemory.getLong(data, starts[i] + word));
         }
     }
 
@@ -103,7 +104,7 @@ record InlineStrings(ColumnData column, long longest) {
         long lengthAt = slotBytes() - 1L;
         for (int i = 0, count = batch.count; i < count; i++) {
             batch.packed[i] = at;
-            at += slots.get(Segments.BYTE, batch.rows[i] * stride + lengthAt) & -((found[i >>> 6] >>> i) & 1);
+            at += NativeMemory.getByte(slots, batch.rows[i] * stride + lengthAt) & -((found[i >>> 6] >>> i) & 1);
             batch.values[i] = at;
         }
         // The last words go first, so that what spills past a string is overwritten by the next ones.
@@ -119,7 +120,7 @@ record InlineStrings(ColumnData column, long longest) {
         int[] rows = batch.rows;
         long[] starts = batch.packed;
         for (int i = 0, count = batch.count; i < count; i++) {
-            out.set(Segments.LONG, starts[i] + word, slots.get(Segments.LONG, rows[i] * stride + word));
+            NativeMemory.setLong(out, starts[i] + word, NativeMemory.getLong(slots, rows[i] * stride + word));
         }
     }
 }

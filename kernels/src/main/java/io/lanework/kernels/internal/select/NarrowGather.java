@@ -25,11 +25,11 @@ final class NarrowGather implements Gather {
     @Override
     public void gather(MemorySegment rows, long first, int count, MemorySegment out, long at) {
         if (copy == null) {
-            MemorySegment.copy(rows, Segments.INT, first * Integer.BYTES, values.ints, 0, count);
+            Segments.copy(rows, Segments.INT, first * Integer.BYTES, values.ints, 0, count);
             values.gather(column, values.ints, count);
         } else {
             copy.gather(rows, first, count, copied, 0);
-            MemorySegment.copy(copied, Segments.INT, 0, values.ints, 0, count);
+            Segments.copy(copied, Segments.INT, 0, values.ints, 0, count);
         }
         values.write(column.type(), count, out, at);
     }

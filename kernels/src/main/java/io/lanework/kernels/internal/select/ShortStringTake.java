@@ -3,6 +3,7 @@ package io.lanework.kernels.internal.select;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +79,7 @@ final class ShortStringTake {
         long bytes = 0;
         long faults = 0;
         for (int i = 0; i < count; i++) {
-            long both = bounds.get(Segments.LONG, 4L * ids.get(Segments.INT, 4 * (first + i)));
+            long both = NativeMemory.getLong(bounds, 4L * NativeMemory.getInt(ids, 4 * (first + i)));
             long length = (both >> Integer.SIZE) - (int) both;
             faults |= length | (LONGEST - length);
             bytes += present == null ? length : length & -((present[i >>> 6] >>> i) & 1);
@@ -112,18 +113,18 @@ final class ShortStringTake {
         long lastEnd = Math.min(dataBytes, in.byteSize() - firstBytes);
         long lastAt = out.byteSize() - LONGEST;
         for (int i = 0; i < count; i++) {
-            long both = bounds.get(Segments.LONG, 4L * ids.get(Segments.INT, 4 * (first + i)));
+            long both = NativeMemory.getLong(bounds, 4L * NativeMemory.getInt(ids, 4 * (first + i)));
             long start = (int) both;
             long end = both >> Integer.SIZE;
             long length = end - start;
             if ((start | length | (LONGEST - length) | (lastEnd - end) | (lastAt - at)) < 0) {
                 return DECLINED;
             }
-            out.set(Segments.LONG, at, in.get(Segments.LONG, start));
-            out.set(Segments.LONG, at + Long.BYTES, in.get(Segments.LONG, start + Long.BYTES));
+            out.set(Segments.LONG, at, NativeMemory.getLong(in, start));
+            out.set(Segments.LONG, at + Long.BYTES, NativeMemory.getLong(in, start + Long.BYTES));
             if (firstBytes > STEP) {
-                out.set(Segments.LONG, at + 16, in.get(Segments.LONG, start + 16));
-                out.set(Segments.LONG, at + 24, in.get(Segments.LONG, start + 24));
+                out.set(Segments.LONG, at + 16, NativeMemory.getLong(in, start + 16));
+                out.set(Segments.LONG, at + 24, NativeMemory.getLong(in, start + 24));
             }
             if (length > firstBytes) {
                 copyRest(in, start, length, out, at);
@@ -136,8 +137,8 @@ final class ShortStringTake {
 
     private static void copyRest(MemorySegment in, long start, long length, MemorySegment out, long at) {
         for (long done = STEP, all = (length + STEP - 1) & -STEP; done != all; done += STEP) {
-            out.set(Segments.LONG, at + done, in.get(Segments.LONG, start + done));
-            out.set(Segments.LONG, at + done + Long.BYTES, in.get(Segments.LONG, start + done + Long.BYTES));
+            out.set(Segments.LONG, at + done, NativeMemory.getLong(in, start + done));
+            out.set(Segments.LONG, at + done + Long.BYTES, NativeMemory.getLong(in, start + done + Long.BYTES));
         }
     }
 }

@@ -6,6 +6,8 @@ import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.OffsetOverflow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -199,6 +201,7 @@ public final class StringGather {
 
     /** Copies strings from {@code i} on, and returns the first that is long or lies too near an end. */
     private int copySteps(MemorySegment data, int i, int to, MemorySegment out, long at) {
+        Inlining.standAlone();
         data = Segments.asNative(data);
         out = Segments.asNative(out);
         for (; i < to; i++) {
@@ -209,10 +212,10 @@ public final class StringGather {
             }
             long done = 0;
             do {
-                out.set(Segments.LONG, at + done, data.get(Segments.LONG, start + done));
-                out.set(Segments.LONG, at + done + 8, data.get(Segments.LONG, start + done + 8));
-                out.set(Segments.LONG, at + done + 16, data.get(Segments.LONG, start + done + 16));
-                out.set(Segments.LONG, at + done + 24, data.get(Segments.LONG, start + done + 24));
+                out.set(Segments.LONG, at + done, NativeMemory.getLong(data, start + done));
+                out.set(Segments.LONG, at + done + 8, NativeMemory.getLong(data, start + done + 8));
+                out.set(Segments.LONG, at + done + 16, NativeMemory.getLong(data, start + done + 16));
+                out.set(Segments.LONG, at + done + 24, NativeMemory.getLong(data, start + done + 24));
                 done += STEP;
             } while (Bits.oneIfNegative(done - length) != 0); // on "<", C2 would build a nest of loops
             at += length;
@@ -222,6 +225,7 @@ public final class StringGather {
 
     /** The same from an array, which is read directly, since access to a heap segment is slow. */
     private int copySteps(byte[] data, long base, int i, int to, MemorySegment out, long at) {
+        Inlining.standAlone();
         out = Segments.asNative(out);
         for (; i < to; i++) {
             long length = ends[i] - starts[i];

@@ -10,6 +10,7 @@ import io.lanework.kernels.internal.column.NativeWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.exec.WorkspaceState;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.predicate.Comparer;
 import io.lanework.kernels.internal.scan.MinMax;
@@ -189,7 +190,7 @@ public final class Take {
         Comparer.of(Integer.BYTES).pick(count).within(ids, 0, count, 0, Integer.MAX_VALUE, found);
         ids = Segments.asNative(ids);
         for (int i = 0; i < count; i++) {
-            ids.set(Segments.INT, 4L * i, Math.max(ids.get(Segments.INT, 4L * i), 0));
+            NativeMemory.setInt(ids, 4L * i, Math.max(NativeMemory.getInt(ids, 4L * i), 0));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.select;
 
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Views;
@@ -93,16 +94,16 @@ public final class ViewGather {
     private void readConsecutive(MemorySegment some) {
         some = Segments.asNative(some);
         for (int i = 0, size = count; i < size; i++) {
-            heads[i] = some.get(Segments.LONG, (long) i * Views.BYTES);
-            tails[i] = some.get(Segments.LONG, (long) i * Views.BYTES + Long.BYTES);
+            heads[i] = NativeMemory.getLong(some, (long) i * Views.BYTES);
+            tails[i] = NativeMemory.getLong(some, (long) i * Views.BYTES + Long.BYTES);
         }
     }
 
     private void readAtRows(MemorySegment all) {
         all = Segments.asNative(all);
         for (int i = 0, size = count; i < size; i++) {
-            heads[i] = all.get(Segments.LONG, (long) rows[i] * Views.BYTES);
-            tails[i] = all.get(Segments.LONG, (long) rows[i] * Views.BYTES + Long.BYTES);
+            heads[i] = NativeMemory.getLong(all, (long) rows[i] * Views.BYTES);
+            tails[i] = NativeMemory.getLong(all, (long) rows[i] * Views.BYTES + Long.BYTES);
         }
     }
 
@@ -212,8 +213,8 @@ public final class ViewGather {
     private void writeViews(MemorySegment out) {
         out = Segments.asNative(out);
         for (int i = 0, size = count; i < size; i++) {
-            out.set(Segments.LONG, (long) i * Views.BYTES, heads[i]);
-            out.set(Segments.LONG, (long) i * Views.BYTES + Long.BYTES, tails[i]);
+            NativeMemory.setLong(out, (long) i * Views.BYTES, heads[i]);
+            NativeMemory.setLong(out, (long) i * Views.BYTES + Long.BYTES, tails[i]);
         }
     }
 
@@ -251,7 +252,7 @@ public final class ViewGather {
             MemorySegment source = Segments.asNative(views.sourceOrEmpty((int) ((tails[i] + 1) & isLong)));
             long start = offsetOf(i) & isLong;
             if (start >= 0 && start + StringGather.STEP <= source.byteSize()) {
-                sum += source.get(Segments.BYTE, start) + source.get(Segments.BYTE, start + StringGather.STEP - 1);
+                sum += NativeMemory.getByte(source, start) + NativeMemory.getByte(source, start + StringGather.STEP - 1);
             }
         }
         Prefetch.keep(sum);
@@ -277,10 +278,10 @@ public final class ViewGather {
             }
             long done = 0;
             do {
-                out.set(Segments.LONG, at + done, source.get(Segments.LONG, start + done));
-                out.set(Segments.LONG, at + done + 8, source.get(Segments.LONG, start + done + 8));
-                out.set(Segments.LONG, at + done + 16, source.get(Segments.LONG, start + done + 16));
-                out.set(Segments.LONG, at + done + 24, source.get(Segments.LONG, start + done + 24));
+                out.set(Segments.LONG, at + done, NativeMemory.getLong(source, start + done));
+                out.set(Segments.LONG, at + done + 8, NativeMemory.getLong(source, start + done + 8));
+                out.set(Segments.LONG, at + done + 16, NativeMemory.getLong(source, start + done + 16));
+                out.set(Segments.LONG, at + done + 24, NativeMemory.getLong(source, start + done + 24));
                 done += StringGather.STEP;
             } while (Bits.oneIfNegative(done - length) != 0); // on "<", C2 would build a nest of loops
             at += length;

@@ -21,6 +21,7 @@ class $Type$Compaction implements Compaction {
 
     final long keepFrom(
             int from, MemorySegment values, long first, int count, long[] bits, MemorySegment out, long at) {
+        $standAlone();
         $asNative(values, out);
         for (int i = from; i < count; i = (i | 63) + 1) {
             for (long word = bits[i >>> 6] >>> i; word != 0; word &= word - 1) {

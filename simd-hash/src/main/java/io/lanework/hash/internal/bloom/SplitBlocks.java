@@ -4,6 +4,7 @@ import static io.lanework.hash.internal.bloom.BloomKernel.BLOCK_BYTES;
 
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -87,10 +88,10 @@ public final class SplitBlocks {
             hashes = Segments.asNative(hashes);
             MemorySegment out = Segments.asNative(queues);
             for (int i = 0; i < count; i++) {
-                long hash = hashes.get(Segments.LONG, (first + i) * Long.BYTES);
+                long hash = NativeMemory.getLong(hashes, (first + i) * Long.BYTES);
                 int stripe = (int) (BloomKernel.blockOf(hash, blocks) >>> stripeShift);
                 int length = lengths[stripe]++;
-                out.set(Segments.LONG, ((long) stripe * QUEUE + length) * Long.BYTES, hash);
+                NativeMemory.setLong(out, ((long) stripe * QUEUE + length) * Long.BYTES, hash);
                 if (length == QUEUE - 1) {
                     drain(stripe);
                 }

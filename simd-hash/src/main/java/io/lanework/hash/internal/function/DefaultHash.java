@@ -2,6 +2,7 @@ package io.lanework.hash.internal.function;
 
 import static io.lanework.kernels.internal.jit.Segments.LONG;
 
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
@@ -62,12 +63,12 @@ final class DefaultHash implements BytesKernel {
             if (ends[i + 1] - offsets[i] > STEP) {
                 long next = base + offsets[i];
                 long last = base + ends[i + 1] - STEP; // overlaps the step before it
-                long front = start(hashes.get(LONG, (at + i) * Long.BYTES));
+                long front = start(NativeMemory.getLong(hashes, (at + i) * Long.BYTES));
                 long back = Long.rotateLeft(front, 47) + SECRET;
                 long secret = Long.rotateLeft(front, 29) ^ SECRET;
                 do {
-                    front = fold(data.get(LONG, next) ^ secret, data.get(LONG, next + 8) ^ front);
-                    back = fold(data.get(LONG, next + 16) ^ secret, data.get(LONG, next + 24) ^ back);
+                    front = fold(NativeMemory.getLong(data, next) ^ secret, NativeMemory.getLong(data, next + 8) ^ front);
+                    back = fold(NativeMemory.getLong(data, next + 16) ^ secret, NativeMemory.getLong(data, next + 24) ^ back);
                     next = Math.min(next + STEP, last);
                 } while (next != last);
                 hashes.set(LONG, (at + i) * Long.BYTES, front + Long.rotateLeft(back, 23));
@@ -85,18 +86,18 @@ final class DefaultHash implements BytesKernel {
         for (int i = from; i < to; i++) {
             long end = base + ends[i + 1];
             int length = (int) (ends[i + 1] - offsets[i]);
-            long seed = hashes.get(LONG, (at + i) * Long.BYTES);
+            long seed = NativeMemory.getLong(hashes, (at + i) * Long.BYTES);
             long secret = seed + SEED_OFFSET;
             int half = Math.min(length, STEP / 2);
             long low = ByteRows.mask(half);
             long high = ByteRows.mask(half - 8);
             long next = end - Math.min(length, STEP);
             long hash = (Long.rotateLeft(seed, 29) ^ SECRET) + length * SEED_FACTOR;
-            hash = fold((data.get(LONG, next) & low) ^ secret, (data.get(LONG, next + 8) & high) ^ hash);
+            hash = fold((NativeMemory.getLong(data, next) & low) ^ secret, (NativeMemory.getLong(data, next + 8) & high) ^ hash);
             next = end - half;
-            hash = fold((data.get(LONG, next) & low) ^ secret, (data.get(LONG, next + 8) & high) ^ hash);
+            hash = fold((NativeMemory.getLong(data, next) & low) ^ secret, (NativeMemory.getLong(data, next + 8) & high) ^ hash);
             hash = (hash ^ (hash >>> 32)) * FACTOR_1;
-            hashes.set(LONG, (at + i) * Long.BYTES, hash ^ (hash >>> 29));
+            NativeMemory.setLong(hashes, (at + i) * Long.BYTES, hash ^ (hash >>> 29));
         }
     }
 

@@ -3,6 +3,7 @@ package io.lanework.hash.internal.function;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -28,11 +29,11 @@ public class Modulo {
         long reciprocal = reciprocal(divisor);
         int shift = shift(divisor);
         for (int i = 0; i < count; i++) {
-            int hash = hashes.get(Segments.INT, (at + i) * Integer.BYTES) & bitsUsed;
+            int hash = NativeMemory.getInt(hashes, (at + i) * Integer.BYTES) & bitsUsed;
             int sign = Bits.maskIfNegative(hash);
             int dividend = hash ^ sign;
             int rest = dividend - (int) ((dividend * reciprocal) >>> shift) * divisor;
-            hashes.set(Segments.INT, (at + i) * Integer.BYTES, (rest ^ sign) + (divisor & sign));
+            NativeMemory.setInt(hashes, (at + i) * Integer.BYTES, (rest ^ sign) + (divisor & sign));
         }
     }
 

@@ -1,9 +1,8 @@
 package io.lanework.hash.internal.function;
 
-import static io.lanework.kernels.internal.jit.Segments.LONG;
-
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -31,8 +30,8 @@ public class Stripes {
             long odd = sums[i + 1];
             for (int stripe = 0; stripe < stripes; stripe++) {
                 long at = start + 8L * i + (long) stripe * STRIPE;
-                long a = data.get(LONG, at);
-                long b = data.get(LONG, at + 8);
+                long a = NativeMemory.getLong(data, at);
+                long b = NativeMemory.getLong(data, at + 8);
                 even += b + productOfHalves(a ^ keys[firstKey + i + stripe]);
                 odd += a + productOfHalves(b ^ keys[firstKey + i + stripe + 1]);
             }

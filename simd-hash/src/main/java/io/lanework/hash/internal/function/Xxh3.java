@@ -1,7 +1,6 @@
 package io.lanework.hash.internal.function;
 
-import static io.lanework.kernels.internal.jit.Segments.LONG;
-
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -98,7 +97,8 @@ final class Xxh3 {
     private static long mix(MemorySegment data, long at, int secretAt, long seed) {
         data = Segments.asNative(data);
         return fold(
-                data.get(LONG, at) ^ (SECRET[secretAt] + seed), data.get(LONG, at + 8) ^ (SECRET[secretAt + 8] - seed));
+                NativeMemory.getLong(data, at) ^ (SECRET[secretAt] + seed),
+                NativeMemory.getLong(data, at + 8) ^ (SECRET[secretAt + 8] - seed));
     }
 
     static long fold(long a, long b) {

@@ -5,6 +5,7 @@ import static io.lanework.kernels.internal.jit.Segments.LONG;
 import io.lanework.kernels.internal.column.ByteRows;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -31,9 +32,9 @@ class Xxh64OfStrings implements BytesKernel {
         for (int i = from; i < to; i++) {
             long start = base + offsets[i];
             int length = (int) (offsets[i + 1] - offsets[i]);
-            long hash = hashes.get(LONG, (at + i) * Long.BYTES) + Xxh64.PRIME_5 + length;
+            long hash = NativeMemory.getLong(hashes, (at + i) * Long.BYTES) + Xxh64.PRIME_5 + length;
             for (int next = length & -STRIPE; next != (length & -8); next += 8) {
-                hash = Xxh64.addLong(hash, data.get(LONG, start + next));
+                hash = Xxh64.addLong(hash, NativeMemory.getLong(data, start + next));
             }
             long tail = ByteRows.tail(data, start + length, length & 7);
             if ((length & 4) != 0) {
@@ -43,7 +44,7 @@ class Xxh64OfStrings implements BytesKernel {
             for (int left = length & 3; left > 0; left--, tail >>>= 8) {
                 hash = Long.rotateLeft(hash ^ ((tail & 0xFF) * Xxh64.PRIME_5), 11) * Xxh64.PRIME_1;
             }
-            hashes.set(LONG, (at + i) * Long.BYTES, Xxh64.avalanche(hash));
+            NativeMemory.setLong(hashes, (at + i) * Long.BYTES, Xxh64.avalanche(hash));
         }
     }
 
@@ -57,15 +58,15 @@ class Xxh64OfStrings implements BytesKernel {
             long next = base + offsets[i];
             long end = next + ((offsets[i + 1] - offsets[i]) & -STRIPE);
             if (next != end) {
-                long c = hashes.get(LONG, (at + i) * Long.BYTES);
+                long c = NativeMemory.getLong(hashes, (at + i) * Long.BYTES);
                 long a = c + Xxh64.PRIME_1 + Xxh64.PRIME_2;
                 long b = c + Xxh64.PRIME_2;
                 long d = c - Xxh64.PRIME_1;
                 do {
-                    a = Xxh64.round(a, data.get(LONG, next));
-                    b = Xxh64.round(b, data.get(LONG, next + 8));
-                    c = Xxh64.round(c, data.get(LONG, next + 16));
-                    d = Xxh64.round(d, data.get(LONG, next + 24));
+                    a = Xxh64.round(a, NativeMemory.getLong(data, next));
+                    b = Xxh64.round(b, NativeMemory.getLong(data, next + 8));
+                    c = Xxh64.round(c, NativeMemory.getLong(data, next + 16));
+                    d = Xxh64.round(d, NativeMemory.getLong(data, next + 24));
                     next += STRIPE;
                 } while (next != end);
                 hashes.set(LONG, (at + i) * Long.BYTES, Xxh64.join(a, b, c, d) - Xxh64.PRIME_5);

@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.ColumnWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -38,10 +39,10 @@ public final class DecimalRows extends ByteRows {
         offsets[count] = end;
         for (int i = count - 1; i >= 0; i--) {
             long at = (first + i) * width;
-            long low = width == Integer.BYTES ? in.get(Segments.INT, at) : in.get(Segments.LONG, at);
-            long high = width == LONGEST ? in.get(Segments.LONG, at + Long.BYTES) : Bits.maskIfNegative(low);
-            out.set(Segments.LONG, end - LONGEST, Long.reverseBytes(high));
-            out.set(Segments.LONG, end - Long.BYTES, Long.reverseBytes(low));
+            long low = width == Integer.BYTES ? NativeMemory.getInt(in, at) : NativeMemory.getLong(in, at);
+            long high = width == LONGEST ? NativeMemory.getLong(in, at + Long.BYTES) : Bits.maskIfNegative(low);
+            NativeMemory.setLong(out, end - LONGEST, Long.reverseBytes(high));
+            NativeMemory.setLong(out, end - Long.BYTES, Long.reverseBytes(low));
             end -= fixedLength > 0 ? fixedLength : bitLength(low, high) / Byte.SIZE + 1;
             offsets[i] = end;
         }

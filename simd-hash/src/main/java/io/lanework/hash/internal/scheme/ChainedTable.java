@@ -2,6 +2,7 @@ package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -67,7 +68,7 @@ final class ChainedTable extends BucketTable {
         MemorySegment directory = Segments.asNative(links);
         long seed = table.seed;
         for (int i = 0; i < count; i++) {
-            long link = directory.get(Segments.LONG, (long) homes[i] * Long.BYTES);
+            long link = NativeMemory.getLong(directory, (long) homes[i] * Long.BYTES);
             int unseen = tags(keyAt(keys, (first + i) * keyWidth), seed) & (int) (link >>> Integer.SIZE);
             homes[i] = (int) link & ~Bits.maskIfNegative(unseen | -unseen);
         }

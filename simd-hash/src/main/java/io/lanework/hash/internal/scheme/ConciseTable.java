@@ -2,6 +2,7 @@ package io.lanework.hash.internal.scheme;
 
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -70,7 +71,7 @@ final class ConciseTable extends StripedTable {
     private void rank(int count) {
         MemorySegment bitmap = Segments.asNative(table.memory);
         for (int i = 0; i < count; i++) {
-            long word = bitmap.get(Segments.LONG, (long) (homes[i] >>> 5) * Long.BYTES);
+            long word = NativeMemory.getLong(bitmap, (long) (homes[i] >>> 5) * Long.BYTES);
             int upToHome = ~(int) word << ~homes[i];
             homes[i] = ((int) (word >>> Integer.SIZE) + Integer.bitCount(upToHome) - 1) & Bits.maskIfNegative(upToHome);
         }

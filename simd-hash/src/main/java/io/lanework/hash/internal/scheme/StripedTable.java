@@ -3,6 +3,7 @@ package io.lanework.hash.internal.scheme;
 import io.lanework.hash.internal.Mixer;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -67,11 +68,11 @@ abstract class StripedTable implements TableHandle {
     }
 
     static int intAt(MemorySegment memory, long byteOffset) {
-        return Segments.asNative(memory).get(Segments.INT, byteOffset);
+        return NativeMemory.getInt(Segments.asNative(memory), byteOffset);
     }
 
     static void setInt(MemorySegment memory, long byteOffset, int value) {
-        Segments.asNative(memory).set(Segments.INT, byteOffset, value);
+        NativeMemory.setInt(Segments.asNative(memory), byteOffset, value);
     }
 
     /** As {@link #insert}, while no other worker inserts into the stripes of these keys. */

@@ -179,7 +179,7 @@ final class CodeCache {
                 } else {
                     byValue.find(0, added);
                 }
-                MemorySegment.copy(byValue.ids, 0, map, Segments.INT, 4L * known, added);
+                Segments.copy(byValue.ids, 0, map, Segments.INT, 4L * known, added);
                 for (int i = 0; i < added; i++) {
                     idsAreNumbers &= byValue.ids[i] == known + i;
                 }

@@ -5,6 +5,7 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.ColumnStore;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.FloatFormat;
 import java.lang.foreign.MemorySegment;
@@ -202,6 +203,7 @@ public final class DistinctKeys {
 
     /** Adds the absent keys of a batch, and leaves the id of each row in the lookup. */
     public void add(KeyLookup lookup, int fromRow, int count) {
+        Inlining.standAlone();
         if (lookup.codes != null && lookup.codes.lookUp(lookup, fromRow, count, true)) {
             return;
         }

@@ -3,6 +3,8 @@ package io.lanework.hash.internal.table;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.predicate.Comparer;
 import io.lanework.kernels.internal.scan.MinMax;
@@ -227,12 +229,13 @@ final class KeyIndex {
         }
         MemorySegment table = Segments.asNative(memory);
         for (int j = 0, pending = readHomes(words, count, ids, scratch); j < pending; j++) {
-            ids[rows[j]] = table.get(Segments.INT, seek(table, homes[rows[j]], words[rows[j]]));
+            ids[rows[j]] = NativeMemory.getInt(table, seek(table, homes[rows[j]], words[rows[j]]));
         }
     }
 
     /** Writes the byte offset of the first slot that each word tries. C2 vectorizes loops that are this short. */
     private void findHomes(long[] words, int count, long[] homes) {
+        Inlining.standAlone();
         long lines = size;
         // With their sign bits flipped, a signed minimum does for unsigned numbers.
         long origin = least ^ Long.MIN_VALUE;
@@ -271,6 +274,7 @@ final class KeyIndex {
     }
 
     private static boolean hasMinusOne(long[] words, int count) {
+        Inlining.standAlone();
         long any = 0;
         for (int i = 0; i < count; i++) {
             any |= words[i] & ~(words[i] + 1);
@@ -284,14 +288,15 @@ final class KeyIndex {
     }
 
     private int addToArray(long[] homes, int count, int next, int[] ids, int[] rows) {
+        Inlining.standAlone();
         MemorySegment array = Segments.asNative(memory);
         int added = 0;
         for (int row = 0; row < count; row++) {
             long at = homes[row];
-            int id = array.get(Segments.INT, at);
+            int id = NativeMemory.getInt(array, at);
             int absent = Bits.maskIfNegative(id);
             ids[row] = (id & ~absent) | ((next + added) & absent);
-            array.set(Segments.INT, at, ids[row]);
+            NativeMemory.setInt(array, at, ids[row]);
             rows[added] = row;
             added -= absent;
         }
@@ -309,12 +314,13 @@ final class KeyIndex {
     }
 
     private int addToSlots(long[] words, long[] homes, int[] rows, int count, int next, int[] ids) {
+        Inlining.standAlone();
         MemorySegment table = Segments.asNative(memory);
         int added = 0;
         for (int j = 0; j < count; j++) {
             int row = rows[j];
             long at = seek(table, homes[row], words[row]);
-            int id = table.get(Segments.INT, at);
+            int id = NativeMemory.getInt(table, at);
             if (id < 0) {
                 id = next + added;
                 table.set(Segments.LONG, at + Integer.BYTES, words[row]);

@@ -4,6 +4,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.CodedColumn;
@@ -228,7 +229,7 @@ public final class KeyLookup implements AutoCloseable {
     }
 
     void write(long fromRow, int count, MemorySegment out) {
-        MemorySegment.copy(ids, 0, out, Segments.INT, fromRow * Integer.BYTES, count);
+        Segments.copy(ids, 0, out, Segments.INT, fromRow * Integer.BYTES, count);
     }
 
     @Override

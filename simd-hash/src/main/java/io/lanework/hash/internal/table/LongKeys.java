@@ -2,6 +2,7 @@ package io.lanework.hash.internal.table;
 
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.WarmUpData;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -57,10 +58,10 @@ public class LongKeys {
             for (long left = lengths[i] < STEP ? 0 : lengths[i]; left != 0; left = Math.max(0, left - STEP)) {
                 long x = aStarts[i] + Math.max(0, left - STEP);
                 long y = bStarts[i] + Math.max(0, left - STEP);
-                differences |= (a.get(Segments.LONG, x) ^ b.get(Segments.LONG, y))
-                        | (a.get(Segments.LONG, x + 8) ^ b.get(Segments.LONG, y + 8))
-                        | (a.get(Segments.LONG, x + 16) ^ b.get(Segments.LONG, y + 16))
-                        | (a.get(Segments.LONG, x + 24) ^ b.get(Segments.LONG, y + 24));
+                differences |= (NativeMemory.getLong(a, x) ^ NativeMemory.getLong(b, y))
+                        | (NativeMemory.getLong(a, x + 8) ^ NativeMemory.getLong(b, y + 8))
+                        | (NativeMemory.getLong(a, x + 16) ^ NativeMemory.getLong(b, y + 16))
+                        | (NativeMemory.getLong(a, x + 24) ^ NativeMemory.getLong(b, y + 24));
             }
         }
         return differences == 0;

@@ -2,6 +2,8 @@ package io.lanework.hash.internal.table;
 
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.memory.GrowableBuffer;
 import java.lang.foreign.MemorySegment;
@@ -50,20 +52,22 @@ final class StoredWords {
     }
 
     void write(int word, long[] values, int[] rows, int count, int firstId) {
+        Inlining.standAlone();
         MemorySegment memory = Segments.asNative(buffer.memory());
         long stride = rowBytes;
         long first = (firstId + 1L) * stride + offsets[word];
         for (int i = 0; i < count; i++) {
-            memory.set(Segments.LONG, first + i * stride, values[rows[i]]);
+            NativeMemory.setLong(memory, first + i * stride, values[rows[i]]);
         }
     }
 
     void read(int word, int firstId, int count, long[] values) {
+        Inlining.standAlone();
         MemorySegment memory = Segments.asNative(buffer.memory());
         long stride = rowBytes;
         long first = (firstId + 1L) * stride + offsets[word];
         for (int i = 0; i < count; i++) {
-            values[i] = memory.get(Segments.LONG, first + i * stride);
+            values[i] = NativeMemory.getLong(memory, first + i * stride);
         }
     }
 

@@ -10,6 +10,8 @@ import io.lanework.kernels.internal.column.StringRows;
 import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import io.lanework.kernels.internal.scan.MinMax;
@@ -135,6 +137,7 @@ final class StringWords {
     }
 
     private void clearPastEnds(long[] lengths, int skipped, long[] bytes) {
+        Inlining.standAlone();
         long[] masks = batch.packed;
         ByteRows.masks(lengths, skipped, batch.count, masks);
         for (int i = 0, count = batch.count; i < count; i++) {
@@ -144,6 +147,7 @@ final class StringWords {
 
     /** Puts the length in place of the eighth byte. */
     private void finishFirstWords(long[] keptLengths, long[] lengths, long[] firsts) {
+        Inlining.standAlone();
         clearPastEnds(keptLengths, 0, firsts);
         for (int i = 0, count = batch.count; i < count; i++) {
             firsts[i] = (firsts[i] & (-1L >>> Byte.SIZE)) | (Math.min(lengths[i], LONG) << LENGTH_SHIFT);
@@ -156,10 +160,10 @@ final class StringWords {
         int outside = 0;
         long at = (long) batch.rows[0] * Views.BYTES;
         for (int i = 0, count = batch.count; i < count && outside >= 0; i++, at += Views.BYTES) {
-            int length = views.get(Segments.INT, at);
+            int length = NativeMemory.getInt(views, at);
             outside = length | (Views.INLINE - length);
-            firsts[i] = firstWord(views.get(Segments.LONG, at + Integer.BYTES), length);
-            seconds[i] = (views.get(Segments.LONG, at + Long.BYTES) >>> 24) & ByteRows.mask(length - FIRST_BYTES);
+            firsts[i] = firstWord(NativeMemory.getLong(views, at + Integer.BYTES), length);
+            seconds[i] = (NativeMemory.getLong(views, at + Long.BYTES) >>> 24) & ByteRows.mask(length - FIRST_BYTES);
         }
         return outside >= 0;
     }
@@ -197,6 +201,6 @@ final class StringWords {
 
     /** There are no hashes yet if all rows have been null. */
     private void copyHashes(long[] hashes) {
-        MemorySegment.copy(stringHashes, Segments.LONG, 0, hashes, 0, stringHashes.byteSize() == 0 ? 0 : batch.count);
+        Segments.copy(stringHashes, Segments.LONG, 0, hashes, 0, stringHashes.byteSize() == 0 ? 0 : batch.count);
     }
 }

@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.key.CodedColumn;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.util.Arrays;
@@ -151,6 +152,7 @@ final class WideWords {
     }
 
     private static void addFolded(long[] scrambled, int count, long ofZero, long[] hashes) {
+        Inlining.standAlone();
         long zero = ofZero ^ (ofZero >>> 32);
         for (int i = 0; i < count; i++) {
             hashes[i] += (scrambled[i] ^ (scrambled[i] >>> 32)) - zero;

@@ -31,7 +31,8 @@ final class $memory$Bloom implements BloomKernel {
             long hash = $get(hashes, first + i);
             long at = 4 * BloomKernel.blockOf(hash, blocks);
             // #for pair<4
-            $set(bitset, at + $pair$, $get(bitset, at + $pair$) | $bitsOf(hash, $pair$));
+            NativeMemory.setLong(bitset, 8 * (at + $pair$),
+                    NativeMemory.getLong(bitset, 8 * (at + $pair$)) | $bitsOf(hash, $pair$));
             // #end
         }
     }
@@ -50,7 +51,7 @@ final class $memory$Bloom implements BloomKernel {
                 long at = 4 * BloomKernel.blockOf(hash, blocks);
                 long missing = 0;
                 // #for pair<4
-                missing |= ~$get(bitset, at + $pair$) & $bitsOf(hash, $pair$);
+                missing |= ~NativeMemory.getLong(bitset, 8 * (at + $pair$)) & $bitsOf(hash, $pair$);
                 // #end
                 word |= Bits.oneIfNegative(~missing & (missing - 1)) << i;
             }

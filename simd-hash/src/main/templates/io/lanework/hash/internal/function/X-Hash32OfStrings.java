@@ -45,10 +45,10 @@ class $function$OfStrings implements BytesKernel {
             // #end
             long next = start;
             for (long end = start + (length & -Long.BYTES); next != end; next += Long.BYTES) {
-                hash = $function$.addLong(hash, data.get(Segments.LONG, next));
+                hash = $function$.addLong(hash, NativeMemory.getLong(data, next));
             }
             if ((length & 4) != 0) {
-                hash = $function$.add(hash, data.get(Segments.INT, next));
+                hash = $function$.add(hash, NativeMemory.getInt(data, next));
             }
             int tail = (int) ByteRows.tail(data, start + length, length & 3);
             // #if function=Murmur2

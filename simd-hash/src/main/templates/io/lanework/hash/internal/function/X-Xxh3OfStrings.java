@@ -65,7 +65,7 @@ final class Xxh3OfStrings implements BytesKernel {
             int length = (int) (offsets[i + 1] - offsets[i]);
             long seed = $get(hashes, at + i);
             // #if range=0,1,2
-            long first = data.get(Segments.LONG, start);
+            long first = NativeMemory.getLong(data, start);
             // #end
             // #if range=0
             long hash = Xxh3.of0To3((int) first, length, seed);
@@ -74,7 +74,7 @@ final class Xxh3OfStrings implements BytesKernel {
             long hash = Xxh3.of4To8((first << 32) | ((first >>> (8 * (length - 4))) & 0xFFFFFFFFL), length, seed);
             // #end
             // #if range=2
-            long hash = Xxh3.of9To16(first, data.get(Segments.LONG, start + length - 8), length, seed);
+            long hash = Xxh3.of9To16(first, NativeMemory.getLong(data, start + length - 8), length, seed);
             // #end
             // #if range=3
             long hash = Xxh3.of17To128(data, start, length, seed);

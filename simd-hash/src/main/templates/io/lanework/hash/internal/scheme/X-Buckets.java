@@ -31,7 +31,7 @@ final class $path$$Type$Buckets implements BucketKernel {
     private static int slotOf(MemorySegment table, long bucket, $type$ key) {
         $asNative(table);
         int slot = 0;
-        while (slot < SLOTS && table.get(Segments.$TYPE$, bucket + slot * $bytes$L) != key) {
+        while (slot < SLOTS && NativeMemory.get$Type$(table, bucket + slot * $bytes$L) != key) {
             slot++;
         }
         return slot;
@@ -92,7 +92,7 @@ final class $path$$Type$Buckets implements BucketKernel {
         for (int i = 0; i < count; i++) {
             long bucket = (long) homes[i] * BYTES;
             $type$ key = $get(keys, first + i);
-            values[i] = table.get(Segments.INT, bucket + VALUES + 4L * $slotOf(table, bucket, key));
+            values[i] = NativeMemory.getInt(table, bucket + VALUES + 4L * $slotOf(table, bucket, key));
         }
     }
 
@@ -101,6 +101,7 @@ final class $path$$Type$Buckets implements BucketKernel {
      * no unpredictable branch between them, their cache misses then overlap.
      */
     private static int listOverflowed(int count, int[] homes, int[] values) {
+        $standAlone();
         int listed = 0;
         int from = 0;
         // #if path=Vector
@@ -133,7 +134,7 @@ final class $path$$Type$Buckets implements BucketKernel {
         int value;
         do {
             bucket = next(table, bucket);
-            value = table.get(Segments.INT, bucket + VALUES + 4L * $slotOf(table, bucket, key));
+            value = NativeMemory.getInt(table, bucket + VALUES + 4L * $slotOf(table, bucket, key));
         } while (value == OVERFLOWED);
         return value;
     }
@@ -177,7 +178,7 @@ final class $path$$Type$Buckets implements BucketKernel {
     }
 
     private static int refuse(MemorySegment table, long bucket, int[] states, int i) {
-        states[i] = Segments.asNative(table).get(Segments.INT, bucket + STATE);
+        states[i] = NativeMemory.getInt(Segments.asNative(table), bucket + STATE);
         return 0;
     }
 
@@ -214,7 +215,7 @@ final class $path$$Type$Buckets implements BucketKernel {
             int state = (int) LATCH.getAcquire(table, bucket + STATE);
             int slot = $slotOf(table, bucket, key);
             if (slot < Math.min(~state, SLOTS)) {
-                values[i] = table.get(Segments.INT, bucket + VALUES + 4L * slot);
+                values[i] = NativeMemory.getInt(table, bucket + VALUES + 4L * slot);
                 return 0;
             }
             if (state <= FULL) {

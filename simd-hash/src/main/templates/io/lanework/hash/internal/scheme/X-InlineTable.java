@@ -50,7 +50,7 @@ final class InlineTable$words$ implements TableHandle {
         for (int i = 0; i < count; i++) {
             long hash = table.seed;
             // #for word<$words$
-            hash = (hash ^ (hash >>> 29) ^ keys.get(Segments.LONG, (first + i) * KEY_BYTES + 8 * $word$))
+            hash = (hash ^ (hash >>> 29) ^ NativeMemory.getLong(keys, (first + i) * KEY_BYTES + 8 * $word$))
                     * 0xBF58476D1CE4E5B9L;
             // #end
             hash = (hash ^ (hash >>> 32)) * PackedTable.FACTOR;
@@ -95,7 +95,7 @@ final class InlineTable$words$ implements TableHandle {
             int i = places[j];
             long bucket = Integer.toUnsignedLong(buckets[j]) * BucketKernel.BYTES;
             // #for word<$words$
-            long word$word$ = keys.get(Segments.LONG, (first + i) * KEY_BYTES + 8 * $word$);
+            long word$word$ = NativeMemory.getLong(keys, (first + i) * KEY_BYTES + 8 * $word$);
             // #end
             int value = EMPTY;
             // #for slot<3
@@ -124,7 +124,8 @@ final class InlineTable$words$ implements TableHandle {
         for (int miss = 0; miss < missed; miss++) {
             int i = places[misses[miss]];
             int bucket = buckets[misses[miss]];
-            int movedOn = tags[i] & ~memory.get(Segments.INT, (long) bucket * BucketKernel.BYTES + InlineFormat.FILTER);
+            int movedOn =
+                    tags[i] & ~NativeMemory.getInt(memory, (long) bucket * BucketKernel.BYTES + InlineFormat.FILTER);
             places[listed] = i;
             buckets[listed] = next(bucket);
             listed += Bits.oneIfNegative(movedOn | -movedOn);
@@ -159,7 +160,9 @@ final class InlineTable$words$ implements TableHandle {
             if (value == EMPTY && INT.compareAndSet(memory, valueOffset, EMPTY, LATCHED)) {
                 // #for word<$words$
                 memory.set(
-                        Segments.LONG, line + slot * KEY_BYTES + 8 * $word$, keys.get(Segments.LONG, key + 8 * $word$));
+                        Segments.LONG,
+                        line + slot * KEY_BYTES + 8 * $word$,
+                        NativeMemory.getLong(keys, key + 8 * $word$));
                 // #end
                 INT.setRelease(memory, valueOffset, values[i]);
                 return true;

@@ -1,12 +1,11 @@
 // #variants type=int,long
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.jit.Segments;
-import java.lang.foreign.MemorySegment;
 import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.CpuFeature;
 import io.lanework.kernels.internal.jit.KernelDispatch;
-import io.lanework.kernels.internal.jit.Unchecked;
+import io.lanework.kernels.internal.jit.Segments;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
@@ -30,10 +29,10 @@ class $Type$Packed implements PackedKernel {
         $asNative(keys);
         long factor = slots.factor();
         int bits = slots.bits();
-        
+
         for (int i = 0; i < count; i++) {
             long product = $get(keys, first + i) * factor;
-            fetched[i] = entries.get(Segments.LONG, Bits.top(product, bits) * Long.BYTES) ^ (product << bits);
+            fetched[i] = NativeMemory.getLong(entries, Bits.top(product, bits) * Long.BYTES) ^ (product << bits);
         }
     }
 
@@ -63,14 +62,14 @@ class $Type$Packed implements PackedKernel {
         $asNative(keys);
         long factor = slots.factor();
         int bits = slots.bits();
-        
+
         int listed = 0;
         for (int i = 0; i < count; i++) {
             long product = $get(keys, first + i) * factor;
             long at = Bits.top(product, bits) * Long.BYTES;
-            long entry = entries.get(Segments.LONG, at);
+            long entry = NativeMemory.getLong(entries, at);
             long taken = Bits.maskIfNegative(~entry | (entry + 1));
-            entries.set(Segments.LONG, at, entry & ((product << bits) | (2L * values[i] + 1) | taken));
+            NativeMemory.setLong(entries, at, entry & ((product << bits) | (2L * values[i] + 1) | taken));
             refused[listed] = i;
             listed -= (int) taken;
         }

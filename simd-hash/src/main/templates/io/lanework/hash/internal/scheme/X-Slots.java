@@ -34,7 +34,7 @@ final class $path$$Type$Slots implements SlotKernel {
             long equal = $load(slots, at).eq(key).toLong() & KEY_LANES;
             long missed = Bits.maskIfNegative(equal - 1);
             at += Long.numberOfTrailingZeros(equal) & (Long.SIZE - 1);
-            values[i] = slots.get(Segments.INT, (at + 1) * $bytes$) | (int) missed;
+            values[i] = NativeMemory.getInt(slots, (at + 1) * $bytes$) | (int) missed;
             // #end
         }
     }
@@ -43,7 +43,7 @@ final class $path$$Type$Slots implements SlotKernel {
     private static int valueAt(MemorySegment slots, long at, $type$ key) {
         $asNative(slots);
         long difference = $get(slots, at) ^ key;
-        return slots.get(Segments.INT, (at + 1) * $bytes$) | (int) Bits.maskIfNegative(difference | -difference);
+        return NativeMemory.getInt(slots, (at + 1) * $bytes$) | (int) Bits.maskIfNegative(difference | -difference);
     }
     // #end
 }

@@ -1,9 +1,9 @@
 // #variants type=long
 package io.lanework.hash.internal.table;
 
+import io.lanework.kernels.internal.column.StringRows;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
-import io.lanework.kernels.internal.column.StringRows;
 
 /**
  * The loops of a table that read memory for each row. They do little else and have no branch, so that their cache misses
@@ -18,7 +18,7 @@ final class TableLoops {
         $asNative(memory);
         int all = 0;
         for (int i = 0; i < count; i++) {
-            int value = memory.get(Segments.INT, offsets[i]);
+            int value = NativeMemory.getInt(memory, offsets[i]);
             ints[i] = value;
             all |= value;
         }
@@ -31,8 +31,8 @@ final class TableLoops {
         $asNative(memory);
         for (int i = 0; i < count; i++) {
             long at = offsets[i];
-            words[i] = memory.get(Segments.LONG, at + Integer.BYTES);
-            ids[i] = memory.get(Segments.INT, at);
+            words[i] = NativeMemory.getLong(memory, at + Integer.BYTES);
+            ids[i] = NativeMemory.getInt(memory, at);
         }
     }
 
@@ -41,7 +41,7 @@ final class TableLoops {
         $standAlone();
         $asNative(memory);
         for (int i = 0; i < count; i++) {
-            longs[i] = memory.get(Segments.LONG, origin + ids[i] * stride);
+            longs[i] = NativeMemory.getLong(memory, origin + ids[i] * stride);
         }
     }
 
@@ -50,7 +50,7 @@ final class TableLoops {
         $standAlone();
         $asNative(ints);
         for (int i = 0; i < count; i++) {
-            indexes[i] = ints.get(Segments.INT, 4L * indexes[i]);
+            indexes[i] = NativeMemory.getInt(ints, 4L * indexes[i]);
         }
     }
 
@@ -61,7 +61,7 @@ final class TableLoops {
         long[] offsets = rows.offsets;
         long base = rows.base;
         for (int i = rows.from, to = rows.to; i < to; i++) {
-            words[i] = data.get(Segments.LONG, base + offsets[i]);
+            words[i] = NativeMemory.getLong(data, base + offsets[i]);
         }
     }
 
@@ -73,7 +73,7 @@ final class TableLoops {
         long base = rows.base + skipped;
         long last = data.byteSize() - Long.BYTES;
         for (int i = rows.from, to = rows.to; i < to; i++) {
-            words[i] = data.get(Segments.LONG, Math.min(base + offsets[i], last));
+            words[i] = NativeMemory.getLong(data, Math.min(base + offsets[i], last));
         }
     }
 }

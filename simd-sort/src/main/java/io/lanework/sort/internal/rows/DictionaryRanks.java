@@ -4,6 +4,7 @@ import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Dictionary;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -31,7 +32,7 @@ final class DictionaryRanks {
                 MemorySegment ids = Segments.asNative(sorted);
                 MemorySegment out = Segments.asNative(ranks);
                 for (int i = 0; i < size; i++) {
-                    out.setAtIndex(Segments.INT, ids.getAtIndex(Segments.INT, first + i), groupStarts[i]);
+                    NativeMemory.setInt(out, 4L * (NativeMemory.getInt(ids, 4L * (first + i))), groupStarts[i]);
                 }
             });
         }

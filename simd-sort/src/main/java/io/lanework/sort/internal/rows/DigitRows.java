@@ -1,5 +1,6 @@
 package io.lanework.sort.internal.rows;
 
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
@@ -11,7 +12,7 @@ record DigitRows(MemorySegment memory, int rowBits) {
     }
 
     long digit(long index) {
-        return Segments.asNative(memory).getAtIndex(Segments.LONG, index) >>> rowBits;
+        return NativeMemory.getLong(Segments.asNative(memory), 8L * index) >>> rowBits;
     }
 
     /** Makes a batch of the rows in some words. */
@@ -29,7 +30,7 @@ record DigitRows(MemorySegment memory, int rowBits) {
     }
 
     int row(long index) {
-        return (int) (Segments.asNative(memory).getAtIndex(Segments.LONG, index) & ((1L << rowBits) - 1));
+        return (int) (NativeMemory.getLong(Segments.asNative(memory), 8L * index) & ((1L << rowBits) - 1));
     }
 
     /** Writes the rows of a batch under their digits. */
@@ -38,7 +39,7 @@ record DigitRows(MemorySegment memory, int rowBits) {
         long[] digits = batch.packed;
         int[] rows = batch.rows;
         for (int i = 0, count = batch.count; i < count; i++) {
-            words.setAtIndex(Segments.LONG, first + i, (digits[i] << rowBits) | rows[i]);
+            NativeMemory.setLong(words, 8L * (first + i), (digits[i] << rowBits) | rows[i]);
         }
     }
 
@@ -47,7 +48,7 @@ record DigitRows(MemorySegment memory, int rowBits) {
         MemorySegment words = Segments.asNative(memory);
         long step = 1L << rowBits;
         for (int i = from; i < to - 1; i++) {
-            if ((words.getAtIndex(Segments.LONG, i) ^ words.getAtIndex(Segments.LONG, i + 1L)) < step) {
+            if ((NativeMemory.getLong(words, 8L * i) ^ NativeMemory.getLong(words, 8L * (i + 1L))) < step) {
                 return i;
             }
         }
@@ -58,7 +59,7 @@ record DigitRows(MemorySegment memory, int rowBits) {
     boolean ascend(int from, int to) {
         MemorySegment words = Segments.asNative(memory);
         for (int i = from; i < to - 1; i++) {
-            if (words.getAtIndex(Segments.LONG, i) > words.getAtIndex(Segments.LONG, i + 1L)) {
+            if (NativeMemory.getLong(words, 8L * i) > NativeMemory.getLong(words, 8L * (i + 1L))) {
                 return false;
             }
         }

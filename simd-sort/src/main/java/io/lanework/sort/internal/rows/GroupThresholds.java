@@ -5,6 +5,7 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
@@ -88,7 +89,7 @@ public final class GroupThresholds {
                 Reader rows = new Reader();
                 workers.forEachBatch(from, to, (first, size) -> {
                     rows.read((int) first, size);
-                    MemorySegment.copy(
+                    Segments.copy(
                             rows.passing(table),
                             0,
                             kept,
@@ -128,7 +129,7 @@ public final class GroupThresholds {
     private void fill(MemorySegment table, long from, long to) {
         table = Segments.asNative(table);
         for (long at = 0; at < table.byteSize(); at += Long.BYTES) {
-            table.set(Segments.LONG, at, FREE);
+            NativeMemory.setLong(table, at, FREE);
         }
         Reader rows = new Reader();
         long withSlot = 0;
@@ -156,11 +157,11 @@ public final class GroupThresholds {
     private boolean offer(MemorySegment table, long word, long value) {
         table = Segments.asNative(table);
         long slot = slotOf(word);
-        long owner = table.get(Segments.LONG, slot);
+        long owner = NativeMemory.getLong(table, slot);
         if (word == FREE || (owner != word && owner != FREE)) {
             return false;
         }
-        if (value < table.get(Segments.LONG, slot + Long.BYTES)) {
+        if (value < NativeMemory.getLong(table, slot + Long.BYTES)) {
             table.set(Segments.LONG, slot, word);
             replaceRoot(table, slot, value);
         }
@@ -172,15 +173,15 @@ public final class GroupThresholds {
         table = Segments.asNative(table);
         long place = 1;
         while (2 * place <= limit) {
-            long left = table.get(Segments.LONG, slot + 16 * place);
-            long right = table.get(Segments.LONG, slot + 8 * Math.min(2 * place + 1, limit));
+            long left = NativeMemory.getLong(table, slot + 16 * place);
+            long right = NativeMemory.getLong(table, slot + 8 * Math.min(2 * place + 1, limit));
             if (Math.max(left, right) <= value) {
                 break;
             }
             table.set(Segments.LONG, slot + 8 * place, Math.max(left, right));
             place = 2 * place + (right > left ? 1 : 0);
         }
-        table.set(Segments.LONG, slot + 8 * place, value);
+        NativeMemory.setLong(table, slot + 8 * place, value);
     }
 
     /** One worker's batch. Its packed keys are the words of the groups, and its values are ordered as the next column is. */
@@ -226,8 +227,8 @@ public final class GroupThresholds {
             Arrays.fill(bits, 0);
             for (int i = 0; i < batch.count; i++) {
                 long slot = slotOf(batch.packed[i]);
-                if (batch.values[i] <= table.get(Segments.LONG, slot + Long.BYTES)
-                        || batch.packed[i] != table.get(Segments.LONG, slot)) {
+                if (batch.values[i] <= NativeMemory.getLong(table, slot + Long.BYTES)
+                        || batch.packed[i] != NativeMemory.getLong(table, slot)) {
                     int index = batch.rows[i] - first;
                     bits[index >>> 6] |= 1L << index;
                 }

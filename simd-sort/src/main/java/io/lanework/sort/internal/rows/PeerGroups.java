@@ -2,6 +2,7 @@ package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
@@ -110,7 +111,7 @@ public final class PeerGroups {
     private int listStarts(int first, int size, int start, int[] groupStarts) {
         MemorySegment words = Segments.asNative(starts);
         for (int i = 0; i < size; i++) {
-            int isStart = (int) (words.getAtIndex(Segments.LONG, (first + i) >>> 6) >>> i) & 1;
+            int isStart = (int) (NativeMemory.getLong(words, 8L * ((first + i) >>> 6)) >>> i) & 1;
             start += (first + i - start) & -isStart;
             groupStarts[i] = start;
         }

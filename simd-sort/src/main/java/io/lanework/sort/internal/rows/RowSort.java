@@ -83,7 +83,7 @@ public final class RowSort {
     private void write(DigitRows words, MemorySegment out) {
         forEachBatch((int) (out.byteSize() / Integer.BYTES), (batch, first, size) -> {
             words.select(batch.keys, first, size);
-            MemorySegment.copy(batch.keys.rows, 0, out, Segments.INT, first * Integer.BYTES, size);
+            Segments.copy(batch.keys.rows, 0, out, Segments.INT, first * Integer.BYTES, size);
         });
     }
 

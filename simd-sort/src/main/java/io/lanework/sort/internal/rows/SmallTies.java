@@ -2,6 +2,7 @@ package io.lanework.sort.internal.rows;
 
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.sort.internal.Quicksort;
 import java.lang.foreign.MemorySegment;
@@ -99,7 +100,7 @@ final class SmallTies {
         int rowMask = (int) Bitmap.lowBits(rowBits);
         long before = -1;
         for (int place = 0; place < size; place++) {
-            long word = memory.get(Segments.LONG, (first + (long) place) * Long.BYTES);
+            long word = NativeMemory.getLong(memory, (first + (long) place) * Long.BYTES);
             rows[place] = (int) word & rowMask;
             ties[place] = (int) ((((word ^ before) >>> rowBits) - 1) >>> 63);
             before = word;
@@ -117,7 +118,7 @@ final class SmallTies {
     private void store() {
         MemorySegment memory = Segments.asNative(words.memory());
         for (int place = 0; place < size; place++) {
-            memory.set(Segments.LONG, (first + (long) place) * Long.BYTES, rows[place]);
+            NativeMemory.setLong(memory, (first + (long) place) * Long.BYTES, rows[place]);
         }
     }
 
@@ -223,7 +224,7 @@ final class SmallTies {
         long[] digitsRead = batch.keys.packed;
         long before = -1;
         for (int i = 0; i < count; i++) {
-            long word = room.get(Segments.LONG, (first + (long) i) * Long.BYTES);
+            long word = NativeMemory.getLong(room, (first + (long) i) * Long.BYTES);
             rows[places[i]] = selected[(int) word & (WINDOW - 1)];
             ties[places[i]] = (int) ((((word ^ before) >>> INDEX_BITS) - 1) >>> 63);
             digitsRead[i] = (word >>> INDEX_BITS) & ((1L << MAX_DIGIT_BITS) - 1);

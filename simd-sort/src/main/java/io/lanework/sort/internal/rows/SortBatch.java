@@ -6,6 +6,7 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.LocatedStrings;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
@@ -56,7 +57,7 @@ final class SortBatch {
     long word(int index, int depth) {
         long at = keys.values[index] + depth;
         return at <= lastWord
-                ? Segments.asNative(strings.data).get(Segments.LONG, at)
+                ? NativeMemory.getLong(Segments.asNative(strings.data), at)
                 : PivotString.wordAt(sourceOf(index), startOf(index) + depth);
     }
 

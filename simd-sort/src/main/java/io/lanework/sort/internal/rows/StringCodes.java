@@ -8,6 +8,7 @@ import io.lanework.kernels.internal.column.ColumnStore;
 import io.lanework.kernels.internal.column.Dictionary;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -138,7 +139,7 @@ final class StringCodes {
     private static void add(int before, MemorySegment codes, long first, int count) {
         codes = Segments.asNative(codes);
         for (int i = 0; i < count; i++) {
-            codes.setAtIndex(Segments.INT, first + i, codes.getAtIndex(Segments.INT, first + i) + before);
+            NativeMemory.setInt(codes, 4L * (first + i), NativeMemory.getInt(codes, 4L * (first + i)) + before);
         }
     }
 
@@ -159,7 +160,7 @@ final class StringCodes {
             entries.reserve(known, size);
             entries.pick(column, first, newRows, added, known);
         }
-        MemorySegment.copy(codes, 0, out, Segments.INT, (long) first * Integer.BYTES, count);
+        Segments.copy(codes, 0, out, Segments.INT, (long) first * Integer.BYTES, count);
         return equalTheirEntries(count);
     }
 
@@ -177,7 +178,7 @@ final class StringCodes {
         MemorySegment table = Segments.asNative(slots);
         for (int i = 0; i < count; i++) {
             int at = find(table, fingerprints[i]);
-            long slot = table.getAtIndex(Segments.LONG, at);
+            long slot = NativeMemory.getLong(table, 8L * at);
             if (slot == 0) {
                 newRows[size++ - known] = i;
                 slot = (fingerprints[i] & ~CODE_MASK) | size;
@@ -221,7 +222,7 @@ final class StringCodes {
         slots = Segments.asNative(operation.memory.allocate((long) Long.BYTES << slotBits))
                 .fill((byte) 0);
         for (long at = 0; at < old.byteSize(); at += Long.BYTES) {
-            long slot = old.get(Segments.LONG, at);
+            long slot = NativeMemory.getLong(old, at);
             if (slot != 0) {
                 slots.setAtIndex(Segments.LONG, find(slots, slot), slot);
             }
