@@ -26,17 +26,20 @@ public final class Calls {
         return overJvms(trial, Calls::steady);
     }
 
-    /** The milliseconds of all calls before those that run at full speed. */
     public static Figure beforeFullSpeed(Trial trial) {
-        return overJvms(trial, millis -> {
-            double total = 0;
-            for (int call = 0;
-                    median(millis, call, WINDOW) > FULL_SPEED * steady(millis) && call < millis.length - 1;
-                    call++) {
-                total += millis[call];
-            }
-            return total;
-        });
+        return overJvms(trial, millis -> before(FULL_SPEED, millis));
+    }
+
+    /** The milliseconds of all calls before the first that, like most of the next, takes at most {@code factor} times the steady time. */
+    public static double before(double factor, double[] millis) {
+        double bound = factor * steady(millis);
+        double total = 0;
+        for (int call = 0;
+                Math.max(millis[call], median(millis, call, WINDOW)) > bound && call < millis.length - 1;
+                call++) {
+            total += millis[call];
+        }
+        return total;
     }
 
     private static double steady(double[] millis) {

@@ -158,6 +158,9 @@ public final class Lab {
                 .jvmArgsAppend(Objects.requireNonNull(trial.width()).flags().toArray(String[]::new))
                 .shouldFailOnError(true);
         trial.parameters().forEach(options::param);
+        if (trial.calls() == Trial.LAPS_OF_ONE_CALL) {
+            return options.addProfiler(Laps.class).forks(forks);
+        }
         if (trial.calls() > 0) {
             return options.forks(5 * forks).measurementIterations(trial.calls());
         }

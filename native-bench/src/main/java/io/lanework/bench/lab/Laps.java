@@ -15,9 +15,12 @@ import org.openjdk.jmh.results.ScalarResult;
 public final class Laps implements InternalProfiler {
     private static final Map<String, DoubleSummaryStatistics> MILLIS = new ConcurrentHashMap<>();
 
-    /** Ends a part that began at a given {@link System#nanoTime}. */
     public static void record(String name, long start) {
-        double millis = (System.nanoTime() - start) / 1e6;
+        add(name, (System.nanoTime() - start) / 1e6);
+    }
+
+    /** Notes a part that was timed elsewhere. */
+    public static void add(String name, double millis) {
         MILLIS.computeIfAbsent(name, _ -> new DoubleSummaryStatistics()).accept(millis);
     }
 

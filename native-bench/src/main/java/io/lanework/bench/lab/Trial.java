@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the rows that one call reads
  * @param width null while it is left to the user
- * @param calls the first calls that each new JVM times, or 0 to time the steady state
+ * @param calls the first calls that each new JVM times, 0 to time the steady state, or {@link #LAPS_OF_ONE_CALL}
  * @param sitting trials that differ only in this are each run, at different times
  */
 public record Trial(
@@ -22,6 +22,9 @@ public record Trial(
         Launch launch,
         int calls,
         String sitting) {
+    /** For a benchmark that starts new JVMs itself, and reports their times as {@link Laps}. */
+    public static final int LAPS_OF_ONE_CALL = -1;
+
     /** Enough for a workload's generator, its columns and the largest scratch memory. */
     private static final long BYTES_PER_ROW = 40;
 
@@ -87,7 +90,7 @@ public record Trial(
 
     /** Only the proportions matter, since the time left is scaled by the time taken so far. */
     double guessedSeconds() {
-        double start = calls > 0 ? 25 : launch == Launch.PEER ? 5 : 15;
+        double start = calls != 0 ? 25 : launch == Launch.PEER ? 5 : 15;
         return start + rows / (parameters.containsValue("DUCKDB") ? 2e6 : 7e6);
     }
 

@@ -3,8 +3,10 @@ package io.lanework.bench.suite;
 import static io.lanework.bench.lab.Calls.beforeFullSpeed;
 import static io.lanework.bench.lab.Calls.steady;
 import static io.lanework.bench.lab.Calls.total;
+import static io.lanework.bench.suite.PageTable.DUCKDB;
 import static io.lanework.bench.suite.PageTable.JDK;
 import static io.lanework.bench.suite.PageTable.NEW_JVM;
+import static io.lanework.bench.suite.Target.atLeast;
 import static io.lanework.bench.suite.Target.atMost;
 import static io.lanework.bench.suite.Target.reported;
 
@@ -13,6 +15,9 @@ import io.lanework.bench.lab.Figure;
 import io.lanework.bench.lab.Launch;
 import io.lanework.bench.lab.Trial;
 import io.lanework.bench.lab.Trials;
+import io.lanework.bench.queries.FirstQueriesBenchmark;
+import io.lanework.bench.queries.Query;
+import io.lanework.bench.queries.QuerySet;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,6 +33,7 @@ record FirstCallTargets(Trials trials) {
         return List.of(
                 Group.of("New JVM, the first calls", firstCalls()),
                 Group.of("New JVM, a small first call", smallCalls()),
+                Group.of("New JVM, the first queries", firstQueries()),
                 Group.of("New JVM, a warm-up", warmUps()));
     }
 
@@ -88,6 +94,50 @@ record FirstCallTargets(Trials trials) {
 
     private static Target smallCall(String work, Trial trial, String peer) {
         return atMost(work, total(trial, 1).minus(total(trial.by(peer).asPeer(), 1)), LOADING_MILLIS);
+    }
+
+    private Stream<Target> firstQueries() {
+        Trial mix = inNewJvms(QuerySet.TPCH);
+        Stream<Target> settling = Stream.of(
+                reported("first round of the TPC-H queries, ms", Figure.counter(mix, FirstQueriesBenchmark.FIRST_ROUND))
+                        .on(NEW_JVM),
+                atMost(
+                                "rounds of the TPC-H queries, ms until within a fifth of the last",
+                                Figure.counter(mix, FirstQueriesBenchmark.UNTIL_SETTLED),
+                                8000)
+                        .on(NEW_JVM));
+        return Stream.of(
+                        asFirstCalls(QuerySet.DB_BENCHMARK_GROUP_BYS, "group-bys", 0.3),
+                        asFirstCalls(QuerySet.DB_BENCHMARK_JOINS, "joins", 1),
+                        settling)
+                .flatMap(targets -> targets);
+    }
+
+    /** The mean of a set's speeds over DuckDB's, its mean time, and then each speed. */
+    private Stream<Target> asFirstCalls(QuerySet set, String questions, double factor) {
+        Trial trial = inNewJvms(set);
+        List<String> names = set.queries().stream().map(Query::name).toList();
+        List<Target> each = names.stream()
+                .map(name -> reported(
+                        name + " as the first call, speed over DuckDB's",
+                        Figure.counter(trial, FirstQueriesBenchmark.DUCKDB + name)
+                                .over(Figure.counter(trial, name))))
+                .toList();
+        String work = "db-benchmark " + questions + " as a new JVM's first call, ";
+        Figure speed = Figure.geometricMean(each.stream().map(Target::figure).toList());
+        Figure millis = Figure.geometricMean(
+                names.stream().map(name -> Figure.counter(trial, name)).toList());
+        return Stream.concat(
+                Stream.of(
+                        atLeast(work + "geometric mean", speed, factor).on(DUCKDB),
+                        reported(work + "geometric mean of ms", millis).on(NEW_JVM)),
+                each.stream());
+    }
+
+    private Trial inNewJvms(QuerySet set) {
+        return trials.join(FirstQueriesBenchmark.class, "start", set.rows, 12L * set.rows)
+                .with("set", set)
+                .calling(Trial.LAPS_OF_ONE_CALL);
     }
 
     private Stream<Target> warmUps() {
