@@ -1,11 +1,11 @@
 package io.lanework.kernels.internal.select;
 
-import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.column.Views;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -252,7 +252,8 @@ public final class ViewGather {
             MemorySegment source = Segments.asNative(views.sourceOrEmpty((int) ((tails[i] + 1) & isLong)));
             long start = offsetOf(i) & isLong;
             if (start >= 0 && start + StringGather.STEP <= source.byteSize()) {
-                sum += NativeMemory.getByte(source, start) + NativeMemory.getByte(source, start + StringGather.STEP - 1);
+                sum += NativeMemory.getByte(source, start)
+                        + NativeMemory.getByte(source, start + StringGather.STEP - 1);
             }
         }
         Prefetch.keep(sum);

@@ -2,8 +2,8 @@ package io.lanework.hash.internal.function;
 
 import static io.lanework.kernels.internal.jit.Segments.LONG;
 
-import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.column.ByteRows;
+import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
@@ -67,8 +67,11 @@ final class DefaultHash implements BytesKernel {
                 long back = Long.rotateLeft(front, 47) + SECRET;
                 long secret = Long.rotateLeft(front, 29) ^ SECRET;
                 do {
-                    front = fold(NativeMemory.getLong(data, next) ^ secret, NativeMemory.getLong(data, next + 8) ^ front);
-                    back = fold(NativeMemory.getLong(data, next + 16) ^ secret, NativeMemory.getLong(data, next + 24) ^ back);
+                    front = fold(
+                            NativeMemory.getLong(data, next) ^ secret, NativeMemory.getLong(data, next + 8) ^ front);
+                    back = fold(
+                            NativeMemory.getLong(data, next + 16) ^ secret,
+                            NativeMemory.getLong(data, next + 24) ^ back);
                     next = Math.min(next + STEP, last);
                 } while (next != last);
                 hashes.set(LONG, (at + i) * Long.BYTES, front + Long.rotateLeft(back, 23));
@@ -93,9 +96,13 @@ final class DefaultHash implements BytesKernel {
             long high = ByteRows.mask(half - 8);
             long next = end - Math.min(length, STEP);
             long hash = (Long.rotateLeft(seed, 29) ^ SECRET) + length * SEED_FACTOR;
-            hash = fold((NativeMemory.getLong(data, next) & low) ^ secret, (NativeMemory.getLong(data, next + 8) & high) ^ hash);
+            hash = fold(
+                    (NativeMemory.getLong(data, next) & low) ^ secret,
+                    (NativeMemory.getLong(data, next + 8) & high) ^ hash);
             next = end - half;
-            hash = fold((NativeMemory.getLong(data, next) & low) ^ secret, (NativeMemory.getLong(data, next + 8) & high) ^ hash);
+            hash = fold(
+                    (NativeMemory.getLong(data, next) & low) ^ secret,
+                    (NativeMemory.getLong(data, next + 8) & high) ^ hash);
             hash = (hash ^ (hash >>> 32)) * FACTOR_1;
             NativeMemory.setLong(hashes, (at + i) * Long.BYTES, hash ^ (hash >>> 29));
         }

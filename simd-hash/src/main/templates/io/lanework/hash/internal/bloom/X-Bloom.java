@@ -31,8 +31,7 @@ final class $memory$Bloom implements BloomKernel {
             long hash = $get(hashes, first + i);
             long at = 4 * BloomKernel.blockOf(hash, blocks);
             // #for pair<4
-            NativeMemory.setLong(bitset, 8 * (at + $pair$),
-                    NativeMemory.getLong(bitset, 8 * (at + $pair$)) | $bitsOf(hash, $pair$));
+            bitset.set(Segments.LONG, 8 * (at + $pair$), bitset.get(Segments.LONG, 8 * (at + $pair$)) | $bitsOf(hash, $pair$));
             // #end
         }
     }
@@ -51,7 +50,7 @@ final class $memory$Bloom implements BloomKernel {
                 long at = 4 * BloomKernel.blockOf(hash, blocks);
                 long missing = 0;
                 // #for pair<4
-                missing |= ~NativeMemory.getLong(bitset, 8 * (at + $pair$)) & $bitsOf(hash, $pair$);
+                missing |= ~bitset.get(Segments.LONG, 8 * (at + $pair$)) & $bitsOf(hash, $pair$);
                 // #end
                 word |= Bits.oneIfNegative(~missing & (missing - 1)) << i;
             }
