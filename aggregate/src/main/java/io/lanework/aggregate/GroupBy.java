@@ -84,9 +84,11 @@ public final class GroupBy {
     }
 
     /** As {@link #wideSum}, but a total beyond 128 bits gives the least or the greatest {@code INT128} instead of an exception. */
-public GroupBy saturatingSum(Column column) { return and(Sum.SATURATING_SUM, column); }
+    public GroupBy saturatingSum(Column column) {
+        return and(Sum.SATURATING_SUM, column);
+    }
 
-/** {@return this grouping, with the mean of a column of numbers as a {@code DOUBLE}} Integers are summed exactly first, however large their sum, and floats as by {@link #sum}. */
+    /** {@return this grouping, with the mean of a column of numbers as a {@code DOUBLE}} Integers are summed exactly first, however large their sum, and floats as by {@link #sum}. */
     public GroupBy average(Column column) {
         return and(Sum.AVERAGE, column);
     }

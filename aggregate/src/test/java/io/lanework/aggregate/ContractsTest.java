@@ -66,10 +66,12 @@ class ContractsTest {
         assertThat(onlyColumn(GroupBy.on().average(tooMuch))).containsExactly(String.valueOf(0x1p62));
         Column wide = Column.ofInt128s(MemorySegment.ofArray(new long[] {0, max, 0, 1}));
         Column extremes = Column.ofInt128s(MemorySegment.ofArray(new long[] {0, max, 0, 1, 0, ~max, -1, -1, 7, 0}));
-assertThat(onlyColumn(GroupBy.on().saturatingSum(extremes.slice(0, 2)))).containsExactly("170141183460469231731687303715884105727");
-assertThat(onlyColumn(GroupBy.on().saturatingSum(extremes.slice(2, 2)))).containsExactly("-170141183460469231731687303715884105728");
-assertThat(onlyColumn(GroupBy.on().saturatingSum(extremes))).containsExactly("6");
-assertThatThrownBy(GroupBy.on().sum(wide)::run)
+        assertThat(onlyColumn(GroupBy.on().saturatingSum(extremes.slice(0, 2))))
+                .containsExactly("170141183460469231731687303715884105727");
+        assertThat(onlyColumn(GroupBy.on().saturatingSum(extremes.slice(2, 2))))
+                .containsExactly("-170141183460469231731687303715884105728");
+        assertThat(onlyColumn(GroupBy.on().saturatingSum(extremes))).containsExactly("6");
+        assertThatThrownBy(GroupBy.on().sum(wide)::run)
                 .isInstanceOf(ArithmeticException.class)
                 .hasMessageContaining("128 bits");
     }

@@ -1,6 +1,5 @@
 package io.lanework.joins;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static io.lanework.joins.Comparison.GREATER;
 import static io.lanework.joins.Comparison.GREATER_OR_EQUAL;
 import static io.lanework.joins.Comparison.LESS;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -222,25 +222,29 @@ class AsOfTest {
     }
 
     @Test
-void aLeftJoinInTimeOrderKeepsThatOrderAndNothingForEachRow(Sandbox sandbox) {
- int rows = 3_000_000;
- Column times = Column.of(IntStream.range(0, rows).toArray());
- Join join = Join.withoutKeys().asOf(times, GREATER_OR_EQUAL, Column.of(new int[] {5, 2000})).tolerance(1500).kind(JoinKind.LEFT).order(JoinOrder.LEFT_ROWS)
-   .using(sandbox.own(sandbox.parallel(2).memoryLimit(1 << 20)));
+    void aLeftJoinInTimeOrderKeepsThatOrderAndNothingForEachRow(Sandbox sandbox) {
+        int rows = 3_000_000;
+        Column times = Column.of(IntStream.range(0, rows).toArray());
+        Join join = Join.withoutKeys()
+                .asOf(times, GREATER_OR_EQUAL, Column.of(new int[] {5, 2000}))
+                .tolerance(1500)
+                .kind(JoinKind.LEFT)
+                .order(JoinOrder.LEFT_ROWS)
+                .using(sandbox.own(sandbox.parallel(2).memoryLimit(1 << 20)));
 
- AtomicInteger next = new AtomicInteger();
- join.forEachBatch(batch -> {
-  for (int i = 0, row = next.getAndAdd(batch.size()); i < batch.size(); i++, row++) {
-   int partner = row >= 5 && row <= 1505 ? 0 : row >= 2000 && row <= 3500 ? 1 : -1;
-   if (batch.leftRow(i) != row || batch.rightRow(i) != partner) {
-    throw new AssertionError("row " + row + " is " + new Row(batch.leftRow(i), batch.rightRow(i)));
-   }
-  }
- });
- assertThat(next).hasValue(rows);
-}
+        AtomicInteger next = new AtomicInteger();
+        join.forEachBatch(batch -> {
+            for (int i = 0, row = next.getAndAdd(batch.size()); i < batch.size(); i++, row++) {
+                int partner = row >= 5 && row <= 1505 ? 0 : row >= 2000 && row <= 3500 ? 1 : -1;
+                if (batch.leftRow(i) != row || batch.rightRow(i) != partner) {
+                    throw new AssertionError("row " + row + " is " + new Row(batch.leftRow(i), batch.rightRow(i)));
+                }
+            }
+        });
+        assertThat(next).hasValue(rows);
+    }
 
-@Test
+    @Test
     void oneLateRowEndsTheSinglePass(SplittableRandom random) {
         long[] times = LongStream.range(0, 5000).toArray();
         for (int late : new int[] {1, 64, 1024, 4999, random.nextInt(1, 5000)}) {

@@ -79,18 +79,22 @@ class RangeJoinTest {
     }
 
     @Test
-void takesTheTwoOfThreeInequalitiesThatPassTheFewestPairsTogether() {
- int rows = 2000;
- Column ids = column(rows, row -> 7919L * row % rows);
- Column starts = column(rows, row -> row);
- Column ends = column(rows, row -> row + 2);
- JoinStatistics overlaps = Join.withoutKeys().where(ids, LESS, ids).where(starts, LESS, ends).where(ends, Comparison.GREATER, starts).forEachBatch(_ -> {});
+    void takesTheTwoOfThreeInequalitiesThatPassTheFewestPairsTogether() {
+        int rows = 2000;
+        Column ids = column(rows, row -> 7919L * row % rows);
+        Column starts = column(rows, row -> row);
+        Column ends = column(rows, row -> row + 2);
+        JoinStatistics overlaps = Join.withoutKeys()
+                .where(ids, LESS, ids)
+                .where(starts, LESS, ends)
+                .where(ends, Comparison.GREATER, starts)
+                .forEachBatch(_ -> {});
 
- assertThat(overlaps.rows()).isEqualTo(rows - 1);
- assertThat(overlaps.candidates()).isLessThanOrEqualTo(3 * rows);
-}
+        assertThat(overlaps.rows()).isEqualTo(rows - 1);
+        assertThat(overlaps.candidates()).isLessThanOrEqualTo(3 * rows);
+    }
 
-/** Points at 0 to {@code ROWS - 1}, and as many intervals. */
+    /** Points at 0 to {@code ROWS - 1}, and as many intervals. */
     @SuppressWarnings("ImmutableEnumChecker") // nothing changes the arrays
     enum Intervals {
         /** One spans all points, and the others one each. */

@@ -79,9 +79,11 @@ public final class Arithmetic {
     }
 
     /** {@return the quotient of two integers for each row, rounded to the nearest} A half goes away from zero, as in SQL's decimals. */
-public Column divideRounded(@Nullable Object left, @Nullable Object right) { return apply(Operator.DIVIDE_ROUNDED, left, right); }
+    public Column divideRounded(@Nullable Object left, @Nullable Object right) {
+        return apply(Operator.DIVIDE_ROUNDED, left, right);
+    }
 
-/** {@return {@code left % right} for each row} It has the sign of {@code left}. */
+    /** {@return {@code left % right} for each row} It has the sign of {@code left}. */
     public Column remainder(@Nullable Object left, @Nullable Object right) {
         return apply(Operator.REMAINDER, left, right);
     }

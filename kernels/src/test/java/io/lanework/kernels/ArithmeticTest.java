@@ -61,8 +61,14 @@ class ArithmeticTest {
         SUBTRACT(Arithmetic::subtract, BigInteger::subtract, (x, y) -> x - y, (x, y) -> x - y),
         MULTIPLY(Arithmetic::multiply, BigInteger::multiply, (x, y) -> x * y, (x, y) -> x * y),
         DIVIDE(Arithmetic::divide, BigInteger::divide, (x, y) -> x / y, (x, y) -> x / y),
-        DIVIDE_ROUNDED(Arithmetic::divideRounded, (x, y) -> new BigDecimal(x).divide(new BigDecimal(y), RoundingMode.HALF_UP).toBigInteger(), null, null),
-REMAINDER(Arithmetic::remainder, BigInteger::remainder, (x, y) -> x % y, (x, y) -> x % y);
+        DIVIDE_ROUNDED(
+                Arithmetic::divideRounded,
+                (x, y) -> new BigDecimal(x)
+                        .divide(new BigDecimal(y), RoundingMode.HALF_UP)
+                        .toBigInteger(),
+                null,
+                null),
+        REMAINDER(Arithmetic::remainder, BigInteger::remainder, (x, y) -> x % y, (x, y) -> x % y);
 
         interface Method {
             Column call(Arithmetic math, Object left, Object right);
@@ -226,11 +232,16 @@ REMAINDER(Arithmetic::remainder, BigInteger::remainder, (x, y) -> x % y, (x, y) 
                 Column right = new Values(rightType, b).toAnyColumn(sandbox, random);
                 ColumnType type = wider(leftType, rightType);
                 Arithmetic math = math(sandbox, random);
-if (op == Op.DIVIDE_ROUNDED && (type == FLOAT || type == DOUBLE)) {
-assertThatThrownBy(() -> op.method.call(math, left, right)).hasMessageContaining("must hold integers");
-continue;
-}
-assertGives( in -> op.method.call(math, in, right), left, type, row -> op.expect(a.get(row), b.get(row), type),
+                if (op == Op.DIVIDE_ROUNDED && (type == FLOAT || type == DOUBLE)) {
+                    assertThatThrownBy(() -> op.method.call(math, left, right))
+                            .hasMessageContaining("must hold integers");
+                    continue;
+                }
+                assertGives(
+                        in -> op.method.call(math, in, right),
+                        left,
+                        type,
+                        row -> op.expect(a.get(row), b.get(row), type),
                         sandbox);
 
                 Object some = b.stream().filter(Objects::nonNull).findFirst().orElse(null);

@@ -1,7 +1,5 @@
 package io.lanework.sort;
 
-import java.util.HashMap;
-import java.util.Map;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
@@ -18,8 +16,10 @@ import io.lanework.sort.internal.rows.SortColumn;
 import io.lanework.sort.internal.table.SortSpec;
 import io.lanework.sort.internal.table.SortedRows;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -226,12 +226,17 @@ public final class TableSort {
         List<ColumnData> columns =
                 new ArrayList<>(order.columns().stream().map(SortColumn::column).toList());
         Map<ColumnData, Integer> known = new HashMap<>();
-        for (int key = 0; key < columns.size(); key++) { known.putIfAbsent(columns.get(key), key); }
+        for (int key = 0; key < columns.size(); key++) {
+            known.putIfAbsent(columns.get(key), key);
+        }
         List<Integer> places = new ArrayList<>();
         for (ColumnData output : outputColumns()) {
             ColumnData open = ColumnData.openEncoded("a selected column", output, operation)
                     .codesWithNulls();
-            if (known.putIfAbsent(open, columns.size()) == null) { columns.add(open); } places.add(known.get(open));
+            if (known.putIfAbsent(open, columns.size()) == null) {
+                columns.add(open);
+            }
+            places.add(known.get(open));
         }
         return SortedRows.of(spec(order.columns(), places), BatchData.of(columns), order, operation);
     }

@@ -1,7 +1,5 @@
 package io.lanework.arrow;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +13,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -37,6 +36,7 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Vectors as Arrow Java's own writers make them, and sizes that random ones do not reach. */
@@ -185,10 +185,14 @@ class LayoutsTest {
         try (ViewVarBinaryVector views = new ViewVarBinaryVector("views", allocator)) {
             IntStream.range(0, values.length).forEach(row -> views.setSafe(row, values[row]));
             views.setValueCount(values.length);
-            try (VectorSchemaRoot taken = take(views, IntStream.range(0, 3100).map(row -> row % 3).toArray())) {
+            try (VectorSchemaRoot taken =
+                    take(views, IntStream.range(0, 3100).map(row -> row % 3).toArray())) {
                 ViewVarBinaryVector many = (ViewVarBinaryVector) taken.getVector(0);
                 assertThat(many.getDataBuffers()).hasSizeGreaterThan(1);
-                IntStream.range(0, 3100).filter(row -> row % 50 == 0).forEach(row -> assertThat(Arrays.equals(many.get(row), values[row % 3])).isTrue());
+                IntStream.range(0, 3100)
+                        .filter(row -> row % 50 == 0)
+                        .forEach(row -> assertThat(Arrays.equals(many.get(row), values[row % 3]))
+                                .isTrue());
             }
         }
     }

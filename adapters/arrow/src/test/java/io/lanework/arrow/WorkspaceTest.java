@@ -58,7 +58,11 @@ class WorkspaceTest {
     /** Calls that convert a column, or list their rows. */
     private static Map<String, Consumer<Workspace>> calls() {
         return Map.of(
-                "filter", on -> table.using(on).filter("unsigned", Comparison.GREATER, 5).take(new int[1], allocator).close(),
+                "filter",
+                        on -> table.using(on)
+                                .filter("unsigned", Comparison.GREATER, 5)
+                                .take(new int[1], allocator)
+                                .close(),
                 "copy", on -> table.using(on).toBatch(allocator).close(),
                 "sort", on -> table.sort("encoded").using(on).forEachBatch(allocator, ROWS, _ -> {}),
                 "group",
@@ -111,7 +115,8 @@ class WorkspaceTest {
     void neitherDecodesAKeyNorListsTheRowsOfAFilter(Sandbox sandbox) {
         ArrowTable small = table.using(sandbox.own(Workspace.builder().memoryLimit(512 << 10)));
         ArrowTable odd = small.filter("encoded", Comparison.GREATER, "k0");
-        assertThat(small.filter("unsigned", Comparison.LESS, 5).size()).isEqualTo(5); assertThat(odd.size()).isEqualTo(ROWS / 2);
+        assertThat(small.filter("unsigned", Comparison.LESS, 5).size()).isEqualTo(5);
+        assertThat(odd.size()).isEqualTo(ROWS / 2);
         assertThat(odd.join(one, "few", "few").count()).isEqualTo(ROWS / 4);
         try (VectorSchemaRoot groups = odd.groupBy("encoded").count().run(allocator)) {
             assertThat(Duck.rows(groups)).containsExactly("[k1, " + ROWS / 2 + "]");

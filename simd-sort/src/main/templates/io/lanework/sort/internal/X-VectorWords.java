@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.key.Tuples;
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
+
 /** The vector {@link PackKernel} for $type$ keys in $Word$ words. */
 final class Vector$Type$In$Word$Words extends $Type$In$Word$Words {
     private static final int LANES = Species.LONGS.length();
@@ -22,7 +23,8 @@ final class Vector$Type$In$Word$Words extends $Type$In$Word$Words {
         int i = 0;
         for (int end = count & -LANES; i < end; i += LANES) {
             LongVector leading = $loadWide(keys, first + i).sub(least).lanewise(VectorOperators.LSHR, shift);
-            LongVector word = leading.lanewise(VectorOperators.LSHL, positionBits).add(positions);
+            LongVector word =
+                    leading.lanewise(VectorOperators.LSHL, positionBits).add(positions);
             $storeWide$Word$(words, first + i, word);
             positions = positions.add(LANES);
         }

@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.Tuples;
 import java.lang.foreign.MemorySegment;
+
 /** The scalar {@link PackKernel} for $type$ keys in $Word$ words. */
 class $Type$In$Word$Words implements PackKernel {
     static final KernelDispatch<PackKernel> DISPATCH = new KernelDispatch<>(
@@ -20,7 +21,8 @@ class $Type$In$Word$Words implements PackKernel {
     public void pack(MemorySegment keys, long first, int count, WordLayout layout, MemorySegment words) {
         $asNative(keys, words);
         for (int i = 0; i < count; i++) {
-            long word = (layout.leadingBits($get(keys, first + i)) << layout.positionBits()) + layout.sign() + first + i;
+            long word =
+                    (layout.leadingBits($get(keys, first + i)) << layout.positionBits()) + layout.sign() + first + i;
             // #if Word=Int
             $setInt(words, first + i, (int) word);
             // #else

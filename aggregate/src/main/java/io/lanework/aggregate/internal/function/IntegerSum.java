@@ -205,10 +205,12 @@ final class IntegerSum extends Sum {
     }
 
     @Override
-    ColumnData totals(boolean isWide, AggregateFunction.Output output) { return totals(isWide, false, output); }
+    ColumnData totals(boolean isWide, AggregateFunction.Output output) {
+        return totals(isWide, false, output);
+    }
 
-/** @param saturates whether a sum beyond 128 bits gives the nearest that fits, and no error */
-ColumnData totals(boolean isWide, boolean saturates, AggregateFunction.Output output) {
+    /** @param saturates whether a sum beyond 128 bits gives the nearest that fits, and no error */
+    ColumnData totals(boolean isWide, boolean saturates, AggregateFunction.Output output) {
         ColumnType type = isWide || digits > 2 ? ColumnType.INT128 : ColumnType.LONG;
         MemorySegment out = Segments.asNative(output.step().memory.allocate(ColumnData.bytesFor(type, groups)));
         for (int group = 0; group < groups; group++) {
@@ -217,10 +219,11 @@ ColumnData totals(boolean isWide, boolean saturates, AggregateFunction.Output ou
             } else if (type == ColumnType.LONG) {
                 throw new SumOverflow(output.column(), low128(group).toBigInteger(), "a long", "use wideSum");
             } else if (excess(group) == 0) {
-                low128(group).write(out, group); } else if (saturates) {
-long sign = Bits.maskIfNegative(excess(group));
-new Int128(~sign, sign ^ Long.MAX_VALUE).write(out, group);
-} else {
+                low128(group).write(out, group);
+            } else if (saturates) {
+                long sign = Bits.maskIfNegative(excess(group));
+                new Int128(~sign, sign ^ Long.MAX_VALUE).write(out, group);
+            } else {
                 BigInteger sum = BigInteger.valueOf(excess(group))
                         .shiftLeft(128)
                         .add(low128(group).toBigInteger());

@@ -15,8 +15,12 @@ public abstract class Sum extends Accumulator {
     public static final AggregateFunction<Sum> WIDE_SUM = new AggregateFunction<>(
             "wide sum", AggregateFunction.Takes.INTEGERS, FACTORY, (sum, output) -> sum.totals(true, output));
 
-    public static final AggregateFunction<Sum> SATURATING_SUM = new AggregateFunction<>("saturating sum", AggregateFunction.Takes.INTEGERS, FACTORY, (sum, output) -> ((IntegerSum) sum).totals(true, true, output));
-public static final AggregateFunction<Sum> AVERAGE =
+    public static final AggregateFunction<Sum> SATURATING_SUM = new AggregateFunction<>(
+            "saturating sum",
+            AggregateFunction.Takes.INTEGERS,
+            FACTORY,
+            (sum, output) -> ((IntegerSum) sum).totals(true, true, output));
+    public static final AggregateFunction<Sum> AVERAGE =
             new AggregateFunction<>("average", AggregateFunction.Takes.NUMBERS, FACTORY, Sum::averages, true);
 
     Sum(int words, Slots slots) {

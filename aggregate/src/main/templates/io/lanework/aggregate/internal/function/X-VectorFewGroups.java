@@ -4,6 +4,7 @@ package io.lanework.aggregate.internal.function;
 import io.lanework.kernels.internal.jit.Species;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
+
 /** The vector {@link FewGroups}. */
 final class VectorFewGroups extends FewGroups {
     private static final int LANES = Species.LONGS.length();

@@ -5,8 +5,8 @@ import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.Species;
 import java.lang.foreign.MemorySegment;
-import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The vector {@link StringHeads}. With 128 bits it looks at half of each head. */

@@ -89,7 +89,10 @@ public final class JoinDriver {
         filter = new PairFilters(spec, operation);
         selectivities = new Selectivities(spec, filter, operation);
         conditions = ConditionPlan.choose(spec, selectivities, operation);
-        plan = new JoinPlan(spec, conditions, selectivities,
+        plan = new JoinPlan(
+                spec,
+                conditions,
+                selectivities,
                 side -> conditions.normalizedKey().source(side, spec),
                 spec::takingPart,
                 true,
@@ -170,9 +173,9 @@ public final class JoinDriver {
     /** Returns whether it has finished. If it {@code mayGiveUp}, it does so at too many candidates. */
     boolean emit(Sink sink, boolean mayGiveUp) {
         if (plan.completesProbeRows()) {
- return match(plan, KindStage.leftAtOnce(spec.restrictions(JoinSide.LEFT)), false, sink, operation, metrics);
-}
-boolean emitsAtOnce = plan.emitsAtOnce();
+            return match(plan, KindStage.leftAtOnce(spec.restrictions(JoinSide.LEFT)), false, sink, operation, metrics);
+        }
+        boolean emitsAtOnce = plan.emitsAtOnce();
         BuildSide build = new BuildSide(spec, plan.buildSide, false, emitsAtOnce, operation);
         ProbeSide probe = new ProbeSide(spec, build, emitsAtOnce, selectivities::selectivity, operation);
         if (!match(
@@ -219,7 +222,9 @@ boolean emitsAtOnce = plan.emitsAtOnce();
         JoinMetrics ofStep = new JoinMetrics();
         try (Operation step = operation.nested()) {
             JoinPlan stepPlan = new JoinPlan(
-                    ofPass, pass.conditions(), selectivities,
+                    ofPass,
+                    pass.conditions(),
+                    selectivities,
                     side -> pass.keys(side, step),
                     side -> pass.takingPart(side, step),
                     false,

@@ -19,10 +19,10 @@ public final class RowPairs {
     /** Whether the probe rows come in the order of their source, each at most once. */
     public boolean followProbeOrder;
 
-/** In an as-of join, so many consecutive probe rows have no partners but those in this batch. */
-public int coveredRows;
+    /** In an as-of join, so many consecutive probe rows have no partners but those in this batch. */
+    public int coveredRows;
 
-public int firstCovered;
+    public int firstCovered;
 
     /** Counts the tasks of a whole join. Where its order is kept, that of the rows follows this. */
     public long task;

@@ -12,10 +12,10 @@ final class CodedRows {
     final int[] ids;
     int size;
 
-/** The least row that the batch was read from, whether or not it takes part. */
-int first;
+    /** The least row that the batch was read from, whether or not it takes part. */
+    int first;
 
-private final SideRows side;
+    private final SideRows side;
     private final boolean isReversed;
     private final KeyIds.Reader keys;
     private final int absent;

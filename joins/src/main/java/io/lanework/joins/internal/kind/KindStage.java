@@ -1,15 +1,15 @@
 package io.lanework.joins.internal.kind;
 
-import io.lanework.joins.internal.flow.PairKernel;
-import io.lanework.kernels.internal.column.Bitmap;
-import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.joins.JoinKind;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.flow.MatchFlags;
 import io.lanework.joins.internal.flow.OutputShape;
+import io.lanework.joins.internal.flow.PairKernel;
 import io.lanework.joins.internal.flow.RowPairs;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Bits;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -43,32 +43,32 @@ public record KindStage(@Nullable MatchFlags settled, Consumer<RowPairs> action)
     }
 
     /** A left join whose batches each have the one partner, or none, of all their {@linkplain RowPairs#coveredRows covered rows}. It needs no flags. */
-public static KindStage leftAtOnce(List<Bitmap> restrictions) {
- return new KindStage(null, pairs -> {
-  if (pairs.size < pairs.coveredRows) {
-   addUnmatched(pairs);
-   if (!restrictions.isEmpty()) {
-    long[] bits = PairKernel.newBitmap();
-    Bitmap.readAll(restrictions, pairs.firstCovered, pairs.coveredRows, bits);
-    pairs.keep(bits);
-   }
-  }
- });
-}
+    public static KindStage leftAtOnce(List<Bitmap> restrictions) {
+        return new KindStage(null, pairs -> {
+            if (pairs.size < pairs.coveredRows) {
+                addUnmatched(pairs);
+                if (!restrictions.isEmpty()) {
+                    long[] bits = PairKernel.newBitmap();
+                    Bitmap.readAll(restrictions, pairs.firstCovered, pairs.coveredRows, bits);
+                    pairs.keep(bits);
+                }
+            }
+        });
+    }
 
-/** Spreads the pairs out to the places of their left rows, the last first so that none is overwritten. */
-private static void addUnmatched(RowPairs pairs) {
- for (int place = pairs.coveredRows - 1, last = pairs.size - 1; place >= 0; place--) {
-  int row = pairs.firstCovered + place;
-  int unmatched = Bits.maskIfNegative(last | (pairs.left[Math.max(last, 0)] - row));
-  pairs.right[place] = pairs.right[Math.max(last, 0)] | unmatched;
-  pairs.left[place] = row;
-  last -= 1 + unmatched;
- }
- pairs.size = pairs.coveredRows;
-}
+    /** Spreads the pairs out to the places of their left rows, the last first so that none is overwritten. */
+    private static void addUnmatched(RowPairs pairs) {
+        for (int place = pairs.coveredRows - 1, last = pairs.size - 1; place >= 0; place--) {
+            int row = pairs.firstCovered + place;
+            int unmatched = Bits.maskIfNegative(last | (pairs.left[Math.max(last, 0)] - row));
+            pairs.right[place] = pairs.right[Math.max(last, 0)] | unmatched;
+            pairs.left[place] = row;
+            last -= 1 + unmatched;
+        }
+        pairs.size = pairs.coveredRows;
+    }
 
-/** Allocates the flags of a side. They have no rows unless it {@link #needsFlags}. */
+    /** Allocates the flags of a side. They have no rows unless it {@link #needsFlags}. */
     public static MatchFlags flags(JoinSpec spec, JoinSide side, boolean emitsAtOnce, Operation operation) {
         return MatchFlags.allocate(side, needsFlags(spec.kind, side, emitsAtOnce) ? spec.rows(side) : 0, operation);
     }

@@ -66,7 +66,9 @@ public final class CandidateCursor {
         DuplicateGroups groups = hits.groups;
         if (groups == null && hits.size <= capacity) {
             at = hitsAsPairs.size = hits.size;
-            hitsAsPairs.followProbeOrder = hits.followProbeOrder; hitsAsPairs.firstCovered = hits.firstCovered; hitsAsPairs.coveredRows = hits.coveredRows;
+            hitsAsPairs.followProbeOrder = hits.followProbeOrder;
+            hitsAsPairs.firstCovered = hits.firstCovered;
+            hitsAsPairs.coveredRows = hits.coveredRows;
             return hitsAsPairs;
         }
         if (probeRows.length == 0) {

@@ -37,7 +37,8 @@ public final class Materializer {
         places = new int[output.columns().size()];
         columns = new ColumnData[places.length];
         int[] ofSide = new int[JoinSide.values().length];
-        Arrays.setAll(places, column -> ofSide[output.columns().get(column).side().ordinal()]++);
+        Arrays.setAll(
+                places, column -> ofSide[output.columns().get(column).side().ordinal()]++);
         maxStringBytes = StringGather.bytesOfBatch(places.length, operation);
     }
 

@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.hash.internal.scheme.InlineFormat;
 import io.lanework.joins.JoinAlgorithm;
 import io.lanework.joins.JoinKind;
@@ -31,6 +30,7 @@ import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.HandOverPolicy;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.TupleSource;
 import java.util.List;
 import java.util.function.Consumer;
@@ -68,7 +68,9 @@ public final class JoinPlan {
      */
     public JoinPlan(
             JoinSpec spec,
-            ConditionPlan given, Selectivities selectivities, Function<JoinSide, TupleSource> keys,
+            ConditionPlan given,
+            Selectivities selectivities,
+            Function<JoinSide, TupleSource> keys,
             Function<JoinSide, List<Bitmap>> takingPart,
             boolean keysAreWhole,
             Operation operation) {
@@ -198,18 +200,22 @@ public final class JoinPlan {
         return switch (spec.order) {
             case ANY -> false;
             case LEFT_ROWS ->
-                OutputShape.of(spec.kind) == OutputShape.PAIRS && !((probingYieldsOrder() || completesProbeRows()) && keepsProbeOrder());
+                OutputShape.of(spec.kind) == OutputShape.PAIRS
+                        && !((probingYieldsOrder() || completesProbeRows()) && keepsProbeOrder());
             case KEYS ->
                 !(inputs.ordered() && (algorithm() == JoinAlgorithm.M_WAY || algorithm() == JoinAlgorithm.M_PASS));
         };
     }
 
     /** Whether a left join can emit a row without a partner at once: each batch of pairs has all that there are for some consecutive left rows. */
-public boolean completesProbeRows() {
- return spec.kind == JoinKind.LEFT && spec.asOf() != null && spec.tuning.batchSize == Segments.BATCH && spec.rows(buildSide) > 0;
-}
+    public boolean completesProbeRows() {
+        return spec.kind == JoinKind.LEFT
+                && spec.asOf() != null
+                && spec.tuning.batchSize == Segments.BATCH
+                && spec.rows(buildSide) > 0;
+    }
 
-private boolean keepsProbeOrder() {
+    private boolean keepsProbeOrder() {
         return strategy instanceof NoPartitionJoin
                 || (strategy instanceof InequalityJoin join && join.keepsProbeOrder());
     }

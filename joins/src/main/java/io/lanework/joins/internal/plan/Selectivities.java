@@ -1,6 +1,5 @@
 package io.lanework.joins.internal.plan;
 
-import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.joins.JoinSide;
 import io.lanework.joins.internal.filter.PairFilters;
 import io.lanework.joins.internal.flow.RowPairs;
@@ -10,6 +9,7 @@ import io.lanework.joins.internal.spec.Condition;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -68,11 +68,13 @@ public final class Selectivities {
     }
 
     /** The share of all pairs that pass some comparisons together, which those of each do not tell. */
-double jointly(List<Condition> comparisons) {
- return spec.rows(JoinSide.LEFT) == 0 || spec.rows(JoinSide.RIGHT) == 0 ? 0 : samplePairs(comparisons, Segments.BATCH);
-}
+    double jointly(List<Condition> comparisons) {
+        return spec.rows(JoinSide.LEFT) == 0 || spec.rows(JoinSide.RIGHT) == 0
+                ? 0
+                : samplePairs(comparisons, Segments.BATCH);
+    }
 
-private double samplePairs(List<Condition> conditions, int count) {
+    private double samplePairs(List<Condition> conditions, int count) {
         SplittableRandom random = new SplittableRandom(0);
         RowPairs pairs = new RowPairs();
         for (; pairs.size < count; pairs.size++) {

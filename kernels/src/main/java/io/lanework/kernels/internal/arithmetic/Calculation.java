@@ -62,10 +62,11 @@ public final class Calculation {
         Operand left = operands.getFirst();
         Operand right = operands.getLast();
         boolean needsIntegers = widens || operator == Operator.DIVIDE_ROUNDED;
-for (Operand operand : operands) { if (!Operand.isNumber(operand.type()) || (needsIntegers && Conversions.isFloat(operand.type()))) {
-                throw new IllegalArgumentException(
-                        "an operand has type " + operand.type() + ", but must hold " + (needsIntegers ? "integers" : "numbers")
-                                + (operand.type() == ColumnType.BINARY ? "" : "; cast it first"));
+        for (Operand operand : operands) {
+            if (!Operand.isNumber(operand.type()) || (needsIntegers && Conversions.isFloat(operand.type()))) {
+                throw new IllegalArgumentException("an operand has type " + operand.type() + ", but must hold "
+                        + (needsIntegers ? "integers" : "numbers")
+                        + (operand.type() == ColumnType.BINARY ? "" : "; cast it first"));
             }
         }
         ColumnType type = widens ? ColumnType.INT128 : Operand.commonType(operands);

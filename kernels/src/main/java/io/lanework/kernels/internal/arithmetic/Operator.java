@@ -7,7 +7,7 @@ public enum Operator {
     MULTIPLY("*", new MultiplyLoops()),
     DIVIDE("/", new DivideLoops()),
     DIVIDE_ROUNDED("/", new DivideRoundedLoops()),
-REMAINDER("%", new RemainderLoops());
+    REMAINDER("%", new RemainderLoops());
 
     final String symbol;
 

@@ -12,9 +12,13 @@ final class WideIntegers {
     /** Shrinks a quotient of doubles by more than all their rounding can have added. */
     private static final double JUST_BELOW_ONE = 1 - 0x1p-48;
 
-    private enum Wanted { QUOTIENT, NEAREST, REMAINDER }
+    private enum Wanted {
+        QUOTIENT,
+        NEAREST,
+        REMAINDER
+    }
 
-private WideIntegers() {}
+    private WideIntegers() {}
 
     static boolean isLong(long[] values, int at) {
         return values[at + 1] == Bits.maskIfNegative(values[at]);
@@ -58,15 +62,18 @@ private WideIntegers() {}
     }
 
     static boolean divide(long[] a, long[] b, long[] out, int at) {
-        return divide(a, b, out, at, Wanted.QUOTIENT); }
+        return divide(a, b, out, at, Wanted.QUOTIENT);
+    }
 
-static boolean divideRounded(long[] a, long[] b, long[] out, int at) { return divide(a, b, out, at, Wanted.NEAREST); }
+    static boolean divideRounded(long[] a, long[] b, long[] out, int at) {
+        return divide(a, b, out, at, Wanted.NEAREST);
+    }
 
-/** Turns the quotient of two longs, rounded toward zero, into the nearest one. The magnitudes are unsigned. */
-static long rounded(long quotient, long dividend, long divisor) {
-long roundsAway = 1 - borrow(2 * Math.abs(dividend - quotient * divisor), Math.abs(divisor));
-return quotient + roundsAway * (Bits.maskIfNegative(dividend ^ divisor) | 1);
-}
+    /** Turns the quotient of two longs, rounded toward zero, into the nearest one. The magnitudes are unsigned. */
+    static long rounded(long quotient, long dividend, long divisor) {
+        long roundsAway = 1 - borrow(2 * Math.abs(dividend - quotient * divisor), Math.abs(divisor));
+        return quotient + roundsAway * (Bits.maskIfNegative(dividend ^ divisor) | 1);
+    }
 
     static boolean remainder(long[] a, long[] b, long[] out, int at) {
         return divide(a, b, out, at, Wanted.REMAINDER);
@@ -79,7 +86,9 @@ return quotient + roundsAway * (Bits.maskIfNegative(dividend ^ divisor) | 1);
         }
         if (isLong(a, at) && isLong(b, at) && a[at] != Long.MIN_VALUE) {
             long quotient = a[at] / b[at];
-out[at] = wanted == Wanted.QUOTIENT ? quotient : wanted == Wanted.NEAREST ? rounded(quotient, a[at], b[at]) : a[at] - quotient * b[at];
+            out[at] = wanted == Wanted.QUOTIENT
+                    ? quotient
+                    : wanted == Wanted.NEAREST ? rounded(quotient, a[at], b[at]) : a[at] - quotient * b[at];
             out[at + 1] = Bits.maskIfNegative(out[at]);
             return true;
         }
@@ -106,19 +115,22 @@ out[at] = wanted == Wanted.QUOTIENT ? quotient : wanted == Wanted.NEAREST ? roun
             setSigned(restLow, restHigh, a[at + 1] < 0, out, at);
             return true;
         }
-        if (wanted == Wanted.NEAREST && isAtLeast(restLow << 1, (restHigh << 1) | (restLow >>> 63), divisorLow, divisorHigh)) {
-low++;
-high += low == 0 ? 1 : 0;
-}
-boolean negative = (a[at + 1] ^ b[at + 1]) < 0;
+        if (wanted == Wanted.NEAREST
+                && isAtLeast(restLow << 1, (restHigh << 1) | (restLow >>> 63), divisorLow, divisorHigh)) {
+            low++;
+            high += low == 0 ? 1 : 0;
+        }
+        boolean negative = (a[at + 1] ^ b[at + 1]) < 0;
         setSigned(low, high, negative, out, at);
         return negative || high >= 0;
     }
 
     /** Compares two magnitudes. */
-private static boolean isAtLeast(long aLow, long aHigh, long bLow, long bHigh) { return (aHigh == bHigh ? borrow(aLow, bLow) : borrow(aHigh, bHigh)) == 0; }
+    private static boolean isAtLeast(long aLow, long aHigh, long bLow, long bHigh) {
+        return (aHigh == bHigh ? borrow(aLow, bLow) : borrow(aHigh, bHigh)) == 0;
+    }
 
-/** The low half of a whole number that fits in 128 bits. One beyond a long is even, so halving it loses nothing. */
+    /** The low half of a whole number that fits in 128 bits. One beyond a long is even, so halving it loses nothing. */
     static long lowHalf(double whole) {
         return Math.abs(whole) < 0x1p63 ? (long) whole : (long) ((whole - (double) highHalf(whole) * 0x1p64) / 2) << 1;
     }

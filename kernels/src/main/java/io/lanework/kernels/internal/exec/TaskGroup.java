@@ -81,7 +81,7 @@ public final class TaskGroup implements Runnable {
 
     private void work() {
         Inlining.standAlone();
-Member member = new Member();
+        Member member = new Member();
         boolean found = true;
         while (found) {
             found = member.runNext();

@@ -77,9 +77,11 @@ public final class WorkspaceState implements Workspace {
         return new WorkspaceState(pool, settings, cancelled, parent, allocator);
     }
 
-    public boolean maySpill() { return settings.spillDirectory != null; }
+    public boolean maySpill() {
+        return settings.spillDirectory != null;
+    }
 
- public boolean overflowsToFiles() {
+    public boolean overflowsToFiles() {
         return settings.overflowsToFiles;
     }
 

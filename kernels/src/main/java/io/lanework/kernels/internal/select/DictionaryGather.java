@@ -1,12 +1,12 @@
 package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.ColumnType;
-import org.jspecify.annotations.Nullable;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** One worker's {@link Gather} from a dictionary column whose entries have 4, 8 or 16 bytes. */
 public final class DictionaryGather implements Gather {
@@ -31,32 +31,32 @@ public final class DictionaryGather implements Gather {
         gatherSelected(out, at);
     }
 
-/** Writes consecutive rows to the start of native memory. Good ints serve as row ids where they lie. */
-public void read(int firstRow, int count, MemorySegment out) {
-    ColumnData given = column.codesWithNulls();
-    if (given.type() == ColumnType.INT && given.values().isNative() && areGood(given.values(), firstRow, count)) {
-        entries.gather(given.values(), firstRow, count, out, 0);
-    } else {
-        batch().selectFrom(firstRow, count);
-        gatherSelected(out, 0);
+    /** Writes consecutive rows to the start of native memory. Good ints serve as row ids where they lie. */
+    public void read(int firstRow, int count, MemorySegment out) {
+        ColumnData given = column.codesWithNulls();
+        if (given.type() == ColumnType.INT && given.values().isNative() && areGood(given.values(), firstRow, count)) {
+            entries.gather(given.values(), firstRow, count, out, 0);
+        } else {
+            batch().selectFrom(firstRow, count);
+            gatherSelected(out, 0);
+        }
     }
-}
 
-private boolean areGood(MemorySegment ints, long first, int count) {
-    ints = Segments.asNative(ints);
-    int last = column.entries().size() - 1;
-    int faults = 0;
-    for (int i = 0; i < count; i++) {
-        int code = ints.getAtIndex(Segments.INT, first + i);
-        faults |= code | (last - code);
+    private boolean areGood(MemorySegment ints, long first, int count) {
+        ints = Segments.asNative(ints);
+        int last = column.entries().size() - 1;
+        int faults = 0;
+        for (int i = 0; i < count; i++) {
+            int code = ints.getAtIndex(Segments.INT, first + i);
+            faults |= code | (last - code);
+        }
+        return faults >= 0;
     }
-    return faults >= 0;
-}
 
-private KeyBatch batch() {
-    batch = batch == null ? new KeyBatch(maxRows) : batch;
-    return batch;
-}
+    private KeyBatch batch() {
+        batch = batch == null ? new KeyBatch(maxRows) : batch;
+        return batch;
+    }
 
     private void gatherSelected(MemorySegment out, long at) {
         KeyBatch checked = batch().atEntries(column);

@@ -1,7 +1,5 @@
 package io.lanework.kernels.internal.select;
 
-import java.util.HashMap;
-import java.util.Map;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.Bitmap;
@@ -15,7 +13,9 @@ import io.lanework.kernels.internal.key.KeyBatch;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +63,10 @@ public final class RowLayout {
                 .sorted(Comparator.comparingInt(column -> -column.laneWidth()))
                 .toList();
         int byteOffset = slotBytes(strings);
-        for (ColumnData column : this.columns) { byteOffsets.putIfAbsent(column, byteOffset); byteOffset += column.laneWidth(); }
+        for (ColumnData column : this.columns) {
+            byteOffsets.putIfAbsent(column, byteOffset);
+            byteOffset += column.laneWidth();
+        }
         endOfColumns = byteOffset;
         this.withRowIds = withRowIds;
         this.rowBytes = rowBytes;
@@ -227,11 +230,10 @@ public final class RowLayout {
         }
     }
 
-
-
     /** What reads a column by the places of its rows, or null if it is not among these. */
     public @Nullable Gather gather(ColumnData column) {
-        Integer byteOffset = byteOffsets.get(column); return byteOffset == null ? null : Gather.strided(rows.asSlice(byteOffset), column.laneWidth(), rowBytes);
+        Integer byteOffset = byteOffsets.get(column);
+        return byteOffset == null ? null : Gather.strided(rows.asSlice(byteOffset), column.laneWidth(), rowBytes);
     }
 
     /** What reads the ids of the rows by their places, if they are kept. */

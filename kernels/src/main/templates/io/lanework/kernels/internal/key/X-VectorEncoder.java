@@ -2,6 +2,7 @@
 package io.lanework.kernels.internal.key;
 
 import jdk.incubator.vector.VectorOperators;
+
 /** The vector {@link Encoder} of $type$ lanes in a {@code $Data$}. */
 final class Vector$Kind$Encoder extends $Kind$Encoder {
     private static final int LANES = $SPECIES$.length();
@@ -18,7 +19,9 @@ final class Vector$Kind$Encoder extends $Kind$Encoder {
             $Vector$ key$half$ = $load(keys, first + i + $half$ * LANES);
             if (magnitude != 0) {
                 $Vector$ sign = key$half$.lanewise(VectorOperators.ASHR, $Box$.SIZE - 1);
-                key$half$ = $carried(key$half$.lanewise(VectorOperators.XOR, sign.and(magnitude)).sub(bias));
+                key$half$ = $carried(key$half$
+                        .lanewise(VectorOperators.XOR, sign.and(magnitude))
+                        .sub(bias));
             }
             key$half$ = key$half$.lanewise(VectorOperators.XOR, flip);
             // #end

@@ -1,7 +1,6 @@
 // #variants type=int
 package io.lanework.kernels.internal.predicate;
 
-import io.lanework.kernels.internal.jit.Species;
 import java.util.Arrays;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;

@@ -41,7 +41,9 @@ final class VectorStringEquality extends StringEquality {
                 long agreed = (1L << LANES) - 1;
                 for (int step = Long.BYTES; step != end && agreed == (1L << LANES) - 1; step += LANES) {
                     int at = Math.min(step, last);
-                    agreed = $bytesAt(data, start + at).eq($bytesAt(constant, at)).toLong();
+                    agreed = $bytesAt(data, start + at)
+                            .eq($bytesAt(constant, at))
+                            .toLong();
                 }
                 failed |= rows & -rows & (((agreed + 1) >>> LANES) - 1);
             }

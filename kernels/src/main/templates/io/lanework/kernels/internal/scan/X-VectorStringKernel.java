@@ -38,15 +38,17 @@ final class VectorStringKernel extends StringKernel {
             // Any of the three ends the loop: a difference, the shorter string's end, or no room for a vector.
             long same = LANES;
             for (long ends = lastStart; ends >= 0; ) {
-                same = Long.numberOfTrailingZeros(
-                        ~$bytesAt(a, aStart + agreed).eq($bytesAt(b, bStart + agreed)).toLong());
+                same = Long.numberOfTrailingZeros(~$bytesAt(a, aStart + agreed)
+                        .eq($bytesAt(b, bStart + agreed))
+                        .toLong());
                 agreed += same;
                 ends = (same - LANES) | (common - 1 - agreed) | (lastStart - agreed);
             }
             if (agreed >= common) {
                 aStarts[i] = aLength - bLength;
             } else if (same < LANES) {
-                aStarts[i] = Byte.compareUnsigned(a.get(Segments.BYTE, aStart + agreed), b.get(Segments.BYTE, bStart + agreed));
+                aStarts[i] = Byte.compareUnsigned(
+                        a.get(Segments.BYTE, aStart + agreed), b.get(Segments.BYTE, bStart + agreed));
             } else {
                 aStarts[i] = compareOne(a, aStart + agreed, aEnds[i], b, bStart + agreed, bEnds[i]);
             }

@@ -3,6 +3,7 @@ package io.lanework.kernels.internal.select;
 
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
+
 /** The {@link Gather} from a {@code $Data$}. */
 final class $Kind$Gather implements Gather {
     private final $Data$ values;
@@ -12,12 +13,14 @@ final class $Kind$Gather implements Gather {
 
     // #if storage=segment
     $Kind$Gather($Data$ values) {
-        // #else
-    $Kind$Gather($Data$ values, long base) {
-        this.base = base;
-        // #end
         this.values = values;
     }
+    // #else
+    $Kind$Gather($Data$ values, long base) {
+        this.values = values;
+        this.base = base;
+    }
+    // #end
 
     @Override
     public void gather(MemorySegment rows, long first, int count, MemorySegment out, long at) {

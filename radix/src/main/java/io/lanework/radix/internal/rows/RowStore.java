@@ -147,7 +147,7 @@ public final class RowStore implements Spillable, AutoCloseable {
     }
 
     /** One of the {@link #runs}. */
-public synchronized BatchData run(int index) {
+    public synchronized BatchData run(int index) {
         return runs.get(index).get();
     }
 

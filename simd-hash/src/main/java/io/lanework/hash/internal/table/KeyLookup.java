@@ -4,7 +4,6 @@ import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Bits;
-import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.key.CodedColumn;

@@ -31,7 +31,10 @@ final class $memory$Bloom implements BloomKernel {
             long hash = $get(hashes, first + i);
             long at = 4 * BloomKernel.blockOf(hash, blocks);
             // #for pair<4
-            bitset.set(Segments.LONG, 8 * (at + $pair$), bitset.get(Segments.LONG, 8 * (at + $pair$)) | $bitsOf(hash, $pair$));
+            bitset.set(
+                    Segments.LONG,
+                    8 * (at + $pair$),
+                    bitset.get(Segments.LONG, 8 * (at + $pair$)) | $bitsOf(hash, $pair$));
             // #end
         }
     }

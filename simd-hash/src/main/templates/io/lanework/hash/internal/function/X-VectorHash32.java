@@ -4,6 +4,7 @@ package io.lanework.hash.internal.function;
 import io.lanework.kernels.internal.jit.Species;
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.VectorOperators;
+
 /** The vector {@link WordKernel} of {@link $function$}, a row to a lane. Wide keys are dealt into one vector for each of their ints. */
 final class Vector$function$Of$key$s extends $function$Of$key$s {
     private static final int LANES = Species.INTS.length();

@@ -1,12 +1,12 @@
 // #variants type=int,long
 package io.lanework.hash.internal.scheme;
 
-import io.lanework.kernels.internal.jit.Prefetch;
-import io.lanework.kernels.internal.jit.Segments;
-import java.lang.foreign.MemorySegment;
 import io.lanework.hash.internal.Mixer;
 import io.lanework.kernels.internal.jit.Bits;
+import io.lanework.kernels.internal.jit.Prefetch;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.Unchecked;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 

@@ -1,6 +1,5 @@
 package io.lanework.arrow.internal.memory;
 
-import io.lanework.kernels.internal.select.BitmapFilter;
 import static io.lanework.kernels.internal.jit.Segments.LONG;
 
 import io.lanework.kernels.Predicates;
@@ -10,6 +9,7 @@ import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
 import io.lanework.kernels.internal.exec.WorkspaceState;
 import io.lanework.kernels.internal.key.KeyBatch;
+import io.lanework.kernels.internal.select.BitmapFilter;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
@@ -51,7 +51,8 @@ public final class Call implements SegmentAllocator, AutoCloseable {
 
     /** Begins a call whose converted columns are its result. */
     public static Call beginOnHeap(Workspace workspace) {
-        return new Call(workspace, operationOn(workspace), true); }
+        return new Call(workspace, operationOn(workspace), true);
+    }
 
     /** An operator may plan with all the memory that a limit leaves, so the steps around it go to files if they must and can. */
     private static Operation operationOn(Workspace workspace) {

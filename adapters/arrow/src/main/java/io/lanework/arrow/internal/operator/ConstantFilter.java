@@ -1,14 +1,14 @@
 package io.lanework.arrow.internal.operator;
 
 import io.lanework.arrow.internal.array.Fields;
-import io.lanework.kernels.internal.column.ColumnData;
-import java.math.BigDecimal;
 import io.lanework.arrow.internal.key.DictionaryOrder;
 import io.lanework.arrow.internal.memory.Call;
 import io.lanework.arrow.internal.table.TableColumn;
 import io.lanework.joins.Comparison;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.Predicates;
+import io.lanework.kernels.internal.column.ColumnData;
+import java.math.BigDecimal;
 import java.util.Optional;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 
@@ -46,12 +46,21 @@ public final class ConstantFilter {
     private static Column compareUnsigned(ColumnData bits, Comparison comparison, Number constant, Predicates is) {
         BigDecimal half = BigDecimal.TWO.pow(Byte.SIZE * bits.width() - 1);
         double rough = constant.doubleValue();
-        if (!(Math.abs(rough) <= 2 * half.doubleValue())) { return compare(bits, comparison, constant, is); } // it lies beyond either reading
-        BigDecimal exact = constant instanceof Double || constant instanceof Float ? new BigDecimal(rough) : new BigDecimal(constant.toString());
+        if (!(Math.abs(rough) <= 2 * half.doubleValue())) {
+            return compare(bits, comparison, constant, is);
+        } // it lies beyond either reading
+        BigDecimal exact = constant instanceof Double || constant instanceof Float
+                ? new BigDecimal(rough)
+                : new BigDecimal(constant.toString());
         boolean isUpper = exact.compareTo(half) >= 0;
-        Column inItsHalf = compare(bits, comparison, isUpper ? exact.subtract(half).subtract(half) : exact, is);
-        if (!OperandPair.needsOrder(comparison) && exact.signum() >= 0 && exact.compareTo(half.add(half)) < 0) { return inItsHalf; }
-        boolean othersPass = comparison == Comparison.NOT_EQUAL || (comparison != Comparison.EQUAL && isUpper == (comparison == Comparison.LESS || comparison == Comparison.LESS_OR_EQUAL));
+        Column inItsHalf =
+                compare(bits, comparison, isUpper ? exact.subtract(half).subtract(half) : exact, is);
+        if (!OperandPair.needsOrder(comparison) && exact.signum() >= 0 && exact.compareTo(half.add(half)) < 0) {
+            return inItsHalf;
+        }
+        boolean othersPass = comparison == Comparison.NOT_EQUAL
+                || (comparison != Comparison.EQUAL
+                        && isUpper == (comparison == Comparison.LESS || comparison == Comparison.LESS_OR_EQUAL));
         Column bySign = isUpper == othersPass ? is.greaterOrEqual(bits, 0) : is.less(bits, 0);
         return othersPass ? is.or(inItsHalf, bySign) : is.and(inItsHalf, bySign);
     }

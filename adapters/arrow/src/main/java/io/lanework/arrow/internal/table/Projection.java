@@ -1,7 +1,5 @@
 package io.lanework.arrow.internal.table;
 
-import io.lanework.kernels.internal.select.BitmapFilter;
-import io.lanework.kernels.internal.select.Outputs;
 import io.lanework.arrow.internal.array.ArrayData;
 import io.lanework.arrow.internal.array.ArrayTake;
 import io.lanework.arrow.internal.array.BatchOverflow;
@@ -18,6 +16,8 @@ import io.lanework.kernels.internal.column.BatchData;
 import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.OffsetOverflow;
 import io.lanework.kernels.internal.jit.Segments;
+import io.lanework.kernels.internal.select.BitmapFilter;
+import io.lanework.kernels.internal.select.Outputs;
 import io.lanework.kernels.internal.select.Take;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -173,10 +173,17 @@ public final class Projection {
         Relation all = sides.getFirst();
         List<Column> selected = select(0, true);
         ColumnData restriction = all.restriction();
-        if (restriction == null) { return rows(all.rows(), selected, _ -> call.allRows(all.rows())); }
+        if (restriction == null) {
+            return rows(all.rows(), selected, _ -> call.allRows(all.rows()));
+        }
         BitmapFilter filter = new BitmapFilter(restriction.bits(), all.rows(), call.operation);
         Outputs buffers = new Outputs(memory, List.of(), call.operation.workspace); // fresh buffers overlap no column
-        return rows(all.size(), selected.stream().<Column>map(column -> filter.column((ColumnData) column, buffers)).toList(), _ -> call.rowsOf(filter));
+        return rows(
+                all.size(),
+                selected.stream()
+                        .<Column>map(column -> filter.column((ColumnData) column, buffers))
+                        .toList(),
+                _ -> call.rowsOf(filter));
     }
 
     public VectorSchemaRoot batch(Batch rows, ArrowBuffers memory) {
@@ -284,14 +291,13 @@ public final class Projection {
             count = Selection.checkedRows(rows.byteSize() / Integer.BYTES);
             IdentityHashMap<int @Nullable [], int[]> composed = new IdentityHashMap<>();
             for (Output output : outputsOf(side)) {
-                columns.add(output.column.withRowIds(
-                        composed.computeIfAbsent(output.column.rowIds, earlier -> compose(rows, earlier, call).toArray(Segments.INT))));
+                columns.add(output.column.withRowIds(composed.computeIfAbsent(
+                        output.column.rowIds,
+                        earlier -> compose(rows, earlier, call).toArray(Segments.INT))));
             }
         }
         return new Relation(columns, count, metadata);
     }
-
-
 
     private List<Output> outputsOf(int side) {
         return outputs.stream().filter(output -> output.side == side).toList();

@@ -18,9 +18,9 @@ public final class RowBatcher {
     private static final int MAX_OWN_ROWS = 1 << 14;
 
     /** Under a limit that leaves each worker less, they share their batches too. */
- private static final long AMPLE_BYTES = 16 << 20;
+    private static final long AMPLE_BYTES = 16 << 20;
 
- private final int batchRows;
+    private final int batchRows;
     private final Projection output;
     private final BufferAllocator allocator;
     private final Consumer<? super VectorSchemaRoot> consumer;
@@ -72,7 +72,9 @@ public final class RowBatcher {
         this.consumer = Objects.requireNonNull(consumer, "consumer");
         this.call = call;
         boolean isAmple = call.operation.memory.available() / workers >= AMPLE_BYTES;
-        pending = Stream.generate(Pending::new).limit(batchRows <= MAX_OWN_ROWS && isAmple ? workers : 1).toList();
+        pending = Stream.generate(Pending::new)
+                .limit(batchRows <= MAX_OWN_ROWS && isAmple ? workers : 1)
+                .toList();
     }
 
     public void add(int worker, Batch rows) {
