@@ -76,7 +76,7 @@ class CollisionTest {
     @ValueSource(booleans = {false, true})
     void workersThatNumberManyKeysTellThemApart(boolean rightSideCollides, SplittableRandom random, Sandbox sandbox) {
         int rows = 4000;
-        Column first = Column.of(random.longs(2 * rows).toArray());
+        Column first = Column.of(random.longs(2L * rows).toArray());
         long[] cancelling = words(first, Column.of(new long[2 * rows]));
         // The word of a row is its number, modulo the rows of the right side or of its half.
         int period = rightSideCollides ? rows / 2 : rows;

@@ -91,7 +91,7 @@ class RangeJoinTest {
                 .forEachBatch(_ -> {});
 
         assertThat(overlaps.rows()).isEqualTo(rows - 1);
-        assertThat(overlaps.candidates()).isLessThanOrEqualTo(3 * rows);
+        assertThat(overlaps.candidates()).isLessThanOrEqualTo(3L * rows);
     }
 
     /** Points at 0 to {@code ROWS - 1}, and as many intervals. */

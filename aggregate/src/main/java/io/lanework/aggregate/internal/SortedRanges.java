@@ -113,7 +113,7 @@ final class SortedRanges implements Groups {
 
     @Override
     public void finish(Operation operation, Supplier<Sink> newSink) {
-        long ranges = starts.length - 1;
+        long ranges = starts.length - 1L;
         int tasks = (int) Math.min(ranges, budget.workers() == 1 ? 1 : TASKS_PER_WORKER * budget.workers());
         operation.workers.parallel(budget.workers(), tasks, () -> {
             Sink sink = newSink.get();

@@ -10,7 +10,6 @@ import io.lanework.kernels.internal.column.ColumnData;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Callbacks;
 import io.lanework.kernels.internal.select.StringGather;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -36,9 +35,11 @@ public final class Materializer {
         scratch = new int[output.columns().isEmpty() ? 0 : maxRows];
         places = new int[output.columns().size()];
         columns = new ColumnData[places.length];
-        int[] ofSide = new int[JoinSide.values().length];
-        Arrays.setAll(
-                places, column -> ofSide[output.columns().get(column).side().ordinal()]++);
+        int left = 0;
+        int right = 0;
+        for (int column = 0; column < places.length; column++) {
+            places[column] = output.columns().get(column).side() == JoinSide.LEFT ? left++ : right++;
+        }
         maxStringBytes = StringGather.bytesOfBatch(places.length, operation);
     }
 

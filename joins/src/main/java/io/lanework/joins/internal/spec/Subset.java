@@ -18,7 +18,7 @@ public record Subset(MemorySegment ids, boolean hasOutput) {
         Inlining.standAlone();
         MemorySegment callers = Segments.asNative(ids);
         for (int i = 0; callers.byteSize() > 0 && i < count; i++) {
-            rows[i] = NativeMemory.getInt(callers, 4L * (Math.max(rows[i], 0))) | Bits.maskIfNegative(rows[i]);
+            rows[i] = NativeMemory.getInt(callers, 4L * Math.max(rows[i], 0)) | Bits.maskIfNegative(rows[i]);
         }
     }
 }

@@ -32,7 +32,7 @@ final class DictionaryRanks {
                 MemorySegment ids = Segments.asNative(sorted);
                 MemorySegment out = Segments.asNative(ranks);
                 for (int i = 0; i < size; i++) {
-                    NativeMemory.setInt(out, 4L * (NativeMemory.getInt(ids, 4L * (first + i))), groupStarts[i]);
+                    NativeMemory.setInt(out, 4L * NativeMemory.getInt(ids, 4L * (first + i)), groupStarts[i]);
                 }
             });
         }
