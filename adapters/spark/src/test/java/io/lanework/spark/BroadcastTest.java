@@ -29,8 +29,9 @@ class BroadcastTest extends ComparedWithSpark {
         "RIGHT, l, l.i = r.n"
     })
     void joinsPairsByEachType(String type, String built, String on) {
-        String join = "SELECT /*+ BROADCAST(%s) */ l.id, l.tiny, r.flag, r.day, r.cents FROM l %s JOIN r ON %s";
-        assertThat(nodeNames(assertColumnar(readInColumns(join.formatted(built, type, on)))))
+        String join = "SELECT /*+ BROADCAST(%s) */ l.id, l.tiny, r.flag, r.day, r.cents FROM l %s JOIN r ON %s"
+                .formatted(built, type, on);
+        assertThat(nodeNames(assertColumnar(readInColumns(join))))
                 .contains("LaneworkBroadcastHashJoin", "LaneworkBroadcastExchange")
                 .containsOnlyOnce("ColumnarToRow")
                 .doesNotContain("RowToColumnar");
@@ -51,9 +52,9 @@ class BroadcastTest extends ComparedWithSpark {
     @ValueSource(strings = {"tiny", "time", "s"})
     void takesTheRowsOfSparksOwnTable(String key) {
         String join =
-                "SELECT /*+ BROADCAST(b) */ l.id, b.s, b.wide FROM l LEFT JOIN (SELECT * FROM r LIMIT 9000) b USING (%s)";
-        assertThat(nodeNames(assertColumnar(readInColumns(join.formatted(key)))))
-                .contains("BroadcastExchange");
+                "SELECT /*+ BROADCAST(b) */ l.id, b.s, b.wide FROM l LEFT JOIN (SELECT * FROM r LIMIT 9000) b USING (%s)"
+                        .formatted(key);
+        assertThat(nodeNames(assertColumnar(readInColumns(join)))).contains("BroadcastExchange");
     }
 
     @ParameterizedTest
