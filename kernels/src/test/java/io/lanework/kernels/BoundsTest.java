@@ -10,7 +10,7 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
-import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.scan.RangeKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
@@ -76,7 +76,7 @@ class BoundsTest {
     void staysRightAndOffTheHeapOnceCompiled(ColumnType type, SplittableRandom random, Sandbox sandbox) {
         long[] bits = Distribution.UNIFORM.keys(type.byteSize(), 1 << 16, random);
         Column column = column(type, sandbox.copy(Memory.NATIVE, type.byteSize(), bits));
-        VectorPath.warmUp(bits.length, rows -> Bounds.of(column.slice(0, rows)), Scan.of(type.byteSize()));
+        VectorPath.warmUp(bits.length, rows -> Bounds.of(column.slice(0, rows)), RangeKernel.of(type.byteSize()));
         check(Bounds.of(column), type, bits, row -> true);
     }
 

@@ -11,7 +11,7 @@ import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.internal.scan.Compaction;
-import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.scan.RangeKernel;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.foreign.Arena;
@@ -272,7 +272,7 @@ class SelectionsTest {
                     results[0] = Selections.take(sample.column(), rows.asSlice(0, 4L * size), allocator);
                     results[1] = Selections.filter(sample.column().slice(0, size), bitmap, 3, allocator);
                 },
-                Scan.of(4),
+                RangeKernel.of(4),
                 Compaction.of(Math.max(4, type.byteSize())));
         sample.check(results[0], ids);
         sample.check(results[1], setRows(kept));

@@ -13,7 +13,7 @@ import io.lanework.fixtures.VectorPath;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
-import io.lanework.kernels.internal.scan.Scan;
+import io.lanework.kernels.internal.scan.RangeKernel;
 import io.lanework.radix.Rows.Cargo;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -77,7 +77,7 @@ class RadixSortsTest {
         VectorPath.warmUp(
                 keys.length,
                 count -> RadixSorts.sortWithRows(rows.keys.slice(0, count), rows.outKeys, rows.outPayloads, workspace),
-                Scan.of(width));
+                RangeKernel.of(width));
         rows.assertOrderedBy(row -> keys[row]);
     }
 
