@@ -88,13 +88,7 @@ final class BinaryTake {
                 long end = shortStrings == null || width != Integer.BYTES || !data.isNative()
                         ? ShortStringTake.DECLINED
                         : shortStrings.copy(
-                                ids.memory,
-                                first,
-                                count,
-                                presentOrAll,
-                                out.memory().asSlice(out.indexOf(row) * width),
-                                data,
-                                at);
+                                ids.memory, first, count, presentOrAll, out.memory(), out.indexOf(row), data, at);
                 if (end == ShortStringTake.DECLINED) {
                     strings.locate(ids.memory, first, count, presentOrAll);
                     strings.writeEnds(count, at, out.memory(), width, out.indexOf(row));

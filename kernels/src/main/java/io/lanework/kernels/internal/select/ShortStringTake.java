@@ -88,7 +88,7 @@ final class ShortStringTake {
     }
 
     /**
-     * Copies such strings to native memory from {@code at} on, and writes where each ends as an int. The rest of {@code out} may be
+     * Copies such strings to native memory from {@code at} on, and writes where each ends as an int, from {@code firstEnd} on. The rest of {@code out} may be
      * overwritten.
      *
      * @return where the last ends, or {@link #DECLINED}
@@ -99,6 +99,7 @@ final class ShortStringTake {
             int count,
             long @Nullable [] present,
             MemorySegment ends,
+            long firstEnd,
             MemorySegment out,
             long at) {
         if (!suits(ids, first, count)) {
@@ -130,7 +131,7 @@ final class ShortStringTake {
                 copyRest(in, start, length, out, at);
             }
             at += present == null ? length : length & -((present[i >>> 6] >>> i) & 1);
-            ends.set(Segments.INT, 4L * i, (int) at);
+            ends.set(Segments.INT, 4 * (firstEnd + i), (int) at);
         }
         return at;
     }
