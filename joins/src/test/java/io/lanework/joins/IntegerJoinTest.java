@@ -120,7 +120,10 @@ class IntegerJoinTest {
                     .algorithm(algorithm)
                     .using(workspace);
 
-            VectorPath.warmUpSort(left.length, rows -> join.apply(rows).forEachBatch(batch -> {}), PairKernel.DISPATCH);
+            int[] batches = {0};
+            join.apply(left.length).forEachBatch(_ -> batches[0]++);
+            VectorPath.warmUpSort(
+                    left.length, batches[0], rows -> join.apply(rows).forEachBatch(batch -> {}), PairKernel.DISPATCH);
 
             assertThat(sortedPairs(join.apply(left.length))).isEqualTo(byHashMap(left, right));
         }

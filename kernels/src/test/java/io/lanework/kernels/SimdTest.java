@@ -158,7 +158,7 @@ class SimdTest {
     @InDefaultMode
     @Tag("slow")
     void givesUpOnceOnAKernelThatStaysBoxed() throws IOException {
-        String excluded = "-XX:CompileCommand=quiet -XX:CompileCommand=exclude,*.VectorIntScan::sum";
+        String excluded = "-XX:CompileCommand=quiet -XX:CompileCommand=exclude,*.VectorIntScan::exclusive";
         assertThat(run("MODULE " + excluded, "warmUp"))
                 .containsOnlyOnce("Lanework gives up on vectors for [int scan]")
                 .contains(

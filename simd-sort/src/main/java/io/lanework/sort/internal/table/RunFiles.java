@@ -69,13 +69,13 @@ final class RunFiles implements AutoCloseable {
     }
 
     private void sortChunk(BatchData rows, @Nullable Bitmap restriction, long bytes, Consumer<BatchData> writer) {
-        long usualBytes = TaskMemory.rowBytes(rows, 0);
+        long usualBytes = PieceMemory.rowBytes(rows, 0);
         long valueBytes = Math.min(bytes * usualBytes / (usualBytes + SCRATCH_PER_ROW), 2 * usualBytes * rows.size());
         try (Operation worker = operation.nestedSerial()) {
-            TaskMemory memory = new TaskMemory(valueBytes, worker);
+            PieceMemory memory = new PieceMemory(valueBytes, worker);
             for (int first = 0, count; first < rows.size(); first += count) {
-                long fitting =
-                        Math.min(valueBytes / TaskMemory.rowBytes(rows, first), (bytes - valueBytes) / SCRATCH_PER_ROW);
+                long fitting = Math.min(
+                        valueBytes / PieceMemory.rowBytes(rows, first), (bytes - valueBytes) / SCRATCH_PER_ROW);
                 count = rows.rowsWithin(valueBytes, first, Math.clamp(fitting * 15 / 16, 1, rows.size() - first));
                 try (Operation step = worker.nested()) {
                     BatchData run = rows.slice(first, count);

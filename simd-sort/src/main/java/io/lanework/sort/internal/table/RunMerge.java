@@ -80,7 +80,7 @@ final class RunMerge {
         long[][] bounds = new long[workers + 1][end.length];
         try (Operation all = operation.nested()) {
             long bytes = Math.min(maxBytes, 3 * rowBytes * Math.min(sliceRows, RunCuts.rowsBetween(bounds[0], end)));
-            List<TaskMemory> memories = Stream.generate(() -> new TaskMemory(bytes, all))
+            List<PieceMemory> memories = Stream.generate(() -> new PieceMemory(bytes, all))
                     .limit(workers)
                     .toList();
             for (long left = spec.limit(); left > 0 && !Arrays.equals(bounds[0], end); bounds[0] = bounds[workers]) {

@@ -24,10 +24,10 @@ record TakenRows(BatchData rows, MemorySegment ids, Operation operation) impleme
     public void forEach(Consumer<BatchData> consumer) {
         long count = ids.byteSize() / Integer.BYTES;
         RowLayout layout = RowLayout.forTake(rows, ids, operation);
-        long rowBytes = TaskMemory.rowBytes(rows, 0);
+        long rowBytes = PieceMemory.rowBytes(rows, 0);
         long bytes = Math.min((long) BYTES_PER_WORKER * operation.workers.threads(), operation.memory.available() / 4);
         int usual = (int) Math.max(1, Math.min(count, bytes / rowBytes));
-        TaskMemory memory = new TaskMemory(Math.min(usual * rowBytes, bytes) * 5 / 4, operation);
+        PieceMemory memory = new PieceMemory(Math.min(usual * rowBytes, bytes) * 5 / 4, operation);
         for (long first = 0; first < count; ) {
             first += deliver(first, (int) Math.min(usual, count - first), layout, memory, consumer);
         }
@@ -35,7 +35,7 @@ record TakenRows(BatchData rows, MemorySegment ids, Operation operation) impleme
 
     /** Hands over up to {@code size} rows, but fewer if their strings are too long for the memory, and returns how many. */
     private int deliver(
-            long first, int size, @Nullable RowLayout layout, TaskMemory memory, Consumer<BatchData> consumer) {
+            long first, int size, @Nullable RowLayout layout, PieceMemory memory, Consumer<BatchData> consumer) {
         for (; ; size /= 2) {
             try (Operation step = operation.nested()) {
                 Take take =

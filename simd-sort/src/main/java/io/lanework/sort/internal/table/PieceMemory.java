@@ -8,10 +8,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.LongFunction;
 
 /** One block for the columns of one task after another. Tasks differ in size, so blocks of their own could seldom be used again. */
-final class TaskMemory {
+final class PieceMemory {
     private final MemorySegment block;
 
-    TaskMemory(long bytes, Operation owner) {
+    PieceMemory(long bytes, Operation owner) {
         block = owner.memory.allocate(bytes);
     }
 
