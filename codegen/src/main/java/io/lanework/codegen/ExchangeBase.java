@@ -21,7 +21,7 @@ import java.util.function.Consumer;
  * signature, so javac refuses any subclass. It takes one that extends such a class as a raw type, since that erases the signatures above it too.
  */
 public final class ExchangeBase {
-    private static final String PACKAGE = "io/lanework/spark/internal/columnar/";
+    private static final String PACKAGE = "io/lanework/spark/internal/exchange/";
     private static final ClassDesc PLAN = inSparkSql("execution.SparkPlan");
     private static final ClassDesc SHUFFLE = inSparkSql("execution.exchange.ShuffleExchangeExec");
     private static final ClassDesc BROADCAST = inSparkSql("execution.exchange.BroadcastExchangeExec");

@@ -1,8 +1,8 @@
 package io.lanework.spark;
 
 import io.lanework.spark.internal.SparkVersion;
-import io.lanework.spark.internal.plan.MarkJoins;
 import io.lanework.spark.internal.plan.MarkShuffles;
+import io.lanework.spark.internal.plan.Orders;
 import io.lanework.spark.internal.plan.ReplaceOperators;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
@@ -35,7 +35,7 @@ public final class LaneworkExtensions implements SparkSessionExtensionsProvider 
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
         if (SparkVersion.isKnown(sparkVersion)) {
-            extensions.injectQueryPostPlannerStrategyRule(_ -> new MarkJoins());
+            extensions.injectQueryPostPlannerStrategyRule(_ -> new Orders());
             extensions.injectQueryStagePrepRule(_ -> new MarkShuffles());
             extensions.injectColumnar(_ -> new ReplaceOperators());
         } else {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.lanework.spark.internal.columnar.LaneworkExchangeExec;
+import io.lanework.spark.internal.exchange.LaneworkExchangeExec;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Comparator;

@@ -3,7 +3,7 @@ package io.lanework.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lanework.fixtures.OnEveryPath;
-import io.lanework.spark.internal.columnar.JoinExec;
+import io.lanework.spark.internal.join.JoinExec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

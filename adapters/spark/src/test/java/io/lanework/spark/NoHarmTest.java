@@ -2,7 +2,7 @@ package io.lanework.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lanework.spark.internal.columnar.LaneworkExchangeExec;
+import io.lanework.spark.internal.exchange.LaneworkExchangeExec;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -14,7 +14,8 @@ public final class Settings {
         SORT_MERGE_JOIN("sortMergeJoin"),
         BROADCAST_JOIN("broadcastJoin"),
         COLUMNAR_EXCHANGE("columnarExchange"),
-        COLUMNAR_JOIN("columnarJoin");
+        COLUMNAR_JOIN("columnarJoin"),
+        AGGREGATE("aggregate");
 
         private final String key;
 

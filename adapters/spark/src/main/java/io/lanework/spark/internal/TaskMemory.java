@@ -84,6 +84,16 @@ public final class TaskMemory extends MemoryConsumer implements Allocator, AutoC
         return grantedBytes < blockBytes;
     }
 
+    /** Gives back what Spark has not granted, as far as the workspace can. */
+    public void shedOverdraft() {
+        if (isOverdrawn()) {
+            workspace.trim();
+        }
+        if (isOverdrawn()) {
+            workspace.spill(Long.MAX_VALUE);
+        }
+    }
+
     @Override
     public MemorySegment allocate(long bytes) {
         long granted = acquireMemory(bytes);

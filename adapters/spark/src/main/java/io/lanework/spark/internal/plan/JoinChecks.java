@@ -3,24 +3,18 @@ package io.lanework.spark.internal.plan;
 import io.lanework.spark.internal.Scala;
 import io.lanework.spark.internal.Settings;
 import io.lanework.spark.internal.Unsupported;
-import io.lanework.spark.internal.columnar.JoinCondition;
-import io.lanework.spark.internal.columnar.JoinShape;
-import io.lanework.spark.internal.columnar.LaneworkBroadcastExchangeExec;
-import io.lanework.spark.internal.columnar.LaneworkExchangeExec;
-import java.util.Objects;
+import io.lanework.spark.internal.exchange.LaneworkBroadcastExchangeExec;
+import io.lanework.spark.internal.exchange.LaneworkExchangeExec;
+import io.lanework.spark.internal.join.JoinCondition;
+import io.lanework.spark.internal.join.JoinShape;
 import java.util.stream.Stream;
-import org.apache.spark.SparkContext;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
 import org.apache.spark.sql.catalyst.expressions.InputFileName;
-import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_MERGE$;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import org.apache.spark.sql.catalyst.plans.physical.OrderedDistribution;
-import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
@@ -49,8 +43,7 @@ final class JoinChecks {
         if (join instanceof SortMergeJoinExec merge) {
             Settings.Part.SORT_MERGE_JOIN.require(conf);
             Unsupported.unless(!isHinted(merge), "a hint asks for it");
-            String obstacle = MarkJoins.readersOf(merge).obstacle();
-            Unsupported.unless(obstacle == null, String.valueOf(obstacle));
+            Orders.checkReaders(merge);
         }
         JoinCondition condition = JoinCondition.of(join);
         JoinShape.of(join, condition.comparisons());
@@ -84,29 +77,6 @@ final class JoinChecks {
                         "it would copy wide rows or long strings for each match");
             }
         }
-    }
-
-    /** @param isLastStage whether its stage gives the query's result */
-    static void ofOrder(SortMergeJoinExec join, boolean isLastStage) {
-        Unsupported.unless(
-                !((isLastStage || MarkJoins.readersOf(join).keepOrder()) && isWriting()),
-                "its rows are written, and files in the order of a key are smaller");
-        Unsupported.unless(
-                !join.left()
-                        .outputPartitioning()
-                        .satisfies(new OrderedDistribution(
-                                join.requiredChildOrdering().head())),
-                "it has a single partition, so its order may serve an ORDER BY");
-    }
-
-    /** Only some writers are part of the plan, but each runs as a command. */
-    private static boolean isWriting() {
-        SparkContext spark = SparkSession.active().sparkContext();
-        return Stream.of(SQLExecution.EXECUTION_ID_KEY(), SQLExecution.EXECUTION_ROOT_ID_KEY())
-                .map(spark::getLocalProperty)
-                .filter(Objects::nonNull)
-                .map(id -> SQLExecution.getQueryExecution(Long.parseLong(id)))
-                .anyMatch(query -> query != null && query.analyzed() instanceof Command);
     }
 
     /** A broadcast table cannot spill, so its size must be known. */

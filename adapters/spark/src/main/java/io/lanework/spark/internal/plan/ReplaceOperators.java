@@ -1,7 +1,7 @@
 package io.lanework.spark.internal.plan;
 
-import io.lanework.spark.internal.columnar.LaneworkBroadcastExchangeExec;
-import io.lanework.spark.internal.columnar.LaneworkExchangeExec;
+import io.lanework.spark.internal.exchange.LaneworkBroadcastExchangeExec;
+import io.lanework.spark.internal.exchange.LaneworkExchangeExec;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowExec;

@@ -3,14 +3,16 @@ package io.lanework.spark.internal.plan;
 import io.lanework.spark.internal.Scala;
 import io.lanework.spark.internal.Settings;
 import io.lanework.spark.internal.Unsupported;
-import io.lanework.spark.internal.columnar.JoinCondition;
-import io.lanework.spark.internal.columnar.JoinExec;
-import io.lanework.spark.internal.columnar.LaneworkBroadcastExchangeExec;
-import io.lanework.spark.internal.columnar.LaneworkBroadcastJoinExec;
-import io.lanework.spark.internal.columnar.LaneworkColumnarJoinExec;
-import io.lanework.spark.internal.columnar.LaneworkExchangeExec;
-import io.lanework.spark.internal.columnar.LaneworkFilterExec;
-import io.lanework.spark.internal.columnar.LaneworkProjectExec;
+import io.lanework.spark.internal.aggregate.LaneworkAggregateExec;
+import io.lanework.spark.internal.exchange.LaneworkBroadcastExchangeExec;
+import io.lanework.spark.internal.exchange.LaneworkExchangeExec;
+import io.lanework.spark.internal.expression.Evaluator;
+import io.lanework.spark.internal.expression.LaneworkFilterExec;
+import io.lanework.spark.internal.expression.LaneworkProjectExec;
+import io.lanework.spark.internal.join.JoinCondition;
+import io.lanework.spark.internal.join.JoinExec;
+import io.lanework.spark.internal.join.LaneworkBroadcastJoinExec;
+import io.lanework.spark.internal.join.LaneworkColumnarJoinExec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -28,10 +30,12 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.RangeExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
@@ -54,13 +58,24 @@ final class StageRewrite {
     private static final Logger LOG = LoggerFactory.getLogger("io.lanework.spark");
     private static final TreeNodeTag<Boolean> WANTS_COLUMNS = new TreeNodeTag<>("lanework.wantsColumns");
 
-    /** What the operators above in the same task ask of some rows. */
-    private record Needs(boolean order, boolean file) {
-        static final Needs NOTHING = new Needs(false, false);
+    /**
+     * What the operators above in the same task ask of some rows.
+     *
+     * @param laziness whether one may drop a row before it reads a value. Spark then never computes that value, and so cannot fail on it.
+     */
+    private record Needs(boolean order, boolean file, boolean laziness) {
+        static final Needs NOTHING = new Needs(false, false, false);
+        static final Needs LAZINESS = new Needs(false, false, true);
 
         Needs ofChild(SparkPlan parent, int child) {
             boolean passesOrderOn =
                     !(parent instanceof SortExec) && parent.outputOrdering().nonEmpty();
+            boolean mayDropRows = switch (parent) {
+                case SortExec _, TakeOrderedAndProjectExec _, BaseAggregateExec _, LaneworkAggregateExec _ -> false;
+                case ProjectExec project -> laziness || Evaluator.computes(project.projectList());
+                case LaneworkProjectExec project -> laziness || project.computes();
+                default -> true;
+            };
             return parent instanceof Exchange
                     ? NOTHING
                     : new Needs(
@@ -68,7 +83,14 @@ final class StageRewrite {
                                     || parent.requiredChildOrdering()
                                             .apply(child)
                                             .nonEmpty(),
-                            file || JoinChecks.asksForFile(parent));
+                            file || JoinChecks.asksForFile(parent),
+                            mayDropRows);
+        }
+
+        void requireNoLaziness(Seq<NamedExpression> outputs) {
+            Unsupported.unless(
+                    !laziness || !Evaluator.computes(outputs),
+                    "it would compute values that an operator above may never read");
         }
 
         void requireNoOrder(SparkPlan plan) {
@@ -97,6 +119,10 @@ final class StageRewrite {
     private SparkPlan forRows(SparkPlan plan, Needs needs) {
         try {
             switch (plan) {
+                case BaseAggregateExec aggregate
+                when needs.laziness && Evaluator.computes(aggregate.resultExpressions()) -> {
+                    return LaneworkAggregateExec.split(aggregate).mapChildren(bare -> columnar(bare, needs));
+                }
                 case ShuffledJoin _, BaseAggregateExec _, ShuffleExchangeExec _ -> {
                     return columnar(plan, needs);
                 }
@@ -162,7 +188,11 @@ final class StageRewrite {
                 "input_file_name() or a function like it needs the file of each row, and Lanework reads ahead");
         SparkPlan own = switch (plan) {
             case FilterExec filter -> withChildren(LaneworkFilterExec.of(filter), needs, this::columnar);
-            case ProjectExec project -> withChildren(LaneworkProjectExec.of(project), needs, this::columnar);
+            case ProjectExec project -> {
+                needs.requireNoLaziness(project.projectList());
+                yield withChildren(LaneworkProjectExec.of(project), needs, this::columnar);
+            }
+            case BaseAggregateExec aggregate -> aggregate(aggregate, needs);
             case ShuffleExchangeExec exchange -> shuffle(exchange);
             case SortMergeJoinExec join -> sortMergeJoin(join, needs);
             case ShuffledHashJoinExec join -> hashJoin(join);
@@ -220,11 +250,24 @@ final class StageRewrite {
         return own;
     }
 
+    private SparkPlan aggregate(BaseAggregateExec aggregate, Needs needs) {
+        Settings.Part.AGGREGATE.require(conf);
+        SparkPlan own = LaneworkAggregateExec.of(aggregate);
+        needs.requireNoLaziness(aggregate.resultExpressions());
+        if (aggregate instanceof SortAggregateExec sorting
+                && sorting.groupingExpressions().nonEmpty()) {
+            needs.requireNoOrder(sorting);
+            Orders.checkUnused(sorting, !(root instanceof Exchange));
+            own = own.mapChildren(child -> unsorted(child, sorting));
+        }
+        return withChildren(own, needs, this::columnar);
+    }
+
     /** Builds the smaller side. Whatever its size, a join that spills is faster than two sorts that do. */
     private SparkPlan sortMergeJoin(SortMergeJoinExec join, Needs needs) {
         JoinCondition condition = JoinChecks.ofShape(join, conf);
         needs.requireNoOrder(join);
-        JoinChecks.ofOrder(join, !(root instanceof Exchange));
+        Orders.checkUnused(join, !(root instanceof Exchange));
         JoinChecks.ofInput(join);
         SparkPlan left = unsorted(join.left(), join);
         SparkPlan right = unsorted(join.right(), join);
@@ -237,10 +280,12 @@ final class StageRewrite {
         return shuffledJoin(join, side, condition, anyInput(left), anyInput(right));
     }
 
-    private static SparkPlan unsorted(SparkPlan side, SortMergeJoinExec join) {
+    /** Drops the sort that an operator has asked for. */
+    private static SparkPlan unsorted(SparkPlan side, SparkPlan parent) {
         return side instanceof SortExec sort
                         && !sort.global()
-                        && sort.sortOrder().size() == join.leftKeys().size()
+                        && sort.sortOrder().size()
+                                == parent.requiredChildOrdering().head().size()
                 ? sort.child()
                 : side;
     }
@@ -249,7 +294,7 @@ final class StageRewrite {
         JoinCondition condition = JoinChecks.ofShape(join, conf);
         Unsupported.unless(join.outputOrdering().isEmpty(), "it must keep the order of its streamed side");
         JoinChecks.ofInput(join);
-        SparkPlan streamed = columnar(join.streamedPlan(), Needs.NOTHING);
+        SparkPlan streamed = columnar(join.streamedPlan(), Needs.LAZINESS);
         SparkPlan built = anyInput(join.buildPlan());
         return join.buildSide() instanceof BuildLeft$
                 ? shuffledJoin(join, join.buildSide(), condition, built, streamed)
@@ -275,7 +320,7 @@ final class StageRewrite {
         JoinCondition condition = JoinChecks.ofShape(join, conf);
         needs.requireNoOrder(join);
         JoinChecks.ofBroadcast(join);
-        SparkPlan streamed = columnar(join.streamedPlan(), Needs.NOTHING);
+        SparkPlan streamed = columnar(join.streamedPlan(), Needs.LAZINESS);
         boolean buildsLeft = join.buildSide() instanceof BuildLeft$;
         SparkPlan own = new LaneworkBroadcastJoinExec(new BroadcastHashJoinExec(
                 join.leftKeys(),
