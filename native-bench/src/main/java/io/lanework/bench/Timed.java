@@ -24,7 +24,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 5, time = 1)
 @Fork(
         value = 1,
-        jvmArgsPrepend = {Timed.VECTOR_MODULE, Timed.NATIVE_ACCESS, Timed.PEERS_USE_UNSAFE})
+        jvmArgsPrepend = {Timed.VECTOR_MODULE, Timed.NATIVE_ACCESS, Timed.PEERS_USE_UNSAFE, Timed.ARROW_OPENS_BUFFERS})
 public abstract class Timed {
     // The README's flags.
     public static final String VECTOR_MODULE = "--add-modules=jdk.incubator.vector";
@@ -32,6 +32,9 @@ public abstract class Timed {
 
     /** Only silences a warning about JMH and some peers. */
     public static final String PEERS_USE_UNSAFE = "--sun-misc-unsafe-memory-access=allow";
+
+    /** Arrow Java needs this. */
+    public static final String ARROW_OPENS_BUFFERS = "--add-opens=java.base/java.nio=ALL-UNNAMED";
 
     /** A system property that says that this JVM times a peer. */
     public static final String IS_PEER = "lanework.bench.peer";

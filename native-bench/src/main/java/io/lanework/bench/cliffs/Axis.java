@@ -151,7 +151,7 @@ enum Axis {
                 Cell core = add(kind + " in the core", ways.decoding(), null, 0);
                 add(kind + " through Arrow", ways.arrow(), core, HARDLY_MORE);
                 if (operator == JOIN || operator == TABLE_SORT) {
-                    add(kind + " through Arrow, out in batches", ways.arrowInBatches(), core, HARDLY_MORE);
+                    add(kind + " through Arrow and out in batches", ways.arrowInBatches(), core, HARDLY_MORE);
                 }
             }
         }

@@ -11,7 +11,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
@@ -20,14 +19,6 @@ import org.openjdk.jmh.annotations.TearDown;
 /** Runs the cells of one {@link Axis} in turn, for a filter, a grouping, a join and a sort. The profiler {@link Laps} reports the time of each. */
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @WarmsUp({KernelGroup.PREDICATES, KernelGroup.JOINS, KernelGroup.AGGREGATES, KernelGroup.SORTS})
-@Fork(
-        value = 1,
-        jvmArgsPrepend = {
-            Timed.VECTOR_MODULE,
-            Timed.NATIVE_ACCESS,
-            Timed.PEERS_USE_UNSAFE,
-            "--add-opens=java.base/java.nio=ALL-UNNAMED"
-        })
 public class CellBenchmark extends Timed {
     @Param({"ENCODING", "ARROW", "BATCHES"})
     public String axis;

@@ -24,7 +24,7 @@ public enum Launch {
     }
 
     List<String> flags() {
-        return List.of((Timed.VECTOR_MODULE + " " + Timed.PEERS_USE_UNSAFE + " " + own)
+        return List.of(String.join(" ", Timed.VECTOR_MODULE, Timed.PEERS_USE_UNSAFE, Timed.ARROW_OPENS_BUFFERS, own)
                 .strip()
                 .split(" ", -1));
     }

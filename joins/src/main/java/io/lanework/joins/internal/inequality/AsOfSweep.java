@@ -84,7 +84,9 @@ public final class AsOfSweep implements InequalityJoin {
             int workers = step.workers.countFor(inputs.rows());
             long fitting = step.memory.available() / 4 / Integer.BYTES / (rows.keyCount() + 1L);
             boolean keysAreFew = rows.keyCount() <= step.caches().level2() / Long.SIZE;
-            List<Cut> cuts = cut(rows.chunks(
+            List<Cut> cuts = cut(NumberedRows.chunks(
+                    inputs.rows(),
+                    rows.keyCount(),
                     Math.clamp(fitting, 1, workers > 1 && keysAreFew ? TASKS_PER_WORKER * workers : workers)));
             MemorySegment[] latest = latestBefore(cuts, rows);
             rounds.metrics().lap(JoinPhase.BUILD);

@@ -36,7 +36,8 @@ record NumberedRows(List<KeyCondition> keys, KeyIds ids, SideRows rows, Operatio
         return chunks(span(), keyCount(), wanted);
     }
 
-    private static int chunks(int rows, long keys, int wanted) {
+    /** Each chunk has an array of all keys, and those arrays should not take much longer to fill than the rows to read. */
+    static int chunks(long rows, long keys, int wanted) {
         return Math.clamp(2L * rows / (keys + 1), 1, wanted);
     }
 

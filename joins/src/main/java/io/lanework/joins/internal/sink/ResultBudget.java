@@ -41,7 +41,8 @@ public final class ResultBudget {
         reserved += rows;
         if (needed > unasked && maxBytes < 0) {
             // The rows are held twice while they are copied to the result.
-            maxBytes = Math.min(operation.memory.limit(), physicalMemory() / 3);
+            maxBytes = Math.min(
+                    operation.spill().isAllowed() ? Long.MAX_VALUE : operation.memory.limit(), physicalMemory() / 3);
             needed = Math.max(needed, forecast.getAsLong());
         }
         if (maxBytes >= 0 && needed > maxBytes / rowBytes) {
@@ -56,7 +57,7 @@ public final class ResultBudget {
 
     MemorySegment allocate(long bytes) {
         try {
-            return operation.memory.allocate(bytes);
+            return operation.spill().allocate(bytes);
         } catch (MemoryLimitException e) {
             throw refusal(String.valueOf(e.getMessage()));
         }
