@@ -369,6 +369,36 @@ class HashTableTest {
         }
     }
 
+    /** The index has a form for each of these kinds of keys, and any call may follow any other. */
+    @Test
+    void goesFromEachFormOfIndexToEachOther(SplittableRandom random) {
+        for (int tables = 0; tables < 200; tables++) {
+            Oracle oracle = new Oracle();
+            try (HashTable table = HashTable.builder(LONG).build()) {
+                for (int call = 0; call < 10; call++) {
+                    int rows = random.nextBoolean() ? random.nextInt(4) : random.nextInt(1500);
+                    long least = random.nextBoolean() ? table.size() : random.nextLong(-50, 50);
+                    LongStream keys = switch (random.nextInt(4)) {
+                        case 0 -> LongStream.range(least, least + rows);
+                        case 1 -> LongStream.range(least, least + rows).map(key -> 3 * key);
+                        case 2 -> random.longs(rows, least, least + rows + 1);
+                        default -> random.longs(rows, -500, 500).map(key -> key << 40);
+                    };
+                    List<Column> key = List.of(Column.of(keys.toArray()));
+                    if (random.nextInt(3) == 0) {
+                        table.clear();
+                        oracle.ids.clear();
+                    }
+                    if (random.nextBoolean()) {
+                        oracle.checkFind(table, key, idsFor(key));
+                    } else {
+                        oracle.checkGroupIds(table, key, idsFor(key));
+                    }
+                }
+            }
+        }
+    }
+
     /** The caller keeps its dictionary for some calls, and refills the same memory for others. */
     @Test
     void followsADictionaryThatChangesBetweenCalls(SplittableRandom random) {

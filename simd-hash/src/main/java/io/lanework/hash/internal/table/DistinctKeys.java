@@ -268,8 +268,11 @@ public final class DistinctKeys {
 
     /** Must come before {@link KeyLookup#find}, if keys have been added since the last time. */
     public void prepareToFind(Operation operation) {
-        indexed &= !index.stopFollowingOrder();
-        repair(operation);
+        repair(operation); // only an index that is up to date knows whether its words have gaps
+        if (index.stopFollowingOrder()) {
+            indexed = false;
+            repair(operation);
+        }
     }
 
     /** Makes the index usable after the table was cleared, or a call has failed. */
