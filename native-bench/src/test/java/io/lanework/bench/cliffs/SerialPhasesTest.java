@@ -61,9 +61,10 @@ class SerialPhasesTest {
         softly.assertAll();
     }
 
-    /** A result of a thousand rows is copied on one worker, in pieces of a row or two that each count as a batch. */
+    /** One worker copies a result, or groups a side, of a thousand rows, in pieces of a few rows that each count as a batch. */
     private static boolean isExempt(Work operation, Shape shape) {
-        return operation == Work.JOIN_COLLECTED && shape == Shape.SMALL_LEFT;
+        return (operation == Work.JOIN_COLLECTED && shape == Shape.SMALL_LEFT)
+                || (operation == Work.AS_OF && shape == Shape.SMALL_RIGHT);
     }
 
     @Test
