@@ -81,6 +81,9 @@ class AggregateTest extends ComparedWithSpark {
                 "SELECT min(s) FROM l",
                 "SELECT flag, count(DISTINCT s), sum(cents), avg(i) FROM l GROUP BY flag",
                 "SELECT sum(DISTINCT cents), count(*) FROM l",
+                "SELECT tiny, count(DISTINCT s), count(DISTINCT day) FILTER (WHERE flag), sum(DISTINCT cents), max(wide) FROM l GROUP BY tiny",
+                "SELECT s, flag, wide, grouping_id(), sum(cents), count(*) FROM l GROUP BY CUBE (s, flag, wide)",
+                "SELECT r.tiny, l.bytes, avg(l.i + r.id) FROM l JOIN r USING (n) GROUP BY ROLLUP (r.tiny, l.bytes)",
                 "SELECT n, sum(cents) * 2 + max(i) FROM l GROUP BY n HAVING count(*) > 1",
                 "SELECT s, sum(cents - (SELECT avg(cents) FROM r)) FROM l WHERE i > (SELECT min(i) FROM r) GROUP BY s",
                 "SELECT c, count(*) FROM (SELECT l.n, count(r.id) AS c FROM l LEFT JOIN r USING (n) GROUP BY l.n) GROUP BY c",
@@ -90,6 +93,19 @@ class AggregateTest extends ComparedWithSpark {
         assertReplaced(sql);
         set("spark.sql.adaptive.enabled", false);
         assertAgrees(sql);
+    }
+
+    /** The groups have many values, one, none, a NaN or an infinity. */
+    @ParameterizedTest
+    @ValueSource(strings = {"i", "cents", "d", "IF(id % 500 = 0, double('inf'), f)"})
+    void leavesSparkOnlyTheMergingOfVariances(String value) {
+        String functions =
+                "round(stddev(#), 3), round(stddev_pop(#), 3), round(ln(1 + var_pop(#)), 6), round(ln(1 + var_samp(#) FILTER (WHERE flag)), 6)"
+                        .replace("#", value);
+        for (String keys : List.of("tiny", "id", "id % 7", "true")) {
+            assertReplaced("SELECT %s, %s FROM l GROUP BY 1".formatted(keys, functions));
+        }
+        assertReplaced("SELECT " + functions + " FROM l WHERE id % 2 = 7");
     }
 
     /** Each runs on small values, and on those that overflow, in both modes. It must give Spark's rows or Spark's error. */
@@ -107,7 +123,8 @@ class AggregateTest extends ComparedWithSpark {
                 "IF(b = 0, NULL, a / b), CASE WHEN j > 0 THEN price / rate WHEN j < -1 THEN 1 END, coalesce(a, b, 7), nvl(s, 'none'), nullif(j, 1)",
                 "b <> 0 AND a / b > 1, b = 0 OR a % b = 0, price * rate < fine, NOT (a > b AND i < j), a <=> b, price = 0.5",
                 "j IN (1, 2, NULL), a IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12), rate IN (0.001, -0.002), s LIKE '%1%x%', s LIKE 'é_x%', s LIKE '%2'",
-                "length(s) + j, substring(s, 2, 2), IF(s RLIKE '^é1', int(substring(s, 2, 1)), 0), a + int(IF(a IS NULL, s, '1')), size(split(s, 'x'))"
+                "length(s) + j, substring(s, 2, 2), IF(s RLIKE '^é1', int(substring(s, 2, 1)), 0), a + int(IF(a IS NULL, s, '1')), size(split(s, 'x'))",
+                "round(price, 1), ceil(rate), abs(huge), greatest(rate, 0.5), unhex(hex(a)), upper(s), date_add(DATE '2020-01-01', j), isnan(d), -t, exists(array(a, b), x -> x > 0)"
             })
     void computesAsSparkDoes(String expressions) {
         for (boolean isAnsi : List.of(true, false)) {

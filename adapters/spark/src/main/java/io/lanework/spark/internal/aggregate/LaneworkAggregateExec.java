@@ -52,7 +52,7 @@ public final class LaneworkAggregateExec extends StandIn<SparkPlan> {
                 "it has neither keys nor functions");
         SparkTypes.ofOutput(stock.child());
         for (AggregateExpression aggregate : Scala.list(stock.aggregateExpressions())) {
-            Terms.check(aggregate.aggregateFunction());
+            Terms.check(aggregate);
             if (AggregateShape.readsRows(aggregate)) {
                 Scala.list(aggregate.aggregateFunction().children()).forEach(Evaluator::check);
                 OptionConverters.toJava(aggregate.filter()).ifPresent(Evaluator::check);

@@ -28,6 +28,8 @@ record Term(Kind kind, @Nullable Expression input, DataType type) implements Ser
         COUNT,
         MIN,
         MAX,
+        AVERAGE,
+        POPULATION_VARIANCE,
         /** Null without a value. An overflow makes that of decimals null too, and fails that of longs. */
         SUM,
         /** That of longs outside the ANSI mode. */
@@ -43,6 +45,8 @@ record Term(Kind kind, @Nullable Expression input, DataType type) implements Ser
             case ROWS, COUNT -> grouping.count(column);
             case MIN -> grouping.min(column);
             case MAX -> grouping.max(column);
+            case AVERAGE -> grouping.average(column);
+            case POPULATION_VARIANCE -> grouping.populationVariance(column);
             case SUM, WRAPPING_SUM ->
                 type instanceof DoubleType ? grouping.sum(column) : grouping.saturatingSum(column);
         };

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -17,12 +18,19 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Multiply;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.StddevPop;
+import org.apache.spark.sql.catalyst.expressions.aggregate.StddevSamp;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.expressions.aggregate.VariancePop;
+import org.apache.spark.sql.catalyst.expressions.aggregate.VarianceSamp;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
@@ -47,14 +55,16 @@ final class Terms {
         this.keyCount = keyCount;
     }
 
-    /** Throws {@link Unsupported} for any other function. */
-    static void check(AggregateFunction function) {
+    /** Throws {@link Unsupported} for any other function, and for the merging of variances. */
+    static void check(AggregateExpression aggregate) {
+        AggregateFunction function = aggregate.aggregateFunction();
         boolean isKnown = switch (function) {
             case Count _, Min _, Max _ -> true;
             case Sum sum ->
                 sum.dataType() instanceof NumericType
                         && !sum.evalContext().evalMode().equals(EvalMode.TRY());
             case Average average -> average.dataType() instanceof NumericType;
+            case VariancePop _, VarianceSamp _, StddevPop _, StddevSamp _ -> AggregateShape.readsRows(aggregate);
             default -> false;
         };
         Unsupported.unless(isKnown, "the function " + function + " is not supported");
@@ -89,6 +99,7 @@ final class Terms {
         return switch (function) {
             case Sum _ when type instanceof DecimalType -> List.of(total(value, type), new EqualTo(count(value), NONE));
             case Average _ -> List.of(total(value, type), count(value));
+            case CentralMomentAgg _ -> moments(value, type);
             default -> List.of(fold(function, value, type));
         };
     }
@@ -108,6 +119,17 @@ final class Terms {
             case Average _ -> List.of(totalOfTotals(first), total(fields.getLast(), DataTypes.LongType));
             default -> List.of(fold(function, first, type));
         };
+    }
+
+    /** The count, the mean and the sum of the squared distances from that. */
+    private List<Expression> moments(Expression value, DataType type) {
+        Expression count = new Cast(count(value), type, Option.empty());
+        return Stream.of(
+                        count,
+                        term(Term.Kind.AVERAGE, value, type),
+                        new Multiply(term(Term.Kind.POPULATION_VARIANCE, value, type), count))
+                .<Expression>map(field -> new Coalesce(Scala.seq(List.of(field, zero(type)))))
+                .toList();
     }
 
     /** The one field of a buffer that takes values and other buffers alike. */

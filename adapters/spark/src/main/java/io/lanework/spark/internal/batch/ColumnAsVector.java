@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColumnAsVector extends ColumnVector {
     private final Supplier<Column> source;
+    private @Nullable ColumnVector origin;
     private @Nullable Column column;
     private @Nullable Column flat;
     private boolean hasNullsLoaded;
@@ -46,6 +47,21 @@ public final class ColumnAsVector extends ColumnVector {
         ColumnVector[] vectors = new ColumnVector[types.size()];
         Arrays.setAll(vectors, i -> new ColumnAsVector(types.get(i), () -> columns.apply(i)));
         return new ColumnarBatch(vectors, rows);
+    }
+
+    /** Notes that the vectors of a batch are copies of Spark's own. */
+    static void link(ColumnarBatch copy, ColumnarBatch original) {
+        for (int i = 0; i < copy.numCols(); i++) {
+            ((ColumnAsVector) copy.column(i)).origin = original.column(i);
+        }
+    }
+
+    /** The same rows, for Spark's code to read. Where they still lie in Spark's own vectors, they need not be copied there and back. */
+    public static ColumnarBatch forRows(ColumnarBatch batch) {
+        ColumnVector[] vectors = new ColumnVector[batch.numCols()];
+        Arrays.setAll(
+                vectors, i -> Objects.requireNonNullElse(((ColumnAsVector) batch.column(i)).origin, batch.column(i)));
+        return new ColumnarBatch(vectors, batch.numRows());
     }
 
     public Column column() {

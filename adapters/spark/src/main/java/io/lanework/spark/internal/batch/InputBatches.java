@@ -131,6 +131,9 @@ public final class InputBatches {
                                 ? encoded.get(i).slice(first, rows)
                                 : new VectorRange(batch.column(i), types.get(i), first, rows).toColumn()));
             }
+            if (ranges.size() == 1) {
+                ColumnAsVector.link(ranges.getFirst(), batch);
+            }
             return ranges;
         }
 

@@ -7,6 +7,7 @@ import io.lanework.spark.internal.aggregate.LaneworkAggregateExec;
 import io.lanework.spark.internal.exchange.LaneworkBroadcastExchangeExec;
 import io.lanework.spark.internal.exchange.LaneworkExchangeExec;
 import io.lanework.spark.internal.expression.Evaluator;
+import io.lanework.spark.internal.expression.LaneworkExpandExec;
 import io.lanework.spark.internal.expression.LaneworkFilterExec;
 import io.lanework.spark.internal.expression.LaneworkProjectExec;
 import io.lanework.spark.internal.join.JoinCondition;
@@ -23,6 +24,7 @@ import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.optimizer.BuildSide;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
@@ -72,6 +74,7 @@ final class StageRewrite {
                     !(parent instanceof SortExec) && parent.outputOrdering().nonEmpty();
             boolean mayDropRows = switch (parent) {
                 case SortExec _, TakeOrderedAndProjectExec _, BaseAggregateExec _, LaneworkAggregateExec _ -> false;
+                case LaneworkExpandExec _ -> false;
                 case ProjectExec project -> laziness || Evaluator.computes(project.projectList());
                 case LaneworkProjectExec project -> laziness || project.computes();
                 default -> true;
@@ -191,6 +194,10 @@ final class StageRewrite {
             case ProjectExec project -> {
                 needs.requireNoLaziness(project.projectList());
                 yield withChildren(LaneworkProjectExec.of(project), needs, this::columnar);
+            }
+            case ExpandExec expand -> {
+                Unsupported.unless(!needs.laziness, "an operator above may never read its values");
+                yield withChildren(LaneworkExpandExec.of(expand), needs, this::columnar);
             }
             case BaseAggregateExec aggregate -> aggregate(aggregate, needs);
             case ShuffleExchangeExec exchange -> shuffle(exchange);
