@@ -7,6 +7,7 @@ import io.lanework.kernels.internal.column.ColumnWindow;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.NativeMemory;
+import io.lanework.kernels.internal.jit.Prefetch;
 import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.kernels.internal.jit.Unchecked;
 import io.lanework.kernels.internal.key.KeyBatch;
@@ -29,6 +30,9 @@ final class KeyBitmap {
 
     /** From so many of 64 rows on, testing all is quicker than finding those that take part. */
     private static final int DENSE_WORD = 24;
+
+    /** From one row in so many on, fetching all keys is quicker than missing the cache for each. */
+    private static final int SCATTERED = 32;
 
     private final MemorySegment words;
     private final int wordMask;
@@ -110,8 +114,13 @@ final class KeyBitmap {
             ColumnWindow window = new ColumnWindow(keys, operation);
             long[] bits = PairKernel.newBitmap();
             operation.workers.forEachBatch(from, to, (first, count) -> {
-                if (Bitmap.readAll(takingPart, first, count, bits) > 0) {
+                int rows = Bitmap.readAll(takingPart, first, count, bits);
+                if (rows > 0) {
                     long start = window.read(first, count) * keys.laneWidth();
+                    // Mispredicted branches would make the cache misses of scattered rows wait for each other.
+                    if (rows >= count / SCATTERED && rows < count * DENSE_WORD / Long.SIZE) {
+                        Prefetch.range(window.memory(), start, (long) count * keys.laneWidth());
+                    }
                     keepPassing(window.memory(), start, keys.laneWidth(), count, bits);
                 }
                 Segments.copy(bits, 0, out, Segments.LONG, first / Byte.SIZE, Math.ceilDiv(count, Long.SIZE));
