@@ -29,11 +29,12 @@ final class DenseKeys {
         if (all.spansLessThan(maxSlots)) {
             return arrayOver(all, build);
         }
+        if (build.rows() < Segments.BATCH) {
+            return null;
+        }
         long[] keys = KeySample.of(build, KEYS_SAMPLED, 1, operation).keys();
         int last = keys.length - 1 - TRIMMED;
-        if (build.rows() < Segments.BATCH
-                || last < TRIMMED
-                || Long.compareUnsigned(keys[last] - keys[TRIMMED], maxSlots) >= 0) {
+        if (last < TRIMMED || Long.compareUnsigned(keys[last] - keys[TRIMMED], maxSlots) >= 0) {
             return null;
         }
         // The range of the sample, widened evenly to as many slots as there may be.

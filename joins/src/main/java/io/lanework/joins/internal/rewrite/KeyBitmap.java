@@ -24,7 +24,7 @@ final class KeyBitmap {
     private static final int BITS_PER_KEY = 64;
 
     /** With fewer, it passes too many keys to pay. */
-    private static final int MIN_BITS_PER_KEY = 8;
+    private static final int MIN_BITS_PER_KEY = 16;
 
     private static final int ROWS_SAMPLED = 128;
 
