@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.scheduler.MapStatus;
+import org.apache.spark.shuffle.sort.SerializedShuffleHandle;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -159,6 +160,20 @@ class NoHarmTest extends ComparedWithSpark {
                 .anyMatch(join -> join.longMetric("spillSize").value() > 0);
     }
 
+    /** The join, the aggregate and the writer of the next shuffle share the task's memory. */
+    @Test
+    void sortsMoreBlocksThanATaskHasMemoryFor() {
+        set("spark.sql.shuffle.partitions", 20);
+        Dataset<Row> query = assertColumnar("""
+                WITH t AS (SELECT xxhash64(id) AS k, sha2(string(id), 512) AS s FROM range(0, 500000, 1, 2))
+                SELECT count(*), sum(hash(s)) FROM (SELECT a.s FROM t a JOIN t b USING (k) GROUP BY a.s)""");
+        assertThat(Sessions.nodes(query))
+                .filteredOn(LaneworkExchangeExec.class::isInstance)
+                .anyMatch(exchange -> exchange.longMetric("dataSize").value() > 48 << 20
+                        && ((LaneworkExchangeExec) exchange).shuffleDependency().shuffleHandle()
+                                instanceof SerializedShuffleHandle);
+    }
+
     @Test
     void reusesAShuffleThatOneOfSparksOperatorsReadsToo() {
         assertThat(nodeNames(assertAgrees("""
@@ -170,8 +185,10 @@ class NoHarmTest extends ComparedWithSpark {
     }
 
     /** The second job finds the blocks of each first map task gone, and so runs those again. */
-    @Test
-    void givesTheSameRowsAndChecksumsWhenAStageRunsAgain() {
+    @ParameterizedTest
+    @ValueSource(ints = {3, 50})
+    void givesTheSameRowsAndChecksumsWhenAStageRunsAgain(int partitions) {
+        set("spark.sql.shuffle.partitions", partitions);
         Dataset<Row> query = assertColumnar("SELECT l.*, r.s FROM l FULL JOIN r USING (n)");
         List<String> rows = Sessions.rows(query);
         MapOutputTrackerMaster outputs = (MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker();

@@ -4,16 +4,13 @@ import io.lanework.spark.internal.Scala;
 import io.lanework.spark.internal.SparkVersion;
 import io.lanework.spark.internal.Unsupported;
 import io.lanework.spark.internal.batch.SparkTypes;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.spark.PartitionIdPassthrough;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.shuffle.checksum.RowBasedChecksum;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
@@ -31,7 +28,6 @@ import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
-import scala.Product2;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
@@ -116,22 +112,13 @@ public final class LaneworkExchangeExec extends JavaExchange {
     public synchronized ShuffleDependency<Object, InternalRow, InternalRow> shuffleDependency() {
         if (dependency == null) {
             int partitions = outputPartitioning().numPartitions();
-            RowBasedChecksum[] checksums = new RowBasedChecksum[hasChecksums() ? partitions : 0];
-            Arrays.setAll(checksums, _ -> new ShuffleBlock.Checksum());
-            dependency = new ShuffleDependency<>(
-                    inputRDD().map(new ShuffleBlock.WithPartition(), ClassTag.apply(Product2.class)),
-                    new PartitionIdPassthrough(partitions),
+            dependency = new BlockDependency(
+                    inputRDD(),
+                    partitions,
+                    hasChecksums(),
                     new UnsafeRowSerializer(1, longMetric("dataSize")),
-                    Option.empty(),
-                    Option.empty(),
-                    false,
                     createShuffleWriteProcessor(metrics()),
-                    checksums,
-                    conf().shuffleChecksumMismatchFullRetryEnabled(),
-                    conf().shuffleChecksumMismatchQueryLevelRollbackEnabled(),
-                    ClassTag.Int(),
-                    ClassTag.apply(InternalRow.class),
-                    ClassTag.apply(InternalRow.class));
+                    conf());
             longMetric("numPartitions").set(partitions);
             SQLMetrics.postDriverMetricUpdates(
                     sparkContext(),
