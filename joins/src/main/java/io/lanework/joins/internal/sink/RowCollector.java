@@ -16,7 +16,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
-import java.util.stream.Stream;
 
 /** Gathers rows in chunks of scratch memory, each worker in its own, and remembers which task they came from. */
 public final class RowCollector implements Consumer<RowPairs> {
@@ -33,15 +32,15 @@ public final class RowCollector implements Consumer<RowPairs> {
     private final ResultBudget budget;
     private final OutputShape shape;
     private final Operation operation;
-    private final List<ChunkWriter> writers;
+    private final List<ChunkWriter> writers = new ArrayList<>();
 
     public RowCollector(OutputShape shape, ResultBudget budget, Operation operation) {
         this.shape = shape;
         this.budget = budget;
         this.operation = operation;
-        writers = Stream.generate(ChunkWriter::new)
-                .limit(operation.workers.threads())
-                .toList();
+        while (writers.size() < operation.workers.threads()) {
+            writers.add(new ChunkWriter());
+        }
     }
 
     @Override
@@ -50,7 +49,11 @@ public final class RowCollector implements Consumer<RowPairs> {
     }
 
     private long rows() {
-        return writers.stream().mapToLong(writer -> writer.rows).sum();
+        long rows = 0;
+        for (ChunkWriter writer : writers) {
+            rows += writer.rows;
+        }
+        return rows;
     }
 
     /** Moves the rows, in the order of their tasks, to memory that outlives the operation, and adds their output columns. */

@@ -33,7 +33,9 @@ public record OutputSpec(List<Selected> columns, boolean rowIdsAsked) {
 
     /** What the join moves for those: of a dictionary, only the codes. */
     public List<ColumnData> moved(JoinSide side) {
-        return of(side).stream().map(ColumnData::codesWithNulls).toList();
+        List<ColumnData> moved = of(side);
+        moved.replaceAll(ColumnData::codesWithNulls);
+        return moved;
     }
 
     /** The place of an output column among those of its side. */
