@@ -34,6 +34,7 @@ public final class Aggregation implements AutoCloseable {
     private final Aggregators aggregators;
     private final CallGuard guard;
     private volatile @Nullable String endedBecause;
+    private volatile @Nullable Throwable failure;
 
     Aggregation(Layout layout, Workspace workspace) {
         this.layout = layout;
@@ -87,6 +88,7 @@ public final class Aggregation implements AutoCloseable {
             try {
                 aggregators.add(worker, rows, 0, rows.size());
             } catch (RuntimeException | Error e) {
+                failure = e;
                 endedBecause = "an earlier batch has failed";
                 throw e;
             }
@@ -122,7 +124,8 @@ public final class Aggregation implements AutoCloseable {
     private void checkUsable() {
         String reason = endedBecause;
         if (reason != null) {
-            throw new IllegalStateException("the aggregation cannot be used, since " + reason + "; open a new one");
+            throw new IllegalStateException(
+                    "the aggregation cannot be used, since " + reason + "; open a new one", failure);
         }
     }
 

@@ -48,6 +48,7 @@ public final class Sorter implements AutoCloseable {
 
     private volatile int sharers = 1;
     private volatile @Nullable String endedBecause;
+    private volatile @Nullable Throwable failure;
 
     Sorter(SortSpec spec, List<ColumnType> types, Workspace workspace) {
         this.spec = spec;
@@ -104,6 +105,7 @@ public final class Sorter implements AutoCloseable {
                 try {
                     buffer.add(rows, conditions);
                 } catch (RuntimeException | Error e) {
+                    failure = e;
                     endedBecause = "an earlier batch has failed";
                     throw e;
                 }
@@ -154,7 +156,7 @@ public final class Sorter implements AutoCloseable {
     private void checkUsable() {
         String reason = endedBecause;
         if (reason != null) {
-            throw new IllegalStateException("the sorter cannot be used, since " + reason + "; open a new one");
+            throw new IllegalStateException("the sorter cannot be used, since " + reason + "; open a new one", failure);
         }
         operation.resume();
     }

@@ -108,12 +108,14 @@ public final class TaskGroup implements Runnable {
     }
 
     /**
-     * Keeps the first failure, but prefers a fault to a cancel. The JVM also interrupts a thread whose arena is closed under
+     * Keeps the first failure, but prefers a cause to what follows from it, and a fault to a cancel. The JVM also interrupts a thread whose arena is closed under
      * it, and another worker may notice that first.
      */
     private synchronized void fail(Throwable cause) {
+        boolean isCancel = cause instanceof CancellationException || cause.getCause() instanceof CancellationException;
         if (failure == null
-                || (failure instanceof CancellationException && !(cause instanceof CancellationException))) {
+                || cause.equals(failure.getCause())
+                || (failure instanceof CancellationException && !isCancel)) {
             failure = cause;
         }
         workers.cancellation.fail();
