@@ -23,6 +23,7 @@ public final class RowByRow {
         void run(ColumnarBatch batch, BitSet wanted, OnHeapColumnVector results);
     }
 
+    @SuppressWarnings("InlineFormatString") // too long to read among its arguments
     private static final String SOURCE = """
             public Object generate(Object[] references) {
                 return new RowLoop(references);
