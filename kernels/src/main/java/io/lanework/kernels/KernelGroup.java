@@ -25,5 +25,7 @@ public enum KernelGroup {
     /** Comparisons and string tests. */
     PREDICATES,
     /** Grouping by any keys. Functions that order values, such as a median or the minimum of a dictionary, also use {@link #SORTS}. */
-    AGGREGATES
+    AGGREGATES,
+    /** Sums, differences and products of columns. */
+    ARITHMETIC
 }

@@ -18,7 +18,7 @@ import org.openjdk.jmh.annotations.TearDown;
 
 /** Runs the cells of one {@link Axis} in turn, for a filter, a grouping, a join and a sort. The profiler {@link Laps} reports the time of each. */
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@WarmsUp({KernelGroup.PREDICATES, KernelGroup.JOINS, KernelGroup.AGGREGATES, KernelGroup.SORTS})
+@WarmsUp({KernelGroup.PREDICATES, KernelGroup.JOINS, KernelGroup.AGGREGATES, KernelGroup.SORTS, KernelGroup.ARITHMETIC})
 public class CellBenchmark extends Timed {
     @Param({"ENCODING", "ARROW", "BATCHES"})
     public String axis;

@@ -4,6 +4,7 @@ import io.lanework.bench.Timed;
 import io.lanework.bench.WarmsUp;
 import io.lanework.kernels.Arithmetic;
 import io.lanework.kernels.Column;
+import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Selections;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -17,7 +18,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** The sum or the product of two columns of ints or longs, beside a loop over arrays that checks for overflow too. */
-@WarmsUp({})
+@WarmsUp(KernelGroup.ARITHMETIC)
 public class ArithmeticBenchmark extends Timed {
     public enum Contender {
         LANEWORK,

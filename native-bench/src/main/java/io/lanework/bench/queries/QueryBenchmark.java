@@ -28,7 +28,7 @@ import org.openjdk.jmh.annotations.TearDown;
  * profiler {@link Laps} reports the time of each.
  */
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@WarmsUp({KernelGroup.PREDICATES, KernelGroup.JOINS, KernelGroup.AGGREGATES, KernelGroup.SORTS})
+@WarmsUp({KernelGroup.PREDICATES, KernelGroup.JOINS, KernelGroup.AGGREGATES, KernelGroup.SORTS, KernelGroup.ARITHMETIC})
 public class QueryBenchmark extends Timed {
     /** A round has the code of many queries to compile, and so needs more of a warm-up than JMH gives to one call. */
     private static final long SETTLING_NANOS = TimeUnit.SECONDS.toNanos(10);

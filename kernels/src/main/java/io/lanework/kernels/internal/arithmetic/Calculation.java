@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One call of {@code Arithmetic}: its operands, and the workers that fill its result. */
@@ -70,10 +70,12 @@ public final class Calculation {
             }
         }
         ColumnType type = widens ? ColumnType.INT128 : Operand.commonType(operands);
-        return collect(
-                type,
-                left.mayBeNull() || right.mayBeNull(),
-                () -> new OperatorFormula(operator, left, right, type, rows, operation));
+        return collect(type, left.mayBeNull() || right.mayBeNull(), values -> {
+            Formula formula = new OperatorFormula(operator, left, right, type, rows, operation);
+            return values.isNative() && DirectFormula.suits(operator, left, right, type, rows)
+                    ? new DirectFormula(operator, left, right, type, formula, operation)
+                    : formula;
+        });
     }
 
     /** Converts the one operand. */
@@ -86,7 +88,7 @@ public final class Calculation {
             throw new IllegalArgumentException(
                     "there is no cast from " + operand.type() + " to " + type + "; only numbers and booleans convert");
         }
-        return collect(type, operand.mayBeNull(), () -> {
+        return collect(type, operand.mayBeNull(), _ -> {
             OperandReader reader = new OperandReader(operand, type, rows, operation);
             return (first, count) -> reader.read(first, count).narrow(type, count);
         });
@@ -101,7 +103,7 @@ public final class Calculation {
         if (type == ColumnType.BINARY) {
             return new StringChoice(this, mayBeNull).run();
         }
-        return collect(type, mayBeNull, () -> {
+        return collect(type, mayBeNull, _ -> {
             Choice choice = newChoice();
             List<OperandReader> readers = operands.stream()
                     .map(operand -> new OperandReader(operand, type, rows, operation))
@@ -119,16 +121,22 @@ public final class Calculation {
         return new Choice(operands, condition);
     }
 
-    private Column collect(ColumnType type, boolean mayBeNull, Supplier<Formula> newFormula) {
+    /** @param newFormula is given the memory of the result */
+    private Column collect(ColumnType type, boolean mayBeNull, Function<MemorySegment, Formula> newFormula) {
         MemorySegment values = outputs.allocate(ColumnData.bytesFor(type, rows));
         MemorySegment validity = mayBeNull ? allocateValidity() : null;
         int step = (long) rows * Long.BYTES > operation.caches().level3() / 8 ? STREAMED_ROWS : Lanes.ROWS;
         operation.workers.forEachChunk(rows, operation.workers.countFor(rows), (_, from, to) -> {
-            Formula formula = newFormula.get();
+            Formula formula = newFormula.apply(values);
+            long[] present = new long[Lanes.ROWS / Long.SIZE];
             NarrowValues narrow = type.byteSize() < Integer.BYTES ? new NarrowValues(Math.min(rows, Lanes.ROWS)) : null;
             for (long first = from; first < to; first += step) {
                 operation.checkCancelled();
                 int count = (int) Math.min(step, to - first);
+                if (formula.tryWrite((int) first, count, values, present)) {
+                    writeValidity(present, validity, first, count);
+                    continue;
+                }
                 Lanes result = formula.evaluate((int) first, count);
                 if (narrow == null) {
                     result.store(type, values, first, count);

@@ -13,4 +13,9 @@ interface OperatorLoops {
     int onLongs(long[] a, long[] b, Lanes out, int count);
 
     int onInt128s(long[] a, long[] b, Lanes out, int count);
+
+    /** A product has at most the bits of its factors. Each argument unites {@code x ^ 2x} of some, whose highest set bit is the sign of x. */
+    static boolean productFits(long bitsOfA, long bitsOfB) {
+        return Long.numberOfLeadingZeros(bitsOfA) + Long.numberOfLeadingZeros(bitsOfB) >= Long.SIZE;
+    }
 }

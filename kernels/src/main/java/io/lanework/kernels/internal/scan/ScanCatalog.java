@@ -1,6 +1,8 @@
 package io.lanework.kernels.internal.scan;
 
+import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.KernelGroup;
+import io.lanework.kernels.internal.arithmetic.DirectKernel;
 import io.lanework.kernels.internal.jit.KernelCatalog;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.kernels.internal.key.DoubleArrayEncoder;
@@ -16,11 +18,17 @@ import io.lanework.kernels.internal.predicate.StringEquality;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The kernels of this module. */
 public final class ScanCatalog implements KernelCatalog {
     @Override
     public List<KernelDispatch<?>> kernels(KernelGroup group) {
+        if (group == KernelGroup.ARITHMETIC) {
+            return Stream.of(ColumnType.INT, ColumnType.LONG, ColumnType.FLOAT, ColumnType.DOUBLE)
+                    .<KernelDispatch<?>>map(DirectKernel::of)
+                    .toList();
+        }
         List<KernelDispatch<?>> kernels =
                 new ArrayList<>(List.of(IntScan.DISPATCH, LongScan.DISPATCH, IntRange.DISPATCH, LongRange.DISPATCH));
         if (group != KernelGroup.PARTITIONING) {

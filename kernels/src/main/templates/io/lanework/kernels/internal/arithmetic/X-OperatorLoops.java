@@ -68,7 +68,6 @@ final class $Op$Loops implements OperatorLoops {
         return beyondInts >>> Integer.SIZE == 0;
     }
     // #else
-    /** A product has at most the bits of its two factors. The highest set bit of {@code x ^ 2x} is the sign of x. */
     @Override
     public boolean tryOnLongs(long[] a, long[] b, long[] out, int count) {
         long bitsOfA = 0;
@@ -80,7 +79,7 @@ final class $Op$Loops implements OperatorLoops {
             bitsOfA |= x ^ (x << 1);
             bitsOfB |= y ^ (y << 1);
         }
-        return Long.numberOfLeadingZeros(bitsOfA) + Long.numberOfLeadingZeros(bitsOfB) >= Long.SIZE;
+        return OperatorLoops.productFits(bitsOfA, bitsOfB);
     }
     // #end
     // #end
