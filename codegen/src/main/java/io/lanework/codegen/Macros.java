@@ -30,7 +30,7 @@ import javax.lang.model.SourceVersion;
  *       {@code () -> { ... }}. It may use only its arguments, its own locals and constants. An
  *       initializer block that holds only definitions vanishes.
  *   <li>{@code $mask(word)} makes a mask of the low bits of a long.
- *   <li>{@code $toInts(vector)} keeps the low 32 bits of each lane.
+ *   <li>{@code $toInts(vector)} keeps the low 32 bits of each lane. {@code $asInts(vector)} and {@code $asLongs(vector)} keep all bits.
  *   <li>{@code $warmUpData(data)} gives the random values of a {@code WarmUpData} in the variant's storage.
  *   <li>{@code $sortNetwork(4);} sorts the vectors {@code v0} to {@code v3} as one sequence. {@code $bitonicNetwork}
  *       does so for a bitonic sequence, and {@code $blockNetworks(2, 8);} sorts each 8 lanes of two vectors apart.
@@ -177,6 +177,10 @@ final class Macros {
             case "toInts" ->
                 code.append(
                         variant.satisfy("type=int") ? arguments.getFirst() : halfInts(arguments.getFirst() + TO_INTS));
+            case "asInts" ->
+                code.append(exact("IntVector", "Species.INTS", arguments.getFirst() + bitsAs("Species.INTS")));
+            case "asLongs" ->
+                code.append(exact("LongVector", "Species.LONGS", arguments.getFirst() + bitsAs("Species.LONGS")));
             case "warmUpData" -> {
                 String member = variant.byStorage(".random", ".random$Type$s()", ".random$Float$s()");
                 code.append(arguments.getFirst()).append(variant.substitute(member));
@@ -266,13 +270,18 @@ final class Macros {
                 element.byStorage(
                         "$Vector$.fromMemorySegment($VEILED$, %s, %s * $bytes$L, Segments.ORDER)",
                         "$Vector$.fromArray($VEILED$, %s, (int) %s)",
-                        floats("$Float$Vector.fromArray(Species.$FLOAT$S, %s, (int) %s)") + ".reinterpretAs$Type$s()");
+                        floats("$Float$Vector.fromArray(Species.$FLOAT$S, %s, (int) %s)") + bitsAs("$SPECIES$"));
             default ->
                 element.byStorage(
                         "%3$s.intoMemorySegment(%1$s, %2$s * $bytes$L, Segments.ORDER)",
                         "%3$s.intoArray(%1$s, (int) %2$s)",
-                        floats("%3$s.reinterpretAs$Float$s()") + ".intoArray(%1$s, (int) %2$s)");
+                        floats("%3$s" + bitsAs("Species.$FLOAT$S")) + ".intoArray(%1$s, (int) %2$s)");
         };
+    }
+
+    /** Not {@code reinterpretAsInts} and its like: in JDK 27 they make a virtual call, which boxes once the JVM has seen two types. */
+    private static String bitsAs(String species) {
+        return ".reinterpretShape(" + species + ", 0)";
     }
 
     private static String floats(String vector) {

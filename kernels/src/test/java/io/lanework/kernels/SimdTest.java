@@ -1,6 +1,7 @@
 package io.lanework.kernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.lanework.fixtures.InDefaultMode;
 import io.lanework.fixtures.NewJvm;
@@ -97,6 +98,9 @@ class SimdTest {
             """)
     @Tag("slow")
     void fallsBackWithOneWarning(String flags, String reason) throws IOException {
+        assumeFalse(
+                flags.contains("NeverActAsServer") && Runtime.version().feature() >= 27,
+                "JDK 27 has dropped that flag");
         assertThat(run(flags, "warmUp"))
                 .containsOnlyOnce("Lanework runs scalar code")
                 .contains("Lanework runs scalar code: " + reason, "total 6", "total 10", "scalar path (" + reason)

@@ -27,9 +27,9 @@ final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
             // #if Slot=Int
             IntVector key = $load(keys, firstKey + i);
             IntVector payload = $load(payloads, firstPayload + i);
-            $exact(LongVector, Species.LONGS, ZIP_LOW.selectFrom(key, payload).reinterpretAsLongs())
+            $asLongs(ZIP_LOW.selectFrom(key, payload))
                     .intoArray(packed, i);
-            $exact(LongVector, Species.LONGS, ZIP_HIGH.selectFrom(key, payload).reinterpretAsLongs())
+            $asLongs(ZIP_HIGH.selectFrom(key, payload))
                     .intoArray(packed, i + LANES / 2);
             // #else
             LongVector key = $loadWide(keys, firstKey + i);

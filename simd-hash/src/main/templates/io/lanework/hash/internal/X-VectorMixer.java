@@ -38,11 +38,11 @@ final class Vector$Type$Mixer extends $Type$Mixer {
             hash = hash.lanewise(XOR, hash.lanewise(LSHR, SHIFT_2)).mul(FACTOR_2);
             // #if type=int
             // There is no high multiply of ints, so even and odd lanes are multiplied apart, as longs.
-            LongVector pairs = hash.reinterpretAsLongs();
+            LongVector pairs = $asLongs(hash);
             LongVector even = pairs.and(0xFFFFFFFFL).mul(buckets).lanewise(LSHR, 32);
             LongVector odd = pairs.lanewise(LSHR, 32).mul(buckets);
-            $exact(IntVector, Species.INTS, even.reinterpretAsInts())
-                    .blend(odd.reinterpretAsInts(), ODD_LANES)
+            $asInts(even)
+                    .blend($asInts(odd), ODD_LANES)
                     .intoArray(homes, i);
             // #else
             $toInts(hash.lanewise(LSHR, 32).mul(buckets).lanewise(LSHR, 32)).intoArray(homes, i);

@@ -79,8 +79,8 @@ abstract class Vector$Kind$Sort extends $Kind$Sort {
                 // #if type=int
                 front = split.selectFrom(vector);
                 // #else
-                IntVector halves = split.selectFrom($exact(IntVector, Species.INTS, vector.reinterpretAsInts()));
-                front = $exact(LongVector, Species.LONGS, halves.reinterpretAsLongs());
+                IntVector halves = split.selectFrom($asInts(vector));
+                front = $asLongs(halves);
                 // #end
                 back = front;
             } else {

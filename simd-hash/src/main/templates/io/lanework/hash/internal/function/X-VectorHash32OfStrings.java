@@ -33,7 +33,7 @@ final class Vector$function$OfStrings extends $function$OfStrings {
                 intsOf,
                 lanes,
                 i,
-                $exact(IntVector, Species.INTS, $longsOf(lanes, i).reinterpretAsInts()));
+                $asInts($longsOf(lanes, i)));
         // The low (EVEN) or the high (ODD) half of each row's word.
         $define(halvesOf, which, lanes, i, which.selectFrom($intsOf(lanes, i), $intsOf(lanes, i + LANES / 2)));
         // The half that holds a row's last one to three bytes.

@@ -21,11 +21,10 @@ final class VectorModulo extends Modulo {
             IntVector hash = $loadInt(hashes, at + i).and(bitsUsed);
             IntVector sign = hash.lanewise(ASHR, 31);
             IntVector dividend = hash.lanewise(XOR, sign);
-            LongVector pairs = $exact(LongVector, Species.LONGS, dividend.reinterpretAsLongs());
+            LongVector pairs = $asLongs(dividend);
             LongVector even = pairs.and(0xFFFFFFFFL).mul(reciprocal).lanewise(LSHR, shift);
             LongVector odd = pairs.lanewise(LSHR, 32).mul(reciprocal).lanewise(LSHR, shift);
-            IntVector quotient = $exact(
-                    IntVector, Species.INTS, even.or(odd.lanewise(LSHL, 32)).reinterpretAsInts());
+            IntVector quotient = $asInts(even.or(odd.lanewise(LSHL, 32)));
             IntVector rest = dividend.sub(quotient.mul(divisor));
             $storeInt(hashes, at + i, rest.lanewise(XOR, sign).add(sign.and(divisor)));
         }
