@@ -41,9 +41,7 @@ final class Vector$Type$Mixer extends $Type$Mixer {
             LongVector pairs = $asLongs(hash);
             LongVector even = pairs.and(0xFFFFFFFFL).mul(buckets).lanewise(LSHR, 32);
             LongVector odd = pairs.lanewise(LSHR, 32).mul(buckets);
-            $asInts(even)
-                    .blend($asInts(odd), ODD_LANES)
-                    .intoArray(homes, i);
+            $asInts(even).blend($asInts(odd), ODD_LANES).intoArray(homes, i);
             // #else
             $toInts(hash.lanewise(LSHR, 32).mul(buckets).lanewise(LSHR, 32)).intoArray(homes, i);
             // #end

@@ -1,6 +1,7 @@
 package io.lanework.hash.internal.function;
 
 import io.lanework.kernels.internal.jit.CpuFeature;
+import io.lanework.kernels.internal.jit.Inlining;
 import io.lanework.kernels.internal.jit.KernelDispatch;
 import io.lanework.kernels.internal.jit.NativeMemory;
 import io.lanework.kernels.internal.jit.Segments;
@@ -22,18 +23,23 @@ public class Stripes {
 
     Stripes() {}
 
-    /** Adds stripes to {@code sums}. The keys of each stripe begin one further on than those of the one before. */
+    /**
+     * Adds stripes to {@code sums}. The keys of each stripe begin one further on than those of the one before. JDK 27's C2 never
+     * finishes this loop if it is inlined, or computes its offsets from a count of stripes.
+     */
     void add(MemorySegment data, long start, int stripes, long[] keys, int firstKey, long[] sums) {
+        Inlining.standAlone();
         data = Segments.asNative(data);
         for (int i = 0; i < SUMS; i += 2) {
             long even = sums[i];
             long odd = sums[i + 1];
-            for (int stripe = 0; stripe < stripes; stripe++) {
-                long at = start + 8L * i + (long) stripe * STRIPE;
+
+            long at = start + 8L * i;
+            for (int key = firstKey + i, end = key + stripes; key != end; key++, at += STRIPE) {
                 long a = NativeMemory.getLong(data, at);
                 long b = NativeMemory.getLong(data, at + 8);
-                even += b + productOfHalves(a ^ keys[firstKey + i + stripe]);
-                odd += a + productOfHalves(b ^ keys[firstKey + i + stripe + 1]);
+                even += b + productOfHalves(a ^ keys[key]);
+                odd += a + productOfHalves(b ^ keys[key + 1]);
             }
             sums[i] = even;
             sums[i + 1] = odd;

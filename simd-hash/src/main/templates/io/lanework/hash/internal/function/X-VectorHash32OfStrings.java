@@ -29,11 +29,7 @@ final class Vector$function$OfStrings extends $function$OfStrings {
                 lanes,
                 i,
                 $exact(LongVector, Species.LONGS, LongVector.fromArray(Species.LONGS, lanes.words, i)));
-        $define(
-                intsOf,
-                lanes,
-                i,
-                $asInts($longsOf(lanes, i)));
+        $define(intsOf, lanes, i, $asInts($longsOf(lanes, i)));
         // The low (EVEN) or the high (ODD) half of each row's word.
         $define(halvesOf, which, lanes, i, which.selectFrom($intsOf(lanes, i), $intsOf(lanes, i + LANES / 2)));
         // The half that holds a row's last one to three bytes.

@@ -8,16 +8,17 @@ final class VectorStripes extends Stripes {
 
     @Override
     void add(MemorySegment data, long start, int stripes, long[] keys, int firstKey, long[] sums) {
+        $standAlone();
         data = Segments.asNative(data);
         for (int i = 0; i < SUMS; i += LANES) {
             LongVector sum = $load(sums, i);
-            for (int stripe = 0; stripe < stripes; stripe++) {
-                long at = start + 8L * i + (long) stripe * STRIPE;
+            long at = start + 8L * i;
+            for (int key = firstKey + i, end = key + stripes; key != end; key++, at += STRIPE) {
                 LongVector words = $exact(
                         LongVector,
                         Species.LONGS,
                         LongVector.fromMemorySegment(Species.LONGS, data, at, Segments.ORDER));
-                LongVector keyed = words.lanewise(VectorOperators.XOR, $load(keys, firstKey + i + stripe));
+                LongVector keyed = words.lanewise(VectorOperators.XOR, $load(keys, key));
                 LongVector product = keyed.and(0xFFFFFFFFL).mul(keyed.lanewise(VectorOperators.LSHR, 32));
                 sum = sum.add(words.rearrange(NEIGHBOURS).add(product));
             }
