@@ -27,10 +27,8 @@ final class Vector$Type$Scatter$payload$ extends $Type$Scatter$payload$ {
             // #if Slot=Int
             IntVector key = $load(keys, firstKey + i);
             IntVector payload = $load(payloads, firstPayload + i);
-            $asLongs(ZIP_LOW.selectFrom(key, payload))
-                    .intoArray(packed, i);
-            $asLongs(ZIP_HIGH.selectFrom(key, payload))
-                    .intoArray(packed, i + LANES / 2);
+            $asLongs(ZIP_LOW.selectFrom(key, payload)).intoArray(packed, i);
+            $asLongs(ZIP_HIGH.selectFrom(key, payload)).intoArray(packed, i + LANES / 2);
             // #else
             LongVector key = $loadWide(keys, firstKey + i);
             LongVector payload = $loadWide$Payload$(payloads, firstPayload + i);

@@ -114,9 +114,30 @@ public record KeySample(long[] keys, int drawn, boolean ascends) {
 
     /** Chao's estimate of the distinct keys in the whole source. It errs low under skew. */
     public long distinct() {
-        long once = counts().filter(count -> count == 1).count();
-        long twice = counts().filter(count -> count == 2).count();
-        return counts().count() + once * (once - 1) / (2 * (twice + 1));
+        long seen = 0;
+        long once = 0;
+        long twice = 0;
+        for (int from = 0, to = 1; from < keys.length; to++) {
+            if (to == keys.length || keys[to] != keys[from]) {
+                seen++;
+                once += to - from == 1 ? 1 : 0;
+                twice += to - from == 2 ? 1 : 0;
+                from = to;
+            }
+        }
+        return seen + once * (once - 1) / (2 * (twice + 1));
+    }
+
+    /** Each key once, in ascending order. */
+    public long[] distinctKeys() {
+        long[] distinct = new long[keys.length];
+        int count = 0;
+        for (long key : keys) {
+            if (count == 0 || key != distinct[count - 1]) {
+                distinct[count++] = key;
+            }
+        }
+        return Arrays.copyOf(distinct, count);
     }
 
     /** How often each distinct key was drawn. */

@@ -25,7 +25,7 @@ public final class Deduplicator {
     /** Returns the share of duplicates among the first rows: at most a sixteenth of all, so that looking stays cheap. */
     public static double shareInFirstRows(TupleSource source, Operation operation) {
         int rows = Math.min(source.rows(), Math.max(Segments.BATCH, Math.min(source.rows() / 16, capacity(operation))));
-        try (Operation step = operation.nestedSerial()) {
+        try (Operation step = operation.nested()) {
             HashIndex first = HashIndex.of(
                     source.slice(0, rows),
                     HashedFormat.LINEAR.of(source.keyWidth()),

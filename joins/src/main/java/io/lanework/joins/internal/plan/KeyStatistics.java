@@ -38,6 +38,7 @@ public final class KeyStatistics {
     private final Operation operation;
     private @Nullable KeySample ofBuild;
     private @Nullable KeySample ofProbe;
+    private long distinct = -1;
     private double matchRate = Double.NaN;
 
     public KeyStatistics(TupleSource build, TupleSource probe, Operation operation) {
@@ -48,7 +49,11 @@ public final class KeyStatistics {
 
     /** The distinct build keys that a table should have room for. Where it would fit in L2 anyway, that is all rows. */
     public long distinct() {
-        return isSmall() ? build.rows() : Math.min(build.rows(), ofBuild().distinct() * 3 / 2);
+        if (distinct < 0) {
+            distinct =
+                    isSmall() ? build.rows() : Math.min(build.rows(), ofBuild().distinct() * 3 / 2);
+        }
+        return distinct;
     }
 
     private boolean isSmall() {
@@ -104,7 +109,7 @@ public final class KeyStatistics {
             return 0;
         }
         if (Double.isNaN(matchRate)) {
-            long[] keys = Arrays.stream(ofProbe().keys()).distinct().toArray();
+            long[] keys = ofProbe().distinctKeys();
             int batches = Math.ceilDiv(build.rows(), Segments.BATCH);
             int read = Math.clamp(Math.ceilDiv((long) EXPECTED_HITS * batches, Math.max(1, keys.length)), 1, batches);
             matchRate = Math.min(1, (double) found(keys, read) * batches / read / Math.max(1, keys.length));

@@ -127,18 +127,32 @@ public final class BitmapFilter {
         });
     }
 
-    /** Runs on one thread, since chunks of the output would share bytes. */
+    /** No two workers may share a byte of the output. So each leaves its first few bits to the one before, which reads past its own chunk. */
     private void keepBits(Bitmap validity, MemorySegment bitmap) {
-        BitWriter writer = new BitWriter(bitmap, 0);
-        long[] selected = new long[Segments.BATCH / Long.SIZE];
-        long[] present = new long[selected.length];
-        operation.workers.forEachBatch(0, rowCount, (first, count) -> {
-            bits.read(first, count, selected);
-            validity.read(first, count, present);
-            for (int word = 0; word * Long.SIZE < count; word++) {
-                writer.append(Long.compress(present[word], selected[word]), Long.bitCount(selected[word]));
+        operation.workers.forEachChunk(rowCount, workers, (part, from, _) -> {
+            int skipped = -keptBefore[part] & (Byte.SIZE - 1);
+            long start = (long) keptBefore[part] + skipped;
+            long left = Math.min(count(), (keptBefore[part + 1] + (Byte.SIZE - 1L)) & -Byte.SIZE) - start;
+            BitWriter writer = new BitWriter(bitmap, start);
+            long[] selected = new long[Segments.BATCH / Long.SIZE];
+            long[] present = new long[selected.length];
+            for (long first = from; left > 0; first += Segments.BATCH) {
+                operation.checkCancelled();
+                int count = Segments.batch(first, rowCount);
+                bits.read(first, count, selected);
+                validity.read(first, count, present);
+                for (int word = 0; word * Long.SIZE < count; word++) {
+                    int kept = Long.bitCount(selected[word]);
+                    int dropped = Math.min(skipped, kept);
+                    int length = (int) Math.min(kept - dropped, left);
+                    writer.append(
+                            (Long.compress(present[word], selected[word]) >>> dropped) & Bitmap.lowBits(length),
+                            length);
+                    skipped -= dropped;
+                    left -= length;
+                }
             }
+            writer.finish();
         });
-        writer.finish();
     }
 }

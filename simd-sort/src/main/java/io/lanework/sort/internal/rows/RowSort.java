@@ -27,6 +27,9 @@ public final class RowSort {
     /** Tasks differ in how many ties they hold, so each worker gets several. */
     private static final int TASKS_PER_WORKER = 8;
 
+    /** Ties that would keep fewer workers busy are one task, beside which the others go on. */
+    private static final int LEAST_SHARERS = 8;
+
     /** A task without ties does not look for cancelling. */
     private static final int LARGEST_TASK = 1 << 20;
 
@@ -209,7 +212,8 @@ public final class RowSort {
             long digit = words.digit(cut - 1);
             int tiesFrom = words.after(digit - 1, from, cut);
             to = words.after(digit, cut, group.to);
-            boolean tooMany = to - tiesFrom > share;
+            boolean tooMany = to - tiesFrom > share
+                    && operation.workers.countFor(to - tiesFrom) >= Math.min(workers, LEAST_SHARERS);
             tasks.add(new TieGroup(from, tooMany ? tiesFrom : to, group.level, group.depth, group.skipped));
             int step = digits.get(group.level).step(digit);
             int level = step == 0 ? group.level + 1 : group.level;

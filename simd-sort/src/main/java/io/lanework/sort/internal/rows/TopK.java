@@ -143,7 +143,8 @@ final class TopK {
     }
 
     private int collect(long from, long to, DigitRows words, int start, int thresholdRow) {
-        TieSort tieSort = sort.newWorker(words, operation);
+        TieSort tieSort = null; // most workers never need its arrays
+
         Threshold threshold = new Threshold(order, operation);
         if (thresholdRow != NO_THRESHOLD) {
             threshold.moveTo(thresholdRow);
@@ -152,6 +153,7 @@ final class TopK {
         for (long first = from; first < to; ) {
             operation.checkCancelled();
             if (end - start >= 2 * count) {
+                tieSort = tieSort == null ? sort.newWorker(words, operation) : tieSort;
                 tieSort.sort(start, end);
                 end = start + count;
                 threshold.moveTo(words.row(end - 1));
