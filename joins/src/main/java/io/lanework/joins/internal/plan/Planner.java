@@ -20,6 +20,7 @@ import io.lanework.joins.internal.spec.TuningValues;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.internal.exec.CacheSizes;
 import io.lanework.kernels.internal.exec.Operation;
+import io.lanework.kernels.internal.jit.Segments;
 import io.lanework.radix.Scatter;
 import io.lanework.radix.internal.ExternalPartitioning;
 import io.lanework.radix.internal.Placement;
@@ -210,7 +211,10 @@ final class Planner {
     }
 
     private Strategy unpartitioned() {
-        return new NoPartitionJoin(tables.packed(0, operation.memory.available()), statistics.distinct());
+        // A packed table takes longer to set up than it saves on one batch.
+        boolean isTiny = inputs.rows() <= Segments.BATCH && tuning.table == TableScheme.AUTO;
+        return new NoPartitionJoin(
+                isTiny ? tables.format() : tables.packed(0, operation.memory.available()), statistics.distinct());
     }
 
     private Strategy partitioned() {
