@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -23,6 +24,7 @@ final class DuckDb implements AutoCloseable {
     private final Statement statement;
     private String partners;
     private String mayBePartners;
+    private String withStringsInHex;
     private int comparedColumns;
 
     DuckDb() throws SQLException {
@@ -59,6 +61,10 @@ final class DuckDb implements AutoCloseable {
             rights.add(check.right());
         }
         comparedColumns = lefts.size();
+        withStringsInHex = IntStream.range(0, comparedColumns)
+                .mapToObj(i ->
+                        (lefts.get(i).type() == ColumnType.BINARY ? ", hex(c#) AS c#" : ", c#").replace("#", "" + i))
+                .collect(Collectors.joining("", "id", ""));
         lefts.addAll(problem.payloads().getOrDefault(JoinSide.LEFT, List.of()));
         rights.addAll(problem.payloads().getOrDefault(JoinSide.RIGHT, List.of()));
         create("l", problem.leftRows(), row -> problem.takesPart(JoinSide.LEFT, row), lefts);
@@ -161,7 +167,10 @@ final class DuckDb implements AutoCloseable {
 
     /** The pairs of an as-of problem, with no regard to its residuals and tolerance. Of equal times, any may be taken. */
     List<Row> nearestRows() throws SQLException {
-        return rows("SELECT l.id, r.id FROM l ASOF JOIN r ON " + partners);
+        // DuckDB 2.0's as-of join may take two strings for equal if one only adds zero bytes.
+        String spelled = "(SELECT " + withStringsInHex + " FROM %s)";
+        return rows("SELECT l.id, r.id FROM " + spelled.formatted("l") + " l ASOF JOIN " + spelled.formatted("r")
+                + " r ON " + partners);
     }
 
     private List<Row> rows(String query) throws SQLException {
