@@ -3,6 +3,7 @@ package io.lanework.joins;
 import io.lanework.hash.BloomFilter;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.KeyCondition;
+import io.lanework.joins.internal.spec.SpecChecks;
 import io.lanework.joins.internal.table.BuildBatches;
 import io.lanework.joins.internal.table.BuiltTable;
 import io.lanework.joins.internal.table.RuntimeFilters;
@@ -80,7 +81,7 @@ public final class JoinTable implements AutoCloseable {
             throw new IllegalArgumentException(
                     "buildSide is LEFT, but an as-of join needs all right rows to find the nearest; build RIGHT");
         }
-        join.spec.checkOutput();
+        SpecChecks.checkWhole(join.spec);
         return new Builder(join, Objects.requireNonNull(buildSide, "buildSide"));
     }
 

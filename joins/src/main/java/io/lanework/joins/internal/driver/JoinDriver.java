@@ -30,6 +30,7 @@ import io.lanework.joins.internal.sink.ResultSort;
 import io.lanework.joins.internal.sink.RowCollector;
 import io.lanework.joins.internal.sink.Sink;
 import io.lanework.joins.internal.spec.JoinSpec;
+import io.lanework.joins.internal.spec.SpecChecks;
 import io.lanework.joins.internal.spec.Subset;
 import io.lanework.kernels.internal.exec.Operation;
 import io.lanework.kernels.internal.exec.Workers;
@@ -73,7 +74,7 @@ public final class JoinDriver {
     public static JoinDriver of(JoinSpec described, Operation operation) {
         JoinMetrics metrics = new JoinMetrics();
         JoinSpec spec = described.withEqualitiesAsKeys().open(operation);
-        spec.checkOutput();
+        SpecChecks.checkWhole(spec);
         operation.checkCancelled();
         if (operation.memory.limit() < Long.MAX_VALUE) {
             operation.memory.reserve(MemoryBound.beforePlanning(spec, operation));

@@ -13,6 +13,7 @@ import io.lanework.joins.internal.plan.MemoryBound;
 import io.lanework.joins.internal.sink.Sink;
 import io.lanework.joins.internal.spec.JoinSpec;
 import io.lanework.joins.internal.spec.OutputSpec;
+import io.lanework.joins.internal.spec.SpecChecks;
 import io.lanework.kernels.MemoryLimitException;
 import io.lanework.kernels.Workspace;
 import io.lanework.kernels.internal.exec.Operation;
@@ -29,7 +30,7 @@ public final class RowCounting {
     private RowCounting() {}
 
     public static long count(JoinSpec ordered, Workspace workspace) {
-        ordered.checkOutput();
+        SpecChecks.checkWhole(ordered);
         JoinSpec spec = ordered.withEqualitiesAsKeys().with(copy -> {
             copy.order = JoinOrder.ANY;
             copy.output = OutputSpec.ROW_IDS;

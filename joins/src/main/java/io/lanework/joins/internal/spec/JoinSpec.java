@@ -27,7 +27,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -159,21 +158,12 @@ public final class JoinSpec implements Cloneable {
             throw new IllegalArgumentException("leftOffsets has " + left.length + " entries and rightOffsets "
                     + right.length + "; both sides must have the same partitions");
         }
-        Map<JoinSide, int[]> offsets =
-                Map.of(JoinSide.LEFT, checked(JoinSide.LEFT, left), JoinSide.RIGHT, checked(JoinSide.RIGHT, right));
+        Map<JoinSide, int[]> offsets = Map.of(
+                JoinSide.LEFT,
+                SpecChecks.offsets(this, JoinSide.LEFT, left),
+                JoinSide.RIGHT,
+                SpecChecks.offsets(this, JoinSide.RIGHT, right));
         return with(copy -> copy.partitions = offsets);
-    }
-
-    private int[] checked(JoinSide side, int[] given) {
-        int[] offsets = given.clone();
-        if (offsets.length < 2
-                || offsets[0] != 0
-                || offsets[offsets.length - 1] != rows(side)
-                || IntStream.range(1, offsets.length).anyMatch(i -> offsets[i] < offsets[i - 1])) {
-            throw new IllegalArgumentException(
-                    name(side) + "Offsets must rise from 0 to " + rows(side) + ", the rows of that side");
-        }
-        return offsets;
     }
 
     /** The columns of a side as a batch has them: one for each key and comparison, and then the selected ones. */
@@ -387,39 +377,6 @@ public final class JoinSpec implements Cloneable {
         return (long) rows(JoinSide.LEFT) + rows(JoinSide.RIGHT);
     }
 
-    /** Checks what only the whole description shows, such as that the kind returns the side of each output column. */
-    public void checkOutput() {
-        if (!(conditions.size() == 1 && conditions.getFirst() instanceof KeyCondition)) {
-            checkConditions();
-        }
-        for (int i = 0; i < output.columns().size(); i++) {
-            JoinSide side = output.columns().get(i).side();
-            if (!OutputShape.of(kind).has(side)) {
-                throw new IllegalArgumentException(
-                        "output column " + i + " is of the " + name(side) + " side, but " + kind + " returns only "
-                                + name(side.other()) + " rows; select none of it, or use another kind");
-            }
-        }
-    }
-
-    private void checkConditions() {
-        if (columns().isEmpty()) {
-            throw new IllegalArgumentException(
-                    "the join has no keys and compares no columns; call where with two columns, or asOf");
-        }
-        if (order == JoinOrder.KEYS && conditions.stream().noneMatch(JoinSpec::wasNamedAsKey)) {
-            throw new IllegalArgumentException("the order is KEYS, but the join has none; use LEFT_ROWS");
-        }
-        if (asOf() != null && (kind == JoinKind.MARK || kind == JoinKind.NULL_AWARE_ANTI)) {
-            throw new IllegalArgumentException("the kind is " + kind
-                    + ", but in an as-of join a null is never unknown; use LEFT, LEFT_SEMI or LEFT_ANTI");
-        }
-        if (asOf() != null && algorithm != JoinAlgorithm.AUTO && algorithm != JoinAlgorithm.INEQUALITY) {
-            throw new IllegalArgumentException(
-                    "the algorithm is " + algorithm + ", but an as-of join is always INEQUALITY; leave it at AUTO");
-        }
-    }
-
     /** Returns this join with each column {@linkplain ColumnData#openEncoded opened}. Only restrictions are decoded. */
     public JoinSpec open(Operation operation) {
         List<Restriction> open = new ArrayList<>(restrictions);
@@ -463,7 +420,7 @@ public final class JoinSpec implements Cloneable {
         return (isKey ? "key " : "residual ") + place;
     }
 
-    private static boolean wasNamedAsKey(Condition condition) {
+    static boolean wasNamedAsKey(Condition condition) {
         return condition instanceof KeyCondition key && key.nulls() != KeyCondition.Nulls.FAIL;
     }
 
