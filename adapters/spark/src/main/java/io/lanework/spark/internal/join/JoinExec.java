@@ -22,7 +22,7 @@ public abstract class JoinExec<P extends SparkPlan & HashJoin> extends StandIn<P
     /** Ordinals in the output of Spark's join, which ascend. */
     private final List<Integer> returned;
 
-    private @Nullable JoinMetrics joinMetrics;
+    private @Nullable JoinSqlMetrics joinMetrics;
 
     JoinExec(P stock, Class<P> stockClass, List<Integer> returned) {
         super(stock, stockClass);
@@ -83,9 +83,9 @@ public abstract class JoinExec<P extends SparkPlan & HashJoin> extends StandIn<P
         return Scala.map(joinMetrics().byName());
     }
 
-    synchronized JoinMetrics joinMetrics() {
+    synchronized JoinSqlMetrics joinMetrics() {
         if (joinMetrics == null) {
-            joinMetrics = JoinMetrics.create(sparkContext());
+            joinMetrics = JoinSqlMetrics.create(sparkContext());
         }
         return joinMetrics;
     }

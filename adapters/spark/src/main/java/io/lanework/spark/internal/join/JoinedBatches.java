@@ -21,7 +21,7 @@ final class JoinedBatches extends Cursor<ColumnarBatch> {
     private final JoinShape.Side side;
     private final List<DataType> outputTypes;
     private final Batches streamed;
-    private final JoinMetrics metrics;
+    private final JoinSqlMetrics metrics;
     private final Runnable release;
     private final @Nullable JoinProbe probe;
     private boolean hasDeferredRows;
@@ -33,7 +33,7 @@ final class JoinedBatches extends Cursor<ColumnarBatch> {
             JoinSide buildSide,
             JoinTable table,
             Batches streamed,
-            JoinMetrics metrics,
+            JoinSqlMetrics metrics,
             Runnable release) {
         JoinSide streamedSide = buildSide == JoinSide.LEFT ? JoinSide.RIGHT : JoinSide.LEFT;
         side = shape.on(streamedSide);

@@ -67,7 +67,7 @@ public final class LaneworkBroadcastJoinExec extends JoinExec<BroadcastHashJoinE
             Broadcast<Object> broadcast,
             int rows,
             StructType schema,
-            JoinMetrics metrics)
+            JoinSqlMetrics metrics)
             implements Function1<Iterator<ColumnarBatch>, Iterator<ColumnarBatch>>, Serializable {
         @Override
         public Iterator<ColumnarBatch> apply(Iterator<ColumnarBatch> streamed) {

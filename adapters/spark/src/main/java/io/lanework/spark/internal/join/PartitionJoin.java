@@ -22,7 +22,7 @@ import scala.collection.Iterator;
  * @param memoryPerTask what all operators of the task may take together
  */
 record PartitionJoin(
-        JoinShape shape, JoinSide buildSide, List<Integer> expectedRows, long memoryPerTask, JoinMetrics metrics)
+        JoinShape shape, JoinSide buildSide, List<Integer> expectedRows, long memoryPerTask, JoinSqlMetrics metrics)
         implements Function2<Iterator<ColumnarBatch>, Iterator<ColumnarBatch>, Iterator<ColumnarBatch>>, Serializable {
     /** Builds the table. A join further down the task has built its own by now, so that this one sees what is left. */
     @Override

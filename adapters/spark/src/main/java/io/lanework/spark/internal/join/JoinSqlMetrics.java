@@ -9,7 +9,7 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 
 /** A join's SQL metrics. They bear the names of Spark's own, where it has them. */
-record JoinMetrics(
+record JoinSqlMetrics(
         SQLMetric outputRows,
         SQLMetric buildRows,
         SQLMetric buildBytes,
@@ -17,8 +17,8 @@ record JoinMetrics(
         SQLMetric probeNanos,
         SQLMetric spilledBytes)
         implements Serializable {
-    static JoinMetrics create(SparkContext spark) {
-        return new JoinMetrics(
+    static JoinSqlMetrics create(SparkContext spark) {
+        return new JoinSqlMetrics(
                 SQLMetrics.createMetric(spark, "number of output rows"),
                 SQLMetrics.createMetric(spark, "number of build rows"),
                 SQLMetrics.createSizeMetric(spark, "data size of build side", -1),
