@@ -124,6 +124,32 @@ class SharedLimitTest {
         assertThat(outcomes).containsExactlyInAnyOrder(false, true);
     }
 
+    /** Once another call holds half of the limit, the workers take turns. */
+    @Test
+    void workersWithoutKeysTakeTurns(Sandbox sandbox) {
+        Workspace workspace = sandbox.own(sandbox.parallel(2).memoryLimit(64 << 20));
+        Column few = Column.of(new long[] {1, 2, 7});
+        try (Aggregation totals = GroupBy.on()
+                        .sum(LONGS)
+                        .median(LONGS)
+                        .countDistinct(LONGS)
+                        .using(workspace)
+                        .open();
+                Aggregation other = GroupBy.on().median(LONGS).using(workspace).open()) {
+            totals.add(0, few, few, few);
+            totals.add(1, few, few, few);
+            other.add(0, Column.of(new long[2_500_000]));
+            assertThat(workspace.currentBytes()).isGreaterThanOrEqualTo(32 << 20);
+            totals.add(1, few, few, few);
+            totals.add(1, few, few, few);
+            try (GroupResult result = totals.finish()) {
+                assertThat(IntStream.range(0, 3)
+                                .mapToObj(column -> result.column(column).get(0)))
+                        .containsExactly(40L, 2.0, 3L);
+            }
+        }
+    }
+
     /** The requests come from another thread, at any point of the adding and the finishing. */
     @Test
     void spillsWheneverItIsAsked(SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {

@@ -8,11 +8,13 @@ import io.lanework.fixtures.OnEveryPath;
 import io.lanework.fixtures.RunsOn;
 import io.lanework.fixtures.Sandbox;
 import io.lanework.fixtures.Values;
+import io.lanework.kernels.Arithmetic;
 import io.lanework.kernels.Batch;
 import io.lanework.kernels.Column;
 import io.lanework.kernels.ColumnType;
 import io.lanework.kernels.KernelGroup;
 import io.lanework.kernels.Workspace;
+import java.lang.foreign.Arena;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -374,5 +376,23 @@ class StatisticsTest {
                 .using(workspace)
                 .forEachBatch(groups -> assertThat(groups.column(1).getLong(0)).isEqualTo(100));
         assertThat(workspace.peakBytes()).as("a quarter of the values").isLessThan(2L * keys.size());
+    }
+
+    @Test
+    void roundsAWideIntegerToTheNearestDouble(SplittableRandom random) {
+        Arithmetic math = Arithmetic.into(Arena.ofAuto());
+        Column rows = Column.of(IntStream.range(0, 500).toArray());
+        Column wide = math.wideMultiply(
+                Column.of(random.longs(500).toArray()),
+                Column.of(random.longs(500)
+                        .map(factor -> factor >> random.nextInt(64))
+                        .toArray()));
+        try (GroupResult groups = GroupBy.on(rows).median(wide).run()) {
+            assertThat(groups.size()).isEqualTo(500);
+            for (int group = 0; group < 500; group++) {
+                assertThat(groups.column(1).get(group))
+                        .isEqualTo(((BigInteger) wide.get((int) groups.column(0).getLong(group))).doubleValue());
+            }
+        }
     }
 }

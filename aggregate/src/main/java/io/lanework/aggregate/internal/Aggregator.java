@@ -292,6 +292,10 @@ final class Aggregator implements AutoCloseable {
 
     /** Takes over all that another has, which is then of no further use. */
     void adopt(Aggregator other) {
+        if (layout.keyCount() == 0) {
+            absorb(other); // one group cannot be partitioned
+            return;
+        }
         other.setAllAside();
         aside.addAll(other.aside);
         other.aside.clear();

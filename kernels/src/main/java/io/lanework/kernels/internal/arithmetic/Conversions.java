@@ -1,6 +1,7 @@
 package io.lanework.kernels.internal.arithmetic;
 
 import io.lanework.kernels.ColumnType;
+import io.lanework.kernels.internal.column.Int128;
 import io.lanework.kernels.internal.jit.Bits;
 
 /**
@@ -118,7 +119,7 @@ final class Conversions {
         }
         if (from == ColumnType.INT128) {
             for (int i = 0; i < count; i++) {
-                values[i] = Double.doubleToRawLongBits(WideIntegers.round(values[2 * i], values[2 * i + 1], single));
+                values[i] = Double.doubleToRawLongBits(new Int128(values[2 * i], values[2 * i + 1]).round(single));
             }
         } else {
             for (int i = 0; i < count; i++) {

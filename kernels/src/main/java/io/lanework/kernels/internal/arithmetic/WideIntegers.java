@@ -1,6 +1,5 @@
 package io.lanework.kernels.internal.arithmetic;
 
-import io.lanework.kernels.internal.column.Bitmap;
 import io.lanework.kernels.internal.column.Int128;
 import io.lanework.kernels.internal.jit.Bits;
 
@@ -137,14 +136,6 @@ final class WideIntegers {
 
     static long highHalf(double whole) {
         return (long) Math.floor(whole * 0x1p-64);
-    }
-
-    /** The nearest float or double. The leading bits decide that, with one more that tells whether any other is set. */
-    static double round(long low, long high, boolean single) {
-        int shift = high == Bits.maskIfNegative(low) ? 0 : Bitmap.bitsFor(high ^ Bits.maskIfNegative(high)) + 1;
-        long leading = shift == 0 ? low : (high << (Long.SIZE - shift)) | (low >>> 1 >>> (shift - 1));
-        leading |= (low & Bitmap.lowBits(shift)) == 0 ? 0 : 1;
-        return Math.scalb(single ? (double) (float) leading : (double) leading, shift);
     }
 
     private static double estimate(long low, long high) {

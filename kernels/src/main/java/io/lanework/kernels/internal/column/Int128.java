@@ -1,5 +1,6 @@
 package io.lanework.kernels.internal.column;
 
+import io.lanework.kernels.internal.jit.Bits;
 import io.lanework.kernels.internal.jit.Segments;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
@@ -29,9 +30,16 @@ public record Int128(long low, long high) implements Comparable<Int128> {
                 .add(BigInteger.valueOf(low));
     }
 
-    /** Taking the low half as signed keeps a small negative number from cancelling out. */
     public double toDouble() {
-        return ((double) high + (double) (low >>> 63)) * 0x1p64 + (double) low;
+        return round(false);
+    }
+
+    /** The nearest float or double. The leading bits decide that, with one more that tells whether any other is set. */
+    public double round(boolean single) {
+        int shift = high == Bits.maskIfNegative(low) ? 0 : Bitmap.bitsFor(high ^ Bits.maskIfNegative(high)) + 1;
+        long leading = shift == 0 ? low : (high << (Long.SIZE - shift)) | (low >>> 1 >>> (shift - 1));
+        leading |= (low & Bitmap.lowBits(shift)) == 0 ? 0 : 1;
+        return Math.scalb(single ? (double) (float) leading : (double) leading, shift);
     }
 
     @Override
