@@ -12,6 +12,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -48,5 +49,19 @@ class OrderBeyondMemoryTest {
                 .toArray();
         assertThat(Arrays.mismatch(found.build().sorted().toArray(), expected)).isNegative();
         assertThat(statistics.spilledBytes()).isPositive();
+    }
+
+    @Test
+    void finishesOnMoreThreadsThanTheLimitHasRoomFor(SplittableRandom random, Sandbox sandbox, @TempDir Path spills) {
+        long[] keys = random.longs(600_000, 0, 1000).toArray();
+        Join join = Join.on(Column.of(keys), Column.of(LongStream.range(0, 1000).toArray()))
+                .kind(JoinKind.LEFT)
+                .order(JoinOrder.KEYS)
+                .using(sandbox.own(sandbox.parallel(32).memoryLimit(2 << 20).spillDirectory(spills)));
+        LongStream.Builder partners = LongStream.builder();
+        join.forEachBatch(
+                batch -> IntStream.range(0, batch.size()).map(batch::rightRow).forEach(partners::add));
+        assertThat(partners.build().toArray())
+                .isEqualTo(LongStream.of(keys).sorted().toArray());
     }
 }

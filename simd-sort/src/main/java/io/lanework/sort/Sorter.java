@@ -46,6 +46,9 @@ public final class Sorter implements AutoCloseable {
     /** By the numbers of their workers. Calls that add lock it. */
     private final Map<Integer, SortBuffer> buffers = new TreeMap<>();
 
+    /** Locked in place of a buffer, where the limit has no room for all workers at once. */
+    private final Object turn = new Object();
+
     private volatile int sharers = 1;
     private volatile @Nullable String endedBecause;
     private volatile @Nullable Throwable failure;
@@ -67,7 +70,7 @@ public final class Sorter implements AutoCloseable {
     }
 
     /**
-     * As {@link #add(Batch)}, for a caller that numbers its threads. Calls with different numbers work at once. Of rows that tie, those of a lower number come first.
+     * As {@link #add(Batch)}, for a caller that numbers its threads. Calls with different numbers work at once, unless the limit has less than 1 MiB for each thread. Of rows that tie, those of a lower number come first.
      *
      * @param worker from 0 up to the workspace's threads, such as that of a join's batch
      */
@@ -100,7 +103,7 @@ public final class Sorter implements AutoCloseable {
                 sharers = operation.workers.threads();
             }
             SortBuffer buffer = bufferOf(worker);
-            synchronized (buffer) {
+            synchronized (operation.workers.affordable() < operation.workers.threads() ? turn : buffer) {
                 checkUsable();
                 try {
                     buffer.add(rows, conditions);

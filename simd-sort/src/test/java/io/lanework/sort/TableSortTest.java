@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -543,6 +544,41 @@ class TableSortTest {
                                 .equals(List.of("a", "b", huge, "n", "z")))
                         .isTrue();
             }
+        }
+    }
+
+    /** With a row limit, each of the workers keeps a few rows to the end. */
+    @ParameterizedTest
+    @ValueSource(ints = {5000, Integer.MAX_VALUE})
+    @Tag("once")
+    void moreWorkersThanTheLimitHasRoomForStillFinish(
+            int limit, SplittableRandom random, Sandbox sandbox, @TempDir Path directory) {
+        int workers = 32;
+        int share = 1 << 14;
+        long[] keys = random.longs((long) workers * share).toArray();
+        Column column = Column.of(keys);
+        Workspace workspace =
+                sandbox.own(sandbox.parallel(workers).memoryLimit(2 << 20).spillDirectory(directory));
+        try (Sorter sorter = TableSort.by(OrderBy.of(column))
+                .select(column, column)
+                .limit(limit)
+                .using(workspace)
+                .open()) {
+            try (ExecutorService adders = Executors.newCachedThreadPool()) {
+                IntStream.range(0, workers)
+                        .mapToObj(worker -> CompletableFuture.runAsync(
+                                () -> sorter.add(
+                                        worker, Batch.of(column, column, column).slice(worker * share, share)),
+                                adders))
+                        .toList()
+                        .forEach(CompletableFuture::join);
+            }
+            LongStream.Builder sorted = LongStream.builder();
+            sorter.finish(rows -> IntStream.range(0, rows.size())
+                    .mapToLong(rows.column(1)::getLong)
+                    .forEach(sorted));
+            assertThat(sorted.build().toArray())
+                    .isEqualTo(LongStream.of(keys).sorted().limit(limit).toArray());
         }
     }
 }

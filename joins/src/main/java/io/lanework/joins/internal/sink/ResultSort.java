@@ -107,6 +107,10 @@ public final class ResultSort implements AutoCloseable {
             sorter.add(pairs.worker, BatchData.of(columns));
         } catch (MemoryLimitException e) {
             throw ResultBudget.refusal(String.valueOf(e.getMessage()));
+        } catch (IllegalStateException e) { // another worker has failed, and may be the later to say so
+            throw e.getCause() instanceof MemoryLimitException cause
+                    ? ResultBudget.refusal(String.valueOf(cause.getMessage()))
+                    : e;
         }
     }
 

@@ -13,6 +13,9 @@ public final class Workers {
     /** Fewer rows than this do not repay waking a thread. */
     private static final int ROWS_PER_WORKER = 1 << 14;
 
+    /** With less, the workers' small buffers would leave too little of a limit for their tables and runs. */
+    private static final int BYTES_PER_WORKER = 1 << 20;
+
     private static final int BYTES_PER_COPY = 1 << 22;
 
     /** Never started. No confined segment is accessible by it. */
@@ -57,11 +60,16 @@ public final class Workers {
         return workspace.threads();
     }
 
-    /** The number of workers that {@code rows} rows keep busy. Small caches lower the bar, as they do all others. */
+    /** The number of workers that {@code rows} rows keep busy, and that a limit has room for. Small caches lower the bar, as they do all others. */
     public int countFor(long rows) {
         return threads() == 1
                 ? 1
-                : Math.clamp(rows / Math.min(ROWS_PER_WORKER, workspace.caches().level2() / 64), 1, threads());
+                : Math.clamp(rows / Math.min(ROWS_PER_WORKER, workspace.caches().level2() / 64), 1, affordable());
+    }
+
+    /** The threads that may work at once under the limit. */
+    public int affordable() {
+        return workspace.pool == null ? threads() : Math.clamp(workspace.pool.limit() / BYTES_PER_WORKER, 1, threads());
     }
 
     /** Checks that all workers can reach a segment. The size does not matter, so that small tests show the fault. */

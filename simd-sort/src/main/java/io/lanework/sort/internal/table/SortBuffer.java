@@ -242,7 +242,15 @@ public final class SortBuffer implements AutoCloseable {
 
     /** Ends the adding, and sorts the rows of at least one buffer. The result lasts until they and the operation are closed. */
     public static SortedRows sort(List<SortBuffer> buffers, Operation operation) {
-        buffers.forEach(buffer -> buffer.store.pin()); // for good
+        for (SortBuffer buffer : buffers) {
+            // Even a few rows hold a block, and those of many workers may leave no room to sort in.
+            if (buffers.size() > operation.workers.affordable()
+                    && operation.spill().isAllowed()
+                    && operation.memory.available() < operation.memory.limit() / 2) {
+                buffer.store.spill(operation::checkCancelled);
+            }
+            buffer.store.pin(); // for good
+        }
         SortSpec spec = buffers.getFirst().spec;
         List<BatchData> pieces = buffers.stream().map(SortBuffer::rows).toList();
         long count = pieces.stream().mapToLong(BatchData::size).sum();
