@@ -80,14 +80,14 @@ class VectorArithmeticTest {
                     Arithmetic math =
                             Arithmetic.into(SegmentAllocator.slicingAllocator(memory.asSlice(-memory.address() & 63)));
                     OPS.forEach(op ->
-                            results[op.ordinal()] = op.method.call(math, left.slice(0, rows), right.slice(0, rows)));
+                            results[OPS.indexOf(op)] = op.method.call(math, left.slice(0, rows), right.slice(0, rows)));
                 },
                 DirectKernel.of(type).isSupported()
                         ? new KernelDispatch<?>[] {DirectKernel.of(type)}
                         : new KernelDispatch<?>[0]);
         for (Op op : OPS) {
             assertThat(IntStream.range(0, size)
-                            .mapToObj(row -> String.valueOf(results[op.ordinal()].get(row)))
+                            .mapToObj(row -> String.valueOf(results[OPS.indexOf(op)].get(row)))
                             .toList())
                     .isEqualTo(IntStream.range(0, size)
                             .mapToObj(row -> op.expect(left.get(row), right.get(row), type)
